@@ -1,0 +1,50 @@
+import type { Database, Queries } from "@/lib/db";
+import type { Actor } from "@/lib/model/access";
+import type { Redactor } from "@/lib/model/redact";
+import type { Clock } from "@/lib/system/clock";
+import type { Home } from "@/lib/system/home";
+import type { Logger } from "@/lib/system/logger";
+
+/** What one process holds open. Entry points build it; everything else is handed it. */
+export interface App {
+  home: Home;
+  database: Database;
+  clock: Clock;
+  log: Logger;
+  /** Knows the secrets in this process's own environment. */
+  redactor: Redactor;
+  ownerKey: string;
+  drawCardId(): string;
+}
+
+export interface Context {
+  app: App;
+  actor: Actor;
+  db: Queries;
+  now: Date;
+}
+
+export interface WriteContext extends Context {
+  /** Wakes the dispatcher and open pages, once the transaction has committed. */
+  announce(): void;
+}
+
+export function inReadTransaction<Value>(
+  { app, actor }: Pick<Context, "app" | "actor">,
+  work: (ctx: Context) => Promise<Value>,
+): Promise<Value> {
+  return app.database.read((db) => work({ app, actor, db, now: app.clock.now() }));
+}
+
+export async function inWriteTransaction<Value>(
+  { app, actor }: Pick<Context, "app" | "actor">,
+  work: (ctx: WriteContext) => Promise<Value>,
+): Promise<Value> {
+  let announced = false;
+  const announce = (): void => {
+    announced = true;
+  };
+  const value = await app.database.write((db) => work({ app, actor, db, now: app.clock.now(), announce }));
+  if (announced) app.database.bell.ring();
+  return value;
+}

@@ -1,0 +1,13 @@
+export { type App, type Context, inReadTransaction, inWriteTransaction, type WriteContext } from "./context";
+export {
+  type Download,
+  type Operation,
+  type Route,
+  read,
+  type TaskContext,
+  task,
+  type Upload,
+  write,
+} from "./operation";
+export { boardScope, forbid, requirePermission } from "./permit";
+export { readSetting, writeSetting } from "./settings";

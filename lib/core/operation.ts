@@ -1,0 +1,81 @@
+import type { z } from "zod";
+import type { Actor, Permission } from "@/lib/model/access";
+import type { App, Context, WriteContext } from "./context";
+
+/** A method and a path under /api/v1. Each `{name}` fills the input field of that name. */
+export type Route = `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`;
+
+export type Upload = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+export interface Download {
+  filename: string;
+  contentType: string;
+  size: number | null;
+  content: AsyncIterable<Uint8Array>;
+}
+
+/** What a handler has outside a transaction. */
+export interface TaskContext {
+  app: App;
+  actor: Actor;
+  upload?: Upload;
+}
+
+interface Description<Input extends z.ZodType, Output extends z.ZodType> {
+  summary: string;
+  route: Route;
+  /** Any one of these lets a caller in; the handler checks whatever depends on the card. */
+  access: readonly Permission[] | "public";
+  input: Input;
+  output: Output;
+  /** The request's body is a file, and the input comes in the query. */
+  upload?: true;
+  /** The result holds a credential, so a stored copy of it is encrypted. */
+  secret?: true;
+  /** Turns the result into the file that it describes. */
+  download?(app: App, result: z.output<Output>): Download;
+}
+
+interface Read<Input extends z.ZodType, Output extends z.ZodType> extends Description<Input, Output> {
+  mode: "read";
+  run(ctx: Context, input: z.output<Input>): Promise<z.output<Output>>;
+}
+
+interface Write<Input extends z.ZodType, Output extends z.ZodType, Prepared> extends Description<Input, Output> {
+  mode: "write";
+  /** Slow work, done before the write lock is taken. */
+  prepare?(ctx: TaskContext, input: z.output<Input>): Promise<Prepared>;
+  /** Runs last, whether or not the write committed. */
+  cleanUp?(prepared: Prepared): void;
+  /** The part of what was prepared that tells one request from another under the same idempotency key. */
+  fingerprint?(prepared: Prepared): string;
+  run(ctx: WriteContext, input: z.output<Input>, prepared: Prepared): Promise<z.output<Output>>;
+}
+
+interface Task<Input extends z.ZodType, Output extends z.ZodType> extends Description<Input, Output> {
+  mode: "task";
+  run(ctx: TaskContext, input: z.output<Input>): Promise<z.output<Output>>;
+}
+
+export type Operation = Read<z.ZodType, z.ZodType> | Write<z.ZodType, z.ZodType, unknown> | Task<z.ZodType, z.ZodType>;
+
+/** An operation that sees one snapshot. */
+export function read<Input extends z.ZodType, Output extends z.ZodType>(
+  operation: Omit<Read<Input, Output>, "mode">,
+): Read<Input, Output> {
+  return { ...operation, mode: "read" };
+}
+
+/** An operation that commits whole or not at all, together with its idempotency key. */
+export function write<Input extends z.ZodType, Output extends z.ZodType, Prepared = undefined>(
+  operation: Omit<Write<Input, Output, Prepared>, "mode">,
+): Write<Input, Output, Prepared> {
+  return { ...operation, mode: "write" };
+}
+
+/** An operation that opens its own transactions, if any. It must be harmless to repeat. */
+export function task<Input extends z.ZodType, Output extends z.ZodType>(
+  operation: Omit<Task<Input, Output>, "mode">,
+): Task<Input, Output> {
+  return { ...operation, mode: "task" };
+}

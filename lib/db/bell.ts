@@ -1,0 +1,46 @@
+import { type FSWatcher, mkdirSync, watch, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+
+/**
+ * Tells every process that something was committed, by touching a file. Watching the WAL will not do: it
+ * changes before a commit is visible. A ring can be lost, so listeners also look again on a slow timer.
+ */
+export class Bell {
+  private readonly listeners = new Set<() => void>();
+  private watcher: FSWatcher | undefined;
+
+  constructor(private readonly file: string) {
+    mkdirSync(dirname(file), { recursive: true });
+  }
+
+  ring(): void {
+    this.notify();
+    try {
+      writeFileSync(this.file, ".");
+    } catch {
+      // The commit stands, and other processes find it on their timer.
+    }
+  }
+
+  listen(listener: () => void): () => void {
+    this.listeners.add(listener);
+    try {
+      this.watcher ??= watch(dirname(this.file), { persistent: false }, this.notify).on("error", () => this.close());
+    } catch {
+      // The system is out of watches; the timer still serves.
+    }
+    return () => {
+      this.listeners.delete(listener);
+      if (this.listeners.size === 0) this.close();
+    };
+  }
+
+  close(): void {
+    this.watcher?.close();
+    this.watcher = undefined;
+  }
+
+  private readonly notify = (): void => {
+    for (const listener of this.listeners) listener();
+  };
+}

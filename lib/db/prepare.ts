@@ -1,0 +1,83 @@
+import { chmodSync, existsSync, statSync } from "node:fs";
+import Sqlite from "better-sqlite3";
+import { messageOf, Refusal } from "@/lib/model/errors";
+import { createOnce, errorCode } from "@/lib/system/files";
+import type { Home } from "@/lib/system/home";
+import { backUpDatabase, latestBackup } from "./backup";
+import { MIGRATIONS } from "./generated/migrations";
+import { APPLICATION_ID, type Migration, migrate, versionOf } from "./migrate";
+
+export interface PrepareOptions {
+  now: Date;
+  /** Read every page, however large the file. Without it, only a small database is read whole. */
+  thorough?: boolean;
+  migrations?: readonly Migration[];
+}
+
+const SMALL_DATABASE_BYTES = 16 * 1024 * 1024;
+
+/** Creates the database in a new folder; otherwise checks it, backs it up and migrates it, or refuses it untouched. */
+export function prepareDatabase(home: Home, { now, thorough = false, migrations = MIGRATIONS }: PrepareOptions): void {
+  home.create();
+  // In this order: another process may be making the folder, and it writes the database before any trace of it.
+  if (!hadDatabase(home) && !existsSync(home.database)) {
+    createOnce(home.database, (draft) => {
+      migrate(draft, migrations);
+      chmodSync(draft, 0o600);
+    });
+  }
+  const version = inspect(home, thorough);
+  if (version > migrations.length) {
+    throw new Refusal(
+      "unavailable",
+      `${home.database} was written by a newer version of Muster (format ${version}; this one reads up to ` +
+        `${migrations.length}). It was left untouched. Upgrade Muster to open it.`,
+    );
+  }
+  if (version === migrations.length) return;
+  try {
+    migrate(home.database, migrations, (from) => backUpDatabase(home, now, `format-${from}`));
+  } catch (error) {
+    throw new Refusal("unavailable", `${home.database} could not be upgraded, and is as it was: ${messageOf(error)}`);
+  }
+}
+
+function hadDatabase(home: Home): boolean {
+  return [home.ownerKeyFile, home.bell, home.backups, `${home.database}-wal`].some((trace) => existsSync(trace));
+}
+
+function inspect(home: Home, thorough: boolean): number {
+  const size = statSync(home.database, { throwIfNoEntry: false })?.size;
+  if (size === undefined) throw unusable(home, "is missing, though this folder had one");
+  // SQLite would take an empty file for a new database, and discard the WAL beside it.
+  if (size === 0) throw unusable(home, "is empty");
+  let sqlite: Sqlite.Database | undefined;
+  try {
+    sqlite = new Sqlite(home.database, { readonly: true });
+    if (sqlite.pragma("application_id", { simple: true }) !== APPLICATION_ID) {
+      throw unusable(home, "is not a Muster database");
+    }
+    if (thorough || size <= SMALL_DATABASE_BYTES) {
+      const finding = String(sqlite.pragma("quick_check(1)", { simple: true }));
+      if (finding !== "ok") throw unusable(home, `is damaged (${finding.replace(/\s+/g, " ")})`);
+    }
+    return versionOf(sqlite);
+  } catch (error) {
+    const code = errorCode(error) ?? "";
+    if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) throw unusable(home, `is damaged (${messageOf(error)})`);
+    if (code.startsWith("SQLITE_"))
+      throw new Refusal("unavailable", `Cannot open ${home.database}: ${messageOf(error)}`);
+    throw error;
+  } finally {
+    sqlite?.close();
+  }
+}
+
+function unusable(home: Home, problem: string): Refusal {
+  const backup = latestBackup(home);
+  const remedy = backup
+    ? `The latest backup is ${backup}. To go back to it, move muster.db and its -wal and -shm files aside, and copy ` +
+      "the backup to muster.db."
+    : `There is no backup in ${home.backups}. Put a good copy in its place, or set MUSTER_HOME to a new folder.`;
+  return new Refusal("unavailable", `The database ${home.database} ${problem}. It was left untouched. ${remedy}`);
+}

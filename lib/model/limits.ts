@@ -1,0 +1,20 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+export const LIMITS = {
+  titleCharacters: 1000,
+  bodyBytes: MIB,
+  /** A comment, a summary, a reason, or metadata as JSON. */
+  noteBytes: 256 * KIB,
+  jsonDepth: 32,
+  attachmentBytes: 100 * MIB,
+  artifacts: 100,
+  parents: 1000,
+  batchCards: 10_000,
+  logBytes: 50 * MIB,
+  contextCharacters: 64_000,
+  /** Room for the largest fields together, with every character escaped. */
+  requestBytes: 16 * MIB,
+} as const;
+
+export const SESSION_SECONDS = 30 * 86_400;

@@ -1,0 +1,47 @@
+export const PHASES = ["working", "checking", "judging", "waiting"] as const;
+export type Phase = (typeof PHASES)[number];
+
+/** Endings that a worker did not choose. */
+export const FAULTS = [
+  "crashed",
+  "protocol_violation",
+  "timed_out",
+  "stale",
+  "spawn_failed",
+  "check_failed",
+  "rate_limited",
+  "interrupted",
+] as const;
+export type Fault = (typeof FAULTS)[number];
+
+export const OUTCOMES = [
+  "completed",
+  "review_requested",
+  "changes_requested",
+  "rejected",
+  "blocked",
+  "scheduled",
+  "reclaimed",
+  "cancelled",
+  ...FAULTS,
+] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** A provider's limits and Muster's own restarts are not the card's doing. */
+export function costsAttempt(outcome: Outcome): boolean {
+  return outcome !== "rate_limited" && outcome !== "interrupted";
+}
+
+/** A run that is judged or parked has no process at work. An ended one has until it is swept. */
+export function holdsSlot(phase: string | null): boolean {
+  return phase !== "judging" && phase !== "waiting";
+}
+
+const MAX_BACKOFF_SECONDS = 600;
+
+export function backoffSeconds(baseSeconds: number, failures: number): number {
+  return Math.min(MAX_BACKOFF_SECONDS, baseSeconds * 2 ** Math.min(20, Math.max(0, failures - 1)));
+}
+
+/** EX_TEMPFAIL, by which a worker says that its provider is rate-limiting it. */
+export const RATE_LIMIT_EXIT_CODE = 75;

@@ -1,0 +1,23 @@
+import { z } from "zod";
+import * as field from "./fields";
+
+export const boardPolicy = z.strictObject({
+  review: z.enum(["on_request", "always"]).describe("Whether every finished card waits for a reviewer"),
+  default_assignee: field.name.nullable().describe("Given to a card that is created without an assignee"),
+  slots: z.int().min(1).max(10_000).nullable().describe("The most runs at once; null for no limit of its own"),
+  failure_limit: z.int().min(1).max(100).describe("Failed runs in a row that block a card"),
+  attempt_cap: z.int().min(1).max(1000).describe("Runs of any ending that block a card"),
+  backoff_seconds: z.int().min(0).max(600).describe("The wait after a first failure; it doubles each time"),
+  max_runtime_seconds: z.int().min(1).max(31_622_400).describe("The limit of a run whose card and lane set none"),
+});
+export type BoardPolicy = z.output<typeof boardPolicy>;
+
+export const DEFAULT_POLICY: BoardPolicy = {
+  review: "on_request",
+  default_assignee: null,
+  slots: null,
+  failure_limit: 2,
+  attempt_cap: 10,
+  backoff_seconds: 5,
+  max_runtime_seconds: 4 * 3600,
+};

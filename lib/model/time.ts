@@ -1,0 +1,24 @@
+/** Times leave Muster as whole seconds since the epoch, as they do in Hermes' JSON. */
+export function epoch(time: Date): number;
+export function epoch(time: Date | null): number | null;
+export function epoch(time: Date | null): number | null {
+  return time && Math.floor(time.getTime() / 1000);
+}
+
+export function addSeconds(time: Date, seconds: number): Date {
+  return new Date(time.getTime() + seconds * 1000);
+}
+
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
+
+/** Reads `300`, `90s`, `30m`, `1.5h`, `1d` or `1h30m` as seconds; anything else gives null. */
+export function parseDuration(text: string): number | null {
+  const compact = text.trim().toLowerCase();
+  if (/^\d{1,9}$/.test(compact)) return Number(compact);
+  if (!/^(?:\d{1,9}(?:\.\d{1,9})? ?[smhd] ?){1,4}$/.test(compact)) return null;
+  let seconds = 0;
+  for (const [, amount, unit = "s"] of compact.matchAll(/([\d.]+) ?([smhd])/g)) {
+    seconds += Number(amount) * (UNIT_SECONDS[unit] ?? 1);
+  }
+  return Math.round(seconds);
+}

@@ -1,0 +1,116 @@
+import { z } from "zod";
+import { CLEARERS, HOLD_KINDS, STATUSES } from "../statuses";
+
+const text = z.string().nullable();
+const time = z.int().nullable();
+
+export const holdView = z.object({
+  kind: z.enum(HOLD_KINDS),
+  reason: z.string(),
+  clearer: z.enum(CLEARERS),
+  needs_person: z.boolean().describe("No agent may clear it"),
+});
+export type HoldView = z.output<typeof holdView>;
+
+/** Hermes' keys come first, in Hermes' order. */
+export const cardView = z
+  .object({
+    id: z.string(),
+    title: z.string(),
+    body: text,
+    assignee: text,
+    status: z.enum(STATUSES),
+    priority: z.int(),
+    tenant: text,
+    workspace_kind: z.string(),
+    workspace_path: text,
+    branch_name: text,
+    project_id: text,
+    created_by: z.string(),
+    created_at: z.int(),
+    started_at: time,
+    completed_at: time,
+    result: text,
+    skills: z.array(z.string()),
+    max_retries: z.int().nullable(),
+    model_override: text,
+    provider_override: text,
+    session_id: text,
+    workflow_template_id: text,
+    current_step_key: text,
+
+    board: z.string(),
+    created_by_label: text,
+    max_runtime_seconds: z.int().nullable(),
+    reasoning_effort: text,
+    last_failure_error: text,
+    consecutive_failures: z.int(),
+    attempts: z.int(),
+    current_run_id: z.int().nullable(),
+    hold: holdView.nullable(),
+    wake_at: time,
+    reference: z.boolean(),
+    review: z.boolean().nullable(),
+    implementer: text,
+    reviewer: text,
+    keep_processes: z.boolean(),
+    cancelled: z.boolean(),
+    updated_at: z.int(),
+  })
+  .meta({ id: "Card" });
+export type CardView = z.output<typeof cardView>;
+
+export const warnedCardView = cardView.extend({ warnings: z.array(z.string()) });
+
+/** Enough of a card to name it in a list of links. */
+export const cardBrief = z
+  .object({
+    id: z.string(),
+    title: z.string(),
+    status: z.enum(STATUSES),
+    assignee: text,
+    cancelled: z.boolean(),
+  })
+  .meta({ id: "CardBrief" });
+export type CardBrief = z.output<typeof cardBrief>;
+
+/** What a board shows of a card, with the facts that `explain` needs. */
+export const cardFace = z
+  .object({
+    id: z.string(),
+    seq: z.int(),
+    board: z.string(),
+    title: z.string(),
+    status: z.enum(STATUSES),
+    priority: z.int(),
+    assignee: text,
+    tenant: text,
+    created_by: z.string(),
+    status_since: z.int(),
+    // Absent when they do not apply, which keeps a full board small.
+    reference: z.literal(true).optional(),
+    cancelled: z.literal(true).optional(),
+    hidden: z.literal(true).optional(),
+    stopping: z.literal(true).optional(),
+    reviewer: z.string().optional(),
+    hold: holdView.optional(),
+    wake_at: z.int().optional(),
+    retry: z.object({ at: z.int(), error: text }).optional(),
+    waiting_on: z.object({ count: z.int(), first: cardBrief }).optional(),
+    run: z.object({ id: z.int(), phase: text, claimed_by: z.string(), activity: text }).optional(),
+  })
+  .meta({ id: "CardFace" });
+export type CardFace = z.output<typeof cardFace>;
+
+export const whyView = z
+  .object({
+    code: z.string(),
+    moving: z.boolean().describe("Nothing is wrong, and nobody need act"),
+    reason: z.string(),
+    who: text.describe("Who can move the card"),
+    how: text.describe("What they should do"),
+    command: text.describe("The same, as a command"),
+    cards: z.array(z.string()).describe("Cards that stand in the way"),
+  })
+  .meta({ id: "Why" });
+export type WhyView = z.output<typeof whyView>;

@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { LANE_KINDS, LANE_ROLES, laneSettings } from "../lanes";
+import { boardPolicy } from "../policy";
+import { STATUSES } from "../statuses";
+
+export const pauseView = z
+  .object({ since: z.int(), until: z.int().nullable(), reason: z.string().nullable() })
+  .nullable()
+  .describe("Null when not paused");
+export type PauseView = z.output<typeof pauseView>;
+
+export const statusCounts = z.partialRecord(z.enum(STATUSES), z.int());
+export type StatusCounts = z.output<typeof statusCounts>;
+
+export const boardView = z
+  .object({
+    slug: z.string(),
+    name: z.string(),
+    description: z.string(),
+    icon: z.string(),
+    color: z.string(),
+    default_workdir: z.string().nullable(),
+    created_at: z.int(),
+    archived: z.boolean(),
+    counts: statusCounts,
+    total: z.int(),
+    sample: z.boolean(),
+    pause: pauseView,
+    policy: boardPolicy,
+    env_names: z.array(z.string()).describe("The values are never shown again"),
+  })
+  .meta({ id: "Board" });
+export type BoardView = z.output<typeof boardView>;
+
+export const laneView = z
+  .object({
+    name: z.string(),
+    kind: z.enum(LANE_KINDS),
+    description: z.string(),
+    slots: z.int().nullable().describe("Null for no limit"),
+    running: z.int(),
+    queued: z.int(),
+    roles: z.array(z.enum(LANE_ROLES)),
+    sample: z.boolean(),
+    pause: pauseView,
+    settings: laneSettings
+      .extend({ env_names: z.array(z.string()) })
+      .nullable()
+      .describe("Shown to admins only"),
+  })
+  .meta({ id: "Lane" });
+export type LaneView = z.output<typeof laneView>;
+
+export const fleetView = z
+  .object({
+    now: z.int(),
+    dispatcher: z.object({ alive: z.boolean(), last_tick_at: z.int().nullable() }),
+    pause: pauseView,
+    slots: z.object({ used: z.int(), total: z.int() }),
+    lanes: z.array(laneView),
+    boards: z.array(z.object({ slug: z.string(), running: z.int(), slots: z.int().nullable(), pause: pauseView })),
+    people: z.array(z.string()).describe("Names that a card can be assigned to besides the lanes"),
+  })
+  .meta({ id: "Fleet" });
+export type FleetView = z.output<typeof fleetView>;

@@ -1,0 +1,112 @@
+import { z } from "zod";
+import { PHASES } from "../outcomes";
+import { STATUSES } from "../statuses";
+
+const text = z.string().nullable();
+const time = z.int().nullable();
+const json = z.record(z.string(), z.unknown()).nullable();
+
+export const commentView = z
+  .object({
+    author: z.string(),
+    body: z.string(),
+    created_at: z.int(),
+    id: z.int(),
+    author_kind: z.string(),
+    author_label: text,
+    run_id: z.int().nullable(),
+    move: text.describe("The move that this comment is the reason for, such as block or request_changes"),
+  })
+  .meta({ id: "Comment" });
+export type CommentView = z.output<typeof commentView>;
+
+export const eventView = z
+  .object({
+    kind: z.string(),
+    payload: json,
+    created_at: z.int(),
+    run_id: z.int().nullable(),
+    id: z.int().describe("Also the cursor"),
+    board: text,
+    task_id: text,
+    status: z.enum(STATUSES).nullable().describe("The card's new status, when the event is a move"),
+    actor: z.string(),
+  })
+  .meta({ id: "Event" });
+export type EventView = z.output<typeof eventView>;
+
+export const runView = z
+  .object({
+    id: z.int(),
+    profile: text.describe("The lane"),
+    step_key: text,
+    status: z.string(),
+    outcome: text,
+    summary: text,
+    error: text,
+    metadata: json,
+    worker_pid: z.int().nullable(),
+    started_at: z.int(),
+    ended_at: time,
+    board: z.string(),
+    task_id: text,
+    phase: z.enum(PHASES).nullable(),
+    turns: z.int(),
+    claimed_by: z.string(),
+    host: text.describe("Null when no runner supervises the run"),
+    note: text,
+    last_heartbeat_at: time,
+    lease_expires_at: time,
+    stopping: z.boolean().describe("It has ended, but its processes are not yet known to be gone"),
+  })
+  .meta({ id: "Run" });
+export type RunView = z.output<typeof runView>;
+
+export const attachmentView = z
+  .object({
+    id: z.int(),
+    filename: z.string(),
+    content_type: z.string(),
+    size: z.int(),
+    uploaded_by: z.string(),
+    stored_path: text.describe("Shown to admins only"),
+    created_at: z.int(),
+    task_id: z.string(),
+    sha256: z.string(),
+    author_label: text,
+    artifact: z.boolean(),
+    run_id: z.int().nullable(),
+    url: z.string(),
+  })
+  .meta({ id: "Attachment" });
+export type AttachmentView = z.output<typeof attachmentView>;
+
+export const artifactView = z.object({
+  attachment_id: z.int(),
+  filename: z.string(),
+  content_type: z.string(),
+  size: z.int(),
+  sha256: z.string(),
+});
+export type ArtifactView = z.output<typeof artifactView>;
+
+/** What Muster found out for itself, as opposed to what the worker says. */
+export const checkView = z.object({ name: z.string(), passed: z.boolean(), detail: z.string() });
+export type CheckView = z.output<typeof checkView>;
+
+export const handoffView = z
+  .object({
+    id: z.int(),
+    run_id: z.int().nullable(),
+    kind: z.string(),
+    hash: z.string(),
+    submitted_by: z.string(),
+    created_at: z.int(),
+    summary: text,
+    result: text,
+    metadata: json,
+    artifacts: z.array(artifactView),
+    checks: z.array(checkView),
+  })
+  .meta({ id: "Handoff" });
+export type HandoffView = z.output<typeof handoffView>;

@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { LANE_KINDS, laneConfig } from "../lanes";
+
+/** All that a runner needs to supervise one run, on a host that has no database. */
+export const assignmentView = z
+  .object({
+    run_id: z.int(),
+    marker: z.string(),
+    board: z.string(),
+    env: z.record(z.string(), z.string()).describe("The board's variables"),
+    lane: z.object({ name: z.string(), kind: z.enum(LANE_KINDS), config: laneConfig }),
+    max_runtime_seconds: z.int(),
+    card: z.object({
+      id: z.string(),
+      tenant: z.string().nullable(),
+      workspace_kind: z.string(),
+      workspace_path: z.string().nullable(),
+      model: z.string().nullable(),
+      provider: z.string().nullable(),
+      reasoning_effort: z.string().nullable(),
+      skills: z.array(z.string()),
+    }),
+    worker: z
+      .object({ pid: z.int(), birth: z.string().nullable() })
+      .nullable()
+      .describe("Set when a run is taken over"),
+  })
+  .meta({ id: "Assignment" });
+export type AssignmentView = z.output<typeof assignmentView>;
+
+export const runStateView = z
+  .object({
+    run_id: z.int(),
+    outcome: z.string().nullable().describe("Null while the run is open"),
+    ended_by_worker: z.boolean(),
+    submitted: z.boolean(),
+    last_heartbeat_ms: z.int().nullable(),
+  })
+  .meta({ id: "RunState" });
+export type RunStateView = z.output<typeof runStateView>;
+
+export const dispatchView = z.object({
+  spawned: z.array(z.object({ task_id: z.string(), assignee: z.string(), board: z.string() })),
+  auto_blocked: z.array(z.string()).describe("Cards that have used up their attempts"),
+});
+export type DispatchView = z.output<typeof dispatchView>;

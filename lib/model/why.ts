@@ -1,0 +1,150 @@
+import { firstLine, formatAge, plural } from "./format";
+import type { CardFace, WhyView } from "./views/card";
+import type { FleetView, LaneView, PauseView } from "./views/fleet";
+
+/** Says why a card is where it is, who can move it, and how. Every surface shows this answer. */
+export function explain(card: CardFace, fleet: FleetView): WhyView {
+  if (card.reference && card.status !== "archived") return fine("reference", "A reference card: there to be read");
+  switch (card.status) {
+    case "triage":
+      return stuck(
+        "triage",
+        "In triage",
+        "an orchestrator",
+        "Release it when it is fit to start",
+        `promote ${card.id}`,
+      );
+    case "todo":
+      return explainWait(card);
+    case "scheduled":
+      return card.wake_at === undefined
+        ? stuck("parked", "Scheduled, with no wake time", "an orchestrator", "Unblock it", `unblock ${card.id}`)
+        : fine("scheduled", `Wakes in ${formatAge(card.wake_at - fleet.now)}`);
+    case "ready":
+      return explainQueue(card, fleet);
+    case "running":
+      return explainRun(card);
+    case "blocked":
+      return explainHold(card);
+    case "review":
+      return explainReview(card, fleet);
+    case "done":
+      return fine("done", "Done");
+    case "archived":
+      return card.cancelled ? fine("cancelled", "Cancelled before it was done") : fine("archived", "Done and archived");
+  }
+}
+
+function explainWait(card: CardFace): WhyView {
+  if (!card.waiting_on) return stuck("todo", "Not yet promoted", "an orchestrator", "Promote it", `promote ${card.id}`);
+  const { first, count } = card.waiting_on;
+  const why = first.cancelled
+    ? stuck(
+        "parent_cancelled",
+        `Its parent ${first.id} was cancelled`,
+        "an orchestrator",
+        "Unlink that parent to go on without it, or archive this card",
+        `unlink ${first.id} ${card.id}`,
+      )
+    : stuck(
+        "waiting_on_parent",
+        `Waits for ${first.id} (${first.status})${count > 1 ? ` and ${plural(count - 1, "other")}` : ""}`,
+        first.assignee ?? "an orchestrator",
+        `Finish "${firstLine(first.title, 80)}"`,
+        `why ${first.id}`,
+      );
+  return { ...why, cards: [first.id] };
+}
+
+function explainRun(card: CardFace): WhyView {
+  const phase = card.run?.phase ?? "working";
+  if (phase === "checking") return fine("checking", "Its hand-off is being checked");
+  if (phase === "judging") return fine("judging", "Its hand-off is with the judge");
+  if (phase === "waiting") return fine("waiting", "Parked until what it waits for has happened");
+  return fine("running", card.run?.activity ?? `${card.run?.claimed_by ?? "A worker"} is working on it`);
+}
+
+function explainHold(card: CardFace): WhyView {
+  const { reason = "Blocked", kind = "needs_input", clearer = "orchestrator", needs_person = false } = card.hold ?? {};
+  const who = {
+    requester: `${card.created_by} or an orchestrator`,
+    orchestrator: "an orchestrator",
+    reviewer: "a reviewer",
+  }[clearer];
+  return stuck(
+    kind === "breaker" ? "breaker" : "blocked",
+    reason,
+    needs_person ? `${who} (a person, not an agent)` : who,
+    kind === "needs_input" ? "Answer, and unblock it" : "Mend the cause, and unblock it",
+    `unblock ${card.id} --reason "…"`,
+  );
+}
+
+function explainReview(card: CardFace, fleet: FleetView): WhyView {
+  if (card.waiting_on) return explainWait(card);
+  const lane = fleet.lanes.find((candidate) => candidate.name === card.reviewer);
+  if (lane && lane.kind !== "manual" && lane.roles.includes("reviewer")) return explainLane(card, lane, fleet);
+  return stuck(
+    "review",
+    "Waits for review",
+    "a reviewer",
+    "Approve it, send it back or reject it",
+    `approve ${card.id}`,
+  );
+}
+
+function explainQueue(card: CardFace, fleet: FleetView): WhyView {
+  const { id, assignee } = card;
+  if (assignee === null) {
+    return stuck("unassigned", "Nobody is assigned", "an orchestrator", "Assign it to a lane", `assign ${id} LANE`);
+  }
+  const lane = fleet.lanes.find((candidate) => candidate.name === assignee);
+  if (lane) return explainLane(card, lane, fleet);
+  if (fleet.people.includes(assignee)) return explainManual(card, assignee);
+  return stuck(
+    "unknown_assignee",
+    `No lane is named "${assignee}"`,
+    "an orchestrator or an admin",
+    "Assign it to a lane that exists, or add that lane",
+    `assign ${id} LANE`,
+  );
+}
+
+function explainManual(card: CardFace, assignee: string): WhyView {
+  return stuck("manual", `Waits for ${assignee} to claim it`, assignee, "Claim it", `claim ${card.id}`);
+}
+
+function explainLane(card: CardFace, lane: LaneView, fleet: FleetView): WhyView {
+  const board = fleet.boards.find((candidate) => candidate.slug === card.board);
+  if (fleet.pause) return paused("Everything", fleet.pause, "--all", fleet.now);
+  if (board?.pause) return paused("The board", board.pause, `--board ${card.board}`, fleet.now);
+  if (lane.pause) return paused(`Lane ${lane.name}`, lane.pause, `--lane ${lane.name}`, fleet.now);
+  if (lane.kind === "manual") return explainManual(card, lane.name);
+  if (!fleet.dispatcher.alive) {
+    return stuck("dispatcher_down", "The dispatcher is not running", "an admin", "Start Muster's workers", "up");
+  }
+  if (card.stopping) return fine("stopping", "Its last worker is being stopped");
+  if (card.retry && card.retry.at > fleet.now) {
+    const cause = card.retry.error ? `: ${firstLine(card.retry.error)}` : "";
+    return fine("backoff", `Retries in ${formatAge(card.retry.at - fleet.now)}${cause}`);
+  }
+  if (lane.slots && lane.running >= lane.slots)
+    return fine("lane_full", `Queued: every slot of ${lane.name} is in use`);
+  if (board?.slots && board.running >= board.slots) return fine("board_full", "Queued: the board's slots are in use");
+  if (fleet.slots.used >= fleet.slots.total) return fine("host_full", "Queued: the host's slots are in use");
+  return fine("starting", "About to start");
+}
+
+function paused(what: string, pause: NonNullable<PauseView>, flag: string, now: number): WhyView {
+  const length = pause.until === null ? "" : ` for ${formatAge(pause.until - now)}`;
+  const reason = `${what} is paused${length}${pause.reason ? `: ${pause.reason}` : ""}`;
+  return stuck("paused", reason, "an orchestrator", "Resume it", `resume ${flag}`);
+}
+
+function fine(code: string, reason: string): WhyView {
+  return { code, moving: true, reason, who: null, how: null, command: null, cards: [] };
+}
+
+function stuck(code: string, reason: string, who: string, how: string, verb: string): WhyView {
+  return { code, moving: false, reason, who, how, command: `muster ${verb}`, cards: [] };
+}

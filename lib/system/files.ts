@@ -1,0 +1,52 @@
+import { closeSync, fsyncSync, linkSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { randomHex } from "./random";
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function readIfPresent(path: string): string | null {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return null;
+    throw error;
+  }
+}
+
+/** Flushes a file, or a folder's list of names, to the disk. */
+export function flush(path: string): void {
+  const descriptor = openSync(path, "r");
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Readers see the old content or the new, never a part. */
+export function writeAtomically(path: string, content: string, mode = 0o600): void {
+  const draft = draftPath(path);
+  writeFileSync(draft, content, { mode, flush: true });
+  renameSync(draft, path);
+}
+
+/** Makes a file appear whole, unless another process gets there first. */
+export function createOnce(path: string, fill: (draft: string) => void): void {
+  const draft = draftPath(path);
+  try {
+    fill(draft);
+    flush(draft);
+    linkSync(draft, path);
+    flush(dirname(path));
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+function draftPath(path: string): string {
+  return `${path}.${randomHex(6)}.draft`;
+}

@@ -1,0 +1,18 @@
+import { type Logger, pino } from "pino";
+import type { Redactor } from "@/lib/model/redact";
+import type { Environment } from "./environment";
+
+export type { Logger };
+
+/** One JSON object a line, on stderr. */
+export function createLogger(name: string, env: Environment, redactor: Redactor): Logger {
+  return pino(
+    {
+      name,
+      level: env.MUSTER_LOG_LEVEL || "info",
+      base: { pid: process.pid },
+      timestamp: pino.stdTimeFunctions.isoTime,
+    },
+    { write: (line) => process.stderr.write(redactor.text(line)) },
+  );
+}

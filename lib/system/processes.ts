@@ -1,0 +1,95 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+
+/** Set in the environment of every process of a run, to a value that is the run's alone. */
+export const MARKER_VARIABLE = "MUSTER_RUN_MARKER";
+
+/** A pid alone can be reused; with the moment of the process's birth it cannot. */
+export interface ProcessIdentity {
+  pid: number;
+  birth: string | null;
+}
+
+export interface ProcessInfo extends ProcessIdentity {
+  birth: string;
+  parent: number;
+  group: number;
+}
+
+interface ProcessTable {
+  all(): ProcessInfo[];
+  one(pid: number): ProcessInfo | null;
+  marker(pid: number): string | null;
+}
+
+const MARKER_ENTRY = new RegExp(`(?:^|[\\0 ])${MARKER_VARIABLE}=([\\w-]+)`);
+
+function readOrNull(path: string): string | null {
+  try {
+    return readFileSync(path, "latin1");
+  } catch {
+    // The process has gone, or is another user's.
+    return null;
+  }
+}
+
+let bootId: string | undefined;
+
+const procTable: ProcessTable = {
+  all: () => readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && procTable.one(Number(name))) || []),
+  one(pid) {
+    const stat = readOrNull(`/proc/${pid}/stat`);
+    if (stat === null) return null;
+    // The command's name comes in brackets, and may itself hold spaces and brackets.
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    if (fields[0] === "Z" || fields[0] === "X") return null;
+    bootId ??= readOrNull("/proc/sys/kernel/random/boot_id")?.trim() ?? "";
+    return { pid, parent: Number(fields[1]), group: Number(fields[2]), birth: `${bootId}/${fields[19]}` };
+  },
+  marker: (pid) => readOrNull(`/proc/${pid}/environ`)?.match(MARKER_ENTRY)?.[1] ?? null,
+};
+
+function ps(...args: string[]): string {
+  try {
+    const env = { LC_ALL: "C", TZ: "UTC" } as unknown as NodeJS.ProcessEnv;
+    return execFileSync("/bin/ps", args, { encoding: "utf8", env, maxBuffer: 2 ** 26, stdio: "pipe" });
+  } catch (error) {
+    // Exit code 1 is how ps says that no process matched.
+    if ((error as { status?: number }).status === 1) return "";
+    throw error;
+  }
+}
+
+function psRows(...selection: string[]): ProcessInfo[] {
+  const lines = ps(...selection, "-o", "pid=,ppid=,pgid=,stat=,lstart=").split("\n");
+  return lines.flatMap((line) => {
+    const [pid, parent, group, state, ...started] = line.trim().split(/\s+/);
+    if (!state || state.startsWith("Z")) return [];
+    return { pid: Number(pid), parent: Number(parent), group: Number(group), birth: started.join(" ") };
+  });
+}
+
+/** For systems without /proc, such as macOS. */
+export const psTable: ProcessTable = {
+  all: () => psRows("-A"),
+  one: (pid) => psRows("-p", String(pid))[0] ?? null,
+  marker: (pid) => ps("eww", "-p", String(pid), "-o", "command=").match(MARKER_ENTRY)?.[1] ?? null,
+};
+
+export const processTable: ProcessTable = existsSync("/proc/self/stat") ? procTable : psTable;
+
+export function identify(pid: number): ProcessIdentity {
+  return { pid, birth: processTable.one(pid)?.birth ?? null };
+}
+
+export function isAlive({ pid, birth }: ProcessIdentity): boolean {
+  return birth !== null && processTable.one(pid)?.birth === birth;
+}
+
+/** Looks at ancestors too, so that clearing one's own environment does not hide it. */
+export function descendsFromWorker(): boolean {
+  for (let pid = process.ppid; pid > 1; pid = processTable.one(pid)?.parent ?? 0) {
+    if (processTable.marker(pid) !== null) return true;
+  }
+  return false;
+}
