@@ -1,0 +1,3 @@
+export { listAttention } from "./list";
+export { type Need, needOf } from "./needs";
+export { openAttention, resolveAttention, syncAttention } from "./records";

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { boardScope, type Context, read } from "@/lib/core";
+import type { Prisma } from "@/lib/db";
+import type { Role } from "@/lib/model/access";
+import * as field from "@/lib/model/fields";
+import { epoch } from "@/lib/model/time";
+import { type AttentionKind, attentionView } from "@/lib/model/views/people";
+
+export const listAttention = read({
+  summary: "List what needs a person, oldest first",
+  route: "GET /attention",
+  access: ["read"],
+  input: z.strictObject({
+    board: field.boardSlug.optional(),
+    all: z.boolean().default(false).describe("Include what is addressed to others"),
+    after: field.rowId.optional().describe("The id of the last record of the page before"),
+    limit: z.int().min(0).max(500).default(100),
+  }),
+  output: z.object({ items: z.array(attentionView), total: z.int() }),
+  async run(ctx, { board, all, after = 0, limit }) {
+    const where = { resolvedAt: null, AND: [await onOpenBoards(ctx, board), all ? {} : addressedToActor(ctx)] };
+    const rows = await ctx.db.attention.findMany({
+      where: { ...where, id: { gt: after } },
+      orderBy: { id: "asc" },
+      take: limit,
+    });
+    const people = await ctx.db.person.findMany({ where: { id: { in: rows.flatMap((row) => row.personId ?? []) } } });
+    return {
+      total: await ctx.db.attention.count({ where }),
+      items: rows.map((row) => ({
+        id: row.id,
+        kind: row.kind as AttentionKind,
+        board: row.boardSlug,
+        task_id: row.cardId,
+        title: row.title,
+        detail: row.detail,
+        role: row.role as Role,
+        person: people.find((person) => person.id === row.personId)?.name ?? null,
+        created_at: epoch(row.createdAt),
+      })),
+    };
+  },
+});
+
+async function onOpenBoards(ctx: Context, board?: string): Promise<Prisma.AttentionWhereInput> {
+  const slug = boardScope(ctx.actor, board).boardSlug;
+  const boards = await ctx.db.board.findMany({ where: { slug, archivedAt: null }, select: { slug: true } });
+  const onBoards = { boardSlug: { in: boards.map((open) => open.slug) } };
+  return slug === undefined ? { OR: [onBoards, { boardSlug: null }] } : onBoards;
+}
+
+function addressedToActor({ actor }: Context): Prisma.AttentionWhereInput {
+  if (actor.roles.includes("admin")) return {};
+  return { OR: [{ role: { in: [...actor.roles] } }, { personId: actor.personId ?? -1 }] };
+}

@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { type WriteContext, write } from "@/lib/core";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { cardView } from "@/lib/model/views/card";
+import { addComment } from "./comment";
+import { flagChildren } from "./dependencies";
+import { annotateCard, moveCard, requireMove } from "./move";
+import { requireRequesterOrRouter } from "./standing";
+import { type CardRow, loadOpenCard } from "./store";
+import { toCardView } from "./view";
+
+export const archiveCard = write({
+  summary: "Archive a card. An unfinished one is cancelled, and its worker stopped",
+  route: "POST /boards/{board}/cards/{id}/archive",
+  access: ["tend", "route"],
+  input: z.strictObject({ ...field.cardRef, reason: field.note.optional() }),
+  output: cardView,
+  async run(ctx, { reason, ...ref }) {
+    const { card } = await loadOpenCard(ctx, ref);
+    requireRequesterOrRouter(ctx.actor, card, "archive");
+    return toCardView(await cancelCard(ctx, card, "archive", reason));
+  },
+});
+
+export async function cancelCard(
+  ctx: WriteContext,
+  card: CardRow,
+  move: "archive" | "reject",
+  reason?: string,
+): Promise<CardRow> {
+  requireMove(card, move);
+  if (reason?.trim()) await addComment(ctx, card, { body: reason, move });
+  const cancelled = card.completedAt === null;
+  const archived = await moveCard(ctx, card, {
+    move,
+    to: "archived",
+    event: move === "reject" ? "rejected" : "archived",
+    payload: { cancelled, reason },
+    ending: { outcome: move === "reject" ? "rejected" : "cancelled", summary: reason },
+    // The key guards against a duplicate of live work only, as in Hermes.
+    set: { idempotencyKey: null },
+  });
+  if (cancelled) await flagChildren(ctx, card.id);
+  return archived;
+}
+
+export const hideCard = write({
+  summary: "Hide an archived card from every list. Its history stays in the database",
+  route: "POST /boards/{board}/cards/{id}/hide",
+  access: ["route"],
+  input: z.strictObject(field.cardRef),
+  output: cardView,
+  async run(ctx, ref) {
+    const { card } = await loadOpenCard(ctx, ref);
+    if (card.status !== "archived") throw new Refusal("conflict", `${card.id} is ${card.status}. Archive it first.`);
+    return toCardView(await annotateCard(ctx, card, { event: "hidden", set: { hiddenAt: ctx.now } }));
+  },
+});

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { type WriteContext, write } from "@/lib/core";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { cardView } from "@/lib/model/views/card";
+import { annotateCard } from "./move";
+import { takeBack } from "./reclaim";
+import { type CardRow, loadOpenCard } from "./store";
+import { toCardView } from "./view";
+
+const assignment = z.strictObject({ ...field.cardRef, assignee: field.name.nullable().describe("Null clears it") });
+
+export const assignCard = write({
+  summary: "Assign a card to a lane or a person",
+  route: "POST /boards/{board}/cards/{id}/assign",
+  access: ["route"],
+  input: assignment,
+  output: cardView,
+  async run(ctx, { assignee, ...ref }) {
+    const { card } = await loadOpenCard(ctx, ref);
+    return toCardView(await assign(ctx, card, assignee));
+  },
+});
+
+export const reassignCard = write({
+  summary: "Assign a card, stopping its worker first if asked",
+  route: "POST /boards/{board}/cards/{id}/reassign",
+  access: ["route"],
+  input: assignment.extend({ reclaim: z.boolean().default(false), reason: field.note.optional() }),
+  output: cardView,
+  async run(ctx, { assignee, reclaim, reason, ...ref }) {
+    const { card } = await loadOpenCard(ctx, ref);
+    const idle = reclaim && card.status === "running" ? await takeBack(ctx, card, reason) : card;
+    return toCardView(await assign(ctx, idle, assignee));
+  },
+});
+
+async function assign(ctx: WriteContext, card: CardRow, assignee: string | null): Promise<CardRow> {
+  if (card.status === "running") {
+    throw new Refusal("conflict", `${card.id} is running. Reclaim it first, or reassign it with --reclaim.`);
+  }
+  if (assignee === card.assignee) return card;
+  return annotateCard(ctx, card, {
+    event: "assigned",
+    payload: { assignee, previous: card.assignee },
+    set: {
+      assignee,
+      failures: 0,
+      notBefore: null,
+      unroutable: false,
+      ...(card.queue === "review" && { reviewer: assignee }),
+    },
+  });
+}

@@ -1,0 +1,92 @@
+import { requirePermission, type WriteContext } from "@/lib/core";
+import { fromJson } from "@/lib/model/json";
+import type { BlockKind, Clearer, Queue } from "@/lib/model/statuses";
+import { sha256 } from "@/lib/system/random";
+import { addComment } from "./comment";
+import { openParents } from "./dependencies";
+import { moveCard, requireMove } from "./move";
+import { type RunEnding, recordInstantRun } from "./run-ending";
+import { mayWork, type Standing } from "./standing";
+import type { CardRow } from "./store";
+
+/** The same reason this many times is a loop, which only a person may end. */
+const LOOP_LIMIT = 3;
+
+export interface Block {
+  reason: string;
+  kind: BlockKind;
+  clearer?: Clearer;
+}
+
+export async function holdCard(ctx: WriteContext, card: CardRow, standing: Standing, block: Block): Promise<CardRow> {
+  const { reason } = block;
+  requireMove(card, "block");
+  const inReview = card.queue === "review";
+  if (!standing.isWorker && !mayWork(ctx.actor, card)) {
+    requirePermission(
+      ctx.actor,
+      inReview && ctx.actor.kind !== "run" ? ["route", "review"] : ["route"],
+      "block this card",
+    );
+  }
+  await addComment(ctx, card, { body: reason, move: "block" });
+  const ending: RunEnding = { outcome: "blocked", summary: reason };
+  const source_status: Queue = card.queue;
+
+  if (block.kind === "dependency" && card.status === "running" && (await openParents(ctx, card.id)).length > 0) {
+    const payload = { reason, kind: block.kind, source_status };
+    return moveCard(ctx, card, { move: "wait_for_parent", to: "todo", event: "dependency_wait", payload, ending });
+  }
+
+  // With no parent to wait for, a dependency is a question: in todo the card would start again at once.
+  const kind = block.kind === "dependency" ? "needs_input" : block.kind;
+  const digest = sha256(reason.toLowerCase().replace(/\s+/g, " ").trim()).slice(0, 16);
+  const counts = fromJson<Record<string, number>>(card.blockCounts) ?? {};
+  const recurrences = (counts[digest] ?? 0) + 1;
+  const looping = recurrences >= LOOP_LIMIT;
+  const asksRequester = standing.isWorker && kind === "needs_input" && card.requesterId !== null;
+  const clearer = block.clearer ?? (inReview ? "reviewer" : asksRequester ? "requester" : "orchestrator");
+  return moveCard(ctx, card, {
+    move: "block",
+    to: "blocked",
+    event: looping ? "block_loop_detected" : "blocked",
+    payload: { reason, kind, recurrences, source_status, clearer },
+    runId: card.currentRunId ?? (await recordInstantRun(ctx, card, "blocked", ending)),
+    ending,
+    set: {
+      holdKind: kind,
+      holdReason: reason,
+      holdClearer: clearer,
+      holdNeedsPerson: looping,
+      blockCounts: JSON.stringify({ ...counts, [digest]: recurrences }),
+    },
+  });
+}
+
+export interface Trip {
+  reason: string;
+  payload: Record<string, unknown>;
+  /** No agent may release the card. */
+  needsPerson: boolean;
+  ending?: RunEnding;
+  failures?: number;
+}
+
+/** Halts a card that has reached one of its limits. */
+export function tripBreaker(ctx: WriteContext, card: CardRow, trip: Trip): Promise<CardRow> {
+  return moveCard(ctx, card, {
+    move: "give_up",
+    to: "blocked",
+    event: "gave_up",
+    payload: { ...trip.payload, reason: trip.reason, retry_status: card.queue },
+    ending: trip.ending,
+    set: {
+      holdKind: "breaker",
+      holdReason: trip.reason,
+      holdClearer: "orchestrator",
+      holdNeedsPerson: trip.needsPerson,
+      failures: trip.failures,
+      lastError: trip.ending?.error ?? undefined,
+    },
+  });
+}

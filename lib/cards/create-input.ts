@@ -1,0 +1,42 @@
+import { z } from "zod";
+import * as field from "@/lib/model/fields";
+import { LIMITS } from "@/lib/model/limits";
+import { BLOCK_KINDS, CLEARERS, EFFORTS } from "@/lib/model/statuses";
+
+const cardIds = z.array(field.cardId).refine((ids) => ids.length <= LIMITS.parents, {
+  error: `is over the limit of ${LIMITS.parents.toLocaleString("en")} cards`,
+  params: field.OVER_LIMIT,
+});
+
+export const newCard = z.strictObject({
+  title: field.title,
+  body: field.body.nullish(),
+  assignee: field.name.nullish(),
+  parents: cardIds.default([]).describe("Cards that must succeed first"),
+  related: cardIds.default([]).describe("Cards to link to without waiting for them"),
+  tenant: field.label.nullish(),
+  priority: field.priority.default(0),
+  idempotency_key: field.label.optional().describe("If an unarchived card on the board has it, that card is returned"),
+  created_by: field.label.optional().describe("A label kept beside the real author"),
+
+  triage: z.boolean().default(false).describe("Hold the card until someone promotes it"),
+  reference: z.boolean().default(false).describe("A card to be read, which can never be claimed"),
+  initial_status: z.enum(["running", "blocked"]).default("running").describe("running only means: not held"),
+  block_reason: field.requiredNote.optional(),
+  block_kind: z.enum(BLOCK_KINDS).exclude(["dependency"]).default("needs_input"),
+  block_clearer: z.enum(CLEARERS).optional(),
+
+  review: z.boolean().nullish().describe("Whether a reviewer must approve; the board decides if omitted"),
+  workspace_kind: z.enum(["scratch", "dir"]).default("scratch"),
+  workspace_path: field.absolutePath.nullish(),
+  keep_processes: z.boolean().default(false).describe("After a success, leave what the worker started running"),
+  max_runtime_seconds: field.duration.nullish(),
+  max_retries: z.int().min(1).max(100).nullish().describe("Failures in a row that block the card; 1 means no retry"),
+  skills: z.array(field.label).max(100).default([]),
+  model: field.label.nullish(),
+  provider: field.label.nullish(),
+  reasoning_effort: z.enum(EFFORTS).nullish(),
+  project: field.label.nullish(),
+  session_id: field.label.nullish(),
+});
+export type NewCard = z.output<typeof newCard>;

@@ -1,0 +1,149 @@
+import { syncAttention } from "@/lib/attention";
+import { loadOpenBoard, policyOf } from "@/lib/boards";
+import { type Context, type WriteContext, write } from "@/lib/core";
+import type { Board } from "@/lib/db";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import type { Status } from "@/lib/model/statuses";
+import { warnedCardView } from "@/lib/model/views/card";
+import { requireMayWaiveReview } from "./checks";
+import { type NewCard, newCard } from "./create-input";
+import { checkParent, loadLinkable } from "./link-rules";
+import { type CardChanges, noteOnCard } from "./move";
+import { type CardRow, loadCard } from "./store";
+import { isCancelled, toCardView } from "./view";
+import { chooseWorkspace } from "./workspace-choice";
+
+export const createCard = write({
+  summary: "Create a card",
+  route: "POST /boards/{board}/cards",
+  access: ["create"],
+  input: newCard.extend({ board: field.boardSlug }),
+  output: warnedCardView,
+  async run(ctx, { board: slug, ...input }) {
+    const { card, warnings } = await insertCard(ctx, await loadOpenBoard(ctx, slug), input);
+    return { ...toCardView(card), warnings };
+  },
+});
+
+async function insertCard(
+  ctx: WriteContext,
+  board: Board,
+  input: NewCard,
+): Promise<{ card: CardRow; warnings: string[] }> {
+  const boardSlug = board.slug;
+  const idempotencyKey = input.idempotency_key;
+  if (idempotencyKey !== undefined) {
+    const first = await ctx.db.card.findUnique({ where: { boardSlug_idempotencyKey: { boardSlug, idempotencyKey } } });
+    if (first) return { card: first as CardRow, warnings: [] };
+  }
+  checkCombination(input);
+  const origin = ctx.actor.run?.cardId ? await loadCard(ctx, { id: ctx.actor.run.cardId }) : null;
+  if (input.review === false) requireMayWaiveReview(ctx.actor, board, origin);
+  const parents = await loadLinkable(ctx, boardSlug, input.parents, "parents");
+  const related = await loadLinkable(
+    ctx,
+    boardSlug,
+    input.related.filter((id) => !input.parents.includes(id)),
+    "related",
+  );
+  const warnings = parents.flatMap(checkParent);
+  const status = firstStatus(
+    input,
+    parents.some((parent) => parent.completedAt === null),
+  );
+  const requesterId = ctx.actor.personId ?? origin?.requesterId ?? null;
+
+  const card = await ctx.db.card.create({
+    data: {
+      ...plainColumns(input),
+      ...chooseWorkspace(ctx, board, input, origin),
+      ...(status === "blocked" && firstHold(input)),
+      id: await unusedCardId(ctx),
+      title: input.title,
+      boardSlug,
+      status,
+      assignee: input.assignee ?? (input.reference ? null : policyOf(board).default_assignee),
+      tenant: input.tenant ?? origin?.tenant,
+      review: origin?.review || input.review,
+      orphaned: parents.some(isCancelled),
+      requesterId,
+      createdBy: ctx.actor.name,
+      createdByKey: ctx.actor.key,
+      createdByRunId: ctx.actor.run?.id,
+      createdAt: ctx.now,
+      updatedAt: ctx.now,
+      statusSince: ctx.now,
+    },
+  });
+  const links = [
+    ...parents.map((parent) => ({ parentId: parent.id, childId: card.id, kind: "gates" })),
+    ...related.map((other) => ({ parentId: other.id, childId: card.id, kind: "related" })),
+  ];
+  if (links.length > 0) await ctx.db.link.createMany({ data: links });
+  const payload = {
+    assignee: card.assignee,
+    status,
+    parents: parents.map((parent) => parent.id),
+    tenant: card.tenant,
+    workspace_kind: card.workspaceKind,
+    related: related.length > 0 ? related.map((other) => other.id) : undefined,
+    reason: card.holdReason ?? undefined,
+  };
+  await noteOnCard(ctx, card, { event: "created", payload }, status);
+  await syncAttention(ctx, null, card);
+  return { card: card as CardRow, warnings };
+}
+
+function checkCombination(input: NewCard): void {
+  const blocked = input.initial_status === "blocked";
+  if ([input.triage, input.reference, blocked].filter(Boolean).length > 1) {
+    throw new Refusal("invalid", "A card starts in triage, blocked or as a reference: choose one of them.");
+  }
+  if (!blocked && (input.block_reason || input.block_clearer)) {
+    throw new Refusal("invalid", 'A block reason or clearer needs the initial status "blocked".', {
+      field: "block_reason",
+    });
+  }
+  if (input.provider && !input.model) throw new Refusal("invalid", "A provider needs a model.", { field: "provider" });
+}
+
+function firstStatus(input: NewCard, waits: boolean): Status {
+  if (input.triage) return "triage";
+  if (input.initial_status === "blocked") return "blocked";
+  return waits || input.reference ? "todo" : "ready";
+}
+
+function firstHold(input: NewCard): CardChanges {
+  return {
+    holdKind: input.block_kind,
+    holdReason: input.block_reason ?? "Held since it was created",
+    holdClearer: input.block_clearer ?? "requester",
+  };
+}
+
+function plainColumns(input: NewCard): CardChanges {
+  return {
+    body: input.body,
+    priority: input.priority,
+    reference: input.reference,
+    idempotencyKey: input.idempotency_key,
+    createdByLabel: input.created_by,
+    keepProcesses: input.keep_processes,
+    maxRuntimeSeconds: input.max_runtime_seconds,
+    maxRetries: input.max_retries,
+    skills: input.skills.length > 0 ? JSON.stringify([...new Set(input.skills)]) : null,
+    modelOverride: input.model,
+    providerOverride: input.provider,
+    reasoningEffort: input.reasoning_effort,
+    projectId: input.project,
+    sessionId: input.session_id,
+  };
+}
+
+async function unusedCardId(ctx: Context): Promise<string> {
+  for (;;) {
+    const id = ctx.app.drawCardId();
+    if (!(await ctx.db.card.findUnique({ where: { id }, select: { seq: true } }))) return id;
+  }
+}

@@ -1,0 +1,107 @@
+import type { Context } from "@/lib/core";
+import type { Prisma } from "@/lib/db";
+import { latestActivity } from "@/lib/logs";
+import { clip } from "@/lib/model/format";
+import type { Status } from "@/lib/model/statuses";
+import { epoch } from "@/lib/model/time";
+import type { CardFace } from "@/lib/model/views/card";
+import { BRIEF_COLUMNS } from "./store";
+import { isCancelled, toCardBrief, toHoldView } from "./view";
+
+const FACE_COLUMNS = {
+  ...BRIEF_COLUMNS,
+  seq: true,
+  boardSlug: true,
+  priority: true,
+  tenant: true,
+  createdBy: true,
+  statusSince: true,
+  reference: true,
+  hiddenAt: true,
+  reviewer: true,
+  currentRunId: true,
+  stoppingRunId: true,
+  holdKind: true,
+  holdReason: true,
+  holdClearer: true,
+  holdNeedsPerson: true,
+  wakeAt: true,
+  notBefore: true,
+  lastError: true,
+} as const;
+
+const REASON_CHARACTERS = 500;
+
+type FaceQuery = Pick<Prisma.CardFindManyArgs, "where" | "orderBy" | "take" | "skip">;
+
+/** The faces of the cards that the queries find, in their order. The caller keeps the queries to what the actor sees. */
+export async function loadFaces(ctx: Context, ...queries: FaceQuery[]): Promise<CardFace[]> {
+  const pages = await Promise.all(queries.map((query) => ctx.db.card.findMany({ ...query, select: FACE_COLUMNS })));
+  const cards = pages.flat();
+  const waiting = cards.filter((card) => card.status === "todo" || card.status === "review").map((card) => card.id);
+  const waits = await loadWaits(ctx, waiting);
+  const runs = await loadRuns(
+    ctx,
+    cards.flatMap((card) => card.currentRunId ?? []),
+  );
+  return cards.map((card) => {
+    const hold = toHoldView(card);
+    const wait = waits.get(card.id);
+    const run = runs.get(card.currentRunId ?? 0);
+    return {
+      id: card.id,
+      seq: card.seq,
+      board: card.boardSlug,
+      title: card.title,
+      status: card.status as Status,
+      priority: card.priority,
+      assignee: card.assignee,
+      tenant: card.tenant,
+      created_by: card.createdBy,
+      status_since: epoch(card.statusSince),
+      ...(card.reference && { reference: true }),
+      ...(isCancelled(card) && { cancelled: true }),
+      ...(card.hiddenAt && { hidden: true }),
+      ...(card.stoppingRunId !== null && { stopping: true }),
+      ...(card.reviewer !== null && { reviewer: card.reviewer }),
+      ...(hold && { hold: { ...hold, reason: clip(hold.reason, REASON_CHARACTERS) } }),
+      ...(card.wakeAt && { wake_at: epoch(card.wakeAt) }),
+      ...(card.notBefore && {
+        retry: { at: epoch(card.notBefore), error: card.lastError && clip(card.lastError, REASON_CHARACTERS) },
+      }),
+      ...(wait && { waiting_on: wait }),
+      ...(run && { run }),
+    };
+  });
+}
+
+async function loadWaits(ctx: Context, childIds: string[]): Promise<Map<string, CardFace["waiting_on"]>> {
+  const waits = new Map<string, CardFace["waiting_on"]>();
+  if (childIds.length === 0) return waits;
+  const links = await ctx.db.link.findMany({
+    where: { childId: { in: childIds }, kind: "gates", parent: { completedAt: null } },
+    select: { childId: true, parent: { select: BRIEF_COLUMNS } },
+  });
+  for (const link of links) {
+    const known = waits.get(link.childId);
+    const parent = toCardBrief(link.parent);
+    // A cancelled parent is the one to name: it will never clear by itself.
+    const first = known && !parent.cancelled ? known.first : { ...parent, title: clip(parent.title, 80) };
+    waits.set(link.childId, { count: (known?.count ?? 0) + 1, first });
+  }
+  return waits;
+}
+
+async function loadRuns(ctx: Context, ids: number[]): Promise<Map<number, CardFace["run"]>> {
+  if (ids.length === 0) return new Map();
+  const runs = await ctx.db.run.findMany({
+    where: { id: { in: ids } },
+    select: { id: true, boardSlug: true, phase: true, claimedBy: true, note: true, lastHeartbeatAt: true },
+  });
+  return new Map(
+    runs.map((run) => [
+      run.id,
+      { id: run.id, phase: run.phase, claimed_by: run.claimedBy, activity: latestActivity(ctx.app.home, run).line },
+    ]),
+  );
+}

@@ -1,0 +1,90 @@
+import { syncAttention } from "@/lib/attention";
+import type { WriteContext } from "@/lib/core";
+import type { Card } from "@/lib/db";
+import { appendEvent } from "@/lib/events";
+import { Refusal } from "@/lib/model/errors";
+import { canMove, describeRefusedMove, type Move } from "@/lib/model/moves";
+import type { Status } from "@/lib/model/statuses";
+import { endRun, type RunEnding } from "./run-ending";
+import type { CardRow } from "./store";
+
+export type CardChanges = Partial<Omit<Card, "seq" | "id" | "boardSlug" | "status" | "statusSince" | "updatedAt">>;
+
+interface CardEvent {
+  event: string;
+  payload?: Record<string, unknown>;
+  runId?: number | null;
+}
+
+interface CardMove extends CardEvent {
+  move: Move;
+  to: Status;
+  set?: CardChanges;
+  /** How the open run ends, if the card has one. */
+  ending?: RunEnding;
+}
+
+/** What belongs to one status, and is dropped on leaving it. */
+const STATUS_BOUND: CardChanges = {
+  currentRunId: null,
+  holdKind: null,
+  holdReason: null,
+  holdClearer: null,
+  holdNeedsPerson: false,
+  wakeAt: null,
+  notBefore: null,
+  unroutable: false,
+};
+
+/** The one function that changes a card's status. The run that it ends, the event and the attention go with it. */
+export async function moveCard(ctx: WriteContext, card: CardRow, change: CardMove): Promise<CardRow> {
+  const { move, to, set, ending = { outcome: "reclaimed" } } = change;
+  requireMove(card, move);
+  if (!canMove(move, card.status, to)) throw new Error(`The move ${move} cannot lead to ${to}`);
+  const afterRun = card.currentRunId === null ? {} : await endRun(ctx, card, card.currentRunId, to, ending);
+  const moved = await save(ctx, card, { ...STATUS_BOUND, ...afterRun, ...set, status: to, statusSince: ctx.now });
+  await noteOnCard(ctx, card, { runId: card.currentRunId, ...change }, to);
+  return moved;
+}
+
+export function requireMove(card: CardRow, move: Move): void {
+  if (canMove(move, card.status)) return;
+  const held = card.holdReason ? ` It is held: ${card.holdReason}` : "";
+  throw new Refusal("conflict", describeRefusedMove(card.id, move, card.status) + held);
+}
+
+/** Changes anything but the status, with its event. */
+export async function annotateCard(
+  ctx: WriteContext,
+  card: CardRow,
+  change: CardEvent & { set: CardChanges },
+): Promise<CardRow> {
+  const changed = await save(ctx, card, change.set);
+  await noteOnCard(ctx, card, change);
+  return changed;
+}
+
+export function noteOnCard(
+  ctx: WriteContext,
+  card: Pick<Card, "id" | "boardSlug">,
+  { event, payload, runId }: CardEvent,
+  status?: Status,
+): Promise<void> {
+  const ownRunId = ctx.actor.run?.cardId === card.id ? ctx.actor.run.id : null;
+  return appendEvent(ctx, {
+    kind: event,
+    boardSlug: card.boardSlug,
+    cardId: card.id,
+    runId: runId ?? ownRunId,
+    status,
+    payload,
+  });
+}
+
+async function save(ctx: WriteContext, card: CardRow, data: Partial<Card>): Promise<CardRow> {
+  // Under the write lock this guard can only trip on a stale copy of the card, which would be a bug.
+  const where = { seq: card.seq, status: card.status, currentRunId: card.currentRunId };
+  const saved = await ctx.db.card.update({ where, data: { ...data, updatedAt: ctx.now } });
+  await syncAttention(ctx, card, saved);
+  return saved as CardRow;
+}

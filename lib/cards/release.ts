@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { forbid, requirePermission, type WriteContext, write } from "@/lib/core";
+import type { Actor } from "@/lib/model/access";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { cardView } from "@/lib/model/views/card";
+import { addComment } from "./comment";
+import { landing, requireOpenGate } from "./dependencies";
+import { type CardChanges, moveCard, requireMove } from "./move";
+import { isRequester } from "./standing";
+import { type CardRow, loadOpenCard } from "./store";
+import { toCardView } from "./view";
+
+export const unblockCard = write({
+  summary: "Release a blocked or scheduled card",
+  route: "POST /boards/{board}/cards/{id}/unblock",
+  access: ["tend", "route", "review"],
+  input: z.strictObject({ ...field.cardRef, reason: field.note.optional().describe("The answer, kept as a comment") }),
+  output: cardView,
+  async run(ctx, { reason, ...ref }) {
+    const { card } = await loadOpenCard(ctx, ref);
+    requireMove(card, "unblock");
+    requireMayRelease(ctx.actor, card);
+    return toCardView(await release(ctx, card, "unblock", reason));
+  },
+});
+
+export const promoteCard = write({
+  summary: "Move a card from triage, todo or blocked into its queue",
+  route: "POST /boards/{board}/cards/{id}/promote",
+  access: ["route"],
+  input: z.strictObject({
+    ...field.cardRef,
+    reason: field.note.optional(),
+    force: z.boolean().default(false).describe("Accepted for Hermes' sake; it skips no hold and no dependency"),
+    dry_run: z.boolean().default(false).describe("Only find out whether it would be refused"),
+  }),
+  output: cardView,
+  async run(ctx, { reason, dry_run, id, board }) {
+    const { card } = await loadOpenCard(ctx, { id, board });
+    requireMove(card, "promote");
+    requireMayRelease(ctx.actor, card);
+    // Leaving triage is a decision of its own: the card may then wait in todo.
+    if (card.status !== "triage") await requireOpenGate(ctx, card);
+    return toCardView(dry_run ? card : await release(ctx, card, "promote", reason));
+  },
+});
+
+async function release(
+  ctx: WriteContext,
+  card: CardRow,
+  move: "unblock" | "promote",
+  reason?: string,
+): Promise<CardRow> {
+  if (reason?.trim()) await addComment(ctx, card, { body: reason, move });
+  const to = await landing(ctx, card, card.queue);
+  const event = move === "unblock" ? "unblocked" : "promoted_manual";
+  return moveCard(ctx, card, { move, to, event, payload: reason ? { reason } : undefined, set: freshStart(card) });
+}
+
+/** The total is reset only on clearing a hold that took a person, so that agents cannot go round it. */
+export function freshStart(card: CardRow): CardChanges {
+  return { failures: 0, ...(card.holdNeedsPerson && { attempts: 0 }) };
+}
+
+/** Every move that takes a card out of a hold, short of cancelling it, passes through here. */
+export function requireMayRelease(actor: Actor, card: CardRow): void {
+  if (card.reference) throw new Refusal("conflict", `${card.id} is a reference card: it is read, and never worked.`);
+  if (actor.kind === "run" && (card.holdNeedsPerson || card.holdClearer === "reviewer")) {
+    throw forbid(`Only a person may release ${card.id}. It is held: ${card.holdReason}`);
+  }
+  if (card.holdClearer === "reviewer") requirePermission(actor, ["review"], "clear a reviewer's hold");
+  else if (card.holdClearer !== "requester" || !isRequester(actor, card)) {
+    requirePermission(actor, ["route"], "release this card");
+  }
+}

@@ -1,0 +1,77 @@
+import { forbid, type WriteContext } from "@/lib/core";
+import type { Card } from "@/lib/db";
+import { can } from "@/lib/model/access";
+import type { Metadata } from "@/lib/model/fields";
+import { toJson } from "@/lib/model/json";
+import { costsAttempt, type Outcome } from "@/lib/model/outcomes";
+import type { Status } from "@/lib/model/statuses";
+
+export interface RunEnding {
+  outcome: Outcome;
+  summary?: string | null;
+  error?: string | null;
+  metadata?: Metadata | null;
+}
+
+export const FENCE_MESSAGE =
+  "This token can read, comment and create cards, but cannot end the run or keep it alive. Only the agent " +
+  "that was given the card can, through its own tools.";
+
+/** Closes a card's open run, and returns what that changes on the card. Only `moveCard` calls it. */
+export async function endRun(
+  ctx: WriteContext,
+  card: Card,
+  runId: number,
+  to: Status,
+  ending: RunEnding,
+): Promise<Pick<Card, "attempts" | "stoppingRunId">> {
+  const endedByWorker = ctx.actor.run?.id === runId;
+  if (endedByWorker && !can(ctx.actor, "report")) throw forbid(FENCE_MESSAGE);
+  const { host } = await ctx.db.run.findUniqueOrThrow({ where: { id: runId }, select: { host: true } });
+  await ctx.db.run.updateMany({
+    where: { id: runId },
+    data: {
+      ...endingColumns(ending, to),
+      phase: null,
+      leaseExpiresAt: null,
+      endedAt: ctx.now,
+      endedByWorker,
+      // A supervised run is released by its runner, once its processes are gone.
+      releasedAt: host === null ? ctx.now : null,
+    },
+  });
+  return {
+    attempts: card.attempts + Number(costsAttempt(ending.outcome)),
+    stoppingRunId: host === null ? null : runId,
+  };
+}
+
+/** What is said about a card that nobody claimed is kept as a run of no length, as Hermes keeps it. */
+export async function recordInstantRun(ctx: WriteContext, card: Card, to: Status, ending: RunEnding): Promise<number> {
+  const { id } = await ctx.db.run.create({
+    data: {
+      ...endingColumns(ending, to),
+      boardSlug: card.boardSlug,
+      cardId: card.id,
+      lane: card.assignee,
+      claimedBy: ctx.actor.name,
+      claimedByKey: ctx.actor.key,
+      startedAt: ctx.now,
+      endedAt: ctx.now,
+      releasedAt: ctx.now,
+    },
+    select: { id: true },
+  });
+  return id;
+}
+
+interface EndingColumns extends Omit<RunEnding, "metadata"> {
+  status: string;
+  metadata: string | null;
+}
+
+function endingColumns({ outcome, summary, error, metadata }: RunEnding, to: Status): EndingColumns {
+  // In Hermes a run's status repeats its outcome, except for these three, where it is the card's status.
+  const named = outcome === "completed" || outcome === "review_requested" || outcome === "changes_requested";
+  return { status: named ? to : outcome, outcome, summary, error, metadata: toJson(metadata) };
+}

@@ -1,0 +1,44 @@
+import { type Context, forbid, requirePermission } from "@/lib/core";
+import type { Card, Run } from "@/lib/db";
+import { type Actor, can } from "@/lib/model/access";
+import { Refusal } from "@/lib/model/errors";
+import { FENCE_MESSAGE } from "./run-ending";
+
+export interface Standing {
+  /** The card's open run. */
+  run: Run | null;
+  /** The actor is the one doing that run. */
+  isWorker: boolean;
+}
+
+/** How the actor stands to a card's open run. Refuses one who names a run that is no longer it. */
+export async function standingOn(ctx: Context, card: Card, expectedRunId?: number): Promise<Standing> {
+  if (expectedRunId !== undefined && expectedRunId !== card.currentRunId) {
+    const now = card.currentRunId === null ? `the card is ${card.status}` : `run ${card.currentRunId} has the card now`;
+    throw new Refusal(
+      "conflict",
+      `Run ${expectedRunId} is not the open run of ${card.id}: ${now}. Nothing was changed.`,
+    );
+  }
+  if (card.currentRunId === null) return { run: null, isWorker: false };
+  const run = await ctx.db.run.findUniqueOrThrow({ where: { id: card.currentRunId } });
+  const { actor } = ctx;
+  if (actor.run?.id === run.id) {
+    if (!can(actor, "report")) throw forbid(FENCE_MESSAGE);
+    return { run, isWorker: true };
+  }
+  return { run, isWorker: run.host === null && run.claimedByKey === actor.key };
+}
+
+/** Orchestrators may work any card; a member, one that is assigned to them by name. */
+export function mayWork(actor: Actor, card: Card): boolean {
+  return can(actor, "route") || (actor.kind === "person" && can(actor, "tend") && card.assignee === actor.name);
+}
+
+export function isRequester(actor: Actor, card: Card): boolean {
+  return can(actor, "tend") && actor.personId !== undefined && actor.personId === card.requesterId;
+}
+
+export function requireRequesterOrRouter(actor: Actor, card: Card, verb: string): void {
+  if (!isRequester(actor, card)) requirePermission(actor, ["route"], `${verb} a card that someone else asked for`);
+}

@@ -1,0 +1,33 @@
+import { loadOpenBoard } from "@/lib/boards";
+import type { Context } from "@/lib/core";
+import type { Board, Card } from "@/lib/db";
+import { seesBoard } from "@/lib/model/access";
+import { Refusal } from "@/lib/model/errors";
+import type { Queue, Status } from "@/lib/model/statuses";
+
+export type CardRow = Card & { status: Status; queue: Queue };
+
+export interface CardRef {
+  id: string;
+  board?: string;
+}
+
+export const BRIEF_COLUMNS = { id: true, title: true, status: true, assignee: true, completedAt: true } as const;
+
+/** A card that the actor may not see is answered exactly as one that does not exist. */
+export async function loadCard(ctx: Context, { id, board }: CardRef): Promise<CardRow> {
+  const card = await ctx.db.card.findUnique({ where: { id } });
+  if (!card || card.hiddenAt || !seesBoard(ctx.actor, card.boardSlug)) {
+    throw new Refusal("not_found", `There is no card ${id}.`);
+  }
+  if (board !== undefined && card.boardSlug !== board) {
+    throw new Refusal("not_found", `There is no card ${id} on the board "${board}": it is on "${card.boardSlug}".`);
+  }
+  return card as CardRow;
+}
+
+/** A card that is about to be changed, with its board. */
+export async function loadOpenCard(ctx: Context, ref: CardRef): Promise<{ card: CardRow; board: Board }> {
+  const card = await loadCard(ctx, ref);
+  return { card, board: await loadOpenBoard(ctx, card.boardSlug) };
+}

@@ -1,0 +1,72 @@
+import type { Card } from "@/lib/db";
+import { fromJson } from "@/lib/model/json";
+import type { Clearer, HoldKind, Status } from "@/lib/model/statuses";
+import { epoch } from "@/lib/model/time";
+import type { CardBrief, CardView, HoldView } from "@/lib/model/views/card";
+import type { BRIEF_COLUMNS } from "./store";
+
+export function toCardView(card: Card): CardView {
+  return {
+    id: card.id,
+    title: card.title,
+    body: card.body,
+    assignee: card.assignee,
+    status: card.status as Status,
+    priority: card.priority,
+    tenant: card.tenant,
+    workspace_kind: card.workspaceKind,
+    workspace_path: card.workspacePath,
+    branch_name: card.branchName,
+    project_id: card.projectId,
+    created_by: card.createdBy,
+    created_at: epoch(card.createdAt),
+    started_at: epoch(card.startedAt),
+    completed_at: epoch(card.completedAt),
+    result: card.result,
+    skills: fromJson<string[]>(card.skills) ?? [],
+    max_retries: card.maxRetries,
+    model_override: card.modelOverride,
+    provider_override: card.providerOverride,
+    session_id: card.sessionId,
+    workflow_template_id: card.workflowTemplateId,
+    current_step_key: card.currentStepKey,
+    board: card.boardSlug,
+    created_by_label: card.createdByLabel,
+    max_runtime_seconds: card.maxRuntimeSeconds,
+    reasoning_effort: card.reasoningEffort,
+    last_failure_error: card.lastError,
+    consecutive_failures: card.failures,
+    attempts: card.attempts,
+    current_run_id: card.currentRunId,
+    hold: toHoldView(card),
+    wake_at: epoch(card.wakeAt),
+    reference: card.reference,
+    review: card.review,
+    implementer: card.implementer,
+    reviewer: card.reviewer,
+    keep_processes: card.keepProcesses,
+    cancelled: isCancelled(card),
+    updated_at: epoch(card.updatedAt),
+  };
+}
+
+export function toCardBrief(card: Pick<Card, keyof typeof BRIEF_COLUMNS>): CardBrief {
+  const { id, title, assignee } = card;
+  return { id, title, status: card.status as Status, assignee, cancelled: isCancelled(card) };
+}
+
+export function toHoldView(
+  card: Pick<Card, "holdKind" | "holdReason" | "holdClearer" | "holdNeedsPerson">,
+): HoldView | null {
+  if (card.holdKind === null) return null;
+  return {
+    kind: card.holdKind as HoldKind,
+    reason: card.holdReason ?? "",
+    clearer: card.holdClearer as Clearer,
+    needs_person: card.holdNeedsPerson,
+  };
+}
+
+export function isCancelled(card: Pick<Card, "status" | "completedAt">): boolean {
+  return card.status === "archived" && card.completedAt === null;
+}

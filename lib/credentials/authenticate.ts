@@ -1,0 +1,80 @@
+import type { App, Context } from "@/lib/core";
+import type { Credential, Person, Queries, Run } from "@/lib/db";
+import { configOf } from "@/lib/lanes";
+import { type Actor, OWNER, type Permission, permissionsOf, type Role, unlessBound } from "@/lib/model/access";
+import { Refusal } from "@/lib/model/errors";
+import { fromJson } from "@/lib/model/json";
+import { sha256 } from "@/lib/system/random";
+
+/** Finds whom a secret stands for, or refuses it. */
+export async function authenticate(app: App, secret: string): Promise<Actor> {
+  // Comparing hashes leaks nothing of the key through timing.
+  const hash = sha256(secret);
+  if (hash === sha256(app.ownerKey)) return OWNER;
+  return app.database.read(async (db) => {
+    const credential = await db.credential.findUnique({ where: { hash }, include: { person: true } });
+    if (!credential || credential.kind === "link" || credential.kind === "setup")
+      throw refuse("This token is not known.");
+    if (credential.revokedAt) throw refuse("This token has been revoked.");
+    if (credential.expiresAt && credential.expiresAt <= app.clock.now()) throw refuse("This token has expired.");
+    if (credential.person?.disabledAt) throw refuse("This account has been disabled.");
+    if (credential.runId !== null)
+      return runActor(db, await db.run.findUniqueOrThrow({ where: { id: credential.runId } }));
+    if (!credential.person) throw refuse("This token is not known.");
+    return personActor(credential.person, credential);
+  });
+}
+
+export function personActor(person: Person, credential?: Credential): Actor {
+  const roles = fromJson<Role[]>(person.roles);
+  const own = fromJson<string[]>(person.boards);
+  const bound = credential?.boardSlug;
+  const boards = bound ? [bound].filter((slug) => own?.includes(slug) ?? true) : own;
+  return {
+    kind: "person",
+    name: person.name,
+    key: `person:${person.id}`,
+    roles,
+    // A token that is bound to a board must not be able to mint one that is not.
+    permissions: [...unlessBound(permissionsOf(roles), boards), ...(bound ? [] : (["account"] as const))],
+    boards,
+    personId: person.id,
+    credentialId: credential?.id,
+  };
+}
+
+async function runActor(db: Queries, run: Run): Promise<Actor> {
+  if (run.endedAt) throw superseded(run);
+  // An outside claimer picks the card, so it gains nothing from the card's lane.
+  const lane = run.host && run.lane ? await db.lane.findUnique({ where: { name: run.lane } }) : null;
+  const orchestrates = lane !== null && configOf(lane).roles.includes("orchestrator");
+  const permissions: Permission[] = ["read", "comment", "create", "link", "report"];
+  if (orchestrates) permissions.push("route");
+  if (run.queue === "review") permissions.push("review", "approve");
+  return {
+    kind: "run",
+    name: run.claimedBy,
+    key: run.claimedByKey,
+    roles: orchestrates ? ["orchestrator"] : [],
+    permissions,
+    boards: [run.boardSlug],
+    run: { id: run.id, cardId: run.cardId },
+  };
+}
+
+/** Checked again under the write lock: the run may have ended since its token was accepted. */
+export async function requireLiveRun(ctx: Context, runId: number): Promise<void> {
+  const run = await ctx.db.run.findUniqueOrThrow({
+    where: { id: runId },
+    select: { id: true, endedAt: true, outcome: true },
+  });
+  if (run.endedAt) throw superseded(run);
+}
+
+function superseded(run: Pick<Run, "id" | "outcome">): Refusal {
+  return refuse(`Run ${run.id} has ended (${run.outcome}), and its token with it. Stop working on the card.`);
+}
+
+function refuse(message: string): Refusal {
+  return new Refusal("unauthenticated", message);
+}

@@ -1,0 +1,2 @@
+export { authenticate, personActor, requireLiveRun } from "./authenticate";
+export { issueCredential } from "./issue";

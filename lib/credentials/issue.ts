@@ -1,0 +1,31 @@
+import type { WriteContext } from "@/lib/core";
+import type { Credential } from "@/lib/db";
+import { addSeconds } from "@/lib/model/time";
+import { drawToken, sha256 } from "@/lib/system/random";
+
+export type CredentialKind =
+  | "api"
+  | "session"
+  /** Signs one person in, once. */
+  | "link"
+  /** Makes the first admin, once. */
+  | "setup"
+  | "run";
+
+interface NewCredential extends Partial<Pick<Credential, "label" | "personId" | "runId" | "boardSlug">> {
+  kind: CredentialKind;
+  lifeSeconds?: number;
+}
+
+/** The secret is returned once, and only its hash is kept. */
+export async function issueCredential(
+  ctx: WriteContext,
+  { lifeSeconds, ...data }: NewCredential,
+): Promise<{ secret: string; credential: Credential }> {
+  const secret = drawToken();
+  const expiresAt = lifeSeconds === undefined ? null : addSeconds(ctx.now, lifeSeconds);
+  const credential = await ctx.db.credential.create({
+    data: { ...data, hash: sha256(secret), createdAt: ctx.now, expiresAt },
+  });
+  return { secret, credential };
+}

@@ -1,0 +1,110 @@
+import { z } from "zod";
+import { loadAttachments } from "@/lib/attachments";
+import { loadBoard } from "@/lib/boards";
+import {
+  BRIEF_COLUMNS,
+  type CardRow,
+  loadCard,
+  loadFaces,
+  needsReview,
+  toCardBrief,
+  toCardView,
+  toCommentView,
+} from "@/lib/cards";
+import { type Context, read } from "@/lib/core";
+import { toEventView } from "@/lib/events";
+import { loadFleet } from "@/lib/fleet";
+import * as field from "@/lib/model/fields";
+import { LINK_KINDS, type LinkKind } from "@/lib/model/statuses";
+import { type CardFace, cardBrief, cardFace, cardView, whyView } from "@/lib/model/views/card";
+import { attachmentView, commentView, eventView, handoffView, runView } from "@/lib/model/views/history";
+import { explain } from "@/lib/model/why";
+import { hasSubmitted, toHandoffView, toRunView } from "@/lib/runs";
+
+const linkedCard = cardBrief.extend({ kind: z.enum(LINK_KINDS), side: z.enum(["parent", "child"]) });
+
+export const showCard = read({
+  summary: "Show a card with its whole history",
+  route: "GET /boards/{board}/cards/{id}",
+  access: ["read"],
+  input: z.strictObject(field.cardRef),
+  output: z.object({
+    task: cardView,
+    latest_summary: z.string().nullable(),
+    parents: z.array(z.string()),
+    children: z.array(z.string()),
+    comments: z.array(commentView),
+    events: z.array(eventView),
+    runs: z.array(runView),
+    related: z.array(z.string()),
+    links: z.array(linkedCard),
+    attachments: z.array(attachmentView),
+    handoffs: z.array(handoffView).describe("Oldest first; the last is the one in force"),
+    why: whyView,
+    face: cardFace,
+    needs_review: z.boolean(),
+    submitted_by_caller: z.boolean().describe("If so, the caller cannot approve it"),
+  }),
+  async run(ctx, ref) {
+    const card = await loadCard(ctx, ref);
+    const history = { where: { cardId: card.id }, orderBy: { id: "asc" } } as const;
+    const runs = (await ctx.db.run.findMany(history)).map(toRunView);
+    const links = await loadLinks(ctx, card.id);
+    const gating = (side: string): string[] =>
+      links.filter((link) => link.kind === "gates" && link.side === side).map((link) => link.id);
+    const face = await faceOf(ctx, card);
+    return {
+      task: toCardView(card),
+      latest_summary: runs.findLast((run) => run.summary)?.summary ?? null,
+      parents: gating("parent"),
+      children: gating("child"),
+      comments: (await ctx.db.comment.findMany(history)).map(toCommentView),
+      events: (await ctx.db.event.findMany(history)).map(toEventView),
+      runs,
+      related: links.filter((link) => link.kind === "related").map((link) => link.id),
+      links,
+      attachments: await loadAttachments(ctx, card),
+      handoffs: (await ctx.db.handoff.findMany(history)).map(toHandoffView),
+      why: explain(face, await loadFleet(ctx)),
+      face,
+      needs_review: needsReview(card, await loadBoard(ctx, card.boardSlug)),
+      submitted_by_caller: await hasSubmitted(ctx, card, ctx.actor.key),
+    };
+  },
+});
+
+export const whyCard = read({
+  summary: "Say why a card is not moving, who can move it, and how",
+  route: "GET /boards/{board}/cards/{id}/why",
+  access: ["read"],
+  input: z.strictObject(field.cardRef),
+  output: whyView.extend({ id: z.string(), status: cardView.shape.status }),
+  async run(ctx, ref) {
+    const card = await loadCard(ctx, ref);
+    return { id: card.id, status: card.status, ...explain(await faceOf(ctx, card), await loadFleet(ctx)) };
+  },
+});
+
+async function faceOf(ctx: Context, card: CardRow): Promise<CardFace> {
+  const [face] = await loadFaces(ctx, { where: { seq: card.seq } });
+  if (!face) throw new Error(`${card.id} vanished from a snapshot`);
+  return face;
+}
+
+async function loadLinks(ctx: Context, id: string): Promise<z.output<typeof linkedCard>[]> {
+  const brief = { select: BRIEF_COLUMNS };
+  const above = await ctx.db.link.findMany({
+    where: { childId: id },
+    select: { kind: true, parent: brief },
+    orderBy: { parentId: "asc" },
+  });
+  const below = await ctx.db.link.findMany({
+    where: { parentId: id, child: { hiddenAt: null } },
+    select: { kind: true, child: brief },
+    orderBy: { childId: "asc" },
+  });
+  return [
+    ...above.map((link) => ({ ...toCardBrief(link.parent), kind: link.kind as LinkKind, side: "parent" as const })),
+    ...below.map((link) => ({ ...toCardBrief(link.child), kind: link.kind as LinkKind, side: "child" as const })),
+  ];
+}

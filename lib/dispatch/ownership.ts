@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { type CardRow, loadCard } from "@/lib/cards";
+import type { Context } from "@/lib/core";
+import type { Board, Run, Runner } from "@/lib/db";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+
+export const runnerRef = z.strictObject({ runner_id: field.label });
+export const ownRunRef = runnerRef.extend({ run_id: field.rowId });
+type OwnRunRef = z.output<typeof ownRunRef>;
+
+export async function loadRunner(ctx: Context, id: string): Promise<Runner> {
+  const runner = await ctx.db.runner.findUnique({ where: { id } });
+  if (!runner || runner.host !== ctx.actor.host)
+    throw new Refusal("not_found", `There is no runner ${id} on this host.`);
+  return runner;
+}
+
+/** A runner whose run was taken over is refused like any other superseded writer. */
+export async function loadOwnRun(ctx: Context, { runner_id, run_id }: OwnRunRef): Promise<Run> {
+  const run = await ctx.db.run.findUnique({ where: { id: run_id } });
+  if (!run || run.runnerId !== runner_id || run.host !== ctx.actor.host) {
+    throw new Refusal("conflict", `Run ${run_id} does not belong to runner ${runner_id}.`);
+  }
+  return run;
+}
+
+export async function loadOwnOpenRun(ctx: Context, ref: OwnRunRef): Promise<{ run: Run; card: CardRow; board: Board }> {
+  const run = await loadOwnRun(ctx, ref);
+  if (run.endedAt || run.cardId === null) throw new Refusal("conflict", `Run ${run.id} has ended (${run.outcome}).`);
+  const card = await loadCard(ctx, { id: run.cardId });
+  return { run, card, board: await ctx.db.board.findUniqueOrThrow({ where: { slug: card.boardSlug } }) };
+}

@@ -1,0 +1,138 @@
+import { policyOf } from "@/lib/boards";
+import { boardScope, type Context, readSetting } from "@/lib/core";
+import type { Board, Lane, Prisma } from "@/lib/db";
+import { loadInUse } from "@/lib/fleet";
+import { configOf, isPaused, laneKey, spawnsWorkers } from "@/lib/lanes";
+
+export interface Start {
+  cardId: string;
+  lane: Lane;
+  board: Board;
+  /** The card has used up its attempts, and is to be halted instead of started. */
+  capped: boolean;
+}
+
+interface Candidate extends Start {
+  priority: number;
+  seq: number;
+}
+
+interface BoardQueue {
+  running: number;
+  limit: number;
+  /** Grows with each start, so the board with the smallest has waited longest for one. */
+  lastServed: number;
+  candidates: Candidate[];
+}
+
+/**
+ * Chooses what to start on a host. Each free slot goes to the board with the fewest runs, then to the one served
+ * longest ago; within a board, to the highest priority, then the oldest card. Reads only the head of each queue.
+ */
+export async function planStarts(
+  ctx: Context,
+  host: string,
+  options: { max?: number; board?: string },
+): Promise<Start[]> {
+  const allLanes = await ctx.db.lane.findMany();
+  const lanes = allLanes.filter((lane) => spawnsWorkers(lane) && !isPaused(lane, ctx.now));
+  if (lanes.length === 0) return [];
+  const waiting = await ctx.db.tally.findMany({
+    where: {
+      ...boardScope(ctx.actor, options.board),
+      status: { in: ["ready", "review"] },
+      assignee: { in: lanes.map((lane) => lane.name) },
+      count: { gt: 0 },
+    },
+  });
+  if (waiting.length === 0 || (await readSetting(ctx, "pause"))) return [];
+
+  const load = await loadInUse(ctx);
+  const hostFree = (await readSetting(ctx, "host_slots")) - (load.byHost.get(host) ?? 0);
+  const free = Math.min(hostFree, options.max ?? hostFree);
+  const laneFree = new Map(lanes.map((lane) => [lane.name, (lane.slots ?? 1) - (load.byLane.get(lane.name) ?? 0)]));
+  const boards = await ctx.db.board.findMany({
+    where: { slug: { in: [...new Set(waiting.map((tally) => tally.boardSlug))] }, archivedAt: null, pausedAt: null },
+  });
+
+  const queues: BoardQueue[] = [];
+  for (const board of boards) {
+    const running = load.byBoard.get(board.slug) ?? 0;
+    const limit = policyOf(board).slots ?? Number.POSITIVE_INFINITY;
+    const candidates: Candidate[] = [];
+    for (const { status, assignee } of waiting.filter((tally) => tally.boardSlug === board.slug)) {
+      const lane = lanes.find((candidate) => candidate.name === assignee);
+      const take = Math.min(free, limit - running, laneFree.get(assignee) ?? 0);
+      if (lane && take > 0) candidates.push(...(await queueHead(ctx, board, lane, status, take)));
+    }
+    if (candidates.length === 0) continue;
+    candidates.sort((a, b) => b.priority - a.priority || a.seq - b.seq);
+    queues.push({ running, limit, candidates, lastServed: boards.length > 1 ? await lastRunId(ctx, board) : 0 });
+  }
+  return deal(queues, laneFree, free);
+}
+
+function deal(queues: BoardQueue[], laneFree: Map<string, number>, slots: number): Start[] {
+  const picks: Start[] = [];
+  let turn = Math.max(0, ...queues.map((queue) => queue.lastServed));
+  for (let free = slots; free > 0; ) {
+    const [queue] = queues
+      .filter(({ candidates, running, limit }) => candidates.length > 0 && running < limit)
+      .sort((a, b) => a.running - b.running || a.lastServed - b.lastServed);
+    const pick = queue?.candidates.shift();
+    if (!queue || !pick) break;
+    const room = laneFree.get(pick.lane.name) ?? 0;
+    if (room <= 0) continue;
+    picks.push(pick);
+    if (pick.capped) continue;
+    laneFree.set(pick.lane.name, room - 1);
+    queue.running++;
+    queue.lastServed = ++turn;
+    free--;
+  }
+  return picks;
+}
+
+async function queueHead(ctx: Context, board: Board, lane: Lane, status: string, take: number): Promise<Candidate[]> {
+  if (status === "review" && !configOf(lane).roles.includes("reviewer")) return [];
+  const cards = await ctx.db.card.findMany({
+    where: {
+      status,
+      assignee: lane.name,
+      unroutable: false,
+      boardSlug: board.slug,
+      stoppingRunId: null,
+      NOT: { notBefore: { not: null, gt: ctx.now } },
+      ...(status === "review" && reviewableBy(lane)),
+    },
+    select: { id: true, priority: true, seq: true, attempts: true },
+    orderBy: [{ priority: "desc" }, { seq: "asc" }],
+    take,
+  });
+  const cap = policyOf(board).attempt_cap;
+  return cards.map(({ id, priority, seq, attempts }) => ({
+    cardId: id,
+    priority,
+    seq,
+    lane,
+    board,
+    capped: attempts >= cap,
+  }));
+}
+
+function reviewableBy(lane: Lane): Prisma.CardWhereInput {
+  return {
+    reviewer: lane.name,
+    handoffs: { none: { submittedByKey: laneKey(lane.name) } },
+    parentLinks: { none: { kind: "gates", parent: { completedAt: null } } },
+  };
+}
+
+async function lastRunId(ctx: Context, board: Board): Promise<number> {
+  const run = await ctx.db.run.findFirst({
+    where: { boardSlug: board.slug },
+    orderBy: { id: "desc" },
+    select: { id: true },
+  });
+  return run?.id ?? 0;
+}

@@ -1,0 +1,107 @@
+import { z } from "zod";
+import { read, write } from "@/lib/core";
+import { appendEvent } from "@/lib/events";
+import { RUNNER_LEASE_SECONDS } from "@/lib/fleet";
+import { LOCAL_HOST } from "@/lib/model/access";
+import { addSeconds } from "@/lib/model/time";
+import { runStateView } from "@/lib/model/views/runner";
+import { randomHex } from "@/lib/system/random";
+import { loadRunner, runnerRef } from "./ownership";
+
+const processIdentity = z.strictObject({ pid: z.int().positive(), birth: z.string().nullable() });
+
+export const registerRunner = write({
+  summary: "Announce a runner that has just started",
+  route: "POST /runners",
+  access: ["supervise"],
+  input: processIdentity.extend({ standing: z.boolean().describe("False for one that makes a single pass") }),
+  output: runnerRef,
+  async run(ctx, input) {
+    const host = ctx.actor.host ?? LOCAL_HOST;
+    const id = `r_${randomHex(6)}`;
+    await ctx.db.runner.create({ data: { ...input, id, host, startedAt: ctx.now, lastSeenAt: ctx.now } });
+    if (input.standing) await appendEvent(ctx, { kind: "fleet_runner_started", payload: { host, runner: id } });
+    return { runner_id: id };
+  },
+});
+
+export const renewRunner = write({
+  summary: "Say that a runner is alive, and renew all its leases",
+  route: "POST /runners/{runner_id}/renew",
+  access: ["supervise"],
+  input: runnerRef,
+  output: z.object({}),
+  async run(ctx, { runner_id: id }) {
+    await ctx.db.runner.updateMany({ where: { id, host: ctx.actor.host }, data: { lastSeenAt: ctx.now } });
+    await ctx.db.run.updateMany({
+      where: { releasedAt: null, endedAt: null, runnerId: id, host: ctx.actor.host },
+      data: { leaseExpiresAt: addSeconds(ctx.now, RUNNER_LEASE_SECONDS) },
+    });
+    return {};
+  },
+});
+
+export const stopRunner = write({
+  summary: "Announce that a runner has stopped",
+  route: "POST /runners/{runner_id}/stop",
+  access: ["supervise"],
+  input: runnerRef,
+  output: z.object({}),
+  async run(ctx, { runner_id }) {
+    const { id, host, standing } = await loadRunner(ctx, runner_id);
+    await ctx.db.runner.update({ where: { id }, data: { stoppedAt: ctx.now } });
+    if (standing) await appendEvent(ctx, { kind: "fleet_runner_stopped", payload: { host, runner: id } });
+    return {};
+  },
+});
+
+export const pollRunner = read({
+  summary: "Show a runner the state of its runs, and who has the other runs on its host",
+  route: "GET /runners/{runner_id}/runs",
+  access: ["supervise"],
+  input: runnerRef,
+  output: z.object({
+    runs: z.array(runStateView),
+    others: z.array(
+      processIdentity.extend({
+        runner_id: z.string(),
+        stopped: z.boolean(),
+        silent: z.boolean(),
+        run_ids: z.array(z.int()),
+      }),
+    ),
+  }),
+  async run(ctx, { runner_id }) {
+    const live = { releasedAt: null, host: ctx.actor.host };
+    const runs = await ctx.db.run.findMany({
+      where: live,
+      select: { id: true, runnerId: true, outcome: true, endedByWorker: true, lastHeartbeatAt: true },
+    });
+    if (runs.length === 0) return { runs: [], others: [] };
+    const submitted = await ctx.db.run.findMany({
+      where: { ...live, submission: { not: null } },
+      select: { id: true },
+    });
+    const otherIds = runs.flatMap(({ runnerId }) => (runnerId !== null && runnerId !== runner_id ? runnerId : []));
+    const others = otherIds.length > 0 ? await ctx.db.runner.findMany({ where: { id: { in: otherIds } } }) : [];
+    return {
+      runs: runs
+        .filter((run) => run.runnerId === runner_id)
+        .map((run) => ({
+          run_id: run.id,
+          outcome: run.outcome,
+          ended_by_worker: run.endedByWorker,
+          submitted: submitted.some(({ id }) => id === run.id),
+          last_heartbeat_ms: run.lastHeartbeatAt?.getTime() ?? null,
+        })),
+      others: others.map((other) => ({
+        runner_id: other.id,
+        pid: other.pid,
+        birth: other.birth,
+        stopped: other.stoppedAt !== null,
+        silent: addSeconds(other.lastSeenAt, RUNNER_LEASE_SECONDS) < ctx.now,
+        run_ids: runs.filter((run) => run.runnerId === other.id).map((run) => run.id),
+      })),
+    };
+  },
+});

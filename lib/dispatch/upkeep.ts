@@ -1,0 +1,123 @@
+import { type CardRow, markUnroutable, wakeCard } from "@/lib/cards";
+import { type App, type Context, inReadTransaction, inWriteTransaction, type WriteContext } from "@/lib/core";
+import type { Prisma } from "@/lib/db";
+import { appendEvent } from "@/lib/events";
+import { SYSTEM } from "@/lib/model/access";
+import { failRun } from "@/lib/runs";
+
+const BATCH = 200;
+
+export interface UpkeepReport {
+  woken: string[];
+  /** Cards whose outside claim ran out of lease or of time. */
+  reclaimed: string[];
+  skipped_nonspawnable: string[];
+  /** When something next falls due, if anything does. */
+  nextAt: Date | null;
+}
+
+interface Due {
+  wakes: CardRow[];
+  lapsed: { id: number; timedOut: boolean }[];
+  unroutable: CardRow[];
+  lanes: string[];
+}
+
+/** Does what time alone brings about. Each query is an index probe, so an idle pass costs the same at any size. */
+export async function runUpkeep(app: App): Promise<UpkeepReport> {
+  const scope = { app, actor: SYSTEM };
+  const report: UpkeepReport = { woken: [], reclaimed: [], skipped_nonspawnable: [], nextAt: null };
+  const seen = await inReadTransaction(scope, async (ctx) => ({
+    due: await findDue(ctx),
+    nextAt: await nextDueAt(ctx),
+  }));
+  if (Object.values(seen.due).some((items) => items.length > 0)) {
+    await inWriteTransaction(scope, async (ctx) => apply(ctx, await findDue(ctx), report));
+  }
+  return { ...report, nextAt: seen.nextAt };
+}
+
+async function apply(ctx: WriteContext, due: Due, report: UpkeepReport): Promise<void> {
+  for (const card of due.wakes) {
+    await wakeCard(ctx, card);
+    report.woken.push(card.id);
+  }
+  for (const { id, timedOut } of due.lapsed) {
+    const run = await ctx.db.run.findUniqueOrThrow({ where: { id }, include: { card: { include: { board: true } } } });
+    if (!run.card) continue;
+    const error = timedOut
+      ? `Ran past its limit of ${run.maxRuntimeSeconds} s`
+      : `The claim of ${run.claimedBy} lapsed: no heartbeat for ${run.leaseSeconds} s`;
+    await failRun(ctx, run.card as typeof run.card & CardRow, run.card.board, {
+      outcome: timedOut ? "timed_out" : "stale",
+      error,
+    });
+    report.reclaimed.push(run.card.id);
+  }
+  for (const card of due.unroutable) {
+    await markUnroutable(ctx, card);
+    report.skipped_nonspawnable.push(card.id);
+  }
+  for (const name of due.lanes) {
+    await ctx.db.lane.update({ where: { name }, data: { pausedAt: null, pausedUntil: null, pauseReason: null } });
+    await appendEvent(ctx, { kind: "lane_resumed", payload: { lane: name } });
+  }
+}
+
+async function findDue(ctx: Context): Promise<Due> {
+  const cards = async (where: Prisma.CardWhereInput): Promise<CardRow[]> =>
+    (await ctx.db.card.findMany({ where, take: BATCH })) as CardRow[];
+  const lanes = await ctx.db.lane.findMany({ select: { name: true, pausedUntil: true } });
+  const unknown = await unknownAssignees(
+    ctx,
+    lanes.map((lane) => lane.name),
+  );
+  const claims = await outsideClaims(ctx);
+  return {
+    wakes: await cards({ wakeAt: { lte: ctx.now } }),
+    lapsed: claims.filter((claim) => claim.endsAt <= ctx.now).slice(0, BATCH),
+    unroutable:
+      unknown.length === 0 ? [] : await cards({ status: "ready", assignee: { in: unknown }, unroutable: false }),
+    lanes: lanes.filter((lane) => lane.pausedUntil && lane.pausedUntil <= ctx.now).map((lane) => lane.name),
+  };
+}
+
+async function unknownAssignees(ctx: Context, laneNames: string[]): Promise<string[]> {
+  const tallies = await ctx.db.tally.findMany({
+    where: { status: "ready", count: { gt: 0 }, assignee: { notIn: ["", ...laneNames] } },
+  });
+  if (tallies.length === 0) return [];
+  const people = await ctx.db.person.findMany({ where: { disabledAt: null }, select: { name: true } });
+  return tallies.map((tally) => tally.assignee).filter((name) => !people.some((person) => person.name === name));
+}
+
+/** Supervised runs are left to their runners, which alone can tell when the processes are gone. */
+async function outsideClaims(ctx: Context): Promise<{ id: number; endsAt: Date; timedOut: boolean }[]> {
+  const runs = await ctx.db.run.findMany({
+    where: { releasedAt: null, host: null },
+    select: { id: true, leaseExpiresAt: true, startedAt: true, maxRuntimeSeconds: true },
+  });
+  return runs.map(({ id, leaseExpiresAt, startedAt, maxRuntimeSeconds }) => {
+    const lease = leaseExpiresAt?.getTime() ?? 0;
+    const limit = startedAt.getTime() + (maxRuntimeSeconds ?? Number.POSITIVE_INFINITY) * 1000;
+    return { id, endsAt: new Date(Math.min(lease, limit)), timedOut: limit < lease };
+  });
+}
+
+async function nextDueAt(ctx: Context): Promise<Date | null> {
+  const later = { gt: ctx.now };
+  const wake = await ctx.db.card.findFirst({
+    where: { wakeAt: later },
+    orderBy: { wakeAt: "asc" },
+    select: { wakeAt: true },
+  });
+  const retry = await ctx.db.card.findFirst({
+    where: { notBefore: later },
+    orderBy: { notBefore: "asc" },
+    select: { notBefore: true },
+  });
+  const lane = await ctx.db.lane.findFirst({ where: { pausedUntil: later }, orderBy: { pausedUntil: "asc" } });
+  const claims = (await outsideClaims(ctx)).map((claim) => claim.endsAt);
+  const times = [wake?.wakeAt, retry?.notBefore, lane?.pausedUntil, ...claims].flatMap((time) => time?.getTime() ?? []);
+  return times.length === 0 ? null : new Date(times.reduce((a, b) => Math.min(a, b)));
+}

@@ -1,0 +1,44 @@
+import { z } from "zod";
+import { annotateCard, type CardRow } from "@/lib/cards";
+import { read, write } from "@/lib/core";
+import { LOCAL_HOST } from "@/lib/model/access";
+import * as field from "@/lib/model/fields";
+
+export const spentWorkspaces = read({
+  summary: "List archived cards whose workspaces are still on this host",
+  route: "GET /runners/workspaces",
+  access: ["supervise"],
+  input: z.strictObject({}),
+  output: z.array(z.object({ board: z.string(), card: z.string() })),
+  async run(ctx) {
+    const cards = await ctx.db.card.findMany({
+      where: { workspaceHost: ctx.actor.host ?? LOCAL_HOST, status: "archived", stoppingRunId: null },
+      select: { id: true, boardSlug: true },
+      take: 100,
+    });
+    return cards.map((card) => ({ board: card.boardSlug, card: card.id }));
+  },
+});
+
+export const forgetWorkspace = write({
+  summary: "Record that an archived card's workspace has been dealt with",
+  route: "POST /runners/workspaces/{card}",
+  access: ["supervise"],
+  input: z.strictObject({
+    card: field.cardId,
+    removed: z.boolean().describe("False if it was not Muster's to remove"),
+  }),
+  output: z.object({}),
+  async run(ctx, { card: id, removed }) {
+    const card = await ctx.db.card.findFirst({
+      where: { id, workspaceHost: ctx.actor.host ?? LOCAL_HOST, status: "archived" },
+    });
+    if (!card) return {};
+    await annotateCard(ctx, card as CardRow, {
+      event: removed ? "workspace_removed" : "workspace_left",
+      payload: { path: card.workspacePath },
+      set: { workspaceHost: null },
+    });
+    return {};
+  },
+});

@@ -1,0 +1,19 @@
+import type { WriteContext } from "@/lib/core";
+import { toJson } from "@/lib/model/json";
+import type { Status } from "@/lib/model/statuses";
+
+export interface NewEvent {
+  kind: string;
+  boardSlug?: string;
+  cardId?: string | null;
+  runId?: number | null;
+  status?: Status;
+  payload?: Record<string, unknown>;
+}
+
+export async function appendEvent(ctx: WriteContext, { payload, ...event }: NewEvent): Promise<void> {
+  await ctx.db.event.createMany({
+    data: { ...event, payload: toJson(ctx.app.redactor.value(payload)), actor: ctx.actor.name, createdAt: ctx.now },
+  });
+  ctx.announce();
+}

@@ -1,0 +1,26 @@
+import type { Context } from "@/lib/core";
+import { holdsSlot } from "@/lib/model/outcomes";
+
+/** Slots in use. */
+export interface Load {
+  byLane: Map<string, number>;
+  /** Boards and hosts count only the workers that Muster starts. */
+  byBoard: Map<string, number>;
+  byHost: Map<string, number>;
+}
+
+export async function loadInUse(ctx: Context): Promise<Load> {
+  const runs = await ctx.db.run.findMany({
+    where: { releasedAt: null },
+    select: { lane: true, boardSlug: true, host: true, phase: true },
+  });
+  const load: Load = { byLane: new Map(), byBoard: new Map(), byHost: new Map() };
+  const count = (counts: Map<string, number>, key: string): unknown => counts.set(key, (counts.get(key) ?? 0) + 1);
+  for (const run of runs.filter(({ phase }) => holdsSlot(phase))) {
+    if (run.lane !== null) count(load.byLane, run.lane);
+    if (run.host === null) continue;
+    count(load.byBoard, run.boardSlug);
+    count(load.byHost, run.host);
+  }
+  return load;
+}

@@ -1,0 +1,125 @@
+import { z } from "zod";
+import { loadOpenBoard } from "@/lib/boards";
+import { type CardRow, landing, moveCard } from "@/lib/cards";
+import { type Context, forbid, readSetting, type WriteContext, write, writeSetting } from "@/lib/core";
+import type { Board, Lane } from "@/lib/db";
+import { appendEvent } from "@/lib/events";
+import { isPaused, loadLane } from "@/lib/lanes";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { epoch } from "@/lib/model/time";
+import { fleetView } from "@/lib/model/views/fleet";
+import { loadFleet } from "./status";
+
+const target = z.strictObject({
+  lane: field.name.optional(),
+  board: field.boardSlug.optional(),
+  all: z.boolean().default(false),
+});
+type Target = z.output<typeof target>;
+
+export const pauseWork = write({
+  summary: "Start nothing new in a lane, on a board, or at all",
+  route: "POST /fleet/pause",
+  access: ["route"],
+  input: target.extend({
+    reason: field.label.optional(),
+    now: z.boolean().default(false).describe("Also stop the workers. Their cards are queued again, at no cost"),
+  }),
+  output: fleetView,
+  async run(ctx, { reason, now, ...scope }) {
+    await setPause(ctx, scope, { pausedAt: ctx.now, pauseReason: reason ?? null });
+    if (now) await interruptWorkers(ctx, scope);
+    return loadFleet(ctx);
+  },
+});
+
+export const resumeWork = write({
+  summary: "Lift a pause",
+  route: "POST /fleet/resume",
+  access: ["route"],
+  input: target,
+  output: fleetView,
+  async run(ctx, scope) {
+    await setPause(ctx, scope, { pausedAt: null, pauseReason: null });
+    return loadFleet(ctx);
+  },
+});
+
+export const setHostSlots = write({
+  summary: "Set how many workers may run at once on the server",
+  route: "PATCH /fleet",
+  access: ["install"],
+  input: z.strictObject({ slots: z.int().min(1).max(10_000) }),
+  output: fleetView,
+  async run(ctx, { slots }) {
+    await writeSetting(ctx, "host_slots", slots);
+    await appendEvent(ctx, { kind: "fleet_updated", payload: { slots } });
+    return loadFleet(ctx);
+  },
+});
+
+async function setPause(
+  ctx: WriteContext,
+  { lane, board, all }: Target,
+  pause: Pick<Board, "pausedAt" | "pauseReason">,
+): Promise<void> {
+  if ([lane, board, all].filter(Boolean).length !== 1) {
+    throw new Refusal("invalid", "Name exactly one of: a lane, a board, or all.");
+  }
+  const verb = pause.pausedAt ? "paused" : "resumed";
+  const payload = { lane, reason: pause.pauseReason };
+  if (board !== undefined) {
+    await loadOpenBoard(ctx, board);
+    await ctx.db.board.update({ where: { slug: board }, data: pause });
+    return appendEvent(ctx, { kind: `board_${verb}`, boardSlug: board, payload });
+  }
+  if (ctx.actor.boards !== null) throw forbid("Lanes serve every board, and this credential is bound to some only.");
+  if (lane !== undefined) {
+    await loadLane(ctx, lane);
+    await ctx.db.lane.update({ where: { name: lane }, data: { ...pause, pausedUntil: null } });
+    return appendEvent(ctx, { kind: `lane_${verb}`, payload });
+  }
+  await writeSetting(
+    ctx,
+    "pause",
+    pause.pausedAt && { since: epoch(pause.pausedAt), until: null, reason: pause.pauseReason },
+  );
+  return appendEvent(ctx, { kind: `fleet_${verb}`, payload });
+}
+
+async function interruptWorkers(ctx: WriteContext, { lane, board }: Target): Promise<void> {
+  // A run that has handed off is left to finish: stopping it would throw its work away.
+  const runs = await ctx.db.run.findMany({
+    where: { releasedAt: null, endedAt: null, host: { not: null }, submission: null, lane, boardSlug: board },
+    select: { card: true },
+  });
+  for (const card of runs.flatMap((run) => (run.card as CardRow | null) ?? [])) {
+    const error = `Stopped by a pause from ${ctx.actor.name}`;
+    const to = await landing(ctx, card, card.queue);
+    await moveCard(ctx, card, {
+      move: "requeue",
+      to,
+      event: "interrupted",
+      payload: { error },
+      ending: { outcome: "interrupted", error },
+    });
+  }
+}
+
+/** A pause that lifts by itself. It never shortens one that is already in force. */
+export async function pauseLaneUntil(ctx: WriteContext, lane: Lane, until: Date, reason: string): Promise<void> {
+  if (isPaused(lane, until)) return;
+  await ctx.db.lane.update({
+    where: { name: lane.name },
+    data: { pausedAt: ctx.now, pausedUntil: until, pauseReason: reason },
+  });
+  await appendEvent(ctx, { kind: "lane_paused", payload: { lane: lane.name, reason, until: epoch(until) } });
+}
+
+export async function requireNotPaused(ctx: Context, board: Board, lane: Lane | null): Promise<void> {
+  const refuse = (what: string): Refusal => new Refusal("conflict", `${what} is paused, so nothing can be claimed.`);
+  if (board.pausedAt) throw refuse(`The board "${board.slug}"`);
+  if (lane && isPaused(lane, ctx.now)) throw refuse(`The lane "${lane.name}"`);
+  if (await readSetting(ctx, "pause")) throw refuse("Everything");
+}

@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { policyOf, toPauseView } from "@/lib/boards";
+import { boardScope, type Context, read, readSetting } from "@/lib/core";
+import { toLaneView } from "@/lib/lanes";
+import { LOCAL_HOST } from "@/lib/model/access";
+import { addSeconds, epoch } from "@/lib/model/time";
+import { type FleetView, fleetView, laneView } from "@/lib/model/views/fleet";
+import { isAlive } from "@/lib/system/processes";
+import { loadInUse } from "./load";
+
+/** A runner that has been silent for this long is taken to be hung. */
+export const RUNNER_LEASE_SECONDS = 60;
+
+export const fleetStatus = read({
+  summary: "Show the dispatcher, the slots in use, and what is paused",
+  route: "GET /fleet",
+  access: ["read"],
+  input: z.strictObject({}),
+  output: fleetView,
+  run: loadFleet,
+});
+
+export const listLanes = read({
+  summary: "List lanes",
+  route: "GET /lanes",
+  access: ["read"],
+  input: z.strictObject({}),
+  output: z.array(laneView),
+  run: async (ctx) => (await loadFleet(ctx)).lanes,
+});
+
+export async function loadFleet(ctx: Context): Promise<FleetView> {
+  const load = await loadInUse(ctx);
+  const lanes = await ctx.db.lane.findMany({ orderBy: { name: "asc" } });
+  const boards = await ctx.db.board.findMany({ where: { slug: boardScope(ctx.actor).boardSlug, archivedAt: null } });
+  const ready = await ctx.db.tally.findMany({
+    where: { boardSlug: { in: boards.map((board) => board.slug) }, status: "ready" },
+  });
+  const people = await ctx.db.person.findMany({
+    where: { disabledAt: null },
+    select: { name: true },
+    orderBy: { name: "asc" },
+  });
+  return {
+    now: epoch(ctx.now),
+    dispatcher: await dispatcherState(ctx),
+    pause: await readSetting(ctx, "pause"),
+    slots: { used: load.byHost.get(LOCAL_HOST) ?? 0, total: await readSetting(ctx, "host_slots") },
+    lanes: lanes.map((lane) =>
+      toLaneView(ctx, lane, {
+        running: load.byLane.get(lane.name) ?? 0,
+        queued: ready.reduce((sum, tally) => sum + (tally.assignee === lane.name ? tally.count : 0), 0),
+      }),
+    ),
+    boards: boards.map((board) => ({
+      slug: board.slug,
+      running: load.byBoard.get(board.slug) ?? 0,
+      slots: policyOf(board).slots,
+      pause: toPauseView(board),
+    })),
+    people: people.map((person) => person.name),
+  };
+}
+
+export async function dispatcherState(ctx: Context): Promise<FleetView["dispatcher"]> {
+  const runners = await ctx.db.runner.findMany({
+    where: { host: LOCAL_HOST, standing: true },
+    orderBy: { lastSeenAt: "desc" },
+    take: 10,
+  });
+  const cutoff = addSeconds(ctx.now, -RUNNER_LEASE_SECONDS);
+  return {
+    alive: runners.some((runner) => !runner.stoppedAt && runner.lastSeenAt > cutoff && isAlive(runner)),
+    last_tick_at: epoch(runners[0]?.lastSeenAt ?? null),
+  };
+}

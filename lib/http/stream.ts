@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { isRefusal, Refusal } from "@/lib/model/errors";
+import { type App, authenticate, type Client, clientFor, toRefusal } from "@/lib/operations";
+import { Latch } from "@/lib/system/latch";
+
+const ACTIVITY_MS = 500;
+const IDLE_MS = 10_000;
+/** Changes that come closer together than this travel as one message. */
+const COALESCE_MS = 20;
+
+// Shared between the web server's bundles, so that shutdown finds every stream.
+const OPEN_STREAMS = Symbol.for("muster.streams");
+const registry = globalThis as { [OPEN_STREAMS]?: Set<() => void> };
+
+function openStreams(): Set<() => void> {
+  registry[OPEN_STREAMS] ??= new Set();
+  return registry[OPEN_STREAMS];
+}
+
+/** An open stream would keep a server from ever finishing its shutdown. */
+export function closeStreams(): void {
+  for (const close of openStreams()) close();
+}
+
+/** Server-sent events. Each `changes` message carries its cursor as its id, so a reconnect resumes without a gap. */
+export async function streamEvents(app: App, request: Request, url: URL, secret: string): Promise<Response> {
+  const asked = request.headers.get("last-event-id") ?? url.searchParams.get("cursor");
+  const parsed = z.coerce.number().int().min(0).nullable().safeParse(asked);
+  if (!parsed.success) throw new Refusal("invalid", "cursor must be a whole number.", { field: "cursor" });
+  const board = url.searchParams.get("board") ?? undefined;
+  const connect = async (): Promise<Client> => clientFor(app, await authenticate(app, secret));
+  const present = (await (await connect()).call("events.list", { board })).cursor;
+
+  const latch = new Latch(app.clock);
+  const state = { open: true };
+  const unlisten = app.database.bell.listen(latch.raise);
+  const close = (): void => {
+    state.open = false;
+    unlisten();
+    openStreams().delete(close);
+    latch.raise();
+  };
+  openStreams().add(close);
+  request.signal.addEventListener("abort", close);
+
+  async function* messages(): AsyncGenerator<string> {
+    // Headers are held back until the first chunk.
+    yield "retry: 1000\n: connected\n\n";
+    let cursor = Math.min(parsed.data ?? present, present);
+    let lastActivity = "[]";
+    while (state.open) {
+      // Each round authenticates afresh, so that a revoked token stops hearing at once.
+      const client = await connect();
+      const changes = await client.call("events.changes", { cursor, board });
+      cursor = changes.cursor;
+      if (changes.events.length > 0) yield `id: ${cursor}\nevent: changes\ndata: ${JSON.stringify(changes)}\n\n`;
+      if (changes.more) continue;
+      const activity = JSON.stringify(await client.call("runs.activity", { board }));
+      if (activity !== lastActivity) yield `event: activity\ndata: ${activity}\n\n`;
+      else if (activity === "[]" && changes.events.length === 0) yield ": idle\n\n";
+      lastActivity = activity;
+      await new Promise<void>((resolve) => app.clock.after(COALESCE_MS, resolve));
+      await latch.wait(activity === "[]" ? IDLE_MS : ACTIVITY_MS);
+    }
+  }
+
+  const source = messages();
+  const encoder = new TextEncoder();
+  // Pulled, not pushed: a slow reader holds up its own cursor, and nothing piles up in memory.
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      try {
+        const next = await source.next();
+        if (!next.done) return controller.enqueue(encoder.encode(next.value));
+      } catch (error) {
+        if (state.open || isRefusal(error)) {
+          controller.enqueue(encoder.encode(`event: refused\ndata: ${JSON.stringify(toRefusal(app, error))}\n\n`));
+        }
+      }
+      close();
+      controller.close();
+    },
+    cancel: close,
+  });
+  return new Response(body, {
+    headers: {
+      "content-type": "text/event-stream",
+      "cache-control": "no-store, no-transform",
+      "x-accel-buffering": "no",
+    },
+  });
+}

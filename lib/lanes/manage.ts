@@ -1,0 +1,112 @@
+import { z } from "zod";
+import { markRoutable } from "@/lib/cards";
+import { type Context, write } from "@/lib/core";
+import type { Lane } from "@/lib/db";
+import { appendEvent } from "@/lib/events";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { plural } from "@/lib/model/format";
+import { given } from "@/lib/model/json";
+import { DEFAULT_LANE_CONFIG, LANE_KINDS, type LaneConfig, laneSettings } from "@/lib/model/lanes";
+import { type LaneView, laneView } from "@/lib/model/views/fleet";
+import { configOf, loadLane, toLaneView } from "./store";
+
+const laneInput = laneSettings.partial().extend({
+  name: field.name,
+  description: z.string().max(2000).optional().describe("What this lane is good for; orchestrators route by it"),
+  slots: z.int().min(1).max(10_000).nullish().describe("The most runs at once. Only a manual lane can have no limit"),
+  env: field.environmentPatch.optional().describe("Variables for this lane's workers; null removes one"),
+});
+
+export const addLane = write({
+  summary: "Add a lane",
+  route: "POST /lanes",
+  access: ["install"],
+  input: laneInput.extend({ kind: z.enum(LANE_KINDS).default("command") }),
+  output: laneView,
+  async run(ctx, { name, kind, description, slots, ...settings }) {
+    if (name === "none")
+      throw new Refusal("invalid", '"none" means no assignee, and cannot name a lane.', { field: "name" });
+    if (await ctx.db.lane.findUnique({ where: { name } })) {
+      throw new Refusal("conflict", `The lane "${name}" already exists.`, { field: "name" });
+    }
+    const config = merge(kind, DEFAULT_LANE_CONFIG, settings);
+    const lane = await ctx.db.lane.create({
+      data: { name, kind, description, slots: slotsFor(kind, slots), config, createdAt: ctx.now },
+    });
+    await appendEvent(ctx, { kind: "lane_added", payload: { lane: name, kind } });
+    await markRoutable(ctx, name);
+    return withLoad(ctx, lane);
+  },
+});
+
+export const updateLane = write({
+  summary: "Change a lane. Runs under way keep the settings that they started with",
+  route: "PATCH /lanes/{name}",
+  access: ["install"],
+  input: laneInput,
+  output: laneView,
+  async run(ctx, { name, description, slots, ...settings }) {
+    const current = await loadLane(ctx, name);
+    const lane = await ctx.db.lane.update({
+      where: { name },
+      data: {
+        description,
+        slots: slots === undefined ? undefined : slotsFor(current.kind, slots),
+        config: merge(current.kind, configOf(current), settings),
+      },
+    });
+    const fields = Object.keys(given({ description, slots, ...settings }));
+    await appendEvent(ctx, { kind: "lane_updated", payload: { lane: name, fields } });
+    return withLoad(ctx, lane);
+  },
+});
+
+export const removeLane = write({
+  summary: "Remove a lane. Its cards stay where they are, and say that it is gone",
+  route: "DELETE /lanes/{name}",
+  access: ["install"],
+  input: z.strictObject({ name: field.name }),
+  output: laneView,
+  async run(ctx, { name }) {
+    const lane = await withLoad(ctx, await loadLane(ctx, name));
+    if (lane.running > 0) {
+      throw new Refusal("conflict", `The lane "${name}" has ${plural(lane.running, "run")} under way. Drain it first.`);
+    }
+    await ctx.db.lane.delete({ where: { name } });
+    await appendEvent(ctx, { kind: "lane_removed", payload: { lane: name } });
+    return lane;
+  },
+});
+
+function slotsFor(kind: string, slots: number | null | undefined): number | null {
+  return slots ?? (kind === "manual" ? null : 1);
+}
+
+function merge(
+  kind: string,
+  current: LaneConfig,
+  { env, ...settings }: Omit<z.output<typeof laneInput>, "name" | "description" | "slots">,
+): string {
+  const config = { ...current, ...given(settings), env: field.patchEnvironment(current.env, env) };
+  if (kind === "command" && !config.command) {
+    throw new Refusal(
+      "invalid",
+      "A command lane needs a command. For people and outside claimers, choose the kind manual.",
+      { field: "command" },
+    );
+  }
+  if (kind !== "command" && (config.command || config.finish_on_exit)) {
+    throw new Refusal("invalid", `A ${kind} lane starts no command, so it takes none.`, { field: "command" });
+  }
+  return JSON.stringify(config);
+}
+
+async function withLoad(ctx: Context, lane: Lane): Promise<LaneView> {
+  const running = await ctx.db.run.count({ where: { releasedAt: null, lane: lane.name } });
+  const { _sum } = await ctx.db.tally.aggregate({
+    where: { status: "ready", assignee: lane.name },
+    _sum: { count: true },
+  });
+  return toLaneView(ctx, lane, { running, queued: _sum.count ?? 0 });
+}

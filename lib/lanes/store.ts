@@ -1,0 +1,46 @@
+import { toPauseView } from "@/lib/boards";
+import type { Context } from "@/lib/core";
+import type { Lane } from "@/lib/db";
+import { can } from "@/lib/model/access";
+import { Refusal } from "@/lib/model/errors";
+import { fromJson } from "@/lib/model/json";
+import { DEFAULT_LANE_CONFIG, type LaneConfig, type LaneKind } from "@/lib/model/lanes";
+import type { LaneView } from "@/lib/model/views/fleet";
+
+export async function loadLane(ctx: Context, name: string): Promise<Lane> {
+  const lane = await ctx.db.lane.findUnique({ where: { name } });
+  if (!lane) throw new Refusal("not_found", `There is no lane "${name}".`);
+  return lane;
+}
+
+export function configOf(lane: Pick<Lane, "config">): LaneConfig {
+  return { ...DEFAULT_LANE_CONFIG, ...fromJson<Partial<LaneConfig>>(lane.config) };
+}
+
+export function spawnsWorkers(lane: Lane): boolean {
+  return lane.kind !== "manual";
+}
+
+export function isPaused(lane: Lane, now: Date): boolean {
+  return lane.pausedAt !== null && (lane.pausedUntil === null || lane.pausedUntil > now);
+}
+
+export function toLaneView(ctx: Context, lane: Lane, load: { running: number; queued: number }): LaneView {
+  const { env, ...settings } = configOf(lane);
+  return {
+    name: lane.name,
+    kind: lane.kind as LaneKind,
+    description: lane.description,
+    slots: lane.slots,
+    ...load,
+    roles: settings.roles,
+    sample: lane.sample,
+    pause: isPaused(lane, ctx.now) ? toPauseView(lane) : null,
+    settings: can(ctx.actor, "install") ? { ...settings, env_names: Object.keys(env).sort() } : null,
+  };
+}
+
+/** The author key of whatever a lane's workers write. */
+export function laneKey(name: string): string {
+  return `lane:${name}`;
+}

@@ -1,0 +1,22 @@
+import { stripVTControlCharacters } from "node:util";
+import type { Run } from "@/lib/db";
+import { clip, firstLine } from "@/lib/model/format";
+import type { Home } from "@/lib/system/home";
+import { RunLog } from "./run-log";
+
+const TAIL_BYTES = 2048;
+
+/** What a worker last said: its heartbeat's note or its last line of output, whichever is newer. */
+export function latestActivity(
+  home: Home,
+  run: Pick<Run, "id" | "boardSlug" | "note" | "lastHeartbeatAt">,
+): { line: string | null; logSize: number } {
+  const log = new RunLog(home, run);
+  const { size: logSize, modifiedAt } = log.stat();
+  if (run.note && run.lastHeartbeatAt && (!modifiedAt || run.lastHeartbeatAt >= modifiedAt)) {
+    return { line: firstLine(run.note), logSize };
+  }
+  const lines = stripVTControlCharacters(log.read(-TAIL_BYTES, TAIL_BYTES).text).split(/[\r\n]+/);
+  const line = lines.findLast((candidate) => candidate.trim() !== "");
+  return { line: line ? clip(line.trim(), 200) : null, logSize };
+}

@@ -1,0 +1,2 @@
+export { latestActivity } from "./activity";
+export { RunLog } from "./run-log";

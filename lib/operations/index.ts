@@ -1,0 +1,7 @@
+export type { App, Operation } from "@/lib/core";
+export { authenticate } from "@/lib/credentials";
+export { openApp } from "./app";
+export { checkHealth } from "./health";
+export { clientFor, invoke, toRefusal } from "./invoke";
+export { isOperationName, OPERATIONS } from "./registry";
+export type * from "./types";

@@ -1,0 +1,80 @@
+import {
+  type App,
+  inReadTransaction,
+  inWriteTransaction,
+  type Operation,
+  requirePermission,
+  type WriteContext,
+} from "@/lib/core";
+import { requireLiveRun } from "@/lib/credentials";
+import { asStorageRefusal } from "@/lib/db";
+import type { Actor } from "@/lib/model/access";
+import { isRefusal, Refusal } from "@/lib/model/errors";
+import { parseInput } from "./parse";
+import { once } from "./receipts";
+import { OPERATIONS } from "./registry";
+import { redactorForRun } from "./run-secrets";
+import type { CallOptions, Client, OperationName, Output } from "./types";
+
+/** The one way in, for every surface: permission, then input, then the handler in its transaction. */
+export async function invoke<Name extends OperationName>(
+  app: App,
+  actor: Actor,
+  name: Name,
+  rawInput: unknown,
+  options: CallOptions = {},
+): Promise<Output<Name>> {
+  const operation: Operation = OPERATIONS[name];
+  if (operation.access !== "public") requirePermission(actor, operation.access, asAction(operation.summary));
+  const input = parseInput(operation.input, rawInput);
+  const scope = { app, actor, upload: options.upload };
+  if (operation.mode === "task") return (await operation.run(scope, input)) as Output<Name>;
+  if (operation.mode === "read")
+    return (await inReadTransaction(scope, (ctx) => operation.run(ctx, input))) as Output<Name>;
+
+  const prepared = await operation.prepare?.(scope, input);
+  try {
+    const result = await inWriteTransaction(scope, (ctx) => {
+      const work = async (): Promise<unknown> => operation.run(ctx, await guardRun(ctx, input), prepared);
+      const key = options.idempotencyKey;
+      if (key === undefined || operation.access === "public") return work();
+      const identity = [name, input, operation.fingerprint?.(prepared)];
+      return once(ctx, { key, identity, secret: operation.secret ?? false }, work);
+    });
+    return result as Output<Name>;
+  } finally {
+    operation.cleanUp?.(prepared);
+  }
+}
+
+/** Every write by a run passes here: it must still be the live run, and its words lose any secret they hold. */
+async function guardRun(ctx: WriteContext, input: unknown): Promise<unknown> {
+  const { run } = ctx.actor;
+  if (!run) return input;
+  await requireLiveRun(ctx, run.id);
+  return (await redactorForRun(ctx, run.id)).value(input);
+}
+
+export function clientFor(app: App, actor: Actor): Client {
+  return {
+    call: (name, input, options) => invoke(app, actor, name, input, options),
+    async download(name, input) {
+      const operation: Operation = OPERATIONS[name];
+      if (!operation.download) throw new Refusal("invalid", `${name} does not return a file.`);
+      return operation.download(app, await invoke(app, actor, name, input));
+    },
+  };
+}
+
+/** What to tell the caller about any error. An unexpected one is logged, and its details stay here. */
+export function toRefusal(app: App, error: unknown): Refusal {
+  if (isRefusal(error)) return error;
+  app.log.error({ err: error }, "an operation failed");
+  return asStorageRefusal(error) ?? new Refusal("internal", "Muster hit an unexpected error. Its log has the details.");
+}
+
+/** "Approve a card in review. It …" becomes "approve a card in review". */
+function asAction(summary: string): string {
+  const [clause = summary] = summary.split(/[.:]/);
+  return clause.charAt(0).toLowerCase() + clause.slice(1);
+}

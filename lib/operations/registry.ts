@@ -1,0 +1,116 @@
+import * as attachments from "@/lib/attachments";
+import * as attention from "@/lib/attention";
+import * as boards from "@/lib/boards";
+import * as cards from "@/lib/cards";
+import type { Operation } from "@/lib/core";
+import * as dashboard from "@/lib/dashboard";
+import * as dispatch from "@/lib/dispatch";
+import * as events from "@/lib/events";
+import * as fleet from "@/lib/fleet";
+import * as housekeeping from "@/lib/housekeeping";
+import * as lanes from "@/lib/lanes";
+import * as people from "@/lib/people";
+import * as review from "@/lib/review";
+import * as runs from "@/lib/runs";
+
+/** Everything that a surface may call. The names are public: they are the OpenAPI operation ids. */
+export const OPERATIONS = {
+  "boards.list": boards.listBoards,
+  "boards.show": boards.showBoard,
+  "boards.create": boards.createBoard,
+  "boards.update": boards.updateBoard,
+  "boards.archive": boards.archiveBoard,
+  "boards.restore": boards.restoreBoard,
+  "boards.stats": boards.boardStats,
+  "boards.assignees": fleet.listAssignees,
+  "boards.snapshot": dashboard.boardSnapshot,
+  "boards.column": dashboard.boardColumn,
+
+  "cards.create": cards.createCard,
+  "cards.list": cards.listCards,
+  "cards.show": dashboard.showCard,
+  "cards.why": dashboard.whyCard,
+  "cards.context": runs.cardContext,
+  "cards.runs": runs.listCardRuns,
+  "cards.edit": runs.editCard,
+  "cards.setModel": cards.setCardModel,
+  "cards.assign": cards.assignCard,
+  "cards.reassign": cards.reassignCard,
+  "cards.link": cards.linkCards,
+  "cards.unlink": cards.unlinkCards,
+  "cards.comment": cards.commentOnCard,
+  "cards.claim": runs.claimCard,
+  "cards.heartbeat": runs.heartbeatCard,
+  "cards.reclaim": cards.reclaimCard,
+  "cards.complete": review.completeCard,
+  "cards.requestReview": review.requestReview,
+  "cards.block": runs.blockCard,
+  "cards.unblock": cards.unblockCard,
+  "cards.schedule": cards.scheduleCard,
+  "cards.promote": cards.promoteCard,
+  "cards.approve": review.approveCard,
+  "cards.requestChanges": review.requestChanges,
+  "cards.reopenReview": review.reopenReview,
+  "cards.reject": review.rejectCard,
+  "cards.archive": cards.archiveCard,
+  "cards.hide": cards.hideCard,
+
+  "attachments.add": attachments.addAttachment,
+  "attachments.list": attachments.listAttachments,
+  "attachments.download": attachments.downloadAttachment,
+  "attachments.remove": attachments.removeAttachment,
+
+  "review.queue": review.reviewQueue,
+  "attention.list": attention.listAttention,
+  "runs.list": runs.listRuns,
+  "runs.log": runs.readRunLog,
+  "runs.activity": dashboard.liveActivity,
+  "events.list": events.listEvents,
+  "events.changes": dashboard.liveChanges,
+
+  "lanes.list": fleet.listLanes,
+  "lanes.add": lanes.addLane,
+  "lanes.update": lanes.updateLane,
+  "lanes.remove": lanes.removeLane,
+  "fleet.status": fleet.fleetStatus,
+  "fleet.pause": fleet.pauseWork,
+  "fleet.resume": fleet.resumeWork,
+  "fleet.update": fleet.setHostSlots,
+  "fleet.preview": dispatch.previewDispatch,
+  "fleet.gc": housekeeping.collectGarbage,
+
+  "users.list": people.listPeople,
+  "users.add": people.addPerson,
+  "users.update": people.updatePerson,
+  "users.link": people.linkPerson,
+  "users.setupLink": people.issueSetupLink,
+  "me.show": people.showSelf,
+  "me.update": people.updateSelf,
+  "tokens.list": people.listTokens,
+  "tokens.create": people.createToken,
+  "tokens.revoke": people.revokeToken,
+  "sessions.signIn": people.signIn,
+  "sessions.redeemLink": people.redeemLink,
+  "sessions.signOut": people.signOut,
+
+  "runner.register": dispatch.registerRunner,
+  "runner.renew": dispatch.renewRunner,
+  "runner.stop": dispatch.stopRunner,
+  "runner.poll": dispatch.pollRunner,
+  "runner.claim": dispatch.claimForRunner,
+  "runner.adopt": dispatch.adoptRun,
+  "runner.beginTurn": dispatch.beginTurn,
+  "runner.spawned": dispatch.reportSpawn,
+  "runner.appendLog": dispatch.appendRunLog,
+  "runner.beginChecks": dispatch.beginChecks,
+  "runner.storeArtifact": dispatch.storeArtifact,
+  "runner.settle": dispatch.settleHandoff,
+  "runner.fail": dispatch.failRunnerRun,
+  "runner.release": dispatch.releaseRun,
+  "runner.spentWorkspaces": dispatch.spentWorkspaces,
+  "runner.forgetWorkspace": dispatch.forgetWorkspace,
+} as const satisfies Record<string, Operation>;
+
+export function isOperationName(name: unknown): name is keyof typeof OPERATIONS {
+  return typeof name === "string" && Object.hasOwn(OPERATIONS, name);
+}

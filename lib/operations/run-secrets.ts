@@ -1,0 +1,16 @@
+import { envOf } from "@/lib/boards";
+import type { Context } from "@/lib/core";
+import { configOf } from "@/lib/lanes";
+import { type Redactor, secretsIn } from "@/lib/model/redact";
+
+/** Knows the secrets that a run's worker was given, so that what it writes to the board can be rid of them. */
+export async function redactorForRun(ctx: Context, runId: number): Promise<Redactor> {
+  const run = await ctx.db.run.findUniqueOrThrow({
+    where: { id: runId },
+    select: { boardSlug: true, lane: true, host: true },
+  });
+  if (run.host === null) return ctx.app.redactor;
+  const board = await ctx.db.board.findUniqueOrThrow({ where: { slug: run.boardSlug } });
+  const lane = await ctx.db.lane.findUnique({ where: { name: run.lane ?? "" } });
+  return ctx.app.redactor.with([...secretsIn(envOf(board)), ...secretsIn(lane ? configOf(lane).env : {})]);
+}

@@ -1,0 +1,4 @@
+export { showSelf, updateSelf } from "./account";
+export { addPerson, linkPerson, listPeople, updatePerson } from "./manage";
+export { issueSetupLink, redeemLink, signIn, signOut } from "./sign-in";
+export { createToken, listTokens, revokeToken } from "./tokens";

@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { loadOpenCard, standingOn, toCardView } from "@/lib/cards";
+import { write } from "@/lib/core";
+import * as field from "@/lib/model/fields";
+import { handoffFields, handoffResult, submitHandoff } from "@/lib/runs";
+import { approve } from "./approve";
+import { isUnderReview } from "./under-review";
+
+const handIn = handoffFields.extend({
+  ...field.cardRef,
+  ...field.runGuard,
+  force: z.boolean().default(false).describe("Stop someone else's run first. It skips no hold, dependency or check"),
+});
+
+export const completeCard = write({
+  summary: "Hand off a card as finished. On a card in review, this approves it",
+  route: "POST /boards/{board}/cards/{id}/complete",
+  access: ["report", "route", "tend", "approve"],
+  input: handIn,
+  output: handoffResult,
+  async run(ctx, { id, board, run_id, ...input }) {
+    const subject = await loadOpenCard(ctx, { id, board });
+    const standing = await standingOn(ctx, subject.card, run_id);
+    if (!isUnderReview(subject.card)) return submitHandoff(ctx, subject, standing, { ...input, kind: "complete" });
+    const approved = await approve(ctx, subject.card, {
+      isWorker: standing.isWorker,
+      note: input.summary ?? input.result,
+    });
+    return { ...toCardView(approved), handoff: "applied" as const };
+  },
+});
+
+export const requestReview = write({
+  summary: "Hand off a card to a reviewer",
+  route: "POST /boards/{board}/cards/{id}/request-review",
+  access: ["report", "route", "tend"],
+  input: handIn.extend({ reviewer: field.name.nullish().describe("A person, or a lane with the reviewer role") }),
+  output: handoffResult,
+  async run(ctx, { id, board, run_id, ...input }) {
+    const subject = await loadOpenCard(ctx, { id, board });
+    return submitHandoff(ctx, subject, await standingOn(ctx, subject.card, run_id), { ...input, kind: "review" });
+  },
+});

@@ -1,0 +1,4 @@
+export { approveCard } from "./approve";
+export { completeCard, requestReview } from "./hand-in";
+export { reviewQueue } from "./queue";
+export { rejectCard, reopenReview, requestChanges } from "./send-back";

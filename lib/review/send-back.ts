@@ -1,0 +1,80 @@
+import { z } from "zod";
+import {
+  addComment,
+  type CardRow,
+  cancelCard,
+  landing,
+  loadOpenCard,
+  moveCard,
+  requireMove,
+  standingOn,
+  toCardView,
+} from "@/lib/cards";
+import { type WriteContext, write } from "@/lib/core";
+import * as field from "@/lib/model/fields";
+import { cardView } from "@/lib/model/views/card";
+import { requireMayReview } from "@/lib/runs";
+import { decisionFields, handoffUnderReview } from "./under-review";
+
+export const requestChanges = write({
+  summary: "Send a card in review back to whoever did the work",
+  route: "POST /boards/{board}/cards/{id}/request-changes",
+  access: ["review"],
+  input: z.strictObject({ ...decisionFields, reason: field.requiredNote }),
+  output: cardView,
+  async run(ctx, { run_id, hash, reason, ...ref }) {
+    const { card } = await loadOpenCard(ctx, ref);
+    const { isWorker } = await standingOn(ctx, card, run_id);
+    await requireMayReview(ctx, card, "review");
+    await handoffUnderReview(ctx, card, hash);
+    return toCardView(await sendBack(ctx, card, "request_changes", { reason, isWorker }));
+  },
+});
+
+export const reopenReview = write({
+  summary: "Take a card out of review, undecided, and queue it again",
+  route: "POST /boards/{board}/cards/{id}/reopen-review",
+  access: ["route", "review"],
+  input: z.strictObject({ ...field.cardRef, reason: field.note.optional() }),
+  output: cardView,
+  async run(ctx, { reason, ...ref }) {
+    const { card } = await loadOpenCard(ctx, ref);
+    if (ctx.actor.kind === "run" && !ctx.actor.roles.includes("orchestrator"))
+      await requireMayReview(ctx, card, "review");
+    requireMove(card, "reopen_review");
+    return toCardView(await sendBack(ctx, card, "reopen_review", { reason, isWorker: false }));
+  },
+});
+
+export const rejectCard = write({
+  summary: "Reject a card in review. It is cancelled, and its children wait",
+  route: "POST /boards/{board}/cards/{id}/reject",
+  access: ["review"],
+  input: z.strictObject({ ...decisionFields, reason: field.note.optional() }),
+  output: cardView,
+  async run(ctx, { run_id, hash, reason, ...ref }) {
+    const { card } = await loadOpenCard(ctx, ref);
+    await standingOn(ctx, card, run_id);
+    await requireMayReview(ctx, card, "review");
+    await handoffUnderReview(ctx, card, hash);
+    return toCardView(await cancelCard(ctx, card, "reject", reason));
+  },
+});
+
+async function sendBack(
+  ctx: WriteContext,
+  card: CardRow,
+  move: "request_changes" | "reopen_review",
+  { reason, isWorker }: { reason?: string; isWorker: boolean },
+): Promise<CardRow> {
+  if (reason?.trim()) await addComment(ctx, card, { body: reason, move });
+  const to = await landing(ctx, card, "ready");
+  return moveCard(ctx, card, {
+    move,
+    to,
+    event: move === "request_changes" ? "changes_requested" : "review_reopened",
+    payload: { reason: reason ?? null, implementer: card.implementer, reviewer: ctx.actor.name, status: to },
+    ending: isWorker ? { outcome: "changes_requested", summary: reason } : undefined,
+    set: { queue: "ready", assignee: card.implementer, failures: 0 },
+  });
+}

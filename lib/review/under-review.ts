@@ -1,0 +1,30 @@
+import type { CardRow } from "@/lib/cards";
+import type { Context } from "@/lib/core";
+import type { Handoff } from "@/lib/db";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+
+export const decisionFields = {
+  ...field.cardRef,
+  ...field.runGuard,
+  hash: field.label.optional().describe("The hash of the hand-off that was read; refused if there is a newer one"),
+};
+
+/** In review, or claimed from it by a reviewer. */
+export function isUnderReview(card: CardRow): boolean {
+  return card.status === "review" || (card.status === "running" && card.queue === "review");
+}
+
+/** The hand-off that a decision is about. */
+export async function handoffUnderReview(ctx: Context, card: CardRow, expectedHash?: string): Promise<Handoff> {
+  if (!isUnderReview(card) || card.handoffId === null) {
+    throw new Refusal("conflict", `${card.id} is not in review: its status is ${card.status}.`);
+  }
+  const handoff = await ctx.db.handoff.findUniqueOrThrow({ where: { id: card.handoffId } });
+  if (expectedHash !== undefined && expectedHash !== handoff.hash) {
+    throw new Refusal("conflict", `${card.id} has a newer hand-off than the one that you read. Look at it again.`, {
+      field: "hash",
+    });
+  }
+  return handoff;
+}

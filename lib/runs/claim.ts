@@ -1,0 +1,115 @@
+import { z } from "zod";
+import { type CardRow, loadOpenCard, mayWork, moveCard, requireMove, requireOpenGate, toCardView } from "@/lib/cards";
+import { type Context, requirePermission, type WriteContext, write } from "@/lib/core";
+import { issueCredential } from "@/lib/credentials";
+import type { Lane, Run } from "@/lib/db";
+import { requireNotPaused } from "@/lib/fleet";
+import { spawnsWorkers } from "@/lib/lanes";
+import { LOCAL_HOST } from "@/lib/model/access";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { addSeconds, epoch } from "@/lib/model/time";
+import { cardView } from "@/lib/model/views/card";
+import { prepareWorkspace } from "@/lib/workspaces";
+import { requireMayReview } from "./reviewers";
+
+const DEFAULT_LEASE_SECONDS = 900;
+
+export const claimCard = write({
+  summary: "Claim a card as a person or an outside worker. The claim lapses unless it is renewed by heartbeats",
+  route: "POST /boards/{board}/cards/{id}/claim",
+  access: ["route", "tend", "approve"],
+  secret: true,
+  input: z.strictObject({
+    ...field.cardRef,
+    ttl: field.duration.default(DEFAULT_LEASE_SECONDS),
+    workspace: z.boolean().default(false).describe("Make the card's workspace on the server"),
+  }),
+  output: cardView.extend({
+    run_id: z.int(),
+    lease_expires_at: z.int(),
+    token: z.string().describe("Speaks for this run, and dies with it"),
+  }),
+  async run(ctx, { ttl, workspace, ...ref }) {
+    const { card, board } = await loadOpenCard(ctx, ref);
+    if (card.status === "review") await requireMayReview(ctx, card, "approve");
+    else if (!mayWork(ctx.actor, card))
+      requirePermission(ctx.actor, ["route"], "claim a card that is not assigned to them");
+    await requireClaimable(ctx, card);
+    const lane = card.assignee === null ? null : await ctx.db.lane.findUnique({ where: { name: card.assignee } });
+    await requireNotPaused(ctx, board, lane);
+    if (lane) await requireFreeManualSlot(ctx, lane);
+
+    const { name: claimedBy, key: claimedByKey, personId } = ctx.actor;
+    const claim = { claimedBy, claimedByKey, leaseSeconds: ttl, turns: 1, maxRuntimeSeconds: card.maxRuntimeSeconds };
+    const opened = await openRun(ctx, card, claim, workspace ? makeWorkspace(ctx, card) : {});
+    const { secret: token } = await issueCredential(ctx, { kind: "run", runId: opened.run.id, personId });
+    return {
+      ...toCardView(opened.card),
+      run_id: opened.run.id,
+      lease_expires_at: epoch(addSeconds(ctx.now, ttl)),
+      token,
+    };
+  },
+});
+
+type Claim = Pick<Run, "claimedBy" | "claimedByKey"> & Partial<Run> & { leaseSeconds: number };
+type Place = Partial<Pick<CardRow, "workspacePath" | "workspaceHost">>;
+
+export async function openRun(
+  ctx: WriteContext,
+  card: CardRow,
+  claim: Claim,
+  place: Place = {},
+): Promise<{ card: CardRow; run: Run }> {
+  const leaseExpiresAt = addSeconds(ctx.now, claim.leaseSeconds);
+  const run = await ctx.db.run.create({
+    data: {
+      boardSlug: card.boardSlug,
+      cardId: card.id,
+      lane: card.assignee,
+      queue: card.queue,
+      status: "running",
+      phase: "working",
+      startedAt: ctx.now,
+      leaseExpiresAt,
+      ...claim,
+    },
+  });
+  const claimed = await moveCard(ctx, card, {
+    move: "claim",
+    to: "running",
+    event: "claimed",
+    runId: run.id,
+    payload: { lock: claim.claimedBy, expires: epoch(leaseExpiresAt), run_id: run.id, source_status: card.status },
+    set: { currentRunId: run.id, startedAt: card.startedAt ?? ctx.now, ...place },
+  });
+  return { card: claimed, run };
+}
+
+async function requireClaimable(ctx: Context, card: CardRow): Promise<void> {
+  if (card.reference) throw new Refusal("conflict", `${card.id} is a reference card, and can never be claimed.`);
+  // A ready card has no unfinished parent: linking one sends it back to todo.
+  if (card.status === "todo" || card.status === "review") await requireOpenGate(ctx, card);
+  requireMove(card, "claim");
+  if (card.stoppingRunId !== null) {
+    throw new Refusal(
+      "conflict",
+      `The worker of run ${card.stoppingRunId} is not yet known to have stopped, so ${card.id} cannot be claimed. ` +
+        "The dispatcher clears this within moments, if it is running.",
+    );
+  }
+}
+
+async function requireFreeManualSlot(ctx: Context, lane: Lane): Promise<void> {
+  if (spawnsWorkers(lane) || lane.slots === null) return;
+  if ((await ctx.db.run.count({ where: { releasedAt: null, lane: lane.name } })) >= lane.slots) {
+    throw new Refusal("conflict", `Every slot of the lane "${lane.name}" is in use (${lane.slots}).`);
+  }
+}
+
+function makeWorkspace(ctx: Context, card: CardRow): Place {
+  const request = { board: card.boardSlug, card: card.id, kind: card.workspaceKind, path: card.workspacePath };
+  const workspacePath = prepareWorkspace(ctx.app.home, request);
+  return { workspacePath, workspaceHost: card.workspaceKind === "scratch" ? LOCAL_HOST : null };
+}

@@ -1,0 +1,165 @@
+import { clip, formatAge, formatBytes, plural } from "@/lib/model/format";
+import { LIMITS } from "@/lib/model/limits";
+import type { CardView } from "@/lib/model/views/card";
+import type { CommentView, HandoffView, RunView } from "@/lib/model/views/history";
+
+export interface ContextFile {
+  attachment_id: number;
+  card: string;
+  filename: string;
+  size: number;
+  /** Relative to the run's inputs folder. */
+  path: string;
+}
+
+interface ContextFacts {
+  now: number;
+  card: CardView;
+  feedback: string | null;
+  sentBack: CommentView | null;
+  underReview: HandoffView | null;
+  parents: { id: string; title: string; status: string; handoff: HandoffView | null }[];
+  parentCount: number;
+  /** Newest first, as are the comments. */
+  attempts: RunView[];
+  comments: CommentView[];
+  commentCount: number;
+  files: ContextFile[];
+  inputsFolder?: string;
+}
+
+interface Section {
+  heading: string;
+  /** The most important first: when room runs out, the last ones go. */
+  entries: string[];
+  total?: number;
+  /** Printed the other way round, so that a history reads in order. */
+  reversed?: boolean;
+}
+
+const MIN_ENTRY_CHARACTERS = 300;
+const OVERHEAD_CHARACTERS = 160;
+
+/** Markdown for a worker, within the size cap whatever the card holds. */
+export function renderContext(facts: ContextFacts): string {
+  const { card, now } = facts;
+  const ago = (time: number | null): string => `${formatAge(now - (time ?? now))} ago`;
+  const header = renderHeader(card);
+  const sections: Section[] = [
+    { heading: "Your last hand-off was not accepted", entries: facts.feedback ? [facts.feedback] : [] },
+    {
+      heading: facts.underReview ? "Changes requested earlier" : "Changes requested",
+      entries: facts.sentBack ? [`${facts.sentBack.author} sent this card back:\n${quote(facts.sentBack.body)}`] : [],
+    },
+    { heading: "Body", entries: card.body ? [card.body] : [] },
+    { heading: "Hand-off to review", entries: facts.underReview ? [renderHandoff(facts.underReview)] : [] },
+    {
+      heading: "Parents' hand-offs",
+      total: facts.parentCount,
+      entries: facts.parents.map(({ id, title, status, handoff }) => {
+        const content = handoff ? renderHandoff(handoff) : `No accepted hand-off: it is ${status}.`;
+        return `### ${id}: ${clip(oneLine(title), 120)}\n${content}`;
+      }),
+    },
+    { heading: "Files", entries: facts.files.map((file) => renderFile(file, facts.inputsFolder)) },
+    {
+      heading: "Earlier attempts",
+      reversed: true,
+      entries: facts.attempts.map((run) =>
+        lines(
+          `### Run ${run.id}: ${run.outcome} (${run.claimed_by}, ${ago(run.ended_at)})`,
+          run.error && `Error:\n${quote(run.error)}`,
+          run.summary && quote(run.summary),
+          run.metadata && `Metadata: ${JSON.stringify(run.metadata)}`,
+        ),
+      ),
+    },
+    {
+      heading: "Comments",
+      reversed: true,
+      total: facts.commentCount,
+      entries: facts.comments.map(
+        ({ author, move, created_at, body }) =>
+          `${author}${move ? ` (${move})` : ""}, ${ago(created_at)}:\n${quote(body)}`,
+      ),
+    },
+  ].filter((section) => section.entries.length > 0);
+
+  const room = LIMITS.contextCharacters - header.length - sections.length * OVERHEAD_CHARACTERS;
+  const shares = share(
+    sections.map((section) => section.entries.join("\n\n").length + 2),
+    room,
+  );
+  return `${[header, ...sections.map((section, index) => renderSection(section, shares[index] ?? 0))].join("\n\n")}\n`;
+}
+
+function renderHeader(card: CardView): string {
+  return lines(
+    `# Card ${card.id}: ${oneLine(card.title)}\n`,
+    `Board: ${card.board}`,
+    `Assignee: ${card.assignee ?? "none"}`,
+    `Status: ${card.status}`,
+    card.tenant && `Tenant: ${card.tenant}`,
+    `Workspace: ${card.workspace_kind}${card.workspace_path ? ` at ${card.workspace_path}` : ""}`,
+    card.max_runtime_seconds !== null && `Runtime limit: ${card.max_runtime_seconds} s`,
+  );
+}
+
+function renderHandoff({ submitted_by, summary, result, metadata }: HandoffView): string {
+  return lines(
+    `From ${submitted_by}:`,
+    quote(summary ?? "(no summary)"),
+    result !== summary && result && `Result:\n${quote(result)}`,
+    metadata && `Metadata: ${JSON.stringify(metadata)}`,
+  );
+}
+
+function renderFile(file: ContextFile, inputsFolder?: string): string {
+  const place = inputsFolder ? `${inputsFolder}/${file.path}` : `muster attachment ${file.attachment_id} --out FILE`;
+  return `- ${file.filename} (${formatBytes(file.size)}, from ${file.card}): ${place}`;
+}
+
+function renderSection({ heading, entries, total = entries.length, reversed }: Section, room: number): string {
+  const fitsWhole = entries.join("\n\n").length + 2 <= room;
+  const kept = fitsWhole ? entries : entries.slice(0, Math.max(1, Math.floor(room / MIN_ENTRY_CHARACTERS)));
+  const shares = share(
+    kept.map((entry) => entry.length + 2),
+    room,
+  );
+  const shown = kept.map((entry, index) => cut(entry, (shares[index] ?? 0) - 2));
+  if (reversed) shown.reverse();
+  const omitted =
+    total > kept.length ? [`[${plural(total - kept.length, "other")} left out; \`muster show\` has all.]`] : [];
+  return [`## ${heading}`, ...shown, ...omitted].join("\n\n");
+}
+
+/** Divides room so that small items stay whole and large ones split what is left evenly. */
+function share(sizes: number[], room: number): number[] {
+  const shares = [...sizes];
+  const smallestFirst = [...sizes.entries()].sort(([, a], [, b]) => a - b);
+  let left = room;
+  for (const [rank, [index, size]] of smallestFirst.entries()) {
+    const granted = Math.min(size, Math.floor(left / (sizes.length - rank)));
+    shares[index] = granted;
+    left -= granted;
+  }
+  return shares;
+}
+
+function cut(text: string, room: number): string {
+  const notice = "\n[Cut to fit; `muster show` has the rest.]";
+  return text.length <= room ? text : clip(text, Math.max(1, room - notice.length)) + notice;
+}
+
+/** Others' words are quoted, so that they cannot pass for a heading of Muster's own. */
+function quote(text: string): string {
+  return text.trimEnd().replace(/^/gm, "> ");
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ");
+}
+
+function lines(...parts: (string | false | null)[]): string {
+  return parts.filter(Boolean).join("\n");
+}

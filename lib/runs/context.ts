@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { type CardRow, loadCard, toCardView, toCommentView } from "@/lib/cards";
+import { type Context, read } from "@/lib/core";
+import * as field from "@/lib/model/fields";
+import { epoch } from "@/lib/model/time";
+import { type ContextFile, renderContext } from "./context-text";
+import { toHandoffView } from "./handoff";
+import { toRunView } from "./list";
+
+const MAX = { parents: 200, runs: 10, comments: 30, files: 200 };
+
+export const cardContext = read({
+  summary: "Show what a card's worker is told",
+  route: "GET /boards/{board}/cards/{id}/context",
+  access: ["read"],
+  input: z.strictObject(field.cardRef),
+  output: z.object({ context: z.string().describe("Markdown") }),
+  run: async (ctx, ref) => ({ context: (await buildContext(ctx, await loadCard(ctx, ref))).text }),
+});
+
+/** The worker's context, and the files that the runner should lay out for it under `inputsFolder`. */
+export async function buildContext(
+  ctx: Context,
+  card: CardRow,
+  inputsFolder?: string,
+): Promise<{ text: string; files: ContextFile[] }> {
+  const own = { cardId: card.id };
+  const gating = { childId: card.id, kind: "gates" };
+  const links = await ctx.db.link.findMany({
+    where: gating,
+    select: { parent: { select: { id: true, title: true, status: true, handoffId: true, completedAt: true } } },
+    orderBy: { parent: { seq: "asc" } },
+    take: MAX.parents,
+  });
+  const handoffs = await ctx.db.handoff.findMany({
+    where: { id: { in: links.flatMap(({ parent }) => (parent.completedAt && parent.handoffId) || []) } },
+  });
+  const parents = links.map(({ parent }) => {
+    const handoff = handoffs.find((candidate) => candidate.id === parent.handoffId);
+    return {
+      id: parent.id,
+      title: parent.title,
+      status: parent.status,
+      handoff: handoff ? toHandoffView(handoff) : null,
+    };
+  });
+  const runs = await ctx.db.run.findMany({ where: own, orderBy: { id: "desc" }, take: MAX.runs + 1 });
+  const comments = await ctx.db.comment.findMany({ where: own, orderBy: { id: "desc" }, take: MAX.comments });
+  const attachments = await ctx.db.attachment.findMany({
+    where: { ...own, removedAt: null },
+    orderBy: { id: "desc" },
+    take: MAX.files,
+  });
+  const sentBack = await ctx.db.comment.findFirst({
+    where: { ...own, move: { in: ["request_changes", "reopen_review"] } },
+    orderBy: { id: "desc" },
+  });
+  const submitted =
+    card.queue === "review" && card.handoffId && (await ctx.db.handoff.findUnique({ where: { id: card.handoffId } }));
+
+  const files = placeFiles([
+    ...attachments.map(({ id, filename, size }) => ({ attachment_id: id, card: card.id, filename, size })),
+    ...parents.flatMap(
+      (parent) => parent.handoff?.artifacts.map((artifact) => ({ ...artifact, card: parent.id })) ?? [],
+    ),
+  ]);
+  const text = renderContext({
+    now: epoch(ctx.now),
+    card: toCardView(card),
+    feedback: runs.find((run) => run.id === card.currentRunId)?.feedback ?? null,
+    sentBack: sentBack && toCommentView(sentBack),
+    underReview: submitted ? toHandoffView(submitted) : null,
+    parents,
+    parentCount: await ctx.db.link.count({ where: gating }),
+    attempts: runs
+      .filter((run) => run.endedAt)
+      .slice(0, MAX.runs)
+      .map(toRunView),
+    comments: comments.map(toCommentView),
+    commentCount: await ctx.db.comment.count({ where: own }),
+    files,
+    inputsFolder,
+  });
+  return { text, files };
+}
+
+/** The newest file of a name gets `<card>/<name>`; an older namesake goes in a folder of its own. */
+function placeFiles(files: Omit<ContextFile, "path">[]): ContextFile[] {
+  const taken = new Set<string>();
+  return files.slice(0, MAX.files).map(({ attachment_id, card, filename, size }) => {
+    const plain = `${card}/${filename}`;
+    const path = taken.has(plain.toLowerCase()) ? `${card}.${attachment_id}/${filename}` : plain;
+    taken.add(plain.toLowerCase());
+    return { attachment_id, card, filename, size, path };
+  });
+}

@@ -1,0 +1,12 @@
+export { editCard } from "./amend";
+export { collectArtifacts } from "./artifacts";
+export { blockCard } from "./block";
+export { claimCard, openRun } from "./claim";
+export { buildContext, cardContext } from "./context";
+export { failRun, tripAttemptCap } from "./fail";
+export { applyHandoff, handoffFields, type Submission, toHandoffView } from "./handoff";
+export { heartbeatCard } from "./heartbeat";
+export { listCardRuns, listRuns, toRunView } from "./list";
+export { readRunLog } from "./log";
+export { hasSubmitted, requireMayReview } from "./reviewers";
+export { handoffResult, submitHandoff } from "./submit";

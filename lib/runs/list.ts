@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { loadCard } from "@/lib/cards";
+import { boardScope, read } from "@/lib/core";
+import type { Run } from "@/lib/db";
+import * as field from "@/lib/model/fields";
+import { clip } from "@/lib/model/format";
+import { fromJson } from "@/lib/model/json";
+import { OUTCOMES, type Phase } from "@/lib/model/outcomes";
+import { epoch } from "@/lib/model/time";
+import { type RunView, runView } from "@/lib/model/views/history";
+
+export const listCardRuns = read({
+  summary: "List a card's runs, oldest first",
+  route: "GET /boards/{board}/cards/{id}/runs",
+  access: ["read"],
+  input: z.strictObject(field.cardRef),
+  output: z.array(runView),
+  async run(ctx, ref) {
+    const card = await loadCard(ctx, ref);
+    return (await ctx.db.run.findMany({ where: { cardId: card.id }, orderBy: { id: "asc" } })).map(toRunView);
+  },
+});
+
+export const listRuns = read({
+  summary: "List runs over all cards, newest first, with their texts shortened",
+  route: "GET /runs",
+  access: ["read"],
+  input: z.strictObject({
+    board: field.boardSlug.optional(),
+    lane: field.name.optional(),
+    outcome: z.enum([...OUTCOMES, "running"]).optional(),
+    before: field.rowId.optional().describe("The id of the last run of the page before"),
+    limit: z.int().min(1).max(500).default(50),
+  }),
+  output: z.array(runView.extend({ title: z.string().nullable() })),
+  async run(ctx, { board, lane, outcome, before, limit }) {
+    const runs = await ctx.db.run.findMany({
+      where: {
+        ...boardScope(ctx.actor, board),
+        ...(outcome === "running" ? { releasedAt: null, endedAt: null } : { outcome }),
+        lane,
+        id: { lt: before },
+      },
+      include: { card: { select: { title: true, hiddenAt: true } } },
+      orderBy: { id: "desc" },
+      take: limit,
+    });
+    return runs.map((run) => ({
+      ...toRunView({ ...run, metadata: null, summary: run.summary && clip(run.summary, 500) }),
+      title: run.card && !run.card.hiddenAt ? run.card.title : null,
+    }));
+  },
+});
+
+export function toRunView(run: Run): RunView {
+  return {
+    id: run.id,
+    profile: run.lane,
+    step_key: null,
+    status: run.status,
+    outcome: run.outcome,
+    summary: run.summary,
+    error: run.error,
+    metadata: fromJson(run.metadata),
+    worker_pid: run.releasedAt ? null : run.workerPid,
+    started_at: epoch(run.startedAt),
+    ended_at: epoch(run.endedAt),
+    board: run.boardSlug,
+    task_id: run.cardId,
+    phase: run.phase as Phase | null,
+    turns: run.turns,
+    claimed_by: run.claimedBy,
+    host: run.host,
+    note: run.note,
+    last_heartbeat_at: epoch(run.lastHeartbeatAt),
+    lease_expires_at: epoch(run.leaseExpiresAt),
+    stopping: run.endedAt !== null && run.releasedAt === null,
+  };
+}

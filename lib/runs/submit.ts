@@ -1,0 +1,118 @@
+import { z } from "zod";
+import {
+  type CardRow,
+  mayWork,
+  noteOnCard,
+  requireMove,
+  requireOpenGate,
+  type Standing,
+  takeBack,
+  toCardView,
+} from "@/lib/cards";
+import { type Context, requirePermission, type WriteContext } from "@/lib/core";
+import type { Board, Run } from "@/lib/db";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { firstLine } from "@/lib/model/format";
+import { LIMITS } from "@/lib/model/limits";
+import { cardView } from "@/lib/model/views/card";
+import { collectArtifacts } from "./artifacts";
+import { applyHandoff, type handoffFields, type Submission } from "./handoff";
+
+export const handoffResult = cardView.extend({
+  handoff: z.enum(["submitted", "applied"]).describe("A supervised worker's hand-off is checked after it has stopped"),
+});
+
+interface HandoffInput extends z.output<typeof handoffFields> {
+  kind: Submission["kind"];
+  reviewer?: string | null;
+  force?: boolean;
+}
+
+export async function submitHandoff(
+  ctx: WriteContext,
+  { card, board }: { card: CardRow; board: Board },
+  { run, isWorker }: Standing,
+  input: HandoffInput,
+): Promise<z.output<typeof handoffResult>> {
+  if (!isWorker && !mayWork(ctx.actor, card))
+    requirePermission(ctx.actor, ["route"], "hand off a card that is not theirs");
+  if (card.status === "todo" || card.status === "running") await requireOpenGate(ctx, card);
+  requireMove(card, input.kind === "review" ? "request_review" : "complete");
+  if (card.queue === "review")
+    throw new Refusal("conflict", `${card.id} is under review. Approve it or request changes.`);
+  if (run && !isWorker && !input.force) {
+    throw new Refusal(
+      "conflict",
+      `${card.id} is being worked on by ${run.claimedBy} (run ${run.id}). Use --force to stop that run and hand off in its place.`,
+    );
+  }
+  await verifyCreatedCards(ctx, card, input.created_cards);
+  const submission = toSubmission(ctx, input);
+
+  if (run?.host && isWorker) {
+    await storeSubmission(ctx, card, run, submission);
+    return { ...toCardView(card), handoff: "submitted" };
+  }
+  const evidence = await collectArtifacts(ctx, card.id, submission.artifacts);
+  const failed = evidence.checks.find((check) => !check.passed);
+  if (failed) throw new Refusal("conflict", failed.detail, { field: "artifacts" });
+  const free = run && !isWorker ? await takeBack(ctx, card, "a hand-off was forced") : card;
+  return { ...toCardView(await applyHandoff(ctx, free, board, submission, evidence)), handoff: "applied" };
+}
+
+/** The first of the two steps. It is durable from here on: a runner that starts later picks it up. */
+async function storeSubmission(ctx: WriteContext, card: CardRow, run: Run, submission: Submission): Promise<void> {
+  const stored = JSON.stringify(submission);
+  if (run.submission === stored) return;
+  requireNoSubmission(run);
+  await ctx.db.run.update({ where: { id: run.id }, data: { submission: stored }, select: { id: true } });
+  const payload = { kind: submission.kind, summary: submission.summary && firstLine(submission.summary, 400) };
+  await noteOnCard(ctx, card, { event: "submitted", payload, runId: run.id });
+}
+
+export function requireNoSubmission(run: Run): void {
+  if (run.submission === null) return;
+  throw new Refusal(
+    "conflict",
+    `Run ${run.id} has already submitted its hand-off. End your turn, and it will be checked.`,
+  );
+}
+
+function toSubmission({ actor }: Context, input: HandoffInput): Submission {
+  const listed = z.array(field.path).safeParse(input.metadata?.artifacts).data ?? [];
+  const artifacts = [...new Set([...input.artifacts, ...listed.filter((entry) => !/^\w+:\/\//.test(entry))])];
+  if (artifacts.length > LIMITS.artifacts) {
+    throw new Refusal("too_large", `A hand-off is limited to ${LIMITS.artifacts} artifacts. Put them in an archive.`);
+  }
+  return {
+    kind: input.kind,
+    summary: input.summary ?? null,
+    result: input.result ?? null,
+    metadata: input.metadata ?? null,
+    artifacts,
+    reviewer: input.reviewer ?? null,
+    by: { name: actor.name, key: actor.key },
+  };
+}
+
+async function verifyCreatedCards(ctx: Context, card: CardRow, ids: string[]): Promise<void> {
+  if (ids.length === 0) return;
+  const real = await ctx.db.card.findMany({
+    where: {
+      id: { in: ids },
+      boardSlug: card.boardSlug,
+      OR: [{ createdByKey: ctx.actor.key }, { parentLinks: { some: { parentId: card.id } } }],
+    },
+    select: { id: true },
+  });
+  const known = new Set(real.map((found) => found.id));
+  const phantoms = ids.filter((id) => !known.has(id));
+  if (phantoms.length === 0) return;
+  throw new Refusal(
+    "conflict",
+    `created_cards names ${phantoms.slice(0, 10).join(", ")}, which you did not create and which is no child of ${card.id}. ` +
+      "Create those cards first, or leave them out.",
+    { field: "created_cards" },
+  );
+}

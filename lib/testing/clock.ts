@@ -1,0 +1,37 @@
+import type { Clock } from "@/lib/system/clock";
+
+/** Stands still until a test moves it. */
+export class FakeClock implements Clock {
+  private timers: { at: number; callback: () => void }[] = [];
+  private waiters: (() => void)[] = [];
+
+  constructor(private time = Date.UTC(2030, 0, 7, 9)) {}
+
+  now() {
+    return new Date(this.time);
+  }
+
+  after(milliseconds: number, callback: () => void) {
+    const timer = { at: this.time + milliseconds, callback };
+    this.timers.push(timer);
+    for (const waiter of this.waiters.splice(0)) waiter();
+    return () => {
+      this.timers = this.timers.filter((other) => other !== timer);
+    };
+  }
+
+  advance(seconds: number) {
+    this.time += seconds * 1000;
+    const due = this.timers.filter((timer) => timer.at <= this.time).sort((a, b) => a.at - b.at);
+    this.timers = this.timers.filter((timer) => timer.at > this.time);
+    for (const timer of due) timer.callback();
+  }
+
+  /** Waits until something has set a timer for exactly this far ahead, then moves the clock to it. */
+  async elapse(seconds: number) {
+    while (!this.timers.some((timer) => timer.at === this.time + seconds * 1000)) {
+      await new Promise<void>((resolve) => this.waiters.push(resolve));
+    }
+    this.advance(seconds);
+  }
+}

@@ -1,0 +1,70 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { OWNER, type Role } from "@/lib/model/access";
+import { authenticate, type Client, clientFor, type Input, openApp } from "@/lib/operations";
+import { FakeClock } from "./clock";
+
+/** A folder that is removed when the test ends. */
+export function tempFolder() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "muster-test-")));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** A private install with a real database and a clock that stands still. */
+export function createWorld(extraEnv: Record<string, string> = {}) {
+  const clock = new FakeClock();
+  const env = { MUSTER_HOME: join(tempFolder(), "home"), MUSTER_LOG_LEVEL: "warn", ...extraEnv };
+  const app = openApp({ name: "test", env, clock });
+  onTestFinished(() => app.database.close());
+  const owner = clientFor(app, OWNER);
+
+  /** Authenticates on every call, as a surface does. */
+  const as = (token: string): Client & { token: string } => ({
+    token,
+    call: async (name, input, options) => clientFor(app, await authenticate(app, token)).call(name, input, options),
+    download: async (name, input) => clientFor(app, await authenticate(app, token)).download(name, input),
+  });
+  const show = (id: string) => owner.call("cards.show", { id });
+
+  return {
+    app,
+    env,
+    clock,
+    owner,
+    as,
+    show,
+    status: async (id: string) => (await show(id)).task.status,
+    eventKinds: async (id: string) => (await show(id)).events.map((event) => event.kind),
+    person: async (name: string, ...roles: Role[]) => as((await owner.call("users.add", { name, roles })).token),
+    card: (input: Partial<Input<"cards.create">> = {}, by: Client = owner) =>
+      by.call("cards.create", { board: "default", title: "A card", ...input }),
+
+    /** Claims a card as an outside worker, and returns a client that speaks for the run. */
+    async claim(id: string, by: Client = owner) {
+      const claim = await by.call("cards.claim", { id });
+      return { ...as(claim.token), runId: claim.run_id };
+    },
+
+    /** Resolves once `probe` gives something truthy. It is asked again after each commit, never on a timer. */
+    async until<Value>(probe: () => Promise<Value>) {
+      for (;;) {
+        let unlisten = () => {};
+        const rung = new Promise<void>((resolve) => {
+          unlisten = app.database.bell.listen(resolve);
+        });
+        try {
+          const value = await probe();
+          if (value) return value;
+          await rung;
+        } finally {
+          unlisten();
+        }
+      }
+    },
+  };
+}
+
+export type World = ReturnType<typeof createWorld>;

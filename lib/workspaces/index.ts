@@ -1,0 +1,1 @@
+export { prepareWorkspace, removeScratch, scratchPath, type WorkspaceRequest } from "./folders";
