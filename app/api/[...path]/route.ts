@@ -1,0 +1,18 @@
+import { currentApp } from "@/app/_server/app";
+import { handleRequest } from "@/lib/http";
+
+export const dynamic = "force-dynamic";
+
+async function handle(request: Request): Promise<Response> {
+  return handleRequest(await currentApp(), request);
+}
+
+export {
+  handle as DELETE,
+  handle as GET,
+  handle as HEAD,
+  handle as OPTIONS,
+  handle as PATCH,
+  handle as POST,
+  handle as PUT,
+};
