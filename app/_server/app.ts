@@ -2,13 +2,10 @@ import { type App, openApp } from "@/lib/operations";
 import { processEnvironment } from "@/lib/system/environment";
 
 // Next loads this module once per bundle, and again on each reload in development; the process needs one App.
-const holder = globalThis as { musterApp?: Promise<App> };
+const holder = globalThis as { musterApp?: App };
 
-/** Opens the data folder on first use, so that a build never touches it. A failure is tried again by the next request. */
-export function currentApp(): Promise<App> {
-  holder.musterApp ??= openApp({ name: "web", env: processEnvironment() }).catch((error: unknown) => {
-    holder.musterApp = undefined;
-    throw error;
-  });
+/** Opens the data folder on first use, so that a build never touches it. */
+export function currentApp(): App {
+  holder.musterApp ??= openApp({ name: "web", env: processEnvironment() });
   return holder.musterApp;
 }

@@ -3,8 +3,8 @@ import { handleRequest } from "@/lib/http";
 
 export const dynamic = "force-dynamic";
 
-async function handle(request: Request): Promise<Response> {
-  return handleRequest(await currentApp(), request);
+function handle(request: Request): Promise<Response> {
+  return handleRequest(currentApp(), request);
 }
 
 export {
