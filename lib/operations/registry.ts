@@ -12,6 +12,7 @@ import * as lanes from "@/lib/lanes";
 import * as people from "@/lib/people";
 import * as review from "@/lib/review";
 import * as runs from "@/lib/runs";
+import * as sample from "@/lib/sample";
 
 /** Everything that a surface may call. The names are public: they are the OpenAPI operation ids. */
 export const OPERATIONS = {
@@ -78,6 +79,8 @@ export const OPERATIONS = {
   "fleet.update": fleet.setHostSlots,
   "fleet.preview": dispatch.previewDispatch,
   "fleet.gc": housekeeping.collectGarbage,
+  "sample.add": sample.addSample,
+  "sample.remove": sample.removeSample,
 
   "users.list": people.listPeople,
   "users.add": people.addPerson,

@@ -1,0 +1,2 @@
+export { addSample } from "./add";
+export { removeSample } from "./remove";

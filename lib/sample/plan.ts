@@ -1,0 +1,139 @@
+import type { z } from "zod";
+import type { createCard } from "@/lib/cards";
+
+export const BOARD = {
+  name: "Shop operations",
+  description: "A sample board. Its cards really run, on small programs that need no model or key.",
+};
+
+export const LANES = {
+  analyst: { slots: 2, description: "Checks and totals the order export" },
+  writer: { slots: 1, description: "Turns figures into reports and notes" },
+  ops: { slots: 1, description: "Looks after this machine" },
+};
+export type SampleLane = keyof typeof LANES;
+
+export const WORKER_COMMAND = "muster sample work";
+
+interface PlannedCard {
+  /** What the card's children call it. */
+  key?: string;
+  after?: string;
+  lane?: SampleLane;
+  /** The order export is attached to it. */
+  orders?: true;
+  wakeIn?: string;
+  /** The card's skill tells the worker which of its jobs to do. */
+  card: Omit<z.input<typeof createCard.input>, "board">;
+}
+
+const GUIDE = `This board belongs to an invented shop, but the work is real: each lane starts a small program, which reads its card, reports its progress and hands off files.
+
+1. **Watch** the order export being checked. Open a running card to follow its log. The cards that wait for it start by themselves, with its hand-off.
+2. **Answer** the card in Blocked. Its worker needs an amount, and starts again with yours.
+3. **Review** the sales report. Send it back with "add the top 3 products", read the new draft, then approve it. That releases the note to the team.
+4. **Promote** the card in Triage, if you want it done.
+
+For work of your own, add a lane and assign a card to it:
+
+\`\`\`sh
+muster lanes add disk --command 'df -h' --finish-on-exit
+muster create "How full are the disks?" --assignee disk
+\`\`\`
+
+\`muster sample remove\` takes this board and its lanes away.`;
+
+/** Parents come before their children. */
+export const CARDS: readonly PlannedCard[] = [
+  { card: { title: "Start here: a two-minute tour of this board", body: GUIDE, reference: true, priority: 3 } },
+  {
+    key: "clean",
+    lane: "analyst",
+    orders: true,
+    card: {
+      title: "Check last quarter's order export for bad rows",
+      body: "The export is attached. Drop repeated orders and rows without an amount, and hand on a clean copy.",
+      skills: ["clean-orders"],
+      priority: 2,
+    },
+  },
+  {
+    lane: "ops",
+    card: {
+      title: "Check disk, memory and load on the server",
+      body: "Take a few readings, and say whether there is room for more workers.",
+      skills: ["check-machine"],
+    },
+  },
+  {
+    key: "totals",
+    after: "clean",
+    lane: "analyst",
+    card: {
+      title: "Total the revenue by region, product and month",
+      body: "Count paid orders only. Hand the totals on as JSON.",
+      skills: ["total-revenue"],
+      priority: 2,
+    },
+  },
+  {
+    after: "clean",
+    lane: "analyst",
+    card: {
+      title: "List the large orders that need a second signature",
+      body: "Finance wants to countersign large orders. Ask if it is not clear what counts as large.",
+      skills: ["large-orders"],
+      priority: 1,
+    },
+  },
+  {
+    after: "clean",
+    lane: "analyst",
+    card: {
+      title: "Count the customers who ordered again",
+      body: "How many customers came back within the quarter, and which ordered most often?",
+      skills: ["repeat-customers"],
+    },
+  },
+  {
+    key: "report",
+    after: "totals",
+    lane: "writer",
+    card: {
+      title: "Write the quarterly sales report",
+      body: "One page of Markdown, from the totals. A person reads it before it goes any further.",
+      skills: ["write-report"],
+      review: true,
+      priority: 2,
+    },
+  },
+  {
+    after: "report",
+    lane: "writer",
+    card: {
+      title: "Draft a note to the team from the approved report",
+      body: "A few lines, with the headline figures.",
+      skills: ["draft-note"],
+      priority: 1,
+    },
+  },
+  {
+    after: "clean",
+    lane: "analyst",
+    card: {
+      title: "Refunds feel high. Is one product to blame?",
+      body: "Compare the refund rates of the products.",
+      skills: ["refund-rates"],
+      triage: true,
+    },
+  },
+  {
+    lane: "ops",
+    wakeIn: "1d",
+    card: {
+      title: "Check the server again tomorrow",
+      body: "The same readings, a day later.",
+      skills: ["check-machine"],
+    },
+  },
+];
