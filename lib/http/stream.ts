@@ -2,25 +2,12 @@ import { z } from "zod";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import { type App, authenticate, type Client, clientFor, toRefusal } from "@/lib/operations";
 import { Latch } from "@/lib/system/latch";
+import { openStreams } from "./open-streams";
 
 const ACTIVITY_MS = 500;
 const IDLE_MS = 10_000;
 /** Changes that come closer together than this travel as one message. */
 const COALESCE_MS = 20;
-
-// Shared between the web server's bundles, so that shutdown finds every stream.
-const OPEN_STREAMS = Symbol.for("muster.streams");
-const registry = globalThis as { [OPEN_STREAMS]?: Set<() => void> };
-
-function openStreams(): Set<() => void> {
-  registry[OPEN_STREAMS] ??= new Set();
-  return registry[OPEN_STREAMS];
-}
-
-/** An open stream would keep a server from ever finishing its shutdown. */
-export function closeStreams(): void {
-  for (const close of openStreams()) close();
-}
 
 /** Server-sent events. Each `changes` message carries its cursor as its id, so a reconnect resumes without a gap. */
 export async function streamEvents(app: App, request: Request, url: URL, secret: string): Promise<Response> {

@@ -1,0 +1,4 @@
+export { type DaemonOptions, runDaemon } from "./daemon";
+export { type DispatchOptions, type DispatchReport, dispatchOnce } from "./dispatch-once";
+export { runUp, runWeb } from "./up";
+export type { WebOptions } from "./web-options";

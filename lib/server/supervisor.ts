@@ -1,0 +1,64 @@
+import { isRefusal } from "@/lib/model/errors";
+import { systemClock } from "@/lib/system/clock";
+import { expectMessage, type Launch, launch, type Message, STOP_SIGNALS } from "./entries";
+import { Service } from "./service";
+
+const SERVICES = {
+  // A migration is one transaction, so it can be ended at any moment.
+  prepare: { name: "database check", graceMs: 5000 },
+  web: { name: "web server", graceMs: 5000 },
+  workers: { name: "workers process", graceMs: 30_000 },
+} as const;
+
+export interface Supervisor {
+  /** Aborted once Muster is stopping. */
+  signal: AbortSignal;
+  /** Resolves when the process says it is ready; from then on it is kept alive. `launchOf` is asked at each start. */
+  start(launchOf: () => Launch, onMessage?: (message: Message) => void): Promise<void>;
+  /** Checks the database, and migrates it after a backup. */
+  prepare(): Promise<void>;
+}
+
+/** Runs `begin`, keeps what it started alive until a signal comes, and stops it all. Resolves to the exit code. */
+export async function supervise(begin: (supervisor: Supervisor) => Promise<void>): Promise<number> {
+  const services: Service[] = [];
+  const stopping = new AbortController();
+  const stop = (): void => stopping.abort();
+  const stopped = new Promise((resolve) => stopping.signal.addEventListener("abort", resolve));
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  // A closed terminal must not cut the shutdown short.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+  async function startService(launchOf: () => Launch, onMessage?: (message: Message) => void): Promise<Service> {
+    stopping.signal.throwIfAborted();
+    const kind = SERVICES[launchOf().entry];
+    const start = (): Service["child"] => launch(launchOf()).on("message", (message: Message) => onMessage?.(message));
+    const service = new Service({ ...kind, start, clock: systemClock, warn });
+    services.push(service);
+    await expectMessage(service.child, kind.name, "ready");
+    return service;
+  }
+
+  try {
+    const begun = begin({
+      signal: stopping.signal,
+      start: async (launchOf, onMessage) => (await startService(launchOf, onMessage)).keepAlive(),
+      prepare: async () => void (await startService(() => ({ entry: "prepare" }))),
+    });
+    await Promise.race([stopped, begun.then(() => stopped)]);
+    warn("Stopping Muster.");
+    return 0;
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    warn(error.message);
+    return 1;
+  } finally {
+    stop();
+    await Promise.all(services.map((service) => service.stop()));
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+  }
+}
+
+export function warn(line: string): void {
+  process.stderr.write(`${line}\n`);
+}
