@@ -75,7 +75,7 @@ async function startRun(ctx: WriteContext, runner: Runner, { cardId, lane, board
     maxRuntimeSeconds:
       ready.maxRuntimeSeconds ?? configOf(lane).max_runtime_seconds ?? policyOf(board).max_runtime_seconds,
   });
-  return toAssignment(run, card, lane, board);
+  return toAssignment(ctx, run, card, lane, board);
 }
 
 export const adoptRun = write({
@@ -98,11 +98,20 @@ export const adoptRun = write({
     });
     if (!card) throw new Error(`Run ${run_id} has no card`);
     ctx.announce();
-    return toAssignment(run, card, await loadLane(ctx, run.lane ?? ""), card.board);
+    return toAssignment(ctx, run, card, await loadLane(ctx, run.lane ?? ""), card.board);
   },
 });
 
-function toAssignment(run: Run, card: Card, lane: Lane, board: Board): AssignmentView {
+async function toAssignment(
+  ctx: WriteContext,
+  run: Run,
+  card: Card,
+  lane: Lane,
+  board: Board,
+): Promise<AssignmentView> {
+  const kept = card.keepProcesses
+    ? await ctx.db.run.findMany({ where: { cardId: card.id, id: { lt: run.id } }, select: { marker: true } })
+    : [];
   return {
     run_id: run.id,
     marker: run.marker ?? "",
@@ -110,11 +119,14 @@ function toAssignment(run: Run, card: Card, lane: Lane, board: Board): Assignmen
     env: envOf(board),
     lane: { name: lane.name, kind: lane.kind as LaneKind, config: configOf(lane) },
     max_runtime_seconds: run.maxRuntimeSeconds ?? policyOf(board).max_runtime_seconds,
+    // A reviewer needs what the worker left running; a new attempt must not start beside it.
+    kept_markers: run.queue === "review" ? [] : kept.flatMap((earlier) => earlier.marker ?? []),
     card: {
       id: card.id,
       tenant: card.tenant,
       workspace_kind: card.workspaceKind,
       workspace_path: card.workspacePath,
+      keep_processes: card.keepProcesses,
       model: card.modelOverride,
       provider: card.providerOverride,
       reasoning_effort: card.reasoningEffort,

@@ -75,7 +75,7 @@ export const pollRunner = read({
     const live = { releasedAt: null, host: ctx.actor.host };
     const runs = await ctx.db.run.findMany({
       where: live,
-      select: { id: true, runnerId: true, outcome: true, endedByWorker: true, lastHeartbeatAt: true },
+      select: { id: true, runnerId: true, outcome: true, turns: true, endedByWorker: true, lastHeartbeatAt: true },
     });
     if (runs.length === 0) return { runs: [], others: [] };
     const submitted = await ctx.db.run.findMany({
@@ -90,6 +90,7 @@ export const pollRunner = read({
         .map((run) => ({
           run_id: run.id,
           outcome: run.outcome,
+          turn: run.turns,
           ended_by_worker: run.endedByWorker,
           submitted: submitted.some(({ id }) => id === run.id),
           last_heartbeat_ms: run.lastHeartbeatAt?.getTime() ?? null,

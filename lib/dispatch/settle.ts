@@ -66,7 +66,7 @@ export const settleHandoff = write({
   async run(ctx, { artifacts, ...ref }) {
     const { run, card, board } = await loadOwnOpenRun(ctx, ref);
     const submission = submissionOf(run);
-    const evidence = await collectArtifacts(ctx, card.id, submission.artifacts, artifacts);
+    const evidence = await collectArtifacts(ctx, card.id, submission.artifacts, { runId: run.id, frozen: artifacts });
     const problems = evidence.checks.filter((check) => !check.passed).map((check) => check.detail);
     for (const parent of await openParents(ctx, card.id)) problems.push(`The card now waits for ${parent.id}.`);
     if (problems.length === 0) {

@@ -2,6 +2,6 @@ export type { App, Operation } from "@/lib/core";
 export { authenticate } from "@/lib/credentials";
 export { openApp } from "./app";
 export { checkHealth } from "./health";
-export { clientFor, invoke, toRefusal } from "./invoke";
+export { clientFor, clientForToken, invoke, toRefusal } from "./invoke";
 export { isOperationName, OPERATIONS } from "./registry";
 export type * from "./types";

@@ -6,7 +6,7 @@ import {
   requirePermission,
   type WriteContext,
 } from "@/lib/core";
-import { requireLiveRun } from "@/lib/credentials";
+import { authenticate, requireLiveRun } from "@/lib/credentials";
 import { asStorageRefusal } from "@/lib/db";
 import type { Actor } from "@/lib/model/access";
 import { isRefusal, Refusal } from "@/lib/model/errors";
@@ -63,6 +63,15 @@ export function clientFor(app: App, actor: Actor): Client {
       if (!operation.download) throw new Refusal("invalid", `${name} does not return a file.`);
       return operation.download(app, await invoke(app, actor, name, input));
     },
+  };
+}
+
+/** Authenticates on every call, as a surface does, so that a token that dies stops working at once. */
+export function clientForToken(app: App, token: string): Client {
+  const connect = async (): Promise<Client> => clientFor(app, await authenticate(app, token));
+  return {
+    call: async (name, input, options) => (await connect()).call(name, input, options),
+    download: async (name, input) => (await connect()).download(name, input),
   };
 }
 

@@ -119,10 +119,15 @@ export function recordHandoff(
   });
 }
 
-/** The card's newest attachment that has the file name of a declared artifact. */
-export function attachmentNamed(ctx: Context, cardId: string, declared: string): Promise<Attachment | null> {
+/** The card's newest attachment with a declared artifact's file name. Given a run, only one that it attached. */
+export function attachmentNamed(
+  ctx: Context,
+  cardId: string,
+  declared: string,
+  runId?: number,
+): Promise<Attachment | null> {
   return ctx.db.attachment.findFirst({
-    where: { cardId, filename: basename(declared), removedAt: null },
+    where: { cardId, runId, filename: basename(declared), removedAt: null },
     orderBy: { id: "desc" },
   });
 }

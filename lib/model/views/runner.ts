@@ -10,11 +10,13 @@ export const assignmentView = z
     env: z.record(z.string(), z.string()).describe("The board's variables"),
     lane: z.object({ name: z.string(), kind: z.enum(LANE_KINDS), config: laneConfig }),
     max_runtime_seconds: z.int(),
+    kept_markers: z.array(z.string()).describe("Earlier runs of the card that may have left processes on purpose"),
     card: z.object({
       id: z.string(),
       tenant: z.string().nullable(),
       workspace_kind: z.string(),
       workspace_path: z.string().nullable(),
+      keep_processes: z.boolean(),
       model: z.string().nullable(),
       provider: z.string().nullable(),
       reasoning_effort: z.string().nullable(),
@@ -32,6 +34,7 @@ export const runStateView = z
   .object({
     run_id: z.int(),
     outcome: z.string().nullable().describe("Null while the run is open"),
+    turn: z.int(),
     ended_by_worker: z.boolean(),
     submitted: z.boolean(),
     last_heartbeat_ms: z.int().nullable(),

@@ -1,0 +1,28 @@
+import type { Client } from "@/lib/operations/types";
+import type { Clock } from "@/lib/system/clock";
+import type { Environment } from "@/lib/system/environment";
+import type { Home } from "@/lib/system/home";
+import type { Logger } from "@/lib/system/logger";
+
+/** What a runner is given by the process that it lives in. It reaches the board through these clients alone. */
+export interface RunnerHost {
+  client: Client;
+  /** Speaks with a run's own token. */
+  clientFor(token: string): Client;
+  /** Where this host's workers reach the API. */
+  apiUrl: string;
+  /** Holds the `muster` that workers find on their PATH. */
+  binFolder: string;
+  home: Home;
+  env: Environment;
+  clock: Clock;
+  log: Logger;
+  /** How processes are ended. Only tests need to change it. */
+  stopping?: Stopping;
+}
+
+export interface Stopping {
+  /** From SIGTERM to SIGKILL. */
+  graceMs: number;
+  signal(pid: number, signal: NodeJS.Signals): void;
+}

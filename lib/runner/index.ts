@@ -1,0 +1,3 @@
+export type { RunnerHost } from "./host";
+export { Runner } from "./runner";
+export { installCliShim } from "./shim";

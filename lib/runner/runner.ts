@@ -1,0 +1,145 @@
+import { isRefusal } from "@/lib/model/errors";
+import type { AssignmentView, DispatchView } from "@/lib/model/views/runner";
+import type { Output } from "@/lib/operations/types";
+import { identify, isAlive, processTable } from "@/lib/system/processes";
+import { removeScratch } from "@/lib/workspaces";
+import type { RunnerHost } from "./host";
+import { SupervisedRun } from "./supervised-run";
+
+const RENEW_MS = 10_000;
+const RETRY_MS = 5000;
+/** After the machine wakes from sleep every runner looks silent, so each gets time to speak up. */
+const SILENCE_DOUBT_MS = 3 * RENEW_MS;
+
+type OtherRunner = Output<"runner.poll">["others"][number];
+
+/** Claims cards for the lanes on one host, and supervises their workers. */
+export class Runner {
+  private readonly runs = new Map<number, { run: SupervisedRun; done: Promise<void> }>();
+  private readonly retryAt = new Map<number, number>();
+  private silentSince = new Map<string, number>();
+  private clearing: Promise<void> | undefined;
+  private cancelRenewal: (() => void) | undefined;
+  private stopping = false;
+
+  private constructor(
+    private readonly host: RunnerHost,
+    readonly id: string,
+    private readonly onRunEnd: () => void,
+  ) {}
+
+  /** `onRunEnd` is called whenever a slot comes free. */
+  static async start(host: RunnerHost, options: { standing: boolean; onRunEnd(): void }): Promise<Runner> {
+    const { runner_id } = await host.client.call("runner.register", {
+      ...identify(process.pid),
+      standing: options.standing,
+    });
+    const runner = new Runner(host, runner_id, options.onRunEnd);
+    runner.scheduleRenewal();
+    return runner;
+  }
+
+  get activeRuns(): number {
+    return this.runs.size;
+  }
+
+  /** Reconciles, then claims. Ticks must not overlap. */
+  async tick(bounds: { max?: number; board?: string } = {}): Promise<DispatchView> {
+    const { client } = this.host;
+    await this.reconcile();
+    this.clearing ??= this.clearWorkspaces().finally(() => {
+      this.clearing = undefined;
+    });
+    if (this.stopping || bounds.max === 0) return { spawned: [], auto_blocked: [] };
+    const { assignments, auto_blocked } = await client.call("runner.claim", { runner_id: this.id, ...bounds });
+    for (const assignment of assignments) this.supervise(assignment, (run) => run.start());
+    const spawned = assignments.map(({ card, lane, board }) => ({ task_id: card.id, assignee: lane.name, board }));
+    return { spawned, auto_blocked };
+  }
+
+  /** Stops every worker. Their cards are queued again at no cost, and hand-offs already made are settled. */
+  async stop(): Promise<void> {
+    this.stopping = true;
+    for (const { run } of this.runs.values()) run.watch.shutDown();
+    await Promise.all([...[...this.runs.values()].map(({ done }) => done), this.clearing]);
+    this.cancelRenewal?.();
+    this.cancelRenewal = undefined;
+    await this.host.client.call("runner.stop", { runner_id: this.id });
+  }
+
+  private async reconcile(): Promise<void> {
+    const { runs, others } = await this.host.client.call("runner.poll", { runner_id: this.id });
+    const states = new Map(runs.map((state) => [state.run_id, state]));
+    for (const [id, { run }] of this.runs) run.watch.observe(states.get(id) ?? null);
+
+    const now = this.host.clock.now().getTime();
+    const silent = others.filter((other) => other.silent);
+    this.silentSince = new Map(silent.map(({ runner_id: id }) => [id, this.silentSince.get(id) ?? now]));
+    for (const other of others.filter((candidate) => this.isGone(candidate, now))) {
+      for (const runId of other.run_ids) await this.adopt(runId, other.runner_id);
+    }
+    // Its own runs too, if supervising one was cut short, as by a full disk.
+    for (const id of states.keys()) {
+      if (!this.runs.has(id) && (this.retryAt.get(id) ?? 0) <= now) await this.adopt(id, this.id);
+    }
+  }
+
+  private isGone(other: OtherRunner, now: number): boolean {
+    const silentFor = now - (this.silentSince.get(other.runner_id) ?? now);
+    return other.stopped || !isAlive(other) || silentFor >= SILENCE_DOUBT_MS;
+  }
+
+  private async adopt(run_id: number, from_runner_id: string): Promise<void> {
+    if (this.stopping || this.runs.has(run_id)) return;
+    try {
+      const assignment = await this.host.client.call("runner.adopt", { runner_id: this.id, run_id, from_runner_id });
+      this.host.log.info({ run: run_id, from: from_runner_id }, "took over a run");
+      this.supervise(assignment, (run) => run.recover());
+    } catch (error) {
+      if (!isRefusal(error, "conflict")) throw error;
+    }
+    this.retryAt.delete(run_id);
+  }
+
+  private supervise(assignment: AssignmentView, begin: (run: SupervisedRun) => Promise<void>): void {
+    const { run_id: id } = assignment;
+    const run = new SupervisedRun(this.host, this.id, assignment);
+    const done = begin(run)
+      .catch((error: unknown) => {
+        this.host.log.error({ err: error, run: id }, "lost track of a run; it will be picked up again");
+        this.retryAt.set(id, this.host.clock.now().getTime() + RETRY_MS);
+      })
+      .finally(() => {
+        this.runs.delete(id);
+        this.onRunEnd();
+      });
+    this.runs.set(id, { run, done });
+  }
+
+  private async clearWorkspaces(): Promise<void> {
+    const { client, home, log } = this.host;
+    try {
+      for (const place of await client.call("runner.spentWorkspaces", {})) {
+        const removed = await removeScratch(home, place).catch((error: unknown) => {
+          log.warn({ err: error, card: place.card }, "could not remove a workspace");
+          return false;
+        });
+        await client.call("runner.forgetWorkspace", { card: place.card, removed });
+      }
+    } catch (error) {
+      log.warn({ err: error }, "could not clear workspaces");
+    }
+  }
+
+  /** On a timer of its own, so that a slow tick cannot cost a healthy worker its lease. */
+  private scheduleRenewal(): void {
+    this.cancelRenewal = this.host.clock.after(RENEW_MS, () => {
+      this.scheduleRenewal();
+      const processes = this.runs.size > 0 ? processTable.all() : [];
+      for (const { run } of this.runs.values()) run.tree.follow(processes);
+      this.host.client.call("runner.renew", { runner_id: this.id }).catch((error: unknown) => {
+        this.host.log.error({ err: error }, "could not renew leases");
+      });
+    });
+  }
+}

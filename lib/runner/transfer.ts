@@ -1,0 +1,63 @@
+import { constants, createWriteStream, mkdirSync, rmSync } from "node:fs";
+import { open, realpath } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { isRefusal, messageOf } from "@/lib/model/errors";
+import { formatBytes } from "@/lib/model/format";
+import { LIMITS } from "@/lib/model/limits";
+import type { Client, Input, Output } from "@/lib/operations/types";
+import { errorCode } from "@/lib/system/files";
+import { isWithin } from "@/lib/system/paths";
+
+export type RunRef = Input<"runner.release">;
+type Frozen = Input<"runner.settle">["artifacts"][number];
+
+/** Gives the worker its own copy of the card's attachments and its parents' artifacts. */
+export async function layOutInputs(
+  client: Client,
+  folder: string,
+  files: Output<"runner.beginTurn">["files"],
+): Promise<void> {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  for (const { attachment_id, path } of files) {
+    const target = join(folder, path);
+    if (!isWithin(folder, target)) throw new Error(`The input ${path} would land outside its folder`);
+    mkdirSync(dirname(target), { recursive: true });
+    const { content } = await client.download("attachments.download", { attachment_id });
+    await pipeline(content, createWriteStream(target, { flags: "wx" }));
+  }
+}
+
+/** Copies a declared artifact out of the workspace. Nothing outside it is read, by path or by symbolic link. */
+export async function freezeArtifact(
+  client: Client,
+  run: RunRef,
+  workspace: string,
+  declared: string,
+): Promise<Frozen> {
+  try {
+    const path = await realpath(resolve(workspace, declared));
+    if (!isWithin(await realpath(workspace), path)) return { declared };
+    // Without O_NONBLOCK, opening a named pipe would wait for ever.
+    const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    try {
+      const stats = await file.stat();
+      if (!stats.isFile()) return { declared, problem: "is not a regular file; put a folder in an archive first" };
+      if (stats.size > LIMITS.attachmentBytes) {
+        return { declared, problem: `is over the limit of ${formatBytes(LIMITS.attachmentBytes)}` };
+      }
+      const upload = file.createReadStream({ autoClose: false });
+      return {
+        declared,
+        ...(await client.call("runner.storeArtifact", { ...run, filename: basename(declared) }, { upload })),
+      };
+    } finally {
+      await file.close();
+    }
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return { declared };
+    if (isRefusal(error) && error.code !== "invalid" && error.code !== "too_large") throw error;
+    return { declared, problem: `could not be stored: ${messageOf(error)}` };
+  }
+}

@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { runUpkeep, type UpkeepReport } from "@/lib/dispatch";
+import { type Served, serveApi } from "@/lib/http";
+import { LOCAL_HOST, runnerActor } from "@/lib/model/access";
+import type { DispatchView } from "@/lib/model/views/runner";
+import { type App, clientFor, clientForToken } from "@/lib/operations";
+import { installCliShim, Runner, type RunnerHost } from "@/lib/runner";
+import type { Environment } from "@/lib/system/environment";
+import { Latch } from "@/lib/system/latch";
+
+const SAFETY_NET_SECONDS = 5;
+/** Lets a burst of commits be answered by one tick, instead of one each. */
+const BREATHER_MS = 10;
+
+export interface DispatcherOptions extends Pick<RunnerHost, "stopping"> {
+  env: Environment;
+  /** The CLI's entry file, for workers to run. */
+  cliPath: string;
+  /** Claim on the first tick only, and stop when those runs have ended. */
+  once?: boolean;
+  /** The most runs at once, besides the limits of the host. */
+  max?: number;
+  board?: string;
+  intervalSeconds?: number;
+}
+
+export type TickReport = DispatchView & Omit<UpkeepReport, "nextAt">;
+
+/** The server's own runner and the board's upkeep, woken by every commit. */
+export class Dispatcher {
+  private stopped = false;
+  private nextAt: Date | null = null;
+  private ticks = 0;
+
+  private constructor(
+    private readonly app: App,
+    private readonly options: DispatcherOptions,
+    private readonly parts: { api: Served; runner: Runner; latch: Latch },
+  ) {}
+
+  static async start(app: App, options: DispatcherOptions): Promise<Dispatcher> {
+    const api = await serveApi(app);
+    const latch = new Latch(app.clock);
+    const host: RunnerHost = {
+      client: clientFor(app, runnerActor(LOCAL_HOST)),
+      clientFor: (token) => clientForToken(app, token),
+      apiUrl: api.url,
+      binFolder: installCliShim(app.home, options.cliPath),
+      home: app.home,
+      env: options.env,
+      clock: app.clock,
+      log: app.log,
+      stopping: options.stopping,
+    };
+    const runner = await Runner.start(host, { standing: !options.once, onRunEnd: latch.raise });
+    return new Dispatcher(app, options, { api, runner, latch });
+  }
+
+  async tick(): Promise<TickReport> {
+    const { once, max, board } = this.options;
+    const { nextAt, ...upkeep } = await runUpkeep(this.app);
+    this.nextAt = nextAt;
+    const room = max === undefined ? undefined : Math.max(0, max - this.parts.runner.activeRuns);
+    return { ...upkeep, ...(await this.parts.runner.tick({ max: once && this.ticks++ > 0 ? 0 : room, board })) };
+  }
+
+  /** Ticks until told to stop, then ends every worker before it resolves. */
+  async run(): Promise<void> {
+    const { api, runner, latch } = this.parts;
+    const unlisten = this.app.database.bell.listen(latch.raise);
+    while (!this.stopped) {
+      await this.tick().catch((error: unknown) => {
+        this.nextAt = null;
+        this.app.log.error({ err: error }, "a dispatcher tick failed");
+      });
+      if (this.options.once && runner.activeRuns === 0) break;
+      await sleep(BREATHER_MS);
+      await latch.wait(this.idleMs());
+    }
+    unlisten();
+    try {
+      await runner.stop();
+    } finally {
+      await api.close();
+    }
+  }
+
+  stop(): void {
+    this.stopped = true;
+    this.parts.latch.raise();
+  }
+
+  private idleMs(): number {
+    const untilDue = (this.nextAt?.getTime() ?? Number.POSITIVE_INFINITY) - this.app.clock.now().getTime();
+    return Math.min(untilDue, (this.options.intervalSeconds ?? SAFETY_NET_SECONDS) * 1000);
+  }
+}

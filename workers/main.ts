@@ -1,0 +1,50 @@
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { isRefusal } from "@/lib/model/errors";
+import { openApp } from "@/lib/operations";
+import { processEnvironment } from "@/lib/system/environment";
+import { Dispatcher } from "./dispatcher";
+
+async function main(): Promise<void> {
+  const text = { type: "string" } as const;
+  const { values } = parseArgs({ options: { once: { type: "boolean" }, max: text, board: text, interval: text } });
+  const env = processEnvironment();
+  const app = openApp({ name: "workers", env });
+  // Whoever reads this process's output may go away first, and that must not stop it from ending its workers.
+  process.stderr.on("error", () => {});
+
+  let stopAsked = false;
+  let dispatcher: Dispatcher | undefined;
+  const stop = (): void => {
+    stopAsked = true;
+    dispatcher?.stop();
+  };
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, stop);
+  if (!values.once) process.on("disconnect", stop);
+
+  dispatcher = await Dispatcher.start(app, {
+    env,
+    cliPath: fileURLToPath(new URL("muster.mjs", import.meta.url)),
+    once: values.once,
+    max: values.max === undefined ? undefined : Number(values.max),
+    board: values.board,
+    intervalSeconds: values.interval === undefined ? undefined : Number(values.interval),
+  });
+  const orphaned = process.connected === false && !values.once;
+  if (stopAsked || orphaned) dispatcher.stop();
+  tellParent(values.once ? { type: "dispatched", report: await dispatcher.tick() } : { type: "ready" });
+  await dispatcher.run();
+  await app.database.close();
+}
+
+function tellParent(message: object): void {
+  if (process.connected) process.send?.(message, () => {});
+}
+
+main().then(
+  () => process.exit(0),
+  (error: unknown) => {
+    console.error(isRefusal(error) ? error.message : error);
+    process.exit(1);
+  },
+);
