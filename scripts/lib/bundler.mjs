@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { root } from "./project.mjs";
 
@@ -22,7 +22,7 @@ const require = createBundleRequire(import.meta.url);`;
 export function bundleOptions(outdir) {
   return {
     absWorkingDir: root,
-    entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, path]) => existsSync(`${root}/${path}`))),
+    entryPoints: ENTRY_POINTS,
     outdir,
     chunkNames: "chunk-[hash]",
     outExtension: { ".js": ".mjs" },
