@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { runUpkeep, type UpkeepReport } from "@/lib/dispatch";
 import { type Served, serveApi } from "@/lib/http";
 import { LOCAL_HOST, runnerActor } from "@/lib/model/access";
 import type { DispatchView } from "@/lib/model/views/runner";
-import { type App, clientFor, clientForToken } from "@/lib/operations";
+import { type App, clientFor, clientForToken, runUpkeep, type UpkeepReport } from "@/lib/operations";
 import { installCliShim, Runner, type RunnerHost } from "@/lib/runner";
 import type { Environment } from "@/lib/system/environment";
 import { Latch } from "@/lib/system/latch";

@@ -1,5 +1,6 @@
 export type { App, Operation } from "@/lib/core";
 export { authenticate } from "@/lib/credentials";
+export { runUpkeep, type UpkeepReport } from "@/lib/dispatch";
 export { openApp } from "./app";
 export { checkHealth } from "./health";
 export { clientFor, clientForToken, invoke, toRefusal } from "./invoke";
