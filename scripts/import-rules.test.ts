@@ -8,7 +8,7 @@ import { inRoot } from "./lib/project.mjs";
 const FORBIDDEN = {
   components: ["@/lib/operations", "@/lib/db", "@/lib/system/home", "@/app/actions", "node:fs", "../lib/cards"],
   app: ["@/lib/db", "@/lib/core", "@/lib/cards", "@/lib/unheard-of", "@prisma/client", "@/lib/testing/world"],
-  workers: ["@/lib/db", "@/lib/dispatch"],
+  workers: ["@/lib/db", "@/lib/dispatch/plan", "@/lib/testing/world"],
   "lib/model": ["@/lib/system/clock", "node:fs", "react", "../system/clock"],
   "lib/model/views": ["../../db"],
   "lib/system": ["@/lib/db"],

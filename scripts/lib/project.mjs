@@ -1,7 +1,8 @@
 // Scripts that run before the install use this too, so it imports nothing but Node.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url)).replace(/\/$/, "");
@@ -9,6 +10,13 @@ export const root = fileURLToPath(new URL("../..", import.meta.url)).replace(/\/
 /** @param {...string} parts @returns {string} */
 export function inRoot(...parts) {
   return join(root, ...parts);
+}
+
+/** @returns {Record<string, string>} What makes node-gyp use the headers that came with Node, and download none. */
+export function nodeHeaders() {
+  const prefix = dirname(dirname(process.execPath));
+  const usable = !process.env.npm_config_nodedir && existsSync(join(prefix, "include/node/node.h"));
+  return usable ? { npm_config_nodedir: prefix } : {};
 }
 
 /** @typedef {{ env?: Record<string, string | undefined>, quiet?: boolean }} RunOptions */

@@ -1,8 +1,7 @@
 // The way from a fresh clone to a build. Each step is skipped while its inputs are unchanged.
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { hashOf, readStamp, unlessFresh, writeStamp } from "./freshness.mjs";
-import { inRoot, must, root, script, step, tool } from "./project.mjs";
+import { inRoot, must, nodeHeaders, root, script, step, tool } from "./project.mjs";
 import { assembleWeb } from "./standalone.mjs";
 
 const MANIFESTS = ["package.json", "package-lock.json"];
@@ -61,9 +60,5 @@ export async function build({ force } = {}) {
 
 /** @param {...string} args @returns {Promise<void>} */
 function npm(...args) {
-  // With Node's own headers, node-gyp has nothing to download.
-  const prefix = dirname(dirname(process.execPath));
-  const headers = existsSync(join(prefix, "include/node/node.h")) ? prefix : undefined;
-  const env = { [INSTALLING]: "1", npm_config_nodedir: process.env.npm_config_nodedir ?? headers };
-  return must("npm", args, { env, quiet: true });
+  return must("npm", args, { env: { [INSTALLING]: "1", ...nodeHeaders() }, quiet: true });
 }
