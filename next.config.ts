@@ -1,6 +1,9 @@
 import type { NextConfig } from "next";
 import { LIMITS } from "./lib/model/limits";
 
+/** Well above Muster's own limit, whose refusal names the field and keeps what was typed. */
+const BODY_BYTES = 2 * LIMITS.requestBytes;
+
 const config: NextConfig = {
   output: "standalone",
   // Left to itself, Next takes the outermost folder with a lock file, which differs from one install to the next.
@@ -12,8 +15,9 @@ const config: NextConfig = {
   typescript: { ignoreBuildErrors: true },
   experimental: {
     agentUpgrade: false,
-    // Well above Muster's own limit, whose refusal names the field and keeps what was typed.
-    serverActions: { bodySizeLimit: 2 * LIMITS.requestBytes },
+    serverActions: { bodySizeLimit: BODY_BYTES },
+    // An action's body passes through proxy.ts, which silently cuts it off at this size.
+    proxyClientMaxBodySize: BODY_BYTES,
   },
 };
 
