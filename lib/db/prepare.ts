@@ -26,7 +26,7 @@ export function prepareDatabase(home: Home, { now, thorough = false, migrations 
       chmodSync(draft, 0o600);
     });
   }
-  const version = inspect(home, thorough);
+  const { version, hasWal } = inspect(home, thorough);
   if (version > migrations.length) {
     throw new Refusal(
       "unavailable",
@@ -34,7 +34,8 @@ export function prepareDatabase(home: Home, { now, thorough = false, migrations 
         `${migrations.length}). It was left untouched. Upgrade Muster to open it.`,
     );
   }
-  if (version === migrations.length) return;
+  // A restored backup has no write-ahead log, without which a reader would make a commit fail.
+  if (version === migrations.length && hasWal) return;
   try {
     migrate(home.database, migrations, (from) => backUpDatabase(home, now, `format-${from}`));
   } catch (error) {
@@ -46,7 +47,7 @@ function hadDatabase(home: Home): boolean {
   return [home.ownerKeyFile, home.bell, home.backups, `${home.database}-wal`].some((trace) => existsSync(trace));
 }
 
-function inspect(home: Home, thorough: boolean): number {
+function inspect(home: Home, thorough: boolean): { version: number; hasWal: boolean } {
   const size = statSync(home.database, { throwIfNoEntry: false })?.size;
   if (size === undefined) throw unusable(home, "is missing, though this folder had one");
   // SQLite would take an empty file for a new database, and discard the WAL beside it.
@@ -61,7 +62,7 @@ function inspect(home: Home, thorough: boolean): number {
       const finding = String(sqlite.pragma("quick_check(1)", { simple: true }));
       if (finding !== "ok") throw unusable(home, `is damaged (${finding.replace(/\s+/g, " ")})`);
     }
-    return versionOf(sqlite);
+    return { version: versionOf(sqlite), hasWal: sqlite.pragma("journal_mode", { simple: true }) === "wal" };
   } catch (error) {
     const code = errorCode(error) ?? "";
     if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) throw unusable(home, `is damaged (${messageOf(error)})`);

@@ -65,8 +65,9 @@ async function apply(ctx: WriteContext, due: Due, report: UpkeepReport): Promise
 }
 
 async function findDue(ctx: Context): Promise<Due> {
-  const cards = async (where: Prisma.CardWhereInput): Promise<CardRow[]> =>
-    (await ctx.db.card.findMany({ where, take: BATCH })) as CardRow[];
+  // Each is ordered as its index is. Prisma would order by seq, which makes SQLite read every card.
+  const cards = async (query: Pick<Prisma.CardFindManyArgs, "where" | "orderBy">): Promise<CardRow[]> =>
+    (await ctx.db.card.findMany({ ...query, take: BATCH })) as CardRow[];
   const lanes = await ctx.db.lane.findMany({ select: { name: true, pausedUntil: true } });
   const unknown = await unknownAssignees(
     ctx,
@@ -74,10 +75,15 @@ async function findDue(ctx: Context): Promise<Due> {
   );
   const claims = await outsideClaims(ctx);
   return {
-    wakes: await cards({ wakeAt: { lte: ctx.now } }),
+    wakes: await cards({ where: { wakeAt: { lte: ctx.now } }, orderBy: { wakeAt: "asc" } }),
     lapsed: claims.filter((claim) => claim.endsAt <= ctx.now).slice(0, BATCH),
     unroutable:
-      unknown.length === 0 ? [] : await cards({ status: "ready", assignee: { in: unknown }, unroutable: false }),
+      unknown.length === 0
+        ? []
+        : await cards({
+            where: { status: "ready", assignee: { in: unknown }, unroutable: false },
+            orderBy: { assignee: "asc" },
+          }),
     lanes: lanes.filter((lane) => lane.pausedUntil && lane.pausedUntil <= ctx.now).map((lane) => lane.name),
   };
 }

@@ -321,13 +321,13 @@ CREATE INDEX "Run_cardId_idx" ON "Run"("cardId");
 CREATE INDEX "Run_boardSlug_idx" ON "Run"("boardSlug");
 
 -- CreateIndex
-CREATE INDEX "Run_releasedAt_idx" ON "Run"("releasedAt");
+CREATE INDEX "Run_releasedAt_boardSlug_idx" ON "Run"("releasedAt", "boardSlug");
 
 -- CreateIndex
 CREATE INDEX "Handoff_cardId_idx" ON "Handoff"("cardId");
 
 -- CreateIndex
-CREATE INDEX "Event_cardId_idx" ON "Event"("cardId");
+CREATE INDEX "Event_cardId_boardSlug_idx" ON "Event"("cardId", "boardSlug");
 
 -- CreateIndex
 CREATE INDEX "Event_boardSlug_idx" ON "Event"("boardSlug");

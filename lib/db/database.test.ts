@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import { createWorld } from "@/lib/testing/world";
+import { asStorageRefusal } from "./faults";
+
+test("an uncommitted write is seen by nobody, and its rollback takes no other write with it", async () => {
+  const { app, card, owner } = createWorld();
+  let queued: Promise<unknown> | undefined;
+
+  const doomed = app.database.write(async (db) => {
+    await db.board.update({ where: { slug: "default" }, data: { name: "Dirty" } });
+    queued = card({ title: "Acknowledged" });
+    expect((await owner.call("boards.show", { board: "default" })).name).toBe("Default");
+    throw new Error("Rolled back");
+  });
+
+  await expect(doomed).rejects.toThrow("Rolled back");
+  await queued;
+  expect(await owner.call("boards.show", { board: "default" })).toMatchObject({ name: "Default", total: 1 });
+});
+
+test("a read sees one snapshot and cannot write, and a write is synced in full", async () => {
+  const { app, card } = createWorld();
+
+  const counts = await app.database.read(async (db) => [
+    await db.card.count(),
+    await card().then(() => db.card.count()),
+  ]);
+
+  expect(counts).toEqual([0, 0]);
+  await expect(app.database.read((db) => db.tally.deleteMany())).rejects.toThrow("readonly");
+  const [mode] = await app.database.write((db) => db.$queryRaw<{ synchronous: bigint }[]>`PRAGMA synchronous`);
+  expect(Number(mode?.synchronous)).toBe(2);
+});
+
+test("the database itself refuses to lose history or to hold nonsense", async () => {
+  const world = createWorld();
+  await world.owner.call("cards.complete", { id: (await world.card()).id });
+  await world.claim((await world.card()).id);
+
+  for (const [sql, says] of [
+    ["DELETE FROM Card", "never deleted"],
+    ["DELETE FROM Event", "append-only"],
+    ["UPDATE Event SET actor = 'x'", "append-only"],
+    ["UPDATE Handoff SET summary = 'x'", "immutable"],
+    ["DELETE FROM Handoff", "immutable"],
+    ["UPDATE Card SET status = 'running'", "must agree"],
+    ["UPDATE Card SET status = 'lost'", "must agree"],
+    [
+      `INSERT INTO Run (boardSlug, cardId, status, claimedBy, claimedByKey, startedAt)
+       SELECT boardSlug, id, status, '', '', 0 FROM Card WHERE status = 'running'`,
+      "one live run",
+    ],
+  ] as const) {
+    await expect(world.app.database.write((db) => db.$executeRawUnsafe(sql))).rejects.toThrow(says);
+  }
+});
+
+test("a full disk is named as such, and the next write goes through", async () => {
+  const world = createWorld();
+  const capPages = (count: number) =>
+    world.app.database.write((db) => db.$queryRawUnsafe(`PRAGMA max_page_count = ${count}`));
+  await capPages(1);
+
+  const error = await world.card({ body: "x".repeat(500_000) }).catch((thrown) => thrown);
+
+  expect(asStorageRefusal(error)?.message).toContain("is full");
+  await capPages(1_000_000);
+  await world.card();
+  expect(await world.owner.call("cards.list", { board: "default" })).toHaveLength(1);
+});
