@@ -1,4 +1,5 @@
-import { Command } from "commander";
-import { VERSION } from "@/lib/model/version";
+import { processIo } from "./io";
+import { run } from "./run";
 
-await new Command("muster").version(VERSION).parseAsync();
+// Not process.exit, which would drop output that a pipe has yet to take.
+process.exitCode = await run(process.argv.slice(2), processIo());

@@ -1,0 +1,77 @@
+import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import { Refusal } from "@/lib/model/errors";
+import { parseDuration } from "@/lib/model/time";
+
+export function usageError(message: string): Refusal {
+  return new Refusal("invalid", message);
+}
+
+export function integer(text: string): number {
+  if (!/^[+-]?\d{1,15}$/.test(text.trim())) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
+
+export function atLeast(minimum: number): (text: string) => number {
+  return (text) => {
+    if (integer(text) < minimum) throw new InvalidArgumentError(`It must be at least ${minimum}.`);
+    return integer(text);
+  };
+}
+
+export function seconds(text: string): number {
+  const value = /^\d*\.\d+$/.test(text) ? Number(text) : parseDuration(text);
+  if (value === null) throw new InvalidArgumentError("Write it like 300, 90s, 30m, 2h or 1d.");
+  return value;
+}
+
+/** For an option that may be given several times. */
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
+/** For an option that takes `a,b`, or is given several times, or `none` for an empty list. */
+export function list(text: string, earlier: string[] = []): string[] {
+  const items = text.split(",").map((item) => item.trim());
+  return [...earlier, ...(text === "none" ? [] : items.filter(Boolean))];
+}
+
+export function listOf<Choice extends string>(
+  choices: readonly Choice[],
+): (text: string, earlier?: Choice[]) => Choice[] {
+  return (text, earlier) => {
+    const items = list(text, earlier);
+    if (items.every((item): item is Choice => choices.includes(item as Choice))) return items;
+    throw new InvalidArgumentError(`Allowed choices are ${choices.join(", ")}.`);
+  };
+}
+
+/** Lets an option take `none`. Commander does not keep a null, so `nullIfNone` makes it one afterwards. */
+export function orNone<Value>(parse: (text: string) => Value): (text: string) => Value | "none" {
+  return (text) => (text === "none" ? "none" : parse(text));
+}
+
+export function nullIfNone<Value>(value: Value | "none"): Value | null {
+  return typeof value === "string" && /^(none|null|-|)$/i.test(value) ? null : (value as Value);
+}
+
+export function runIdOption(): Option<"--run-id <id>", undefined, undefined, number> {
+  return new Option("--run-id <id>", "refuse unless this is the card's open run").argParser(atLeast(1));
+}
+
+export function idsOption(): Option<"--ids <ids...>"> {
+  return new Option("--ids <ids...>", "further cards to do the same to");
+}
+
+export function variable(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const split = text.indexOf("=");
+  if (split < 1) throw new InvalidArgumentError("Write it as NAME=VALUE.");
+  return { ...earlier, [text.slice(0, split)]: text.slice(split + 1) };
+}
+
+export function environmentPatch(options: {
+  env?: Record<string, string>;
+  unsetEnv?: string[];
+}): Record<string, string | null> | undefined {
+  if (!options.env && !options.unsetEnv) return undefined;
+  return { ...Object.fromEntries((options.unsetEnv ?? []).map((name) => [name, null])), ...options.env };
+}

@@ -1,0 +1,59 @@
+import { type Command, Option } from "@commander-js/extra-typings";
+import type { Input } from "@/lib/operations/types";
+import { atLeast, environmentPatch, nullIfNone, orNone, repeated, seconds, variable } from "../options";
+
+type BoardOptions = {
+  name?: string;
+  description?: string;
+  icon?: string;
+  color?: string;
+  defaultWorkdir?: string;
+  review?: "on_request" | "always";
+  defaultAssignee?: string;
+  slots?: number | "none";
+  failureLimit?: number;
+  attemptCap?: number;
+  backoff?: number;
+  maxRuntime?: number;
+  env?: Record<string, string>;
+  unsetEnv?: string[];
+};
+
+export function withBoardOptions(command: Command): Command<[], BoardOptions> {
+  return command
+    .option("--name <text>", "the name that people see")
+    .option("--description <text>", "what the board is for")
+    .option("--icon <icon>", "an emoji")
+    .option("--color <color>", "a colour")
+    .option("--default-workdir <path>", "the path of a dir workspace that names none; none clears it")
+    .addOption(new Option("--review <policy>", "when a card needs approval").choices(["on_request", "always"] as const))
+    .option("--default-assignee <name>", "given to a card that is created without one; none clears it")
+    .option("--slots <count>", "the most runs at once; none for no limit of its own", orNone(atLeast(1)))
+    .option("--failure-limit <count>", "failed runs in a row that block a card", atLeast(1))
+    .option("--attempt-cap <count>", "runs of any ending that block a card", atLeast(1))
+    .option("--backoff <duration>", "the wait after a first failure; it doubles each time", seconds)
+    .option("--max-runtime <duration>", "the limit of a run whose card and lane set none", seconds)
+    .option("--env <name=value>", "a variable for the board's workers; repeatable", variable)
+    .option("--unset-env <name>", "remove such a variable; repeatable", repeated);
+}
+
+export function boardSettings(options: BoardOptions): Omit<Input<"boards.update">, "board"> {
+  const { name, description, icon, color } = options;
+  return {
+    name,
+    description,
+    icon,
+    color,
+    default_workdir: nullIfNone(options.defaultWorkdir),
+    env: environmentPatch(options),
+    policy: {
+      review: options.review,
+      default_assignee: nullIfNone(options.defaultAssignee),
+      slots: nullIfNone(options.slots),
+      failure_limit: options.failureLimit,
+      attempt_cap: options.attemptCap,
+      backoff_seconds: options.backoff,
+      max_runtime_seconds: options.maxRuntime,
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { homedir } from "node:os";
+import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import { CLEARERS, EFFORTS } from "@/lib/model/statuses";
+import { bodyFrom } from "../input/files";
+import { atLeast, integer, nullIfNone, repeated } from "../options";
+import { verb } from "../program";
+import type { Session } from "../session";
+
+export function createVerb(program: Command, session: Session): void {
+  verb(program, "create", "Create a card")
+    .argument("<title>")
+    .option("--body <text>", "what is to be done")
+    .option("--body-file <file>", "read the body from a file, or - for standard input")
+    .option("--assignee <name>", "a lane or a person")
+    .option("--parent <id>", "a card that must succeed first; repeatable", repeated)
+    .option("--related <id>", "a card to link to without waiting for it; repeatable", repeated)
+    .option("--workspace <kind>", "scratch, dir:PATH, or dir for the board's own directory", workspace)
+    .option("--project <name>", "a label for the project")
+    .option("--tenant <name>", "whom the work is for")
+    .option("--priority <number>", "a larger one goes first", integer)
+    .option("--triage", "hold the card until someone promotes it")
+    .option("--reference", "a card to be read, which can never be claimed")
+    .addOption(
+      new Option("--initial-status <status>", "running means: not held").choices(["running", "blocked"] as const),
+    )
+    .option("--reason <text>", "why a card that starts blocked is held")
+    .addOption(new Option("--clearer <who>", "who may release a card that starts blocked").choices(CLEARERS))
+    .option("--review", "a reviewer must approve the result")
+    .option("--no-review", "no reviewer need approve it, whatever the board's policy")
+    .option("--keep-processes", "after a success, leave what the worker started running")
+    .option("--idempotency-key <key>", "if an unarchived card on the board has this key, return that card")
+    .option("--max-runtime <duration>", "such as 300, 90s, 30m, 2h or 1d")
+    .option("--max-retries <count>", "failures in a row that block the card; 1 means no retry", atLeast(1))
+    .option("--created-by <label>", "a label kept beside the real author")
+    .option("--skill <name>", "a skill for the worker; repeatable", repeated)
+    .option("--model <model>", "the model for the worker")
+    .option("--provider <provider>", "the model's provider")
+    .addOption(new Option("--reasoning-effort <effort>", "how hard the model thinks").choices(EFFORTS))
+    .action(async (title, options) => {
+      const card = await session.call("cards.create", {
+        board: session.board,
+        title,
+        body: await bodyFrom(session.io, options),
+        assignee: nullIfNone(options.assignee),
+        parents: options.parent,
+        related: options.related,
+        ...options.workspace,
+        project: options.project || undefined,
+        tenant: options.tenant || undefined,
+        priority: options.priority,
+        triage: options.triage,
+        reference: options.reference,
+        initial_status: options.initialStatus,
+        block_reason: options.reason,
+        block_clearer: options.clearer,
+        review: options.review,
+        keep_processes: options.keepProcesses,
+        idempotency_key: options.idempotencyKey || undefined,
+        max_runtime_seconds: options.maxRuntime,
+        max_retries: options.maxRetries,
+        created_by: options.createdBy,
+        skills: options.skill,
+        model: options.model,
+        provider: options.provider,
+        reasoning_effort: options.reasoningEffort,
+      });
+      await session.report(card, () => `Created ${card.id}  (${card.status}, assignee=${card.assignee ?? "-"})`);
+      session.warn(...card.warnings);
+    });
+}
+
+function workspace(text: string): { workspace_kind: "scratch" | "dir"; workspace_path?: string } {
+  if (text === "scratch" || text === "dir") return { workspace_kind: text };
+  if (!/^dir:./.test(text)) throw new InvalidArgumentError("It must be scratch, dir or dir:PATH.");
+  // The shell leaves a ~ alone in the middle of a word.
+  return { workspace_kind: "dir", workspace_path: text.slice(4).replace(/^~(?=\/|$)/, homedir()) };
+}
