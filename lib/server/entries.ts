@@ -29,8 +29,9 @@ export function inBundle(name: string): string {
 /** In a session of its own, so that Ctrl-C reaches the parent alone. It learns of the parent's death by IPC. */
 export function launch({ entry, args = [], env, silent }: Launch): ChildProcess {
   const inherited = processEnvironment();
-  const output = silent ? "ignore" : "inherit";
-  const stdio: StdioOptions = ["ignore", output, output, "ipc"];
+  // Logs go to stderr. Stdout would carry only Next's progress lines, which are of use in development.
+  const stdout = inherited.MUSTER_DEV_CHECKOUT ? "inherit" : "ignore";
+  const stdio: StdioOptions = ["ignore", stdout, silent ? "ignore" : "inherit", "ipc"];
   // The web server changes its directory, so a relative data folder is resolved here.
   const merged: Environment = { ...inherited, MUSTER_HOME: homeFrom(inherited).root, ...env };
   return fork(inBundle(`${entry}.mjs`), args, { stdio, detached: true, env: merged as NodeJS.ProcessEnv });
