@@ -50,7 +50,8 @@ export async function moveCard(ctx: WriteContext, card: CardRow, change: CardMov
 export function requireMove(card: CardRow, move: Move): void {
   if (canMove(move, card.status)) return;
   const held = card.holdReason ? ` It is held: ${card.holdReason}` : "";
-  throw new Refusal("conflict", describeRefusedMove(card.id, move, card.status) + held);
+  const reference = card.reference ? " It is a reference card, which is read and never worked." : "";
+  throw new Refusal("conflict", describeRefusedMove(card.id, move, card.status) + held + reference);
 }
 
 /** Changes anything but the status, with its event. */
