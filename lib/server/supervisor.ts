@@ -46,7 +46,7 @@ export async function supervise(begin: (supervisor: Supervisor) => Promise<void>
       prepare: async () => void (await startService(() => ({ entry: "prepare" }))),
     });
     await Promise.race([stopped, begun.then(() => stopped)]);
-    warn("Stopping Muster.");
+    warn("Stopping.");
     return 0;
   } catch (error) {
     if (!isRefusal(error)) throw error;

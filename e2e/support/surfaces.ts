@@ -1,0 +1,82 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@playwright/test";
+import { SESSION_COOKIE } from "@/lib/http/security";
+import type { ErrorCode, Result } from "@/lib/model/errors";
+import type { OperationName } from "@/lib/operations/types";
+import { dumpDatabase } from "./database";
+import { CHECKOUT, type Install } from "./install";
+
+/** One request, as each surface spells it. */
+export interface Attempt {
+  operation: OperationName;
+  input: Record<string, unknown>;
+  rest: [method: string, path: string, body?: object];
+  cli: string[];
+}
+
+export const OWNER = Symbol("the owner");
+/** A token, the owner, or null for no credential at all. */
+export type Caller = string | typeof OWNER | null;
+
+const STATUS: Partial<Record<ErrorCode, number>> = {
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+};
+
+/** Calls the server action as a page's script does. */
+export async function perform(muster: Install, secret: string | null, ...args: unknown[]): Promise<Result<unknown>> {
+  const manifest = join(CHECKOUT, "dist/web/.next/server/server-reference-manifest.json");
+  const actions: Record<string, { exportedName?: string }> = JSON.parse(readFileSync(manifest, "utf8")).node;
+  const [id] = Object.entries(actions).find(([, action]) => action.exportedName === "perform") ?? [];
+  if (!id) throw new Error(`${manifest} lists no action named perform.`);
+  const response = await fetch(`${muster.url}/boards/default`, {
+    method: "POST",
+    headers: { "next-action": id, origin: muster.url, ...(secret && { cookie: `${SESSION_COOKIE}=${secret}` }) },
+    body: JSON.stringify(args),
+  });
+  const flight = await response.text();
+  const result = /^[\da-f]+:(\{"ok":.*)$/m.exec(flight)?.[1];
+  if (!result) throw new Error(`The action answered ${response.status} with no result: ${flight.slice(0, 500)}`);
+  return JSON.parse(result);
+}
+
+/** Tries the request through the server action, REST and the CLI. Each must refuse it, and no row may change. */
+export async function expectRefused(
+  muster: Install,
+  caller: Caller,
+  attempt: Attempt,
+  code: ErrorCode,
+  reason: RegExp,
+) {
+  const secret = caller === OWNER ? muster.ownerKey : caller;
+  const error = { code, message: expect.stringMatching(reason) };
+  const surfaces = {
+    "server action": async () => {
+      expect(await perform(muster, secret, attempt.operation, attempt.input)).toMatchObject({ ok: false, error });
+    },
+    REST: async () => {
+      const [method, path, body] = attempt.rest;
+      expect(await muster.rest(method, path, { token: secret, body })).toMatchObject({
+        status: STATUS[code],
+        body: { error },
+      });
+    },
+    CLI: async () => {
+      const identity =
+        caller === OWNER ? {} : caller === null ? { env: { MUSTER_URL: muster.url } } : { token: caller };
+      // With no token the CLI may refuse by itself, in words of its own.
+      const stderr = expect.stringMatching(caller === null ? /token/i : reason);
+      expect(await muster.cli(attempt.cli, identity)).toMatchObject({ code: 1, stderr });
+    },
+  };
+  const before = dumpDatabase(muster);
+  for (const [surface, refused] of Object.entries(surfaces)) {
+    await test.step(`${attempt.cli.join(" ")}: ${surface}`, async () => {
+      await refused();
+      expect(dumpDatabase(muster)).toEqual(before);
+    });
+  }
+}
