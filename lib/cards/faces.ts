@@ -1,5 +1,5 @@
 import type { Context } from "@/lib/core";
-import type { Prisma } from "@/lib/db";
+import type { Card, Prisma } from "@/lib/db";
 import { latestActivity } from "@/lib/logs";
 import { clip } from "@/lib/model/format";
 import type { Status } from "@/lib/model/statuses";
@@ -44,6 +44,7 @@ export async function loadFaces(ctx: Context, ...queries: FaceQuery[]): Promise<
     ctx,
     cards.flatMap((card) => card.currentRunId ?? []),
   );
+  const ownWork = await loadOwnWork(ctx, cards);
   return cards.map((card) => {
     const hold = toHoldView(card);
     const wait = waits.get(card.id);
@@ -63,7 +64,7 @@ export async function loadFaces(ctx: Context, ...queries: FaceQuery[]): Promise<
       ...(isCancelled(card) && { cancelled: true }),
       ...(card.hiddenAt && { hidden: true }),
       ...(card.stoppingRunId !== null && { stopping: true }),
-      ...(card.reviewer !== null && { reviewer: card.reviewer }),
+      ...(card.reviewer !== null && !ownWork.has(card.id) && { reviewer: card.reviewer }),
       ...(hold && { hold: { ...hold, reason: clip(hold.reason, REASON_CHARACTERS) } }),
       ...(card.wakeAt && { wake_at: epoch(card.wakeAt) }),
       ...(card.notBefore && {
@@ -73,6 +74,21 @@ export async function loadFaces(ctx: Context, ...queries: FaceQuery[]): Promise<
       ...(run && { run }),
     };
   });
+}
+
+/** Cards in review whose named reviewer handed off work on them, and so will never be the one to decide. */
+async function loadOwnWork(ctx: Context, cards: Pick<Card, "id" | "status" | "reviewer">[]): Promise<Set<string>> {
+  const named = new Map(
+    cards.filter((card) => card.status === "review" && card.reviewer).map((card) => [card.id, card.reviewer]),
+  );
+  if (named.size === 0) return new Set();
+  const handoffs = await ctx.db.handoff.findMany({
+    where: { cardId: { in: [...named.keys()] } },
+    select: { cardId: true, submittedBy: true },
+  });
+  return new Set(
+    handoffs.filter(({ cardId, submittedBy }) => named.get(cardId) === submittedBy).map(({ cardId }) => cardId),
+  );
 }
 
 async function loadWaits(ctx: Context, childIds: string[]): Promise<Map<string, CardFace["waiting_on"]>> {

@@ -15,6 +15,6 @@ export { promoteCard, unblockCard } from "./release";
 export { markRoutable, markUnroutable } from "./routing";
 export { type RunEnding, recordInstantRun } from "./run-ending";
 export { scheduleCard, wakeCard } from "./schedule";
-export { mayWork, type Standing, standingOn } from "./standing";
+export { isRequester, mayWork, requireNoSubmission, type Standing, standingOn } from "./standing";
 export { BRIEF_COLUMNS, type CardRow, loadCard, loadOpenCard } from "./store";
 export { toCardBrief, toCardView } from "./view";

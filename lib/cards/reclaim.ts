@@ -4,7 +4,7 @@ import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
 import { landing } from "./dependencies";
 import { moveCard } from "./move";
-import { standingOn } from "./standing";
+import { requireNoSubmission, standingOn } from "./standing";
 import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
 
@@ -16,8 +16,9 @@ export const reclaimCard = write({
   output: cardView,
   async run(ctx, { reason, run_id, ...ref }) {
     const { card } = await loadOpenCard(ctx, ref);
-    const { isWorker } = await standingOn(ctx, card, run_id);
-    if (!isWorker) requirePermission(ctx.actor, ["route"], "reclaim someone else's card");
+    const standing = await standingOn(ctx, card, run_id);
+    requireNoSubmission(standing);
+    if (!standing.isWorker) requirePermission(ctx.actor, ["route"], "reclaim someone else's card");
     return toCardView(await takeBack(ctx, card, reason));
   },
 });

@@ -8,7 +8,7 @@ import { addComment } from "./comment";
 import { landing } from "./dependencies";
 import { moveCard, requireMove } from "./move";
 import { freshStart, requireMayRelease } from "./release";
-import { standingOn } from "./standing";
+import { requireNoSubmission, standingOn } from "./standing";
 import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
 
@@ -27,9 +27,10 @@ export const scheduleCard = write({
   async run(ctx, { reason, wake_at, wake_in, run_id, ...ref }) {
     if (wake_at && wake_in) throw new Refusal("invalid", "Give a time to wake at or a time to wait, not both.");
     const { card } = await loadOpenCard(ctx, ref);
-    const { isWorker } = await standingOn(ctx, card, run_id);
+    const standing = await standingOn(ctx, card, run_id);
+    requireNoSubmission(standing);
     requireMove(card, "schedule");
-    if (!isWorker) {
+    if (!standing.isWorker) {
       requirePermission(ctx.actor, ["route"], "schedule this card");
       // Waking would otherwise be a way round a hold.
       requireMayRelease(ctx.actor, card);

@@ -27,7 +27,17 @@ export async function standingOn(ctx: Context, card: Card, expectedRunId?: numbe
     if (!can(actor, "report")) throw forbid(FENCE_MESSAGE);
     return { run, isWorker: true };
   }
-  return { run, isWorker: run.host === null && run.claimedByKey === actor.key };
+  // A run's token bears its claimer's key, but speaks for none of that claimer's other runs.
+  return { run, isWorker: !actor.run && run.host === null && run.claimedByKey === actor.key };
+}
+
+/** A worker that has handed off cannot end its run in another way, which would throw the hand-off away. */
+export function requireNoSubmission({ run, isWorker }: Standing): void {
+  if (!isWorker || !run?.submission) return;
+  throw new Refusal(
+    "conflict",
+    `Run ${run.id} has already submitted its hand-off. End your turn, and it will be checked.`,
+  );
 }
 
 /** Orchestrators may work any card; a member, one that is assigned to them by name. */

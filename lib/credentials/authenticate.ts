@@ -1,7 +1,16 @@
 import type { App, Context } from "@/lib/core";
 import type { Credential, Person, Queries, Run } from "@/lib/db";
 import { configOf } from "@/lib/lanes";
-import { type Actor, OWNER, type Permission, permissionsOf, type Role, unlessBound } from "@/lib/model/access";
+import {
+  type Actor,
+  can,
+  OWNER,
+  type Permission,
+  permissionsOf,
+  type Role,
+  seesBoard,
+  unlessBound,
+} from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import { fromJson } from "@/lib/model/json";
 import { sha256 } from "@/lib/system/random";
@@ -18,8 +27,10 @@ export async function authenticate(app: App, secret: string): Promise<Actor> {
     if (credential.revokedAt) throw refuse("This token has been revoked.");
     if (credential.expiresAt && credential.expiresAt <= app.clock.now()) throw refuse("This token has expired.");
     if (credential.person?.disabledAt) throw refuse("This account has been disabled.");
-    if (credential.runId !== null)
-      return runActor(db, await db.run.findUniqueOrThrow({ where: { id: credential.runId } }));
+    if (credential.runId !== null) {
+      const run = await db.run.findUniqueOrThrow({ where: { id: credential.runId } });
+      return runActor(db, run, credential.person && personActor(credential.person));
+    }
     if (!credential.person) throw refuse("This token is not known.");
     return personActor(credential.person, credential);
   });
@@ -43,14 +54,16 @@ export function personActor(person: Person, credential?: Credential): Actor {
   };
 }
 
-async function runActor(db: Queries, run: Run): Promise<Actor> {
+/** A run that a person claimed loses what they lose: its board, or the right to review. */
+async function runActor(db: Queries, run: Run, claimer: Actor | null): Promise<Actor> {
   if (run.endedAt) throw superseded(run);
+  if (claimer && !seesBoard(claimer, run.boardSlug)) throw refuse(`${claimer.name} is no longer on this run's board.`);
   // An outside claimer picks the card, so it gains nothing from the card's lane.
   const lane = run.host && run.lane ? await db.lane.findUnique({ where: { name: run.lane } }) : null;
   const orchestrates = lane !== null && configOf(lane).roles.includes("orchestrator");
   const permissions: Permission[] = ["read", "comment", "create", "link", "report"];
   if (orchestrates) permissions.push("route");
-  if (run.queue === "review") permissions.push("review", "approve");
+  if (run.queue === "review" && (!claimer || can(claimer, "approve"))) permissions.push("review", "approve");
   return {
     kind: "run",
     name: run.claimedBy,

@@ -9,7 +9,7 @@ import { credentialOf, requireKnownHost, requireSameOrigin } from "./security";
 import { streamEvents } from "./stream";
 import { limitRequests, limitSignIns } from "./throttle";
 
-const PUBLIC_PATHS = /^\/(sessions(\/link)?|operations\/sessions\.(signIn|redeemLink))$/;
+const PUBLIC_PATHS = /^\/(sessions(\/link)?\/?|operations\/sessions\.(signIn|redeemLink))$/;
 
 /** Serves everything under /api, for the web server and for the dispatcher's own listener alike. */
 export async function handleRequest(app: App, request: Request): Promise<Response> {

@@ -37,7 +37,7 @@ export async function limitRequests(app: App, actor: Actor): Promise<void> {
 /** Counts by name, before the attempt, so that guesses sent all at once are counted too. */
 export async function limitSignIns<Value>(app: App, name: unknown, attempt: () => Promise<Value>): Promise<Value> {
   const { signIns } = limitersOf(app);
-  const key = String(name).trim().toLowerCase().slice(0, 200);
+  const key = typeof name === "string" ? name.trim().toLowerCase().slice(0, 200) : "";
   await signIns.consume(key).catch(() => {
     const minutes = SIGN_IN_WINDOW_SECONDS / 60;
     throw new Refusal(

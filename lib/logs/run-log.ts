@@ -70,7 +70,9 @@ export class RunLog {
     const bytes = Buffer.concat(parts);
     const length = position === end && end < size ? wholeCharacters(bytes) : bytes.length;
     // Reading from the middle of a character leaves its last bytes at the start.
-    const text = bytes.toString("utf8", 0, length).replace(offset > 0 ? /^\uFFFD{1,3}/ : /^$/, "");
+    let start = 0;
+    while (start < length && ((bytes[start] ?? 0) & 0xc0) === 0x80) start++;
+    const text = bytes.toString("utf8", start, length);
     return { text, offset, next_offset: offset + length, size };
   }
 

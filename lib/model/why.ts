@@ -116,6 +116,8 @@ function explainManual(card: CardFace, assignee: string): WhyView {
 
 function explainLane(card: CardFace, lane: LaneView, fleet: FleetView): WhyView {
   const board = fleet.boards.find((candidate) => candidate.slug === card.board);
+  if (!board)
+    return stuck("board_archived", "Its board is archived", "an admin", "Restore it", `boards restore ${card.board}`);
   if (fleet.pause) return paused("Everything", fleet.pause, "--all", fleet.now);
   if (board?.pause) return paused("The board", board.pause, `--board ${card.board}`, fleet.now);
   if (lane.pause) return paused(`Lane ${lane.name}`, lane.pause, `--lane ${lane.name}`, fleet.now);

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { holdCard, loadOpenCard, standingOn, toCardView } from "@/lib/cards";
+import { holdCard, loadOpenCard, requireNoSubmission, standingOn, toCardView } from "@/lib/cards";
 import { write } from "@/lib/core";
 import * as field from "@/lib/model/fields";
 import { BLOCK_KINDS, CLEARERS } from "@/lib/model/statuses";
 import { cardView } from "@/lib/model/views/card";
 import { handoffFields } from "./handoff";
-import { requireNoSubmission, submitHandoff } from "./submit";
+import { submitHandoff } from "./submit";
 
 /** How Hermes workers asked for review before it had a verb. */
 const REVIEW_PREFIX = /^\s*review-required:\s*/i;
@@ -31,7 +31,7 @@ export const blockCard = write({
       const handoff = handoffFields.parse({ summary: block.reason.replace(REVIEW_PREFIX, "") });
       return submitHandoff(ctx, subject, standing, { ...handoff, kind: "review" });
     }
-    if (standing.run && standing.isWorker) requireNoSubmission(standing.run);
+    requireNoSubmission(standing);
     return toCardView(await holdCard(ctx, subject.card, standing, block));
   },
 });

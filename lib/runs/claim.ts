@@ -6,7 +6,7 @@ import type { Lane, Run } from "@/lib/db";
 import { requireNotPaused } from "@/lib/fleet";
 import { spawnsWorkers } from "@/lib/lanes";
 import { LOCAL_HOST } from "@/lib/model/access";
-import { Refusal } from "@/lib/model/errors";
+import { messageOf, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { addSeconds, epoch } from "@/lib/model/time";
 import { cardView } from "@/lib/model/views/card";
@@ -110,6 +110,10 @@ async function requireFreeManualSlot(ctx: Context, lane: Lane): Promise<void> {
 
 function makeWorkspace(ctx: Context, card: CardRow): Place {
   const request = { board: card.boardSlug, card: card.id, kind: card.workspaceKind, path: card.workspacePath };
-  const workspacePath = prepareWorkspace(ctx.app.home, request);
-  return { workspacePath, workspaceHost: card.workspaceKind === "scratch" ? LOCAL_HOST : null };
+  try {
+    const workspacePath = prepareWorkspace(ctx.app.home, request);
+    return { workspacePath, workspaceHost: card.workspaceKind === "scratch" ? LOCAL_HOST : null };
+  } catch (error) {
+    throw new Refusal("conflict", `The workspace of ${card.id} cannot be made: ${messageOf(error)}`);
+  }
 }

@@ -4,6 +4,7 @@ import {
   mayWork,
   noteOnCard,
   requireMove,
+  requireNoSubmission,
   requireOpenGate,
   type Standing,
   takeBack,
@@ -65,18 +66,10 @@ export async function submitHandoff(
 async function storeSubmission(ctx: WriteContext, card: CardRow, run: Run, submission: Submission): Promise<void> {
   const stored = JSON.stringify(submission);
   if (run.submission === stored) return;
-  requireNoSubmission(run);
+  requireNoSubmission({ run, isWorker: true });
   await ctx.db.run.update({ where: { id: run.id }, data: { submission: stored }, select: { id: true } });
   const payload = { kind: submission.kind, summary: submission.summary && firstLine(submission.summary, 400) };
   await noteOnCard(ctx, card, { event: "submitted", payload, runId: run.id });
-}
-
-export function requireNoSubmission(run: Run): void {
-  if (run.submission === null) return;
-  throw new Refusal(
-    "conflict",
-    `Run ${run.id} has already submitted its hand-off. End your turn, and it will be checked.`,
-  );
 }
 
 function toSubmission({ actor }: Context, input: HandoffInput): Submission {

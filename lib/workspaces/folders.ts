@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { chmod, readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { readIfPresent } from "@/lib/system/files";
+import { errorCode, readIfPresent } from "@/lib/system/files";
 import type { Home } from "@/lib/system/home";
 
 interface CardPlace {
@@ -39,9 +39,21 @@ export async function removeScratch(home: Home, place: CardPlace): Promise<boole
   const found = lstatSync(path, { throwIfNoEntry: false });
   if (!found || realpathSync(dirname(path)) !== join(realpathSync(home.workspaces), place.board)) return false;
   if (!found.isDirectory() || readIfPresent(receiptOf(path)) !== String(found.ino)) return false;
-  await rm(path, { recursive: true, force: true });
+  await rm(path, { recursive: true, force: true }).catch(async (error: unknown) => {
+    if (errorCode(error) !== "EACCES") throw error;
+    await unlockFolders(path);
+    await rm(path, { recursive: true, force: true });
+  });
   rmSync(receiptOf(path), { force: true });
   return true;
+}
+
+/** Some tools, Go among them, leave read-only folders, from which not even their owner can delete. */
+async function unlockFolders(path: string): Promise<void> {
+  await chmod(path, 0o700);
+  for (const entry of await readdir(path, { withFileTypes: true })) {
+    if (entry.isDirectory()) await unlockFolders(join(path, entry.name));
+  }
 }
 
 /** Beside the folder, not in it, so that the worker starts in an empty one. */
