@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { OWNER, type Role } from "@/lib/model/access";
-import { authenticate, type Client, clientFor, type Input, openApp } from "@/lib/operations";
+import { authenticate, type Client, clientFor, type Input, OPERATIONS, openApp } from "@/lib/operations";
 import { FakeClock } from "./clock";
 
 /** A folder that is removed when the test ends. */
@@ -13,18 +13,31 @@ export function tempFolder() {
   return folder;
 }
 
+/** Fails on any result that its operation's output schema does not describe. */
+export function checked(client: Client): Client {
+  return {
+    ...client,
+    async call(name, input, options) {
+      const result = await client.call(name, input, options);
+      OPERATIONS[name].output.parse(result);
+      return result;
+    },
+  };
+}
+
 /** A private install with a real database and a clock that stands still. */
 export function createWorld(extraEnv: Record<string, string> = {}) {
   const clock = new FakeClock();
   const env = { MUSTER_HOME: join(tempFolder(), "home"), MUSTER_LOG_LEVEL: "warn", ...extraEnv };
   const app = openApp({ name: "test", env, clock });
   onTestFinished(() => app.database.close());
-  const owner = clientFor(app, OWNER);
+  const owner = checked(clientFor(app, OWNER));
 
   /** Authenticates on every call, as a surface does. */
   const as = (token: string): Client & { token: string } => ({
     token,
-    call: async (name, input, options) => clientFor(app, await authenticate(app, token)).call(name, input, options),
+    call: async (name, input, options) =>
+      checked(clientFor(app, await authenticate(app, token))).call(name, input, options),
     download: async (name, input) => clientFor(app, await authenticate(app, token)).download(name, input),
   });
   const show = (id: string) => owner.call("cards.show", { id });

@@ -1,0 +1,84 @@
+import { expect, test } from "vitest";
+import type { CardFace } from "./views/card";
+import type { FleetView, LaneView } from "./views/fleet";
+import { explain } from "./why";
+
+const pause = { since: 0, until: null, reason: "Upgrade" };
+const lane: LaneView = {
+  name: "builder",
+  kind: "command",
+  description: "",
+  slots: 1,
+  running: 0,
+  queued: 0,
+  roles: [],
+  sample: false,
+  pause: null,
+  settings: null,
+};
+const fleet: FleetView = {
+  now: 100,
+  dispatcher: { alive: true, last_tick_at: 100 },
+  pause: null,
+  slots: { used: 0, total: 8 },
+  lanes: [lane],
+  boards: [{ slug: "default", running: 0, slots: null, pause: null }],
+  people: ["mem"],
+};
+const card: CardFace = {
+  id: "t_1",
+  seq: 1,
+  board: "default",
+  title: "A card",
+  status: "ready",
+  priority: 0,
+  assignee: "builder",
+  tenant: null,
+  created_by: "mem",
+  status_since: 0,
+};
+const parent = { id: "t_0", title: "Parent", status: "running", assignee: "builder", cancelled: false } as const;
+const hold = { kind: "needs_input", reason: "Which year?", clearer: "requester", needs_person: false } as const;
+
+/** A row with a command is a card that is stuck. */
+const CASES: [code: string, card: Partial<CardFace>, fleet: Partial<FleetView>, command?: string][] = [
+  ["reference", { status: "todo", reference: true }, {}],
+  ["triage", { status: "triage" }, {}, "promote t_1"],
+  ["waiting_on_parent", { status: "todo", waiting_on: { count: 2, first: parent } }, {}, "why t_0"],
+  [
+    "parent_cancelled",
+    { status: "review", waiting_on: { count: 1, first: { ...parent, cancelled: true } } },
+    {},
+    "unlink t_0 t_1",
+  ],
+  ["parked", { status: "scheduled" }, {}, "unblock t_1"],
+  ["scheduled", { status: "scheduled", wake_at: 400 }, {}],
+  ["unassigned", { assignee: null }, {}, "assign t_1 LANE"],
+  ["unknown_assignee", { assignee: "ghost" }, {}, "assign t_1 LANE"],
+  ["manual", { assignee: "mem" }, {}, "claim t_1"],
+  ["board_archived", {}, { boards: [] }, "boards restore default"],
+  ["paused", {}, { pause }, "resume --all"],
+  ["paused", {}, { lanes: [{ ...lane, pause }] }, "resume --lane builder"],
+  ["dispatcher_down", {}, { dispatcher: { alive: false, last_tick_at: null } }, "up"],
+  ["stopping", { stopping: true }, {}],
+  ["backoff", { retry: { at: 101, error: null } }, {}],
+  ["starting", { retry: { at: 100, error: null } }, {}],
+  ["checking", { status: "running", run: { id: 1, phase: "checking", claimed_by: "builder", activity: null } }, {}],
+  ["blocked", { status: "blocked", hold }, {}, 'unblock t_1 --reason "…"'],
+  ["review", { status: "review", reviewer: "builder" }, {}, "approve t_1"],
+  ["starting", { status: "review", reviewer: "builder" }, { lanes: [{ ...lane, roles: ["reviewer"] }] }],
+  ["cancelled", { status: "archived", cancelled: true, reference: true }, {}],
+];
+
+test.each(CASES)("%s: %j", (code, face, state, command) => {
+  const why = explain({ ...card, ...face }, { ...fleet, ...state });
+
+  const action = { moving: false, who: expect.any(String), how: expect.any(String), command: `muster ${command}` };
+  expect(why).toMatchObject({ code, ...(command ? action : { moving: true, command: null }) });
+});
+
+test("a hold gives its reason, and who may clear it", () => {
+  const why = explain({ ...card, status: "blocked", hold: { ...hold, needs_person: true } }, fleet);
+
+  expect(why).toMatchObject({ reason: "Which year?", who: "mem or an orchestrator (a person, not an agent)" });
+});
