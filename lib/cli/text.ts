@@ -1,11 +1,18 @@
-import { stripVTControlCharacters } from "node:util";
 import { STATUSES } from "@/lib/model/statuses";
 import type { PauseView, StatusCounts } from "@/lib/model/views/fleet";
 import type { EventView } from "@/lib/model/views/history";
 
+const ESCAPE = "\u001b";
+const BELL = "\u0007";
+// Narrower than Node's stripVTControlCharacters, which also drops plain text between an escape and a later bell.
+const SEQUENCES = new RegExp(
+  `${ESCAPE}(?:\\[[0-?]*[ -/]*[@-~]|\\]\\d+;\\P{Cc}*(?:${BELL}|${ESCAPE}\\\\)|\\([0AB])`,
+  "gu",
+);
+
 /** Drops whatever could move the cursor, restyle the terminal or reorder a line. Newlines and tabs stay. */
 export function printable(text: string): string {
-  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, "");
+  return text.replace(SEQUENCES, "").replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, "");
 }
 
 /** Keeps a user's text from passing for a further row. */

@@ -30,24 +30,25 @@ export function decodeText(bytes: Buffer, source: string): string {
   );
 }
 
-/** In UTF-16, the high bytes of spaces and of most alphabets are control codes, which no other text has in step. */
 function unmarkedUtf16(bytes: Buffer): string | null {
-  let even = 0;
-  let odd = 0;
-  for (let index = 0; index + 1 < bytes.length; index += 2) {
-    even += Number(bytes.readUInt8(index) < 7);
-    odd += Number(bytes.readUInt8(index + 1) < 7);
-  }
-  const high = Math.max(even, odd);
-  if (high <= 3 * Math.min(even, odd)) return null;
-  // A few stray control codes do not make UTF-16 of other text.
-  if (high < bytes.length / 8 && (isUtf8(bytes) || !hasUtf16LineEnd(bytes))) return null;
-  const text = tryDecode(bytes, odd > even ? "utf-16le" : "utf-16be");
-  return text === null || text.includes("\0") ? null : text;
+  // The high bytes of most alphabets are control codes, which no other text has at every second byte.
+  const byAlphabet = byteOrder(bytes, (unit) => unit < 0x700, bytes.length / 8);
+  // Chinese and Japanese have no such bytes, but their line ends give the order away.
+  const encoding = byAlphabet ?? (isUtf8(bytes) ? null : byteOrder(bytes, (unit) => unit === 0x0a, 1));
+  const text = encoding && tryDecode(bytes, encoding);
+  return text?.includes("\0") ? null : text;
 }
 
-function hasUtf16LineEnd(bytes: Buffer): boolean {
-  return bytes.includes("0a00", 0, "hex") || bytes.includes("000a", 0, "hex");
+/** The order in which at least `minimum` code units are telling, and clearly more than in the other. */
+function byteOrder(bytes: Buffer, isTelling: (unit: number) => boolean, minimum: number): Utf16 | null {
+  let little = 0;
+  let big = 0;
+  for (let index = 0; index + 1 < bytes.length; index += 2) {
+    little += Number(isTelling(bytes.readUInt16LE(index)));
+    big += Number(isTelling(bytes.readUInt16BE(index)));
+  }
+  if (Math.max(little, big) < minimum || Math.max(little, big) <= 3 * Math.min(little, big)) return null;
+  return little > big ? "utf-16le" : "utf-16be";
 }
 
 function tryDecode(bytes: Buffer, encoding: Utf16 | "utf-8"): string | null {

@@ -33,16 +33,19 @@ export function pauseVerbs(program: Command, session: Session): void {
     .action(async ({ reason, timeout, ...options }) => {
       const scope = scopeOf(session, options);
       let fleet = await session.write("fleet.pause", { ...scope, reason });
-      const left = (): string => plural(runningIn(fleet, scope), "run");
-      if (runningIn(fleet, scope) > 0) {
-        session.print.note(`Waiting for ${left()}.${fleet.dispatcher.alive ? "" : " No dispatcher is running."}`);
+      let running = await runningIn(session, fleet, scope);
+      if (running > 0) {
+        const dead = fleet.dispatcher.alive ? "" : " No dispatcher is running.";
+        session.print.note(`Waiting for ${plural(running, "run")}.${dead}`);
       }
       const drained = await follow(session, { intervalSeconds: 1, timeoutSeconds: timeout }, async () => {
         fleet = await session.call("fleet.status", {});
-        return runningIn(fleet, scope) === 0;
+        running = await runningIn(session, fleet, scope);
+        return running === 0;
       });
-      if (!drained)
-        throw new Refusal("conflict", `Paused ${nameOf(scope)}, but stopped waiting with ${left()} under way.`);
+      if (!drained) {
+        throw new Refusal("conflict", `Paused ${nameOf(scope)}, but left ${plural(running, "run")} under way.`);
+      }
       await session.report(fleet, () => `Drained ${nameOf(scope)}. It stays paused until \`muster resume\`.`);
     });
 
@@ -73,9 +76,11 @@ function nameOf({ lane, board }: Scope): string {
   return board ? `the board "${board}"` : "everything";
 }
 
-function runningIn(fleet: FleetView, { lane, board }: Scope): number {
-  const places = lane
-    ? fleet.lanes.filter(({ name }) => name === lane)
-    : fleet.boards.filter(({ slug }) => slug === (board ?? slug));
-  return places.reduce((sum, place) => sum + place.running, 0);
+async function runningIn(session: Session, fleet: FleetView, { lane, board }: Scope): Promise<number> {
+  if (lane) return fleet.lanes.find(({ name }) => name === lane)?.running ?? 0;
+  // A board's slots leave out outside claimers, and its running cards leave out workers that are still being stopped.
+  const cards = new Map((await session.call("boards.list", {})).map(({ slug, counts }) => [slug, counts.running]));
+  return fleet.boards
+    .filter(({ slug }) => slug === (board ?? slug))
+    .reduce((sum, { slug, running }) => sum + Math.max(running, cards.get(slug) ?? 0), 0);
 }

@@ -54,7 +54,7 @@ function withWebOptions(command: Command): Command<[], WebOptions> {
 
 function withDispatchOptions(command: Command, session: Session): Command<[], DispatchOptions> {
   return command
-    .option("--max <count>", "start no more than this many in one pass", atLeast(0))
+    .option("--max <count>", "the most runs that it has under way at once", atLeast(0))
     .option("--failure-limit <count>", "accepted; the limit is each board's own", atLeast(1))
     .on("option:failure-limit", () =>
       session.warn("--failure-limit has no effect here. Set it for a board: muster boards set SLUG --failure-limit N"),
