@@ -1,5 +1,11 @@
-import type { ReactNode } from "react";
+import { cookies } from "next/headers";
+import { redirect } from "next/navigation";
+import { boardPath } from "@/components/shell/paths";
+import { BOARD_COOKIE, preferredBoard } from "@/components/shell/preferences";
+import { visit } from "./_server/visit";
 
-export default function Home(): ReactNode {
-  return <h1>Muster</h1>;
+export default async function Home(): Promise<never> {
+  const boards = await (await visit()).load("boards.list", {});
+  const board = preferredBoard(boards, (await cookies()).get(BOARD_COOKIE)?.value);
+  redirect(board ? boardPath(board.slug) : "/inbox");
 }

@@ -4,6 +4,7 @@ import { loadBoard } from "@/lib/boards";
 import {
   BRIEF_COLUMNS,
   type CardRow,
+  isRequester,
   loadCard,
   loadFaces,
   needsReview,
@@ -44,6 +45,7 @@ export const showCard = read({
     face: cardFace,
     needs_review: z.boolean(),
     submitted_by_caller: z.boolean().describe("If so, the caller cannot approve it"),
+    requested_by_caller: z.boolean().describe("If so, the caller can edit, answer and cancel it"),
   }),
   async run(ctx, ref) {
     const card = await loadCard(ctx, ref);
@@ -69,6 +71,7 @@ export const showCard = read({
       face,
       needs_review: needsReview(card, await loadBoard(ctx, card.boardSlug)),
       submitted_by_caller: await hasSubmitted(ctx, card, ctx.actor.key),
+      requested_by_caller: isRequester(ctx.actor, card),
     };
   },
 });

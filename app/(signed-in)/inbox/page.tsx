@@ -1,0 +1,18 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { type SearchParams, single, visit } from "@/app/_server/visit";
+import { Seeded } from "@/components/data/seeded";
+import { Inbox } from "@/components/inbox/inbox";
+
+export const metadata: Metadata = { title: "Inbox" };
+
+export default async function InboxPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const { load, seed } = await visit();
+  const page = { after: Number(single((await searchParams).after)) || undefined, limit: 100 };
+  await load("attention.list", page);
+  return (
+    <Seeded seed={seed}>
+      <Inbox page={page} />
+    </Seeded>
+  );
+}

@@ -1,0 +1,28 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { visit } from "@/app/_server/visit";
+import { signOut } from "@/app/sign-in/actions";
+import { Seeded } from "@/components/data/seeded";
+import { sectionsFor } from "@/components/settings/sections";
+import { Settings } from "@/components/settings/settings";
+import { can } from "@/lib/model/access";
+
+export const metadata: Metadata = { title: "Settings" };
+
+export default async function SettingsPage({
+  params,
+}: {
+  params: Promise<{ section?: string[] }>;
+}): Promise<ReactNode> {
+  const { actor, load, seed } = await visit();
+  const asked = (await params).section?.join("/") ?? (can(actor, "administer") ? "boards" : "account");
+  const section = sectionsFor(actor).find((candidate) => candidate === asked) ?? notFound();
+  if (section === "people") await load("users.list", {});
+  if (section === "account" && can(actor, "account")) await load("tokens.list", { person: actor.name });
+  return (
+    <Seeded seed={seed}>
+      <Settings section={section} signOut={signOut} />
+    </Seeded>
+  );
+}

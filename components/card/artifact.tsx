@@ -1,0 +1,69 @@
+import { useQuery } from "@tanstack/react-query";
+import clsx from "clsx";
+import { ChevronRight, Download } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { attachmentUrl, request } from "@/components/data/api";
+import { buttonClass } from "@/components/ui/button-class";
+import { Markdown } from "@/components/ui/markdown";
+import { Pending } from "@/components/ui/pending";
+import { formatBytes } from "@/lib/model/format";
+import type { ArtifactView } from "@/lib/model/views/history";
+
+const MAX_TEXT_BYTES = 512 * 1024;
+// An <img> runs no script and loads nothing, whatever an SVG holds.
+const IMAGE = /^image\/(png|jpeg|gif|webp|avif|svg\+xml)\b/;
+
+export function Artifact({
+  artifact,
+  board,
+  startsOpen = false,
+}: {
+  artifact: ArtifactView;
+  board: string;
+  startsOpen?: boolean;
+}): ReactNode {
+  const [open, setOpen] = useState(startsOpen);
+  const url = attachmentUrl(board, artifact.attachment_id);
+  return (
+    <div className="panel">
+      <div className="flex items-center pe-1.5">
+        <button
+          type="button"
+          aria-expanded={open}
+          onClick={() => setOpen(!open)}
+          className="flex h-10 min-w-0 flex-1 items-center gap-1.5 rounded-lg px-3.5"
+        >
+          <ChevronRight className={clsx("size-3.5 shrink-0 text-muted", open && "rotate-90")} />
+          <bdi className="truncate font-medium">{artifact.filename}</bdi>
+          <span className="whitespace-nowrap text-muted text-xs">{formatBytes(artifact.size)}</span>
+        </button>
+        <a href={url} download aria-label={`Download ${artifact.filename}`} className={buttonClass("quiet")}>
+          <Download />
+        </a>
+      </div>
+      {open && (
+        <div className="border-t p-3.5">
+          <Preview artifact={artifact} url={url} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Preview({ artifact, url }: { artifact: ArtifactView; url: string }): ReactNode {
+  if (IMAGE.test(artifact.content_type)) {
+    // biome-ignore lint/performance/noImgElement: a private file of unknown size cannot go through Next's optimiser.
+    return <img src={url} alt={artifact.filename} className="max-h-[70vh] max-w-full rounded bg-white" />;
+  }
+  if (artifact.size > MAX_TEXT_BYTES) return <p className="text-muted">It is too large to show here. Download it.</p>;
+  return <TextPreview url={url} markdown={artifact.content_type.startsWith("text/markdown")} />;
+}
+
+function TextPreview({ url, markdown }: { url: string; markdown: boolean }): ReactNode {
+  const query = useQuery({ queryKey: ["attachments.download", url], queryFn: async () => (await request(url)).text() });
+  const text = query.data;
+  if (text === undefined) return <Pending query={query} />;
+  if (text === "") return <p className="text-muted">The file is empty.</p>;
+  if (text.includes("\0")) return <p className="text-muted">It is neither text nor an image. Download it.</p>;
+  return markdown ? <Markdown text={text} /> : <pre className="max-h-[70vh] overflow-auto text-xs">{text}</pre>;
+}

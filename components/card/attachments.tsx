@@ -1,0 +1,64 @@
+import { useMutation } from "@tanstack/react-query";
+import { FileText, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { upload } from "@/components/data/api";
+import { usePerform } from "@/components/data/operations";
+import type { CardDetails } from "@/components/data/queries";
+import { useMe } from "@/components/data/session";
+import { showRefusal } from "@/components/ui/button";
+import { FormButton } from "@/components/ui/dialog";
+import { FileButton } from "@/components/ui/file-button";
+import { Section } from "@/components/ui/layout";
+import { formatBytes } from "@/lib/model/format";
+import { useStanding } from "./standing";
+
+export function Attachments({ card }: { card: CardDetails }): ReactNode {
+  const { can } = useStanding(card);
+  const { name } = useMe();
+  const perform = usePerform();
+  const uploads = useMutation({
+    networkMode: "always",
+    async mutationFn(files: File[]) {
+      for (const file of files) await upload(card.task, file).catch(showRefusal);
+    },
+  });
+  const attach = can("comment") && (
+    <FileButton look="quiet" busy={uploads.isPending} onFiles={uploads.mutate}>
+      {uploads.isPending ? "Uploading…" : "Attach"}
+    </FileButton>
+  );
+  return (
+    <Section title="Attachments" actions={attach}>
+      {card.attachments.length === 0 && <p className="text-muted">No files.</p>}
+      <ul className="empty:hidden">
+        {card.attachments.map(({ id, filename, url, size, artifact, uploaded_by, run_id }) => (
+          <li key={id} className="flex min-h-7 items-center gap-2">
+            <FileText className="size-3.5 shrink-0 text-muted" />
+            <a
+              href={url}
+              download
+              title={`${filename}, from ${uploaded_by}`}
+              className="min-w-0 flex-1 truncate hover:underline"
+            >
+              <bdi>{filename}</bdi>
+            </a>
+            <span className="whitespace-nowrap text-muted text-xs">
+              {run_id !== null && `run ${run_id} · `}
+              {formatBytes(size)}
+            </span>
+            {!artifact && (can("route") || (can("comment") && uploaded_by === name)) && (
+              <FormButton
+                button={{ look: "quiet", "aria-label": `Remove ${filename}`, children: <X /> }}
+                title="Remove the attachment"
+                description={`${filename} is taken off the card, and can no longer be downloaded.`}
+                verb="Remove"
+                danger
+                submit={() => perform("attachments.remove", { attachment_id: id })}
+              />
+            )}
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

@@ -1,0 +1,59 @@
+"use client";
+
+import { ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { useSeeded } from "@/components/data/operations";
+import { useBoards } from "@/components/data/session";
+import { CardRuns } from "@/components/run/card-runs";
+import { boardPath } from "@/components/shell/paths";
+import { Link } from "@/components/ui/link";
+import { Markdown } from "@/components/ui/markdown";
+import { Attachments } from "./attachments";
+import { EditButton } from "./edit";
+import { Handoffs } from "./handoff";
+import { Links } from "./links";
+import { Moves } from "./moves";
+import { Properties } from "./properties";
+import { Thread } from "./thread";
+import { WhyPanel } from "./why-panel";
+
+export function CardDetail({ board, id, askedRun }: { board: string; id: string; askedRun?: number }): ReactNode {
+  const card = useSeeded("cards.show", { board, id });
+  const { task } = card;
+  const boardName = useBoards().find((candidate) => candidate.slug === task.board)?.name ?? task.board;
+  return (
+    <div className="relative flex-1 overflow-y-auto">
+      <article className="mx-auto grid max-w-6xl gap-x-10 gap-y-6 p-4 md:p-8 md:pt-6 lg:grid-cols-[minmax(0,1fr)_17rem] lg:grid-rows-[auto_1fr]">
+        <div className="flex min-w-0 flex-col gap-6">
+          <header className="flex flex-col gap-2">
+            <nav aria-label="Breadcrumb" className="flex items-center gap-1 text-muted">
+              <Link href={boardPath(task.board)} className="truncate hover:text-ink">
+                <bdi>{boardName}</bdi>
+              </Link>
+              <ChevronRight className="size-3.5 shrink-0" />
+              <span className="font-mono text-xs">{task.id}</span>
+            </nav>
+            <div className="flex items-start gap-3">
+              <h1 dir="auto" className="wrap-anywhere min-w-0 flex-1 font-semibold text-xl tracking-tight">
+                {task.title}
+              </h1>
+              <EditButton card={card} />
+            </div>
+            {task.body && <Markdown text={task.body} />}
+          </header>
+          <WhyPanel card={card}>
+            <Moves card={card} />
+          </WhyPanel>
+          <Handoffs card={card} />
+          <CardRuns runs={card.runs} asked={askedRun} />
+        </div>
+        <aside className="flex min-w-0 flex-col gap-5 lg:row-span-2">
+          <Properties card={card} />
+          <Links card={card} />
+          <Attachments card={card} />
+        </aside>
+        <Thread card={card} />
+      </article>
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+import { OUTCOME_LOOKS } from "@/components/run/outcomes";
+import { FAULTS, type Fault } from "@/lib/model/outcomes";
+import type { CommentView, EventView } from "@/lib/model/views/history";
+
+export interface Entry {
+  id: number;
+  at: number;
+  /** Null when the sentence stands without one. */
+  actor: string | null;
+  sentence: string;
+  /** Free text from the event, when no comment goes with it. */
+  detail?: string;
+  comment?: CommentView;
+  status: EventView["status"];
+}
+
+type Payload = Record<string, unknown>;
+type Wording = string | ((payload: Payload) => string);
+
+/** The runner's bookkeeping, which the list of runs already tells. */
+const UNTOLD = new Set(["spawned", "released", "submitted", "workspace_made", "heartbeat"]);
+
+/** Each follows the actor's name. */
+const DEEDS: Record<string, Wording> = {
+  created: ({ assignee }) => (assignee ? `created the card for ${assignee}` : "created the card"),
+  commented: "commented",
+  claimed: ({ source_status }) => (source_status === "review" ? "started reviewing" : "started work"),
+  completed: "completed the card",
+  review_requested: ({ reviewer }) => (reviewer ? `asked ${reviewer} for a review` : "asked for a review"),
+  approved: "approved the result",
+  changes_requested: "asked for changes",
+  review_reopened: "took the card out of review",
+  rejected: "rejected the result",
+  blocked: "blocked the card",
+  block_loop_detected: "blocked the card for the same reason again, so a person must clear it",
+  unblocked: "unblocked the card",
+  scheduled: "scheduled the card for later",
+  promoted_manual: "released the card to its queue",
+  reclaimed: "took the card back from its worker",
+  archived: ({ cancelled }) => (cancelled ? "cancelled the card" : "archived the card"),
+  assigned: ({ assignee }) => (assignee ? `assigned the card to ${assignee}` : "cleared the assignee"),
+  reprioritized: ({ priority }) => `set the priority to ${priority}`,
+  edited: ({ fields }) => `edited the ${[fields].flat().join(", ")}`,
+  model_override_set: ({ model }) => (model ? `set the model to ${model}` : "cleared the model"),
+  linked: ({ parent, kind }) =>
+    kind === "related" ? `marked ${parent} as related` : `made the card wait for ${parent}`,
+  unlinked: ({ parent }) => `removed the link to ${parent}`,
+  attached: ({ filename }) => `attached ${filename}`,
+  attachment_removed: ({ filename }) => `removed ${filename}`,
+};
+
+/** What follows from the rules, whoever set it off. */
+const HAPPENINGS: Record<string, Wording> = {
+  promoted: "Nothing holds the card up any more",
+  woken: "Its time came, and the card woke",
+  dependency_wait: ({ parent }) => `The card now waits for ${parent ?? "another card"}`,
+  parent_cancelled: ({ parent }) => `${parent}, which the card waits for, was cancelled`,
+  cancelled_parent_dropped: "The card no longer waits for a cancelled one",
+  skipped_nonspawnable: "The card could not start",
+  assignee_found: ({ assignee }) => `${assignee} now exists, and can take the card`,
+  handoff_refused: "The hand-off failed a check, and went back to the worker",
+  gave_up: "The card reached a limit, and was blocked",
+  workspace_removed: "Its workspace was removed",
+  workspace_left: "Its workspace was left in place",
+};
+
+/** One list of comments and moves. A comment that was given as the reason for a move goes with that move. */
+export function historyOf(events: EventView[], comments: CommentView[]): Entry[] {
+  const entries: Entry[] = [];
+  // Every comment is written together with one `commented` event.
+  const unread = comments.values();
+  let reason: CommentView | undefined;
+  for (const event of events) {
+    if (UNTOLD.has(event.kind)) continue;
+    const comment = event.kind === "commented" ? unread.next().value : undefined;
+    if (comment?.move) {
+      reason = comment;
+      continue;
+    }
+    const entry = tell(event);
+    entries.push({ ...entry, comment: comment ?? reason, detail: reason ? undefined : entry.detail });
+    reason = undefined;
+  }
+  return entries;
+}
+
+function tell({ id, kind, actor, created_at: at, status, ...event }: EventView): Entry {
+  const payload = event.payload ?? {};
+  const word = (wording: Wording): string => (typeof wording === "string" ? wording : wording(payload));
+  const detail = [payload.reason, payload.error].find((text) => typeof text === "string");
+  const entry = { id, at, status, detail };
+  if (FAULTS.includes(kind as Fault)) {
+    return {
+      ...entry,
+      actor: null,
+      sentence: `Run ${event.run_id} ended: ${OUTCOME_LOOKS[kind as Fault].label.toLowerCase()}`,
+    };
+  }
+  const happening = HAPPENINGS[kind];
+  if (happening) return { ...entry, actor: null, sentence: word(happening) };
+  // A runner claims on its lane's behalf.
+  const doer = kind === "claimed" && typeof payload.lock === "string" ? payload.lock : actor;
+  return { ...entry, actor: doer, sentence: word(DEEDS[kind] ?? kind.replaceAll("_", " ")) };
+}

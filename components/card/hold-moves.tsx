@@ -1,0 +1,114 @@
+import { FieldRow, Options, SelectField, TextArea, TextField } from "@/components/ui/fields";
+import { Markdown } from "@/components/ui/markdown";
+import { Notice } from "@/components/ui/notice";
+import { canMove } from "@/lib/model/moves";
+import type { BlockKind, Clearer } from "@/lib/model/statuses";
+import { epoch } from "@/lib/model/time";
+import { always, type MoveForm, runGuard } from "./move-form";
+import { OptionalReason } from "./work-moves";
+
+const KINDS: Record<BlockKind, string> = {
+  needs_input: "It needs an answer",
+  capability: "A tool or access is missing",
+  transient: "Something is down for now",
+  dependency: "It depends on another card",
+};
+
+const CLEARERS: Record<Clearer | "", string> = {
+  "": "Whoever fits",
+  requester: "Whoever asked for it",
+  orchestrator: "An orchestrator",
+  reviewer: "A reviewer",
+};
+
+export const block: MoveForm = {
+  label: "Block",
+  main: (_card, { isWorker }) => isWorker,
+  offered: ({ task }, { can, works, isWorker, underReview }) =>
+    canMove("block", task.status) && (works || isWorker || (underReview && can("review"))),
+  describe: () => "Work stops, and the card is held until someone clears it.",
+  fields: () => (
+    <>
+      <TextArea name="reason" label="What stands in the way" required />
+      <FieldRow>
+        <SelectField name="kind" label="Kind">
+          <Options of={KINDS} />
+        </SelectField>
+        <SelectField name="clearer" label="Who may clear it">
+          <Options of={CLEARERS} />
+        </SelectField>
+      </FieldRow>
+    </>
+  ),
+  submit: ({ id, card, values, perform }) =>
+    perform("cards.block", {
+      id,
+      ...runGuard(card),
+      reason: values.text("reason"),
+      kind: values.choice<BlockKind>("kind"),
+      clearer: values.choice<Clearer>("clearer"),
+    }),
+};
+
+export const unblock: MoveForm = {
+  label: "Unblock",
+  main: always,
+  offered: ({ task }, { releases }) => canMove("unblock", task.status) && releases,
+  describe: () => "The card goes back to its queue, and whoever works on it next reads your answer.",
+  fields: ({ task }) => (
+    <>
+      {task.hold && (
+        <Notice>
+          <Markdown text={task.hold.reason} />
+        </Notice>
+      )}
+      <TextArea name="reason" label="Answer" />
+    </>
+  ),
+  submit: ({ id, values, perform }) => perform("cards.unblock", { id, reason: values.optional("reason") }),
+};
+
+export const schedule: MoveForm = {
+  label: "Schedule",
+  offered: ({ task }, { can, releases }) => canMove("schedule", task.status) && can("route") && releases,
+  describe: () => "Work stops, and the card is parked until the time that you give.",
+  fields: () => (
+    <>
+      <TextField
+        name="wake_at"
+        label="Wake at"
+        type="datetime-local"
+        hint="In your time zone. Without a time, it stays until someone unblocks it."
+      />
+      <OptionalReason />
+    </>
+  ),
+  submit({ id, card, values, perform }) {
+    const time = values.optional("wake_at");
+    const wake_at = time === undefined ? undefined : epoch(new Date(time));
+    return perform("cards.schedule", { id, ...runGuard(card), wake_at, reason: values.optional("reason") });
+  },
+};
+
+export const promote: MoveForm = {
+  label: "Promote",
+  main: always,
+  // A blocked card can be promoted too, but Unblock does the same there.
+  offered: ({ task, face }, { releases }) =>
+    releases && (task.status === "triage" || (task.status === "todo" && !face.waiting_on)),
+  describe: () => "The card joins its queue, and starts as soon as it can.",
+  fields: () => <OptionalReason />,
+  submit: ({ id, values, perform }) => perform("cards.promote", { id, reason: values.optional("reason") }),
+};
+
+export const archive: MoveForm = {
+  label: "Archive",
+  danger: true,
+  offered: ({ task }, { tends }) => canMove("archive", task.status) && tends,
+  describe: ({ task }) =>
+    task.status === "done"
+      ? "It leaves the board for good, and its history stays."
+      : "It is not done, so this cancels it for good. Any worker is stopped, and cards that wait for it keep waiting.",
+  fields: () => <OptionalReason />,
+  submit: ({ id, values, perform }) => perform("cards.archive", { id, reason: values.optional("reason") }),
+};

@@ -1,0 +1,95 @@
+import { Ellipsis } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { usePerform } from "@/components/data/operations";
+import type { CardDetails } from "@/components/data/queries";
+import { Button } from "@/components/ui/button";
+import { FormDialog } from "@/components/ui/dialog";
+import type { Submit } from "@/components/ui/form";
+import { Menu, MenuItem } from "@/components/ui/menu";
+import { archive, block, promote, schedule, unblock } from "./hold-moves";
+import type { MoveForm } from "./move-form";
+import { approve, reject, reopen, requestChanges } from "./review-moves";
+import { useStanding } from "./standing";
+import { claim, complete, reclaim, requestReview } from "./work-moves";
+
+const MOVES = [
+  approve,
+  requestChanges,
+  unblock,
+  promote,
+  claim,
+  complete,
+  requestReview,
+  block,
+  schedule,
+  reclaim,
+  reopen,
+  reject,
+  archive,
+];
+
+export function Moves({ card }: { card: CardDetails }): ReactNode {
+  const standing = useStanding(card);
+  const [open, setOpen] = useState<MoveForm | null>(null);
+  const offered = MOVES.filter((move) => move.offered(card, standing));
+  const main = offered.filter((move) => offered.length <= 2 || move.main?.(card, standing));
+  const rest = offered.filter((move) => !main.includes(move));
+  const more = (
+    <Button>
+      <Ellipsis /> More
+    </Button>
+  );
+  return (
+    <div className="mt-1 flex flex-wrap gap-2 empty:hidden">
+      {main.map((move, place) => (
+        <Button
+          key={move.label}
+          look={place === 0 && move !== reclaim && move.main?.(card, standing) ? "primary" : "plain"}
+          onClick={() => setOpen(move)}
+        >
+          {move.label}
+        </Button>
+      ))}
+      {rest.length > 0 && (
+        <Menu trigger={more} align="start">
+          {rest.map((move) => (
+            <MenuItem key={move.label} onSelect={() => setOpen(move)}>
+              <span className={move.danger ? "text-danger" : undefined}>{move.label}</span>
+            </MenuItem>
+          ))}
+        </Menu>
+      )}
+      {open && <MoveDialog move={open} card={card} onClose={() => setOpen(null)} />}
+    </div>
+  );
+}
+
+interface MoveDialogProps {
+  move: MoveForm;
+  card: CardDetails;
+  onClose: () => void;
+  onMoved?: () => void;
+}
+
+/** Acts on the card as it was when the dialog opened. If it has moved since, the refusal says so and the text stays. */
+export function MoveDialog({ move, card: current, onClose, onMoved }: MoveDialogProps): ReactNode {
+  const [card] = useState(current);
+  const standing = useStanding(card);
+  const perform = usePerform();
+  const submit: Submit = (values, key) =>
+    move
+      .submit({ card, id: card.task.id, values, perform: (name, input) => perform(name, input, key) }, standing)
+      .then(onMoved);
+  return (
+    <FormDialog
+      title={move.label}
+      description={move.describe(card, standing)}
+      verb={move.label}
+      danger={move.danger}
+      submit={submit}
+      onClose={onClose}
+    >
+      {move.fields?.(card, standing)}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,38 @@
+import type { CardDetails } from "@/components/data/queries";
+import { useBoards, useMe } from "@/components/data/session";
+import type { Permission } from "@/lib/model/access";
+
+/** How the viewer stands to a card. It picks the buttons to show; each operation checks for itself. */
+export interface Standing {
+  can(permission: Permission): boolean;
+  /** May edit and cancel it. */
+  tends: boolean;
+  /** May claim it and hand it off. */
+  works: boolean;
+  /** Holds its open run. */
+  isWorker: boolean;
+  /** In review, or claimed from there by a reviewer. */
+  underReview: boolean;
+  /** May release it from the hold that it is in, if any. */
+  releases: boolean;
+  approves: boolean;
+}
+
+export function useStanding({ task, runs, events, requested_by_caller, submitted_by_caller }: CardDetails): Standing {
+  const me = useMe();
+  const frozen = useBoards().some((board) => board.slug === task.board && board.archived);
+  const can = (permission: Permission): boolean => !frozen && me.permissions.includes(permission);
+  const run = runs.find((candidate) => candidate.id === task.current_run_id);
+  const claimedFrom = events.findLast((event) => event.kind === "claimed")?.payload?.source_status;
+  const tends = can("route") || (can("tend") && requested_by_caller);
+  const clearers = { requester: tends, orchestrator: can("route"), reviewer: can("review") };
+  return {
+    can,
+    tends,
+    works: can("route") || (can("tend") && task.assignee === me.name),
+    isWorker: run?.host === null && run.claimed_by === me.name,
+    underReview: task.status === "review" || (task.status === "running" && claimedFrom === "review"),
+    releases: !task.reference && clearers[task.hold?.clearer ?? "orchestrator"],
+    approves: can("approve") && !submitted_by_caller,
+  };
+}

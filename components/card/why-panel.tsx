@@ -1,0 +1,57 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { toneOf } from "@/components/board/face";
+import type { CardDetails } from "@/components/data/queries";
+import { useWhy } from "@/components/data/session";
+import { useActivity } from "@/components/live/activity";
+import { cardPath } from "@/components/shell/paths";
+import { Command } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
+import { Markdown } from "@/components/ui/markdown";
+import { TONE_WASH } from "@/components/ui/notice";
+import { STATUS_LOOKS, StatusLabel } from "@/components/ui/status";
+
+/** Where the card stands, why, and who can move it how. The moves go inside. */
+export function WhyPanel({ card: { face, task }, children }: { card: CardDetails; children: ReactNode }): ReactNode {
+  const activity = useActivity(face.run?.id ?? 0)?.line;
+  const why = useWhy(face.run && activity ? { ...face, run: { ...face.run, activity } } : face);
+  const tone = toneOf(why);
+  return (
+    <section
+      aria-label="Status"
+      className={clsx(
+        "flex flex-col gap-2 rounded-lg border p-3.5",
+        tone === "neutral" ? "bg-surface" : TONE_WASH[tone],
+      )}
+    >
+      <div className="flex flex-wrap items-center gap-x-3">
+        <StatusLabel status={task.status} />
+        {!task.hold && why.reason !== STATUS_LOOKS[task.status].label && (
+          <span dir="auto" className={clsx("wrap-anywhere min-w-0", face.run && "flex-1 truncate")}>
+            {why.reason}
+          </span>
+        )}
+        {why.cards.map((id) => (
+          <Link key={id} href={cardPath({ board: task.board, id })} className="link">
+            Open {id}
+          </Link>
+        ))}
+      </div>
+      {task.hold && <Markdown text={task.hold.reason} />}
+      {why.who && (
+        <dl className="wrap-anywhere grid grid-cols-[auto_1fr] gap-x-3 gap-y-0.5 [&>dt]:text-muted">
+          <dt>Who</dt>
+          <dd>{why.who}</dd>
+          <dt>How</dt>
+          <dd>
+            {why.how}{" "}
+            <span className="ms-1 max-md:hidden">
+              <Command>{why.command}</Command>
+            </span>
+          </dd>
+        </dl>
+      )}
+      {children}
+    </section>
+  );
+}

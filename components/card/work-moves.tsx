@@ -1,0 +1,102 @@
+import type { ReactNode } from "react";
+import type { CardDetails } from "@/components/data/queries";
+import { AssigneeField } from "@/components/fleet/assignee-field";
+import { Checkbox, FieldGroup, TextArea } from "@/components/ui/fields";
+import { canMove } from "@/lib/model/moves";
+import type { Input } from "@/lib/operations/types";
+import { type MoveCall, type MoveForm, runGuard } from "./move-form";
+import type { Standing } from "./standing";
+
+export const claim: MoveForm = {
+  label: "Claim",
+  main: ({ task, why }) => task.status === "ready" && (why.code === "manual" || why.code === "unassigned"),
+  offered: ({ task }, { works, approves }) =>
+    (task.status === "ready" && works) || (task.status === "review" && approves),
+  describe: () => "The card is yours for a day, and nobody else starts on it. After that it goes back to its queue.",
+  submit: ({ id, perform }) => perform("cards.claim", { id, ttl: "1d" }),
+};
+
+const handsOff = {
+  main: (_card, { isWorker }) => isWorker,
+  offered: ({ task }, { works, isWorker, underReview }) =>
+    canMove("complete", task.status) && !underReview && (works || isWorker),
+} satisfies Partial<MoveForm>;
+
+export const complete: MoveForm = {
+  ...handsOff,
+  label: "Complete",
+  describe: (card, standing) =>
+    (card.needs_review
+      ? "It needs a reviewer’s approval, so it goes to review."
+      : "It is done, and cards that wait for it can start.") + takeoverWarning(card, standing),
+  fields: (card) => <HandoffFields card={card} />,
+  submit: (call, standing) => call.perform("cards.complete", handoffOf(call, standing)),
+};
+
+export const requestReview: MoveForm = {
+  ...handsOff,
+  label: "Request review",
+  describe: (card, standing) =>
+    `It waits until a reviewer other than you approves it.${takeoverWarning(card, standing)}`,
+  fields: (card) => (
+    <>
+      <HandoffFields card={card} />
+      <AssigneeField name="reviewer" label="Reviewer" nobody="Any reviewer" />
+    </>
+  ),
+  submit: (call, standing) =>
+    call.perform("cards.requestReview", { ...handoffOf(call, standing), reviewer: call.values.optional("reviewer") }),
+};
+
+export const reclaim: MoveForm = {
+  label: "Reclaim",
+  main: (_card, { isWorker }) => !isWorker,
+  offered: ({ task }, { can, isWorker }) => canMove("reclaim", task.status) && (can("route") || isWorker),
+  describe: (_card, { isWorker }) =>
+    isWorker ? "You give the card up, and it is queued again." : "Its worker is stopped, and it is queued again.",
+  fields: () => <OptionalReason />,
+  submit: ({ id, card, values, perform }) =>
+    perform("cards.reclaim", { id, ...runGuard(card), reason: values.optional("reason") }),
+};
+
+export function OptionalReason(): ReactNode {
+  return <TextArea name="reason" label="Reason" hint="Optional." rows={2} />;
+}
+
+function HandoffFields({ card }: { card: CardDetails }): ReactNode {
+  const filenames = [...new Set(card.attachments.map((attachment) => attachment.filename))];
+  return (
+    <>
+      <TextArea
+        name="summary"
+        label="What was done"
+        hint="The reviewer reads this, and cards that wait for this one start with it."
+      />
+      {filenames.length > 0 && (
+        <FieldGroup legend="Files that are part of the result">
+          {filenames.map((filename) => (
+            <Checkbox key={filename} name="artifacts" value={filename} label={filename} />
+          ))}
+        </FieldGroup>
+      )}
+    </>
+  );
+}
+
+function takesOver({ task }: CardDetails, { isWorker }: Standing): boolean {
+  return task.status === "running" && !isWorker;
+}
+
+function takeoverWarning(card: CardDetails, standing: Standing): string {
+  return takesOver(card, standing) ? ` ${card.face.run?.claimed_by} is working on it, and is stopped first.` : "";
+}
+
+function handoffOf({ id, card, values }: MoveCall, standing: Standing): Input<"cards.complete"> {
+  return {
+    id,
+    ...runGuard(card),
+    summary: values.optional("summary"),
+    artifacts: values.all("artifacts"),
+    force: takesOver(card, standing),
+  };
+}

@@ -1,0 +1,57 @@
+"use client";
+
+import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { type Context, createContext, type ReactNode, use, useState } from "react";
+import { Toaster } from "sonner";
+import { LiveStream } from "@/components/live/stream";
+import { isRefusal, type Result } from "@/lib/model/errors";
+import { isUnreachable } from "./api";
+
+type PerformAction = (name: string, input: unknown, idempotencyKey?: string) => Promise<Result<unknown>>;
+
+interface Data {
+  cache: QueryClient;
+  stream: LiveStream;
+  perform: PerformAction;
+}
+
+const DataContext = createContext<Data | null>(null);
+
+const TOAST_STYLE = { background: "var(--surface)", color: "var(--ink)", borderColor: "var(--edge)" };
+
+export function DataProvider({ perform, children }: { perform: PerformAction; children: ReactNode }): ReactNode {
+  const [data] = useState(() => connect(perform));
+  return (
+    <DataContext value={data}>
+      <QueryClientProvider client={data.cache}>{children}</QueryClientProvider>
+      <Toaster position="top-center" toastOptions={{ style: TOAST_STYLE }} />
+    </DataContext>
+  );
+}
+
+function connect(perform: PerformAction): Data {
+  const cache = new QueryClient({
+    queryCache: new QueryCache({ onError: (error) => isRefusal(error, "unauthenticated") && stream.noteSignedOut() }),
+    defaultOptions: {
+      queries: {
+        // Nothing goes stale with time: the stream says what has changed.
+        staleTime: Number.POSITIVE_INFINITY,
+        // A browser that calls itself offline still reaches a server on the same machine.
+        networkMode: "always",
+        retry: (failures, error) => failures < 2 && isUnreachable(error),
+      },
+    },
+  });
+  const stream = new LiveStream(cache);
+  return { cache, stream, perform };
+}
+
+export function useData(): Data {
+  return useProvided(DataContext);
+}
+
+export function useProvided<Value>(context: Context<Value | null>): Value {
+  const value = use(context);
+  if (value === null) throw new Error("A component is outside the provider that it needs");
+  return value;
+}

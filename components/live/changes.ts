@@ -1,0 +1,74 @@
+import type { Query, QueryClient } from "@tanstack/react-query";
+import type { CardDetails } from "@/components/data/queries";
+import type { EventView } from "@/lib/model/views/history";
+import type { OperationName, Output } from "@/lib/operations/types";
+import { patchBoard, type Snapshot } from "./board-cache";
+
+export type Changes = Output<"events.changes">;
+
+/** However busy the fleet is, a page asks again no more often than this. */
+const REFETCH_GAP_MS = 200;
+
+const PATCHED_IN_PLACE: unknown[] = ["boards.snapshot", "runs.activity", "runs.log", "attachments.download"];
+
+export function isPatchedInPlace(query: Query): boolean {
+  return PATCHED_IN_PLACE.includes(query.queryKey[0]);
+}
+
+/** Patches boards from the faces that the stream carries, and has whatever else was touched read again. */
+export class ChangeApplier {
+  private readonly stale = new Set<Query>();
+  private refetching = false;
+
+  constructor(private readonly cache: QueryClient) {}
+
+  apply(changes: Changes): void {
+    for (const [board, counts] of Object.entries(changes.counts)) {
+      const faces = changes.cards.filter((card) => card.board === board);
+      this.cache.setQueryData<Snapshot>(["boards.snapshot", { board }], (old) => old && patchBoard(old, faces, counts));
+    }
+    const names = new Set<unknown>(changes.events.flatMap(operationsTouchedBy));
+    const ids = new Set<unknown>([...changes.cards.map((card) => card.id), ...changes.events.flatMap(cardsNamedBy)]);
+    for (const query of this.cache.getQueryCache().getAll()) {
+      if (names.has(query.queryKey[0]) || showsAnyOf(query, ids)) this.stale.add(query);
+    }
+    if (!this.refetching) void this.refetch();
+  }
+
+  /** One round at a time: a new request would cancel the last, and under steady change none would ever land. */
+  private async refetch(): Promise<void> {
+    this.refetching = true;
+    while (this.stale.size > 0) {
+      const round = new Set(this.stale);
+      this.stale.clear();
+      // A first read that is under way cannot be restarted, and may be older than the change.
+      for (const query of round) if (!query.state.data && query.state.fetchStatus !== "idle") this.stale.add(query);
+      await this.cache.invalidateQueries({ predicate: (query) => round.has(query) });
+      await new Promise((resolve) => setTimeout(resolve, REFETCH_GAP_MS));
+    }
+    this.refetching = false;
+  }
+}
+
+function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): OperationName[] {
+  if (task_id === null) {
+    if (/^(person|token)_/.test(kind)) return ["users.list", "tokens.list", "me.show", "fleet.status"];
+    return ["fleet.status", "boards.list", "review.queue", "attention.list"];
+  }
+  if (kind === "commented" || kind === "heartbeat") return [];
+  const touched: OperationName[] = ["review.queue", "attention.list"];
+  if (status !== null || kind === "released" || kind === "assigned") touched.push("fleet.status");
+  if (run_id !== null) touched.push("runs.list");
+  return touched;
+}
+
+/** A link is recorded on the child, and shows on the parent too. */
+function cardsNamedBy({ payload }: EventView): unknown[] {
+  return [payload?.parent, payload?.parents, payload?.related].flat().filter(Boolean);
+}
+
+function showsAnyOf({ queryKey: [name, input], state }: Query, ids: Set<unknown>): boolean {
+  if (name !== "cards.show") return false;
+  const links = (state.data as CardDetails | undefined)?.links ?? [];
+  return ids.has((input as { id: string }).id) || links.some((link) => ids.has(link.id));
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import { Handoffs } from "@/components/card/handoff";
+import { useOperation } from "@/components/data/operations";
+import { cardPath } from "@/components/shell/paths";
+import { Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
+import { Markdown } from "@/components/ui/markdown";
+import { Pending } from "@/components/ui/pending";
+import { DecisionBar } from "./decision-bar";
+
+export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): ReactNode {
+  const query = useOperation("cards.show", { id });
+  const card = query.data;
+  if (!card) {
+    return (
+      <div className="mx-auto w-full max-w-3xl p-8">
+        <Pending query={query} />
+      </div>
+    );
+  }
+  const { task } = card;
+  const changes = card.comments.filter((comment) => comment.move === "request_changes");
+  return (
+    <article className="flex min-h-0 min-w-0 flex-1 flex-col">
+      <div className="relative flex-1 overflow-y-auto">
+        <div className="mx-auto flex max-w-3xl flex-col gap-4 p-4 md:p-6">
+          <header>
+            <h2 dir="auto" className="wrap-anywhere font-semibold text-xl tracking-tight">
+              {task.title}
+            </h2>
+            <p className="mt-1 text-muted">
+              Asked by <bdi>{task.created_by}</bdi> ·{" "}
+              <Link href={cardPath(task)} className="link">
+                Open the card
+              </Link>
+            </p>
+          </header>
+          <Section title="What was asked">
+            {task.body ? <Markdown text={task.body} /> : <p className="text-muted">Only what the title says.</p>}
+            {changes.map((comment) => (
+              <div key={comment.id} className="border-warn/50 border-s-2 ps-3">
+                <p className="text-muted text-xs">
+                  <bdi>{comment.author}</bdi> asked for changes
+                </p>
+                <Markdown text={comment.body} />
+              </div>
+            ))}
+          </Section>
+          <Handoffs card={card} previews />
+        </div>
+      </div>
+      <DecisionBar card={card} moveOn={moveOn} />
+    </article>
+  );
+}

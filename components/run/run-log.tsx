@@ -1,0 +1,77 @@
+import { useQuery } from "@tanstack/react-query";
+import { ArrowDown } from "lucide-react";
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { logTail } from "@/components/data/queries";
+import { useActivity } from "@/components/live/activity";
+import { Button } from "@/components/ui/button";
+import { Command } from "@/components/ui/layout";
+import { Pending } from "@/components/ui/pending";
+import type { RunView } from "@/lib/model/views/history";
+import { extendLog, type LogText, plainText } from "./log-text";
+
+export function RunLog({ run }: { run: RunView }): ReactNode {
+  const query = useQuery({
+    queryKey: ["runs.log", logTail(run.id)],
+    queryFn: ({ client, queryKey }): Promise<LogText> => extendLog(run.id, client.getQueryData(queryKey)),
+  });
+  const { data: log, isFetching, isError, refetch } = query;
+  const size = useActivity(run.id)?.log_size ?? 0;
+  const over = run.ended_at !== null && !run.stopping;
+  const readUpTo = log && !log.finished && !isFetching && !isError ? log.next_offset : null;
+  useEffect(() => {
+    if (readUpTo !== null && (over || size > readUpTo)) void refetch();
+  }, [readUpTo, over, size, refetch]);
+
+  if (!log) {
+    return (
+      <div className="px-3.5 py-2">
+        <Pending query={query} />
+      </div>
+    );
+  }
+  if (log.text === "")
+    return <p className="px-3.5 py-2 text-muted">{over ? "This run has no output." : "No output yet."}</p>;
+  return (
+    <>
+      {log.offset > 0 && (
+        <p className="border-b px-3.5 py-1.5 text-muted text-xs">
+          This is the end of a long log. <Command>muster log {run.task_id}</Command> prints more.
+        </p>
+      )}
+      <Output label={`Log of run ${run.id}`} output={log.text} />
+    </>
+  );
+}
+
+const AT_END_PIXELS = 24;
+
+function Output({ label, output }: { label: string; output: string }): ReactNode {
+  const box = useRef<HTMLPreElement>(null);
+  // The text stands still while the reader is scrolled up, so that the line being read does not slide away.
+  const [held, setHeld] = useState<string | null>(null);
+  const text = useMemo(() => plainText(held ?? output), [held, output]);
+  useLayoutEffect(() => {
+    if (held === null && text !== "") box.current?.scrollTo({ top: box.current.scrollHeight });
+  }, [held, text]);
+  return (
+    <div className="relative">
+      <pre
+        ref={box}
+        role="log"
+        aria-label={label}
+        aria-live="off"
+        className="max-h-80 overflow-y-auto whitespace-pre-wrap bg-sunken px-3.5 py-2.5 text-xs/4.5 -outline-offset-2 [overflow-anchor:none]"
+        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) =>
+          setHeld(scrollHeight - scrollTop - clientHeight < AT_END_PIXELS ? null : (held ?? output))
+        }
+      >
+        {text}
+      </pre>
+      {held !== null && (
+        <Button className="absolute end-4 bottom-3 shadow-sm" onClick={() => setHeld(null)}>
+          <ArrowDown /> Follow
+        </Button>
+      )}
+    </div>
+  );
+}

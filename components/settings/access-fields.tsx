@@ -1,0 +1,58 @@
+import { type ReactNode, useState } from "react";
+import { useBoards } from "@/components/data/session";
+import { Checkbox, FieldGroup } from "@/components/ui/fields";
+import type { FormValues } from "@/components/ui/form-values";
+import { ROLES, type Role } from "@/lib/model/access";
+import type { PersonView } from "@/lib/model/views/people";
+
+const ROLE_WORDS: Record<Role, [label: string, hint: string]> = {
+  viewer: ["Viewer", "Reads."],
+  member: ["Member", "Creates cards and comments, and tends their own cards."],
+  orchestrator: ["Orchestrator", "Routes, links, blocks and pauses any work."],
+  reviewer: ["Reviewer", "Approves, sends back and rejects."],
+  admin: ["Admin", "All of that, and people, lanes and settings."],
+};
+
+export function AccessFields({ person }: { person?: PersonView }): ReactNode {
+  const boards = useBoards();
+  const roles = person?.roles ?? ["member"];
+  const [everywhere, setEverywhere] = useState(!person?.boards);
+  return (
+    <>
+      <FieldGroup legend="Roles">
+        {ROLES.map((role) => (
+          <Checkbox
+            key={role}
+            name="roles"
+            value={role}
+            label={ROLE_WORDS[role][0]}
+            hint={ROLE_WORDS[role][1]}
+            defaultChecked={roles.includes(role)}
+          />
+        ))}
+      </FieldGroup>
+      <FieldGroup legend="Boards">
+        <Checkbox
+          name="everywhere"
+          label="Every board, new ones too"
+          checked={everywhere}
+          onChange={(event) => setEverywhere(event.target.checked)}
+        />
+        {!everywhere &&
+          boards.map(({ slug, name }) => (
+            <Checkbox
+              key={slug}
+              name="boards"
+              value={slug}
+              label={name}
+              defaultChecked={person?.boards?.includes(slug)}
+            />
+          ))}
+      </FieldGroup>
+    </>
+  );
+}
+
+export function accessOf(values: FormValues): Pick<PersonView, "roles" | "boards"> {
+  return { roles: values.all<Role>("roles"), boards: values.checked("everywhere") ? null : values.all("boards") };
+}

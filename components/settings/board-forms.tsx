@@ -1,0 +1,123 @@
+import type { ReactNode } from "react";
+import { usePerform } from "@/components/data/operations";
+import { AssigneeField } from "@/components/fleet/assignee-field";
+import { FormButton } from "@/components/ui/dialog";
+import { Checkbox, FieldRow, MoreOptions, TextField } from "@/components/ui/fields";
+import type { Submit } from "@/components/ui/form";
+import type { BoardView } from "@/lib/model/views/fleet";
+import { EnvironmentFields, environmentOf } from "./environment";
+
+export function AddBoardButton(): ReactNode {
+  const perform = usePerform();
+  const submit: Submit = (values, key) => {
+    const name = values.text("name");
+    return perform(
+      "boards.create",
+      { name, slug: values.optional("slug") ?? slugFrom(name), description: values.text("description") },
+      key,
+    );
+  };
+  return (
+    <FormButton
+      button={{ children: "Add a board" }}
+      title="Add a board"
+      description="A board has its own cards, policy and environment."
+      verb="Add"
+      submit={submit}
+    >
+      <TextField name="name" label="Name" required />
+      <TextField
+        name="slug"
+        label="Short name"
+        hint="For addresses and commands; it cannot change. Left empty, it is made from the name."
+      />
+      <TextField name="description" label="Description" />
+    </FormButton>
+  );
+}
+
+function slugFrom(name: string): string {
+  const words =
+    name
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
+  return words.join("-").slice(0, 64);
+}
+
+const LIMIT_FIELDS = [
+  ["failure_limit", "Failures in a row", "This many block a card."],
+  ["attempt_cap", "Runs in all", "This many block a card."],
+  ["backoff_seconds", "First retry, in seconds", "It doubles each time."],
+  ["max_runtime_seconds", "Run time, in seconds", "Unless the card or lane sets one."],
+] as const;
+
+export function EditBoardButton({ board }: { board: BoardView }): ReactNode {
+  const perform = usePerform();
+  const { policy } = board;
+  const submit: Submit = (values) =>
+    perform("boards.update", {
+      board: board.slug,
+      name: values.text("name"),
+      description: values.text("description"),
+      default_workdir: values.optional("default_workdir") ?? null,
+      env: environmentOf(values),
+      policy: {
+        review: values.checked("review") ? "always" : "on_request",
+        default_assignee: values.optional("policy.default_assignee") ?? null,
+        slots: values.number("policy.slots") ?? null,
+        ...Object.fromEntries(LIMIT_FIELDS.map(([field]) => [field, values.number(`policy.${field}`)])),
+      },
+    });
+  return (
+    <FormButton
+      button={{ children: "Edit" }}
+      title={`Edit ${board.name}`}
+      description="Changes apply to runs that start from now on."
+      verb="Save"
+      submit={submit}
+    >
+      <TextField name="name" label="Name" defaultValue={board.name} required />
+      <TextField name="description" label="Description" defaultValue={board.description} />
+      <FieldRow>
+        <AssigneeField
+          name="policy.default_assignee"
+          label="Default assignee"
+          nobody="Nobody"
+          current={policy.default_assignee}
+        />
+        <TextField
+          name="policy.slots"
+          label="Slots"
+          type="number"
+          min={1}
+          placeholder="No limit"
+          defaultValue={policy.slots ?? ""}
+        />
+      </FieldRow>
+      <Checkbox name="review" label="A reviewer must approve every card" defaultChecked={policy.review === "always"} />
+      <EnvironmentFields names={board.env_names} />
+      <MoreOptions>
+        <FieldRow>
+          {LIMIT_FIELDS.map(([field, label, hint]) => (
+            <TextField
+              key={field}
+              name={`policy.${field}`}
+              label={label}
+              hint={hint}
+              type="number"
+              defaultValue={policy[field]}
+            />
+          ))}
+        </FieldRow>
+        <TextField
+          name="default_workdir"
+          label="Default folder"
+          hint="For cards that work in a folder and name none."
+          defaultValue={board.default_workdir ?? ""}
+        />
+      </MoreOptions>
+    </FormButton>
+  );
+}

@@ -1,0 +1,83 @@
+import { Bot } from "lucide-react";
+import type { ReactNode } from "react";
+import { usePerform } from "@/components/data/operations";
+import { useCan, useFleet } from "@/components/data/session";
+import { PauseButton } from "@/components/fleet/pause-button";
+import { FleetStrip } from "@/components/fleet/strip";
+import { FormButton } from "@/components/ui/dialog";
+import { TextField } from "@/components/ui/fields";
+import { Empty, Rows, Section } from "@/components/ui/layout";
+import { Badge } from "@/components/ui/notice";
+import type { LaneView } from "@/lib/model/views/fleet";
+import { LaneButton } from "./lane-form";
+import { Row } from "./row";
+
+export function Lanes(): ReactNode {
+  const fleet = useFleet();
+  const installs = useCan("install");
+  const perform = usePerform();
+  return (
+    <>
+      <Rows>
+        <Row name="This server" detail={<FleetStrip />}>
+          {installs && (
+            <FormButton
+              button={{ look: "quiet", children: "Change slots" }}
+              title="Slots on this server"
+              description="The most workers that run here at once, over all lanes and boards."
+              verb="Save"
+              submit={(values) => perform("fleet.update", { slots: Number(values.text("slots")) })}
+            >
+              <TextField name="slots" label="Slots" type="number" min={1} defaultValue={fleet.slots.total} required />
+            </FormButton>
+          )}
+          <PauseButton scope={{ all: true }} what="everything" pause={fleet.pause} />
+        </Row>
+      </Rows>
+      <Section title="Lanes" actions={installs && <LaneButton />}>
+        {fleet.lanes.length === 0 ? (
+          <Empty icon={Bot} title="No lanes yet">
+            A lane is an agent or a program that cards can be assigned to.{" "}
+            {installs ? "Add one with the shell line that starts it." : "An admin can add one."}
+          </Empty>
+        ) : (
+          <Rows>
+            {fleet.lanes.map((lane) => (
+              <LaneRow key={lane.name} lane={lane} />
+            ))}
+          </Rows>
+        )}
+      </Section>
+    </>
+  );
+}
+
+function LaneRow({ lane }: { lane: LaneView }): ReactNode {
+  const perform = usePerform();
+  const { name, pause, running, slots } = lane;
+  const badges = (
+    <>
+      <Badge>{[lane.kind, ...lane.roles].join(" · ")}</Badge>
+      {pause && <Badge tone="warn">{running > 0 ? "Draining" : "Paused"}</Badge>}
+    </>
+  );
+  const load = `${running}${slots ? ` of ${slots}` : ""} running · ${lane.queued} queued`;
+  return (
+    <Row name={name} badges={badges} detail={[load, pause?.reason, lane.description].filter(Boolean).join(" · ")}>
+      <PauseButton scope={{ lane: name }} what={name} pause={pause} />
+      {useCan("install") && (
+        <>
+          <FormButton
+            button={{ look: "quiet", children: "Remove" }}
+            title={`Remove ${name}`}
+            description="Its cards stay where they are, and say that their lane is gone."
+            verb="Remove"
+            danger
+            submit={() => perform("lanes.remove", { name })}
+          />
+          <LaneButton lane={lane} />
+        </>
+      )}
+    </Row>
+  );
+}

@@ -1,0 +1,41 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useMe } from "@/components/data/session";
+import { Page } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
+import type { Result } from "@/lib/model/errors";
+import { Account } from "./account";
+import { Boards } from "./boards";
+import { Lanes } from "./lanes";
+import { People } from "./people";
+import { SECTION_LABELS, type SettingsSection, sectionsFor } from "./sections";
+
+export function Settings({
+  section,
+  signOut,
+}: {
+  section: SettingsSection;
+  signOut: () => Promise<Result<void>>;
+}): ReactNode {
+  return (
+    <Page title="Settings">
+      <nav aria-label="Settings" className="-mt-2 flex gap-5 border-b">
+        {sectionsFor(useMe()).map((name) => (
+          <Link
+            key={name}
+            href={`/settings/${name}`}
+            aria-current={name === section ? "page" : undefined}
+            className="-mb-px border-transparent border-b-2 py-2 font-medium text-muted hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
+          >
+            {SECTION_LABELS[name]}
+          </Link>
+        ))}
+      </nav>
+      {section === "boards" && <Boards />}
+      {section === "lanes" && <Lanes />}
+      {section === "people" && <People />}
+      {section === "account" && <Account signOut={signOut} />}
+    </Page>
+  );
+}

@@ -1,0 +1,59 @@
+"use client";
+
+import clsx from "clsx";
+import { type ComponentProps, type ReactNode, useState, useSyncExternalStore } from "react";
+import { toast } from "sonner";
+import { messageOf } from "@/lib/model/errors";
+import { buttonClass, type Look } from "./button-class";
+
+export interface ButtonProps extends ComponentProps<"button"> {
+  look?: Look;
+  busy?: boolean;
+}
+
+const subscribeToNothing = (): (() => void) => () => undefined;
+
+/** False until the page's scripts run. A press before that would be lost, or would submit a form past its handler. */
+export function useInteractive(): boolean {
+  return useSyncExternalStore(
+    subscribeToNothing,
+    () => true,
+    () => false,
+  );
+}
+
+export function Button({ look, busy, disabled, className, ...props }: ButtonProps): ReactNode {
+  const interactive = useInteractive();
+  return (
+    <button
+      type="button"
+      disabled={disabled || !interactive}
+      aria-busy={busy || undefined}
+      className={clsx(buttonClass(look), (disabled || busy) && "opacity-60", className)}
+      {...props}
+    />
+  );
+}
+
+/** Does something at a press, once at a time, and shows a refusal as a toast. */
+export function ActionButton({ action, ...props }: ButtonProps & { action: () => Promise<unknown> }): ReactNode {
+  const [busy, setBusy] = useState(false);
+  const press = (): void => {
+    if (busy) return;
+    setBusy(true);
+    action()
+      .catch(showRefusal)
+      .finally(() => setBusy(false));
+  };
+  return <Button busy={busy} onClick={press} {...props} />;
+}
+
+const READING_MS = 10_000;
+
+export function showRefusal(error: unknown): void {
+  toast.error(messageOf(error), { duration: READING_MS });
+}
+
+export function showWarnings(warnings: string[]): void {
+  for (const warning of warnings) toast.warning(warning, { duration: 2 * READING_MS });
+}

@@ -1,0 +1,83 @@
+"use client";
+
+import { X } from "lucide-react";
+import { Dialog as Radix } from "radix-ui";
+import { type ReactNode, useState } from "react";
+import { Button, type ButtonProps } from "./button";
+import { Form, FormError, isComposing, type Submit, SubmitButton } from "./form";
+
+interface DialogProps {
+  title: string;
+  description: ReactNode;
+  onClose: () => void;
+  children?: ReactNode;
+}
+
+export function Dialog({ title, description, onClose, children }: DialogProps): ReactNode {
+  const [opener] = useState(() => document.activeElement);
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 overflow-y-auto bg-black/45 p-3 md:py-[9vh]">
+          <Radix.Content
+            className="panel relative mx-auto max-w-lg p-5 shadow-2xl outline-none"
+            // A stray click must not throw away what was typed.
+            onInteractOutside={(event) => event.preventDefault()}
+            onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
+            onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          >
+            <Radix.Title className="wrap-anywhere pe-8 font-semibold text-base">{title}</Radix.Title>
+            <Radix.Description className="wrap-anywhere mt-1 mb-4 text-muted">{description}</Radix.Description>
+            {children}
+            <Button look="quiet" aria-label="Close" className="absolute end-3 top-4" onClick={onClose}>
+              <X />
+            </Button>
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+export interface FormDialogProps extends DialogProps {
+  /** The label of the button that submits. */
+  verb: string;
+  submit: Submit;
+  danger?: boolean;
+}
+
+export function FormDialog({ verb, submit, danger, children, ...dialog }: FormDialogProps): ReactNode {
+  return (
+    <Dialog {...dialog}>
+      <Form className="flex flex-col gap-4" submit={(values, key) => submit(values, key).then(dialog.onClose)}>
+        {children}
+        <FormError />
+        <div className="flex justify-end gap-2">
+          <Button onClick={dialog.onClose}>Cancel</Button>
+          <SubmitButton look={danger ? "danger" : "primary"}>{verb}</SubmitButton>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
+
+/** A button that opens a form in a dialog. */
+export function FormButton({
+  button,
+  ...dialog
+}: Omit<FormDialogProps, "onClose"> & { button: ButtonProps }): ReactNode {
+  return <DialogButton {...button} dialog={(onClose) => <FormDialog {...dialog} onClose={onClose} />} />;
+}
+
+export function DialogButton({
+  dialog,
+  ...button
+}: ButtonProps & { dialog: (onClose: () => void) => ReactNode }): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button aria-haspopup="dialog" onClick={() => setOpen(true)} {...button} />
+      {open && dialog(() => setOpen(false))}
+    </>
+  );
+}
