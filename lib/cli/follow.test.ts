@@ -62,3 +62,10 @@ test("a drain that runs out of time fails, and leaves the pause", async () => {
   expect(await drain.ended).toMatchObject({ code: 1, stderr: expect.stringMatching(/1 run under way/) });
   expect((await json(["status"])).pause).not.toBeNull();
 });
+
+test("log does not wait for a worker that will never come", async () => {
+  const { muster, card, owner } = await createCli();
+  const { id } = await card();
+  await owner.call("cards.complete", { id });
+  expect(await muster(["log", id, "--follow"])).toMatchObject({ code: 1, stderr: expect.stringMatching(/has no log/) });
+});

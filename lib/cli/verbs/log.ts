@@ -19,8 +19,9 @@ export function logVerb(program: Command, session: Session): void {
       let run = await findRun(session, ref, runId);
       if (run === undefined && following && runId === undefined) {
         await follow(session, PACE, async () => {
+          const { status } = await session.call("cards.why", ref);
           run = await findRun(session, ref);
-          return run !== undefined;
+          return run !== undefined || status === "done" || status === "archived";
         });
       }
       if (run === undefined) {

@@ -6,6 +6,7 @@ import { verb } from "../program";
 import type { Session } from "../session";
 
 type WebOptions = { port?: number; host?: string; publicUrl?: string };
+type Pass = Output<"fleet.preview"> & { reclaimed?: string[]; skipped_nonspawnable?: string[] };
 type DispatchOptions = { max?: number; failureLimit?: number };
 
 export function serverVerbs(program: Command, session: Session): void {
@@ -38,10 +39,13 @@ export function serverVerbs(program: Command, session: Session): void {
     .option("--wait", "return only when the workers have finished")
     .action(async ({ dryRun, max, wait }) => {
       const bounds = { max, board: session.namedBoard };
-      const pass = dryRun
+      const pass: Pass = dryRun
         ? await session.call("fleet.preview", bounds)
         : await (await loadServer("dispatch")).dispatchOnce({ ...bounds, wait });
-      await session.report(pass, () => formatPass(pass, dryRun ? "Would spawn" : "Spawned"));
+      // In Hermes' JSON, this one key is a count.
+      await session.report({ ...pass, reclaimed: pass.reclaimed?.length }, () =>
+        formatPass(pass, dryRun ? "Would spawn" : "Spawned"),
+      );
     });
 }
 
@@ -67,7 +71,7 @@ function port(text: string): number {
   return number;
 }
 
-function formatPass(pass: Output<"fleet.preview"> & { skipped_nonspawnable?: string[] }, heading: string): string[] {
+function formatPass(pass: Pass, heading: string): string[] {
   const { spawned, auto_blocked: blocked, skipped_nonspawnable: skipped = [] } = pass;
   return [
     `${heading}: ${spawned.length}`,
