@@ -84,3 +84,16 @@ test("a lost stream resumes at its cursor, and a refusal ends it", async () => {
   expect(heard).toEqual(["open", "changes", "open"]);
   expect(asked).toEqual(["/api/v1/events/stream", "/api/v1/events/stream?cursor=7"]);
 });
+
+test("a call does not depend on the connection of the one before", async () => {
+  const sockets = [];
+  const client = httpClient(
+    await mock((request, response) => {
+      sockets.push(request.socket);
+      response.end("[]");
+    }),
+  );
+  await client.call("lanes.list", {});
+  sockets[0].destroy();
+  expect(await client.call("lanes.list", {})).toEqual([]);
+});

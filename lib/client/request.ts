@@ -31,7 +31,9 @@ export async function send(server: Server, exchange: Exchange): Promise<Incoming
     throw new Refusal("invalid", "A token or an idempotency key must be plain ASCII, on one line.");
   }
   const open = url.protocol === "https:" ? (await import("node:https")).request : httpRequest;
-  const request = open(url, { method, headers, signal });
+  // A connection of its own: a pooled one may have been closed while this process was blocked, and a write cannot
+  // safely be sent twice. Asking for keep-alive stops the server from resetting it under an upload that it refuses.
+  const request = open(url, { method, headers: { ...headers, connection: "keep-alive" }, signal, agent: false });
   request.setTimeout(SILENCE_MS, () => request.destroy(new Error("it stopped answering")));
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     request.on("response", resolve).on("error", (error) => reject(unreachable(server, error)));
