@@ -30,16 +30,16 @@ export function Board({ slug }: { slug: string }): ReactNode {
           This board is paused: <bdi>{board.pause.reason}</bdi>
         </Banner>
       )}
-      <div className="flex min-h-10 shrink-0 flex-wrap items-center gap-x-4 px-4 py-1">
+      <div className="flex min-h-10 shrink-0 items-center gap-x-4 px-4 py-1">
         <FleetStrip board={slug} />
         <p
           dir="auto"
           title={board.description}
-          className="min-w-0 flex-1 basis-0 truncate text-end text-muted text-xs max-lg:invisible"
+          className="min-w-0 flex-1 basis-0 truncate text-end text-muted text-xs max-lg:hidden"
         >
           {board.description}
         </p>
-        <div className="flex gap-1">
+        <div className="-me-2 ms-auto flex gap-1">
           {board.sample && !board.archived && <RemoveSampleButton />}
           {!board.archived && <PauseButton scope={{ board: slug }} what="this board" pause={board.pause} />}
         </div>

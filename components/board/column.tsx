@@ -51,7 +51,7 @@ export function Column({ startsFolded, ...column }: ColumnProps): ReactNode {
           onClick={() => setChoice(!folded)}
           className={clsx(
             "group flex flex-1 items-center gap-1.5 rounded-lg p-2.5 font-medium -outline-offset-2",
-            folded && "enabled:hover:bg-hover md:px-0 md:py-3 md:[writing-mode:vertical-rl]",
+            folded && "enabled:hover:bg-hover md:min-w-0 md:px-3.25 md:py-0 md:[writing-mode:vertical-rl]",
             count === 0 && "text-muted [&>svg]:text-muted",
           )}
         >

@@ -21,7 +21,7 @@ export const Face = memo(function Face({ card }: { card: CardFace }): ReactNode 
           {card.title}
         </h3>
         <span className="truncate text-muted text-xs">
-          <bdi>{card.assignee ?? "Unassigned"}</bdi>
+          <bdi>{card.assignee ?? (card.reference ? "For everyone" : "Unassigned")}</bdi>
         </span>
         {card.status !== "done" && (card.run ? <RunLine card={card} run={card.run} /> : <WhyLine card={card} />)}
       </Link>

@@ -22,7 +22,7 @@ export function RemoveSampleButton(): ReactNode {
   return (
     useCan("install") && (
       <FormButton
-        button={{ look: "quiet", children: "Remove the sample" }}
+        button={{ look: "quiet", children: "Remove sample" }}
         title="Remove the sample board"
         description="Its workers are stopped, and its cards and lanes go. Other boards stay as they are."
         verb="Remove"

@@ -47,7 +47,7 @@ export function CardDetail({ board, id, askedRun }: { board: string; id: string;
           <Handoffs card={card} />
           <CardRuns runs={card.runs} asked={askedRun} />
         </div>
-        <aside className="flex min-w-0 flex-col gap-5 lg:row-span-2">
+        <aside className="flex min-w-0 flex-col gap-5 lg:row-span-2 [&_header>button]:-me-2">
           <Properties card={card} />
           <Links card={card} />
           <Attachments card={card} />

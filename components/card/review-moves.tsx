@@ -17,7 +17,7 @@ export function whatApprovalStarts({ links }: CardDetails): string {
   if (!first) return "Approving marks it done. No other card waits for it.";
   const rest = others.length > 0 ? ` and ${plural(others.length, "other card")}` : "";
   const assignee = first.assignee ? ` (${first.assignee})` : "";
-  return `Approving lets “${firstLine(first.title, 60)}”${assignee}${rest} start, once any other parents are done.`;
+  return `Approving starts “${firstLine(first.title, 60)}”${assignee}${rest}, unless held up by something else.`;
 }
 
 export const approve: MoveForm = {

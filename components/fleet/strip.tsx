@@ -13,11 +13,11 @@ export function FleetStrip({ board }: { board?: string }): ReactNode {
   const marks = Array.from({ length: total <= MAX_SLOT_MARKS ? total : 0 }, (_, slot) => slot);
   return (
     <div className="flex flex-wrap items-center gap-x-4 text-muted text-xs">
-      <span className="flex items-center gap-1.5">
+      <span className="flex items-center gap-1.5 whitespace-nowrap">
         <Dot tone={tone} pulse={tone === "ok" && used > 0} />
         <span className={tone === "ok" ? undefined : `font-medium ${TONE_TEXT[tone]}`}>{state}</span>
       </span>
-      <span className="flex items-center gap-1.5 tabular-nums">
+      <span className="flex items-center gap-1.5 whitespace-nowrap tabular-nums">
         <span className="flex gap-0.5 empty:hidden max-sm:hidden">
           {marks.map((slot) => (
             <span key={slot} className={`h-2.5 w-1 rounded-xs ${slot < used ? "bg-accent" : "bg-edge"}`} />

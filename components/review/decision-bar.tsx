@@ -34,7 +34,7 @@ export function DecisionBar({ card, moveOn }: { card: CardDetails; moveOn: () =>
   return (
     <section aria-label="Decision" className="shrink-0 border-t bg-surface">
       <div className="mx-auto flex max-w-3xl gap-x-4 gap-y-2 px-4 py-2.5 max-lg:flex-col md:px-6 lg:items-center">
-        <p className="wrap-anywhere flex-1 text-muted max-md:text-xs">{describe(card, standing)}</p>
+        <p className="wrap-anywhere flex-1 text-muted text-xs">{describe(card, standing)}</p>
         <div className="flex gap-2 *:max-lg:flex-1">
           {[reject, requestChanges]
             .filter((move) => move.offered(card, standing))

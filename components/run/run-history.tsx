@@ -72,7 +72,7 @@ function Filters({ filter }: { filter: Filter }): ReactNode {
       router.push(pathOf(next));
     });
   return (
-    <div className="grid w-full grid-cols-3 gap-2 sm:w-md">
+    <div className="grid w-full grid-cols-2 gap-2 max-sm:*:first:col-span-2 sm:w-md sm:grid-cols-3">
       {selects.map(({ name, label, options }) => (
         <SelectField
           key={name}

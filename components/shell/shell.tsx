@@ -1,6 +1,6 @@
 "use client";
 
-import { Plus, SunMoon } from "lucide-react";
+import { Contrast, Plus } from "lucide-react";
 import { useParams } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import { useBoards, useCan, useMe } from "@/components/data/session";
@@ -31,7 +31,7 @@ export function Shell({ lastBoard, children }: { lastBoard?: string; children: R
         <Navigation board={board} />
         <span className="flex-1" />
         <Button look="quiet" aria-label="Switch between light and dark" onClick={toggleTheme}>
-          <SunMoon />
+          <Contrast />
         </Button>
         <AccountLink />
         {board && !board.archived && mayCreate && (

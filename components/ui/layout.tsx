@@ -39,7 +39,7 @@ export function Section({ title, actions, children }: Titled): ReactNode {
 
 export function Empty({ icon: Icon, title, actions, children }: Titled & { icon: LucideIcon }): ReactNode {
   return (
-    <div className="m-auto flex max-w-md flex-col items-center gap-2 px-6 py-16 text-center">
+    <div className="m-auto flex max-w-lg flex-col items-center gap-2 px-6 py-16 text-center">
       <div className="panel mb-2 p-3 text-muted">
         <Icon className="size-5" />
       </div>

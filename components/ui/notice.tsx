@@ -15,8 +15,8 @@ export const TONE_WASH: Record<Tone, string> = {
   neutral: "border-line bg-sunken",
   accent: "border-accent/25 bg-accent/8",
   ok: "border-ok/25 bg-ok/8",
-  warn: "border-warn/25 bg-warn/8",
-  danger: "border-danger/25 bg-danger/8",
+  warn: "border-amber-500/30 bg-amber-400/8",
+  danger: "border-danger/25 bg-danger/5",
 };
 
 export function Notice({ tone = "neutral", children }: { tone?: Tone; children: ReactNode }): ReactNode {

@@ -34,7 +34,7 @@ export function StatusIcon({ status }: { status: Status }): ReactNode {
 
 export function StatusLabel({ status }: { status: Status }): ReactNode {
   return (
-    <span className="inline-flex items-center gap-1.5 font-medium">
+    <span className="inline-flex items-center gap-1.5 font-semibold">
       <StatusIcon status={status} />
       {STATUS_LOOKS[status].label}
     </span>
