@@ -36,6 +36,7 @@ const OPEN_PREVIEWS = 3;
 
 function Handoff({ handoff, board, previews }: HandoffProps): ReactNode {
   const { summary, result, metadata } = handoff;
+  const isOutput = handoff.checks.some((check) => check.kind === "exit");
   return (
     <div className="flex flex-col gap-2">
       <Checks checks={handoff.checks} />
@@ -45,9 +46,13 @@ function Handoff({ handoff, board, previews }: HandoffProps): ReactNode {
       >
         <h3 className="flex items-center gap-1.5 font-medium">
           <MessageSquareQuote className="size-3.5 text-muted" /> The agent says
-          <span className="ms-auto font-normal text-muted text-xs">Its own words, not verified</span>
+          <span className="ms-auto font-normal text-muted text-xs">
+            {isOutput ? "The output of its command" : "Its own words, not verified"}
+          </span>
         </h3>
-        {summary ? <Markdown text={summary} /> : <p className="text-muted">It gave no summary.</p>}
+        {!summary && <p className="text-muted">{isOutput ? "It printed nothing." : "It gave no summary."}</p>}
+        {summary &&
+          (isOutput ? <pre className="max-h-120 overflow-auto text-xs">{summary}</pre> : <Markdown text={summary} />)}
         {result && result !== summary && <Markdown text={result} />}
         {metadata && Object.keys(metadata).length > 0 && (
           <details>

@@ -57,6 +57,7 @@ const HAPPENINGS: Record<string, Wording> = {
   parent_cancelled: ({ parent }) => `${parent}, which the card waits for, was cancelled`,
   cancelled_parent_dropped: "The card no longer waits for a cancelled one",
   skipped_nonspawnable: "The card could not start",
+  assignee_told: ({ assignee }) => `The card is in the inbox of ${assignee}`,
   assignee_found: ({ assignee }) => `${assignee} now exists, and can take the card`,
   handoff_refused: "The hand-off failed a check, and went back to the worker",
   gave_up: "The card reached a limit, and was blocked",

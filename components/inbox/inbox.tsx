@@ -18,6 +18,7 @@ const KINDS: Record<AttentionKind, [label: string, tone: Tone]> = {
   review: ["Review", "warn"],
   question: ["Question", "danger"],
   breaker: ["Gave up", "danger"],
+  assigned: ["To do", "neutral"],
   triage: ["Triage", "neutral"],
   unassigned: ["Unassigned", "neutral"],
   unroutable: ["No such lane", "danger"],

@@ -37,7 +37,7 @@ export function Review({ first }: { first?: string }): ReactNode {
         </h1>
         <ul className="relative flex gap-1 overflow-auto p-2 md:flex-col">
           {items.map((card) => (
-            <li key={card.id} className="shrink-0 max-md:w-52">
+            <li key={card.id} ref={card.id === id ? reveal : undefined} className="shrink-0 max-md:w-52">
               <Link
                 href={reviewPath(card.id)}
                 aria-current={card.id === id || undefined}
@@ -55,4 +55,8 @@ export function Review({ first }: { first?: string }): ReactNode {
       <ReviewItem key={id} id={id} moveOn={moveOn} />
     </div>
   );
+}
+
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
