@@ -29,7 +29,7 @@ export function useStanding({ task, runs, events, requested_by_caller, submitted
   return {
     can,
     tends,
-    works: can("route") || (can("tend") && task.assignee === me.name),
+    works: can("route") || (can("comment") && task.assignee === me.name),
     isWorker: run?.host === null && run.claimed_by === me.name,
     underReview: task.status === "review" || (task.status === "running" && claimedFrom === "review"),
     releases: !task.reference && clearers[task.hold?.clearer ?? "orchestrator"],

@@ -50,6 +50,7 @@ async function onOpenBoards(ctx: Context, board?: string): Promise<Prisma.Attent
 }
 
 function addressedToActor({ actor }: Context): Prisma.AttentionWhereInput {
-  if (actor.roles.includes("admin")) return {};
-  return { OR: [{ role: { in: [...actor.roles] } }, { personId: actor.personId ?? -1 }] };
+  const byRole = actor.roles.includes("admin") ? {} : { role: { in: [...actor.roles] } };
+  // Work that is assigned to a person is theirs alone to be reminded of.
+  return { OR: [{ ...byRole, kind: { not: "assigned" } }, { personId: actor.personId ?? -1 }] };
 }

@@ -27,6 +27,7 @@ export function needOf(card: Card): Need | null {
       return card.orphaned ? { kind: "orphaned", role: "orchestrator", detail: "A parent was cancelled" } : null;
     case "ready":
       if (card.assignee === null) return { kind: "unassigned", role: "orchestrator" };
+      if (card.awaitedId !== null) return { kind: "assigned", role: "admin", personId: card.awaitedId };
       if (!card.unroutable) return null;
       return { kind: "unroutable", role: "orchestrator", detail: `No lane is named "${card.assignee}"` };
     default:

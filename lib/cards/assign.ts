@@ -48,6 +48,7 @@ async function assign(ctx: WriteContext, card: CardRow, assignee: string | null)
       failures: 0,
       notBefore: null,
       unroutable: false,
+      awaitedId: null,
       ...(card.queue === "review" && { reviewer: assignee }),
     },
   });

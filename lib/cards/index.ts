@@ -12,7 +12,7 @@ export { listCards } from "./list";
 export { annotateCard, moveCard, noteOnCard, requireMove } from "./move";
 export { reclaimCard, takeBack } from "./reclaim";
 export { promoteCard, unblockCard } from "./release";
-export { markRoutable, markUnroutable } from "./routing";
+export { markAwaited, markRoutable, markUnroutable } from "./routing";
 export { type RunEnding, recordInstantRun } from "./run-ending";
 export { scheduleCard, wakeCard } from "./schedule";
 export { isRequester, mayWork, requireNoSubmission, type Standing, standingOn } from "./standing";

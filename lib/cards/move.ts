@@ -34,6 +34,7 @@ const STATUS_BOUND: CardChanges = {
   wakeAt: null,
   notBefore: null,
   unroutable: false,
+  awaitedId: null,
 };
 
 /** The one function that changes a card's status. The run that it ends, the event and the attention go with it. */

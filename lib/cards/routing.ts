@@ -25,3 +25,9 @@ export async function markRoutable(ctx: WriteContext, assignee: string): Promise
     });
   }
 }
+
+/** Puts a ready card in the inbox of the person whom it is assigned to. */
+export async function markAwaited(ctx: WriteContext, card: CardRow): Promise<void> {
+  const { id: awaitedId, name } = await ctx.db.person.findUniqueOrThrow({ where: { name: card.assignee ?? "" } });
+  await annotateCard(ctx, card, { event: "assignee_told", payload: { assignee: name }, set: { awaitedId } });
+}

@@ -40,9 +40,9 @@ export function requireNoSubmission({ run, isWorker }: Standing): void {
   );
 }
 
-/** Orchestrators may work any card; a member, one that is assigned to them by name. */
+/** Orchestrators may work any card; anyone else but a viewer, one that is assigned to them by name. */
 export function mayWork(actor: Actor, card: Card): boolean {
-  return can(actor, "route") || (actor.kind === "person" && can(actor, "tend") && card.assignee === actor.name);
+  return can(actor, "route") || (actor.kind === "person" && can(actor, "comment") && card.assignee === actor.name);
 }
 
 export function isRequester(actor: Actor, card: Card): boolean {

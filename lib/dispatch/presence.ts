@@ -8,6 +8,9 @@ import { runStateView } from "@/lib/model/views/runner";
 import { randomHex } from "@/lib/system/random";
 import { loadRunner, runnerRef } from "./ownership";
 
+/** Each `muster dispatch` is a runner of its own, so stopped ones would pile up. */
+const FORGET_SECONDS = 86_400;
+
 const processIdentity = z.strictObject({ pid: z.int().positive(), birth: z.string().nullable() });
 
 export const registerRunner = write({
@@ -18,6 +21,15 @@ export const registerRunner = write({
   output: runnerRef,
   async run(ctx, input) {
     const host = ctx.actor.host ?? LOCAL_HOST;
+    const busy = await ctx.db.run.findMany({ where: { releasedAt: null, host }, select: { runnerId: true } });
+    await ctx.db.runner.deleteMany({
+      where: {
+        host,
+        lastSeenAt: { lt: addSeconds(ctx.now, -FORGET_SECONDS) },
+        stoppedAt: { not: null },
+        id: { notIn: busy.flatMap((run) => run.runnerId ?? []) },
+      },
+    });
     const id = `r_${randomHex(6)}`;
     await ctx.db.runner.create({ data: { ...input, id, host, startedAt: ctx.now, lastSeenAt: ctx.now } });
     if (input.standing) await appendEvent(ctx, { kind: "fleet_runner_started", payload: { host, runner: id } });

@@ -61,12 +61,15 @@ export const settleHandoff = write({
         z.strictObject({ declared: z.string(), attachment_id: field.rowId.optional(), problem: z.string().optional() }),
       )
       .max(LIMITS.artifacts),
+    by_exit: z.boolean().default(false).describe("The runner made the hand-off, from a command's output"),
   }),
   output: z.object({ next: z.enum(["turn", "end"]) }),
-  async run(ctx, { artifacts, ...ref }) {
+  async run(ctx, { artifacts, by_exit, ...ref }) {
     const { run, card, board } = await loadOwnOpenRun(ctx, ref);
     const submission = submissionOf(run);
     const evidence = await collectArtifacts(ctx, card.id, submission.artifacts, { runId: run.id, frozen: artifacts });
+    if (by_exit)
+      evidence.checks.unshift({ kind: "exit", name: "The command", passed: true, detail: "Exited with code 0" });
     const problems = evidence.checks.filter((check) => !check.passed).map((check) => check.detail);
     for (const parent of await openParents(ctx, card.id)) problems.push(`The card now waits for ${parent.id}.`);
     if (problems.length === 0) {

@@ -1,7 +1,8 @@
-import { type CardRow, markUnroutable, wakeCard } from "@/lib/cards";
+import { type CardRow, markAwaited, markUnroutable, wakeCard } from "@/lib/cards";
 import { type App, type Context, inReadTransaction, inWriteTransaction, type WriteContext } from "@/lib/core";
-import type { Prisma } from "@/lib/db";
+import type { Lane, Prisma } from "@/lib/db";
 import { appendEvent } from "@/lib/events";
+import { spawnsWorkers } from "@/lib/lanes";
 import { SYSTEM } from "@/lib/model/access";
 import { failRun } from "@/lib/runs";
 
@@ -20,6 +21,7 @@ interface Due {
   wakes: CardRow[];
   lapsed: { id: number; timedOut: boolean }[];
   unroutable: CardRow[];
+  awaited: CardRow[];
   lanes: string[];
 }
 
@@ -58,6 +60,7 @@ async function apply(ctx: WriteContext, due: Due, report: UpkeepReport): Promise
     await markUnroutable(ctx, card);
     report.skipped_nonspawnable.push(card.id);
   }
+  for (const card of due.awaited) await markAwaited(ctx, card);
   for (const name of due.lanes) {
     await ctx.db.lane.update({ where: { name }, data: { pausedAt: null, pausedUntil: null, pauseReason: null } });
     await appendEvent(ctx, { kind: "lane_resumed", payload: { lane: name } });
@@ -68,33 +71,42 @@ async function findDue(ctx: Context): Promise<Due> {
   // Each is ordered as its index is. Prisma would order by seq, which makes SQLite read every card.
   const cards = async (query: Pick<Prisma.CardFindManyArgs, "where" | "orderBy">): Promise<CardRow[]> =>
     (await ctx.db.card.findMany({ ...query, take: BATCH })) as CardRow[];
-  const lanes = await ctx.db.lane.findMany({ select: { name: true, pausedUntil: true } });
-  const unknown = await unknownAssignees(
-    ctx,
-    lanes.map((lane) => lane.name),
-  );
+  const lanes = await ctx.db.lane.findMany({ select: { name: true, kind: true, pausedUntil: true } });
+  const { people, unknown } = await idleAssignees(ctx, lanes);
+  const ready = async (names: string[], where: Prisma.CardWhereInput): Promise<CardRow[]> =>
+    names.length === 0
+      ? []
+      : cards({ where: { status: "ready", assignee: { in: names }, ...where }, orderBy: { assignee: "asc" } });
   const claims = await outsideClaims(ctx);
   return {
     wakes: await cards({ where: { wakeAt: { lte: ctx.now } }, orderBy: { wakeAt: "asc" } }),
     lapsed: claims.filter((claim) => claim.endsAt <= ctx.now).slice(0, BATCH),
-    unroutable:
-      unknown.length === 0
-        ? []
-        : await cards({
-            where: { status: "ready", assignee: { in: unknown }, unroutable: false },
-            orderBy: { assignee: "asc" },
-          }),
+    unroutable: await ready(unknown, { unroutable: false }),
+    awaited: await ready(people, { awaitedId: null }),
     lanes: lanes.filter((lane) => lane.pausedUntil && lane.pausedUntil <= ctx.now).map((lane) => lane.name),
   };
 }
 
-async function unknownAssignees(ctx: Context, laneNames: string[]): Promise<string[]> {
+/** The names on ready cards that no worker will be started for: those of people, and those of nothing. */
+async function idleAssignees(
+  ctx: Context,
+  lanes: Pick<Lane, "name" | "kind">[],
+): Promise<{ people: string[]; unknown: string[] }> {
+  const spawning = lanes.filter(spawnsWorkers).map((lane) => lane.name);
   const tallies = await ctx.db.tally.findMany({
-    where: { status: "ready", count: { gt: 0 }, assignee: { notIn: ["", ...laneNames] } },
+    where: { status: "ready", count: { gt: 0 }, assignee: { notIn: ["", ...spawning] } },
   });
-  if (tallies.length === 0) return [];
-  const people = await ctx.db.person.findMany({ where: { disabledAt: null }, select: { name: true } });
-  return tallies.map((tally) => tally.assignee).filter((name) => !people.some((person) => person.name === name));
+  const names = tallies.map((tally) => tally.assignee);
+  if (names.length === 0) return { people: [], unknown: [] };
+  const found = await ctx.db.person.findMany({
+    where: { name: { in: names }, disabledAt: null },
+    select: { name: true },
+  });
+  const people = found.map((person) => person.name);
+  return {
+    people,
+    unknown: names.filter((name) => !people.includes(name) && !lanes.some((lane) => lane.name === name)),
+  };
 }
 
 /** Supervised runs are left to their runners, which alone can tell when the processes are gone. */

@@ -23,7 +23,7 @@ export const addLane = write({
   route: "POST /lanes",
   access: ["install"],
   input: laneInput.extend({ kind: z.enum(LANE_KINDS).default("command") }),
-  output: laneView,
+  output: laneView.extend({ warnings: z.array(z.string()) }),
   async run(ctx, { name, kind, description, slots, ...settings }) {
     if (name === "none")
       throw new Refusal("invalid", '"none" means no assignee, and cannot name a lane.', { field: "name" });
@@ -36,7 +36,11 @@ export const addLane = write({
     });
     await appendEvent(ctx, { kind: "lane_added", payload: { lane: name, kind } });
     await markRoutable(ctx, name);
-    return withLoad(ctx, lane);
+    const shadows = kind !== "manual" && (await ctx.db.person.count({ where: { name } })) > 0;
+    const warnings = shadows
+      ? [`A person is also named "${name}". Cards assigned to that name now go to this lane.`]
+      : [];
+    return { ...(await withLoad(ctx, lane)), warnings };
   },
 });
 

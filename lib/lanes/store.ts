@@ -17,7 +17,7 @@ export function configOf(lane: Pick<Lane, "config">): LaneConfig {
   return { ...DEFAULT_LANE_CONFIG, ...fromJson<Partial<LaneConfig>>(lane.config) };
 }
 
-export function spawnsWorkers(lane: Lane): boolean {
+export function spawnsWorkers(lane: Pick<Lane, "kind">): boolean {
   return lane.kind !== "manual";
 }
 

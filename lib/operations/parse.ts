@@ -7,8 +7,11 @@ export function parseInput(schema: z.ZodType, raw: unknown): unknown {
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   const field = issue?.path.join(".") || undefined;
+  const unknown = issue?.code === "unrecognized_keys" ? [...issue.path, issue.keys[0]].join(".") : undefined;
   const overLimit = issue?.code === "custom" && issue.params?.overLimit === true;
-  throw new Refusal(overLimit ? "too_large" : "invalid", `${field ?? "The input"} ${issue?.message}.`, { field });
+  throw new Refusal(overLimit ? "too_large" : "invalid", `${field ?? "The input"} ${issue?.message}.`, {
+    field: unknown ?? field,
+  });
 }
 
 const KINDS: Record<string, string> = {

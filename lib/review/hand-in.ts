@@ -33,7 +33,7 @@ export const completeCard = write({
 export const requestReview = write({
   summary: "Hand off a card to a reviewer",
   route: "POST /boards/{board}/cards/{id}/request-review",
-  access: ["report", "route", "tend"],
+  access: ["report", "route", "tend", "review"],
   input: handIn.extend({ reviewer: field.name.nullish().describe("A person, or a lane with the reviewer role") }),
   output: handoffResult,
   async run(ctx, { id, board, run_id, ...input }) {

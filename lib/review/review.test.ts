@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { runUpkeep } from "@/lib/operations";
 import { createWorld } from "@/lib/testing/world";
 
 test("a card is handed off, sent back, handed off again and approved, which starts its child", async () => {
@@ -22,4 +23,16 @@ test("a card is handed off, sent back, handed off again and approved, which star
   expect(await world.status(id)).toBe("done");
   expect(await world.status(child.id)).toBe("ready");
   expect((await world.owner.call("cards.context", { id: child.id })).context).toContain("> With totals");
+});
+
+test("a card assigned to a person is in their inbox alone, until they claim it", async () => {
+  const world = createWorld();
+  const young = await world.person("young", "reviewer");
+  const { id } = await world.card({ assignee: "young" });
+  await runUpkeep(world.app);
+  expect((await young.call("attention.list", {})).items).toMatchObject([{ kind: "assigned", task_id: id }]);
+  expect((await world.owner.call("attention.list", {})).items).toEqual([]);
+
+  await young.call("cards.claim", { id });
+  expect((await young.call("attention.list", {})).items).toEqual([]);
 });

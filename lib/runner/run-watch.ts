@@ -64,7 +64,11 @@ export class RunWatch {
       if (!state || (state.outcome !== null && !state.ended_by_worker)) return null;
       if (state.submitted || state.outcome !== null) {
         graceEndsAt ??= now + driver.graceSeconds * 1000;
-        if (now >= graceEndsAt || this.shuttingDown) return driver.endTurn().then(() => null);
+        if (now >= graceEndsAt || this.shuttingDown) {
+          await driver.endTurn();
+          await output.note("The worker had reported but was still running, so its turn was ended");
+          return null;
+        }
         await this.latch.wait(graceEndsAt - now);
         continue;
       }

@@ -10,7 +10,7 @@ import type { RunnerHost } from "./host";
 import { RunOutput } from "./output";
 import { ProcessTree } from "./process-tree";
 import { INTERRUPTED, RunWatch } from "./run-watch";
-import { freezeArtifact, layOutInputs, type RunRef } from "./transfer";
+import { freezeArtifacts, layOutInputs, type RunRef } from "./transfer";
 
 const SILENT_EXIT: Failure = {
   outcome: "protocol_violation",
@@ -25,6 +25,7 @@ export class SupervisedRun {
   private readonly ref: RunRef;
   private readonly output: RunOutput;
   private readonly runFolder: string;
+  private finishedByExit = false;
   private prepared: { folders: RunFolders; driver: Driver } | undefined;
 
   constructor(
@@ -89,6 +90,7 @@ export class SupervisedRun {
         files,
       } = await client.call("runner.beginTurn", { ...this.ref, ...folders });
       this.watch.turnBegan(number);
+      this.finishedByExit = false;
       const asWorker = this.host.clientFor(token);
       await layOutInputs(asWorker, folders.inputs, files);
       if (number > 1) await this.output.note(`Turn ${number}: the last hand-off was not accepted`);
@@ -96,10 +98,15 @@ export class SupervisedRun {
 
       const end = await this.watch.follow(driver.runTurn({ number, token, context }), driver, this.output);
       await this.refresh();
-      if (!end || !this.watch.isOpen || this.watch.state?.submitted) return null;
+      if (!end) return null;
+      if (!this.watch.isOpen || this.watch.state?.submitted) {
+        if ("outcome" in end) await this.output.note(`After its report: ${end.error}`);
+        return null;
+      }
       if ("outcome" in end) return end;
       if (!this.assignment.lane.config.finish_on_exit) return SILENT_EXIT;
       await asWorker.call("cards.complete", { id: this.assignment.card.id, summary: end.reply || null });
+      this.finishedByExit = true;
       return null;
     } catch (error) {
       if (isRefusal(error, "unavailable")) throw error;
@@ -121,9 +128,8 @@ export class SupervisedRun {
       }
     }
     const { artifacts: declared } = await client.call("runner.beginChecks", this.ref);
-    const artifacts = [];
-    for (const path of declared) artifacts.push(await freezeArtifact(client, this.ref, this.workspace(), path));
-    return (await client.call("runner.settle", { ...this.ref, artifacts })).next;
+    const artifacts = await freezeArtifacts(client, this.ref, this.workspace(), declared);
+    return (await client.call("runner.settle", { ...this.ref, artifacts, by_exit: this.finishedByExit })).next;
   }
 
   private async finish(): Promise<void> {

@@ -1,6 +1,6 @@
 import { constants, createWriteStream, mkdirSync, rmSync } from "node:fs";
 import { open, realpath } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { formatBytes } from "@/lib/model/format";
@@ -29,10 +29,28 @@ export async function layOutInputs(
   }
 }
 
-/** Copies a declared artifact out of the workspace. Nothing outside it is read, by path or by symbolic link. */
-export async function freezeArtifact(
+/** Copies the declared artifacts out of the workspace. Two of one name keep their folders in it, as `a-report.txt`. */
+export async function freezeArtifacts(
   client: Client,
   run: RunRef,
+  workspace: string,
+  paths: string[],
+): Promise<Frozen[]> {
+  const frozen: Frozen[] = [];
+  for (const declared of paths) {
+    const alone = paths.filter((other) => basename(other) === basename(declared)).length === 1;
+    const filename = alone
+      ? basename(declared)
+      : relative(workspace, resolve(workspace, declared)).replaceAll("/", "-");
+    frozen.push(await freeze(client, { ...run, filename }, workspace, declared));
+  }
+  return frozen;
+}
+
+/** Nothing outside the workspace is read, by path or by symbolic link. */
+async function freeze(
+  client: Client,
+  target: Input<"runner.storeArtifact">,
   workspace: string,
   declared: string,
 ): Promise<Frozen> {
@@ -50,7 +68,7 @@ export async function freezeArtifact(
       const upload = file.createReadStream({ autoClose: false });
       return {
         declared,
-        ...(await client.call("runner.storeArtifact", { ...run, filename: basename(declared) }, { upload })),
+        ...(await client.call("runner.storeArtifact", target, { upload })),
       };
     } finally {
       await file.close();

@@ -27,7 +27,12 @@ export async function collectArtifacts(
     const detail = found
       ? `Stored: ${formatBytes(found.size)}, sha256 ${found.sha256.slice(0, 12)}`
       : `The declared artifact ${path} ${problem ?? "is missing: it is neither a file in the workspace nor attached to the card"}.`;
-    evidence.checks.push({ name: `Artifact ${found?.filename ?? path}`, passed: found !== null, detail });
+    evidence.checks.push({
+      kind: "artifact",
+      name: `Artifact ${found?.filename ?? path}`,
+      passed: found !== null,
+      detail,
+    });
   }
   return evidence;
 }

@@ -34,7 +34,7 @@ export async function failRun(ctx: WriteContext, card: CardRow, board: Board, fa
     ? `${plural(card.attempts + 1, "attempt")} in all`
     : `${plural(failures, "failed run")} in a row`;
   return tripBreaker(ctx, card, {
-    reason: `Gave up after ${count}. The last: ${error}`,
+    reason: `${error}\n\nGave up after ${count}.`,
     payload: { failures, effective_limit: capped ? policy.attempt_cap : limit, error, trigger_outcome: outcome },
     needsPerson: capped,
     ending,

@@ -66,12 +66,16 @@ export function createVerb(program: Command, session: Session): void {
       });
       await session.report(card, () => `Created ${card.id}  (${card.status}, assignee=${card.assignee ?? "-"})`);
       session.warn(...card.warnings);
+      if (session.options.json || card.status !== "ready" || card.assignee === null) return;
+      const why = await session.call("cards.why", { id: card.id });
+      if (why.code === "unknown_assignee") session.warn(`${why.reason}, so nothing will start it yet.`);
     });
 }
 
 function workspace(text: string): { workspace_kind: "scratch" | "dir"; workspace_path?: string } {
   if (text === "scratch" || text === "dir") return { workspace_kind: text };
-  if (!/^dir:./.test(text)) throw new InvalidArgumentError("It must be scratch, dir or dir:PATH.");
+  if (!/^dir:[/~]/.test(text))
+    throw new InvalidArgumentError("It must be scratch, dir or dir:PATH, with an absolute path.");
   // The shell leaves a ~ alone in the middle of a word.
   return { workspace_kind: "dir", workspace_path: text.slice(4).replace(/^~(?=\/|$)/, homedir()) };
 }

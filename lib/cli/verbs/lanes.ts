@@ -35,6 +35,7 @@ export function laneVerbs(program: Command, session: Session): void {
       const kind = options.kind as LaneKind | undefined;
       const lane = await session.write("lanes.add", { ...laneSettings(name, options), kind });
       await session.report(lane, () => `Added the lane "${lane.name}".`);
+      session.warn(...lane.warnings);
     });
 
   verb(lanes, "show", "Show a lane's settings")

@@ -29,7 +29,7 @@ export function showVerbs(program: Command, session: Session): void {
     .argument("[id]")
     .action(async (id) => {
       const why = await session.call("cards.why", session.card(id));
-      await session.report(why, () => [`${why.id} is ${why.status}. ${oneLine(why.reason)}`, ...formatRemedy(why)]);
+      await session.report(why, () => [`${why.id} (${why.status}): ${oneLine(why.reason)}`, ...formatRemedy(why)]);
     });
 
   verb(program, "context", "Print what a card's worker is told")

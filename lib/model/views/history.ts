@@ -91,7 +91,12 @@ export const artifactView = z.object({
 export type ArtifactView = z.output<typeof artifactView>;
 
 /** What Muster found out for itself, as opposed to what the worker says. */
-export const checkView = z.object({ name: z.string(), passed: z.boolean(), detail: z.string() });
+export const checkView = z.object({
+  kind: z.string().describe("artifact, or exit: the summary is then the output of a command, not prose"),
+  name: z.string(),
+  passed: z.boolean(),
+  detail: z.string(),
+});
 export type CheckView = z.output<typeof checkView>;
 
 export const handoffView = z

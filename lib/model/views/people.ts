@@ -39,6 +39,7 @@ export const ATTENTION_KINDS = [
   "review",
   "question",
   "breaker",
+  "assigned",
   "triage",
   "unassigned",
   "unroutable",

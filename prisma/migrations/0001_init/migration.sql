@@ -44,6 +44,7 @@ CREATE TABLE "Card" (
     "notBefore" DATETIME,
     "wakeAt" DATETIME,
     "unroutable" BOOLEAN NOT NULL DEFAULT false,
+    "awaitedId" INTEGER,
     "orphaned" BOOLEAN NOT NULL DEFAULT false,
     "holdKind" TEXT,
     "holdReason" TEXT,
