@@ -7,8 +7,10 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { plural } from "@/lib/model/format";
 import { given } from "@/lib/model/json";
-import { DEFAULT_LANE_CONFIG, LANE_KINDS, type LaneConfig, laneSettings } from "@/lib/model/lanes";
+import type { LaneSetting } from "@/lib/model/lane-kinds";
+import { DEFAULT_LANE_CONFIG, LANE_KINDS, type LaneConfig, type LaneKind, laneSettings } from "@/lib/model/lanes";
 import { type LaneView, laneView } from "@/lib/model/views/fleet";
+import { checkConfig } from "./check";
 import { configOf, loadLane, toLaneView } from "./store";
 
 const laneInput = laneSettings.partial().extend({
@@ -57,7 +59,7 @@ export const updateLane = write({
       data: {
         description,
         slots: slots === undefined ? undefined : slotsFor(current.kind, slots),
-        config: merge(current.kind, configOf(current), settings),
+        config: merge(current.kind as LaneKind, configOf(current), settings),
       },
     });
     const fields = Object.keys(given({ description, slots, ...settings }));
@@ -88,21 +90,12 @@ function slotsFor(kind: string, slots: number | null | undefined): number | null
 }
 
 function merge(
-  kind: string,
+  kind: LaneKind,
   current: LaneConfig,
   { env, ...settings }: Omit<z.output<typeof laneInput>, "name" | "description" | "slots">,
 ): string {
   const config = { ...current, ...given(settings), env: field.patchEnvironment(current.env, env) };
-  if (kind === "command" && !config.command) {
-    throw new Refusal(
-      "invalid",
-      "A command lane needs a command. For people and outside claimers, choose the kind manual.",
-      { field: "command" },
-    );
-  }
-  if (kind !== "command" && (config.command || config.finish_on_exit)) {
-    throw new Refusal("invalid", `A ${kind} lane starts no command, so it takes none.`, { field: "command" });
-  }
+  checkConfig(kind, config, Object.keys(given({ ...settings, env })) as LaneSetting[]);
   return JSON.stringify(config);
 }
 

@@ -1,0 +1,31 @@
+import { isDeepStrictEqual } from "node:util";
+import { Refusal } from "@/lib/model/errors";
+import { type LaneSetting, takesSetting } from "@/lib/model/lane-kinds";
+import { DEFAULT_LANE_CONFIG, LANE_KINDS, type LaneConfig, type LaneKind, TOOLSETS } from "@/lib/model/lanes";
+
+const NEEDS: Partial<Record<LaneKind, [LaneSetting, string]>> = {
+  command: ["command", "A command lane needs a command. For people and outside claimers, choose the kind manual."],
+  acp: ["command", "An acp lane needs a command: the shell line that starts the agent in its ACP mode."],
+  plugin: ["plugin", "A plugin lane needs a plugin: the name of a module in the plugins folder, without .mjs."],
+};
+
+/** Refuses a lane that could not start, or a change that would be ignored. */
+export function checkConfig(kind: LaneKind, config: LaneConfig, changed: LaneSetting[]): void {
+  for (const setting of changed) {
+    if (takesSetting(kind, setting) || isDeepStrictEqual(config[setting], DEFAULT_LANE_CONFIG[setting])) continue;
+    const kinds = LANE_KINDS.filter((other) => takesSetting(other, setting)).join(", ");
+    const instead =
+      setting === "command" && takesSetting(kind, "program") ? " To name its executable, set program." : "";
+    const message = `A lane of the kind ${kind} takes no ${setting}. These kinds do: ${kinds}.${instead}`;
+    throw new Refusal("invalid", message, { field: setting });
+  }
+  const need = NEEDS[kind];
+  if (need && !config[need[0]]) throw new Refusal("invalid", need[1], { field: need[0] });
+
+  const unknown = config.toolsets?.find((name) => !TOOLSETS.some((toolset) => toolset === name));
+  if (unknown && kind !== "hermes") {
+    throw new Refusal("invalid", `There is no toolset "${unknown}". Choose from ${TOOLSETS.join(", ")}.`, {
+      field: "toolsets",
+    });
+  }
+}

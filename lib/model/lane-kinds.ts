@@ -1,0 +1,32 @@
+import type { LaneConfig, LaneKind } from "./lanes";
+
+export type LaneSetting = keyof LaneConfig;
+
+const ANY: LaneSetting[] = ["roles", "max_runtime_seconds"];
+const WORKER: LaneSetting[] = [
+  ...ANY,
+  "env",
+  "pass_env",
+  "stall_seconds",
+  "cooldown_seconds",
+  "run_as",
+  "model",
+  "effort",
+];
+const AGENT: LaneSetting[] = [...WORKER, "toolsets", "permissions"];
+
+/** The settings that mean something to each kind of lane. */
+const SETTINGS: Record<LaneKind, LaneSetting[]> = {
+  command: [...WORKER, "provider", "command", "finish_on_exit", "hermes_aliases"],
+  manual: ANY,
+  hermes: [...AGENT, "provider", "program", "profile"],
+  opencode: [...AGENT, "provider", "program"],
+  claude: [...AGENT, "program"],
+  codex: [...AGENT, "provider", "program"],
+  acp: [...AGENT, "provider", "command"],
+  plugin: [...AGENT, "provider", "plugin", "finish_on_exit"],
+};
+
+export function takesSetting(kind: LaneKind, setting: string): boolean {
+  return SETTINGS[kind].some((name) => name === setting);
+}
