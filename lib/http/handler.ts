@@ -2,6 +2,7 @@ import { STRANGER } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import { type App, authenticate, checkHealth, invoke, OPERATIONS, type Operation, toRefusal } from "@/lib/operations";
 import { readInput } from "./input";
+import { handleMcp } from "./mcp";
 import { describeApi } from "./openapi";
 import { fileResponse, jsonResponse, refusalResponse } from "./responses";
 import { API_ROOT, matchRoute } from "./routes";
@@ -28,6 +29,7 @@ async function route(app: App, request: Request): Promise<Response> {
     const health = await checkHealth(app);
     return jsonResponse(health, health.ok ? 200 : 503);
   }
+  if (/^\/api\/mcp\/?$/.test(url.pathname)) return handleMcp(app, request, url);
   const path = url.pathname.startsWith(`${API_ROOT}/`) ? url.pathname.slice(API_ROOT.length) : "/";
   if (method === "POST" && PUBLIC_PATHS.test(path)) return signIn(app, request, url, path);
 

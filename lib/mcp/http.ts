@@ -1,0 +1,13 @@
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import { LIMITS } from "@/lib/model/limits";
+import { type Connection, createServer } from "./server";
+
+/** Answers one request of a caller who is already authenticated. Nothing is kept between requests. */
+export function serveMcpRequest(request: Request, connection: Connection): Promise<Response> {
+  const handler = createMcpHandler(() => createServer(connection), {
+    maxRequestBodySize: LIMITS.requestBytes,
+    // A credential's tools never change, and an open subscription would hold up a shutdown.
+    maxSubscriptions: 0,
+  });
+  return handler.fetch(request);
+}

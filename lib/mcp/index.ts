@@ -1,0 +1,2 @@
+export { serveMcpRequest } from "./http";
+export { serveMcpStdio } from "./stdio";
