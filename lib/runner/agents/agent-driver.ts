@@ -1,0 +1,107 @@
+import type { Driver, DriverSetting, Failure, Turn, TurnEnd } from "@/lib/runner/driver";
+import { AgentProcess } from "./agent-process";
+import { Conversation } from "./conversation";
+import { isRequestError, requestFailure, SetupError } from "./failures";
+import type { Preset } from "./preset";
+import { type ToolsWatch, watchTools } from "./tools-watch";
+import { within } from "./within";
+
+const START_SECONDS = 180;
+const TOOLS_SECONDS = 60;
+const CANCEL_SECONDS = 5;
+
+/** Keeps one ACP agent for a run. One per run, since some agents mix up the MCP servers of two sessions. */
+export class AgentDriver implements Driver {
+  /** After it reports, an agent calls its model once more, and only then gives its token counts. */
+  readonly graceSeconds = 30;
+  private process: AgentProcess | undefined;
+  private conversation: Conversation | undefined;
+  private watch: ToolsWatch | undefined;
+  private tokens = "";
+  private turn: Promise<TurnEnd> | undefined;
+  private prompting = false;
+  private cutShort = false;
+
+  constructor(
+    private readonly preset: Preset,
+    private readonly setting: DriverSetting,
+  ) {}
+
+  runTurn(turn: Turn): Promise<TurnEnd> {
+    this.cutShort = false;
+    this.turn = this.attempt(turn);
+    return this.turn;
+  }
+
+  async endTurn(): Promise<void> {
+    if (!this.turn) return;
+    this.cutShort = true;
+    if (this.prompting) {
+      // An agent that cannot be told is ended below.
+      this.conversation?.cancel().catch(() => {});
+      if (await within(CANCEL_SECONDS, Promise.allSettled([this.turn]))) return;
+    }
+    await this.process?.kill();
+  }
+
+  async close(): Promise<void> {
+    await this.process?.close();
+    this.watch?.close();
+  }
+
+  private async attempt(turn: Turn): Promise<TurnEnd> {
+    try {
+      const conversation = await this.conversationFor(turn);
+      if (this.cutShort) return { reply: "" };
+      this.prompting = true;
+      return this.setting.output.redactor.value(await conversation.prompt(turn));
+    } catch (error) {
+      if (this.cutShort) return { reply: "" };
+      return this.setting.output.redactor.value(await this.explain(error));
+    } finally {
+      this.prompting = false;
+      this.turn = undefined;
+    }
+  }
+
+  /** A process keeps the tokens that it started with, so new ones take a new process, as a death does. */
+  private async conversationFor(turn: Turn): Promise<Conversation> {
+    const { preset, setting } = this;
+    const tokens = `${turn.token} ${turn.mcp.token}`;
+    if (this.conversation && this.process?.connected && tokens === this.tokens) return this.conversation;
+    const resumeSession = this.conversation?.sessionId ?? turn.resumeSession;
+    await this.close();
+    this.process = undefined;
+    this.conversation = undefined;
+    this.tokens = tokens;
+
+    const launch = await preset.launch(setting);
+    const conversation = new Conversation(preset, setting);
+    const env = { ...launch.env, MUSTER_TOKEN: turn.token };
+    this.watch = preset.connectsLate ? await watchTools(turn.mcp.url) : undefined;
+    this.process = await AgentProcess.start({ ...launch, env }, preset, setting, conversation.app);
+    if (this.cutShort) await this.process.kill();
+
+    const { agent, closed } = this.process.connection;
+    const mcp = { ...turn.mcp, url: this.watch?.url ?? turn.mcp.url };
+    const opened = conversation.open(agent, { ...turn, mcp, resumeSession }, launch.sessionMeta).then(() => true);
+    if (!(await within(START_SECONDS, opened))) {
+      throw new SetupError(
+        `${preset.name} opened no session in ${START_SECONDS} s. Check that it speaks ACP on stdio.`,
+      );
+    }
+    if (this.watch && !(await within(TOOLS_SECONDS, Promise.race([this.watch.listed, closed.then(() => true)])))) {
+      throw new SetupError(`${preset.name} did not fetch the board's tools. Check that it can reach ${turn.mcp.url}.`);
+    }
+    this.conversation = conversation;
+    return conversation;
+  }
+
+  private async explain(error: unknown): Promise<Failure> {
+    const outcome = this.prompting ? "crashed" : "spawn_failed";
+    if (error instanceof SetupError) return { outcome: "spawn_failed", error: error.message };
+    if (isRequestError(error)) return requestFailure(error, this.preset.name, outcome);
+    if (this.process && !this.process.connected) return this.process.death(outcome);
+    throw error;
+  }
+}

@@ -1,0 +1,5 @@
+import type { AgentKind } from "@/lib/model/lanes";
+import type { Preset } from "@/lib/runner/agents/preset";
+import { acp } from "./acp";
+
+export const PRESETS: Partial<Record<AgentKind, Preset>> = { acp };
