@@ -9,8 +9,8 @@ import {
   type RequestPermissionResponse,
   type SessionNotification,
 } from "@agentclientprotocol/sdk/unstable";
+import { VERSION } from "@/lib/model/version";
 import type { DriverSetting, Turn, TurnEnd } from "@/lib/runner/driver";
-import manifest from "@/package.json";
 import { Activity } from "./activity";
 import { isRequestError, SetupError } from "./failures";
 import { answerPermission, CANCELLED } from "./permissions";
@@ -48,7 +48,7 @@ export class Conversation {
     const { preset, setting } = this;
     const { agentCapabilities: can = {} } = await agent.request("initialize", {
       protocolVersion: PROTOCOL_VERSION,
-      clientInfo: { name: "muster", version: manifest.version },
+      clientInfo: { name: "muster", version: VERSION },
       clientCapabilities: {},
     });
     if (!can.mcpCapabilities?.http && !preset.takesHttpMcp) {

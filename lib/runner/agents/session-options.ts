@@ -1,4 +1,8 @@
-import type { ClientContext, SessionConfigOption } from "@agentclientprotocol/sdk/unstable";
+import type {
+  ClientContext,
+  SessionConfigOption,
+  SetSessionConfigOptionRequest,
+} from "@agentclientprotocol/sdk/unstable";
 import type { DriverSetting } from "@/lib/runner/driver";
 import { SetupError } from "./failures";
 
@@ -28,7 +32,7 @@ export class SessionOptions {
   async set(key: string, value: string): Promise<boolean> {
     const option = this.find(key);
     if (!option) return false;
-    const request = { sessionId: this.sessionId, configId: option.id, value };
+    const request: SetSessionConfigOptionRequest = { sessionId: this.sessionId, configId: option.id, value };
     this.offered = (await this.agent.request("session/set_config_option", request)).configOptions;
     return true;
   }
