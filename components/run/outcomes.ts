@@ -18,5 +18,6 @@ export const OUTCOME_LOOKS: Record<Outcome | "running", { label: string; tone: T
   spawn_failed: { label: "Could not start", tone: "danger" },
   check_failed: { label: "Failed a check", tone: "danger" },
   rate_limited: { label: "Rate-limited", tone: "warn" },
+  unauthorized: { label: "Bad credentials", tone: "danger" },
   interrupted: { label: "Interrupted", tone: "neutral" },
 };

@@ -47,5 +47,7 @@ export function toCommentView(comment: Comment): CommentView {
     author_label: comment.authorLabel,
     run_id: comment.runId,
     move: comment.move,
+    read_at: comment.readAt && epoch(comment.readAt),
+    read_by_run_id: comment.readByRunId,
   };
 }

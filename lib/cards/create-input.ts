@@ -27,7 +27,16 @@ export const newCard = z.strictObject({
   block_clearer: z.enum(CLEARERS).optional(),
 
   review: z.boolean().nullish().describe("Whether a reviewer must approve; the board decides if omitted"),
-  workspace_kind: z.enum(["scratch", "dir"]).default("scratch"),
+  verifier: z
+    .boolean()
+    .default(false)
+    .describe('Its hand-off must set metadata.gate to "pass" or "fail"; only a pass opens its children'),
+  reviews: field.cardId
+    .optional()
+    .describe("Makes it a verifier and a child of that card, which a failing verdict sends back"),
+  watchers: z.array(field.name).max(100).default([]).describe("People to tell when it is finished"),
+  workspace_kind: z.enum(["scratch", "dir", "worktree"]).default("scratch"),
+  branch: field.label.nullish().describe("A worktree's branch; wt/ID if omitted"),
   workspace_path: field.absolutePath.nullish(),
   keep_processes: z.boolean().default(false).describe("After a success, leave what the worker started running"),
   max_runtime_seconds: field.duration.nullish(),

@@ -26,7 +26,7 @@ export const createCard = write({
   },
 });
 
-async function insertCard(
+export async function insertCard(
   ctx: WriteContext,
   board: Board,
   input: NewCard,

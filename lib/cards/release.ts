@@ -46,7 +46,7 @@ export const promoteCard = write({
   },
 });
 
-async function release(
+export async function release(
   ctx: WriteContext,
   card: CardRow,
   move: "unblock" | "promote",

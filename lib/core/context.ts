@@ -2,6 +2,7 @@ import type { Database, Queries } from "@/lib/db";
 import type { Actor } from "@/lib/model/access";
 import type { Redactor } from "@/lib/model/redact";
 import type { Clock } from "@/lib/system/clock";
+import type { Environment } from "@/lib/system/environment";
 import type { Home } from "@/lib/system/home";
 import type { Logger } from "@/lib/system/logger";
 
@@ -13,6 +14,8 @@ export interface App {
   log: Logger;
   /** Knows the secrets in this process's own environment. */
   redactor: Redactor;
+  /** Holds the keys of model providers. */
+  env: Environment;
   ownerKey: string;
   drawCardId(): string;
 }

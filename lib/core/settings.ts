@@ -6,9 +6,13 @@ import type { Context, WriteContext } from "./context";
 interface Settings {
   pause: PauseView;
   host_slots: number;
+  /** The name of the model for each purpose. */
+  model_roles: Record<string, string>;
+  /** Hosts that may be fetched from although they are not public. */
+  fetch_allow: string[];
 }
 
-const DEFAULTS: Settings = { pause: null, host_slots: 8 };
+const DEFAULTS: Settings = { pause: null, host_slots: 8, model_roles: {}, fetch_allow: [] };
 
 export async function readSetting<Key extends keyof Settings>(ctx: Context, key: Key): Promise<Settings[Key]> {
   const row = await ctx.db.setting.findUnique({ where: { key } });

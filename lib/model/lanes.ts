@@ -1,8 +1,22 @@
 import { z } from "zod";
 import * as field from "./fields";
+import { EFFORTS } from "./statuses";
 
-export const LANE_KINDS = ["command", "manual"] as const;
+/** Lanes whose worker is a conversation with an agent, which reports through the board's tools. */
+export const AGENT_KINDS = ["hermes", "opencode", "claude", "codex", "acp"] as const;
+export type AgentKind = (typeof AGENT_KINDS)[number];
+
+export const LANE_KINDS = ["command", "manual", ...AGENT_KINDS, "plugin"] as const;
 export type LaneKind = (typeof LANE_KINDS)[number];
+
+export function isAgentKind(kind: string): kind is AgentKind {
+  return AGENT_KINDS.some((agent) => agent === kind);
+}
+
+/** What an agent can do besides use the board. Each preset maps these to the agent's own tools. */
+export const TOOLSETS = ["read", "edit", "terminal", "web"] as const;
+
+export const PERMISSION_POLICIES = ["allow", "deny", "ask"] as const;
 
 /** Roles that a lane can give to its runs' tokens. */
 export const LANE_ROLES = ["orchestrator", "reviewer"] as const;
@@ -11,13 +25,35 @@ export const laneSettings = z.strictObject({
   command: field.requiredNote
     .refine((text) => !text.includes("\0"), "must not contain a NUL character")
     .nullable()
-    .describe("The shell line that starts a worker"),
+    .describe("The shell line that starts a worker, or an ACP agent"),
   finish_on_exit: z.boolean().describe("Exit code 0 completes the card, with the output as its summary"),
   roles: z.array(z.enum(LANE_ROLES)).describe("What this lane's workers may do besides their own card"),
   pass_env: z.array(field.variableName).max(200).describe("Variables passed on from the runner's environment"),
   max_runtime_seconds: z.int().min(1).max(31_622_400).nullable().describe("The limit of a run whose card sets none"),
   stall_seconds: z.int().min(1).max(31_622_400).nullable().describe("Stop a worker that is silent for this long"),
   cooldown_seconds: z.int().min(1).max(86_400).describe("How long a rate limit pauses the lane"),
+  program: field.path.nullable().describe("A preset's executable, when it is not the one on the PATH"),
+  profile: field.label.nullable().describe("The Hermes profile; the lane's name if omitted"),
+  plugin: z
+    .string()
+    .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "must be lower-case letters, digits, - or _")
+    .nullable()
+    .describe("A module in the plugins folder"),
+  model: field.label.nullable().describe("The model of a card that names none"),
+  provider: field.label.nullable(),
+  effort: z.enum(EFFORTS).nullable(),
+  toolsets: z
+    .array(field.label)
+    .max(100)
+    .nullable()
+    .describe(`Any of ${TOOLSETS.join(", ")}, or Hermes' own names; null for all`),
+  permissions: z.enum(PERMISSION_POLICIES).describe("The answer when the agent asks to take an action"),
+  run_as: z
+    .string()
+    .regex(/^[a-z_][\w.-]{0,63}$/i, "must be the name of a user")
+    .nullable()
+    .describe("The operating-system user of its workers"),
+  hermes_aliases: z.boolean().describe("Give a command the HERMES_KANBAN_ variables that old scripts read"),
 });
 export type LaneSettings = z.output<typeof laneSettings>;
 
@@ -32,5 +68,15 @@ export const DEFAULT_LANE_CONFIG: LaneConfig = {
   max_runtime_seconds: null,
   stall_seconds: null,
   cooldown_seconds: 300,
+  program: null,
+  profile: null,
+  plugin: null,
+  model: null,
+  provider: null,
+  effort: null,
+  toolsets: null,
+  permissions: "ask",
+  run_as: null,
+  hermes_aliases: false,
   env: {},
 };

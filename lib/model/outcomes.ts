@@ -10,6 +10,7 @@ export const FAULTS = [
   "spawn_failed",
   "check_failed",
   "rate_limited",
+  "unauthorized",
   "interrupted",
 ] as const;
 export type Fault = (typeof FAULTS)[number];
@@ -27,9 +28,9 @@ export const OUTCOMES = [
 ] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-/** A provider's limits and Muster's own restarts are not the card's doing. */
+/** A provider's limits, a lane's bad credentials and Muster's own restarts are not the card's doing. */
 export function costsAttempt(outcome: Outcome): boolean {
-  return outcome !== "rate_limited" && outcome !== "interrupted";
+  return outcome !== "rate_limited" && outcome !== "unauthorized" && outcome !== "interrupted";
 }
 
 /** A run that is judged or parked has no process at work. An ended one has until it is swept. */

@@ -9,6 +9,9 @@ export const boardPolicy = z.strictObject({
   attempt_cap: z.int().min(1).max(1000).describe("Runs of any ending that block a card"),
   backoff_seconds: z.int().min(0).max(600).describe("The wait after a first failure; it doubles each time"),
   max_runtime_seconds: z.int().min(1).max(31_622_400).describe("The limit of a run whose card and lane set none"),
+  max_depth: z.int().min(0).max(100).describe("How many generations of cards workers may create"),
+  max_descendants: z.int().min(0).max(10_000).describe("How many cards may descend from one, all made by workers"),
+  auto_accept: z.boolean().describe("Apply a model's proposal without waiting for someone to accept it"),
 });
 export type BoardPolicy = z.output<typeof boardPolicy>;
 
@@ -20,4 +23,7 @@ export const DEFAULT_POLICY: BoardPolicy = {
   attempt_cap: 10,
   backoff_seconds: 5,
   max_runtime_seconds: 4 * 3600,
+  max_depth: 4,
+  max_descendants: 100,
+  auto_accept: false,
 };

@@ -22,6 +22,7 @@ export function openApp({ name, env, clock = systemClock, thorough }: AppOptions
   const redactor = new Redactor(secretsIn(env));
   return {
     home,
+    env,
     ownerKey: home.ensureOwnerKey(),
     database: openDatabase(home),
     clock,

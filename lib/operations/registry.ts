@@ -13,6 +13,9 @@ import * as people from "@/lib/people";
 import * as review from "@/lib/review";
 import * as runs from "@/lib/runs";
 import * as sample from "@/lib/sample";
+import { LANE_SETUP_OPERATIONS } from "./areas/lane-setup";
+import { ORCHESTRATION_OPERATIONS } from "./areas/orchestration";
+import { TOOL_OPERATIONS } from "./areas/tools";
 
 /** Everything that a surface may call. The names are public: they are the OpenAPI operation ids. */
 export const OPERATIONS = {
@@ -112,6 +115,10 @@ export const OPERATIONS = {
   "runner.release": dispatch.releaseRun,
   "runner.spentWorkspaces": dispatch.spentWorkspaces,
   "runner.forgetWorkspace": dispatch.forgetWorkspace,
+
+  ...LANE_SETUP_OPERATIONS,
+  ...ORCHESTRATION_OPERATIONS,
+  ...TOOL_OPERATIONS,
 } as const satisfies Record<string, Operation>;
 
 export function isOperationName(name: unknown): name is keyof typeof OPERATIONS {

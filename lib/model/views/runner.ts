@@ -47,3 +47,13 @@ export const dispatchView = z.object({
   auto_blocked: z.array(z.string()).describe("Cards that have used up their attempts"),
 });
 export type DispatchView = z.output<typeof dispatchView>;
+
+export const usageReport = z.strictObject({
+  session_id: z.string().max(500).optional().describe("The agent's name for its conversation"),
+  model: z.string().max(500).optional(),
+  input_tokens: z.int().min(0).optional().describe("Those read from a cache are counted apart"),
+  output_tokens: z.int().min(0).optional(),
+  cached_tokens: z.int().min(0).optional(),
+  cost_usd: z.number().min(0).optional(),
+});
+export type UsageReport = z.output<typeof usageReport>;
