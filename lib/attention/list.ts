@@ -51,6 +51,6 @@ async function onOpenBoards(ctx: Context, board?: string): Promise<Prisma.Attent
 
 function addressedToActor({ actor }: Context): Prisma.AttentionWhereInput {
   const byRole = actor.roles.includes("admin") ? {} : { role: { in: [...actor.roles] } };
-  // Work that is assigned to a person is theirs alone to be reminded of.
-  return { OR: [{ ...byRole, kind: { not: "assigned" } }, { personId: actor.personId ?? -1 }] };
+  // What a person is assigned, or watches, is theirs alone to be reminded of.
+  return { OR: [{ ...byRole, kind: { notIn: ["assigned", "watched"] } }, { personId: actor.personId ?? -1 }] };
 }

@@ -8,10 +8,12 @@ import type { Status } from "@/lib/model/statuses";
 import { warnedCardView } from "@/lib/model/views/card";
 import { requireMayWaiveReview } from "./checks";
 import { type NewCard, newCard } from "./create-input";
+import { lineageOf, tenantOf } from "./lineage";
 import { checkParent, loadLinkable } from "./link-rules";
 import { type CardChanges, noteOnCard } from "./move";
-import { type CardRow, loadCard } from "./store";
+import { type CardRow, loadCard, seesCard } from "./store";
 import { isCancelled, toCardView } from "./view";
+import { addFirstWatchers } from "./watchers";
 import { chooseWorkspace } from "./workspace-choice";
 
 export const createCard = write({
@@ -35,16 +37,19 @@ export async function insertCard(
   const idempotencyKey = input.idempotency_key;
   if (idempotencyKey !== undefined) {
     const first = await ctx.db.card.findUnique({ where: { boardSlug_idempotencyKey: { boardSlug, idempotencyKey } } });
+    if (first && !seesCard(ctx.actor, first))
+      throw new Refusal("conflict", "That idempotency key is in use. Choose another.");
     if (first) return { card: first as CardRow, warnings: [] };
   }
   checkCombination(input);
   const origin = ctx.actor.run?.cardId ? await loadCard(ctx, { id: ctx.actor.run.cardId }) : null;
   if (input.review === false) requireMayWaiveReview(ctx.actor, board, origin);
-  const parents = await loadLinkable(ctx, boardSlug, input.parents, "parents");
+  const parentIds = input.reviews ? [...input.parents, input.reviews] : input.parents;
+  const parents = await loadLinkable(ctx, boardSlug, parentIds, "parents");
   const related = await loadLinkable(
     ctx,
     boardSlug,
-    input.related.filter((id) => !input.parents.includes(id)),
+    input.related.filter((id) => !parentIds.includes(id)),
     "related",
   );
   const warnings = parents.flatMap(checkParent);
@@ -53,18 +58,20 @@ export async function insertCard(
     parents.some((parent) => parent.completedAt === null),
   );
   const requesterId = ctx.actor.personId ?? origin?.requesterId ?? null;
+  const id = await unusedCardId(ctx);
 
   const card = await ctx.db.card.create({
     data: {
       ...plainColumns(input),
-      ...chooseWorkspace(ctx, board, input, origin),
+      ...chooseWorkspace(ctx, board, input, { id, origin }),
+      ...(await lineageOf(ctx, board, origin)),
       ...(status === "blocked" && firstHold(input)),
-      id: await unusedCardId(ctx),
+      id,
       title: input.title,
       boardSlug,
       status,
       assignee: input.assignee ?? (input.reference ? null : policyOf(board).default_assignee),
-      tenant: input.tenant ?? origin?.tenant,
+      tenant: tenantOf(ctx, input.tenant, origin),
       review: origin?.review || input.review,
       orphaned: parents.some(isCancelled),
       requesterId,
@@ -92,6 +99,7 @@ export async function insertCard(
   };
   await noteOnCard(ctx, card, { event: "created", payload }, status);
   await syncAttention(ctx, null, card);
+  await addFirstWatchers(ctx, card, input.watchers, origin);
   return { card: card as CardRow, warnings };
 }
 
@@ -127,6 +135,8 @@ function plainColumns(input: NewCard): CardChanges {
     body: input.body,
     priority: input.priority,
     reference: input.reference,
+    verifier: input.verifier || input.reviews !== undefined,
+    reviewsId: input.reviews,
     idempotencyKey: input.idempotency_key,
     createdByLabel: input.created_by,
     keepProcesses: input.keep_processes,

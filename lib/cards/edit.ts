@@ -31,6 +31,9 @@ export async function editFields(
     requireMayWaiveReview(ctx.actor, board, card);
     if (needsReview(card, board)) await requireNotItsWorker(ctx, card);
   }
+  if (edits.tenant !== undefined && ctx.actor.tenant !== undefined && edits.tenant !== ctx.actor.tenant) {
+    throw new Refusal("forbidden", "A token that is bound to a tenant cannot move a card out of it.");
+  }
   const set = given(edits);
   const fields = (Object.keys(set) as (keyof typeof set)[]).filter((key) => set[key] !== card[key]);
   if (fields.length === 0) return card;

@@ -112,12 +112,31 @@ async function loadRuns(ctx: Context, ids: number[]): Promise<Map<number, CardFa
   if (ids.length === 0) return new Map();
   const runs = await ctx.db.run.findMany({
     where: { id: { in: ids } },
-    select: { id: true, boardSlug: true, phase: true, claimedBy: true, note: true, lastHeartbeatAt: true },
+    select: {
+      id: true,
+      cardId: true,
+      boardSlug: true,
+      phase: true,
+      claimedBy: true,
+      note: true,
+      lastHeartbeatAt: true,
+    },
+  });
+  const cardIds = runs.flatMap((run) => run.cardId ?? []);
+  const asks = await ctx.db.ask.findMany({
+    where: { cardId: { in: cardIds }, allowed: null },
+    select: { runId: true, title: true },
   });
   return new Map(
     runs.map((run) => [
       run.id,
-      { id: run.id, phase: run.phase, claimed_by: run.claimedBy, activity: latestActivity(ctx.app.home, run).line },
+      {
+        id: run.id,
+        phase: run.phase,
+        claimed_by: run.claimedBy,
+        activity: latestActivity(ctx.app.home, run).line,
+        asking: asks.find((ask) => ask.runId === run.id)?.title,
+      },
     ]),
   );
 }

@@ -1,6 +1,7 @@
 import type { Context } from "@/lib/core";
 import type { Card } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
+import { seesCard } from "./store";
 import { isCancelled } from "./view";
 
 type Linkable = Pick<Card, "id" | "status" | "reference" | "completedAt">;
@@ -10,9 +11,17 @@ export async function loadLinkable(ctx: Context, boardSlug: string, ids: string[
   if (ids.length === 0) return [];
   const rows = await ctx.db.card.findMany({
     where: { id: { in: [...new Set(ids)] } },
-    select: { id: true, status: true, reference: true, completedAt: true, boardSlug: true, hiddenAt: true },
+    select: {
+      id: true,
+      status: true,
+      reference: true,
+      completedAt: true,
+      boardSlug: true,
+      hiddenAt: true,
+      tenant: true,
+    },
   });
-  const cards = rows.filter((card) => card.boardSlug === boardSlug && !card.hiddenAt);
+  const cards = rows.filter((card) => card.boardSlug === boardSlug && !card.hiddenAt && seesCard(ctx.actor, card));
   const found = new Set(cards.map((card) => card.id));
   const missing = ids.filter((id) => !found.has(id));
   if (missing.length > 0) {

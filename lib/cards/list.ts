@@ -60,6 +60,9 @@ export const listCards = read({
         status: input.status ?? (input.archived ? undefined : { not: "archived" }),
         assignee: input.mine ? ctx.actor.name : input.assignee,
         tenant: input.tenant,
+        ...(ctx.actor.tenant !== undefined && {
+          NOT: { OR: [{ tenant: null }, { tenant: { not: ctx.actor.tenant } }] },
+        }),
         sessionId: input.session,
         workflowTemplateId: input.workflow_template_id,
         currentStepKey: input.step_key,

@@ -7,6 +7,7 @@ import { canMove, describeRefusedMove, type Move } from "@/lib/model/moves";
 import type { Status } from "@/lib/model/statuses";
 import { endRun, type RunEnding } from "./run-ending";
 import type { CardRow } from "./store";
+import { tellWatchers } from "./watchers";
 
 export type CardChanges = Partial<Omit<Card, "seq" | "id" | "boardSlug" | "status" | "statusSince" | "updatedAt">>;
 
@@ -45,6 +46,7 @@ export async function moveCard(ctx: WriteContext, card: CardRow, change: CardMov
   const afterRun = card.currentRunId === null ? {} : await endRun(ctx, card, card.currentRunId, to, ending);
   const moved = await save(ctx, card, { ...STATUS_BOUND, ...afterRun, ...set, status: to, statusSince: ctx.now });
   await noteOnCard(ctx, card, { runId: card.currentRunId, ...change }, to);
+  if (to === "done" || (to === "archived" && card.completedAt === null)) await tellWatchers(ctx, moved);
   return moved;
 }
 

@@ -1,7 +1,7 @@
 import { loadOpenBoard } from "@/lib/boards";
 import type { Context } from "@/lib/core";
 import type { Board, Card } from "@/lib/db";
-import { seesBoard } from "@/lib/model/access";
+import { type Actor, seesBoard } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import type { Queue, Status } from "@/lib/model/statuses";
 
@@ -17,13 +17,17 @@ export const BRIEF_COLUMNS = { id: true, title: true, status: true, assignee: tr
 /** A card that the actor may not see is answered exactly as one that does not exist. */
 export async function loadCard(ctx: Context, { id, board }: CardRef): Promise<CardRow> {
   const card = await ctx.db.card.findUnique({ where: { id } });
-  if (!card || card.hiddenAt || !seesBoard(ctx.actor, card.boardSlug)) {
+  if (!card || card.hiddenAt || !seesCard(ctx.actor, card)) {
     throw new Refusal("not_found", `There is no card ${id}.`);
   }
   if (board !== undefined && card.boardSlug !== board) {
     throw new Refusal("not_found", `There is no card ${id} on the board "${board}": it is on "${card.boardSlug}".`);
   }
   return card as CardRow;
+}
+
+export function seesCard(actor: Actor, card: Pick<Card, "boardSlug" | "tenant">): boolean {
+  return seesBoard(actor, card.boardSlug) && (actor.tenant === undefined || actor.tenant === card.tenant);
 }
 
 /** A card that is about to be changed, with its board. */

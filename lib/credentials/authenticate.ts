@@ -29,7 +29,10 @@ export async function authenticate(app: App, secret: string): Promise<Actor> {
     if (credential.person?.disabledAt) throw refuse("This account has been disabled.");
     if (credential.runId !== null) {
       const run = await db.run.findUniqueOrThrow({ where: { id: credential.runId } });
-      return runActor(db, run, credential.person && personActor(credential.person));
+      const actor = await runActor(db, run, credential.person && personActor(credential.person));
+      const fenced: Permission[] = credential.kind === "run_fenced" ? ["report", "review", "approve"] : [];
+      const permissions = actor.permissions.filter((permission) => !fenced.includes(permission));
+      return { ...actor, permissions, tenant: credential.tenant ?? undefined };
     }
     if (!credential.person) throw refuse("This token is not known.");
     return personActor(credential.person, credential);
@@ -49,6 +52,7 @@ export function personActor(person: Person, credential?: Credential): Actor {
     // A token that is bound to a board must not be able to mint one that is not.
     permissions: [...unlessBound(permissionsOf(roles), boards), ...(bound ? [] : (["account"] as const))],
     boards,
+    tenant: credential?.tenant ?? undefined,
     personId: person.id,
     credentialId: credential?.id,
   };

@@ -10,9 +10,11 @@ export type CredentialKind =
   | "link"
   /** Makes the first admin, once. */
   | "setup"
-  | "run";
+  | "run"
+  /** A run's token that cannot end it or keep it alive, for an agent's environment. */
+  | "run_fenced";
 
-interface NewCredential extends Partial<Pick<Credential, "label" | "personId" | "runId" | "boardSlug">> {
+interface NewCredential extends Partial<Pick<Credential, "label" | "personId" | "runId" | "boardSlug" | "tenant">> {
   kind: CredentialKind;
   lifeSeconds?: number;
 }

@@ -11,6 +11,7 @@ import {
   toCardBrief,
   toCardView,
   toCommentView,
+  watcherNames,
 } from "@/lib/cards";
 import { type Context, read } from "@/lib/core";
 import { toEventView } from "@/lib/events";
@@ -43,6 +44,7 @@ export const showCard = read({
     handoffs: z.array(handoffView).describe("Oldest first; the last is the one in force"),
     why: whyView,
     face: cardFace,
+    watchers: z.array(z.string()),
     needs_review: z.boolean(),
     submitted_by_caller: z.boolean().describe("If so, the caller cannot approve it"),
     requested_by_caller: z.boolean().describe("If so, the caller can edit, answer and cancel it"),
@@ -69,6 +71,7 @@ export const showCard = read({
       handoffs: (await ctx.db.handoff.findMany(history)).map(toHandoffView),
       why: explain(face, await loadFleet(ctx)),
       face,
+      watchers: await watcherNames(ctx, card.id),
       needs_review: needsReview(card, await loadBoard(ctx, card.boardSlug)),
       submitted_by_caller: await hasSubmitted(ctx, card, ctx.actor.key),
       requested_by_caller: isRequester(ctx.actor, card),
@@ -97,12 +100,12 @@ async function faceOf(ctx: Context, card: CardRow): Promise<CardFace> {
 async function loadLinks(ctx: Context, id: string): Promise<z.output<typeof linkedCard>[]> {
   const brief = { select: BRIEF_COLUMNS };
   const above = await ctx.db.link.findMany({
-    where: { childId: id },
+    where: { childId: id, parent: { tenant: ctx.actor.tenant } },
     select: { kind: true, parent: brief },
     orderBy: { parentId: "asc" },
   });
   const below = await ctx.db.link.findMany({
-    where: { parentId: id, child: { hiddenAt: null } },
+    where: { parentId: id, child: { hiddenAt: null, tenant: ctx.actor.tenant } },
     select: { kind: true, child: brief },
     orderBy: { childId: "asc" },
   });

@@ -1,6 +1,7 @@
 export { type Database, openDatabase, type Queries } from "./database";
 export { asStorageRefusal } from "./faults";
 export type {
+  Ask,
   Attachment,
   Attention,
   Board,
@@ -9,9 +10,12 @@ export type {
   Credential,
   Event,
   Handoff,
+  Intent,
   Lane,
+  Model,
   Person,
   Prisma,
+  Proposal,
   Run,
   Runner,
   Tally,

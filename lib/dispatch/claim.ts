@@ -12,7 +12,7 @@ import { fromJson } from "@/lib/model/json";
 import type { LaneKind } from "@/lib/model/lanes";
 import { addSeconds } from "@/lib/model/time";
 import { type AssignmentView, assignmentView, dispatchView } from "@/lib/model/views/runner";
-import { openRun, tripAttemptCap } from "@/lib/runs";
+import { openRun, tripAttemptCap, worktreeOf } from "@/lib/runs";
 import { randomHex } from "@/lib/system/random";
 import { loadRunner, ownRunRef, runnerRef } from "./ownership";
 import { planStarts, type Start } from "./plan";
@@ -109,6 +109,7 @@ async function toAssignment(
   lane: Lane,
   board: Board,
 ): Promise<AssignmentView> {
+  const config = configOf(lane);
   const kept = card.keepProcesses
     ? await ctx.db.run.findMany({ where: { cardId: card.id, id: { lt: run.id } }, select: { marker: true } })
     : [];
@@ -117,21 +118,24 @@ async function toAssignment(
     marker: run.marker ?? "",
     board: board.slug,
     env: envOf(board),
-    lane: { name: lane.name, kind: lane.kind as LaneKind, config: configOf(lane) },
+    lane: { name: lane.name, kind: lane.kind as LaneKind, config },
     max_runtime_seconds: run.maxRuntimeSeconds ?? policyOf(board).max_runtime_seconds,
     // A reviewer needs what the worker left running; a new attempt must not start beside it.
     kept_markers: run.queue === "review" ? [] : kept.flatMap((earlier) => earlier.marker ?? []),
     card: {
       id: card.id,
+      title: card.title,
+      verifier: card.verifier,
       tenant: card.tenant,
       workspace_kind: card.workspaceKind,
       workspace_path: card.workspacePath,
       keep_processes: card.keepProcesses,
-      model: card.modelOverride,
-      provider: card.providerOverride,
-      reasoning_effort: card.reasoningEffort,
+      model: card.modelOverride ?? config.model,
+      provider: card.modelOverride ? card.providerOverride : config.provider,
+      reasoning_effort: card.reasoningEffort ?? config.effort,
       skills: fromJson<string[]>(card.skills) ?? [],
     },
+    worktree: await worktreeOf(ctx, card),
     worker: run.workerPid === null ? null : { pid: run.workerPid, birth: run.workerBirth },
   };
 }

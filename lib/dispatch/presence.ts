@@ -87,12 +87,24 @@ export const pollRunner = read({
     const live = { releasedAt: null, host: ctx.actor.host };
     const runs = await ctx.db.run.findMany({
       where: live,
-      select: { id: true, runnerId: true, outcome: true, turns: true, endedByWorker: true, lastHeartbeatAt: true },
+      select: {
+        id: true,
+        cardId: true,
+        runnerId: true,
+        outcome: true,
+        turns: true,
+        endedByWorker: true,
+        lastHeartbeatAt: true,
+      },
     });
     if (runs.length === 0) return { runs: [], others: [] };
     const submitted = await ctx.db.run.findMany({
       where: { ...live, submission: { not: null } },
       select: { id: true },
+    });
+    const answered = await ctx.db.ask.findMany({
+      where: { cardId: { in: runs.flatMap((run) => run.cardId ?? []) }, allowed: { not: null } },
+      select: { id: true, runId: true, allowed: true },
     });
     const otherIds = runs.flatMap(({ runnerId }) => (runnerId !== null && runnerId !== runner_id ? runnerId : []));
     const others = otherIds.length > 0 ? await ctx.db.runner.findMany({ where: { id: { in: otherIds } } }) : [];
@@ -105,6 +117,9 @@ export const pollRunner = read({
           turn: run.turns,
           ended_by_worker: run.endedByWorker,
           submitted: submitted.some(({ id }) => id === run.id),
+          answers: answered
+            .filter((ask) => ask.runId === run.id)
+            .map(({ id, allowed }) => ({ id, allowed: allowed === true })),
           last_heartbeat_ms: run.lastHeartbeatAt?.getTime() ?? null,
         })),
       others: others.map((other) => ({

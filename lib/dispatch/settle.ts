@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { closeAsks } from "@/lib/asks";
 import { attachmentName, discardBlob, receiveUpload, storeAttachment } from "@/lib/attachments";
 import { noteOnCard, openParents } from "@/lib/cards";
 import { write } from "@/lib/core";
 import type { Run } from "@/lib/db";
-import { pauseLaneUntil } from "@/lib/fleet";
+import { pauseLaneAndAlert, pauseLaneUntil } from "@/lib/fleet";
 import { configOf, loadLane } from "@/lib/lanes";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
@@ -11,11 +12,13 @@ import { fromJson } from "@/lib/model/json";
 import { LIMITS } from "@/lib/model/limits";
 import { FAULTS } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
+import { changesView } from "@/lib/model/views/history";
 import { applyHandoff, collectArtifacts, failRun, type Submission } from "@/lib/runs";
 import { loadOwnOpenRun, loadOwnRun, ownRunRef } from "./ownership";
 
 /** Turns that a run gets in which to pass its checks. */
 const MAX_TURNS = 3;
+const MAX_PAUSE_SECONDS = 7 * 86_400;
 
 export const beginChecks = write({
   summary: "Start checking a submitted hand-off, now that its worker has stopped",
@@ -61,19 +64,22 @@ export const settleHandoff = write({
         z.strictObject({ declared: z.string(), attachment_id: field.rowId.optional(), problem: z.string().optional() }),
       )
       .max(LIMITS.artifacts),
+    changes: changesView.optional(),
+    problem: z.string().optional().describe("Why the hand-off could not be frozen"),
     by_exit: z.boolean().default(false).describe("The runner made the hand-off, from a command's output"),
   }),
   output: z.object({ next: z.enum(["turn", "end"]) }),
-  async run(ctx, { artifacts, by_exit, ...ref }) {
+  async run(ctx, { artifacts, changes, problem, by_exit, ...ref }) {
     const { run, card, board } = await loadOwnOpenRun(ctx, ref);
     const submission = submissionOf(run);
     const evidence = await collectArtifacts(ctx, card.id, submission.artifacts, { runId: run.id, frozen: artifacts });
     if (by_exit)
       evidence.checks.unshift({ kind: "exit", name: "The command", passed: true, detail: "Exited with code 0" });
     const problems = evidence.checks.filter((check) => !check.passed).map((check) => check.detail);
+    if (problem) problems.push(problem);
     for (const parent of await openParents(ctx, card.id)) problems.push(`The card now waits for ${parent.id}.`);
     if (problems.length === 0) {
-      await applyHandoff(ctx, card, board, submission, evidence);
+      await applyHandoff(ctx, card, board, submission, { ...evidence, changes });
       return { next: "end" as const };
     }
     const feedback = problems.join("\n");
@@ -95,9 +101,14 @@ export const failRunnerRun = write({
   summary: "End a run with a fault",
   route: "POST /runners/{runner_id}/runs/{run_id}/fail",
   access: ["supervise"],
-  input: ownRunRef.extend({ outcome: z.enum(FAULTS), error: z.string(), details: field.metadata.optional() }),
+  input: ownRunRef.extend({
+    outcome: z.enum(FAULTS),
+    error: z.string(),
+    details: field.metadata.optional(),
+    retry_after_seconds: z.number().min(0).optional(),
+  }),
   output: z.object({ ended: z.boolean().describe("False when a hand-off got in first: it must be settled instead") }),
-  async run(ctx, { runner_id, run_id, ...failure }) {
+  async run(ctx, { runner_id, run_id, retry_after_seconds: resetsIn, ...failure }) {
     const { run, card, board } = await loadOwnOpenRun(ctx, { runner_id, run_id });
     if (run.submission !== null) return { ended: false };
     if (failure.outcome === "rate_limited") {
@@ -105,10 +116,14 @@ export const failRunnerRun = write({
       await pauseLaneUntil(
         ctx,
         lane,
-        addSeconds(ctx.now, configOf(lane).cooldown_seconds),
+        addSeconds(
+          ctx.now,
+          resetsIn ? Math.min(MAX_PAUSE_SECONDS, Math.ceil(resetsIn)) : configOf(lane).cooldown_seconds,
+        ),
         "its provider's rate limit",
       );
     }
+    if (failure.outcome === "unauthorized") await pauseLaneAndAlert(ctx, run.lane ?? "", failure.error);
     await failRun(ctx, card, board, failure);
     return { ended: true };
   },
@@ -126,6 +141,7 @@ export const releaseRun = write({
     if (releasedAt) return {};
     await ctx.db.run.updateMany({ where: { id }, data: { releasedAt: ctx.now, leaseExpiresAt: null } });
     if (cardId === null) return {};
+    await closeAsks(ctx, cardId, id);
     await ctx.db.card.updateMany({ where: { id: cardId, stoppingRunId: id }, data: { stoppingRunId: null } });
     await noteOnCard(ctx, { id: cardId, boardSlug }, { event: "released", runId: id });
     return {};

@@ -1,68 +1,100 @@
 import { z } from "zod";
-import { annotateCard, noteOnCard } from "@/lib/cards";
-import { inReadTransaction, task, write } from "@/lib/core";
+import { annotateCard, type CardRow } from "@/lib/cards";
+import { type WriteContext, write } from "@/lib/core";
 import { issueCredential } from "@/lib/credentials";
-import { RunLog } from "@/lib/logs";
+import type { Lane, Run } from "@/lib/db";
+import { configOf, loadLane } from "@/lib/lanes";
 import * as field from "@/lib/model/fields";
+import { guidanceFor, NUDGE } from "@/lib/model/guidance";
+import { fromJson } from "@/lib/model/json";
+import { isAgentKind } from "@/lib/model/lanes";
 import { buildContext } from "@/lib/runs";
-import { loadOwnOpenRun, loadOwnRun, ownRunRef } from "./ownership";
+import { renderSkills } from "@/lib/skills";
+import { loadOwnOpenRun, ownRunRef } from "./ownership";
 
 export const beginTurn = write({
-  summary: "Start a turn: get the worker's token, its context, and the files to lay out for it",
+  summary: "Start a turn: get the worker's tokens, its context, and the files to lay out for it",
   route: "POST /runners/{runner_id}/runs/{run_id}/turns",
   access: ["supervise"],
   secret: true,
-  input: ownRunRef.extend({ workspace: field.absolutePath, inputs: field.absolutePath }),
+  input: ownRunRef.extend({
+    workspace: field.absolutePath,
+    inputs: field.absolutePath,
+    base: field.commit.optional().describe("The commit that a worktree's own work starts from"),
+    nudge: z.boolean().default(false).describe("The last turn ended without a report"),
+  }),
   output: z.object({
     turn: z.int(),
-    token: z.string(),
+    token: z.string().describe("For the worker's environment"),
+    mcp_token: z.string().describe("For the agent's connection to the board's tools"),
     context: z.string(),
+    follow_up: z.string().nullable(),
+    resume_session: z.string().nullable(),
+    missing_skills: z.array(z.string()),
     files: z.array(z.object({ attachment_id: z.int(), path: z.string() })),
   }),
-  async run(ctx, { workspace, inputs, ...ref }) {
+  async run(ctx, { workspace, inputs, base, nudge, ...ref }) {
     const { run, card: claimed } = await loadOwnOpenRun(ctx, ref);
+    const lane = await loadLane(ctx, run.lane ?? "");
     const turn = run.turns + 1;
     await ctx.db.run.updateMany({ where: { id: run.id }, data: { turns: turn, phase: "working" } });
-    const workspaceHost = claimed.workspaceKind === "scratch" ? run.host : null;
-    const card =
-      claimed.workspacePath === workspace && claimed.workspaceHost === workspaceHost
-        ? claimed
-        : await annotateCard(ctx, claimed, {
-            event: "workspace_made",
-            payload: { path: workspace },
-            runId: run.id,
-            set: { workspacePath: workspace, workspaceHost },
-          });
-    const { text: context, files } = await buildContext(ctx, card, inputs);
-    const { secret: token } = await issueCredential(ctx, { kind: "run", runId: run.id });
-    return { turn, token, context, files: files.map(({ attachment_id, path }) => ({ attachment_id, path })) };
+    const card = await recordWorkspace(ctx, claimed, run, workspace, base ?? null);
+    const { text, files } = await buildContext(ctx, card, inputs);
+    // Hermes loads a card's skills itself, from its profile.
+    const skills = renderSkills(ctx.app.home, lane.kind === "hermes" ? [] : (fromJson<string[]>(card.skills) ?? []));
+    const isAgent = isAgentKind(lane.kind);
+    const { secret: full } = await issueCredential(ctx, { kind: "run", runId: run.id });
+    return {
+      turn,
+      token: isAgent ? (await issueCredential(ctx, { kind: "run_fenced", runId: run.id })).secret : full,
+      mcp_token: full,
+      context: [...(isAgent ? [guidance(lane, run, card)] : []), text, ...skills.sections].join("\n\n"),
+      follow_up: nudge
+        ? NUDGE
+        : run.feedback && `Your hand-off was not accepted.\n\n${run.feedback}\n\nMend that, and report again.`,
+      resume_session: isAgent ? (run.sessionId ?? (await earlierSession(ctx, run))) : null,
+      missing_skills: skills.missing,
+      files: files.map(({ attachment_id, path }) => ({ attachment_id, path })),
+    };
   },
 });
 
-export const reportSpawn = write({
-  summary: "Record the process that a turn started",
-  route: "POST /runners/{runner_id}/runs/{run_id}/spawned",
-  access: ["supervise"],
-  input: ownRunRef.extend({ pid: z.int().positive(), birth: z.string().nullable() }),
-  output: z.object({}),
-  async run(ctx, { pid, birth, ...ref }) {
-    const { id, cardId, boardSlug, turns } = await loadOwnRun(ctx, ref);
-    await ctx.db.run.updateMany({ where: { id }, data: { workerPid: pid, workerBirth: birth } });
-    if (cardId)
-      await noteOnCard(ctx, { id: cardId, boardSlug }, { event: "spawned", payload: { pid, turn: turns }, runId: id });
-    return {};
-  },
-});
+async function recordWorkspace(
+  ctx: WriteContext,
+  card: CardRow,
+  run: Run,
+  path: string,
+  base: string | null,
+): Promise<CardRow> {
+  const workspaceHost = card.workspaceKind === "dir" ? null : run.host;
+  if (card.workspacePath === path && card.workspaceHost === workspaceHost && card.baseCommit === base) return card;
+  return annotateCard(ctx, card, {
+    event: "workspace_made",
+    payload: { path, base: base ?? undefined },
+    runId: run.id,
+    set: { workspacePath: path, workspaceHost, baseCommit: base },
+  });
+}
 
-export const appendRunLog = task({
-  summary: "Add output to a run's log",
-  route: "POST /runners/{runner_id}/runs/{run_id}/log",
-  access: ["supervise"],
-  input: ownRunRef.extend({ text: z.string() }),
-  output: z.object({}),
-  async run(outer, { text, ...ref }) {
-    const run = await inReadTransaction(outer, (ctx) => loadOwnRun(ctx, ref));
-    new RunLog(outer.app.home, run).append(text);
-    return {};
-  },
-});
+function guidance(lane: Lane, run: Run, card: CardRow): string {
+  const working = configOf(lane).roles.includes("orchestrator") ? "orchestrator" : "worker";
+  const facts = {
+    tenant: card.tenant,
+    verifier: card.verifier && run.queue !== "review",
+    worktree: card.repoPath !== null,
+  };
+  return guidanceFor(run.queue === "review" ? "reviewer" : working, facts);
+}
+
+/** The lane's last conversation about this card, unless that one ended in a fault, which it might repeat. */
+async function earlierSession(ctx: WriteContext, run: Run): Promise<string | null> {
+  const earlier = await ctx.db.run.findFirst({
+    where: { cardId: run.cardId, lane: run.lane, host: run.host, sessionId: { not: null } },
+    orderBy: { id: "desc" },
+    select: { sessionId: true, outcome: true },
+  });
+  const faulty = ["crashed", "protocol_violation", "timed_out", "stale", "spawn_failed"].includes(
+    earlier?.outcome ?? "",
+  );
+  return faulty ? null : (earlier?.sessionId ?? null);
+}

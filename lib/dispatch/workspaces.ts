@@ -9,14 +9,24 @@ export const spentWorkspaces = read({
   route: "GET /runners/workspaces",
   access: ["supervise"],
   input: z.strictObject({}),
-  output: z.array(z.object({ board: z.string(), card: z.string() })),
+  output: z.array(
+    z.object({
+      board: z.string(),
+      card: z.string(),
+      worktree: z.object({ repo: z.string(), branch: z.string() }).nullable(),
+    }),
+  ),
   async run(ctx) {
     const cards = await ctx.db.card.findMany({
       where: { workspaceHost: ctx.actor.host ?? LOCAL_HOST, status: "archived", stoppingRunId: null },
-      select: { id: true, boardSlug: true },
+      select: { id: true, boardSlug: true, repoPath: true, branchName: true },
       take: 100,
     });
-    return cards.map((card) => ({ board: card.boardSlug, card: card.id }));
+    return cards.map(({ boardSlug: board, id: card, repoPath: repo, branchName: branch }) => ({
+      board,
+      card,
+      worktree: repo && branch ? { repo, branch } : null,
+    }));
   },
 });
 

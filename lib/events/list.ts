@@ -26,9 +26,13 @@ export const listEvents = read({
   async run(ctx, { cursor, board, task_id, assignee, tenant, kinds }) {
     if (cursor === undefined) return { events: [], cursor: await latestCursor(ctx), more: false };
     const page = await readEvents(ctx, cursor, board, { cardId: task_id, kind: kinds && { in: kinds } });
-    if (assignee === undefined && tenant === undefined) return page;
+    const bound = ctx.actor.tenant;
+    if (assignee === undefined && tenant === undefined && bound === undefined) return page;
     const ids = [...new Set(page.events.flatMap((event) => event.task_id ?? []))];
-    const cards = await ctx.db.card.findMany({ where: { id: { in: ids }, assignee, tenant }, select: { id: true } });
+    const cards = await ctx.db.card.findMany({
+      where: { id: { in: ids }, assignee, tenant, AND: { tenant: bound } },
+      select: { id: true },
+    });
     const wanted = new Set<string | null>(cards.map((card) => card.id));
     return { ...page, events: page.events.filter((event) => wanted.has(event.task_id)) };
   },

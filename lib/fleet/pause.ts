@@ -1,12 +1,14 @@
 import { z } from "zod";
+import { openAttention, resolveAttention } from "@/lib/attention";
 import { loadOpenBoard } from "@/lib/boards";
 import { type CardRow, landing, moveCard } from "@/lib/cards";
 import { type Context, forbid, readSetting, type WriteContext, write, writeSetting } from "@/lib/core";
 import type { Board, Lane } from "@/lib/db";
 import { appendEvent } from "@/lib/events";
-import { isPaused, loadLane } from "@/lib/lanes";
+import { isPaused, laneKey, loadLane } from "@/lib/lanes";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { clip } from "@/lib/model/format";
 import { epoch } from "@/lib/model/time";
 import { fleetView } from "@/lib/model/views/fleet";
 import { loadFleet } from "./status";
@@ -78,6 +80,7 @@ async function setPause(
   if (lane !== undefined) {
     await loadLane(ctx, lane);
     await ctx.db.lane.update({ where: { name: lane }, data: { ...pause, pausedUntil: null } });
+    if (!pause.pausedAt) await resolveAttention(ctx, laneKey(lane));
     return appendEvent(ctx, { kind: `lane_${verb}`, payload });
   }
   await writeSetting(
@@ -115,6 +118,15 @@ export async function pauseLaneUntil(ctx: WriteContext, lane: Lane, until: Date,
     data: { pausedAt: ctx.now, pausedUntil: until, pauseReason: reason },
   });
   await appendEvent(ctx, { kind: "lane_paused", payload: { lane: lane.name, reason, until: epoch(until) } });
+}
+
+/** No card can succeed on a lane whose credentials are refused, and only a person can mend them. */
+export async function pauseLaneAndAlert(ctx: WriteContext, name: string, error: string): Promise<void> {
+  const reason = "its provider refused its credentials";
+  await ctx.db.lane.update({ where: { name }, data: { pausedAt: ctx.now, pausedUntil: null, pauseReason: reason } });
+  await appendEvent(ctx, { kind: "lane_paused", payload: { lane: name, reason } });
+  const title = `The lane ${name} is paused: ${reason}. Mend them, then resume it`;
+  await openAttention(ctx, laneKey(name), { kind: "alert", role: "admin", title, detail: clip(error, 1000) });
 }
 
 export async function requireNotPaused(ctx: Context, board: Board, lane: Lane | null): Promise<void> {

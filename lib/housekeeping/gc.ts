@@ -5,7 +5,7 @@ import { inReadTransaction, inWriteTransaction, type TaskContext, task } from "@
 import { forgetWorkspace, spentWorkspaces } from "@/lib/dispatch";
 import { RunLog } from "@/lib/logs";
 import { addSeconds } from "@/lib/model/time";
-import { removeScratch } from "@/lib/workspaces";
+import { removeWorkspace } from "@/lib/workspaces";
 
 const DAY_SECONDS = 86_400;
 
@@ -31,7 +31,7 @@ async function removeWorkspaces(outer: TaskContext): Promise<number> {
     const spent = await inReadTransaction(outer, (ctx) => spentWorkspaces.run(ctx, {}));
     if (spent.length === 0) return count;
     for (const place of spent) {
-      const removed = await removeScratch(outer.app.home, place);
+      const removed = await removeWorkspace(outer.app.home, outer.app.env, place);
       await inWriteTransaction(outer, (ctx) => forgetWorkspace.run(ctx, { card: place.card, removed }, undefined));
       count += Number(removed);
     }

@@ -60,6 +60,8 @@ export interface Actor {
   permissions: readonly Permission[];
   /** Null for every board. */
   boards: readonly string[] | null;
+  /** Sees and makes only this tenant's cards. */
+  tenant?: string;
   personId?: number;
   credentialId?: number;
   run?: { id: number; cardId: string | null };
@@ -71,7 +73,7 @@ export function can(actor: Pick<Actor, "permissions">, permission: Permission): 
   return actor.permissions.includes(permission);
 }
 
-export function seesBoard(actor: Actor, slug: string): boolean {
+export function seesBoard(actor: Pick<Actor, "boards">, slug: string): boolean {
   return actor.boards === null || actor.boards.includes(slug);
 }
 

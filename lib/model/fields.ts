@@ -77,6 +77,7 @@ export const metadata = z
 export type Metadata = z.output<typeof metadata>;
 
 export const priority = z.int32().describe("A larger priority goes first");
+export const commit = z.string().regex(/^[0-9a-f]{40,64}$/, "must be the full hash of a commit");
 export const rowId = z.int().positive();
 
 const YEAR_SECONDS = 366 * 86_400;

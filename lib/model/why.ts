@@ -57,6 +57,15 @@ function explainWait(card: CardFace): WhyView {
 }
 
 function explainRun(card: CardFace): WhyView {
+  if (card.run?.asking) {
+    return stuck(
+      "asking",
+      `Asks permission: ${card.run.asking}`,
+      "a reviewer or an orchestrator",
+      "Allow or deny it",
+      `asks ${card.id}`,
+    );
+  }
   const phase = card.run?.phase ?? "working";
   if (phase === "checking") return fine("checking", "Its hand-off is being checked");
   if (phase === "judging") return fine("judging", "Its hand-off is with the judge");

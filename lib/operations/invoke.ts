@@ -14,6 +14,7 @@ import { parseInput } from "./parse";
 import { once } from "./receipts";
 import { OPERATIONS } from "./registry";
 import { redactorForRun } from "./run-secrets";
+import { requireTenantAware } from "./tenants";
 import type { CallOptions, Client, OperationName, Output } from "./types";
 
 /** The one way in, for every surface: permission, then input, then the handler in its transaction. */
@@ -26,6 +27,7 @@ export async function invoke<Name extends OperationName>(
 ): Promise<Output<Name>> {
   const operation: Operation = OPERATIONS[name];
   if (operation.access !== "public") requirePermission(actor, operation.access, asAction(operation.summary));
+  requireTenantAware(actor, name);
   const input = parseInput(operation.input, rawInput);
   const scope = { app, actor, upload: options.upload };
   if (operation.mode === "task") return (await operation.run(scope, input)) as Output<Name>;

@@ -22,7 +22,7 @@ export async function once(ctx: WriteContext, request: KeyedRequest, work: () =>
   }
   const { actor, app } = ctx;
   // A token bound to one board must not be handed what another token of the same person did elsewhere.
-  const actorKey = [actor.key, actor.run?.id, actor.boards].join("/");
+  const actorKey = [actor.key, actor.run?.id, actor.boards, ...(actor.tenant ? [actor.tenant] : [])].join("/");
   // Keyed, because the input may hold a password.
   const requestHash = createHmac("sha256", app.ownerKey).update(canonicalJson(request.identity)).digest("hex");
   const cipherKey = createHmac("sha256", app.ownerKey).update("receipts").digest();

@@ -1,3 +1,4 @@
+import * as asks from "@/lib/asks";
 import * as attachments from "@/lib/attachments";
 import * as attention from "@/lib/attention";
 import * as boards from "@/lib/boards";
@@ -58,6 +59,9 @@ export const OPERATIONS = {
   "cards.reject": review.rejectCard,
   "cards.archive": cards.archiveCard,
   "cards.hide": cards.hideCard,
+  "cards.watch": cards.watchCard,
+  "asks.list": asks.listAsks,
+  "asks.answer": asks.answerAsk,
 
   "attachments.add": attachments.addAttachment,
   "attachments.list": attachments.listAttachments,
@@ -108,6 +112,9 @@ export const OPERATIONS = {
   "runner.beginTurn": dispatch.beginTurn,
   "runner.spawned": dispatch.reportSpawn,
   "runner.appendLog": dispatch.appendRunLog,
+  "runner.usage": dispatch.reportUsage,
+  "runner.ask": dispatch.askForRun,
+  "runner.hold": dispatch.holdForRun,
   "runner.beginChecks": dispatch.beginChecks,
   "runner.storeArtifact": dispatch.storeArtifact,
   "runner.settle": dispatch.settleHandoff,

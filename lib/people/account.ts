@@ -79,7 +79,17 @@ async function requireKnowsPassword(outer: TaskContext, attempt: string): Promis
 }
 
 async function toSelfView(ctx: Context): Promise<SelfView> {
-  const { kind, name, roles, permissions, boards } = ctx.actor;
+  const { kind, name, roles, permissions, boards, tenant = null, run } = ctx.actor;
   const has_password = kind === "person" && (await loadPerson(ctx, name)).passwordHash !== null;
-  return { kind, name, roles: [...roles], permissions: [...permissions], boards: boards && [...boards], has_password };
+  return {
+    kind,
+    name,
+    roles: [...roles],
+    permissions: [...permissions],
+    boards: boards && [...boards],
+    has_password,
+    tenant,
+    card: run?.cardId ?? null,
+    run_id: run?.id ?? null,
+  };
 }

@@ -36,10 +36,11 @@ export const createToken = write({
     person: field.name.optional().describe("Whose token it is; the caller's if omitted"),
     label: field.label.optional(),
     board: field.boardSlug.optional().describe("Bind the token to this board"),
+    tenant: field.label.optional().describe("Bind the token to this tenant's cards"),
     expires_in: field.duration.optional(),
   }),
   output: tokenView.extend({ token: z.string() }),
-  async run(ctx, { person: name = ctx.actor.name, label, board, expires_in }) {
+  async run(ctx, { person: name = ctx.actor.name, label, board, tenant, expires_in }) {
     if (name !== ctx.actor.name) requirePermission(ctx.actor, ["install"], "make a token for someone else");
     else if (ctx.actor.kind === "owner") throw new Refusal("invalid", "Say whose token it is.", { field: "person" });
     const person = await loadActivePerson(ctx, name);
@@ -49,9 +50,10 @@ export const createToken = write({
       personId: person.id,
       label,
       boardSlug: board,
+      tenant,
       lifeSeconds: expires_in,
     });
-    await appendEvent(ctx, { kind: "token_made", payload: { id: credential.id, person: name, label, board } });
+    await appendEvent(ctx, { kind: "token_made", payload: { id: credential.id, person: name, label, board, tenant } });
     return { ...toTokenView(credential, name), token: secret };
   },
 });
@@ -79,6 +81,6 @@ function liveTokensOf(actor: Actor): Partial<Credential> {
 }
 
 function toTokenView(token: Credential, person: string): TokenView {
-  const { id, label, boardSlug: board } = token;
-  return { id, person, label, board, created_at: epoch(token.createdAt), expires_at: epoch(token.expiresAt) };
+  const { id, label, boardSlug: board, tenant } = token;
+  return { id, person, label, board, tenant, created_at: epoch(token.createdAt), expires_at: epoch(token.expiresAt) };
 }

@@ -18,11 +18,22 @@ interface ChildOptions {
   cwd: string;
   env: Record<string, string>;
   tree: ProcessTree;
+  user?: { uid: number; gid: number };
 }
 
 /** Starts a process in a session of its own, as part of a run's tree. Rejects if it cannot be started. */
-export async function startChild(program: string, args: string[], { cwd, env, tree }: ChildOptions): Promise<Child> {
-  const child = spawn(program, args, { cwd, env: env as NodeJS.ProcessEnv, detached: true });
+export async function startChild(
+  program: string,
+  args: string[],
+  { cwd, env, tree, user }: ChildOptions,
+): Promise<Child> {
+  const child = spawn(program, args, {
+    cwd,
+    env: env as NodeJS.ProcessEnv,
+    detached: true,
+    uid: user?.uid,
+    gid: user?.gid,
+  });
   const { pid, stdin, stdout, stderr } = child;
   if (pid === undefined) throw (await once(child, "error"))[0];
   const identity = identify(pid);

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { RATE_LIMIT_EXIT_CODE } from "@/lib/model/outcomes";
-import { type Child, describeExit, startChild } from "./child";
+import { type Child, describeExit } from "./child";
 import type { Driver, DriverSetting, Turn, TurnEnd } from "./driver";
 import { Excerpt } from "./excerpt";
 
@@ -15,21 +15,16 @@ export class CommandDriver implements Driver {
 
   constructor(private readonly setting: DriverSetting) {}
 
-  async runTurn({ number, token, context }: Turn): Promise<TurnEnd> {
-    const { assignment, workspace, output, tree, onSpawn } = this.setting;
-    const env = { ...this.setting.env, MUSTER_TOKEN: token, MUSTER_TURN: String(number) };
-    const child = await startChild("/bin/sh", ["-c", assignment.lane.config.command ?? ""], {
-      cwd: workspace,
-      env,
-      tree,
-    });
+  async runTurn({ number, token, prompt }: Turn): Promise<TurnEnd> {
+    const { assignment, output, spawn } = this.setting;
+    const env = { MUSTER_TOKEN: token, MUSTER_TURN: String(number) };
+    const child = await spawn("/bin/sh", ["-c", assignment.lane.config.command ?? ""], env);
     this.child = child;
-    onSpawn(child.identity);
 
     const reply = new Excerpt(REPLY_END_CHARACTERS, REPLY_END_CHARACTERS);
     const complaint = new Excerpt(0, ERROR_CHARACTERS);
     const captures = [output.capture(child.stdout, reply.add), output.capture(child.stderr, complaint.add)];
-    child.stdin.end(context);
+    child.stdin.end(prompt);
     const exit = await child.exited;
     await Promise.all(captures.map((capture) => capture.drain()));
 

@@ -2,6 +2,7 @@ import { delimiter } from "node:path";
 import type { AssignmentView } from "@/lib/model/views/runner";
 import { MARKER_VARIABLE } from "@/lib/system/processes";
 import type { RunnerHost } from "./host";
+import type { WorkerUser } from "./worker-user";
 
 /** Enough to find programs, speak the user's language and trust the usual certificates. Nothing here is a secret. */
 const INHERITED =
@@ -17,12 +18,17 @@ export function runEnvironment(
   host: RunnerHost,
   assignment: AssignmentView,
   folders: RunFolders,
+  user?: WorkerUser,
 ): Record<string, string> {
   const { card, lane } = assignment;
-  const inherited = Object.entries(host.env).filter(
-    ([name]) => INHERITED.test(name) || lane.config.pass_env.includes(name),
-  );
-  const configured = { ...Object.fromEntries(inherited), ...assignment.env, ...lane.config.env };
+  const inherits = (name: string): boolean => INHERITED.test(name) && !(user && /^(XDG_|TMPDIR)/.test(name));
+  const inherited = Object.entries(host.env).filter(([name]) => inherits(name) || lane.config.pass_env.includes(name));
+  const configured: Record<string, string | undefined> = {
+    ...Object.fromEntries(inherited),
+    ...user?.env,
+    ...assignment.env,
+    ...lane.config.env,
+  };
   const variables: Record<string, string | null | undefined> = {
     ...configured,
     PATH: [host.binFolder, configured.PATH ?? "/usr/local/bin:/usr/bin:/bin"].join(delimiter),
@@ -38,6 +44,15 @@ export function runEnvironment(
     MUSTER_MODEL: card.model,
     MUSTER_PROVIDER: card.provider,
     MUSTER_EFFORT: card.reasoning_effort,
+    MUSTER_BRANCH: assignment.worktree?.branch,
+    ...(lane.config.hermes_aliases && {
+      HERMES_KANBAN_TASK: card.id,
+      HERMES_KANBAN_BOARD: assignment.board,
+      HERMES_KANBAN_RUN_ID: String(assignment.run_id),
+      HERMES_KANBAN_WORKSPACE: folders.workspace,
+      HERMES_KANBAN_BRANCH: assignment.worktree?.branch,
+      HERMES_TENANT: card.tenant,
+    }),
     [MARKER_VARIABLE]: assignment.marker,
   };
   return Object.fromEntries(

@@ -11,6 +11,9 @@ export class RunWatch {
   /** Null once the run is no longer this runner's. */
   state: RunStateView | null;
   shuttingDown = false;
+  /** The run's processes are being ended, so no more may start. */
+  swept = false;
+  private readonly asks = new Map<number, (allowed: boolean) => void>();
   private readonly latch: Latch;
   private readonly deadline: number;
 
@@ -19,7 +22,15 @@ export class RunWatch {
     private readonly clock: Clock,
   ) {
     const { run_id } = assignment;
-    this.state = { run_id, outcome: null, turn: 0, ended_by_worker: false, submitted: false, last_heartbeat_ms: null };
+    this.state = {
+      run_id,
+      outcome: null,
+      turn: 0,
+      ended_by_worker: false,
+      submitted: false,
+      last_heartbeat_ms: null,
+      answers: [],
+    };
     this.latch = new Latch(clock);
     this.deadline = clock.now().getTime() + assignment.max_runtime_seconds * 1000;
   }
@@ -34,7 +45,21 @@ export class RunWatch {
     if (!known || (state && (known.outcome !== null || state.turn < known.turn))) return;
     const submitted = known.submitted && known.turn === state?.turn;
     this.state = state && { ...state, submitted: state.submitted || submitted };
+    this.deliverAnswers();
     this.latch.raise();
+  }
+
+  /** Resolves with a person's answer to a request for permission, or with false once the run is over. */
+  answerTo(askId: number): Promise<boolean> {
+    return new Promise((resolve) => {
+      this.asks.set(askId, resolve);
+      this.deliverAnswers();
+    });
+  }
+
+  markSwept(): void {
+    this.swept = true;
+    this.deliverAnswers();
   }
 
   turnBegan(turn: number): void {
@@ -72,7 +97,11 @@ export class RunWatch {
         await this.latch.wait(graceEndsAt - now);
         continue;
       }
-      const lastSign = Math.max(startedAt, output.lastOutputAt, state.last_heartbeat_ms ?? 0);
+      const lastSign = Math.max(
+        this.asks.size > 0 ? now : startedAt,
+        output.lastOutputAt,
+        state.last_heartbeat_ms ?? 0,
+      );
       const stallsAt = stallSeconds === null ? Number.POSITIVE_INFINITY : lastSign + stallSeconds * 1000;
       if (this.shuttingDown) return INTERRUPTED;
       if (now >= this.deadline) return this.timeout();
@@ -81,6 +110,16 @@ export class RunWatch {
       await this.latch.wait(Math.min(this.deadline, stallsAt) - now);
     }
     return turn;
+  }
+
+  private deliverAnswers(): void {
+    for (const [id, resolve] of this.asks) {
+      const allowed =
+        this.isOpen && !this.swept ? this.state?.answers.find((answer) => answer.id === id)?.allowed : false;
+      if (allowed === undefined) continue;
+      this.asks.delete(id);
+      resolve(allowed);
+    }
   }
 
   private timeout(): Failure {

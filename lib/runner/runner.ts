@@ -2,8 +2,9 @@ import { isRefusal } from "@/lib/model/errors";
 import type { AssignmentView, DispatchView } from "@/lib/model/views/runner";
 import type { Output } from "@/lib/operations/types";
 import { identify, isAlive, processTable } from "@/lib/system/processes";
-import { removeScratch } from "@/lib/workspaces";
+import { removeWorkspace } from "@/lib/workspaces";
 import type { RunnerHost } from "./host";
+import { RunLink } from "./run-link";
 import { SupervisedRun } from "./supervised-run";
 
 const RENEW_MS = 10_000;
@@ -60,7 +61,7 @@ export class Runner {
   /** Stops every worker. Their cards are queued again at no cost, and hand-offs already made are settled. */
   async stop(): Promise<void> {
     this.stopping = true;
-    for (const { run } of this.runs.values()) run.watch.shutDown();
+    for (const { run } of this.runs.values()) run.link.watch.shutDown();
     await Promise.all([...[...this.runs.values()].map(({ done }) => done), this.clearing]);
     this.cancelRenewal?.();
     this.cancelRenewal = undefined;
@@ -70,7 +71,7 @@ export class Runner {
   private async reconcile(): Promise<void> {
     const { runs, others } = await this.host.client.call("runner.poll", { runner_id: this.id });
     const states = new Map(runs.map((state) => [state.run_id, state]));
-    for (const [id, { run }] of this.runs) run.watch.observe(states.get(id) ?? null);
+    for (const [id, { run }] of this.runs) run.link.watch.observe(states.get(id) ?? null);
 
     const now = this.host.clock.now().getTime();
     const silent = others.filter((other) => other.silent);
@@ -103,7 +104,7 @@ export class Runner {
 
   private supervise(assignment: AssignmentView, begin: (run: SupervisedRun) => Promise<void>): void {
     const { run_id: id } = assignment;
-    const run = new SupervisedRun(this.host, this.id, assignment);
+    const run = new SupervisedRun(new RunLink(this.host, this.id, assignment));
     const done = begin(run)
       .catch((error: unknown) => {
         this.host.log.error({ err: error, run: id }, "lost track of a run; it will be picked up again");
@@ -120,7 +121,7 @@ export class Runner {
     const { client, home, log } = this.host;
     try {
       for (const place of await client.call("runner.spentWorkspaces", {})) {
-        const removed = await removeScratch(home, place).catch((error: unknown) => {
+        const removed = await removeWorkspace(home, this.host.env, place).catch((error: unknown) => {
           log.warn({ err: error, card: place.card }, "could not remove a workspace");
           return false;
         });
@@ -136,7 +137,7 @@ export class Runner {
     this.cancelRenewal = this.host.clock.after(RENEW_MS, () => {
       this.scheduleRenewal();
       const processes = this.runs.size > 0 ? processTable.all() : [];
-      for (const { run } of this.runs.values()) run.tree.follow(processes);
+      for (const { run } of this.runs.values()) run.link.tree.follow(processes);
       this.host.client.call("runner.renew", { runner_id: this.id }).catch((error: unknown) => {
         this.host.log.error({ err: error }, "could not renew leases");
       });

@@ -5,7 +5,7 @@ import type { Home } from "@/lib/system/home";
 
 /** Writes the `muster` that workers run, and returns its folder. It tells the CLI that it is inside a worker. */
 export function installCliShim(home: Home, cliPath: string): string {
-  const folder = home.path("bin");
+  const folder = home.bin;
   mkdirSync(folder, { recursive: true });
   const script = `#!/bin/sh\nMUSTER_WORKER=1 exec ${quote(process.execPath)} ${quote(cliPath)} "$@"\n`;
   writeAtomically(join(folder, "muster"), script, 0o755);

@@ -8,8 +8,9 @@ import { LIMITS } from "@/lib/model/limits";
 import type { Client, Input, Output } from "@/lib/operations/types";
 import { errorCode } from "@/lib/system/files";
 import { isWithin } from "@/lib/system/paths";
+import type { Workplace } from "./workplace";
 
-export type RunRef = Input<"runner.release">;
+type RunRef = Input<"runner.release">;
 type Frozen = Input<"runner.settle">["artifacts"][number];
 
 /** Gives the worker its own copy of the card's attachments and its parents' artifacts. */
@@ -33,7 +34,7 @@ export async function layOutInputs(
 export async function freezeArtifacts(
   client: Client,
   run: RunRef,
-  workspace: string,
+  { workspace, user }: Workplace,
   paths: string[],
 ): Promise<Frozen[]> {
   const frozen: Frozen[] = [];
@@ -42,7 +43,7 @@ export async function freezeArtifacts(
     const filename = alone
       ? basename(declared)
       : relative(workspace, resolve(workspace, declared)).replaceAll("/", "-");
-    frozen.push(await freeze(client, { ...run, filename }, workspace, declared));
+    frozen.push(await freeze(client, { ...run, filename }, workspace, declared, user?.uid));
   }
   return frozen;
 }
@@ -53,6 +54,7 @@ async function freeze(
   target: Input<"runner.storeArtifact">,
   workspace: string,
   declared: string,
+  ownerUid?: number,
 ): Promise<Frozen> {
   try {
     const path = await realpath(resolve(workspace, declared));
@@ -62,6 +64,9 @@ async function freeze(
     try {
       const stats = await file.stat();
       if (!stats.isFile()) return { declared, problem: "is not a regular file; put a folder in an archive first" };
+      // A privileged runner must not be tricked into reading what the worker could not.
+      if (ownerUid !== undefined && stats.uid !== ownerUid)
+        return { declared, problem: "does not belong to the worker's user" };
       if (stats.size > LIMITS.attachmentBytes) {
         return { declared, problem: `is over the limit of ${formatBytes(LIMITS.attachmentBytes)}` };
       }

@@ -1,6 +1,15 @@
 import { z } from "zod";
-import { type CardRow, loadOpenCard, mayWork, moveCard, requireMove, requireOpenGate, toCardView } from "@/lib/cards";
-import { type Context, requirePermission, type WriteContext, write } from "@/lib/core";
+import {
+  type CardRow,
+  loadCard,
+  loadOpenCard,
+  mayWork,
+  moveCard,
+  requireMove,
+  requireOpenGate,
+  toCardView,
+} from "@/lib/cards";
+import { type Context, inReadTransaction, requirePermission, type WriteContext, write } from "@/lib/core";
 import { issueCredential } from "@/lib/credentials";
 import type { Lane, Run } from "@/lib/db";
 import { requireNotPaused } from "@/lib/fleet";
@@ -10,8 +19,9 @@ import { messageOf, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { addSeconds, epoch } from "@/lib/model/time";
 import { cardView } from "@/lib/model/views/card";
-import { prepareWorkspace } from "@/lib/workspaces";
+import { prepareWorkspace, prepareWorktree } from "@/lib/workspaces";
 import { requireMayReview } from "./reviewers";
+import { worktreeOf } from "./worktree";
 
 const DEFAULT_LEASE_SECONDS = 900;
 
@@ -30,7 +40,23 @@ export const claimCard = write({
     lease_expires_at: z.int(),
     token: z.string().describe("Speaks for this run, and dies with it"),
   }),
-  async run(ctx, { ttl, workspace, ...ref }) {
+  // Git is too slow to run under the write lock.
+  async prepare(outer, input): Promise<Place | null> {
+    const worktree =
+      input.workspace &&
+      (await inReadTransaction(outer, async (ctx) => {
+        const card = await loadCard(ctx, input);
+        return card.status === "ready" && mayWork(ctx.actor, card) ? worktreeOf(ctx, card) : null;
+      }));
+    if (!worktree) return null;
+    const { path, base } = await prepareWorktree(input.id, worktree, { env: { PATH: outer.app.env.PATH } }).catch(
+      (error: unknown) => {
+        throw new Refusal("conflict", `The worktree of ${input.id} cannot be made. ${messageOf(error)}`);
+      },
+    );
+    return { workspacePath: path, workspaceHost: LOCAL_HOST, baseCommit: base };
+  },
+  async run(ctx, { ttl, workspace, ...ref }, worktree) {
     const { card, board } = await loadOpenCard(ctx, ref);
     if (card.status === "review") await requireMayReview(ctx, card, "approve");
     else if (!mayWork(ctx.actor, card))
@@ -42,8 +68,18 @@ export const claimCard = write({
 
     const { name: claimedBy, key: claimedByKey, personId } = ctx.actor;
     const claim = { claimedBy, claimedByKey, leaseSeconds: ttl, turns: 1, maxRuntimeSeconds: card.maxRuntimeSeconds };
-    const opened = await openRun(ctx, card, claim, workspace ? makeWorkspace(ctx, card) : {});
-    const { secret: token } = await issueCredential(ctx, { kind: "run", runId: opened.run.id, personId });
+    const opened = await openRun(
+      ctx,
+      card,
+      claim,
+      worktree ?? (workspace && card.repoPath === null ? makeWorkspace(ctx, card) : {}),
+    );
+    const { secret: token } = await issueCredential(ctx, {
+      kind: "run",
+      runId: opened.run.id,
+      personId,
+      tenant: ctx.actor.tenant,
+    });
     return {
       ...toCardView(opened.card),
       run_id: opened.run.id,
@@ -54,7 +90,7 @@ export const claimCard = write({
 });
 
 type Claim = Pick<Run, "claimedBy" | "claimedByKey"> & Partial<Run> & { leaseSeconds: number };
-type Place = Partial<Pick<CardRow, "workspacePath" | "workspaceHost">>;
+type Place = Partial<Pick<CardRow, "workspacePath" | "workspaceHost" | "baseCommit">>;
 
 export async function openRun(
   ctx: WriteContext,

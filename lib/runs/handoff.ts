@@ -8,8 +8,9 @@ import { firstLine } from "@/lib/model/format";
 import { canonicalJson, fromJson, toJson } from "@/lib/model/json";
 import { LIMITS } from "@/lib/model/limits";
 import { epoch } from "@/lib/model/time";
-import type { ArtifactView, CheckView, HandoffView } from "@/lib/model/views/history";
+import type { ArtifactView, ChangesView, CheckView, HandoffView } from "@/lib/model/views/history";
 import { sha256 } from "@/lib/system/random";
+import { applyFailingVerdict, verdictOf } from "./verdict";
 
 export const handoffFields = z.strictObject({
   summary: field.note.nullish().describe("What was done; the card's children start with it"),
@@ -41,6 +42,7 @@ export interface Submission {
 export interface Evidence {
   artifacts: Attachment[];
   checks: CheckView[];
+  changes?: ChangesView;
 }
 
 /** Records a hand-off that has passed its checks, ends the run, and moves the card to review or done. */
@@ -55,17 +57,28 @@ export async function applyHandoff(
   const { result, metadata } = submission;
   const summary = submission.summary ?? result;
   const to = submission.kind === "review" || needsReview(card, board) ? "review" : "done";
-  const ending: RunEnding = { outcome: to === "done" ? "completed" : "review_requested", summary, metadata };
+  const failed = submission.kind === "complete" && verdictOf(metadata) === "fail";
+  const ending: RunEnding = {
+    outcome: failed ? "blocked" : to === "done" ? "completed" : "review_requested",
+    summary,
+    metadata,
+  };
   const runId = card.currentRunId ?? (await recordInstantRun(ctx, card, to, ending));
   const artifacts = evidence.artifacts.map(toArtifactView);
-  if (artifacts.length > 0) {
-    await ctx.db.attachment.updateMany({
-      where: { id: { in: evidence.artifacts.map(({ id }) => id) } },
-      data: { artifact: true },
+  const changes = evidence.changes ?? null;
+  const kept = [...evidence.artifacts.map(({ id }) => id), ...(changes?.diff_id ? [changes.diff_id] : [])];
+  if (kept.length > 0)
+    await ctx.db.attachment.updateMany({ where: { id: { in: kept }, cardId: card.id }, data: { artifact: true } });
+  const content = { summary, result, metadata, artifacts, checks: evidence.checks, changes };
+  const handoff = await recordHandoff(ctx, { cardId: card.id, runId, kind: submission.kind }, content);
+  if (failed) {
+    return applyFailingVerdict(ctx, card, {
+      findings: summary || "No findings were given",
+      runId,
+      ending,
+      handoffId: handoff.id,
     });
   }
-  const content = { summary, result, metadata, artifacts, checks: evidence.checks };
-  const handoff = await recordHandoff(ctx, { cardId: card.id, runId, kind: submission.kind }, content);
   const set = { handoffId: handoff.id, result, failures: 0, lastError: null };
   const told = { summary: summary && firstLine(summary, 400), hash: handoff.hash };
 
@@ -94,18 +107,18 @@ export async function applyHandoff(
   return done;
 }
 
-type HandoffContent = Pick<HandoffView, "summary" | "result" | "metadata" | "artifacts" | "checks">;
+type HandoffContent = Pick<HandoffView, "summary" | "result" | "metadata" | "artifacts" | "checks" | "changes">;
 
 export function recordHandoff(
   ctx: WriteContext,
   place: Pick<Handoff, "cardId" | "runId" | "kind">,
-  { summary, result, metadata, artifacts, checks }: HandoffContent,
+  { summary, result, metadata, artifacts, checks, changes }: HandoffContent,
 ): Promise<Pick<Handoff, "id" | "hash">> {
   const files = artifacts.map((artifact) => [artifact.filename, artifact.sha256]);
   return ctx.db.handoff.create({
     data: {
       ...place,
-      hash: sha256(canonicalJson({ summary, result, metadata, files })),
+      hash: sha256(canonicalJson({ summary, result, metadata, files, commit: changes?.commit })),
       submittedBy: ctx.actor.name,
       submittedByKey: ctx.actor.key,
       createdAt: ctx.now,
@@ -114,6 +127,7 @@ export function recordHandoff(
       metadata: toJson(metadata),
       artifacts: JSON.stringify(artifacts),
       checks: JSON.stringify(checks),
+      changes: toJson(changes),
     },
     select: { id: true, hash: true },
   });
@@ -149,5 +163,6 @@ export function toHandoffView(handoff: Handoff): HandoffView {
     metadata: fromJson(handoff.metadata),
     artifacts: fromJson(handoff.artifacts),
     checks: fromJson(handoff.checks),
+    changes: fromJson(handoff.changes),
   };
 }

@@ -10,3 +10,4 @@ export { listCardRuns, listRuns, toRunView } from "./list";
 export { readRunLog } from "./log";
 export { hasSubmitted, requireMayReview } from "./reviewers";
 export { handoffResult, submitHandoff } from "./submit";
+export { worktreeOf } from "./worktree";

@@ -74,6 +74,11 @@ export function toRunView(run: Run): RunView {
     note: run.note,
     last_heartbeat_at: epoch(run.lastHeartbeatAt),
     lease_expires_at: epoch(run.leaseExpiresAt),
+    model: run.model,
+    input_tokens: run.inputTokens,
+    output_tokens: run.outputTokens,
+    cached_tokens: run.cachedTokens,
+    cost_usd: run.costUsd,
     stopping: run.endedAt !== null && run.releasedAt === null,
   };
 }

@@ -24,7 +24,11 @@ export const readRunLog = read({
   }),
   async run(ctx, { run_id: id, offset, limit }) {
     const run = await ctx.db.run.findFirst({
-      where: { id, ...boardScope(ctx.actor) },
+      where: {
+        id,
+        ...boardScope(ctx.actor),
+        ...(ctx.actor.tenant !== undefined && { card: { tenant: ctx.actor.tenant } }),
+      },
       select: { id: true, boardSlug: true, releasedAt: true },
     });
     if (!run) throw new Refusal("not_found", `There is no run ${id}.`);

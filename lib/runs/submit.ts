@@ -19,6 +19,7 @@ import { LIMITS } from "@/lib/model/limits";
 import { cardView } from "@/lib/model/views/card";
 import { collectArtifacts } from "./artifacts";
 import { applyHandoff, type handoffFields, type Submission } from "./handoff";
+import { verdictOf } from "./verdict";
 
 export const handoffResult = cardView.extend({
   handoff: z.enum(["submitted", "applied"]).describe("A supervised worker's hand-off is checked after it has stopped"),
@@ -46,6 +47,13 @@ export async function submitHandoff(
     throw new Refusal(
       "conflict",
       `${card.id} is being worked on by ${run.claimedBy} (run ${run.id}). Use --force to stop that run and hand off in its place.`,
+    );
+  }
+  if (card.verifier && input.kind === "complete" && verdictOf(input.metadata) === null) {
+    throw new Refusal(
+      "invalid",
+      `${card.id} is a check, so its hand-off needs the metadata {"gate": "pass"} or {"gate": "fail"}.`,
+      { field: "metadata" },
     );
   }
   await verifyCreatedCards(ctx, card, input.created_cards);

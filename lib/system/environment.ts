@@ -10,5 +10,5 @@ export function processEnvironment(): Environment {
 
 export function homeFrom(env: Environment): Home {
   const chosen = env.MUSTER_HOME?.replace(/^~(?=\/|$)/, homedir());
-  return new Home(chosen || join(homedir(), ".muster"));
+  return new Home(chosen || join(homedir(), ".muster"), env.MUSTER_WORK_ROOT || undefined);
 }

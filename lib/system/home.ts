@@ -7,8 +7,12 @@ import { drawToken } from "./random";
 export class Home {
   readonly root: string;
 
-  constructor(root: string) {
+  /** Holds what workers must reach. It is the data folder itself unless they run as another user. */
+  private readonly workRoot: string;
+
+  constructor(root: string, workRoot: string = root) {
     this.root = resolve(root);
+    this.workRoot = resolve(workRoot);
   }
 
   path(...parts: string[]): string {
@@ -33,7 +37,15 @@ export class Home {
   }
 
   get workspaces(): string {
-    return this.path("workspaces");
+    return join(this.workRoot, "workspaces");
+  }
+
+  get runs(): string {
+    return join(this.workRoot, "runs");
+  }
+
+  get bin(): string {
+    return join(this.workRoot, "bin");
   }
 
   get logs(): string {

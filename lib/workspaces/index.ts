@@ -1,1 +1,5 @@
+export { type FrozenChanges, freezeChanges } from "./changes";
 export { prepareWorkspace, removeScratch, scratchPath, type WorkspaceRequest } from "./folders";
+export { Git, type GitUser } from "./git";
+export { removeWorkspace } from "./remove";
+export { BaseUnavailable, prepareWorktree } from "./worktree";

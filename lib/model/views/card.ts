@@ -53,6 +53,10 @@ export const cardView = z
     review: z.boolean().nullable(),
     implementer: text,
     reviewer: text,
+    repository: text,
+    verifier: z.boolean(),
+    reviews: text.describe("The parent that a failing verdict sends back"),
+    origin: text.describe("The card whose worker made this one"),
     keep_processes: z.boolean(),
     cancelled: z.boolean(),
     updated_at: z.int(),
@@ -97,7 +101,9 @@ export const cardFace = z
     wake_at: z.int().optional(),
     retry: z.object({ at: z.int(), error: text }).optional(),
     waiting_on: z.object({ count: z.int(), first: cardBrief }).optional(),
-    run: z.object({ id: z.int(), phase: text, claimed_by: z.string(), activity: text }).optional(),
+    run: z
+      .object({ id: z.int(), phase: text, claimed_by: z.string(), activity: text, asking: z.string().optional() })
+      .optional(),
   })
   .meta({ id: "CardFace" });
 export type CardFace = z.output<typeof cardFace>;

@@ -15,6 +15,8 @@ export const commentView = z
     author_kind: z.string(),
     author_label: text,
     run_id: z.int().nullable(),
+    read_at: time.describe("When a worker was given it"),
+    read_by_run_id: z.int().nullable(),
     move: text.describe("The move that this comment is the reason for, such as block or request_changes"),
   })
   .meta({ id: "Comment" });
@@ -57,6 +59,11 @@ export const runView = z
     note: text,
     last_heartbeat_at: time,
     lease_expires_at: time,
+    model: text,
+    input_tokens: z.int().nullable().describe("Null, here and in the next three, is unknown"),
+    output_tokens: z.int().nullable(),
+    cached_tokens: z.int().nullable(),
+    cost_usd: z.number().nullable(),
     stopping: z.boolean().describe("It has ended, but its processes are not yet known to be gone"),
   })
   .meta({ id: "Run" });
@@ -99,6 +106,19 @@ export const checkView = z.object({
 });
 export type CheckView = z.output<typeof checkView>;
 
+export const changesView = z.object({
+  branch: z.string(),
+  base: z.string(),
+  commit: z.string(),
+  file_count: z.int(),
+  files: z
+    .array(z.object({ path: z.string(), renamed_from: text, added: z.int().nullable(), removed: z.int().nullable() }))
+    .describe("The first 2,000. A binary file has no line counts"),
+  diff_id: z.int().nullable().describe("The attachment that holds the diff; null if nothing changed"),
+  truncated: z.boolean(),
+});
+export type ChangesView = z.output<typeof changesView>;
+
 export const handoffView = z
   .object({
     id: z.int(),
@@ -112,6 +132,7 @@ export const handoffView = z
     metadata: json,
     artifacts: z.array(artifactView),
     checks: z.array(checkView),
+    changes: changesView.nullable().describe("For a worktree"),
   })
   .meta({ id: "Handoff" });
 export type HandoffView = z.output<typeof handoffView>;

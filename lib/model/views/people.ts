@@ -19,6 +19,7 @@ export const tokenView = z
     person: z.string(),
     label: z.string().nullable(),
     board: z.string().nullable(),
+    tenant: z.string().nullable(),
     created_at: z.int(),
     expires_at: z.int().nullable(),
   })
@@ -32,6 +33,9 @@ export const selfView = z.object({
   permissions: z.array(z.enum(PERMISSIONS)),
   boards: z.array(z.string()).nullable(),
   has_password: z.boolean(),
+  tenant: z.string().nullable(),
+  card: z.string().nullable().describe("For a run's token"),
+  run_id: z.int().nullable(),
 });
 export type SelfView = z.output<typeof selfView>;
 

@@ -1,6 +1,14 @@
 import { z } from "zod";
 import { LANE_KINDS, laneConfig } from "../lanes";
 
+export const worktreeView = z.object({
+  repo: z.string(),
+  branch: z.string(),
+  base: z.string().nullable().describe("Null until the worktree has been made"),
+  parents: z.array(z.object({ card: z.string(), commit: z.string() })).describe("Accepted commits that it must hold"),
+});
+export type WorktreeView = z.output<typeof worktreeView>;
+
 /** All that a runner needs to supervise one run, on a host that has no database. */
 export const assignmentView = z
   .object({
@@ -13,6 +21,8 @@ export const assignmentView = z
     kept_markers: z.array(z.string()).describe("Earlier runs of the card that may have left processes on purpose"),
     card: z.object({
       id: z.string(),
+      title: z.string(),
+      verifier: z.boolean(),
       tenant: z.string().nullable(),
       workspace_kind: z.string(),
       workspace_path: z.string().nullable(),
@@ -22,6 +32,7 @@ export const assignmentView = z
       reasoning_effort: z.string().nullable(),
       skills: z.array(z.string()),
     }),
+    worktree: worktreeView.nullable(),
     worker: z
       .object({ pid: z.int(), birth: z.string().nullable() })
       .nullable()
@@ -37,6 +48,7 @@ export const runStateView = z
     turn: z.int(),
     ended_by_worker: z.boolean(),
     submitted: z.boolean(),
+    answers: z.array(z.object({ id: z.int(), allowed: z.boolean() })).describe("To its requests for permission"),
     last_heartbeat_ms: z.int().nullable(),
   })
   .meta({ id: "RunState" });

@@ -1,0 +1,1 @@
+export { answerAsk, closeAsks, listAsks, openAsk } from "./asks";

@@ -1,0 +1,94 @@
+import { z } from "zod";
+import { openAsk } from "@/lib/asks";
+import { moveCard, noteOnCard } from "@/lib/cards";
+import { inReadTransaction, task, write } from "@/lib/core";
+import { RunLog } from "@/lib/logs";
+import * as field from "@/lib/model/fields";
+import { usageReport } from "@/lib/model/views/runner";
+import { loadOwnOpenRun, loadOwnRun, ownRunRef } from "./ownership";
+
+export const reportSpawn = write({
+  summary: "Record the process that a turn started",
+  route: "POST /runners/{runner_id}/runs/{run_id}/spawned",
+  access: ["supervise"],
+  input: ownRunRef.extend({ pid: z.int().positive(), birth: z.string().nullable() }),
+  output: z.object({}),
+  async run(ctx, { pid, birth, ...ref }) {
+    const { id: runId, cardId: id, boardSlug, turns: turn } = await loadOwnRun(ctx, ref);
+    await ctx.db.run.updateMany({ where: { id: runId }, data: { workerPid: pid, workerBirth: birth } });
+    if (id) await noteOnCard(ctx, { id, boardSlug }, { event: "spawned", payload: { pid, turn }, runId });
+    return {};
+  },
+});
+
+export const appendRunLog = task({
+  summary: "Add output to a run's log",
+  route: "POST /runners/{runner_id}/runs/{run_id}/log",
+  access: ["supervise"],
+  input: ownRunRef.extend({ text: z.string() }),
+  output: z.object({}),
+  async run(outer, { text, ...ref }) {
+    const run = await inReadTransaction(outer, (ctx) => loadOwnRun(ctx, ref));
+    new RunLog(outer.app.home, run).append(text);
+    return {};
+  },
+});
+
+export const reportUsage = write({
+  summary: "Add to what a run has used. A run that has ended still counts",
+  route: "POST /runners/{runner_id}/runs/{run_id}/usage",
+  access: ["supervise"],
+  input: ownRunRef.extend(usageReport.shape),
+  output: z.object({}),
+  async run(ctx, { runner_id, run_id: runId, ...usage }) {
+    const run = await loadOwnRun(ctx, { runner_id, run_id: runId });
+    const add = (total: number | null, more?: number): number | null =>
+      more === undefined ? total : (total ?? 0) + more;
+    await ctx.db.run.updateMany({
+      where: { id: runId },
+      data: {
+        sessionId: usage.session_id,
+        model: usage.model,
+        inputTokens: add(run.inputTokens, usage.input_tokens),
+        outputTokens: add(run.outputTokens, usage.output_tokens),
+        cachedTokens: add(run.cachedTokens, usage.cached_tokens),
+        costUsd: add(run.costUsd, usage.cost_usd),
+      },
+    });
+    if (run.cardId)
+      await noteOnCard(ctx, { id: run.cardId, boardSlug: run.boardSlug }, { event: "usage", payload: usage, runId });
+    return {};
+  },
+});
+
+export const askForRun = write({
+  summary: "Put an agent's request for permission to a person",
+  route: "POST /runners/{runner_id}/runs/{run_id}/asks",
+  access: ["supervise"],
+  input: ownRunRef.extend({ title: z.string().max(1000), detail: field.body }),
+  output: z.object({ ask_id: z.int() }),
+  async run(ctx, { title, detail, ...ref }) {
+    const { run, card } = await loadOwnOpenRun(ctx, ref);
+    return { ask_id: await openAsk(ctx, card, run.id, { title, detail }) };
+  },
+});
+
+export const holdForRun = write({
+  summary: "Hold a card that cannot start until someone acts. It costs no attempt",
+  route: "POST /runners/{runner_id}/runs/{run_id}/hold",
+  access: ["supervise"],
+  input: ownRunRef.extend({ reason: field.requiredNote }),
+  output: z.object({}),
+  async run(ctx, { reason, ...ref }) {
+    const { card } = await loadOwnOpenRun(ctx, ref);
+    await moveCard(ctx, card, {
+      move: "block",
+      to: "blocked",
+      event: "blocked",
+      payload: { reason, kind: "capability" },
+      ending: { outcome: "blocked", error: reason },
+      set: { holdKind: "capability", holdReason: reason, holdClearer: "orchestrator", attempts: card.attempts },
+    });
+    return {};
+  },
+});

@@ -1,0 +1,11 @@
+import { isAgentKind } from "@/lib/model/lanes";
+import { CommandDriver } from "./command-driver";
+import type { Driver, DriverSetting } from "./driver";
+
+/** Loaded on demand, so that a fleet of command lanes does not pay for the agents' SDK. */
+export async function createDriver(setting: DriverSetting): Promise<Driver> {
+  const { kind } = setting.assignment.lane;
+  if (isAgentKind(kind)) return (await import("./agents")).createAgentDriver(setting);
+  if (kind === "plugin") return (await import("./plugins")).createPluginDriver(setting);
+  return new CommandDriver(setting);
+}

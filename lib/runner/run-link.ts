@@ -1,0 +1,47 @@
+import { Redactor, secretsIn } from "@/lib/model/redact";
+import type { AssignmentView } from "@/lib/model/views/runner";
+import type { Input } from "@/lib/operations/types";
+import type { RunnerHost } from "./host";
+import { RunOutput } from "./output";
+import { ProcessTree } from "./process-tree";
+import { RunWatch } from "./run-watch";
+
+/** What every part of a run's supervision shares: its line to the board, its log and its processes. */
+export class RunLink {
+  readonly ref: Input<"runner.release">;
+  readonly watch: RunWatch;
+  readonly tree: ProcessTree;
+  readonly output: RunOutput;
+
+  constructor(
+    readonly host: RunnerHost,
+    runnerId: string,
+    readonly assignment: AssignmentView,
+  ) {
+    this.ref = { runner_id: runnerId, run_id: assignment.run_id };
+    this.watch = new RunWatch(assignment, host.clock);
+    this.tree = new ProcessTree(assignment.marker, host.stopping);
+    const redactor = new Redactor([host.env, assignment.env, assignment.lane.config.env].flatMap(secretsIn));
+    this.output = new RunOutput(redactor, host.clock, async (text) => {
+      await host.client
+        .call("runner.appendLog", { ...this.ref, text })
+        .catch(this.warn("could not write to a run's log"));
+    });
+  }
+
+  async refresh(): Promise<void> {
+    const { runs } = await this.host.client.call("runner.poll", { runner_id: this.ref.runner_id });
+    this.watch.observe(runs.find((run) => run.run_id === this.ref.run_id) ?? null);
+  }
+
+  sweep(): Promise<void> {
+    return this.tree.sweep((pids) => {
+      this.host.log.error({ run: this.ref.run_id, pids }, "processes of a run will not die; its card is held");
+      void this.output.note(`Processes ${pids.join(", ")} will not die. The card is held until they do.`);
+    });
+  }
+
+  warn(message: string): (error: unknown) => void {
+    return (error) => this.host.log.warn({ err: error, run: this.ref.run_id }, message);
+  }
+}

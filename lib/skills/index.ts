@@ -1,0 +1,1 @@
+export { renderSkills } from "./render";
