@@ -1,0 +1,1 @@
+export { createPluginDriver } from "./driver";
