@@ -23,7 +23,8 @@ const SETTINGS: Record<LaneKind, LaneSetting[]> = {
   opencode: [...AGENT, "provider", "program"],
   claude: [...AGENT, "program"],
   codex: [...AGENT, "provider", "program"],
-  acp: [...AGENT, "provider", "command"],
+  // ACP has no way to limit an agent's tools.
+  acp: [...WORKER, "permissions", "provider", "command"],
   plugin: [...AGENT, "provider", "plugin", "finish_on_exit"],
 };
 

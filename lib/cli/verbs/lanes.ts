@@ -6,7 +6,9 @@ import type { LaneView } from "@/lib/model/views/fleet";
 import { verb, writeVerb } from "../program";
 import type { Session } from "../session";
 import { facts, formatPause, table } from "../text";
+import { discoverVerb } from "./lanes-discover";
 import { laneSettings, withLaneOptions } from "./lanes-options";
+import { testVerb } from "./lanes-probe";
 
 export function laneVerbs(program: Command, session: Session): void {
   const lanes = verb(program, "lanes", "List and set up the lanes that run cards");
@@ -39,6 +41,9 @@ export function laneVerbs(program: Command, session: Session): void {
     async (name, options) =>
       session.report(await session.write("lanes.update", laneSettings(name, options)), formatLane),
   );
+
+  discoverVerb(lanes, session);
+  testVerb(lanes, session);
 
   writeVerb(lanes, "rm", "Remove a lane. Its cards stay, and say that it is gone")
     .alias("remove")
@@ -79,7 +84,7 @@ function formatLane({ settings, ...lane }: LaneView): string[] {
       provider: settings?.provider,
       effort: settings?.effort,
       toolsets: agent && (agent.toolsets ? agent.toolsets.join(", ") || "the board's tools only" : "all"),
-      permissions: agent?.permissions,
+      permissions: takesSetting(lane.kind, "permissions") && settings?.permissions,
       "run as": settings?.run_as,
       "hermes aliases": settings?.hermes_aliases,
       "finish on exit": settings?.finish_on_exit,

@@ -1,0 +1,2 @@
+export { discoverAgents } from "./discover";
+export { followLaneTest, startLaneTest, tidyLaneTests } from "./probe";
