@@ -9,7 +9,9 @@ import { TextField } from "@/components/ui/fields";
 import { Empty, Rows, Section } from "@/components/ui/layout";
 import { Badge } from "@/components/ui/notice";
 import type { LaneView } from "@/lib/model/views/fleet";
+import { DiscoverButton } from "./lane-discovery";
 import { LaneButton } from "./lane-form";
+import { TestButton } from "./lane-probe";
 import { Row } from "./row";
 
 export function Lanes(): ReactNode {
@@ -34,11 +36,21 @@ export function Lanes(): ReactNode {
           <PauseButton scope={{ all: true }} what="everything" pause={fleet.pause} />
         </Row>
       </Rows>
-      <Section title="Lanes" actions={installs && <LaneButton />}>
+      <Section
+        title="Lanes"
+        actions={
+          installs && (
+            <div className="flex gap-2">
+              <DiscoverButton />
+              <LaneButton />
+            </div>
+          )
+        }
+      >
         {fleet.lanes.length === 0 ? (
           <Empty icon={Bot} title="No lanes yet">
             A lane is an agent or a program that cards can be assigned to.{" "}
-            {installs ? "Add one with the shell line that starts it." : "An admin can add one."}
+            {installs ? "Find the agents that are installed here, or add a command." : "An admin can add one."}
           </Empty>
         ) : (
           <Rows>
@@ -75,6 +87,7 @@ function LaneRow({ lane }: { lane: LaneView }): ReactNode {
             danger
             submit={() => perform("lanes.remove", { name })}
           />
+          {lane.kind !== "manual" && <TestButton lane={name} />}
           <LaneButton lane={lane} />
         </>
       )}

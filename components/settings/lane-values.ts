@@ -1,0 +1,39 @@
+import type { FormValues } from "@/components/ui/form-values";
+import { takesSetting } from "@/lib/model/lane-kinds";
+import type { LaneKind } from "@/lib/model/lanes";
+import type { LaneView } from "@/lib/model/views/fleet";
+import type { Input } from "@/lib/operations/types";
+import { environmentOf } from "./environment";
+
+export interface SettingProps {
+  kind: LaneKind;
+  settings?: LaneView["settings"];
+}
+
+type Settings = Omit<Input<"lanes.update">, "name">;
+
+/** The settings in a lane's form that its kind takes. */
+export function settingsOf(kind: LaneKind, values: FormValues): Settings {
+  const text = (name: string): string | null => values.optional(name)?.trim() ?? null;
+  const all: Settings = {
+    command: values.optional("command") ?? null,
+    finish_on_exit: values.checked("finish_on_exit"),
+    hermes_aliases: values.checked("hermes_aliases"),
+    profile: text("profile"),
+    program: text("program"),
+    plugin: text("plugin"),
+    model: text("model"),
+    provider: text("provider"),
+    effort: values.choice<NonNullable<Settings["effort"]>>("effort") ?? null,
+    toolsets: values.checked("limited") ? [...values.all("toolsets"), ...values.words("own_toolsets")] : null,
+    permissions: values.choice<NonNullable<Settings["permissions"]>>("permissions"),
+    roles: values.all<LaneView["roles"][number]>("roles"),
+    run_as: text("run_as"),
+    pass_env: values.words("pass_env"),
+    max_runtime_seconds: values.number("max_runtime_seconds") ?? null,
+    stall_seconds: values.number("stall_seconds") ?? null,
+    cooldown_seconds: values.number("cooldown_seconds"),
+    env: environmentOf(values),
+  };
+  return Object.fromEntries(Object.entries(all).filter(([setting]) => takesSetting(kind, setting)));
+}
