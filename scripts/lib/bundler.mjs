@@ -1,5 +1,5 @@
-import { chmodSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { chmodSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { root } from "./project.mjs";
 
 const ENTRY_POINTS = {
@@ -13,6 +13,20 @@ const ENTRY_POINTS = {
 const BANNER = `#!/usr/bin/env node
 import { createRequire as createBundleRequire } from "node:module";
 const require = createBundleRequire(import.meta.url);`;
+
+/** @type {import("esbuild").Plugin} Imports `file?raw` as its text, as Vitest does. */
+const RAW_IMPORTS = {
+  name: "raw",
+  setup(build) {
+    build.onResolve({ filter: /\?raw$/ }, ({ path, resolveDir }) => ({
+      path: join(resolveDir, path.replace(/\?raw$/, "")),
+      suffix: "?raw",
+    }));
+    build.onLoad({ filter: /\.(js|py)$/ }, ({ path, suffix }) =>
+      suffix === "?raw" ? { contents: readFileSync(path), loader: "text" } : undefined,
+    );
+  },
+};
 
 /**
  * Entries and chunks share one folder, so code in any of them finds the others beside itself.
@@ -32,6 +46,9 @@ export function bundleOptions(outdir) {
     platform: "node",
     target: "node20.19",
     external: ["better-sqlite3"],
+    plugins: [RAW_IMPORTS],
+    // Its default build is UMD, whose imports a bundler cannot follow.
+    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
     banner: { js: BANNER },
     logLevel: "warning",
     write: false,

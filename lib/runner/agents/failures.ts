@@ -28,13 +28,14 @@ const RESET_TIME = /(?:again|resets?|until)[ _a-z]{0,6}\W{1,4}(\d{4}-\d\d-\d\d[T
 
 /** Reads the text of an error, never that of an ordinary reply. Null if it is not the provider's doing. */
 export function providerFailure(text: string, now: Date = new Date()): Failure | null {
-  const said = text.trim().slice(0, MAX_ERROR_CHARACTERS);
-  if (RATE_LIMITED.test(text)) {
-    const seconds = secondsToReset(text, now);
-    const wait = seconds > 0 ? { retry_after_seconds: Math.min(MAX_WAIT_SECONDS, Math.ceil(seconds)) } : {};
-    return { outcome: "rate_limited", error: `The provider's rate limit was reached: ${said}`, ...wait };
-  }
-  return UNAUTHORIZED.test(text) ? unauthorized(said) : null;
+  if (RATE_LIMITED.test(text)) return rateLimited(text, now);
+  return UNAUTHORIZED.test(text) ? unauthorized(shortened(text)) : null;
+}
+
+export function rateLimited(text: string, now: Date = new Date()): Failure {
+  const seconds = secondsToReset(text, now);
+  const wait = seconds > 0 ? { retry_after_seconds: Math.min(MAX_WAIT_SECONDS, Math.ceil(seconds)) } : {};
+  return { outcome: "rate_limited", error: `The provider's rate limit was reached: ${shortened(text)}`, ...wait };
 }
 
 export function unauthorized(said: string): Failure {
@@ -45,7 +46,7 @@ export function unauthorized(said: string): Failure {
 /** What an agent's error answer means for the run. */
 export function requestFailure(error: RequestError, name: string, otherwise: Failure["outcome"]): Failure {
   const text = error.data == null ? error.message : `${error.message} ${JSON.stringify(error.data)}`;
-  const said = text.slice(0, MAX_ERROR_CHARACTERS);
+  const said = shortened(text);
   if (error.code === AUTH_REQUIRED) return providerFailure(text) ?? unauthorized(said);
   return providerFailure(text) ?? { outcome: otherwise, error: `${name} answered with an error: ${said}` };
 }
@@ -66,4 +67,8 @@ function secondsToReset(text: string, now: Date): number {
 
 function unitSeconds(unit: string): number {
   return UNIT_SECONDS[unit === "ms" || unit.startsWith("mil") ? "ms" : unit.charAt(0)] ?? 0;
+}
+
+function shortened(text: string): string {
+  return text.trim().slice(0, MAX_ERROR_CHARACTERS);
 }

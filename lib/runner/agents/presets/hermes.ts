@@ -1,0 +1,59 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { PromptResponse } from "@agentclientprotocol/sdk/unstable";
+import { z } from "zod";
+import { missingProgram } from "@/lib/runner/agents/agent-process";
+import { providerFailure, rateLimited } from "@/lib/runner/agents/failures";
+import { MCP_SERVER, type Preset } from "@/lib/runner/agents/preset";
+import launcher from "./hermes_launcher.py?raw";
+import { findProgram, pythonOf } from "./hermes-python";
+
+/** What the launcher adds to the answer to a prompt. */
+const turnOutcome = z
+  .object({ model: z.string(), cost_usd: z.number(), error: z.string(), reason: z.string().nullable() })
+  .partial();
+
+function outcomeOf(response: PromptResponse): z.output<typeof turnOutcome> {
+  return turnOutcome.safeParse(response._meta?.muster).data ?? {};
+}
+
+export const hermes: Preset = {
+  name: "Hermes",
+  install: "Install Hermes with: pip install 'hermes-agent[acp,mcp]'.",
+  takesHttpMcp: true,
+  cumulativeTokens: true,
+  noisy: true,
+
+  launch({ assignment: { card, lane }, env, runFolder, workspace }) {
+    const name = lane.config.program ?? "hermes";
+    const program = findProgram(name, env);
+    if (!program) throw missingProgram(name, hermes);
+    const script = join(runFolder, "hermes_launcher.py");
+    writeFileSync(script, launcher);
+    const profile = lane.config.profile ?? lane.name;
+    const { model, provider, reasoning_effort: effort, skills } = card;
+    const settings = { server: MCP_SERVER, profile, model, provider, effort, skills, toolsets: lane.config.toolsets };
+    return {
+      program: pythonOf(program, env),
+      args: [script, JSON.stringify(settings)],
+      env: { HERMES_PROFILE: profile, TERMINAL_CWD: workspace, ...(card.tenant && { HERMES_TENANT: card.tenant }) },
+    };
+  },
+
+  // The launcher has chosen the model and effort. Choosing over ACP would rebuild the agent without the board's tools.
+  configure: async () => {},
+
+  wasLoaded: (response) => response?.modes != null,
+
+  usageIn(response) {
+    const { model, cost_usd } = outcomeOf(response);
+    return { ...(model && { model }), ...(cost_usd !== undefined && cost_usd > 0 && { cost_usd }) };
+  },
+
+  failureIn({ response }) {
+    const { error, reason } = outcomeOf(response);
+    if (error === undefined) return null;
+    if (reason === "rate_limit" || reason === "billing") return rateLimited(error);
+    return providerFailure(error) ?? { outcome: "crashed", error: `Hermes could not finish its turn: ${error}` };
+  },
+};

@@ -1,0 +1,60 @@
+// Runs inside opencode. Rules added to its config would override the user's own, since the last match wins; these
+// hooks can only take away.
+import { writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+
+/**
+ * @typedef {{ server: string, tools: string[] | null, asks: boolean, loadedFile: string }} Options
+ * @typedef {{ tools: Record<string, unknown>, tool: string, action: string, effect: string }} HookEvent
+ * @typedef {{ hook(name: string, run: (event: HookEvent) => unknown): Promise<unknown> }} Hooks
+ * @typedef {{ list(): Iterable<[string, { codemode?: boolean }]> }} Servers
+ * @typedef {object} Context
+ * @property {Options} options
+ * @property {{ transform(edit: (servers: Servers) => void): Promise<unknown> }} mcp
+ * @property {Hooks & { list(): Promise<{ id: string }[]> }} tool
+ * @property {Hooks} session
+ * @property {Hooks} permission
+ */
+
+const HARMLESS_ACTIONS = ["read", "glob", "grep", "skill", "todowrite"];
+const LOOK_AGAIN_MS = 25;
+const MAX_LOOKS = 2400;
+
+export default {
+  id: "muster",
+
+  /** @param {Context} context @returns {Promise<void>} */
+  async setup({ options, mcp, tool, session, permission }) {
+    const isBoards = (/** @type {string} */ name) => name.startsWith(`${options.server}_kanban_`);
+    // Nobody is at a terminal to answer a question; the board has its own way to ask one.
+    const isAllowed = (/** @type {string} */ name) =>
+      isBoards(name) || (options.tools?.includes(name) ?? name !== "question");
+
+    // By default they would be reachable only by code given to `execute`, which reaches other tools too.
+    await mcp.transform((servers) => {
+      for (const [name, server] of servers.list()) if (name === options.server) server.codemode = false;
+    });
+
+    // opencode connects to MCP servers in the background, and would start on the prompt without their tools.
+    await session.hook("prompt", async () => {
+      for (let look = 0; look < MAX_LOOKS; look++) {
+        if ((await tool.list()).some(({ id }) => isBoards(id))) return;
+        await sleep(LOOK_AGAIN_MS);
+      }
+      throw new Error("opencode did not get the board's tools. Check that it can reach MUSTER_URL.");
+    });
+
+    await session.hook("context", ({ tools }) => {
+      for (const name of Object.keys(tools)) if (!isAllowed(name)) delete tools[name];
+    });
+    await tool.hook("execute.before", (event) => {
+      if (!isAllowed(event.tool)) throw new Error(`${event.tool} is not among this lane's toolsets.`);
+    });
+    await permission.hook("evaluate", (event) => {
+      if (isBoards(event.action)) event.effect = "allow";
+      else if (options.asks && event.effect === "allow" && !HARMLESS_ACTIONS.includes(event.action))
+        event.effect = "ask";
+    });
+    writeFileSync(options.loadedFile, "");
+  },
+};
