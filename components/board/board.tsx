@@ -6,6 +6,7 @@ import { useSeeded } from "@/components/data/operations";
 import { useBoards } from "@/components/data/session";
 import { PauseButton } from "@/components/fleet/pause-button";
 import { FleetStrip } from "@/components/fleet/strip";
+import { SwarmButton } from "@/components/orchestration/swarm";
 import { Banner } from "@/components/shell/banners";
 import { STATUSES } from "@/lib/model/statuses";
 import { Column } from "./column";
@@ -41,6 +42,7 @@ export function Board({ slug }: { slug: string }): ReactNode {
         </p>
         <div className="-me-2 ms-auto flex gap-1">
           {board.sample && !board.archived && <RemoveSampleButton />}
+          {!board.archived && <SwarmButton board={slug} />}
           {!board.archived && <PauseButton scope={{ board: slug }} what="this board" pause={board.pause} />}
         </div>
       </div>

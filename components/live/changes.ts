@@ -53,6 +53,7 @@ export class ChangeApplier {
 function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): OperationName[] {
   if (task_id === null) {
     if (/^(person|token)_/.test(kind)) return ["users.list", "tokens.list", "me.show", "fleet.status"];
+    if (/^model_(added|updated|removed)$/.test(kind)) return ["models.list"];
     return ["fleet.status", "boards.list", "review.queue", "attention.list"];
   }
   if (kind === "commented" || kind === "heartbeat") return [];
@@ -68,7 +69,6 @@ function cardsNamedBy({ payload }: EventView): unknown[] {
 }
 
 function showsAnyOf({ queryKey: [name, input], state }: Query, ids: Set<unknown>): boolean {
-  if (name !== "cards.show") return false;
-  const links = (state.data as CardDetails | undefined)?.links ?? [];
-  return ids.has((input as { id: string }).id) || links.some((link) => ids.has(link.id));
+  const links = name === "cards.show" ? ((state.data as CardDetails | undefined)?.links ?? []) : [];
+  return ids.has((input as { id?: string } | undefined)?.id) || links.some((link) => ids.has(link.id));
 }

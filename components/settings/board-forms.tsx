@@ -51,6 +51,8 @@ const LIMIT_FIELDS = [
   ["attempt_cap", "Runs in all", "This many block a card."],
   ["backoff_seconds", "First retry, in seconds", "It doubles each time."],
   ["max_runtime_seconds", "Run time, in seconds", "Unless the card or lane sets one."],
+  ["max_depth", "Generations of cards", "How deep workers may create them."],
+  ["max_descendants", "Cards from one card", "How many workers may create."],
 ] as const;
 
 export function EditBoardButton({ board }: { board: BoardView }): ReactNode {
@@ -65,6 +67,7 @@ export function EditBoardButton({ board }: { board: BoardView }): ReactNode {
       env: environmentOf(values),
       policy: {
         review: values.checked("review") ? "always" : "on_request",
+        auto_accept: values.checked("auto_accept"),
         default_assignee: values.optional("policy.default_assignee") ?? null,
         slots: values.number("policy.slots") ?? null,
         ...Object.fromEntries(LIMIT_FIELDS.map(([field]) => [field, values.number(`policy.${field}`)])),
@@ -97,6 +100,11 @@ export function EditBoardButton({ board }: { board: BoardView }): ReactNode {
         />
       </FieldRow>
       <Checkbox name="review" label="A reviewer must approve every card" defaultChecked={policy.review === "always"} />
+      <Checkbox
+        name="auto_accept"
+        label="Apply a model's proposals without waiting for someone to accept them"
+        defaultChecked={policy.auto_accept}
+      />
       <EnvironmentFields names={board.env_names} />
       <MoreOptions>
         <FieldRow>

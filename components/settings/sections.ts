@@ -1,10 +1,19 @@
 import { type Actor, can } from "@/lib/model/access";
 
-export const SECTION_LABELS = { boards: "Boards", lanes: "Lanes", people: "People", account: "Account" };
+export const SECTION_LABELS = {
+  boards: "Boards",
+  lanes: "Lanes",
+  models: "Models",
+  network: "Network",
+  people: "People",
+  account: "Account",
+};
 export type SettingsSection = keyof typeof SECTION_LABELS;
+
+const FOR_ADMINS: SettingsSection[] = ["models", "network", "people"];
 
 export function sectionsFor(actor: Pick<Actor, "permissions">): SettingsSection[] {
   return (Object.keys(SECTION_LABELS) as SettingsSection[]).filter(
-    (section) => section !== "people" || can(actor, "install"),
+    (section) => !FOR_ADMINS.includes(section) || can(actor, "install"),
   );
 }

@@ -8,6 +8,8 @@ import type { Result } from "@/lib/model/errors";
 import { Account } from "./account";
 import { Boards } from "./boards";
 import { Lanes } from "./lanes";
+import { Models } from "./models";
+import { NetworkSettings } from "./network";
 import { People } from "./people";
 import { SECTION_LABELS, type SettingsSection, sectionsFor } from "./sections";
 
@@ -20,7 +22,7 @@ export function Settings({
 }): ReactNode {
   return (
     <Page title="Settings">
-      <nav aria-label="Settings" className="-mt-2 flex gap-5 border-b">
+      <nav aria-label="Settings" className="-mt-2 flex flex-wrap gap-x-3 border-b sm:gap-x-5">
         {sectionsFor(useMe()).map((name) => (
           <Link
             key={name}
@@ -34,6 +36,8 @@ export function Settings({
       </nav>
       {section === "boards" && <Boards />}
       {section === "lanes" && <Lanes />}
+      {section === "models" && <Models />}
+      {section === "network" && <NetworkSettings />}
       {section === "people" && <People />}
       {section === "account" && <Account signOut={signOut} />}
     </Page>

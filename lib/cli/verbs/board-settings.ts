@@ -15,6 +15,9 @@ type BoardOptions = {
   attemptCap?: number;
   backoff?: number;
   maxRuntime?: number;
+  maxDepth?: number;
+  maxDescendants?: number;
+  autoAccept?: boolean;
   env?: Record<string, string>;
   unsetEnv?: string[];
 };
@@ -33,6 +36,10 @@ export function withBoardOptions(command: Command): Command<[], BoardOptions> {
     .option("--attempt-cap <count>", "runs of any ending that block a card", atLeast(1))
     .option("--backoff <duration>", "the wait after a first failure; it doubles each time", seconds)
     .option("--max-runtime <duration>", "the limit of a run whose card and lane set none", seconds)
+    .option("--max-depth <count>", "how many generations of cards workers may create", atLeast(0))
+    .option("--max-descendants <count>", "how many cards made by workers may descend from one", atLeast(0))
+    .option("--auto-accept", "apply a model's proposal without waiting for someone to accept it")
+    .option("--no-auto-accept", "let a proposal wait until someone accepts it")
     .option("--env <name=value>", "a variable for the board's workers; repeatable", variable)
     .option("--unset-env <name>", "remove such a variable; repeatable", repeated);
 }
@@ -54,6 +61,9 @@ export function boardSettings(options: BoardOptions): Omit<Input<"boards.update"
       attempt_cap: options.attemptCap,
       backoff_seconds: options.backoff,
       max_runtime_seconds: options.maxRuntime,
+      max_depth: options.maxDepth,
+      max_descendants: options.maxDescendants,
+      auto_accept: options.autoAccept,
     },
   };
 }

@@ -4,18 +4,24 @@ import { boardVerbs } from "./boards";
 import { createVerb } from "./create";
 import { editVerbs } from "./edit";
 import { eventVerbs } from "./events";
+import { graphVerb } from "./graph";
 import { handoffVerbs } from "./handoff";
 import { holdVerbs } from "./holds";
+import { intentVerb } from "./intent";
 import { laneVerbs } from "./lanes";
 import { listVerb } from "./list";
 import { logVerb } from "./log";
+import { mcpVerb } from "./mcp";
+import { modelVerbs } from "./models";
 import { overviewVerbs } from "./overview";
 import { pauseVerbs } from "./pause";
+import { proposalVerbs } from "./proposals";
 import { reviewVerbs } from "./review";
 import { routeVerbs } from "./route";
 import { sampleVerbs } from "./sample";
 import { serverVerbs } from "./server";
 import { showVerbs } from "./show";
+import { swarmVerb } from "./swarm";
 import { tokenVerbs } from "./tokens";
 import { upkeepVerbs } from "./upkeep";
 import { userVerbs } from "./users";
@@ -26,8 +32,9 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Server: [serverVerbs, upkeepVerbs, sampleVerbs],
   Cards: [createVerb, listVerb, showVerbs, editVerbs, attachmentVerbs],
   Routing: [routeVerbs, holdVerbs],
-  Work: [workVerbs, handoffVerbs],
+  Orchestration: [graphVerb, swarmVerb, proposalVerbs],
+  Work: [workVerbs, handoffVerbs, intentVerb, mcpVerb],
   Review: [reviewVerbs],
   Watching: [overviewVerbs, eventVerbs, logVerb],
-  Settings: [boardVerbs, laneVerbs, pauseVerbs, userVerbs, tokenVerbs],
+  Settings: [boardVerbs, laneVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],
 };

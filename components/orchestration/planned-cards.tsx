@@ -1,0 +1,52 @@
+import type { ReactNode } from "react";
+import { cardPath } from "@/components/shell/paths";
+import { Rows } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
+import { Markdown } from "@/components/ui/markdown";
+import { Badge, Notice, type Tone } from "@/components/ui/notice";
+import { OUTLOOKS, type Outlook, type PlannedCard } from "@/lib/model/views/orchestration";
+
+const TONES: Partial<Record<Outlook, Tone>> = { starts: "accent", unassigned: "warn", unroutable: "danger" };
+
+interface PlannedCardsProps {
+  board: string;
+  cards: (PlannedCard & { body?: string | null })[];
+  warnings: string[];
+}
+
+/** A graph as a list: each card with whom it goes to, what it waits for, and whether it starts. */
+export function PlannedCards({ board, cards, warnings }: PlannedCardsProps): ReactNode {
+  return (
+    <>
+      {cards.length > 0 && (
+        <Rows>
+          {cards.map(({ key, id, title, assignee, parents, outlook, body }) => (
+            <li key={key} className="wrap-anywhere flex flex-col gap-0.5 px-3 py-2">
+              <div className="flex items-start justify-between gap-3">
+                <bdi className="min-w-0 font-medium">
+                  {id ? <Link href={cardPath({ board, id })}>{title}</Link> : title}
+                </bdi>
+                <Badge tone={TONES[outlook]}>{OUTLOOKS[outlook]}</Badge>
+              </div>
+              <p className="text-muted text-xs">
+                {key} · <bdi>{assignee ?? "nobody"}</bdi>
+                {parents.length > 0 && ` · after ${parents.join(", ")}`}
+              </p>
+              {body && (
+                <details>
+                  <summary className="w-fit rounded text-muted text-xs hover:text-ink">What it asks</summary>
+                  <Markdown text={body} />
+                </details>
+              )}
+            </li>
+          ))}
+        </Rows>
+      )}
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="warn">
+          {warning}
+        </Notice>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,167 @@
+import type { ReactNode } from "react";
+import { toast } from "sonner";
+import { useOperation, usePerform } from "@/components/data/operations";
+import { ActionButton } from "@/components/ui/button";
+import { FormButton } from "@/components/ui/dialog";
+import { Checkbox, FieldGroup, FieldRow, Options, SelectField, TextField } from "@/components/ui/fields";
+import type { FormValues } from "@/components/ui/form-values";
+import { Rows, Section } from "@/components/ui/layout";
+import { Badge, Notice } from "@/components/ui/notice";
+import { Pending } from "@/components/ui/pending";
+import {
+  describeUsage,
+  MODEL_ROLES,
+  type ModelApi,
+  type ModelRole,
+  type ModelView,
+} from "@/lib/model/views/orchestration";
+import type { Input } from "@/lib/operations/types";
+import { Row } from "./row";
+
+const API_LABELS: Record<ModelApi, string> = { openai: "OpenAI-compatible", anthropic: "Anthropic" };
+const ROLE_LABELS: Record<ModelRole, string> = {
+  specify: "Specify: sharpen a card",
+  decompose: "Decompose: split a card between lanes",
+};
+const PRICES = [
+  ["input_price", "Input price"],
+  ["output_price", "Output price"],
+] as const;
+const KEY_NOTE = "Its key stays in the server's environment, and is never stored.";
+
+export function Models(): ReactNode {
+  const query = useOperation("models.list", {});
+  const perform = usePerform();
+  const models = query.data;
+  const vacant = MODEL_ROLES.filter((role) => !models?.some((model) => model.roles.includes(role)));
+  const add = (
+    <FormButton
+      button={{ children: "Add a model" }}
+      title="Add a model"
+      description={KEY_NOTE}
+      verb="Add"
+      submit={(values, key) => perform("models.add", settingsOf(values.text("name"), values), key)}
+    >
+      <TextField name="name" label="Name" required />
+      <ModelFields model={{ roles: vacant }} />
+    </FormButton>
+  );
+  return (
+    <Section title="Models" actions={add}>
+      {!models && <Pending query={query} />}
+      {models?.length === 0 && (
+        <Notice>No models. Muster asks one to sharpen or split a card; agents in lanes bring their own.</Notice>
+      )}
+      {models && models.length > 0 && (
+        <Rows>
+          {models.map((model) => (
+            <ModelRow key={model.name} model={model} />
+          ))}
+        </Rows>
+      )}
+    </Section>
+  );
+}
+
+function ModelRow({ model }: { model: ModelView }): ReactNode {
+  const perform = usePerform();
+  const { name, key_variable } = model;
+  const test = async (): Promise<void> => {
+    toast.success(`${name} answered (${describeUsage((await perform("models.test", { name })).usage)}).`);
+  };
+  const badges = (
+    <>
+      {model.roles.map((role) => (
+        <Badge key={role}>{role}</Badge>
+      ))}
+      {key_variable && !model.key_set && <Badge tone="danger">Key not set</Badge>}
+    </>
+  );
+  const detail = [model.model_id, model.base_url ?? API_LABELS[model.api], key_variable ?? "no key"].join(" · ");
+  return (
+    <Row name={name} badges={badges} detail={detail}>
+      <ActionButton action={test}>Test</ActionButton>
+      <FormButton
+        button={{ children: "Edit" }}
+        title={`Edit ${name}`}
+        description={KEY_NOTE}
+        verb="Save"
+        submit={(values) => perform("models.update", settingsOf(name, values))}
+      >
+        <ModelFields model={model} />
+      </FormButton>
+      <FormButton
+        button={{ look: "quiet", children: "Remove" }}
+        title={`Remove ${name}`}
+        description="Its roles fall vacant until another model is given them."
+        verb="Remove"
+        danger
+        submit={() => perform("models.remove", { name })}
+      />
+    </Row>
+  );
+}
+
+function ModelFields({ model }: { model: Partial<ModelView> }): ReactNode {
+  return (
+    <>
+      <FieldRow>
+        <SelectField name="api" label="API" defaultValue={model.api}>
+          <Options of={API_LABELS} />
+        </SelectField>
+        <TextField name="model_id" label="Model id" defaultValue={model.model_id} required />
+      </FieldRow>
+      <TextField
+        name="base_url"
+        label="Address"
+        hint="Such as https://example.com/v1. Left empty, it is OpenAI's or Anthropic's own."
+        defaultValue={model.base_url ?? ""}
+      />
+      <TextField
+        name="key_variable"
+        label="Key variable"
+        hint="The variable's name, such as OPENAI_API_KEY. Leave it empty if no key is needed."
+        defaultValue={model.key_variable ?? ""}
+      />
+      <FieldRow>
+        {PRICES.map(([field, label]) => (
+          <TextField
+            key={field}
+            name={field}
+            label={label}
+            hint="US dollars for a million tokens."
+            type="number"
+            min={0}
+            step="any"
+            placeholder="Unknown"
+            defaultValue={model[field] ?? ""}
+          />
+        ))}
+      </FieldRow>
+      <FieldGroup legend="Roles">
+        {MODEL_ROLES.map((role) => (
+          <Checkbox
+            key={role}
+            name="roles"
+            value={role}
+            label={ROLE_LABELS[role]}
+            defaultChecked={model.roles?.includes(role)}
+          />
+        ))}
+      </FieldGroup>
+    </>
+  );
+}
+
+function settingsOf(name: string, values: FormValues): Input<"models.add"> {
+  return {
+    name,
+    api: values.choice<ModelApi>("api"),
+    model_id: values.text("model_id"),
+    base_url: values.optional("base_url") ?? null,
+    key_variable: values.optional("key_variable")?.trim() ?? null,
+    input_price: values.number("input_price") ?? null,
+    output_price: values.number("output_price") ?? null,
+    roles: values.all<ModelRole>("roles"),
+  };
+}

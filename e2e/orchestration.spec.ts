@@ -1,0 +1,55 @@
+import type { Page } from "@playwright/test";
+import { startModelServer } from "@/lib/testing/model-server";
+import { expect, test } from "./support";
+
+const press = (page: Pick<Page, "getByRole">, name: string) => page.getByRole("button", { name, exact: true }).click();
+
+test("an admin names a model, accepts its plan, and starts a swarm", async ({ muster, pageFor }) => {
+  const server = await startModelServer();
+  const page = await pageFor(await muster.addPerson("chief", "admin"));
+  const dialog = page.getByRole("dialog");
+  const command = `muster complete --summary Done --metadata '{"gate":"pass"}'`;
+  await muster.call("lanes.add", { name: "coder", command, description: "Writes code" });
+  const { id } = await muster.addCard({ title: "Add an export", assignee: "coder", triage: true });
+  const tasks = [
+    { title: "Write the exporter", body: "As CSV.", assignee: "coder" },
+    { title: "Document it", assignee: "coder", parents: [0] },
+  ];
+  server.reply({ json: { ok: true } }, { status: 429 }, { json: { rationale: "The docs need the code.", tasks } });
+
+  try {
+    await page.goto("/settings/models");
+    await press(page, "Add a model");
+    await dialog.getByLabel("Name").fill("planner");
+    await dialog.getByLabel("Model id").fill("small");
+    await dialog.getByLabel("Address").fill(server.url);
+    await press(dialog, "Add");
+    await press(page, "Test");
+    await expect(page.getByText("planner answered (1,200 tokens, cost unknown)")).toBeVisible();
+
+    await page.goto(`/boards/default/cards/${id}`);
+    await press(page, "Decompose");
+    await expect(page.getByText("is rate-limited")).toBeVisible();
+    await press(page, "Decompose");
+    await expect(page.getByText("Accepting creates 2 cards and starts 1.")).toBeVisible();
+  } finally {
+    await server.close();
+  }
+  expect(await muster.json(["list"])).toMatchObject([{ status: "triage" }]);
+  await press(page, "Accept");
+  await expect.poll(() => muster.status(id)).toBe("done");
+
+  await page.goto("/boards/default");
+  await press(page, "Swarm");
+  await dialog.getByLabel("Goal").fill("Pick a queue");
+  for (const label of ["Worker 1", "Worker 2", "Verifier", "Synthesizer"]) {
+    await dialog.getByLabel(label, { exact: true }).selectOption("coder");
+  }
+  await dialog.getByLabel("Task 1").fill("Try Kafka");
+  await dialog.getByLabel("Task 2").fill("Try NATS");
+  await press(dialog, "Preview");
+  await expect(dialog.getByText("starts at once")).toHaveCount(2);
+  expect(await muster.json(["list"])).toHaveLength(3);
+  await press(dialog, "Start the swarm");
+  await expect.poll(async () => (await muster.json(["list", "--status", "done"])).length).toBe(7);
+});

@@ -1,0 +1,108 @@
+import { z } from "zod";
+
+const text = z.string().nullable();
+
+/** What becomes of a new card, in the words that every surface uses. */
+export const OUTLOOKS = {
+  starts: "starts at once",
+  waits: "waits",
+  held: "is held",
+  paused: "starts on resume",
+  manual: "waits to be claimed",
+  unassigned: "has no assignee",
+  unroutable: "has an unknown assignee",
+  reference: "is a reference",
+  exists: "already exists",
+} as const;
+export type Outlook = keyof typeof OUTLOOKS;
+
+export const plannedCard = z
+  .object({
+    key: z.string(),
+    id: text.describe("Null until the card exists"),
+    title: z.string(),
+    assignee: text,
+    parents: z.array(z.string()).describe("Keys in this graph, or ids of other cards"),
+    outlook: z.enum(Object.keys(OUTLOOKS) as Outlook[]),
+  })
+  .meta({ id: "PlannedCard" });
+export type PlannedCard = z.output<typeof plannedCard>;
+
+export const graphView = z.object({
+  dry_run: z.boolean(),
+  cards: z.array(plannedCard),
+  starts: z.array(z.string()).describe("The keys of the cards that start as soon as a slot is free"),
+  unknown_assignees: z.array(z.string()).describe("Names that are neither a lane nor a person"),
+  warnings: z.array(z.string()),
+});
+export type GraphView = z.output<typeof graphView>;
+
+export const MODEL_APIS = ["openai", "anthropic"] as const;
+export type ModelApi = (typeof MODEL_APIS)[number];
+
+/** What a model can be asked to do. Each role is served by one model. */
+export const MODEL_ROLES = ["specify", "decompose"] as const;
+export type ModelRole = (typeof MODEL_ROLES)[number];
+
+export const modelView = z
+  .object({
+    name: z.string(),
+    api: z.enum(MODEL_APIS),
+    base_url: text.describe("Null for the provider's own address"),
+    model_id: z.string(),
+    key_variable: text,
+    key_set: z.boolean().describe("The server's environment has a value for that variable"),
+    input_price: z.number().nullable(),
+    output_price: z.number().nullable(),
+    roles: z.array(z.enum(MODEL_ROLES)),
+  })
+  .meta({ id: "Model" });
+export type ModelView = z.output<typeof modelView>;
+
+export const modelUsage = z.object({
+  input_tokens: z.int().nullable(),
+  output_tokens: z.int().nullable(),
+  cost_usd: z.number().nullable().describe("Null unless both the tokens and the prices are known"),
+});
+export type ModelUsage = z.output<typeof modelUsage>;
+
+export function describeUsage({ input_tokens, output_tokens, cost_usd }: ModelUsage): string {
+  const known = input_tokens !== null && output_tokens !== null;
+  const tokens = known ? `${(input_tokens + output_tokens).toLocaleString("en")} tokens` : "tokens unknown";
+  return `${tokens}, ${cost_usd === null ? "cost unknown" : `$${cost_usd.toFixed(4)}`}`;
+}
+
+export const PROPOSAL_KINDS = ["specify", "decompose"] as const;
+export type ProposalKind = (typeof PROPOSAL_KINDS)[number];
+
+export const PROPOSAL_STATUSES = ["open", "accepted", "declined", "superseded", "failed"] as const;
+export type ProposalStatus = (typeof PROPOSAL_STATUSES)[number];
+
+/** The statuses of a card that nobody is working on or has finished, and that has no appointed time. */
+export const PLANNABLE_STATUSES: readonly string[] = ["triage", "todo", "ready", "blocked"];
+
+export const proposalView = z
+  .object({
+    id: z.int(),
+    board: z.string(),
+    task_id: z.string(),
+    kind: z.enum(PROPOSAL_KINDS),
+    status: z.enum(PROPOSAL_STATUSES),
+    stale: z.boolean().describe("It is open, but the card has changed, so it can only be declined"),
+    title: text.describe("The card's new title; null leaves it"),
+    body: text,
+    assignee: text,
+    rationale: text,
+    cards: z.array(plannedCard.extend({ body: text })).describe("New cards, which the card will wait for"),
+    outlook: plannedCard.shape.outlook.nullable().describe("While it is open: what accepting does to the card itself"),
+    warnings: z.array(z.string()),
+    error: text,
+    model: z.string(),
+    usage: modelUsage,
+    requested_by: z.string(),
+    created_at: z.int(),
+    decided_by: text,
+    decided_at: z.int().nullable(),
+  })
+  .meta({ id: "Proposal" });
+export type ProposalView = z.output<typeof proposalView>;
