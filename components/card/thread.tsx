@@ -14,10 +14,15 @@ import { type Entry, historyOf } from "./history";
 import { useStanding } from "./standing";
 
 const PAGE = 100;
+/** A comment says itself that it was read, and intents have a section of their own. */
+const SHOWN_ELSEWHERE = /^(comments_read$|intent_)/;
 
 export function Thread({ card }: { card: CardDetails }): ReactNode {
   const perform = usePerform();
-  const entries = historyOf(card.events, card.comments);
+  const entries = historyOf(
+    card.events.filter(({ kind }) => !SHOWN_ELSEWHERE.test(kind)),
+    card.comments,
+  );
   const [folded, setFolded] = useState(Math.max(0, entries.length - PAGE));
   return (
     <Section title="Activity">
@@ -42,7 +47,7 @@ export function Thread({ card }: { card: CardDetails }): ReactNode {
             label="Comment"
             hideLabel
             rows={3}
-            placeholder="Leave a comment. Whoever works on the card next reads it."
+            placeholder="Leave a comment. Whoever works on the card, now or next, reads it."
             required
           />
           <FormError />
@@ -65,6 +70,7 @@ function ThreadEntry({ entry: { actor, sentence, detail, comment, status, at } }
           {actor && <bdi className="font-medium text-ink">{actor}</bdi>}{" "}
           {comment?.author_label && <bdi>(as {comment.author_label}) </bdi>}
           {comment?.author_kind === "run" && <Badge>agent</Badge>} {sentence} · <Age of={at} />
+          {comment?.read_by_run_id && ` · read by the worker of run ${comment.read_by_run_id}`}
         </p>
         {detail && (
           <p dir="auto" className="line-clamp-4 whitespace-pre-line text-muted text-xs">

@@ -5,7 +5,7 @@ import { inReadTransaction, type TaskContext, type WriteContext, write } from "@
 import type { Attachment, Card } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { attachmentView } from "@/lib/model/views/history";
+import { type AttachmentView, attachmentView } from "@/lib/model/views/history";
 import { discardBlob, keepBlob, type StagedBlob, stageBlob } from "./blobs";
 import { toAttachmentView } from "./list";
 
@@ -16,20 +16,22 @@ export const attachmentName = z
   .refine((name) => !/^\.{0,2}$/.test(name), "must name a file")
   .refine((name) => Buffer.byteLength(name) <= 255, "is over the limit of 255 bytes");
 
+export const attachmentFields = z.strictObject({
+  ...field.cardRef,
+  filename: attachmentName,
+  content_type: z
+    .string()
+    .regex(/^[\w.+-]{1,100}\/[\w.+-]{1,100}(;[ -~]{0,100})?$/, "must be a media type, such as text/csv")
+    .optional(),
+  author: field.label.optional().describe("A label kept beside the real author"),
+});
+
 export const addAttachment = write({
   summary: "Attach a file to a card",
   route: "POST /boards/{board}/cards/{id}/attachments",
   access: ["comment"],
   upload: true,
-  input: z.strictObject({
-    ...field.cardRef,
-    filename: attachmentName,
-    content_type: z
-      .string()
-      .regex(/^[\w.+-]{1,100}\/[\w.+-]{1,100}(;[ -~]{0,100})?$/, "must be a media type, such as text/csv")
-      .optional(),
-    author: field.label.optional().describe("A label kept beside the real author"),
-  }),
+  input: attachmentFields,
   output: attachmentView,
   async prepare(ctx, input): Promise<StagedBlob> {
     await inReadTransaction(ctx, (reading) => loadOpenCard(reading, input));
@@ -37,12 +39,18 @@ export const addAttachment = write({
   },
   cleanUp: discardBlob,
   fingerprint: (blob) => blob.sha256,
-  async run(ctx, { filename, content_type, author, ...ref }, blob) {
-    const { card } = await loadOpenCard(ctx, ref);
-    const details = { filename, contentType: content_type, authorLabel: author, runId: ctx.actor.run?.id };
-    return toAttachmentView(ctx, card.boardSlug, await storeAttachment(ctx, card, blob, details));
-  },
+  run: attachBlob,
 });
+
+export async function attachBlob(
+  ctx: WriteContext,
+  { filename, content_type, author, ...ref }: z.output<typeof attachmentFields>,
+  blob: StagedBlob,
+): Promise<AttachmentView> {
+  const { card } = await loadOpenCard(ctx, ref);
+  const details = { filename, contentType: content_type, authorLabel: author, runId: ctx.actor.run?.id };
+  return toAttachmentView(ctx, card.boardSlug, await storeAttachment(ctx, card, blob, details));
+}
 
 export function receiveUpload({ app, upload }: TaskContext): Promise<StagedBlob> {
   if (!upload) throw new Refusal("invalid", "Send the file's bytes as the body of the request.");

@@ -21,6 +21,10 @@ export function blobPath(home: Home, sha256: string): string {
   return home.path("files", sha256.slice(0, 2), sha256);
 }
 
+export function overSizeLimit(): Refusal {
+  return new Refusal("too_large", `The attachment is over the limit of ${formatBytes(LIMITS.attachmentBytes)}.`);
+}
+
 /** Streams an upload to a temporary file, flushed to the disk. */
 export async function stageBlob(home: Home, upload: Upload): Promise<StagedBlob> {
   mkdirSync(home.path("tmp"), { recursive: true });
@@ -30,9 +34,7 @@ export async function stageBlob(home: Home, upload: Upload): Promise<StagedBlob>
   async function* measured(): AsyncGenerator<Uint8Array> {
     for await (const chunk of upload) {
       size += chunk.length;
-      if (size > LIMITS.attachmentBytes) {
-        throw new Refusal("too_large", `The attachment is over the limit of ${formatBytes(LIMITS.attachmentBytes)}.`);
-      }
+      if (size > LIMITS.attachmentBytes) throw overSizeLimit();
       hash.update(chunk);
       yield chunk;
     }

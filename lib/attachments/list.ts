@@ -44,7 +44,7 @@ export async function loadAttachment(
   { board, attachment_id: id }: z.output<typeof attachmentRef>,
 ): Promise<Attachment & { card: Pick<Card, "boardSlug"> }> {
   const attachment = await ctx.db.attachment.findFirst({
-    where: { id, removedAt: null, card: boardScope(ctx.actor, board) },
+    where: { id, removedAt: null, card: { ...boardScope(ctx.actor, board), tenant: ctx.actor.tenant } },
     include: { card: { select: { boardSlug: true } } },
   });
   if (!attachment) throw new Refusal("not_found", `There is no attachment ${id}.`);

@@ -14,6 +14,7 @@ export function tidyArguments(given: Arguments, { properties = {}, required = []
 }
 
 function tidy(given: unknown, shape: Shape = {}): unknown {
+  if (shape.type === "string" && given !== null && typeof given !== "string") return JSON.stringify(given);
   const value = typeof given === "string" && given !== "" ? fromText(given, shape) : given;
   if (Array.isArray(value)) return shape.items ? value.map((item) => tidy(item, shape.items)) : value;
   if (typeof value === "object" && value !== null && shape.properties) return tidyArguments({ ...value }, shape);

@@ -4,7 +4,7 @@ import type { AttachmentView, EventView } from "@/lib/model/views/history";
 import type { Output } from "@/lib/operations";
 import type { Caller } from "./tool";
 
-const SHOWN = { comments: 30, events: 50, runs: 10, characters: 2000 };
+const SHOWN = { comments: 30, events: 50, runs: 10, characters: 2000, lineCharacters: 200 };
 
 /** Drops what says nothing, since an agent pays for every token of a result. */
 export function compact(record: object): object {
@@ -31,16 +31,29 @@ export function handedOff(card: Output<"cards.complete">, input: unknown, caller
 }
 
 export function listed({ id, title, status, assignee, priority, tenant, hold }: CardView): object {
-  return compact({ id, title, status, assignee, priority, tenant, hold: hold && clip(hold.reason, 200) });
+  return compact({
+    id,
+    title,
+    status,
+    assignee,
+    priority,
+    tenant,
+    hold: hold && clip(hold.reason, SHOWN.lineCharacters),
+  });
 }
 
 export function attached({ id, filename, content_type, size, uploaded_by, url }: AttachmentView): object {
   return { id, filename, content_type, size, uploaded_by, url };
 }
 
-export function happened({ kind, actor, status, payload, created_at }: EventView): object {
-  const brief = payload && JSON.stringify(payload).length <= SHOWN.characters ? compact(payload) : null;
-  return compact({ kind, actor, status, payload: brief, created_at });
+export function happened({ task_id, kind, actor, status, payload }: EventView): object {
+  const brief = payload && clipTexts(compact(payload));
+  return compact({ task_id, kind, actor, status, payload: brief });
+}
+
+function clipTexts(record: object): object {
+  const cut = (value: unknown): unknown => (typeof value === "string" ? clip(value, SHOWN.lineCharacters) : value);
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, cut(value)]));
 }
 
 /** Hermes' keys. Long texts are cut here, because the context holds them too. */

@@ -4,6 +4,8 @@ import { DEFAULT_BOARD } from "@/lib/model/statuses";
 import { VERSION } from "@/lib/model/version";
 import type { Client } from "@/lib/operations";
 import type { Arguments } from "./arguments";
+import { instructionsFor } from "./instructions";
+import { noticesFor } from "./notices";
 import { explainRefusal } from "./refusals";
 import type { Caller, Tool } from "./tool";
 import { TOOLS } from "./tools";
@@ -32,11 +34,14 @@ export async function createServer({ client, board, toRefusal }: Connection): Pr
     }
   }
 
-  const server = new Server({ name: "muster", version: VERSION }, { capabilities: { tools: {} } });
+  const server = new Server(
+    { name: "muster", version: VERSION },
+    { capabilities: { tools: {} }, instructions: instructionsFor(self) },
+  );
   server.setRequestHandler("tools/list", () => ({ tools: tools.map(describe) }));
   server.setRequestHandler("tools/call", async ({ params }): Promise<CallToolResult> => {
     const { body, isError } = await answer(params.name, params.arguments ?? {});
-    return { content: [{ type: "text", text: JSON.stringify(body) }], isError };
+    return { content: [{ type: "text", text: JSON.stringify({ ...body, ...(await noticesFor(caller)) }) }], isError };
   });
   return server;
 }

@@ -1,3 +1,4 @@
+import type { IntentView } from "@/lib/intents";
 import { clip, formatAge, formatBytes, plural } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import type { CardView } from "@/lib/model/views/card";
@@ -24,6 +25,8 @@ interface ContextFacts {
   attempts: RunView[];
   comments: CommentView[];
   commentCount: number;
+  intents: IntentView[];
+  intentCount: number;
   files: ContextFile[];
   inputsFolder?: string;
 }
@@ -35,6 +38,8 @@ interface Section {
   total?: number;
   /** Printed the other way round, so that a history reads in order. */
   reversed?: boolean;
+  /** The command that prints every entry. */
+  source?: string;
 }
 
 const MIN_ENTRY_CHARACTERS = 300;
@@ -52,6 +57,12 @@ export function renderContext(facts: ContextFacts): string {
       entries: facts.sentBack ? [`${facts.sentBack.author} sent this card back:\n${quote(facts.sentBack.body)}`] : [],
     },
     { heading: "Body", entries: card.body ? [card.body] : [] },
+    {
+      heading: "Side effects already begun",
+      total: facts.intentCount,
+      entries: facts.intents.map(renderIntent),
+      source: "muster intent list",
+    },
     { heading: "Hand-off to review", entries: facts.underReview ? [renderHandoff(facts.underReview)] : [] },
     {
       heading: "Parents' hand-offs",
@@ -101,16 +112,29 @@ function renderHeader(card: CardView): string {
     `Status: ${card.status}`,
     card.tenant && `Tenant: ${card.tenant}`,
     `Workspace: ${card.workspace_kind}${card.workspace_path ? ` at ${card.workspace_path}` : ""}`,
+    card.branch_name && `Branch: ${card.branch_name}`,
     card.max_runtime_seconds !== null && `Runtime limit: ${card.max_runtime_seconds} s`,
   );
 }
 
-function renderHandoff({ submitted_by, summary, result, metadata }: HandoffView): string {
+function renderHandoff({ submitted_by, summary, result, metadata, changes }: HandoffView): string {
   return lines(
     `From ${submitted_by}:`,
     quote(summary ?? "(no summary)"),
     result !== summary && result && `Result:\n${quote(result)}`,
+    changes &&
+      `Changes: ${plural(changes.file_count, "file")} on the branch ${changes.branch} (git diff ${changes.base} ${changes.commit})`,
     metadata && `Metadata: ${JSON.stringify(metadata)}`,
+  );
+}
+
+function renderIntent({ key, description, run_id, result }: IntentView): string {
+  return lines(
+    result === null
+      ? `${key}: begun in run ${run_id}, outcome unknown. Find out whether it took effect before you do it again.`
+      : `${key}: done. Do not do it again.`,
+    description && quote(description),
+    result && `Result:\n${quote(result)}`,
   );
 }
 
@@ -119,7 +143,10 @@ function renderFile(file: ContextFile, inputsFolder?: string): string {
   return `- ${file.filename} (${formatBytes(file.size)}, from ${file.card}): ${place}`;
 }
 
-function renderSection({ heading, entries, total = entries.length, reversed }: Section, room: number): string {
+function renderSection(
+  { heading, entries, total = entries.length, reversed, source = "muster show" }: Section,
+  room: number,
+): string {
   const fitsWhole = entries.join("\n\n").length + 2 <= room;
   const kept = fitsWhole ? entries : entries.slice(0, Math.max(1, Math.floor(room / MIN_ENTRY_CHARACTERS)));
   const shares = share(
@@ -129,7 +156,7 @@ function renderSection({ heading, entries, total = entries.length, reversed }: S
   const shown = kept.map((entry, index) => cut(entry, (shares[index] ?? 0) - 2));
   if (reversed) shown.reverse();
   const omitted =
-    total > kept.length ? [`[${plural(total - kept.length, "other")} left out; \`muster show\` has all.]`] : [];
+    total > kept.length ? [`[${plural(total - kept.length, "other")} left out; \`${source}\` has all.]`] : [];
   return [`## ${heading}`, ...shown, ...omitted].join("\n\n");
 }
 

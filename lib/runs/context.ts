@@ -1,13 +1,15 @@
 import { z } from "zod";
 import { type CardRow, loadCard, toCardView, toCommentView } from "@/lib/cards";
 import { type Context, read } from "@/lib/core";
+import { loadIntents } from "@/lib/intents";
 import * as field from "@/lib/model/fields";
 import { epoch } from "@/lib/model/time";
+import { CONTEXT_COMMENTS } from "@/lib/notices";
 import { type ContextFile, renderContext } from "./context-text";
 import { toHandoffView } from "./handoff";
 import { toRunView } from "./list";
 
-const MAX = { parents: 200, runs: 10, comments: 30, files: 200 };
+const MAX = { parents: 200, runs: 10, comments: CONTEXT_COMMENTS, files: 200, intents: 100 };
 
 export const cardContext = read({
   summary: "Show what a card's worker is told",
@@ -78,6 +80,8 @@ export async function buildContext(
       .map(toRunView),
     comments: comments.map(toCommentView),
     commentCount: await ctx.db.comment.count({ where: own }),
+    intents: await loadIntents(ctx, card.id, MAX.intents),
+    intentCount: await ctx.db.intent.count({ where: own }),
     files,
     inputsFolder,
   });

@@ -16,17 +16,20 @@ export function attachmentVerbs(program: Command, session: Session): void {
     .option("--name <filename>", "the name to store it under")
     .option("--content-type <type>", "guessed from the name unless given")
     .option("--author <label>", "a label kept beside the real author")
-    .action(async (first, second, { name, contentType, author }) => {
+    .option("--url <url>", "have the server fetch the file, in place of a path")
+    .action(async (first, second, { name, contentType, author, url }) => {
+      if (url !== undefined) {
+        if (second !== undefined) throw usageError("Give a path or --url, not both.");
+        const input = { ...session.card(first), url, filename: name, content_type: contentType, author };
+        return session.report(await session.write("attachments.addUrl", input), formatAdded);
+      }
       const [id, path] = second === undefined && session.ownCard ? [undefined, first] : [first, second];
       if (path === undefined) throw usageError("Name a card and the file to attach to it.");
       if (path === STDIN && name === undefined) throw usageError("Standard input needs a --name.");
       requireAttachable(session.io, path);
       const input = { ...session.card(id), filename: name ?? basename(path), content_type: contentType, author };
       const added = await session.write("attachments.add", input, bytesOf(session.io, path));
-      await session.report(
-        added,
-        () => `Attached ${added.filename} to ${added.task_id} (attachment ${added.id}, ${added.size} bytes)`,
-      );
+      await session.report(added, formatAdded);
     });
 
   verb(program, "attachments", "List a card's attachments")
@@ -63,6 +66,28 @@ export function attachmentVerbs(program: Command, session: Session): void {
       const removed = await session.write("attachments.remove", { attachment_id: id, board: session.namedBoard });
       await session.report(removed, () => `Removed attachment ${id} (${removed.filename}) from ${removed.task_id}`);
     });
+
+  networkVerbs(program, session);
+}
+
+function networkVerbs(program: Command, session: Session): void {
+  const network = program.command("network").description("The private hosts that URLs may be fetched from");
+  const report = (shown: { allow: string[] }): Promise<void> =>
+    session.report(shown, ({ allow }) => (allow.length > 0 ? allow : "Only public addresses are fetched from."));
+
+  verb(network, "list", "List them", { isDefault: true }).action(async () =>
+    report(await session.call("network.show", {})),
+  );
+  writeVerb(network, "allow", "Allow hosts that are not public")
+    .argument("<hosts...>", "such as files.internal, 10.1.2.3:8080 or 10.1.0.0/16")
+    .action(async (add) => report(await session.write("network.update", { add })));
+  writeVerb(network, "remove", "Take hosts off the list")
+    .argument("<hosts...>")
+    .action(async (remove) => report(await session.write("network.update", { remove })));
+}
+
+function formatAdded({ filename, task_id, id, size }: AttachmentView): string {
+  return `Attached ${filename} to ${task_id} (attachment ${id}, ${size} bytes)`;
 }
 
 export function formatAttachment({ id, filename, size, content_type, uploaded_by, artifact }: AttachmentView): string {

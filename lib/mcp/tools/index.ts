@@ -1,4 +1,17 @@
 import type { Tool } from "../tool";
+import { CARD_TOOLS } from "./cards";
+import { FILE_TOOLS } from "./files";
+import { INTENT_TOOL } from "./intent";
+import { OVERSIGHT_TOOLS } from "./oversight";
+import { PLANNING_TOOLS } from "./planning";
 import { REVIEW_TOOLS, WORK_TOOLS } from "./work";
 
-export const TOOLS: Tool[] = [...WORK_TOOLS, ...REVIEW_TOOLS];
+export const TOOLS: Tool[] = [
+  ...WORK_TOOLS,
+  INTENT_TOOL,
+  ...FILE_TOOLS,
+  ...CARD_TOOLS,
+  ...REVIEW_TOOLS,
+  ...OVERSIGHT_TOOLS,
+  ...PLANNING_TOOLS,
+];

@@ -1,0 +1,48 @@
+import type { ReactNode } from "react";
+import { useOperation, usePerform } from "@/components/data/operations";
+import { FormButton } from "@/components/ui/dialog";
+import { TextField } from "@/components/ui/fields";
+import { Rows, Section } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { Row } from "./row";
+
+export function NetworkSettings(): ReactNode {
+  const { data, error } = useOperation("network.show", {});
+  const perform = usePerform();
+  const add = (
+    <FormButton
+      button={{ children: "Allow a host" }}
+      title="Allow a private host"
+      description="Anyone who can comment, agents included, can then read whatever it serves."
+      verb="Allow"
+      submit={(values, key) => perform("network.update", { add: values.words("add") }, key)}
+    >
+      <TextField name="add" label="Host" hint="Such as files.internal, 10.1.2.3:8080 or 10.1.0.0/16." required />
+    </FormButton>
+  );
+  return (
+    <Section title="Network" actions={add}>
+      <p className="text-muted">
+        Muster fetches a URL for a person or an agent only from a public address, or from a host listed here.
+      </p>
+      {error && <Notice tone="danger">{error.message}</Notice>}
+      {!data && !error && <p className="text-muted">Loading…</p>}
+      {data?.allow.length === 0 && <p className="text-muted">No private host is allowed.</p>}
+      {data && data.allow.length > 0 && (
+        <Rows>
+          {data.allow.map((entry) => (
+            <Row key={entry} name={entry}>
+              <FormButton
+                button={{ look: "quiet", "aria-label": `Remove ${entry}`, children: "Remove" }}
+                title="Remove the host"
+                description={`Nothing more is fetched from ${entry}. Files that are already attached stay.`}
+                verb="Remove"
+                submit={(_values, key) => perform("network.update", { remove: [entry] }, key)}
+              />
+            </Row>
+          ))}
+        </Rows>
+      )}
+    </Section>
+  );
+}

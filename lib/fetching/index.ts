@@ -1,0 +1,2 @@
+export { showNetwork, updateNetwork } from "./allow-list";
+export { type Fetched, fetchUntrusted } from "./fetch";

@@ -1,0 +1,3 @@
+export { listIntents, loadIntents } from "./list";
+export { beginIntent, finishIntent } from "./record";
+export type { IntentView } from "./view";

@@ -1,0 +1,2 @@
+export { collectNotices } from "./collect";
+export { CONTEXT_COMMENTS, markContextRead } from "./reading";
