@@ -4,13 +4,16 @@ import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { useSeeded } from "@/components/data/operations";
 import { useBoards } from "@/components/data/session";
+import { Proposals } from "@/components/orchestration/proposals";
 import { CardRuns } from "@/components/run/card-runs";
 import { boardPath } from "@/components/shell/paths";
 import { Link } from "@/components/ui/link";
 import { Markdown } from "@/components/ui/markdown";
+import { Asks } from "./asks";
 import { Attachments } from "./attachments";
 import { EditButton } from "./edit";
 import { Handoffs } from "./handoff";
+import { Intents } from "./intents";
 import { Links } from "./links";
 import { Moves } from "./moves";
 import { Properties } from "./properties";
@@ -44,7 +47,10 @@ export function CardDetail({ board, id, askedRun }: { board: string; id: string;
           <WhyPanel card={card}>
             <Moves card={card} />
           </WhyPanel>
+          <Asks card={card} />
+          <Proposals card={card} />
           <Handoffs card={card} />
+          <Intents card={card} />
           <CardRuns runs={card.runs} asked={askedRun} />
         </div>
         <aside className="flex min-w-0 flex-col gap-5 lg:row-span-2 [&_header>button]:-me-2">

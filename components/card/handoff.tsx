@@ -7,6 +7,7 @@ import { Markdown } from "@/components/ui/markdown";
 import { Badge } from "@/components/ui/notice";
 import type { CheckView, HandoffView } from "@/lib/model/views/history";
 import { Artifact } from "./artifact";
+import { Changes } from "./changes";
 
 export function Handoffs({ card: { handoffs, task }, previews }: { card: CardDetails; previews?: boolean }): ReactNode {
   const latest = handoffs.at(-1);
@@ -63,6 +64,7 @@ function Handoff({ handoff, board, previews }: HandoffProps): ReactNode {
           </details>
         )}
       </section>
+      {handoff.changes && <Changes changes={handoff.changes} board={board} />}
       {handoff.artifacts.map((artifact, place) => (
         <Artifact
           key={artifact.attachment_id}

@@ -18,7 +18,15 @@ type Payload = Record<string, unknown>;
 type Wording = string | ((payload: Payload) => string);
 
 /** The runner's bookkeeping, which the list of runs already tells. */
-const UNTOLD = new Set(["spawned", "released", "submitted", "workspace_made", "heartbeat"]);
+const UNTOLD = new Set([
+  "spawned",
+  "released",
+  "submitted",
+  "workspace_made",
+  "heartbeat",
+  "usage",
+  "watchers_changed",
+]);
 
 /** Each follows the actor's name. */
 const DEEDS: Record<string, Wording> = {
@@ -45,6 +53,10 @@ const DEEDS: Record<string, Wording> = {
   linked: ({ parent, kind }) =>
     kind === "related" ? `marked ${parent} as related` : `made the card wait for ${parent}`,
   unlinked: ({ parent }) => `removed the link to ${parent}`,
+  permission_allowed: ({ title }) => `allowed the agent to: ${title}`,
+  permission_denied: ({ title }) => `did not allow the agent to: ${title}`,
+  verdict_failed: "found that the work fails this check",
+  reopened: "took the card up again",
   attached: ({ filename }) => `attached ${filename}`,
   attachment_removed: ({ filename }) => `removed ${filename}`,
 };
@@ -52,6 +64,8 @@ const DEEDS: Record<string, Wording> = {
 /** What follows from the rules, whoever set it off. */
 const HAPPENINGS: Record<string, Wording> = {
   promoted: "Nothing holds the card up any more",
+  permission_asked: ({ title }) => `The agent asked permission to: ${title}`,
+  parent_failed_check: ({ parent }) => `${parent}, which the card waits for, ended with a failing verdict`,
   woken: "Its time came, and the card woke",
   dependency_wait: ({ parent }) => `The card now waits for ${parent ?? "another card"}`,
   parent_cancelled: ({ parent }) => `${parent}, which the card waits for, was cancelled`,

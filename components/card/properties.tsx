@@ -1,8 +1,10 @@
 import { Fragment, type ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
+import { useMe } from "@/components/data/session";
 import { AssigneeField } from "@/components/fleet/assignee-field";
 import { Age } from "@/components/ui/age";
+import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { Checkbox } from "@/components/ui/fields";
 import { Section } from "@/components/ui/layout";
@@ -22,10 +24,22 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
     Finished: task.completed_at && <Age of={task.completed_at} />,
     Model: task.model_override,
     Skills: task.skills.join(", "),
-    Folder: task.workspace_kind !== "scratch" && task.workspace_path,
+    Folder: task.workspace_kind !== "scratch" && (task.workspace_path ?? task.repository),
+    Branch: task.branch_name,
+    Checks: task.verifier && (task.reviews ?? "Its parents' work"),
+    "Made from": task.origin,
+    Watchers: card.watchers.join(", "),
   };
   return (
-    <Section title="Properties" actions={assigns && <AssignButton card={card} />}>
+    <Section
+      title="Properties"
+      actions={
+        <>
+          <WatchButton card={card} />
+          {assigns && <AssignButton card={card} />}
+        </>
+      }
+    >
       <dl className="grid grid-cols-[5rem_minmax(0,1fr)] gap-y-1.5">
         {Object.entries(facts)
           .filter(([, value]) => value)
@@ -39,6 +53,18 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
           ))}
       </dl>
     </Section>
+  );
+}
+
+function WatchButton({ card: { task, watchers } }: { card: CardDetails }): ReactNode {
+  const perform = usePerform();
+  const me = useMe();
+  const watching = watchers.includes(me.name);
+  if (me.kind !== "person" || (!watching && (task.status === "done" || task.status === "archived"))) return null;
+  return (
+    <ActionButton look="quiet" action={() => perform("cards.watch", { id: task.id, watching: !watching })}>
+      {watching ? "Unwatch" : "Watch"}
+    </ActionButton>
   );
 }
 

@@ -26,6 +26,7 @@ export function draftOf(board: string, values: FormValues): Draft {
     priority: values.number("priority"),
     tenant: values.optional("tenant"),
     parents: values.words("parents"),
+    ...(values.optional("repository") && { workspace_kind: "worktree", workspace_path: values.optional("repository") }),
     triage: values.checked("triage"),
   };
 }

@@ -95,6 +95,12 @@ export function NewCard({ board }: { board: BoardView }): ReactNode {
             placeholder="t_1a2b3c4d, t_5e6f7a8b"
             hint="Their ids. This card starts when they are done, with their results in hand."
           />
+          <TextField
+            name="repository"
+            label="Git repository"
+            placeholder={board.default_workdir ?? "/path/on/the/server"}
+            hint="The work is done on a branch of its own, in a worktree of this repository."
+          />
           <Checkbox name="triage" label="Hold it in triage" hint="Nothing starts until an orchestrator releases it." />
         </MoreOptions>
         <FormError />

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { runToShow } from "@/components/data/queries";
 import { Age } from "@/components/ui/age";
 import { Rows, Section } from "@/components/ui/layout";
+import { formatUsage } from "@/lib/model/format";
 import type { RunView } from "@/lib/model/views/history";
 import { Duration, OutcomeBadge } from "./run-facts";
 import { RunLog } from "./run-log";
@@ -42,8 +43,10 @@ export function CardRuns({ runs, asked }: { runs: RunView[]; asked?: number }): 
 }
 
 function RunDetail({ run }: { run: RunView }): ReactNode {
+  const facts = [run.model, run.turns > 1 && `${run.turns} turns`, formatUsage(run)].filter(Boolean).join(" · ");
   return (
     <div className="wrap-anywhere border-t">
+      {facts && <p className="border-b px-3.5 py-2 text-muted text-xs">{facts}</p>}
       {run.error && (
         <p dir="auto" className="whitespace-pre-line border-b px-3.5 py-2 text-danger">
           {run.error}

@@ -24,6 +24,7 @@ export function Tokens({ person }: { person: string }): ReactNode {
       person,
       label: values.optional("label"),
       board: values.optional("board"),
+      tenant: values.optional("tenant"),
       expires_in: values.optional("expires_in"),
     };
     setMade(await perform("tokens.create", input, key));
@@ -38,6 +39,7 @@ export function Tokens({ person }: { person: string }): ReactNode {
     >
       <TextField name="label" label="What it is for" />
       <FieldRow>
+        <TextField name="tenant" label="Tenant" placeholder="Any" />
         <SelectField name="board" label="Board" defaultValue="">
           <Options of={{ "": "Any board", ...boards }} />
         </SelectField>
@@ -75,6 +77,7 @@ function TokenRow({ token }: { token: TokenView }): ReactNode {
     <>
       Made <Age of={token.created_at} />
       {token.board && ` · for ${token.board} only`}
+      {token.tenant && ` · tenant ${token.tenant}`}
       {token.expires_at && ` · valid until ${new Date(token.expires_at * 1000).toISOString().slice(0, 10)}`}
     </>
   );

@@ -8,6 +8,7 @@ import * as field from "@/lib/model/fields";
 import { guidanceFor, NUDGE } from "@/lib/model/guidance";
 import { fromJson } from "@/lib/model/json";
 import { isAgentKind } from "@/lib/model/lanes";
+import { markContextRead } from "@/lib/notices";
 import { buildContext } from "@/lib/runs";
 import { renderSkills } from "@/lib/skills";
 import { loadOwnOpenRun, ownRunRef } from "./ownership";
@@ -40,6 +41,7 @@ export const beginTurn = write({
     await ctx.db.run.updateMany({ where: { id: run.id }, data: { turns: turn, phase: "working" } });
     const card = await recordWorkspace(ctx, claimed, run, workspace, base ?? null);
     const { text, files } = await buildContext(ctx, card, inputs);
+    await markContextRead(ctx, card.id, run.id);
     // Hermes loads a card's skills itself, from its profile.
     const skills = renderSkills(ctx.app.home, lane.kind === "hermes" ? [] : (fromJson<string[]>(card.skills) ?? []));
     const isAgent = isAgentKind(lane.kind);

@@ -27,3 +27,23 @@ export function clip(text: string, maxLength: number): string {
 export function firstLine(text: string, maxLength = 200): string {
   return clip(text.trimStart().split(/\r?\n/, 1)[0] ?? "", maxLength);
 }
+
+export function formatMoney(usd: number): string {
+  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+}
+
+interface Usage {
+  input_tokens: number | null;
+  output_tokens: number | null;
+  cached_tokens: number | null;
+  cost_usd: number | null;
+}
+
+/** Null when nothing at all was reported. */
+export function formatUsage({ input_tokens, output_tokens, cached_tokens, cost_usd }: Usage): string | null {
+  if (input_tokens === null && output_tokens === null && cost_usd === null) return null;
+  const count = (tokens: number | null): string => tokens?.toLocaleString("en") ?? "unknown";
+  const cached = cached_tokens ? ` (and ${count(cached_tokens)} cached)` : "";
+  const cost = cost_usd === null ? "cost unknown" : formatMoney(cost_usd);
+  return `${count(input_tokens)} tokens in${cached}, ${count(output_tokens)} out, ${cost}`;
+}

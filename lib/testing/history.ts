@@ -64,6 +64,13 @@ export async function historyOn(world: World) {
     [["running"], ({ id, by, pick }) => by.call("cards.requestReview", { id, reviewer: pick(["critic", null]) })],
     [["ready"], ({ id, by, pick }) => by.call("cards.requestReview", { id, reviewer: pick(["critic", "rev"]) })],
     [["review"], ({ id, by }) => by.call("cards.approve", { id })],
+    [
+      ["done"],
+      async ({ id, by, pick }) => {
+        const check = await world.card({ reviews: id });
+        await by.call("cards.complete", { id: check.id, metadata: { gate: pick(["pass", "fail", "fail"]) } });
+      },
+    ],
     [["review"], ({ id, by }) => by.call("cards.requestChanges", { id, reason: "Again" })],
     [["review"], ({ id, by }) => by.call("cards.reopenReview", { id })],
     [["review"], ({ id, by }) => by.call("cards.reject", { id })],

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { CLEARERS, EFFORTS } from "@/lib/model/statuses";
+import type { Input } from "@/lib/operations/types";
 import { bodyFrom } from "../input/files";
 import { atLeast, integer, nullIfNone, repeated } from "../options";
 import { verb } from "../program";
@@ -14,7 +15,11 @@ export function createVerb(program: Command, session: Session): void {
     .option("--assignee <name>", "a lane or a person")
     .option("--parent <id>", "a card that must succeed first; repeatable", repeated)
     .option("--related <id>", "a card to link to without waiting for it; repeatable", repeated)
-    .option("--workspace <kind>", "scratch, dir:PATH, or dir for the board's own directory", workspace)
+    .option("--workspace <kind>", "scratch, dir:PATH or worktree:REPO; with no path, the board's own", workspace)
+    .option("--branch <name>", "the worktree's branch; wt/ID unless given")
+    .option("--verifier", 'its hand-off must set metadata.gate to "pass" or "fail"; only a pass opens its children')
+    .option("--reviews <id>", "make it a verifier of that card, which a failing verdict sends back")
+    .option("--watcher <name>", "a person to tell when it is finished; repeatable", repeated)
     .option("--project <name>", "a label for the project")
     .option("--tenant <name>", "whom the work is for")
     .option("--priority <number>", "a larger one goes first", integer)
@@ -45,6 +50,10 @@ export function createVerb(program: Command, session: Session): void {
         parents: options.parent,
         related: options.related,
         ...options.workspace,
+        branch: options.branch,
+        verifier: options.verifier,
+        reviews: options.reviews,
+        watchers: options.watcher,
         project: options.project || undefined,
         tenant: options.tenant || undefined,
         priority: options.priority,
@@ -72,10 +81,15 @@ export function createVerb(program: Command, session: Session): void {
     });
 }
 
-function workspace(text: string): { workspace_kind: "scratch" | "dir"; workspace_path?: string } {
-  if (text === "scratch" || text === "dir") return { workspace_kind: text };
-  if (!/^dir:[/~]/.test(text))
-    throw new InvalidArgumentError("It must be scratch, dir or dir:PATH, with an absolute path.");
+function workspace(text: string): Pick<Input<"cards.create">, "workspace_kind" | "workspace_path"> {
+  const [, kind, path] = /^(scratch$|dir|worktree)(?::([/~].*))?$/s.exec(text) ?? [];
+  if (!kind)
+    throw new InvalidArgumentError(
+      "It must be scratch, dir, worktree, dir:PATH or worktree:PATH, with an absolute path.",
+    );
   // The shell leaves a ~ alone in the middle of a word.
-  return { workspace_kind: "dir", workspace_path: text.slice(4).replace(/^~(?=\/|$)/, homedir()) };
+  return {
+    workspace_kind: kind as "scratch" | "dir" | "worktree",
+    workspace_path: path?.replace(/^~(?=\/|$)/, homedir()),
+  };
 }

@@ -16,10 +16,11 @@ export function tokenVerbs(program: Command, session: Session): void {
   writeVerb(tokens, "create", "Make a token, which is shown this once. --board binds it to one board")
     .argument("[user]", "whose token it is; yours unless given")
     .option("--label <text>", "what it is for")
+    .option("--tenant <name>", "bind it to this tenant's cards")
     .option("--expires-in <duration>", "such as 12h or 90d")
-    .action(async (person, { label, expiresIn }) => {
+    .action(async (person, { label, tenant, expiresIn }) => {
       const { board } = session.options;
-      const made = await session.write("tokens.create", { person, label, board, expires_in: expiresIn });
+      const made = await session.write("tokens.create", { person, label, board, tenant, expires_in: expiresIn });
       await session.report(made, () => made.token);
     });
 
@@ -32,13 +33,14 @@ export function tokenVerbs(program: Command, session: Session): void {
 }
 
 function formatTokens(tokens: TokenView[]): string[] {
-  const rows = tokens.map(({ id, person, board, created_at, expires_at, label }) => [
+  const rows = tokens.map(({ id, person, board, tenant, created_at, expires_at, label }) => [
     id,
     person,
     board ?? "all",
+    tenant ?? "all",
     formatTime(created_at),
     expires_at === null ? "never" : formatTime(expires_at),
     label,
   ]);
-  return table(["ID", "USER", "BOARD", "MADE", "EXPIRES", "LABEL"], rows, "No tokens.");
+  return table(["ID", "USER", "BOARD", "TENANT", "MADE", "EXPIRES", "LABEL"], rows, "No tokens.");
 }
