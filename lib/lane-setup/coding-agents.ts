@@ -16,7 +16,7 @@ const ADAPTED = [
     description: "Codex",
     adapter: "codex-acp",
     needs: "",
-    variables: ["CODEX_API_KEY", "OPENAI_API_KEY", "CODEX_HOME"],
+    variables: ["CODEX_HOME"],
   },
 ] as const;
 

@@ -7,6 +7,8 @@ test.each([
   ["--kind claude --command claude", "takes no command"],
   ["--kind codex --profile work", "takes no profile"],
   ["--kind acp --command agent --toolsets read", "takes no toolsets"],
+  ["--kind codex --toolsets read,edit", "need terminal"],
+  ["--kind codex --toolsets none", "must be deny"],
   ["--kind manual --run-as nobody", "takes no run_as"],
   ["--kind hermes --hermes-aliases", "takes no hermes_aliases"],
   ["--kind opencode --toolsets browser", 'no toolset "browser"'],

@@ -28,4 +28,21 @@ export function checkConfig(kind: LaneKind, config: LaneConfig, changed: LaneSet
       field: "toolsets",
     });
   }
+  if (kind === "codex") checkCodexTools(config);
+}
+
+/** Codex's tools do not divide as the toolsets do, and a limit that would not hold is worse than a refusal. */
+function checkCodexTools({ toolsets, permissions }: LaneConfig): void {
+  if (toolsets?.includes("read") && !toolsets.includes("terminal")) {
+    throw new Refusal("invalid", "Codex reads files through its shell, so its toolsets need terminal beside read.", {
+      field: "toolsets",
+    });
+  }
+  if (toolsets && !toolsets.includes("edit") && permissions !== "deny") {
+    throw new Refusal(
+      "invalid",
+      "Codex can always ask to change a file, so without the toolset edit its permissions must be deny.",
+      { field: "permissions" },
+    );
+  }
 }

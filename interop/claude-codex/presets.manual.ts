@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { AGENTS, agentFleet } from "./testing/agents";
+
+describe.each(["claude", "codex"] as const)("%s", (kind) => {
+  const { board, shell, shellTool, model, effort } = AGENTS[kind];
+  const complete = board("kanban_complete", { summary: "Counted" });
+  const touch = shell('touch "$HOME/touched"');
+
+  test("works a card with its model and effort, is sent back, and resumes", async () => {
+    const review = board("kanban_request_review", { summary: "First try" });
+    const replies = [board("kanban_show", {}), touch, review, { text: "Submitted." }, complete];
+    const fleet = await agentFleet(kind, replies, { effort: "low", permissions: "allow" });
+    const first = await fleet.ended();
+    expect(first).toMatchObject({ outcome: "review_requested", inputTokens: 400, outputTokens: 80 });
+    expect(fleet.requests[0]).toMatchObject({ model, ...effort });
+    expect(JSON.stringify(fleet.requests[0])).toContain("Count the tides");
+    expect(existsSync(join(fleet.shared, "touched"))).toBe(true);
+
+    const reviewer = await fleet.person("reviewer", "reviewer");
+    await reviewer.call("cards.requestChanges", { id: fleet.id, reason: "Count again" });
+    const second = await fleet.ended(2);
+    expect(second).toMatchObject({ summary: "Counted", sessionId: first.sessionId, inputTokens: 200 });
+    expect(JSON.stringify(fleet.requests[4])).toMatch(/Submitted\..*Count again/);
+  });
+
+  test("a lane that denies stops the action, but not the board's tools", async () => {
+    const fleet = await agentFleet(kind, [touch, complete], { permissions: "deny" });
+    expect((await fleet.ended()).outcome).toBe("completed");
+    expect(existsSync(join(fleet.shared, "touched"))).toBe(false);
+  });
+
+  test("a lane that asks shows a person the command", async () => {
+    const fleet = await agentFleet(kind, [touch], { permissions: "ask" });
+    await fleet.until(async () => JSON.stringify(await fleet.owner.call("attention.list", {})).includes("/touched"));
+    expect(existsSync(join(fleet.shared, "touched"))).toBe(false);
+  });
+
+  test("with no toolsets it has no shell, and still reports", async () => {
+    const fleet = await agentFleet(kind, [complete], { toolsets: [], permissions: "deny" });
+    expect((await fleet.ended()).outcome).toBe("completed");
+    const offered = fleet.requests[0]?.tools?.map((tool) => tool.name ?? tool.type);
+    for (const tool of [shellTool, "Write", "web_search"]) expect(offered).not.toContain(tool);
+  });
+
+  test.each([
+    [401, "unauthorized"],
+    [429, "rate_limited"],
+  ])("a provider's %i ends the run as %s", async (status, outcome) => {
+    expect((await (await agentFleet(kind, [{ status }])).ended()).outcome).toBe(outcome);
+  });
+});
