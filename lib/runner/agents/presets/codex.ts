@@ -1,12 +1,19 @@
 import { z } from "zod";
-import { SetupError } from "@/lib/runner/agents/failures";
+import { clip } from "@/lib/model/format";
+import { providerFailure, SetupError } from "@/lib/runner/agents/failures";
 import { MCP_SERVER, type Preset } from "@/lib/runner/agents/preset";
+
+const ERROR_CHARACTERS = 1000;
 
 const ownConfig = z.looseObject({ features: z.looseObject({}).optional() });
 const boardCall = z.object({ server: z.literal(MCP_SERVER) });
 
 /** Ways to act that belong to no toolset, so a lane that limits its tools has none of them. */
 const OTHER_FEATURES = ["apps", "browser_use", "computer_use", "image_generation", "multi_agent", "plugins"];
+
+/** How Codex words a failed request, which its adapter passes on as the last line of an ordinary reply. */
+const REQUEST_ERROR =
+  /^(exceeded retry limit, last status: |unexpected status \d{3}|stream disconnected before completion)/;
 
 /** Codex, through its official ACP adapter. */
 export const codex: Preset = {
@@ -44,6 +51,14 @@ export const codex: Preset = {
 
   // The config has chosen already, and takes models that the session does not list.
   configure: async () => {},
+
+  failureIn({ reply }) {
+    const last = reply.slice(reply.lastIndexOf("\n") + 1);
+    if (!REQUEST_ERROR.test(last)) return null;
+    return (
+      providerFailure(last) ?? { outcome: "crashed", error: `Codex's request failed: ${clip(last, ERROR_CHARACTERS)}` }
+    );
+  },
 
   isBoardTool: ({ _meta, toolCall }) =>
     _meta?.is_mcp_tool_approval === true && boardCall.safeParse(toolCall.rawInput).success,
