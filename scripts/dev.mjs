@@ -49,8 +49,9 @@ async function stop(code) {
 }
 
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop(0));
+const options = bundleOptions(outdir);
 const bundler = await context({
-  ...bundleOptions(outdir),
-  plugins: [{ name: "reload", setup: (build) => build.onEnd(reload) }],
+  ...options,
+  plugins: [...(options.plugins ?? []), { name: "reload", setup: (build) => build.onEnd(reload) }],
 });
 await bundler.watch();

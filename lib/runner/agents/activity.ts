@@ -68,7 +68,8 @@ export class Activity {
     this.calls.set(call.toolCallId, call);
     // Some agents announce a call before the model has written its arguments, or start it before they send them.
     const over = call.status === "completed" || call.status === "failed";
-    if (over || Object.keys(call.rawInput ?? {}).length > 0 || call.content?.length) this.announce(call);
+    const started = call.status === "in_progress" && Object.keys(call.rawInput ?? {}).length > 0;
+    if (over || started || subjectOf(call) || call.content?.length) this.announce(call);
     else void this.output.write("");
     if (call.status === "failed") this.line(`✗ ${titleOf(call)} failed: ${resultOf(call)}`);
     if (over) {
@@ -80,8 +81,7 @@ export class Activity {
   private announce(call: ToolCallUpdate): void {
     if (this.announced.has(call.toolCallId)) return;
     this.announced.add(call.toolCallId);
-    const input: Record<string, unknown> = Object(call.rawInput);
-    const subject = SUBJECTS.map((key) => input[key]).find((value) => typeof value === "string");
+    const subject = subjectOf(call);
     const title = titleOf(call);
     this.line(`→ ${title}${subject && !title.includes(subject) ? `: ${subject}` : ""}`);
   }
@@ -97,6 +97,11 @@ export class Activity {
 
 export function titleOf(call: ToolCallUpdate): string {
   return call.title || call.name || call.kind || "A tool";
+}
+
+function subjectOf({ rawInput }: ToolCallUpdate): string | undefined {
+  const input: Record<string, unknown> = Object(rawInput);
+  return SUBJECTS.map((key) => input[key]).find((value) => typeof value === "string");
 }
 
 function resultOf({ content, rawOutput }: ToolCallUpdate): string {

@@ -17,7 +17,6 @@ export class AgentDriver implements Driver {
   private process: AgentProcess | undefined;
   private conversation: Conversation | undefined;
   private watch: ToolsWatch | undefined;
-  private tokens = "";
   private turn: Promise<TurnEnd> | undefined;
   private prompting = false;
   private cutShort = false;
@@ -64,16 +63,14 @@ export class AgentDriver implements Driver {
     }
   }
 
-  /** A process keeps the tokens that it started with, so new ones take a new process, as a death does. */
+  /** The first turn's tokens last for the whole run, so only an agent that has died is started again. */
   private async conversationFor(turn: Turn): Promise<Conversation> {
     const { preset, setting } = this;
-    const tokens = `${turn.token} ${turn.mcp.token}`;
-    if (this.conversation && this.process?.connected && tokens === this.tokens) return this.conversation;
+    if (this.conversation && this.process?.connected) return this.conversation;
     const resumeSession = this.conversation?.sessionId ?? turn.resumeSession;
     await this.close();
     this.process = undefined;
     this.conversation = undefined;
-    this.tokens = tokens;
 
     const launch = await preset.launch(setting);
     const conversation = new Conversation(preset, setting);

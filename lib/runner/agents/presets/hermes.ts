@@ -1,10 +1,9 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import type { PromptResponse } from "@agentclientprotocol/sdk/unstable";
 import { z } from "zod";
 import { missingProgram } from "@/lib/runner/agents/agent-process";
 import { providerFailure, rateLimited } from "@/lib/runner/agents/failures";
 import { MCP_SERVER, type Preset } from "@/lib/runner/agents/preset";
+import { layOutScript } from "@/lib/runner/agents/script-file";
 import launcher from "./hermes_launcher.py?raw";
 import { findProgram, pythonOf } from "./hermes-python";
 
@@ -28,8 +27,7 @@ export const hermes: Preset = {
     const name = lane.config.program ?? "hermes";
     const program = findProgram(name, env);
     if (!program) throw missingProgram(name, hermes);
-    const script = join(runFolder, "hermes_launcher.py");
-    writeFileSync(script, launcher);
+    const script = layOutScript(runFolder, "hermes_launcher.py", launcher);
     const profile = lane.config.profile ?? lane.name;
     const { model, provider, reasoning_effort: effort, skills } = card;
     const settings = { server: MCP_SERVER, profile, model, provider, effort, skills, toolsets: lane.config.toolsets };

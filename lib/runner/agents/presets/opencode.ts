@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
 import { z } from "zod";
 import { TOOLSETS } from "@/lib/model/lanes";
 import { SetupError } from "@/lib/runner/agents/failures";
 import { MCP_SERVER, type Preset } from "@/lib/runner/agents/preset";
+import { layOutScript } from "@/lib/runner/agents/script-file";
 import { chooseCardOptions } from "@/lib/runner/agents/session-options";
 import type { DriverSetting } from "@/lib/runner/driver";
 import plugin from "./opencode-plugin.js?raw";
@@ -24,9 +25,7 @@ export const opencode: Preset = {
 
   launch(setting) {
     const { program, toolsets, permissions } = setting.assignment.lane.config;
-    const folder = join(setting.runFolder, "opencode-plugin");
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, "index.js"), plugin);
+    const folder = dirname(layOutScript(setting.runFolder, "index.js", plugin));
     rmSync(loadedFile(setting), { force: true });
     const options = {
       server: MCP_SERVER,

@@ -1,0 +1,58 @@
+// Installs the programs in interop/peers.json, each in a folder of its own under .cache/peers.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { unlessFresh } from "./freshness.mjs";
+import { inRoot, must, step } from "./project.mjs";
+
+/** @typedef {{ pip?: string[], npm?: string[] }} Peer In a package's name, {platform} and {arch} are Node's. */
+
+const PYTHONS = ["python3", "python3.13", "python3.12", "python3.11"];
+const SUITABLE =
+  "import ensurepip, sys; assert (3, 11) <= sys.version_info < (3, 14); print(sys.executable, sys.version)";
+
+/** @param {string} name @param {...string} parts @returns {string} */
+export function inPeer(name, ...parts) {
+  return inRoot(".cache/peers", name, ...parts);
+}
+
+/** @returns {Promise<void>} */
+export async function installPeers() {
+  /** @type {Record<string, Peer>} */
+  const peers = JSON.parse(readFileSync(inRoot("interop/peers.json"), "utf8"));
+  const python = findPython();
+  const installs = Object.entries(peers).map(([name, peer]) => {
+    const folder = inPeer(name);
+    // A virtualenv holds its own path and its Python's.
+    const state = JSON.stringify([peer, folder, process.platform, process.arch, peer.pip && python.identity]);
+    return unlessFresh(join(folder, ".stamp"), state, () =>
+      step(`Installing ${name}`, () => installPeer(folder, peer, python.program)),
+    );
+  });
+  await Promise.all(installs);
+}
+
+/** @param {string} folder @param {Peer} peer @param {string} python @returns {Promise<void>} */
+async function installPeer(folder, { pip, npm }, python) {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  if (pip) {
+    await must(python, ["-m", "venv", folder], { quiet: true });
+    await must(join(folder, "bin/python"), ["-m", "pip", "install", ...pip], { quiet: true });
+  }
+  if (npm) {
+    const packages = npm.map((name) => name.replace("{platform}", process.platform).replace("{arch}", process.arch));
+    const flags = ["--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund"];
+    await must("npm", ["install", ...flags, ...packages], { quiet: true });
+  }
+}
+
+/** @returns {{ program: string, identity: string }} */
+function findPython() {
+  for (const program of PYTHONS) {
+    const { status, stdout } = spawnSync(program, ["-c", SUITABLE], { encoding: "utf8" });
+    if (status === 0) return { program, identity: stdout };
+  }
+  console.error("Hermes needs Python 3.11 to 3.13 with its venv module (Debian: python3-venv), and none is on PATH.");
+  process.exit(1);
+}
