@@ -53,3 +53,19 @@ test("an admin names a model, accepts its plan, and starts a swarm", async ({ mu
   await press(dialog, "Start the swarm");
   await expect.poll(async () => (await muster.json(["list", "--status", "done"])).length).toBe(7);
 });
+
+test("the built CLI loads its YAML parser and its model SDKs, with no server up", async ({ install }) => {
+  const graph = await install.json(["graph", "-"], { input: "- title: First\n- title: Second\n  parents: ['#1']" });
+  expect(graph.cards).toMatchObject([{ outlook: "unassigned" }, { outlook: "waits" }]);
+
+  const server = await startModelServer();
+  try {
+    for (const api of ["openai", "anthropic"]) {
+      server.reply({ json: { ok: true } });
+      await install.json(["models", "add", api, "--api", api, "--model", "small", "--base-url", server.url]);
+      expect((await install.json(["models", "test", api])).usage.output_tokens).toBe(200);
+    }
+  } finally {
+    await server.close();
+  }
+});

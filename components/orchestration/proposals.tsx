@@ -72,7 +72,7 @@ function Proposal({ proposal, mayDecide }: { proposal: ProposalView; mayDecide: 
       <PlannedCards board={proposal.board} cards={proposal.cards} warnings={proposal.warnings} />
       {stale && <Notice tone="warn">The card has changed since. Decline this proposal, or ask for a new one.</Notice>}
       <div className="flex flex-wrap items-center justify-end gap-2">
-        {!stale && <p className="min-w-52 flex-1 text-muted">{consequenceOf(proposal)}</p>}
+        {!stale && <p className="flex-1 text-muted max-sm:basis-full">{consequenceOf(proposal)}</p>}
         {mayDecide && <ActionButton action={() => perform("proposals.decline", { proposal_id })}>Decline</ActionButton>}
         {mayDecide && !stale && (
           <ActionButton look="primary" action={() => perform("proposals.accept", { proposal_id })}>

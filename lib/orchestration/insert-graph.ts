@@ -95,6 +95,8 @@ function blame(nodes: GraphCard[], node: GraphCard): (error: unknown) => never {
   return (error) => {
     if (!isRefusal(error)) throw error;
     const field = ["cards", nodes.indexOf(node), error.details.field ?? []].flat().join(".");
-    throw new Refusal(error.code, `Card "${node.key}": ${error.message}`, { ...error.details, field });
+    const hint =
+      error.code === "not_found" && error.message.includes("no card") ? " Nor is that a key in this graph." : "";
+    throw new Refusal(error.code, `Card "${node.key}": ${error.message}${hint}`, { ...error.details, field });
   };
 }

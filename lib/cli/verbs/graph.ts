@@ -19,9 +19,10 @@ export function graphVerb(program: Command, session: Session): void {
     .action(async (file, { dryRun }) => {
       const text = await readText(session.io, file, LIMITS.requestBytes);
       const cards = await parseGraph(text, file === STDIN ? "Standard input" : file);
-      const graph = await session
-        .write("cards.createGraph", { board: session.board, cards, dry_run: dryRun })
-        .catch((error: unknown) => Promise.reject(byKey(error, cards)));
+      const input = { board: session.board, cards, dry_run: dryRun };
+      // A preview must not use up the idempotency key of the real thing.
+      const sent = dryRun ? session.call("cards.createGraph", input) : session.write("cards.createGraph", input);
+      const graph = await sent.catch((error: unknown) => Promise.reject(byKey(error, cards)));
       await session.report(graph, formatGraph);
       warnOfGraph(session, graph);
     });
@@ -65,7 +66,8 @@ async function parseGraph(text: string, source: string): Promise<Cards> {
 
 async function parseDocument(text: string, source: string): Promise<unknown> {
   // JSON is YAML too, and this parser, unlike JSON's own, refuses a field that is given twice.
-  const { parse } = await import("yaml");
+  // The package is CommonJS, so a bundle gives it no named exports.
+  const { parse } = (await import("yaml")).default;
   try {
     const value: unknown = parse(text.replace(/\r\n?/g, "\n"), {
       merge: true,

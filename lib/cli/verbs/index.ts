@@ -1,4 +1,5 @@
 import type { Verbs } from "../program";
+import { askVerbs } from "./asks";
 import { attachmentVerbs } from "./attachments";
 import { boardVerbs } from "./boards";
 import { createVerb } from "./create";
@@ -25,6 +26,7 @@ import { swarmVerb } from "./swarm";
 import { tokenVerbs } from "./tokens";
 import { upkeepVerbs } from "./upkeep";
 import { userVerbs } from "./users";
+import { watcherVerbs } from "./watchers";
 import { workVerbs } from "./work";
 
 /** Every verb, under its heading in the help. */
@@ -34,7 +36,7 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Routing: [routeVerbs, holdVerbs],
   Orchestration: [graphVerb, swarmVerb, proposalVerbs],
   Work: [workVerbs, handoffVerbs, intentVerb, mcpVerb],
-  Review: [reviewVerbs],
-  Watching: [overviewVerbs, eventVerbs, logVerb],
+  Review: [reviewVerbs, askVerbs],
+  Watching: [overviewVerbs, eventVerbs, logVerb, watcherVerbs],
   Settings: [boardVerbs, laneVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],
 };
