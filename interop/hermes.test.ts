@@ -64,3 +64,11 @@ test.each([
   expect(await stage.run(id)).toMatchObject({ outcome: "spawn_failed", error: expect.stringContaining(error) });
   expect(stage.requests()).toEqual([]);
 });
+
+test("says how to install what its Python lacks", async () => {
+  const stage = await createStage(hermes, inOrder(), { program: peerFile("ruff", "bin/python") });
+  const { id } = await stage.card({ assignee: "coder", max_retries: 1 });
+  await stage.dispatch();
+
+  expect((await stage.run(id)).error).toContain("pip install 'hermes-agent[acp,mcp]'");
+});

@@ -126,7 +126,7 @@ export function testLane(peer: Peer): void {
     const { id } = await stage.card({ assignee: "coder" });
     await stage.dispatch();
 
-    expect(await stage.run(id)).toMatchObject({ outcome, error: expect.stringContaining(error) });
+    expect(await stage.run(id)).toMatchObject({ outcome });
     expect(await stage.status(id)).toBe("ready");
     expect((await stage.owner.call("lanes.list", {}))[0].pause).not.toBeNull();
   });

@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { onTestFailed, onTestFinished } from "vitest";
 import type { Input } from "@/lib/operations";
+import { nthRun } from "@/lib/runner/agents/testing/runs";
 import { tempFolder } from "@/lib/testing/world";
 import { createFleet } from "@/workers/testing/fleet";
 import { type ModelReply, type ModelRequest, type Script, startScriptedModel } from "./scripted-model";
@@ -75,12 +76,10 @@ export async function createStage(peer: Peer, script: Script, settings: LaneInpu
     home,
     /** The agent's working requests so far. */
     requests: () => model.requests.filter(({ tools }) => tools.length > 0),
-    /** Waits for the card's nth run to end. */
     async run(id: string, nth = 1) {
-      const run = (await fleet.released(id, nth)).toSorted((a, b) => a.id - b.id)[nth - 1];
-      const log = await fleet.log(run.id);
-      logs.push(log);
-      return { ...run, log };
+      const run = await nthRun(fleet, id, nth);
+      logs.push(run.log);
+      return run;
     },
   };
 }

@@ -3,11 +3,9 @@ import { AgentProcess } from "./agent-process";
 import { Conversation } from "./conversation";
 import { isRequestError, requestFailure, SetupError } from "./failures";
 import type { Preset } from "./preset";
-import { type ToolsWatch, watchTools } from "./tools-watch";
 import { within } from "./within";
 
 const START_SECONDS = 180;
-const TOOLS_SECONDS = 60;
 const CANCEL_SECONDS = 5;
 
 /** Keeps one ACP agent for a run. One per run, since some agents mix up the MCP servers of two sessions. */
@@ -16,7 +14,6 @@ export class AgentDriver implements Driver {
   readonly graceSeconds = 30;
   private process: AgentProcess | undefined;
   private conversation: Conversation | undefined;
-  private watch: ToolsWatch | undefined;
   private turn: Promise<TurnEnd> | undefined;
   private prompting = false;
   private cutShort = false;
@@ -45,7 +42,6 @@ export class AgentDriver implements Driver {
 
   async close(): Promise<void> {
     await this.process?.close();
-    this.watch?.close();
   }
 
   private async attempt(turn: Turn): Promise<TurnEnd> {
@@ -75,20 +71,15 @@ export class AgentDriver implements Driver {
     const launch = await preset.launch(setting);
     const conversation = new Conversation(preset, setting);
     const env = { ...launch.env, MUSTER_TOKEN: turn.token };
-    this.watch = preset.connectsLate ? await watchTools(turn.mcp.url) : undefined;
     this.process = await AgentProcess.start({ ...launch, env }, preset, setting, conversation.app);
     if (this.cutShort) await this.process.kill();
 
-    const { agent, closed } = this.process.connection;
-    const mcp = { ...turn.mcp, url: this.watch?.url ?? turn.mcp.url };
-    const opened = conversation.open(agent, { ...turn, mcp, resumeSession }, launch.sessionMeta).then(() => true);
+    const { agent } = this.process.connection;
+    const opened = conversation.open(agent, { ...turn, resumeSession }, launch.sessionMeta).then(() => true);
     if (!(await within(START_SECONDS, opened))) {
       throw new SetupError(
         `${preset.name} opened no session in ${START_SECONDS} s. Check that it speaks ACP on stdio.`,
       );
-    }
-    if (this.watch && !(await within(TOOLS_SECONDS, Promise.race([this.watch.listed, closed.then(() => true)])))) {
-      throw new SetupError(`${preset.name} did not fetch the board's tools. Check that it can reach ${turn.mcp.url}.`);
     }
     this.conversation = conversation;
     return conversation;

@@ -45,7 +45,8 @@ export function unauthorized(said: string): Failure {
 
 /** What an agent's error answer means for the run. */
 export function requestFailure(error: RequestError, name: string, otherwise: Failure["outcome"]): Failure {
-  const text = error.data == null ? error.message : `${error.message} ${JSON.stringify(error.data)}`;
+  const text =
+    Object.keys(error.data ?? {}).length === 0 ? error.message : `${error.message} ${JSON.stringify(error.data)}`;
   const said = shortened(text);
   if (error.code === AUTH_REQUIRED) return providerFailure(text) ?? unauthorized(said);
   return providerFailure(text) ?? { outcome: otherwise, error: `${name} answered with an error: ${said}` };

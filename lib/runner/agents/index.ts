@@ -5,7 +5,6 @@ import { PRESETS } from "./presets";
 
 export function createAgentDriver(setting: DriverSetting): Driver {
   const { kind } = setting.assignment.lane;
-  const preset = isAgentKind(kind) ? PRESETS[kind] : undefined;
-  if (!preset) throw new Error(`No agent preset serves a lane of kind "${kind}".`);
-  return new AgentDriver(preset, setting);
+  if (!isAgentKind(kind)) throw new Error(`No agent preset serves a lane of kind "${kind}".`);
+  return new AgentDriver(PRESETS[kind], setting);
 }

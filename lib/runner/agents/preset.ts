@@ -40,8 +40,6 @@ export interface Preset {
   takesHttpMcp?: boolean;
   /** Set if a prompt's token counts are the totals of the process so far, and not those of the turn. */
   cumulativeTokens?: boolean;
-  /** Set if the agent would start on a prompt before it has fetched the board's tools. */
-  connectsLate?: boolean;
   /** Set if stderr is too noisy for the log. Its end is still shown when the agent dies. */
   noisy?: boolean;
 }

@@ -7,6 +7,15 @@ import { layOutScript } from "@/lib/runner/agents/script-file";
 import launcher from "./hermes_launcher.py?raw";
 import { findProgram, pythonOf } from "./hermes-python";
 
+/** Hermes runs commands in a login shell, and Debian's /etc/profile resets its PATH, which loses `muster`. */
+const RESTORE_PATH = `: "\${MUSTER_PATH:=$PATH}"
+case ":$PATH:" in
+  *":\${MUSTER_PATH%%:*}:"*) ;;
+  *) PATH="$MUSTER_PATH:$PATH" ;;
+esac
+if [ -n "\${MUSTER_BASH_ENV:-}" ]; then . "$MUSTER_BASH_ENV"; fi
+`;
+
 /** What the launcher adds to the answer to a prompt. */
 const turnOutcome = z
   .object({ model: z.string(), cost_usd: z.number(), error: z.string(), reason: z.string().nullable() })
@@ -34,7 +43,14 @@ export const hermes: Preset = {
     return {
       program: pythonOf(program, env),
       args: [script, JSON.stringify(settings)],
-      env: { HERMES_PROFILE: profile, TERMINAL_CWD: workspace, ...(card.tenant && { HERMES_TENANT: card.tenant }) },
+      env: {
+        HERMES_PROFILE: profile,
+        TERMINAL_CWD: workspace,
+        ...(card.tenant && { HERMES_TENANT: card.tenant }),
+        BASH_ENV: layOutScript(runFolder, "restore-path.sh", RESTORE_PATH),
+        MUSTER_PATH: env.PATH ?? "",
+        MUSTER_BASH_ENV: env.BASH_ENV ?? "",
+      },
     };
   },
 

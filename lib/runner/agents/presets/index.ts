@@ -6,4 +6,4 @@ import { codex } from "./codex";
 import { hermes } from "./hermes";
 import { opencode } from "./opencode";
 
-export const PRESETS: Partial<Record<AgentKind, Preset>> = { acp, claude, codex, hermes, opencode };
+export const PRESETS: Record<AgentKind, Preset> = { acp, claude, codex, hermes, opencode };
