@@ -44,6 +44,17 @@ describe.each(["claude", "codex"] as const)("%s", (kind) => {
     for (const tool of [shellTool, "Write", "web_search"]) expect(offered).not.toContain(tool);
   });
 
+  test("passes the lane test", async () => {
+    const replies = [complete, { text: "Done." }];
+    const fleet = await agentFleet(kind, replies);
+    await fleet.ended();
+    const { task_id: id } = await fleet.owner.call("lanes.test", { name: kind });
+    replies.push(board("kanban_complete", { summary: (await fleet.show(id)).task.body }));
+    await fleet.released(id);
+    const { steps } = await fleet.owner.call("lanes.followTest", { id });
+    expect(steps.filter((step) => step.state !== "passed")).toEqual([]);
+  });
+
   test.each([
     [401, "unauthorized"],
     [429, "rate_limited"],
