@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { tempFolder } from "@/lib/testing/world";
@@ -42,7 +42,7 @@ testLane(opencode);
 
 test("keeps the user's own rules, gets a skill in its prompt, and reports its cost", async () => {
   const folder = tempFolder();
-  const script = inOrder(opencode.shell("touch forbidden"), opencode.shell("touch fine"), {
+  const script = inOrder(opencode.shell("touch forbidden"), opencode.shell("printenv OPENCODE_CONFIG_CONTENT > fine"), {
     tool: opencode.boardTool("kanban_complete"),
     input: { summary: "Finished." },
   });
@@ -60,4 +60,6 @@ test("keeps the user's own rules, gets a skill in its prompt, and reports its co
   expect(await stage.run(id)).toMatchObject({ outcome: "completed", cost_usd: expect.any(Number) });
   expect(textOf(stage.requests()[0])).toContain("Count five, seven, five.");
   expect(["forbidden", "fine"].filter((name) => existsSync(join(folder, name)))).toEqual(["fine"]);
+  const inherited = JSON.parse(readFileSync(join(folder, "fine"), "utf8"));
+  expect(inherited).toMatchObject({ permissions: [{ effect: "deny" }], plugins: [] });
 });

@@ -1,9 +1,15 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { tempFolder } from "@/lib/testing/world";
 import { USAGE } from "./scripted-model";
-import { createRepo, createStage, git, inOrder, type Peer, textOf } from "./stage";
+import { createRepo, createStage, git, inOrder, type Peer, textOf, writeFiles } from "./stage";
+
+function tokensIn(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .flatMap((file) => readFileSync(join(file.parentPath, file.name), "latin1").match(/mst_[\w-]{43}/g) ?? []);
+}
 
 /** What every real agent must do. */
 export function testLane(peer: Peer): void {
@@ -105,6 +111,18 @@ export function testLane(peer: Peer): void {
     expect(existsSync(join(folder, "denied.txt"))).toBe(false);
   });
 
+  test("does not run a dangerous command when its lane denies", async () => {
+    const folder = tempFolder();
+    writeFiles(folder, { "build/kept.txt": "" });
+    const stage = await createStage(peer, inOrder(peer.shell("rm -rf build"), finish), { permissions: "deny" });
+    const { id } = await stage.card({ assignee: "coder", workspace_kind: "dir", workspace_path: folder });
+    await stage.dispatch();
+
+    const { outcome, log } = await stage.run(id);
+    expect([outcome, log]).toEqual(["completed", expect.stringMatching(/Denied.*rm -rf build/)]);
+    expect(existsSync(join(folder, "build/kept.txt"))).toBe(true);
+  });
+
   test("gives its shell one token, which can comment but cannot end the run", async () => {
     const folder = tempFolder();
     const commands = `env > env.txt; muster comment "$MUSTER_CARD" hello; muster complete "$MUSTER_CARD" --summary shell`;
@@ -115,6 +133,8 @@ export function testLane(peer: Peer): void {
     expect(await stage.run(id)).toMatchObject({ outcome: "completed", summary: "Finished." });
     expect((await stage.show(id)).comments.map(({ body }) => body)).toEqual(["hello"]);
     expect(readFileSync(join(folder, "env.txt"), "utf8").match(/^.*(?=mst_)/gm)).toEqual(["MUSTER_TOKEN="]);
+    const fenced = tokensIn(folder);
+    expect(tokensIn(stage.home).filter((token) => !fenced.includes(token))).toEqual([]);
   });
 
   test.each([

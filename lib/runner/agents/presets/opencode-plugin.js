@@ -55,6 +55,14 @@ export default {
       else if (options.asks && event.effect === "allow" && !HARMLESS_ACTIONS.includes(event.action))
         event.effect = "ask";
     });
+
+    // An opencode that the shell starts has no board, and would wait above for its tools.
+    const config = JSON.parse(process.env.OPENCODE_CONFIG_CONTENT ?? "{}");
+    /** @type {{ options?: Partial<Options> }[]} */
+    const plugins = config.plugins ?? [];
+    const others = plugins.filter((plugin) => plugin.options?.loadedFile !== options.loadedFile);
+    process.env.OPENCODE_CONFIG_CONTENT = JSON.stringify({ ...config, plugins: others });
+
     writeFileSync(options.loadedFile, "");
   },
 };
