@@ -2,8 +2,13 @@ import type { WriteContext } from "@/lib/core";
 import type { Card } from "@/lib/db";
 import { type Need, needOf } from "./needs";
 
+const OUTDATES_PROPOSAL = ["running", "review", "done", "archived"];
+
 /** Keeps a card's one open record in step with a change to the card. */
 export async function syncAttention(ctx: WriteContext, before: Card | null, after: Card): Promise<void> {
+  if (before && before.status !== after.status && OUTDATES_PROPOSAL.includes(after.status)) {
+    await resolveAttention(ctx, `proposal:${after.id}`);
+  }
   const old = before && needOf(before);
   const need = needOf(after);
   if (JSON.stringify(old) === JSON.stringify(need)) {

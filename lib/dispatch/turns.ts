@@ -41,10 +41,11 @@ export const beginTurn = write({
     await ctx.db.run.updateMany({ where: { id: run.id }, data: { turns: turn, phase: "working" } });
     const card = await recordWorkspace(ctx, claimed, run, workspace, base ?? null);
     const { text, files } = await buildContext(ctx, card, inputs);
-    await markContextRead(ctx, card.id, run.id);
     // Hermes loads a card's skills itself, from its profile.
     const skills = renderSkills(ctx.app.home, lane.kind === "hermes" ? [] : (fromJson<string[]>(card.skills) ?? []));
     const isAgent = isAgentKind(lane.kind);
+    // An agent that remembers gets only the follow-up, and so gets new comments with its next tool result instead.
+    if (!isAgent || (!nudge && run.feedback === null)) await markContextRead(ctx, card.id, run.id);
     const { secret: full } = await issueCredential(ctx, { kind: "run", runId: run.id });
     return {
       turn,

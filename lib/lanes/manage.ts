@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { resolveAttention } from "@/lib/attention";
 import { markRoutable } from "@/lib/cards";
 import { type Context, write } from "@/lib/core";
 import type { Lane } from "@/lib/db";
@@ -11,7 +12,7 @@ import type { LaneSetting } from "@/lib/model/lane-kinds";
 import { DEFAULT_LANE_CONFIG, LANE_KINDS, type LaneConfig, type LaneKind, laneSettings } from "@/lib/model/lanes";
 import { type LaneView, laneView } from "@/lib/model/views/fleet";
 import { checkConfig } from "./check";
-import { configOf, loadLane, toLaneView } from "./store";
+import { configOf, laneKey, loadLane, toLaneView } from "./store";
 
 const laneInput = laneSettings.partial().extend({
   name: field.name,
@@ -80,6 +81,7 @@ export const removeLane = write({
       throw new Refusal("conflict", `The lane "${name}" has ${plural(lane.running, "run")} under way. Drain it first.`);
     }
     await ctx.db.lane.delete({ where: { name } });
+    await resolveAttention(ctx, laneKey(name));
     await appendEvent(ctx, { kind: "lane_removed", payload: { lane: name } });
     return lane;
   },

@@ -19,7 +19,12 @@ test("random histories keep every invariant, and reach every status and every mo
         if ((await answerTo(play(roll))) === "ok") expect(brokenInvariants(world.app.home)).toEqual([]);
       }
     }),
-    { seed: Number(process.env.HISTORY_SEED ?? 1), numRuns: Number(process.env.HISTORY_RUNS ?? 16), unbiased: true },
+    {
+      seed: Number(process.env.HISTORY_SEED ?? 1),
+      numRuns: Number(process.env.HISTORY_RUNS ?? 16),
+      unbiased: true,
+      endOnFailure: true,
+    },
   );
 
   const made = vi.mocked(canMove).mock.calls.filter(([, , to]) => to !== undefined);

@@ -32,8 +32,8 @@ const RULES = {
     WHERE status = 'todo' AND orphaned <> ${CANCELLED_PARENT}`,
   "a hold is left only by a named actor's move": `SELECT cardId FROM ${MOVES} WHERE before IN ('blocked', 'triage')
     AND (actor = 'muster' OR kind NOT IN ('unblocked', 'promoted_manual', 'scheduled', 'archived'))`,
-  "a finished card stays finished": `SELECT cardId FROM ${MOVES}
-    WHERE before = 'archived' OR (before = 'done' AND status <> 'archived')`,
+  "a finished card stays finished, unless its reviewing card fails it": `SELECT cardId FROM ${MOVES}
+    WHERE before = 'archived' OR (before = 'done' AND status <> 'archived' AND kind <> 'reopened')`,
   "a card that is done or in review has a hand-off": `SELECT id FROM Card
     WHERE status IN ('done', 'review') AND handoffId IS NULL`,
   "a card that asks for review is done only by approval": `SELECT Card.id FROM Card
@@ -60,7 +60,7 @@ export function brokenInvariants(home: Home) {
         .all()
         .map((culprit) => `${rule}: ${culprit}`),
     );
-    const open = sqlite.prepare("SELECT cardId, kind, role FROM Attention WHERE resolvedAt IS NULL").all() as {
+    const open = sqlite.prepare("SELECT cardId, kind, role FROM Attention WHERE openKey = cardId").all() as {
       cardId: string;
       kind: string;
       role: string;

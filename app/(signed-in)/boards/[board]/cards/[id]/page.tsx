@@ -19,6 +19,7 @@ export default async function CardPage({ params, searchParams }: Props): Promise
   const { board, id } = await params;
   const askedRun = Number(single((await searchParams).run)) || undefined;
   const run = runToShow((await load("cards.show", { board, id })).runs, askedRun);
+  await load("proposals.list", { id });
   if (run?.host) await load("runs.log", logTail(run.id));
   return (
     <Seeded seed={seed}>
