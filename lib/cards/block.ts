@@ -1,4 +1,5 @@
 import { requirePermission, type WriteContext } from "@/lib/core";
+import type { BreakerView } from "@/lib/model/checks";
 import { fromJson } from "@/lib/model/json";
 import type { BlockKind, Clearer, Queue } from "@/lib/model/statuses";
 import { sha256 } from "@/lib/system/random";
@@ -65,6 +66,7 @@ export async function holdCard(ctx: WriteContext, card: CardRow, standing: Stand
 
 export interface Trip {
   reason: string;
+  breaker: BreakerView;
   payload: Record<string, unknown>;
   /** No agent may release the card. */
   needsPerson: boolean;
@@ -78,10 +80,11 @@ export function tripBreaker(ctx: WriteContext, card: CardRow, trip: Trip): Promi
     move: "give_up",
     to: "blocked",
     event: "gave_up",
-    payload: { ...trip.payload, reason: trip.reason, retry_status: card.queue },
+    payload: { ...trip.payload, breaker: trip.breaker, reason: trip.reason, retry_status: card.queue },
     ending: trip.ending,
     set: {
       holdKind: "breaker",
+      breaker: JSON.stringify(trip.breaker),
       holdReason: trip.reason,
       holdClearer: "orchestrator",
       holdNeedsPerson: trip.needsPerson,

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { completionContract, gateCommand, goalContract } from "@/lib/model/checks";
 import * as field from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
-import { BLOCK_KINDS, CLEARERS, EFFORTS } from "@/lib/model/statuses";
+import { BLOCK_KINDS, CLEARERS, CONSEQUENCES, EFFORTS } from "@/lib/model/statuses";
 
 const cardIds = z.array(field.cardId).refine((ids) => ids.length <= LIMITS.parents, {
   error: `is over the limit of ${LIMITS.parents.toLocaleString("en")} cards`,
@@ -27,6 +28,19 @@ export const newCard = z.strictObject({
   block_clearer: z.enum(CLEARERS).optional(),
 
   review: z.boolean().nullish().describe("Whether a reviewer must approve; the board decides if omitted"),
+  gates: z
+    .array(gateCommand)
+    .max(20)
+    .default([])
+    .describe("Each the name of a gate, or from an orchestrator a shell line"),
+  gate_timeout: field.duration.optional().describe("For the shell lines; 5 minutes if omitted"),
+  consequence: z.enum(CONSEQUENCES).optional().describe("Raises the board's"),
+  completion_contract: completionContract.nullish().describe("GitHub's required checks must pass on the pull request"),
+  goal_mode: z.boolean().default(false).describe("Keep working, turn after turn, until the checks say that it is done"),
+  goal: goalContract.optional().describe("The contract that a judge reads"),
+  goal_max_turns: z.int().min(1).max(1000).nullish().describe("20 if omitted"),
+  max_tokens: z.int().min(1).max(2_000_000_000).nullish().describe("For the card with its descendants"),
+  max_usd: z.number().positive().nullish(),
   verifier: z
     .boolean()
     .default(false)

@@ -19,6 +19,7 @@ const FACE_COLUMNS = {
   reference: true,
   hiddenAt: true,
   reviewer: true,
+  mark: true,
   currentRunId: true,
   stoppingRunId: true,
   holdKind: true,
@@ -65,6 +66,7 @@ export async function loadFaces(ctx: Context, ...queries: FaceQuery[]): Promise<
       ...(card.hiddenAt && { hidden: true }),
       ...(card.stoppingRunId !== null && { stopping: true }),
       ...(card.reviewer !== null && !ownWork.has(card.id) && { reviewer: card.reviewer }),
+      ...(card.mark !== null && { mark: card.mark }),
       ...(hold && { hold: { ...hold, reason: clip(hold.reason, REASON_CHARACTERS) } }),
       ...(card.wakeAt && { wake_at: epoch(card.wakeAt) }),
       ...(card.notBefore && {

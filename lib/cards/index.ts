@@ -1,6 +1,6 @@
 export { archiveCard, cancelCard, hideCard } from "./archive";
 export { assignCard, reassignCard } from "./assign";
-export { holdCard, tripBreaker } from "./block";
+export { holdCard, type Trip, tripBreaker } from "./block";
 export { needsReview } from "./checks";
 export { addComment, commentOnCard, toCommentView } from "./comment";
 export { createCard, insertCard } from "./create";
@@ -10,7 +10,7 @@ export { cardEdits, editFields, setCardModel } from "./edit";
 export { loadFaces } from "./faces";
 export { linkCards, unlinkCards } from "./link";
 export { listCards } from "./list";
-export { annotateCard, moveCard, noteOnCard, requireMove } from "./move";
+export { annotateCard, type CardChanges, moveCard, noteOnCard, requireMove } from "./move";
 export { reclaimCard, takeBack } from "./reclaim";
 export { promoteCard, release, requireMayRelease, unblockCard } from "./release";
 export { reopenCard } from "./reopen";

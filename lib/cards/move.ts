@@ -32,6 +32,7 @@ const STATUS_BOUND: CardChanges = {
   holdReason: null,
   holdClearer: null,
   holdNeedsPerson: false,
+  breaker: null,
   wakeAt: null,
   notBefore: null,
   unroutable: false,

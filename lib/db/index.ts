@@ -9,6 +9,7 @@ export type {
   Comment,
   Credential,
   Event,
+  Gate,
   Handoff,
   Intent,
   Lane,
@@ -18,6 +19,7 @@ export type {
   Proposal,
   Run,
   Runner,
+  Spend,
   Tally,
 } from "./generated/prisma/client";
 export { prepareDatabase } from "./prepare";

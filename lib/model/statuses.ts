@@ -26,6 +26,10 @@ export type HoldKind = (typeof HOLD_KINDS)[number];
 export const CLEARERS = ["requester", "orchestrator", "reviewer"] as const;
 export type Clearer = (typeof CLEARERS)[number];
 
+/** In rising order. */
+export const CONSEQUENCES = ["routine", "standard", "critical"] as const;
+export type Consequence = (typeof CONSEQUENCES)[number];
+
 export const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max", "ultra"] as const;
 
 export const LINK_KINDS = ["gates", "related"] as const;

@@ -14,8 +14,11 @@ import * as people from "@/lib/people";
 import * as review from "@/lib/review";
 import * as runs from "@/lib/runs";
 import * as sample from "@/lib/sample";
+import { BREAKER_OPERATIONS } from "./areas/breakers";
+import { CHECK_OPERATIONS } from "./areas/checks";
 import { LANE_SETUP_OPERATIONS } from "./areas/lane-setup";
 import { ORCHESTRATION_OPERATIONS } from "./areas/orchestration";
+import { REVIEW_OPERATIONS } from "./areas/review";
 import { TOOL_OPERATIONS } from "./areas/tools";
 
 /** Everything that a surface may call. The names are public: they are the OpenAPI operation ids. */
@@ -123,6 +126,9 @@ export const OPERATIONS = {
   "runner.spentWorkspaces": dispatch.spentWorkspaces,
   "runner.forgetWorkspace": dispatch.forgetWorkspace,
 
+  ...BREAKER_OPERATIONS,
+  ...CHECK_OPERATIONS,
+  ...REVIEW_OPERATIONS,
   ...LANE_SETUP_OPERATIONS,
   ...ORCHESTRATION_OPERATIONS,
   ...TOOL_OPERATIONS,

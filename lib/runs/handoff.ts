@@ -155,6 +155,7 @@ export function toHandoffView(handoff: Handoff): HandoffView {
     id: handoff.id,
     run_id: handoff.runId,
     kind: handoff.kind,
+    accepted: handoff.accepted,
     hash: handoff.hash,
     submitted_by: handoff.submittedBy,
     created_at: epoch(handoff.createdAt),

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { CLEARERS, HOLD_KINDS, STATUSES } from "../statuses";
+import { breakerView, gateSpec, goalContract } from "../checks";
+import { CLEARERS, CONSEQUENCES, HOLD_KINDS, STATUSES } from "../statuses";
 
 const text = z.string().nullable();
 const time = z.int().nullable();
@@ -53,6 +54,18 @@ export const cardView = z
     review: z.boolean().nullable(),
     implementer: text,
     reviewer: text,
+    completion_contract: text,
+    consequence: z.enum(CONSEQUENCES).nullable().describe("Null leaves it to the board"),
+    gates: z.array(gateSpec),
+    goal_mode: z.boolean(),
+    goal: goalContract.nullable(),
+    goal_max_turns: z.int().nullable(),
+    goal_turns: z.int(),
+    mark: z.enum(["unjudged", "overridden"]).nullable(),
+    max_tokens: z.int().nullable(),
+    max_usd: z.number().nullable(),
+    review_rounds: z.int(),
+    breaker: breakerView.nullable().describe("The one that holds the card"),
     repository: text,
     verifier: z.boolean(),
     reviews: text.describe("The parent that a failing verdict sends back"),
@@ -97,6 +110,7 @@ export const cardFace = z
     hidden: z.literal(true).optional(),
     stopping: z.literal(true).optional(),
     reviewer: z.string().optional(),
+    mark: z.string().optional(),
     hold: holdView.optional(),
     wake_at: z.int().optional(),
     retry: z.object({ at: z.int(), error: text }).optional(),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type CheckView, checkView } from "../checks";
 import { PHASES } from "../outcomes";
 import { STATUSES } from "../statuses";
 
@@ -97,14 +98,7 @@ export const artifactView = z.object({
 });
 export type ArtifactView = z.output<typeof artifactView>;
 
-/** What Muster found out for itself, as opposed to what the worker says. */
-export const checkView = z.object({
-  kind: z.string().describe("artifact, or exit: the summary is then the output of a command, not prose"),
-  name: z.string(),
-  passed: z.boolean(),
-  detail: z.string(),
-});
-export type CheckView = z.output<typeof checkView>;
+export type { CheckView };
 
 export const changesView = z.object({
   branch: z.string(),
@@ -116,6 +110,10 @@ export const changesView = z.object({
     .describe("The first 2,000. A binary file has no line counts"),
   diff_id: z.int().nullable().describe("The attachment that holds the diff; null if nothing changed"),
   truncated: z.boolean(),
+  since: z
+    .object({ commit: z.string(), diff_id: z.int().nullable() })
+    .nullish()
+    .describe("What changed since the last hand-off that was reviewed"),
 });
 export type ChangesView = z.output<typeof changesView>;
 
@@ -124,6 +122,7 @@ export const handoffView = z
     id: z.int(),
     run_id: z.int().nullable(),
     kind: z.string(),
+    accepted: z.boolean().describe("False if it did not pass its checks"),
     hash: z.string(),
     submitted_by: z.string(),
     created_at: z.int(),

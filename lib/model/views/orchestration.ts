@@ -41,7 +41,7 @@ export const MODEL_APIS = ["openai", "anthropic"] as const;
 export type ModelApi = (typeof MODEL_APIS)[number];
 
 /** What a model can be asked to do. Each role is served by one model. */
-export const MODEL_ROLES = ["specify", "decompose"] as const;
+export const MODEL_ROLES = ["specify", "decompose", "judge"] as const;
 export type ModelRole = (typeof MODEL_ROLES)[number];
 
 export const modelView = z

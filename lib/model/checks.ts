@@ -1,0 +1,96 @@
+import { z } from "zod";
+import * as field from "./fields";
+
+export const DEFAULT_GATE_SECONDS = 300;
+export const DEFAULT_GOAL_TURNS = 20;
+
+/** A command that must exit 0. A named one follows the admin's definition for as long as there is one. */
+export const gateSpec = z.object({
+  name: z.string().nullable().describe("Null for a free command"),
+  command: z.string(),
+  timeout_seconds: z.int(),
+  files: z.array(z.string()).describe("Paths or globs that it depends on, besides those in its command"),
+});
+export type GateSpec = z.output<typeof gateSpec>;
+
+export const gateResult = z.object({
+  name: z.string().nullable(),
+  command: z.string(),
+  exit_code: z.int().nullable().describe("Null if it was killed or never started"),
+  timed_out: z.boolean(),
+  duration_ms: z.int(),
+  output: z.string().describe("Its start and its end"),
+});
+export type GateResult = z.output<typeof gateResult>;
+
+const clause = z.string().trim().max(10_000).nullish();
+
+export const goalContract = z.strictObject({
+  outcome: clause.describe("The end state. The title and body serve if there is none"),
+  verification: clause.describe("What proves it"),
+  constraints: clause.describe("What must not regress"),
+  boundaries: clause.describe("The files and systems in scope"),
+  stop_when: clause.describe("When to stop and ask a person"),
+  criteria: z.array(z.string().trim().min(1).max(2000)).max(50).default([]).describe("Each needs evidence of its own"),
+});
+export type GoalContract = z.output<typeof goalContract>;
+
+export const VERDICTS = ["done", "continue", "wait", "blocked"] as const;
+
+export const verdictView = z.object({
+  verdict: z.enum(VERDICTS),
+  reason: z.string(),
+  findings: z.array(z.object({ criterion: z.string(), met: z.boolean().nullable(), evidence: z.string() })),
+  wait_seconds: z.int().nullable(),
+  wait_pid: z.int().nullable(),
+});
+export type Verdict = z.output<typeof verdictView>;
+
+export const CHECK_KINDS = ["exit", "artifact", "workspace", "gate", "contract", "judge", "override"] as const;
+
+/** What Muster found out for itself, as opposed to what the worker says. */
+export const checkView = z.object({
+  kind: z.enum(CHECK_KINDS).describe("With an exit check, the summary is a command's output and not prose"),
+  name: z.string(),
+  passed: z.boolean().nullable().describe("Null if it could not be made, which is never a pass"),
+  detail: z.string(),
+  gate: gateResult.extend({ touched: z.array(z.string()).describe("Changed files that the gate names") }).optional(),
+  judge: verdictView.extend({ model: z.string() }).optional(),
+});
+export type CheckView = z.output<typeof checkView>;
+
+export const completionContract = z
+  .string()
+  .trim()
+  .regex(
+    /^(local-only|\w[\w.-]*\/[\w.-]*\w[\w.-]*|https:\/\/github\.com\/\w[\w.-]*\/[\w.-]*\w[\w.-]*\/pull\/[1-9]\d{0,8}\/?)$/,
+    "must be local-only, OWNER/REPO, or the URL of a GitHub pull request",
+  );
+
+export const BREAKERS = [
+  "turns",
+  "run_time",
+  "failures",
+  "attempts",
+  "review_rounds",
+  "tokens",
+  "money",
+  "runs_per_day",
+  "tool_loop",
+  "no_progress",
+] as const;
+
+export const breakerView = z.object({ name: z.enum(BREAKERS), threshold: z.number(), reached: z.number() });
+export type BreakerView = z.output<typeof breakerView>;
+
+/** Limits over one UTC day, for a lane or a board. Null is no limit. */
+export const dailyBudget = {
+  daily_tokens: z.int().min(1).nullable().describe("Tokens in a UTC day"),
+  daily_usd: z.number().positive().nullable().describe("US dollars in a UTC day"),
+  daily_runs: z.int().min(1).nullable().describe("Runs in a UTC day"),
+};
+
+export const gateCommand = field.requiredNote.refine(
+  (text) => !text.includes("\0"),
+  "must not contain a NUL character",
+);

@@ -1,0 +1,1 @@
+export const BREAKER_OPERATIONS = {} as const;
