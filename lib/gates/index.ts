@@ -1,0 +1,1 @@
+export { addGate, listGates, removeGate, updateGate } from "./manage";
