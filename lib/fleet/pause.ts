@@ -1,11 +1,20 @@
 import { z } from "zod";
 import { openAttention, resolveAttention } from "@/lib/attention";
-import { loadOpenBoard } from "@/lib/boards";
+import { loadOpenBoard, policyOf } from "@/lib/boards";
 import { type CardRow, landing, moveCard } from "@/lib/cards";
 import { type Context, forbid, readSetting, type WriteContext, write, writeSetting } from "@/lib/core";
 import type { Board, Lane } from "@/lib/db";
 import { appendEvent } from "@/lib/events";
-import { isPaused, laneKey, loadLane } from "@/lib/lanes";
+import { configOf, isPaused, laneKey, loadLane } from "@/lib/lanes";
+import {
+  boardMeter,
+  clearBudgetAlerts,
+  type DailyMeter,
+  describeGauge,
+  isSpent,
+  laneMeter,
+  readMeter,
+} from "@/lib/meters";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
@@ -72,13 +81,15 @@ async function setPause(
   const verb = pause.pausedAt ? "paused" : "resumed";
   const payload = { lane, reason: pause.pauseReason };
   if (board !== undefined) {
-    await loadOpenBoard(ctx, board);
-    await ctx.db.board.update({ where: { slug: board }, data: pause });
+    const row = await loadOpenBoard(ctx, board);
+    if (!pause.pausedAt) await leaveBudgetPause(ctx, row, boardMeter(board, policyOf(row)));
+    await ctx.db.board.update({ where: { slug: board }, data: { ...pause, pausedUntil: null } });
     return appendEvent(ctx, { kind: `board_${verb}`, boardSlug: board, payload });
   }
   if (ctx.actor.boards !== null) throw forbid("Lanes serve every board, and this credential is bound to some only.");
   if (lane !== undefined) {
-    await loadLane(ctx, lane);
+    const row = await loadLane(ctx, lane);
+    if (!pause.pausedAt) await leaveBudgetPause(ctx, row, laneMeter(row, configOf(row)));
     await ctx.db.lane.update({ where: { name: lane }, data: { ...pause, pausedUntil: null } });
     if (!pause.pausedAt) await resolveAttention(ctx, laneKey(lane));
     return appendEvent(ctx, { kind: `lane_${verb}`, payload });
@@ -89,6 +100,16 @@ async function setPause(
     pause.pausedAt && { since: epoch(pause.pausedAt), until: null, reason: pause.pauseReason },
   );
   return appendEvent(ctx, { kind: `fleet_${verb}`, payload });
+}
+
+/** While the budget is still spent, the dispatcher would only pause it again. */
+async function leaveBudgetPause(ctx: WriteContext, { pausedUntil }: Board | Lane, meter: DailyMeter): Promise<void> {
+  const spent = pausedUntil && (await readMeter(ctx, meter)).find(isSpent);
+  if (spent) {
+    const state = `The ${meter.kind} "${meter.name}" has spent its daily budget (${describeGauge(spent)})`;
+    throw new Refusal("conflict", `${state}. Raise the budget first, or wait until 00:00 UTC.`);
+  }
+  await clearBudgetAlerts(ctx, meter.kind, meter.name);
 }
 
 async function interruptWorkers(ctx: WriteContext, { lane, board }: Target): Promise<void> {
@@ -118,6 +139,13 @@ export async function pauseLaneUntil(ctx: WriteContext, lane: Lane, until: Date,
     data: { pausedAt: ctx.now, pausedUntil: until, pauseReason: reason },
   });
   await appendEvent(ctx, { kind: "lane_paused", payload: { lane: lane.name, reason, until: epoch(until) } });
+}
+
+/** A pause that is already in force stays as it is. */
+export async function pauseBoardUntil(ctx: WriteContext, slug: string, until: Date, reason: string): Promise<void> {
+  const data = { pausedAt: ctx.now, pausedUntil: until, pauseReason: reason };
+  if ((await ctx.db.board.updateMany({ where: { slug, pausedAt: null }, data })).count === 0) return;
+  await appendEvent(ctx, { kind: "board_paused", boardSlug: slug, payload: { reason, until: epoch(until) } });
 }
 
 /** No card can succeed on a lane whose credentials are refused, and only a person can mend them. */

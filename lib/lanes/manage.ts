@@ -4,6 +4,7 @@ import { markRoutable } from "@/lib/cards";
 import { type Context, write } from "@/lib/core";
 import type { Lane } from "@/lib/db";
 import { appendEvent } from "@/lib/events";
+import { clearBudgetAlerts } from "@/lib/meters";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { plural } from "@/lib/model/format";
@@ -82,6 +83,7 @@ export const removeLane = write({
     }
     await ctx.db.lane.delete({ where: { name } });
     await resolveAttention(ctx, laneKey(name));
+    await clearBudgetAlerts(ctx, "lane", name);
     await appendEvent(ctx, { kind: "lane_removed", payload: { lane: name } });
     return lane;
   },

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { dailyBudget } from "./checks";
 import * as field from "./fields";
 import { EFFORTS } from "./statuses";
 
@@ -32,6 +33,7 @@ export const laneSettings = z.strictObject({
   max_runtime_seconds: z.int().min(1).max(31_622_400).nullable().describe("The limit of a run whose card sets none"),
   stall_seconds: z.int().min(1).max(31_622_400).nullable().describe("Stop a worker that is silent for this long"),
   cooldown_seconds: z.int().min(1).max(86_400).describe("How long a rate limit pauses the lane"),
+  ...dailyBudget,
   program: field.path.nullable().describe("A preset's executable, when it is not the one on the PATH"),
   profile: field.label.nullable().describe("The Hermes profile; the lane's name if omitted"),
   plugin: z
@@ -68,6 +70,9 @@ export const DEFAULT_LANE_CONFIG: LaneConfig = {
   max_runtime_seconds: null,
   stall_seconds: null,
   cooldown_seconds: 300,
+  daily_tokens: null,
+  daily_usd: null,
+  daily_runs: null,
   program: null,
   profile: null,
   plugin: null,
