@@ -5,6 +5,7 @@ import { Refusal } from "@/lib/model/errors";
 import { firstLine } from "@/lib/model/format";
 import type { ModelUsage } from "@/lib/model/views/orchestration";
 import { type Completion, complete, explainFailure } from "./complete";
+import { withDeadline } from "./deadline";
 import { jsonObjectsIn } from "./find-json";
 import { keyOf } from "./store";
 
@@ -14,8 +15,10 @@ const TOKENS_PER_PRICE = 1_000_000;
 export interface ModelQuestion<Value> {
   instructions: string;
   prompt: string;
-  /** The model is shown it, as JSON Schema. */
+  /** Reads the answer. The model is shown it, as JSON Schema, unless there is a `form`. */
   schema: z.ZodType<Value>;
+  /** A stricter shape to ask for, with every key required. An endpoint that can hold the model to it is told to. */
+  form?: z.ZodType;
   timeoutMs?: number;
   signal?: AbortSignal;
 }
@@ -40,7 +43,7 @@ export class UnusableAnswer extends Refusal {
 export async function askForJson<Value>(
   app: App,
   model: Model,
-  { instructions, prompt, schema, timeoutMs = DEFAULT_TIMEOUT_MS, signal }: ModelQuestion<Value>,
+  { instructions, prompt, schema, form, timeoutMs = DEFAULT_TIMEOUT_MS, signal }: ModelQuestion<Value>,
 ): Promise<ModelAnswer<Value>> {
   const key = keyOf(app, model);
   if (model.keyVariable && !key) {
@@ -50,17 +53,19 @@ export async function askForJson<Value>(
     );
   }
   const redactor = app.redactor.with(key ? [key] : []);
-  const shape = JSON.stringify(z.toJSONSchema(schema, { io: "input" }));
-  const deadline = AbortSignal.timeout(timeoutMs);
-  const completion = await complete(model, key, {
-    system: `${instructions}\n\nAnswer with one JSON object and nothing else. Its schema:\n${shape}`,
-    prompt: app.redactor.text(prompt),
-    abortSignal: signal ? AbortSignal.any([signal, deadline]) : deadline,
-  }).catch((error: unknown) => {
-    signal?.throwIfAborted();
-    if (!deadline.aborted) throw explainFailure(model, error, redactor);
-    throw new Refusal("unavailable", `The model "${model.name}" did not answer within ${timeoutMs / 1000} s.`);
-  });
+  const shape = z.toJSONSchema(form ?? schema, { io: "input" });
+  const completion = await withDeadline(app.clock, timeoutMs, signal, (abortSignal) =>
+    complete(model, key, {
+      system: `${instructions}\n\nAnswer with one JSON object and nothing else. Its schema:\n${JSON.stringify(shape)}`,
+      prompt: app.redactor.text(prompt),
+      shape: form && shape,
+      abortSignal,
+    }).catch((error: unknown) => {
+      signal?.throwIfAborted();
+      if (!abortSignal.aborted) throw explainFailure(model, error, redactor);
+      throw new Refusal("unavailable", `The model "${model.name}" did not answer within ${timeoutMs / 1000} s.`);
+    }),
+  );
 
   const usage = usageOf(model, completion);
   if (completion.cutOff) throw new UnusableAnswer(model, "it was cut off at the model's output limit.", usage);

@@ -1,4 +1,4 @@
-import type { LanguageModel } from "ai";
+import type { JSONValue, LanguageModel } from "ai";
 import type { Model } from "@/lib/db";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import { firstLine } from "@/lib/model/format";
@@ -20,11 +20,30 @@ export interface Completion {
   outputTokens: number | null;
 }
 
-/** One request, with no retry. The SDK is loaded here, so that a process which asks no model never pays for it. */
-export async function complete(
+interface CompletionRequest {
+  system: string;
+  prompt: string;
+  /** A JSON Schema to hold the answer to, where the endpoint can. */
+  shape?: object;
+  abortSignal: AbortSignal;
+}
+
+/** One request. It is repeated only without its shape, for an endpoint that refuses to take one. */
+export async function complete(model: Model, key: string | undefined, request: CompletionRequest): Promise<Completion> {
+  try {
+    return await generate(model, key, request);
+  } catch (error) {
+    const { statusCode } = error as { statusCode?: number };
+    if (!request.shape || model.api !== "openai" || (statusCode !== 400 && statusCode !== 422)) throw error;
+    return generate(model, key, { ...request, shape: undefined });
+  }
+}
+
+/** The SDK is loaded here, so that a process which asks no model never pays for it. */
+async function generate(
   model: Model,
   key: string | undefined,
-  request: { system: string; prompt: string; abortSignal: AbortSignal },
+  { shape, ...request }: CompletionRequest,
 ): Promise<Completion> {
   const { generateText } = await import("ai");
   // It would print them among the CLI's output.
@@ -34,6 +53,15 @@ export async function complete(
     model: await connect(model, key),
     maxOutputTokens: model.api === "anthropic" ? ANTHROPIC_OUTPUT_TOKENS : undefined,
     maxRetries: 0,
+    // The SDK's own structured output would throw away an answer that has prose around it, and its usage too.
+    providerOptions: shape && {
+      muster: {
+        response_format: {
+          type: "json_schema",
+          json_schema: { name: "answer", strict: true, schema: shape as JSONValue },
+        },
+      },
+    },
   });
   return {
     text,

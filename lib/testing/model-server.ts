@@ -6,7 +6,7 @@ import { json } from "node:stream/consumers";
 export interface ModelRequest {
   path: string;
   headers: IncomingHttpHeaders;
-  body: { model: string; system?: unknown; messages: unknown[] };
+  body: { model: string; system?: unknown; messages: unknown[]; response_format?: unknown };
 }
 
 export type ModelReply =

@@ -1,0 +1,1 @@
+export { type ContractReading, readContract } from "./contract";

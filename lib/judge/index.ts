@@ -1,0 +1,3 @@
+export { askJudge } from "./ask";
+export type { JudgeBrief } from "./brief";
+export { sameModel } from "./same-model";

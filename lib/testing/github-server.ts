@@ -1,0 +1,108 @@
+import { once } from "node:events";
+import { createServer, type IncomingHttpHeaders } from "node:http";
+import type { AddressInfo } from "node:net";
+
+export interface GitHubReply {
+  status: number;
+  body?: unknown;
+  headers?: Record<string, string>;
+}
+
+/** Small, so that every list is paged. */
+const PAGE_SIZE = 2;
+const NOT_FOUND: GitHubReply = { status: 404, body: { message: "Not Found" } };
+
+/**
+ * A stand-in, on loopback, for GitHub's REST API. It has one open pull request, whose base requires the check "test",
+ * which nothing has reported yet. Give `env` to the app, change `state` at will, and close it.
+ */
+export async function startGitHubServer() {
+  const repository = "acme/widgets";
+  const requests: { path: string; headers: IncomingHttpHeaders }[] = [];
+  const state = {
+    head: "a".repeat(40),
+    base: "main",
+    closed: false,
+    merged: false,
+    protection: [{ context: "test", app_id: null }] as { context: string; app_id: number | null }[],
+    rulesets: [] as { context: string; integration_id?: number }[][],
+    apps: {} as Record<string, number>,
+    /** Answers in the stand-in's place whenever it returns a reply. */
+    intercept: (_path: string): GitHubReply | undefined | Promise<GitHubReply | undefined> => undefined,
+  };
+  const runs: { head_sha: string }[] = [];
+  const statuses: { head_sha: string }[] = [];
+
+  function answer(url: URL): GitHubReply {
+    const path = decodeURIComponent(url.pathname).replace(new RegExp(`^/repos/${repository}`, "i"), "~");
+    const ok = (body: unknown) => ({ status: 200, body });
+    const [, commit, list] = /^~\/commits\/(\w+)\/(check-runs|statuses)$/.exec(path) ?? [];
+    const onCommit = ({ head_sha }: { head_sha: string }) => head_sha === commit;
+    if (list === "statuses") return page(url, statuses.filter(onCommit));
+    if (list) return page(url, runs.filter(onCommit), "check_runs");
+    if (path === "~") return ok({ full_name: repository });
+    if (path === "~/pulls/7") {
+      const { closed, merged, head, base } = state;
+      return ok({ state: closed ? "closed" : "open", merged, head: { sha: head }, base: { ref: base } });
+    }
+    if (path === `~/branches/${state.base}`) {
+      const checks = state.protection;
+      const enforcement_level = checks.length > 0 ? "everyone" : "off";
+      const contexts = checks.map(({ context }) => context);
+      return ok({ protection: { required_status_checks: { enforcement_level, contexts, checks } } });
+    }
+    if (path === `~/rules/branches/${state.base}`) {
+      const rules = state.rulesets.map((required_status_checks) => ({
+        type: "required_status_checks",
+        parameters: { required_status_checks },
+      }));
+      return page(url, [{ type: "deletion" }, ...rules]);
+    }
+    const id = state.apps[path.replace("/apps/", "")];
+    return id ? ok({ id }) : NOT_FOUND;
+  }
+
+  const server = createServer(async ({ url: path = "", headers }, response) => {
+    requests.push({ path, headers });
+    const reply = (await state.intercept(path)) ?? answer(new URL(path, url));
+    response.writeHead(reply.status, { "content-type": "application/json", ...reply.headers });
+    response.end(JSON.stringify(reply.body ?? { message: "Refused" }));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url: string = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return {
+    url,
+    env: { GITHUB_API_URL: url, GITHUB_TOKEN: "made-up-github-token" },
+    repository,
+    pullRequest: `https://github.com/${repository}/pull/7`,
+    requests,
+    state,
+    /** Adds a check run to the head commit. `result` is a conclusion, or "queued" or "in_progress". */
+    report(name: string, result: string, appId = 1) {
+      const going = result === "queued" || result === "in_progress";
+      const progress = going ? { status: result, conclusion: null } : { status: "completed", conclusion: result };
+      const run = { id: runs.length + 1, name, head_sha: state.head, app: { id: appId }, ...progress };
+      runs.unshift(run);
+    },
+    /** Adds a commit status to the head commit. */
+    reportStatus(context: string, result: string, login = "ci") {
+      const status = { id: statuses.length + 1, context, state: result, head_sha: state.head, creator: { login } };
+      statuses.unshift(status);
+    },
+    async close() {
+      server.closeAllConnections();
+      await new Promise((resolve) => server.close(resolve));
+    },
+  };
+}
+
+function page(url: URL, all: unknown[], key?: string): GitHubReply {
+  const number = Number(url.searchParams.get("page") ?? 1);
+  const items = all.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE);
+  url.searchParams.set("page", String(number + 1));
+  return {
+    status: 200,
+    body: key ? { total_count: all.length, [key]: items } : items,
+    headers: number * PAGE_SIZE < all.length ? { link: `<${url}>; rel="next"` } : {},
+  };
+}
