@@ -19,8 +19,7 @@ export async function askJudge(
   signal?: AbortSignal,
 ): Promise<{ verdict: Verdict; usage: ModelUsage }> {
   // Before anything is cut, since half of a secret would not be recognised.
-  const { now, ...texts } = whole;
-  const brief = { ...app.redactor.value(texts), now };
+  const brief = app.redactor.value(whole);
   const criteria = criteriaOf(brief);
   const prompt = promptFor(brief, criteria);
   const { value, usage } = await askForJson(app, model, {

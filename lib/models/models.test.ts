@@ -73,7 +73,7 @@ test("a missing key, silence, a caller that gives up and a closed port each end 
   await refused(keyless.ask(), "unavailable", "set ABSENT in the server's environment");
   expect(keyless.server.requests).toEqual([]);
 
-  const { server, ask } = await setUp();
+  const { server, ask, clock } = await setUp();
   const caller = new AbortController();
   const never = () => new Promise<never>(() => {});
   server.reply(() => {
@@ -81,7 +81,7 @@ test("a missing key, silence, a caller that gives up and a closed port each end 
     return never();
   }, never);
   await expect(ask({ signal: caller.signal })).rejects.toThrow("Stopping");
-  await refused(ask({ timeoutMs: 1 }), "unavailable", "did not answer within");
+  await Promise.all([refused(ask(), "unavailable", "did not answer within 180 s"), clock.elapse(180)]);
   await server.close();
   await refused(ask(), "unavailable", `could not be reached at ${server.url}`);
 });
@@ -90,7 +90,7 @@ test("each role has one model, and only an admin changes them", async () => {
   const { owner, person, server } = await setUp();
   const roles = async () => (await owner.call("models.list", {})).map((model) => model.roles);
   await owner.call("models.add", { name: "n", model_id: "large", base_url: server.url });
-  expect(await roles()).toEqual([["specify", "decompose"], []]);
+  expect(await roles()).toEqual([["specify", "decompose", "judge"], []]);
   await owner.call("models.update", { name: "n", roles: ["decompose"] });
   await owner.call("models.remove", { name: "m" });
   expect(await roles()).toEqual([["decompose"]]);
