@@ -1,13 +1,14 @@
-import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { ChevronRight, Download } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { attachmentUrl, request } from "@/components/data/api";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { attachmentUrl } from "@/components/data/api";
+import { AttachmentText } from "@/components/review/attachment-text";
 import { buttonClass } from "@/components/ui/button-class";
 import { Markdown } from "@/components/ui/markdown";
-import { Pending } from "@/components/ui/pending";
 import { formatBytes } from "@/lib/model/format";
 import type { ArtifactView } from "@/lib/model/views/history";
+
+const Table = lazy(() => import("@/components/review/table"));
 
 const MAX_TEXT_BYTES = 512 * 1024;
 // An <img> runs no script and loads nothing, whatever an SVG holds.
@@ -56,14 +57,20 @@ function Preview({ artifact, url }: { artifact: ArtifactView; url: string }): Re
     return <img src={url} alt={artifact.filename} className="max-h-[70vh] max-w-full rounded bg-white" />;
   }
   if (artifact.size > MAX_TEXT_BYTES) return <p className="text-muted">It is too large to show here. Download it.</p>;
-  return <TextPreview url={url} markdown={artifact.content_type.startsWith("text/markdown")} />;
+  return (
+    <AttachmentText url={url}>{(text) => <TextPreview text={text} type={artifact.content_type} />}</AttachmentText>
+  );
 }
 
-function TextPreview({ url, markdown }: { url: string; markdown: boolean }): ReactNode {
-  const query = useQuery({ queryKey: ["attachments.download", url], queryFn: async () => (await request(url)).text() });
-  const text = query.data;
-  if (text === undefined) return <Pending query={query} />;
+function TextPreview({ text, type }: { text: string; type: string }): ReactNode {
   if (text === "") return <p className="text-muted">The file is empty.</p>;
   if (text.includes("\0")) return <p className="text-muted">It is neither text nor an image. Download it.</p>;
-  return markdown ? <Markdown text={text} /> : <pre className="max-h-[70vh] overflow-auto text-xs">{text}</pre>;
+  if (type.startsWith("text/markdown")) return <Markdown text={text} />;
+  const tabs = type.startsWith("text/tab-separated-values");
+  if (!tabs && !type.startsWith("text/csv")) return <pre className="max-h-[70vh] overflow-auto text-xs">{text}</pre>;
+  return (
+    <Suspense>
+      <Table text={text} tabs={tabs} />
+    </Suspense>
+  );
 }

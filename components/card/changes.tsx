@@ -1,37 +1,73 @@
-import { GitBranch } from "lucide-react";
-import type { ReactNode } from "react";
+import { Download, GitBranch } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { attachmentUrl } from "@/components/data/api";
+import { AttachmentText } from "@/components/review/attachment-text";
+import { Button } from "@/components/ui/button";
+import { buttonClass } from "@/components/ui/button-class";
 import { plural } from "@/lib/model/format";
 import type { ChangesView } from "@/lib/model/views/history";
 
-const LISTED_FILES = 50;
+// The grammars are large, and most pages show no diff.
+const CommentedDiff = lazy(() => import("@/components/review/commented-diff"));
 
-export function Changes({ changes, board }: { changes: ChangesView; board: string }): ReactNode {
-  const { branch, commit, files, file_count: count, diff_id } = changes;
+interface ChangesProps {
+  changes: ChangesView;
+  board: string;
+  /** Paths that a gate names. */
+  flagged: string[];
+  /** The card that line comments are for, if the viewer may write them. */
+  commentOn?: string;
+}
+
+export function Changes({ changes, board, flagged, commentOn }: ChangesProps): ReactNode {
+  const { branch, commit, file_count: count, since, truncated } = changes;
+  const [whole, setWhole] = useState(!since);
+  const { diff_id } = (!whole && since) || changes;
+  const url = diff_id === null ? null : attachmentUrl(board, diff_id);
+  const choice = (label: string, value: boolean): ReactNode => (
+    <Button
+      look="quiet"
+      aria-pressed={whole === value}
+      onClick={() => setWhole(value)}
+      className="aria-pressed:bg-hover aria-pressed:text-ink"
+    >
+      {label}
+    </Button>
+  );
   return (
-    <section aria-label="Changes" className="panel flex flex-col gap-1.5 p-3.5">
-      <h3 className="flex flex-wrap items-center gap-1.5 font-medium">
-        <GitBranch className="size-3.5 text-muted" /> {count === 0 ? "No file" : plural(count, "file")} changed
-        <code className="font-normal text-muted text-xs">
+    <section aria-label="Changes" className="panel overflow-hidden">
+      <header className="flex min-h-10 flex-wrap items-center gap-x-1.5 py-1.5 ps-3.5 pe-1.5">
+        <h3 className="flex items-center gap-1.5 font-medium">
+          <GitBranch className="size-3.5 text-muted" /> {count === 0 ? "No file" : plural(count, "file")} changed
+        </h3>
+        <code className="wrap-anywhere me-auto text-muted text-xs">
           {branch} · {commit.slice(0, 8)}
         </code>
-        {diff_id !== null && (
-          <a
-            href={`/api/v1/boards/${board}/attachments/${diff_id}`}
-            download
-            className="link ms-auto font-normal text-xs"
-          >
-            Download the diff
-          </a>
-        )}
-      </h3>
-      {files.slice(0, LISTED_FILES).map(({ path, added, removed }) => (
-        <p key={path} className="flex gap-2 font-mono text-xs">
-          <bdi className="wrap-anywhere flex-1">{path}</bdi>
-          {added === null ? "binary" : <span className="text-ok">+{added}</span>}
-          {removed !== null && <span className="text-danger">−{removed}</span>}
+        <div className="flex gap-1">
+          {since && choice("Since the last review", false)}
+          {since && choice("Whole diff", true)}
+          {url && (
+            <a href={url} download aria-label="Download the diff" className={buttonClass("quiet")}>
+              <Download />
+            </a>
+          )}
+        </div>
+      </header>
+      {truncated && (
+        <p className="border-t px-3.5 py-2 text-warn">
+          The diff was too large to keep whole. Read the rest in the repository.
         </p>
-      ))}
-      {count > LISTED_FILES && <p className="text-muted text-xs">And {plural(count - LISTED_FILES, "more file")}.</p>}
+      )}
+      {!url && !whole && <p className="border-t p-3.5 text-muted">No file has changed since the last review.</p>}
+      {url && (
+        <AttachmentText key={url} url={url}>
+          {(text) => (
+            <Suspense fallback={<p className="border-t p-3.5 text-muted">Loading the diff…</p>}>
+              <CommentedDiff text={text} flagged={flagged} card={commentOn} />
+            </Suspense>
+          )}
+        </AttachmentText>
+      )}
     </section>
   );
 }

@@ -1,46 +1,78 @@
-import { CircleCheck, CircleX, MessageSquareQuote, ShieldCheck } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { MessageSquareQuote } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
 import type { CardDetails } from "@/components/data/queries";
+import { Checks } from "@/components/review/checks";
+import { usePinning, useShown } from "@/components/review/shown";
 import { Age } from "@/components/ui/age";
+import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/layout";
 import { Markdown } from "@/components/ui/markdown";
-import { Badge } from "@/components/ui/notice";
-import type { CheckView, HandoffView } from "@/lib/model/views/history";
+import { Badge, Notice } from "@/components/ui/notice";
+import { firstLine } from "@/lib/model/format";
+import type { CardView } from "@/lib/model/views/card";
+import type { HandoffView } from "@/lib/model/views/history";
 import { Artifact } from "./artifact";
 import { Changes } from "./changes";
+import { useStanding } from "./standing";
 
-export function Handoffs({ card: { handoffs, task }, previews }: { card: CardDetails; previews?: boolean }): ReactNode {
-  const latest = handoffs.at(-1);
-  if (!latest) return null;
-  const inForce = task.status === "review" || task.completed_at !== null;
+const MARKS = {
+  unjudged: "Unjudged: the judge could not be reached, and the card went on without its verdict.",
+  overridden: "Overridden: an admin let this card past a check.",
+};
+
+export function Handoffs({ card, previews }: { card: CardDetails; previews?: boolean }): ReactNode {
+  const { handoffs, task } = card;
+  const { underReview, can } = useStanding(card);
+  const deciding = underReview && can("review");
+  usePinning(card, deciding);
+  const { shown, outdated, showNewest } = useShown(card);
+  if (handoffs.length === 0) return null;
+  const inForce = !outdated && (underReview || task.completed_at !== null);
+  const others = handoffs.filter((handoff) => !handoff.accepted || handoff.id < (shown?.id ?? 0));
   return (
-    <Section title={inForce ? "Hand-off" : "Last hand-off"} actions={<Provenance handoff={latest} />}>
-      <Handoff key={latest.id} handoff={latest} board={task.board} previews={previews} />
-      {handoffs
-        .slice(0, -1)
-        .reverse()
-        .map((handoff) => (
-          <EarlierHandoff key={handoff.id} handoff={handoff} board={task.board} />
-        ))}
+    <Section
+      title={
+        shown ? (inForce ? "Hand-off" : outdated ? "Earlier hand-off" : "Last hand-off") : "No hand-off has passed yet"
+      }
+      actions={shown && <Provenance handoff={shown} />}
+    >
+      {outdated && (
+        <div className="sticky top-2 z-20 rounded-md bg-surface shadow-sm">
+          <Notice tone="warn">
+            <div className="flex flex-wrap items-center justify-between gap-2">
+              The work changed while this page was open. You are reading the earlier hand-off.
+              <Button onClick={showNewest}>Show the new hand-off</Button>
+            </div>
+          </Notice>
+        </div>
+      )}
+      {task.mark && inForce && <Notice tone="warn">{MARKS[task.mark]}</Notice>}
+      {shown && <Handoff key={shown.id} handoff={shown} task={task} previews={previews} takesComments={deciding} />}
+      {others.reverse().map((handoff) => (
+        <FoldedHandoff key={handoff.id} handoff={handoff} task={task} />
+      ))}
     </Section>
   );
 }
 
 interface HandoffProps {
   handoff: HandoffView;
-  board: string;
+  task: CardView;
   /** Show the artifacts without being asked. */
   previews?: boolean;
+  takesComments?: boolean;
 }
 
 const OPEN_PREVIEWS = 3;
 
-function Handoff({ handoff, board, previews }: HandoffProps): ReactNode {
+function Handoff({ handoff, task, previews, takesComments }: HandoffProps): ReactNode {
+  const { board } = task;
+  const flagged = useMemo(() => handoff.checks.flatMap((check) => check.gate?.touched ?? []), [handoff.checks]);
   const { summary, result, metadata } = handoff;
   const isOutput = handoff.checks.some((check) => check.kind === "exit");
   return (
     <div className="flex flex-col gap-2">
-      <Checks checks={handoff.checks} />
+      <Checks checks={handoff.checks} criteria={task.goal?.criteria ?? []} />
       <section
         aria-label="The agent says"
         className="flex flex-col gap-2 rounded-lg border border-edge border-dashed p-3.5"
@@ -64,7 +96,14 @@ function Handoff({ handoff, board, previews }: HandoffProps): ReactNode {
           </details>
         )}
       </section>
-      {handoff.changes && <Changes changes={handoff.changes} board={board} />}
+      {handoff.changes && (
+        <Changes
+          changes={handoff.changes}
+          board={board}
+          flagged={flagged}
+          commentOn={takesComments ? task.id : undefined}
+        />
+      )}
       {handoff.artifacts.map((artifact, place) => (
         <Artifact
           key={artifact.attachment_id}
@@ -77,37 +116,17 @@ function Handoff({ handoff, board, previews }: HandoffProps): ReactNode {
   );
 }
 
-function Checks({ checks }: { checks: CheckView[] }): ReactNode {
-  return (
-    <section aria-label="The system checked" className="panel flex flex-col gap-1.5 p-3.5">
-      <h3 className="flex items-center gap-1.5 font-medium">
-        <ShieldCheck className="size-3.5 text-muted" /> The system checked
-      </h3>
-      {checks.length === 0 && <p className="text-muted">Nothing. No check ran on this hand-off.</p>}
-      {checks.map(({ name, passed, detail }) => (
-        <p key={name + detail} className="flex gap-1.5">
-          {passed ? (
-            <CircleCheck role="img" aria-label="Passed" className="mt-0.75 size-3.5 shrink-0 text-ok" />
-          ) : (
-            <CircleX role="img" aria-label="Failed" className="mt-0.75 size-3.5 shrink-0 text-danger" />
-          )}
-          <span className="wrap-anywhere">
-            <bdi>{name}</bdi> <span className="ms-1 text-muted">{detail}</span>
-          </span>
-        </p>
-      ))}
-    </section>
-  );
-}
-
-function EarlierHandoff({ handoff, board }: HandoffProps): ReactNode {
+function FoldedHandoff({ handoff, task }: HandoffProps): ReactNode {
   const [open, setOpen] = useState(false);
+  const failed = handoff.checks.find((check) => check.passed === false);
   return (
     <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary className="w-fit py-1 text-muted">
-        Earlier hand-off <Provenance handoff={handoff} />
+      <summary className="wrap-anywhere w-fit py-1 text-muted">
+        {handoff.accepted ? "Earlier hand-off" : <Badge tone="danger">Did not pass</Badge>}{" "}
+        {!handoff.accepted && failed && <bdi>{firstLine(failed.name, 60)} </bdi>}
+        <Provenance handoff={handoff} />
       </summary>
-      {open && <Handoff handoff={handoff} board={board} />}
+      {open && <Handoff handoff={handoff} task={task} />}
     </details>
   );
 }

@@ -1,13 +1,19 @@
+import type { ReactNode } from "react";
+import { toast } from "sonner";
 import type { CardDetails } from "@/components/data/queries";
-import { TextArea } from "@/components/ui/fields";
+import { isWritten, readDrafts, saveDrafts } from "@/components/review/drafts";
+import { handoffInForce, shownHash } from "@/components/review/shown";
+import { RequestFields, UnsentWarning } from "@/components/review/unsent";
+import { showWarnings } from "@/components/ui/button";
+import { Checkbox, TextArea } from "@/components/ui/fields";
 import { firstLine, plural } from "@/lib/model/format";
 import { canMove } from "@/lib/model/moves";
-import { always, type MoveForm } from "./move-form";
+import { always, type MoveCall, type MoveForm } from "./move-form";
 import { OptionalReason } from "./work-moves";
 
 /** Names the hand-off that was on screen, so that a decision never lands on a newer one. */
-export function decisionOn({ task, handoffs }: CardDetails): { id: string; hash?: string } {
-  return { id: task.id, hash: handoffs.at(-1)?.hash };
+export function decisionOn(card: CardDetails): { id: string; hash?: string } {
+  return { id: card.task.id, hash: shownHash(card) };
 }
 
 export function whatApprovalStarts({ links }: CardDetails): string {
@@ -20,14 +26,59 @@ export function whatApprovalStarts({ links }: CardDetails): string {
   return `Approving starts “${firstLine(first.title, 60)}”${assignee}${rest}, unless held up by something else.`;
 }
 
+function canMerge(card: CardDetails): boolean {
+  return card.task.repository !== null && Boolean(handoffInForce(card)?.changes?.file_count);
+}
+
+function ApprovalFields({ card }: { card: string }): ReactNode {
+  return (
+    <>
+      <UnsentWarning card={card} />
+      <TextArea name="note" label="Note" hint="Optional." rows={2} />
+    </>
+  );
+}
+
+async function submitApproval({ id, card, values, perform }: MoveCall, merging: boolean): Promise<void> {
+  const { merge, assignee } = await perform("cards.approve", {
+    ...decisionOn(card),
+    note: values.optional("note"),
+    merge: merging,
+  });
+  if (merge?.outcome === "conflict") {
+    showWarnings([
+      `Not approved: it conflicts with ${merge.branch} in ${plural(merge.conflicts.length, "file")}, and went back to ${assignee ?? "its queue"}.`,
+    ]);
+    return;
+  }
+  saveDrafts(id, []);
+  if (merge) toast.success(`Approved, and merged into ${merge.branch}`);
+}
+
+function whatMergingDoes({ task }: CardDetails): string {
+  return `The commit that you read goes into the branch that ${task.repository} has checked out. If it conflicts, the card goes back to ${task.implementer ?? "its queue"}.`;
+}
+
 export const approve: MoveForm = {
   label: "Approve",
   main: always,
   offered: (_card, { underReview, approves }) => underReview && approves,
   describe: whatApprovalStarts,
-  fields: () => <TextArea name="note" label="Note" hint="Optional." rows={2} />,
-  submit: ({ card, values, perform }) =>
-    perform("cards.approve", { ...decisionOn(card), note: values.optional("note") }),
+  fields: (card) => (
+    <>
+      <ApprovalFields card={card.task.id} />
+      {canMerge(card) && <Checkbox name="merge" label="Merge it too" hint={whatMergingDoes(card)} />}
+    </>
+  ),
+  submit: (call) => submitApproval(call, call.values.checked("merge")),
+};
+
+export const approveAndMerge: MoveForm = {
+  label: "Approve and merge",
+  offered: (card, standing) => approve.offered(card, standing) && canMerge(card),
+  describe: (card) => `${whatMergingDoes(card)} ${whatApprovalStarts(card)}`,
+  fields: ({ task }) => <ApprovalFields card={task.id} />,
+  submit: (call) => submitApproval(call, true),
 };
 
 export const requestChanges: MoveForm = {
@@ -35,9 +86,12 @@ export const requestChanges: MoveForm = {
   main: always,
   offered: (_card, { underReview, can }) => underReview && can("review"),
   describe: ({ task }) => `The card goes back to ${task.implementer ?? "its queue"}, with your words in hand.`,
-  fields: () => <TextArea name="reason" label="What should change" required />,
-  submit: ({ card, values, perform }) =>
-    perform("cards.requestChanges", { ...decisionOn(card), reason: values.text("reason") }),
+  fields: ({ task }) => <RequestFields card={task.id} />,
+  async submit({ id, card, values, perform }) {
+    const comments = readDrafts(id).filter(isWritten);
+    await perform("cards.requestChanges", { ...decisionOn(card), reason: values.optional("reason"), comments });
+    saveDrafts(id, []);
+  },
 };
 
 export const reject: MoveForm = {

@@ -1,52 +1,80 @@
-import { Check } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { toast } from "sonner";
+import { block } from "@/components/card/hold-moves";
 import type { MoveForm } from "@/components/card/move-form";
 import { MoveDialog } from "@/components/card/moves";
-import { decisionOn, reject, requestChanges, whatApprovalStarts } from "@/components/card/review-moves";
+import {
+  approve,
+  approveAndMerge,
+  decisionOn,
+  reject,
+  requestChanges,
+  whatApprovalStarts,
+} from "@/components/card/review-moves";
 import { type Standing, useStanding } from "@/components/card/standing";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
-import { ActionButton, Button } from "@/components/ui/button";
+import { Button, type ButtonProps, showRefusal } from "@/components/ui/button";
 import { STATUS_LOOKS } from "@/components/ui/status";
 import { firstLine } from "@/lib/model/format";
+import { isWritten, useDrafts } from "./drafts";
+import { Key, useKey } from "./keys";
+import { useShown } from "./shown";
 
 /** Long enough that the second half of a double click cannot approve the card that comes next. */
 const ARMING_MS = 500;
+
+const WITH_DIALOG: [string, MoveForm][] = [
+  ["r", reject],
+  ["b", block],
+  ["c", requestChanges],
+  ["m", approveAndMerge],
+];
 
 export function DecisionBar({ card, moveOn }: { card: CardDetails; moveOn: () => void }): ReactNode {
   const standing = useStanding(card);
   const perform = usePerform();
   const [open, setOpen] = useState<MoveForm | null>(null);
-  const decision = decisionOn(card);
+  const { shown, outdated } = useShown(card);
+  const drafts = useDrafts(card.task.id);
+  const unsent = drafts.filter(isWritten).length;
+  const [busy, setBusy] = useState(false);
   const [armedFor, setArmedFor] = useState<string>();
+  const hash = shown?.hash;
   useEffect(() => {
-    const timer = setTimeout(() => setArmedFor(decision.hash), ARMING_MS);
+    const timer = setTimeout(() => setArmedFor(hash), ARMING_MS);
     return () => clearTimeout(timer);
-  }, [decision.hash]);
+  }, [hash]);
 
-  async function approve(): Promise<void> {
-    await perform("cards.approve", decision);
-    toast.success(`Approved “${firstLine(card.task.title, 60)}”`);
-    moveOn();
+  function approveNow(): void {
+    // With a comment box open, a key that missed the box must not approve.
+    if (drafts.length > 0) setOpen(approve);
+    else if (!busy) {
+      setBusy(true);
+      perform("cards.approve", decisionOn(card))
+        .then(() => {
+          toast.success(`Approved “${firstLine(card.task.title, 60)}”`);
+          moveOn();
+        }, showRefusal)
+        .finally(() => setBusy(false));
+    }
   }
 
   return (
     <section aria-label="Decision" className="shrink-0 border-t bg-surface">
-      <div className="mx-auto flex max-w-3xl gap-x-4 gap-y-2 px-4 py-2.5 max-lg:flex-col md:px-6 lg:items-center">
-        <p className="wrap-anywhere flex-1 text-muted text-xs">{describe(card, standing)}</p>
-        <div className="flex gap-2 *:max-lg:flex-1">
-          {[reject, requestChanges]
-            .filter((move) => move.offered(card, standing))
-            .map((move) => (
-              <Button key={move.label} look={move.danger ? "danger" : "plain"} onClick={() => setOpen(move)}>
-                {move.label}
-              </Button>
-            ))}
-          {standing.underReview && standing.approves && (
-            <ActionButton look="primary" disabled={armedFor !== decision.hash} action={approve}>
-              <Check /> Approve
-            </ActionButton>
+      <div className="mx-auto flex max-w-5xl flex-wrap items-center justify-end gap-x-4 gap-y-2 px-4 py-2.5 md:px-6">
+        <p className="wrap-anywhere flex-1 basis-56 text-muted text-xs">{describe(card, standing, outdated)}</p>
+        <div className="flex flex-wrap gap-2 max-md:w-full *:max-md:grow">
+          {WITH_DIALOG.filter(([, move]) => standing.underReview && move.offered(card, standing)).map(([key, move]) => (
+            <KeyButton key={key} shortcut={key} look={move.danger ? "danger" : "plain"} press={() => setOpen(move)}>
+              {move.label}
+              {move === requestChanges && unsent > 0 && ` (${unsent})`}
+            </KeyButton>
+          ))}
+          {approve.offered(card, standing) && (
+            <KeyButton shortcut="a" look="primary" busy={busy} disabled={armedFor !== hash} press={approveNow}>
+              Approve
+            </KeyButton>
           )}
           {!standing.underReview && <Button onClick={moveOn}>Next</Button>}
         </div>
@@ -56,8 +84,23 @@ export function DecisionBar({ card, moveOn }: { card: CardDetails; moveOn: () =>
   );
 }
 
-function describe(card: CardDetails, { underReview, approves, can }: Standing): string {
+function KeyButton({
+  shortcut,
+  press,
+  children,
+  ...button
+}: ButtonProps & { shortcut: string; press: () => void }): ReactNode {
+  useKey(shortcut, press, !button.disabled);
+  return (
+    <Button aria-keyshortcuts={shortcut} onClick={press} {...button}>
+      {children} <Key>{shortcut}</Key>
+    </Button>
+  );
+}
+
+function describe(card: CardDetails, { underReview, approves, can }: Standing, outdated: boolean): ReactNode {
   if (!underReview) return `This card is not in review now: it is in ${STATUS_LOOKS[card.task.status].label}.`;
+  if (outdated) return <span className="text-warn">There is a newer hand-off. Look at it before you decide.</span>;
   if (approves) return whatApprovalStarts(card);
   return can("approve")
     ? "You handed off work on this card, so another reviewer must approve it."

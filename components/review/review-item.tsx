@@ -5,25 +5,35 @@ import { cardPath } from "@/components/shell/paths";
 import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Markdown } from "@/components/ui/markdown";
+import { Badge } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import { DecisionBar } from "./decision-bar";
+
+const CLAUSES = [
+  ["outcome", "Outcome"],
+  ["verification", "Proved by"],
+  ["constraints", "Constraints"],
+  ["boundaries", "Scope"],
+  ["stop_when", "Stop when"],
+] as const;
 
 export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): ReactNode {
   const query = useOperation("cards.show", { id });
   const card = query.data;
   if (!card) {
     return (
-      <div className="mx-auto w-full max-w-3xl p-8">
+      <div className="mx-auto w-full max-w-5xl p-8">
         <Pending query={query} />
       </div>
     );
   }
   const { task } = card;
+  const clauses = CLAUSES.filter(([key]) => task.goal?.[key]);
   const changes = card.comments.filter((comment) => comment.move === "request_changes");
   return (
     <article className="flex min-h-0 min-w-0 flex-1 flex-col">
       <div className="relative flex-1 overflow-y-auto">
-        <div className="mx-auto flex max-w-3xl flex-col gap-4 p-4 md:p-6">
+        <div className="mx-auto flex max-w-5xl flex-col gap-4 p-4 md:p-6">
           <header>
             <h2 dir="auto" className="wrap-anywhere font-semibold text-xl tracking-tight">
               {task.title}
@@ -32,11 +42,19 @@ export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): 
               Asked by <bdi>{task.created_by}</bdi> ·{" "}
               <Link href={cardPath(task)} className="link">
                 Open the card
-              </Link>
+              </Link>{" "}
+              {task.consequence && task.consequence !== "routine" && <Badge tone="warn">{task.consequence}</Badge>}{" "}
+              {task.review_rounds > 0 && <Badge>Review {task.review_rounds + 1}</Badge>}
             </p>
           </header>
           <Section title="What was asked">
-            {task.body ? <Markdown text={task.body} /> : <p className="text-muted">Only what the title says.</p>}
+            {task.body && <Markdown text={task.body} />}
+            {!task.body && clauses.length === 0 && <p className="text-muted">Only what the title says.</p>}
+            {clauses.map(([key, label]) => (
+              <p key={key} className="wrap-anywhere whitespace-pre-line">
+                <span className="text-muted">{label}:</span> <bdi>{task.goal?.[key]}</bdi>
+              </p>
+            ))}
             {changes.map((comment) => (
               <div key={comment.id} className="border-warn/50 border-s-2 ps-3">
                 <p className="text-muted text-xs">

@@ -1,47 +1,88 @@
 import { z } from "zod";
-import {
-  addComment,
-  type CardRow,
-  loadOpenCard,
-  moveCard,
-  releaseChildren,
-  requireOpenGate,
-  standingOn,
-  toCardView,
-} from "@/lib/cards";
+import { addComment, type CardRow, loadOpenCard, moveCard, releaseChildren, standingOn, toCardView } from "@/lib/cards";
 import { type WriteContext, write } from "@/lib/core";
+import { isRefusal, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
-import { requireMayReview } from "@/lib/runs";
-import { decisionFields, handoffUnderReview } from "./under-review";
+import type { Merge } from "@/lib/workspaces";
+import { codeSpan } from "./line-comments";
+import { requireApprovable, type Subject } from "./may-approve";
+import { describeConflict, mergeIfApprovable } from "./merge";
+import { sendBack } from "./send-back";
+import { decisionFields } from "./under-review";
+
+const mergeView = z.object({
+  outcome: z.enum(["merged", "conflict"]).describe("On a conflict the card is not approved: it goes back to its maker"),
+  branch: z.string(),
+  commit: z.string().describe("The tip of the branch afterwards"),
+  conflicts: z.array(z.string()),
+});
 
 export const approveCard = write({
   summary: "Approve a card in review",
   route: "POST /boards/{board}/cards/{id}/approve",
   access: ["approve"],
-  input: z.strictObject({ ...decisionFields, note: field.note.optional() }),
-  output: cardView,
-  async run(ctx, { run_id, hash, note, ...ref }) {
-    const { card } = await loadOpenCard(ctx, ref);
-    const { isWorker } = await standingOn(ctx, card, run_id);
-    return toCardView(await approve(ctx, card, { isWorker, hash, note }));
+  input: z.strictObject({
+    ...decisionFields,
+    note: field.note.optional(),
+    merge: z
+      .boolean()
+      .optional()
+      .describe("Merge the approved commit into the branch that its repository has checked out"),
+  }),
+  output: cardView.extend({ merge: mergeView.optional() }),
+  prepare: async (ctx, { merge, note: _note, ...decision }) => (merge ? mergeIfApprovable(ctx, decision) : undefined),
+  async run(ctx, { id, board, run_id, hash, note }, merged) {
+    if (merged instanceof Refusal) throw merged;
+    try {
+      const subject = await loadOpenCard(ctx, { id, board });
+      const { isWorker } = await standingOn(ctx, subject.card, run_id);
+      const approval = { isWorker, hash, note, ...merged };
+      if (merged?.merge.outcome !== "conflict") {
+        return { ...toCardView(await approve(ctx, subject, approval)), merge: merged?.merge };
+      }
+      await requireApprovable(ctx, subject, merged.hash);
+      const reason = [describeConflict(merged.merge), note].filter(Boolean).join("\n\n");
+      const returned = await sendBack(ctx, subject.card, "request_changes", { reason, isWorker });
+      return { ...toCardView(returned), merge: merged.merge };
+    } catch (error) {
+      if (merged?.merge.outcome !== "merged" || !isRefusal(error)) throw error;
+      // Someone else decided while git ran. History is never rewritten to take the merge back.
+      throw new Refusal(
+        error.code,
+        `${error.message} The commit that you read is merged into ${merged.merge.branch} all the same.`,
+      );
+    }
   },
 });
 
+interface Approval {
+  isWorker: boolean;
+  hash?: string;
+  note?: string | null;
+  merge?: Merge;
+}
+
 export async function approve(
   ctx: WriteContext,
-  card: CardRow,
-  { isWorker, hash, note }: { isWorker: boolean; hash?: string; note?: string | null },
+  subject: Subject,
+  { isWorker, hash, note, merge }: Approval,
 ): Promise<CardRow> {
-  await requireMayReview(ctx, card, "approve");
-  const handoff = await handoffUnderReview(ctx, card, hash);
-  await requireOpenGate(ctx, card);
-  if (note?.trim()) await addComment(ctx, card, { body: note, move: "approve" });
+  const { card } = subject;
+  const handoff = await requireApprovable(ctx, subject, hash);
+  const merged = merge && `Merged into ${codeSpan(merge.branch)}, which is now at ${merge.commit.slice(0, 12)}.`;
+  const body = [note, merged].filter((part) => part?.trim()).join("\n\n");
+  if (body) await addComment(ctx, card, { body, move: "approve" });
   const done = await moveCard(ctx, card, {
     move: "approve",
     to: "done",
     event: "approved",
-    payload: { reviewer: ctx.actor.name, implementer: card.implementer, hash: handoff.hash },
+    payload: {
+      reviewer: ctx.actor.name,
+      implementer: card.implementer,
+      hash: handoff.hash,
+      ...(merge && { merged: { branch: merge.branch, commit: merge.commit } }),
+    },
     ending: isWorker ? { outcome: "completed", summary: note } : undefined,
     set: { completedAt: ctx.now, failures: 0, lastError: null },
   });

@@ -22,7 +22,7 @@ export const completeCard = write({
     const subject = await loadOpenCard(ctx, { id, board });
     const standing = await standingOn(ctx, subject.card, run_id);
     if (!isUnderReview(subject.card)) return submitHandoff(ctx, subject, standing, { ...input, kind: "complete" });
-    const approved = await approve(ctx, subject.card, {
+    const approved = await approve(ctx, subject, {
       isWorker: standing.isWorker,
       note: input.summary ?? input.result,
     });

@@ -1,20 +1,62 @@
 import { z } from "zod";
 import { openBoardSlugs } from "@/lib/boards";
 import { loadFaces } from "@/lib/cards";
-import { read } from "@/lib/core";
+import { type Context, read } from "@/lib/core";
+import type { Prisma } from "@/lib/db";
 import * as field from "@/lib/model/fields";
 import { cardFace } from "@/lib/model/views/card";
+import { countHeldUp } from "./held-up";
+import { risksOf } from "./risk";
+
+const queueItem = cardFace.extend({
+  holds_up: z.int().describe("Its unfinished descendants. In a very large graph, a lower bound"),
+  hash: z.string().nullable().describe("Of the hand-off under review"),
+  low_risk: z.boolean().describe("It can be decided in bulk"),
+  risks: z.array(z.string()).describe("Why it is not low-risk"),
+});
 
 export const reviewQueue = read({
-  summary: "List the cards in review, most urgent first",
+  summary: "List the cards in review: those that hold up the most work first, then by priority and age",
   route: "GET /review",
   access: ["read"],
   input: z.strictObject({ board: field.boardSlug.optional(), limit: z.int().min(0).max(500).default(100) }),
-  output: z.object({ items: z.array(cardFace), total: z.int() }),
+  output: z.object({ items: z.array(queueItem), total: z.int() }),
   async run(ctx, { board, limit }) {
     const where = { boardSlug: { in: await openBoardSlugs(ctx, board) }, status: "review" };
     const { _sum } = await ctx.db.tally.aggregate({ where, _sum: { count: true } });
-    const items = await loadFaces(ctx, { where, orderBy: [{ priority: "desc" }, { statusSince: "asc" }], take: limit });
-    return { items, total: _sum.count ?? 0 };
+    const total = _sum.count ?? 0;
+    return { items: limit === 0 || total === 0 ? [] : await loadItems(ctx, where, limit), total };
   },
 });
+
+async function loadItems(
+  ctx: Context,
+  where: Prisma.CardWhereInput,
+  limit: number,
+): Promise<z.output<typeof queueItem>[]> {
+  const heldUp = await countHeldUp(ctx, where);
+  const holdsUp = ({ id }: { id: string }): number => heldUp.get(id) ?? 0;
+  const orderBy: Prisma.CardOrderByWithRelationInput[] = [{ priority: "desc" }, { statusSince: "asc" }, { seq: "asc" }];
+  const holding = await loadFaces(ctx, { where: { id: { in: [...heldUp.keys()] } }, orderBy });
+  const urgent = await loadFaces(ctx, { where, orderBy, take: limit });
+  const faces = [
+    ...holding.toSorted((a, b) => holdsUp(b) - holdsUp(a)),
+    ...urgent.filter((face) => !heldUp.has(face.id)),
+  ].slice(0, limit);
+
+  const cards = await ctx.db.card.findMany({
+    where: { id: { in: faces.map((face) => face.id) } },
+    select: { id: true, consequence: true, mark: true, handoffId: true, board: true },
+  });
+  const handoffs = await ctx.db.handoff.findMany({
+    where: { id: { in: cards.flatMap((card) => card.handoffId ?? []) } },
+    select: { cardId: true, hash: true, checks: true, changes: true },
+  });
+  const handoffOf = new Map(handoffs.map((handoff) => [handoff.cardId, handoff]));
+  const risksOfCard = new Map(cards.map((card) => [card.id, risksOf(card, card.board, handoffOf.get(card.id))]));
+  return faces.map((face) => {
+    const risks = risksOfCard.get(face.id) ?? [];
+    const hash = handoffOf.get(face.id)?.hash ?? null;
+    return { ...face, holds_up: holdsUp(face), hash, low_risk: risks.length === 0, risks };
+  });
+}

@@ -14,15 +14,21 @@ import { type WriteContext, write } from "@/lib/core";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
 import { requireMayReview } from "@/lib/runs";
+import { composeRequest, lineComments } from "./line-comments";
 import { decisionFields, handoffUnderReview } from "./under-review";
 
 export const requestChanges = write({
   summary: "Send a card in review back to whoever did the work",
   route: "POST /boards/{board}/cards/{id}/request-changes",
   access: ["review"],
-  input: z.strictObject({ ...decisionFields, reason: field.requiredNote }),
+  input: z.strictObject({
+    ...decisionFields,
+    reason: field.note.optional().describe("Required unless there are line comments"),
+    comments: lineComments,
+  }),
   output: cardView,
-  async run(ctx, { run_id, hash, reason, ...ref }) {
+  async run(ctx, { run_id, hash, reason: general, comments, ...ref }) {
+    const reason = composeRequest(general, comments);
     const { card } = await loadOpenCard(ctx, ref);
     const { isWorker } = await standingOn(ctx, card, run_id);
     await requireMayReview(ctx, card, "review");
@@ -55,13 +61,17 @@ export const rejectCard = write({
   async run(ctx, { run_id, hash, reason, ...ref }) {
     const { card } = await loadOpenCard(ctx, ref);
     await standingOn(ctx, card, run_id);
-    await requireMayReview(ctx, card, "review");
-    await handoffUnderReview(ctx, card, hash);
-    return toCardView(await cancelCard(ctx, card, "reject", reason));
+    return toCardView(await reject(ctx, card, hash, reason));
   },
 });
 
-async function sendBack(
+export async function reject(ctx: WriteContext, card: CardRow, hash?: string, reason?: string): Promise<CardRow> {
+  await requireMayReview(ctx, card, "review");
+  await handoffUnderReview(ctx, card, hash);
+  return cancelCard(ctx, card, "reject", reason);
+}
+
+export async function sendBack(
   ctx: WriteContext,
   card: CardRow,
   move: "request_changes" | "reopen_review",
@@ -75,6 +85,6 @@ async function sendBack(
     event: move === "request_changes" ? "changes_requested" : "review_reopened",
     payload: { reason: reason ?? null, implementer: card.implementer, reviewer: ctx.actor.name, status: to },
     ending: isWorker ? { outcome: "changes_requested", summary: reason } : undefined,
-    set: { queue: "ready", assignee: card.implementer, failures: 0 },
+    set: { queue: "ready", assignee: card.implementer, failures: 0, reviewRounds: card.reviewRounds + 1 },
   });
 }

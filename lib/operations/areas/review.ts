@@ -1,1 +1,3 @@
-export const REVIEW_OPERATIONS = {} as const;
+import { decideMany } from "@/lib/review";
+
+export const REVIEW_OPERATIONS = { "review.decide": decideMany } as const;

@@ -1,0 +1,85 @@
+import { type ReactNode, useState } from "react";
+import { FaceHead } from "@/components/board/face";
+import { useMe } from "@/components/data/session";
+import { reviewPath } from "@/components/shell/paths";
+import { Button } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
+import { Badge } from "@/components/ui/notice";
+import { plural } from "@/lib/model/format";
+import { Bulk, type QueueItem } from "./bulk";
+import { Key } from "./keys";
+
+interface QueueProps {
+  items: QueueItem[];
+  total: number;
+  current: string;
+  onDecided: (ids: string[]) => void;
+}
+
+export function Queue({ items, total, current, onDecided }: QueueProps): ReactNode {
+  const approves = useMe().permissions.includes("approve");
+  // A tick belongs to the hand-off that was listed, so a newer one arrives unticked.
+  const [ticked, setTicked] = useState<QueueItem[]>([]);
+  const isTicked = (item: QueueItem): boolean => ticked.some(({ id, hash }) => id === item.id && hash === item.hash);
+  const lowRisk = approves ? items.filter((item) => item.low_risk) : [];
+  const chosen = lowRisk.filter(isTicked);
+  return (
+    <nav aria-label="Review queue" className="flex shrink-0 flex-col max-md:border-b md:w-64 md:border-e">
+      <header className="flex min-h-9 items-center justify-between ps-4 pe-2 md:pt-2">
+        <h1 className="font-semibold">
+          Review <span className="font-normal text-muted">{total.toLocaleString("en")}</span>
+        </h1>
+        {lowRisk.length > 1 && (
+          <Button look="quiet" onClick={() => setTicked(chosen.length > 0 ? [] : lowRisk)}>
+            {chosen.length > 0 ? "Select none" : `Select ${lowRisk.length} low-risk`}
+          </Button>
+        )}
+      </header>
+      <ul className="relative flex gap-1 overflow-auto p-2 max-md:pt-0 md:flex-1 md:flex-col">
+        {items.map((item) => (
+          <li key={item.id} ref={item.id === current ? reveal : undefined} className="relative shrink-0 max-md:w-56">
+            <Link
+              href={reviewPath(item.id)}
+              aria-current={item.id === current || undefined}
+              className="flex h-full flex-col gap-0.5 rounded-md border border-transparent px-2 py-1.5 hover:bg-sunken aria-[current]:border-line aria-[current]:bg-surface aria-[current]:shadow-xs"
+            >
+              <FaceHead card={item} />
+              <span dir="auto" className="wrap-anywhere line-clamp-1 font-medium md:line-clamp-2">
+                {item.title}
+              </span>
+              <span className="flex items-center gap-1.5 pe-5 text-muted text-xs">
+                {item.holds_up > 0 && <Badge tone="accent">Holds up {plural(item.holds_up, "card")}</Badge>}
+                <span title={item.risks.join(". ")} className="truncate">
+                  {item.risks[0] ?? "Low-risk"}
+                </span>
+              </span>
+            </Link>
+            {lowRisk.includes(item) && (
+              <label className="absolute end-0 bottom-0 flex p-2">
+                <input
+                  type="checkbox"
+                  aria-label={`Select ${item.title}`}
+                  checked={isTicked(item)}
+                  onChange={({ target }) =>
+                    setTicked(target.checked ? [...chosen, item] : chosen.filter((other) => other !== item))
+                  }
+                  className="size-4 accent-action"
+                />
+              </label>
+            )}
+          </li>
+        ))}
+      </ul>
+      <Bulk chosen={chosen} onDecided={onDecided} />
+      {items.length > 1 && (
+        <p aria-hidden className="flex items-center gap-1.5 px-4 py-2 text-muted text-xs max-md:hidden">
+          <Key>j</Key> next <Key>k</Key> previous
+        </p>
+      )}
+    </nav>
+  );
+}
+
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}

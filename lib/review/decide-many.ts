@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { loadOpenCard, standingOn, toCardView } from "@/lib/cards";
+import { write } from "@/lib/core";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { cardView } from "@/lib/model/views/card";
+import { approve } from "./approve";
+import { risksOf } from "./risk";
+import { reject } from "./send-back";
+import { handoffUnderReview } from "./under-review";
+
+const MAX_ITEMS = 100;
+
+export const decideMany = write({
+  summary: "Approve or reject several low-risk cards. All of them are decided, or none",
+  route: "POST /review/decide",
+  access: ["review", "approve"],
+  input: z.strictObject({
+    decision: z.enum(["approve", "reject"]),
+    items: z
+      .array(z.strictObject({ id: field.cardId, hash: field.label }))
+      .min(1)
+      .max(MAX_ITEMS)
+      .refine((items) => new Set(items.map((item) => item.id)).size === items.length, "must name each card once"),
+    note: field.note.optional().describe("Kept as a comment on each"),
+  }),
+  output: z.object({ cards: z.array(cardView) }),
+  async run(ctx, { decision, items, note }) {
+    const cards = [];
+    for (const { id, hash } of items) {
+      const subject = await loadOpenCard(ctx, { id });
+      const { card, board } = subject;
+      const { isWorker } = await standingOn(ctx, card, undefined);
+      const risks = risksOf(card, board, await handoffUnderReview(ctx, card, hash));
+      if (risks.length > 0) {
+        const message = `${id} is not low-risk, so nothing was decided. ${risks.join(". ")}. Review it by itself.`;
+        throw new Refusal("conflict", message, { cards: [id] });
+      }
+      const decided =
+        decision === "approve" ? approve(ctx, subject, { isWorker, hash, note }) : reject(ctx, card, hash, note);
+      cards.push(toCardView(await decided));
+    }
+    return { cards };
+  },
+});

@@ -1,0 +1,34 @@
+import { consequenceOf } from "@/lib/cards";
+import type { Board, Card, Handoff } from "@/lib/db";
+import { fromJson } from "@/lib/model/json";
+import type { ChangesView, CheckView } from "@/lib/model/views/history";
+
+const SMALL_DIFF = { files: 10, lines: 200 };
+
+/** An exit code, or a file that exists, says nothing about whether the work is right. */
+const REAL_CHECKS: CheckView["kind"][] = ["gate", "contract", "judge"];
+
+/** Why a hand-off needs a look of its own. With no reason it is low-risk. */
+export function risksOf(
+  card: Pick<Card, "consequence" | "mark">,
+  board: Board,
+  handoff: Pick<Handoff, "checks" | "changes"> | undefined,
+): string[] {
+  const checks = fromJson<CheckView[]>(handoff?.checks ?? null) ?? [];
+  const changes = fromJson<ChangesView>(handoff?.changes ?? null);
+  const consequence = consequenceOf(card, board);
+  return [
+    consequence !== "routine" && `Its consequence is ${consequence}`,
+    card.mark !== null && `It is marked ${card.mark}`,
+    checks.some((check) => check.passed !== true) && "Not every check passed",
+    !checks.some((check) => REAL_CHECKS.includes(check.kind)) && "No gate or judge checked it",
+    checks.some((check) => check.gate?.touched.length) && "It changes files that a gate names",
+    changes !== null && isLarge(changes) && "Its diff is large",
+    changes?.files.some((file) => file.added === null) && "It changes a binary file",
+  ].filter((risk) => typeof risk === "string");
+}
+
+function isLarge({ truncated, file_count, files }: ChangesView): boolean {
+  const lines = files.reduce((sum, { added, removed }) => sum + (added ?? 0) + (removed ?? 0), 0);
+  return truncated || file_count > SMALL_DIFF.files || lines > SMALL_DIFF.lines;
+}
