@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/session";
 import { Dot, TONE_TEXT, type Tone } from "@/components/ui/notice";
+import { formatSpend } from "@/lib/model/budgets";
 import type { FleetView } from "@/lib/model/views/fleet";
 
 const MAX_SLOT_MARKS = 12;
@@ -28,6 +29,11 @@ export function FleetStrip({ board }: { board?: string }): ReactNode {
       {here?.slots && (
         <span>
           {here.running} of {here.slots} on this board
+        </span>
+      )}
+      {here && (
+        <span title="Since 00:00 UTC" className="whitespace-nowrap tabular-nums">
+          Today: {formatSpend(here.spend_today)}
         </span>
       )}
     </div>

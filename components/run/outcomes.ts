@@ -17,6 +17,7 @@ export const OUTCOME_LOOKS: Record<Outcome | "running", { label: string; tone: T
   stale: { label: "Stalled", tone: "danger" },
   spawn_failed: { label: "Could not start", tone: "danger" },
   check_failed: { label: "Failed a check", tone: "danger" },
+  tool_loop: { label: "Stuck on a tool", tone: "danger" },
   rate_limited: { label: "Rate-limited", tone: "warn" },
   unauthorized: { label: "Bad credentials", tone: "danger" },
   interrupted: { label: "Interrupted", tone: "neutral" },

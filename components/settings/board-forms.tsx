@@ -2,9 +2,10 @@ import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
 import { AssigneeField } from "@/components/fleet/assignee-field";
 import { FormButton } from "@/components/ui/dialog";
-import { Checkbox, FieldRow, MoreOptions, TextField } from "@/components/ui/fields";
+import { Checkbox, FieldRow, MoreOptions, Options, SelectField, TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
 import type { BoardView } from "@/lib/model/views/fleet";
+import { DailyBudgetFields, dailyBudgetOf } from "./daily-budget";
 import { EnvironmentFields, environmentOf } from "./environment";
 
 export function AddBoardButton(): ReactNode {
@@ -49,11 +50,20 @@ function slugFrom(name: string): string {
 const LIMIT_FIELDS = [
   ["failure_limit", "Failures in a row", "This many block a card."],
   ["attempt_cap", "Runs in all", "This many block a card."],
+  ["max_review_rounds", "Review rounds", "A card sent back this often is held."],
+  ["no_progress_limit", "Rounds with nothing new", "This many turns or runs in a row hold a card."],
+  ["tool_failure_limit", "Failures of one tool call", "This many in a row hold a card."],
   ["backoff_seconds", "First retry, in seconds", "It doubles each time."],
   ["max_runtime_seconds", "Run time, in seconds", "Unless the card or lane sets one."],
   ["max_depth", "Generations of cards", "How deep workers may create them."],
   ["max_descendants", "Cards from one card", "How many workers may create."],
 ] as const;
+
+const CONSEQUENCES: Record<BoardView["policy"]["consequence"], string> = {
+  routine: "Routine: its gates",
+  standard: "Standard: its gates and an independent judge",
+  critical: "Critical: a gate, an independent judge and a person",
+};
 
 export function EditBoardButton({ board }: { board: BoardView }): ReactNode {
   const perform = usePerform();
@@ -70,6 +80,8 @@ export function EditBoardButton({ board }: { board: BoardView }): ReactNode {
         auto_accept: values.checked("auto_accept"),
         default_assignee: values.optional("policy.default_assignee") ?? null,
         slots: values.number("policy.slots") ?? null,
+        consequence: values.choice<keyof typeof CONSEQUENCES>("policy.consequence"),
+        ...dailyBudgetOf(values, "policy."),
         ...Object.fromEntries(LIMIT_FIELDS.map(([field]) => [field, values.number(`policy.${field}`)])),
       },
     });
@@ -99,6 +111,14 @@ export function EditBoardButton({ board }: { board: BoardView }): ReactNode {
           defaultValue={policy.slots ?? ""}
         />
       </FieldRow>
+      <SelectField
+        name="policy.consequence"
+        label="Checks that every card needs"
+        hint="A card can ask for more."
+        defaultValue={policy.consequence}
+      >
+        <Options of={CONSEQUENCES} />
+      </SelectField>
       <Checkbox name="review" label="A reviewer must approve every card" defaultChecked={policy.review === "always"} />
       <Checkbox
         name="auto_accept"
@@ -118,6 +138,7 @@ export function EditBoardButton({ board }: { board: BoardView }): ReactNode {
               defaultValue={policy[field]}
             />
           ))}
+          <DailyBudgetFields budget={policy} prefix="policy." />
         </FieldRow>
         <TextField
           name="default_workdir"

@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
 import { Checkbox, FieldGroup, FieldRow, MoreOptions, TextField } from "@/components/ui/fields";
+import { UNMETERED_DAILY_RUNS } from "@/lib/model/budgets";
 import { takesSetting } from "@/lib/model/lane-kinds";
 import type { LaneView } from "@/lib/model/views/fleet";
+import { DailyBudgetFields } from "./daily-budget";
 import { EnvironmentFields } from "./environment";
 import type { SettingProps } from "./lane-values";
 
@@ -70,6 +72,10 @@ export function MoreFields({ kind, settings }: SettingProps): ReactNode {
               placeholder="The server’s own"
               autoCapitalize="none"
               defaultValue={settings?.run_as ?? ""}
+            />
+            <DailyBudgetFields
+              budget={settings}
+              runsHint={kind === "command" ? undefined : `Left empty, ${UNMETERED_DAILY_RUNS} if it reports no usage.`}
             />
           </>
         )}

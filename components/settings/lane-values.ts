@@ -3,6 +3,7 @@ import { takesSetting } from "@/lib/model/lane-kinds";
 import type { LaneKind } from "@/lib/model/lanes";
 import type { LaneView } from "@/lib/model/views/fleet";
 import type { Input } from "@/lib/operations/types";
+import { dailyBudgetOf } from "./daily-budget";
 import { environmentOf } from "./environment";
 
 export interface SettingProps {
@@ -33,6 +34,7 @@ export function settingsOf(kind: LaneKind, values: FormValues): Settings {
     max_runtime_seconds: values.number("max_runtime_seconds") ?? null,
     stall_seconds: values.number("stall_seconds") ?? null,
     cooldown_seconds: values.number("cooldown_seconds"),
+    ...dailyBudgetOf(values),
     env: environmentOf(values),
   };
   return Object.fromEntries(Object.entries(all).filter(([setting]) => takesSetting(kind, setting)));

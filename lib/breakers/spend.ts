@@ -1,5 +1,6 @@
 import type { WriteContext } from "@/lib/core";
 import type { Card, Run } from "@/lib/db";
+import type { UsageReport } from "@/lib/model/views/runner";
 import { warnOfCardBudgets } from "./alerts";
 import { checkDailySpend } from "./daily";
 
@@ -22,4 +23,16 @@ export async function recordSpend(ctx: WriteContext, { card, run, ...spend }: Ne
   const board = await ctx.db.board.findUniqueOrThrow({ where: { slug: boardSlug } });
   const lane = run?.lane ? await ctx.db.lane.findUnique({ where: { name: run.lane } }) : null;
   await checkDailySpend(ctx, board, lane);
+}
+
+/** An agent reports tokens and cost apart, in either order. A run that has a cost has priced all of its tokens. */
+export async function recordUsage(ctx: WriteContext, card: Card, run: Run, usage: UsageReport): Promise<void> {
+  const tokens = (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
+  if (tokens === 0 && usage.cost_usd === undefined) return;
+  if (usage.cost_usd !== undefined && run.costUsd === null) {
+    const where = { cardId: card.id, runId: run.id, source: "worker", costUsd: null };
+    await ctx.db.spend.updateMany({ where, data: { costUsd: 0 } });
+  }
+  const costUsd = usage.cost_usd ?? (run.costUsd === null ? null : 0);
+  await recordSpend(ctx, { card, run, source: "worker", tokens, costUsd });
 }

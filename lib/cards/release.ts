@@ -1,8 +1,11 @@
 import { z } from "zod";
-import { forbid, requirePermission, type WriteContext, write } from "@/lib/core";
+import { type Context, forbid, requirePermission, type WriteContext, write } from "@/lib/core";
+import { describeGauge, type Gauge, isSpent, spentBudget, turnsGauge } from "@/lib/meters";
 import type { Actor } from "@/lib/model/access";
+import { GRANTS } from "@/lib/model/budgets";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { fromJson } from "@/lib/model/json";
 import { cardView } from "@/lib/model/views/card";
 import { addComment } from "./comment";
 import { landing, requireOpenGate } from "./dependencies";
@@ -21,6 +24,7 @@ export const unblockCard = write({
     const { card } = await loadOpenCard(ctx, ref);
     requireMove(card, "unblock");
     requireMayRelease(ctx.actor, card);
+    await requireBudgetLeft(ctx, card);
     return toCardView(await release(ctx, card, "unblock", reason));
   },
 });
@@ -40,6 +44,7 @@ export const promoteCard = write({
     const { card } = await loadOpenCard(ctx, { id, board });
     requireMove(card, "promote");
     requireMayRelease(ctx.actor, card);
+    await requireBudgetLeft(ctx, card);
     // Leaving triage is a decision of its own: the card may then wait in todo.
     if (card.status !== "triage") await requireOpenGate(ctx, card);
     return toCardView(dry_run ? card : await release(ctx, card, "promote", reason));
@@ -51,16 +56,33 @@ export async function release(
   card: CardRow,
   move: "unblock" | "promote",
   reason?: string,
+  set: CardChanges = freshStart(card),
 ): Promise<CardRow> {
   if (reason?.trim()) await addComment(ctx, card, { body: reason, move });
   const to = await landing(ctx, card, card.queue);
   const event = move === "unblock" ? "unblocked" : "promoted_manual";
-  return moveCard(ctx, card, { move, to, event, payload: reason ? { reason } : undefined, set: freshStart(card) });
+  return moveCard(ctx, card, { move, to, event, payload: reason ? { reason } : undefined, set });
 }
 
-/** The total is reset only on clearing a hold that took a person, so that agents cannot go round it. */
+/** The counters are reset only on clearing a hold that took a person, so that agents cannot go round them. */
 export function freshStart(card: CardRow): CardChanges {
-  return { failures: 0, ...(card.holdNeedsPerson && { attempts: 0 }) };
+  if (!card.holdNeedsPerson) return { failures: 0 };
+  const turns = turnsGauge(card);
+  return {
+    failures: 0,
+    attempts: 0,
+    idleRounds: 0,
+    ...(turns && isSpent(turns) && { goalTurns: 0 }),
+    ...(fromJson<Gauge>(card.breaker)?.name === "review_rounds" && { reviewRounds: 0 }),
+  };
+}
+
+/** Tokens and money stay spent, so without a grant the card would only be halted again. */
+async function requireBudgetLeft(ctx: Context, card: CardRow): Promise<void> {
+  const gauge = card.breaker === null ? undefined : (await spentBudget(ctx, card))?.gauge;
+  if (!gauge) return;
+  const command = `muster grant ${card.id} --${GRANTS[gauge.name]} AMOUNT`;
+  throw new Refusal("conflict", `The budget of ${card.id} is spent: ${describeGauge(gauge)}. Grant more: ${command}`);
 }
 
 /** Every move that takes a card out of a hold, short of cancelling it, passes through here. */

@@ -1,5 +1,6 @@
 import { forbid, type WriteContext } from "@/lib/core";
 import type { Card } from "@/lib/db";
+import { noteEvidence } from "@/lib/meters";
 import { can } from "@/lib/model/access";
 import type { Metadata } from "@/lib/model/fields";
 import { toJson } from "@/lib/model/json";
@@ -24,7 +25,7 @@ export async function endRun(
   runId: number,
   to: Status,
   ending: RunEnding,
-): Promise<Pick<Card, "attempts" | "stoppingRunId">> {
+): Promise<Partial<Card>> {
   const endedByWorker = ctx.actor.run?.id === runId;
   if (endedByWorker && !can(ctx.actor, "report")) throw forbid(FENCE_MESSAGE);
   const { host } = await ctx.db.run.findUniqueOrThrow({ where: { id: runId }, select: { host: true } });
@@ -40,7 +41,9 @@ export async function endRun(
       releasedAt: host === null ? ctx.now : null,
     },
   });
+  const putOff = endedByWorker && host !== null && (ending.outcome === "blocked" || ending.outcome === "scheduled");
   return {
+    ...(putOff && noteEvidence(card, ending.summary ?? "")),
     attempts: card.attempts + Number(costsAttempt(ending.outcome)),
     stoppingRunId: host === null ? null : runId,
   };

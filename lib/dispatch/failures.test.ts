@@ -23,7 +23,7 @@ test("the wait doubles with each failure, and the limit blocks the card", async 
     clock.advance(1);
     expect((await runUpkeep(world.app)).nextAt).toBeNull();
   }
-  await (await runner.next()).fail("timed_out");
+  await (await runner.next()).fail("stale");
 
   expect((await task()).hold).toMatchObject({
     kind: "breaker",

@@ -1,4 +1,6 @@
 import { policyOf } from "@/lib/boards";
+import { findTrip } from "@/lib/breakers";
+import type { Trip } from "@/lib/cards";
 import { boardScope, type Context, readSetting } from "@/lib/core";
 import type { Board, Lane, Prisma } from "@/lib/db";
 import { loadInUse } from "@/lib/fleet";
@@ -8,8 +10,8 @@ export interface Start {
   cardId: string;
   lane: Lane;
   board: Board;
-  /** The card has used up its attempts, and is to be halted instead of started. */
-  capped: boolean;
+  /** The card has reached a limit, and is to be halted instead of started. */
+  trip: Trip | null;
 }
 
 interface Candidate extends Start {
@@ -84,7 +86,7 @@ function deal(queues: BoardQueue[], laneFree: Map<string, number>, slots: number
     const room = laneFree.get(pick.lane.name) ?? 0;
     if (room <= 0) continue;
     picks.push(pick);
-    if (pick.capped) continue;
+    if (pick.trip) continue;
     laneFree.set(pick.lane.name, room - 1);
     queue.running++;
     queue.lastServed = ++turn;
@@ -105,19 +107,16 @@ async function queueHead(ctx: Context, board: Board, lane: Lane, status: string,
       NOT: { notBefore: { not: null, gt: ctx.now } },
       ...(status === "review" && reviewableBy(lane)),
     },
-    select: { id: true, priority: true, seq: true, attempts: true },
+    omit: { body: true, result: true },
     orderBy: [{ priority: "desc" }, { seq: "asc" }],
     take,
   });
-  const cap = policyOf(board).attempt_cap;
-  return cards.map(({ id, priority, seq, attempts }) => ({
-    cardId: id,
-    priority,
-    seq,
-    lane,
-    board,
-    capped: attempts >= cap,
-  }));
+  const candidates: Candidate[] = [];
+  for (const card of cards) {
+    const { id: cardId, priority, seq } = card;
+    candidates.push({ cardId, priority, seq, lane, board, trip: await findTrip(ctx, card, board) });
+  }
+  return candidates;
 }
 
 function reviewableBy(lane: Lane): Prisma.CardWhereInput {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { openAsk } from "@/lib/asks";
+import { recordUsage, warnOfCardBudgets } from "@/lib/breakers";
 import { moveCard, noteOnCard } from "@/lib/cards";
 import { inReadTransaction, task, write } from "@/lib/core";
 import { RunLog } from "@/lib/logs";
@@ -14,9 +15,13 @@ export const reportSpawn = write({
   input: ownRunRef.extend({ pid: z.int().positive(), birth: z.string().nullable() }),
   output: z.object({}),
   async run(ctx, { pid, birth, ...ref }) {
-    const { id: runId, cardId: id, boardSlug, turns: turn } = await loadOwnRun(ctx, ref);
+    const { id: runId, cardId: id, turns: turn } = await loadOwnRun(ctx, ref);
     await ctx.db.run.updateMany({ where: { id: runId }, data: { workerPid: pid, workerBirth: birth } });
-    if (id) await noteOnCard(ctx, { id, boardSlug }, { event: "spawned", payload: { pid, turn }, runId });
+    const card = id && (await ctx.db.card.findUnique({ where: { id } }));
+    if (!card) return {};
+    await noteOnCard(ctx, card, { event: "spawned", payload: { pid, turn }, runId });
+    // A worker that reports no usage still uses up a goal's turns.
+    await warnOfCardBudgets(ctx, card);
     return {};
   },
 });
@@ -55,8 +60,10 @@ export const reportUsage = write({
         costUsd: add(run.costUsd, usage.cost_usd),
       },
     });
-    if (run.cardId)
-      await noteOnCard(ctx, { id: run.cardId, boardSlug: run.boardSlug }, { event: "usage", payload: usage, runId });
+    const card = run.cardId && (await ctx.db.card.findUnique({ where: { id: run.cardId } }));
+    if (!card) return {};
+    await noteOnCard(ctx, card, { event: "usage", payload: usage, runId });
+    await recordUsage(ctx, card, run, usage);
     return {};
   },
 });

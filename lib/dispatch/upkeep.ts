@@ -1,3 +1,5 @@
+import { resolveAttention } from "@/lib/attention";
+import { lapsedAlerts } from "@/lib/breakers";
 import { type CardRow, markAwaited, markUnroutable, wakeCard } from "@/lib/cards";
 import { type App, type Context, inReadTransaction, inWriteTransaction, type WriteContext } from "@/lib/core";
 import type { Lane, Prisma } from "@/lib/db";
@@ -7,6 +9,7 @@ import { SYSTEM } from "@/lib/model/access";
 import { failRun } from "@/lib/runs";
 
 const BATCH = 200;
+const NOT_PAUSED = { pausedAt: null, pausedUntil: null, pauseReason: null };
 
 export interface UpkeepReport {
   woken: string[];
@@ -23,6 +26,8 @@ interface Due {
   unroutable: CardRow[];
   awaited: CardRow[];
   lanes: string[];
+  boards: string[];
+  alerts: string[];
 }
 
 /** Does what time alone brings about. Each query is an index probe, so an idle pass costs the same at any size. */
@@ -62,9 +67,14 @@ async function apply(ctx: WriteContext, due: Due, report: UpkeepReport): Promise
   }
   for (const card of due.awaited) await markAwaited(ctx, card);
   for (const name of due.lanes) {
-    await ctx.db.lane.update({ where: { name }, data: { pausedAt: null, pausedUntil: null, pauseReason: null } });
+    await ctx.db.lane.update({ where: { name }, data: NOT_PAUSED });
     await appendEvent(ctx, { kind: "lane_resumed", payload: { lane: name } });
   }
+  for (const slug of due.boards) {
+    await ctx.db.board.update({ where: { slug }, data: NOT_PAUSED });
+    await appendEvent(ctx, { kind: "board_resumed", boardSlug: slug });
+  }
+  for (const key of due.alerts) await resolveAttention(ctx, key);
 }
 
 async function findDue(ctx: Context): Promise<Due> {
@@ -78,12 +88,15 @@ async function findDue(ctx: Context): Promise<Due> {
       ? []
       : cards({ where: { status: "ready", assignee: { in: names }, ...where }, orderBy: { assignee: "asc" } });
   const claims = await outsideClaims(ctx);
+  const boards = await ctx.db.board.findMany({ where: { pausedUntil: { lte: ctx.now } }, select: { slug: true } });
   return {
     wakes: await cards({ where: { wakeAt: { lte: ctx.now } }, orderBy: { wakeAt: "asc" } }),
     lapsed: claims.filter((claim) => claim.endsAt <= ctx.now).slice(0, BATCH),
     unroutable: await ready(unknown, { unroutable: false }),
     awaited: await ready(people, { awaitedId: null }),
     lanes: lanes.filter((lane) => lane.pausedUntil && lane.pausedUntil <= ctx.now).map((lane) => lane.name),
+    boards: boards.map((board) => board.slug),
+    alerts: await lapsedAlerts(ctx),
   };
 }
 
@@ -135,7 +148,10 @@ async function nextDueAt(ctx: Context): Promise<Date | null> {
     select: { notBefore: true },
   });
   const lane = await ctx.db.lane.findFirst({ where: { pausedUntil: later }, orderBy: { pausedUntil: "asc" } });
+  const board = await ctx.db.board.findFirst({ where: { pausedUntil: later }, orderBy: { pausedUntil: "asc" } });
   const claims = (await outsideClaims(ctx)).map((claim) => claim.endsAt);
-  const times = [wake?.wakeAt, retry?.notBefore, lane?.pausedUntil, ...claims].flatMap((time) => time?.getTime() ?? []);
+  const times = [wake?.wakeAt, retry?.notBefore, lane?.pausedUntil, board?.pausedUntil, ...claims].flatMap(
+    (time) => time?.getTime() ?? [],
+  );
   return times.length === 0 ? null : new Date(times.reduce((a, b) => Math.min(a, b)));
 }

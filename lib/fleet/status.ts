@@ -2,6 +2,7 @@ import { z } from "zod";
 import { policyOf, toPauseView } from "@/lib/boards";
 import { boardScope, type Context, read, readSetting } from "@/lib/core";
 import { toLaneView } from "@/lib/lanes";
+import { spendByBoard, startOfDay } from "@/lib/meters";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { addSeconds, epoch } from "@/lib/model/time";
 import { type FleetView, fleetView, laneView } from "@/lib/model/views/fleet";
@@ -41,6 +42,7 @@ export async function loadFleet(ctx: Context): Promise<FleetView> {
     select: { name: true },
     orderBy: { name: "asc" },
   });
+  const spendOf = await spendByBoard(ctx, startOfDay(ctx.now));
   return {
     now: epoch(ctx.now),
     dispatcher: await dispatcherState(ctx),
@@ -57,6 +59,7 @@ export async function loadFleet(ctx: Context): Promise<FleetView> {
       running: load.byBoard.get(board.slug) ?? 0,
       slots: policyOf(board).slots,
       pause: toPauseView(board),
+      spend_today: spendOf(board.slug),
     })),
     people: people.map((person) => person.name),
   };

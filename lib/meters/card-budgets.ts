@@ -1,6 +1,6 @@
 import type { Context } from "@/lib/core";
 import type { Card } from "@/lib/db";
-import type { SpendView } from "@/lib/model/budgets";
+import type { SpendView } from "@/lib/model/views/budget";
 import { type Gauge, isSpent } from "./gauge";
 import { sumSpend } from "./spend";
 

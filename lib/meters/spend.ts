@@ -1,6 +1,6 @@
 import type { Context } from "@/lib/core";
 import type { Prisma } from "@/lib/db";
-import type { SpendView } from "@/lib/model/budgets";
+import type { SpendView } from "@/lib/model/views/budget";
 
 const TOTALS = { _sum: { tokens: true, costUsd: true }, _count: { _all: true, costUsd: true } } as const;
 

@@ -1,26 +1,19 @@
-import { z } from "zod";
-import { BREAKERS, type BreakerView } from "./checks";
+import type { BreakerView } from "./checks";
 import { formatAge, formatMoney, plural } from "./format";
+import type { LimitView, SpendView } from "./views/budget";
 
 export type BreakerName = BreakerView["name"];
 
 /** Runs in a day for an agent or plugin lane that sets no cap of its own and reports no tokens. */
 export const UNMETERED_DAILY_RUNS = 100;
 
-export const spendView = z.object({
-  tokens: z.int().nullable().describe("Input and output; null if nothing was reported"),
-  cost_usd: z.number().nullable().describe("Null unless all that was reported has a price"),
-  priced_usd: z.number().describe("The part whose price is known, which is what a money budget counts"),
-});
-export type SpendView = z.output<typeof spendView>;
-
-export const limitView = z.object({
-  name: z.enum(BREAKERS),
-  threshold: z.number().nullable().describe("Null for no limit"),
-  value: z.number().nullable().describe("Null if unknown"),
-  of: z.string().nullable().describe("The ancestor, lane or board whose limit it is, if not the card's own"),
-});
-export type LimitView = z.output<typeof limitView>;
+/** What `cards.grant` takes to lift a breaker. The others need only an unblock. */
+export const GRANTS: Partial<Record<BreakerName, "turns" | "tokens" | "usd" | "rounds">> = {
+  turns: "turns",
+  tokens: "tokens",
+  money: "usd",
+  review_rounds: "rounds",
+};
 
 export const BREAKER_LABELS: Record<BreakerName, string> = {
   turns: "Turns",

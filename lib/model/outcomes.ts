@@ -9,6 +9,7 @@ export const FAULTS = [
   "stale",
   "spawn_failed",
   "check_failed",
+  "tool_loop",
   "rate_limited",
   "unauthorized",
   "interrupted",

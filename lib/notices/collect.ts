@@ -2,6 +2,7 @@ import { z } from "zod";
 import { noteOnCard, toCommentView } from "@/lib/cards";
 import { type Context, inReadTransaction, inWriteTransaction, task, type WriteContext } from "@/lib/core";
 import type { Comment, Run } from "@/lib/db";
+import { cardBudgets, describeGauge, shareOf, turnsGauge } from "@/lib/meters";
 import { commentView } from "@/lib/model/views/history";
 import { markRead, unreadComments } from "./reading";
 
@@ -11,6 +12,7 @@ const COMMENTS_AT_ONCE = 10;
 const notices = z.object({
   comments: z.array(commentView).describe("Oldest first"),
   seconds_left: z.int().nullable().describe("Given once, when the run's time is nearly spent"),
+  budget_used: z.string().optional().describe("Given once, when the card's turns, tokens or money are nearly spent"),
 });
 type Notices = z.output<typeof notices>;
 
@@ -21,6 +23,7 @@ interface Pending {
   cardId: string;
   comments: Comment[];
   secondsLeft: number | null;
+  budgetUsed?: string;
 }
 
 export const collectNotices = task({
@@ -42,21 +45,23 @@ async function findPending(ctx: Context): Promise<Pending | null> {
   if (!run?.cardId || run.endedAt || run.submission) return null;
   const comments = await unreadComments(ctx, run.cardId, run.id, COMMENTS_AT_ONCE);
   const secondsLeft = checkpointDue(run, ctx.now);
-  return comments.length > 0 || secondsLeft !== null ? { run, cardId: run.cardId, comments, secondsLeft } : null;
+  const budgetUsed = run.checkpointAt ? undefined : await nearlySpent(ctx, run.cardId);
+  if (comments.length === 0 && secondsLeft === null && !budgetUsed) return null;
+  return { run, cardId: run.cardId, comments, secondsLeft, budgetUsed };
 }
 
 async function deliver(ctx: WriteContext): Promise<Notices> {
   const pending = await findPending(ctx);
   if (!pending) return NOTHING;
-  const { run, cardId, comments, secondsLeft: seconds_left } = pending;
+  const { run, cardId, comments, secondsLeft: seconds_left, budgetUsed: budget_used } = pending;
   await markRead(ctx, cardId, run.id, comments);
-  if (seconds_left !== null) {
+  if (seconds_left !== null || budget_used) {
     await ctx.db.run.updateMany({ where: { id: run.id }, data: { checkpointAt: ctx.now } });
     const card = { id: cardId, boardSlug: run.boardSlug };
-    await noteOnCard(ctx, card, { event: "checkpoint_notice", payload: { seconds_left } });
+    await noteOnCard(ctx, card, { event: "checkpoint_notice", payload: { seconds_left, budget_used } });
   }
   const read = comments.map((comment) => ({ ...comment, readAt: ctx.now, readByRunId: run.id }));
-  return { comments: read.map(toCommentView), seconds_left };
+  return { comments: read.map(toCommentView), seconds_left, budget_used };
 }
 
 /** The seconds that are left, if it is time to say so. */
@@ -64,4 +69,14 @@ function checkpointDue({ maxRuntimeSeconds: budget, checkpointAt, startedAt }: R
   if (budget === null || checkpointAt) return null;
   const spent = (now.getTime() - startedAt.getTime()) / 1000;
   return spent >= budget * CHECKPOINT_SHARE ? Math.max(0, Math.floor(budget - spent)) : null;
+}
+
+async function nearlySpent(ctx: Context, id: string): Promise<string | undefined> {
+  const card = await ctx.db.card.findUniqueOrThrow({ where: { id }, omit: { body: true, result: true } });
+  const turns = turnsGauge(card);
+  // A small budget of turns can go from under nine tenths to spent in one step.
+  if (turns && turns.reached > 0 && turns.threshold - turns.reached <= 1) return describeGauge(turns);
+  const gauges = [...(turns ? [turns] : []), ...(await cardBudgets(ctx, card)).map(({ gauge }) => gauge)];
+  const near = gauges.find((gauge) => shareOf(gauge) >= CHECKPOINT_SHARE);
+  return near && describeGauge(near);
 }

@@ -1,4 +1,5 @@
 import { openAttention, resolveAttention } from "@/lib/attention";
+import { recordSpend } from "@/lib/breakers";
 import { type CardRow, noteOnCard } from "@/lib/cards";
 import type { WriteContext } from "@/lib/core";
 import type { Proposal } from "@/lib/db";
@@ -44,11 +45,13 @@ export async function recordFailure(ctx: WriteContext, draft: Draft, error: stri
   await noteOnCard(ctx, draft.card, { event: "proposal_failed", payload: { proposal: id, error } });
 }
 
-function store(
+async function store(
   ctx: WriteContext,
   { card, kind, model, usage, plan }: Draft,
   outcome: { status: string; error?: string },
 ): Promise<Proposal> {
+  const tokens = (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
+  await recordSpend(ctx, { card, source: "proposal", tokens, costUsd: usage.cost_usd });
   return ctx.db.proposal.create({
     data: {
       ...outcome,

@@ -1,10 +1,13 @@
 import { policyOf } from "@/lib/boards";
+import { tripFor } from "@/lib/breakers";
 import { type CardRow, landing, moveCard, noteOnCard, type RunEnding, tripBreaker } from "@/lib/cards";
 import type { WriteContext } from "@/lib/core";
 import type { Board } from "@/lib/db";
-import { clip, plural } from "@/lib/model/format";
+import type { BreakerView } from "@/lib/model/checks";
+import { clip } from "@/lib/model/format";
 import { backoffSeconds, costsAttempt, type Fault } from "@/lib/model/outcomes";
-import { addSeconds } from "@/lib/model/time";
+import type { BoardPolicy } from "@/lib/model/policy";
+import { addSeconds, epoch } from "@/lib/model/time";
 
 export interface Failure {
   outcome: Fault;
@@ -23,30 +26,45 @@ export async function failRun(ctx: WriteContext, card: CardRow, board: Board, fa
   if (!costsAttempt(outcome)) return moveCard(ctx, card, requeue);
 
   const failures = card.failures + 1;
-  const limit = card.maxRetries ?? policy.failure_limit;
-  const capped = card.attempts + 1 >= policy.attempt_cap;
-  if (failures < limit && !capped) {
+  const breaker = await breakerOn(ctx, card, policy, failure);
+  if (!breaker) {
     const notBefore = addSeconds(ctx.now, backoffSeconds(policy.backoff_seconds, failures));
     return moveCard(ctx, card, { ...requeue, set: { failures, lastError: error, notBefore } });
   }
   await noteOnCard(ctx, card, event);
-  const count = capped
-    ? `${plural(card.attempts + 1, "attempt")} in all`
-    : `${plural(failures, "failed run")} in a row`;
+  const trip = tripFor(breaker);
+  const effective_limit = breaker.name === "attempts" ? breaker.threshold : failureLimit(card, policy);
   return tripBreaker(ctx, card, {
-    reason: `${error}\n\nGave up after ${count}.`,
-    payload: { failures, effective_limit: capped ? policy.attempt_cap : limit, error, trigger_outcome: outcome },
-    needsPerson: capped,
+    ...trip,
+    reason: `${error}\n\n${trip.reason}`,
+    payload: { failures, effective_limit, error, trigger_outcome: outcome },
     ending,
     failures,
   });
 }
 
-/** For a card that came back to its queue by some other way than a fault, having used up its attempts. */
-export function tripAttemptCap(ctx: WriteContext, card: CardRow, cap: number): Promise<CardRow> {
-  return tripBreaker(ctx, card, {
-    reason: `Gave up after ${plural(card.attempts, "attempt")} in all, none of which finished the card.`,
-    payload: { attempts: card.attempts, effective_limit: cap },
-    needsPerson: true,
-  });
+/** The breaker that one more fault trips. A run that is out of time is tried again like any other, up to the limit. */
+async function breakerOn(
+  ctx: WriteContext,
+  card: CardRow,
+  policy: BoardPolicy,
+  { outcome, details }: Failure,
+): Promise<BreakerView | null> {
+  if (outcome === "tool_loop") {
+    // The runner stops at the limit that the run began with.
+    const limit = typeof details?.limit === "number" ? details.limit : policy.tool_failure_limit;
+    return { name: "tool_loop", threshold: limit, reached: limit };
+  }
+  const attempts = card.attempts + 1;
+  if (attempts >= policy.attempt_cap) return { name: "attempts", threshold: policy.attempt_cap, reached: attempts };
+  const failures = { name: "failures", threshold: failureLimit(card, policy), reached: card.failures + 1 } as const;
+  if (failures.reached < failures.threshold) return null;
+  if (outcome !== "timed_out" || card.currentRunId === null) return failures;
+  const { startedAt, maxRuntimeSeconds } = await ctx.db.run.findUniqueOrThrow({ where: { id: card.currentRunId } });
+  const reached = epoch(ctx.now) - epoch(startedAt);
+  return { name: "run_time", threshold: maxRuntimeSeconds ?? policy.max_runtime_seconds, reached };
+}
+
+function failureLimit(card: CardRow, policy: BoardPolicy): number {
+  return card.maxRetries ?? policy.failure_limit;
 }

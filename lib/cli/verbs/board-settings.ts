@@ -1,8 +1,14 @@
 import { type Command, Option } from "@commander-js/extra-typings";
+import { CONSEQUENCES } from "@/lib/model/statuses";
 import type { Input } from "@/lib/operations/types";
 import { atLeast, environmentPatch, nullIfNone, orNone, repeated, seconds, variable } from "../options";
+import { type DailyOptions, dailySettings, withDailyOptions } from "./budget";
 
-type BoardOptions = {
+type BoardOptions = DailyOptions & {
+  consequence?: (typeof CONSEQUENCES)[number];
+  maxReviewRounds?: number;
+  idleLimit?: number;
+  toolFailureLimit?: number;
   name?: string;
   description?: string;
   icon?: string;
@@ -23,7 +29,7 @@ type BoardOptions = {
 };
 
 export function withBoardOptions(command: Command): Command<[], BoardOptions> {
-  return command
+  return withDailyOptions(command)
     .option("--name <text>", "the name that people see")
     .option("--description <text>", "what the board is for")
     .option("--icon <icon>", "an emoji")
@@ -34,6 +40,10 @@ export function withBoardOptions(command: Command): Command<[], BoardOptions> {
     .option("--slots <count>", "the most runs at once; none for no limit of its own", orNone(atLeast(1)))
     .option("--failure-limit <count>", "failed runs in a row that block a card", atLeast(1))
     .option("--attempt-cap <count>", "runs of any ending that block a card", atLeast(1))
+    .option("--max-review-rounds <count>", "times that a card may be sent back before it is held", atLeast(1))
+    .option("--idle-limit <count>", "turns or runs in a row with no new evidence that hold a card", atLeast(2))
+    .option("--tool-failure-limit <count>", "failures of the same tool call in a row that hold a card", atLeast(2))
+    .addOption(new Option("--consequence <level>", "the checks that every card needs").choices(CONSEQUENCES))
     .option("--backoff <duration>", "the wait after a first failure; it doubles each time", seconds)
     .option("--max-runtime <duration>", "the limit of a run whose card and lane set none", seconds)
     .option("--max-depth <count>", "how many generations of cards workers may create", atLeast(0))
@@ -61,6 +71,11 @@ export function boardSettings(options: BoardOptions): Omit<Input<"boards.update"
       attempt_cap: options.attemptCap,
       backoff_seconds: options.backoff,
       max_runtime_seconds: options.maxRuntime,
+      consequence: options.consequence,
+      max_review_rounds: options.maxReviewRounds,
+      no_progress_limit: options.idleLimit,
+      tool_failure_limit: options.toolFailureLimit,
+      ...dailySettings(options),
       max_depth: options.maxDepth,
       max_descendants: options.maxDescendants,
       auto_accept: options.autoAccept,

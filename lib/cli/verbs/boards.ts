@@ -8,6 +8,7 @@ import { verb, writeVerb } from "../program";
 import type { Session } from "../session";
 import { facts, formatCounts, formatPause, table } from "../text";
 import { boardSettings, withBoardOptions } from "./board-settings";
+import { dailyFacts } from "./budget";
 
 export function boardVerbs(program: Command, session: Session): void {
   const boards = verb(program, "boards", "List, create, switch and set up boards");
@@ -134,6 +135,11 @@ function formatBoard(board: BoardView): string[] {
       slots: policy.slots,
       "failure limit": policy.failure_limit,
       "attempt cap": policy.attempt_cap,
+      consequence: policy.consequence,
+      "max review rounds": policy.max_review_rounds,
+      "idle limit": policy.no_progress_limit,
+      "tool failure limit": policy.tool_failure_limit,
+      ...dailyFacts(policy),
       "max depth": policy.max_depth,
       "max descendants": policy.max_descendants,
       "auto accept": policy.auto_accept,

@@ -3,9 +3,11 @@ import { Refusal } from "@/lib/model/errors";
 import { takesSetting } from "@/lib/model/lane-kinds";
 import type { LaneKind } from "@/lib/model/lanes";
 import type { LaneView } from "@/lib/model/views/fleet";
+import type { Input } from "@/lib/operations/types";
 import { verb, writeVerb } from "../program";
 import type { Session } from "../session";
 import { facts, formatPause, table } from "../text";
+import { type DailyOptions, dailyFacts, dailySettings, withDailyOptions } from "./budget";
 import { discoverVerb } from "./lanes-discover";
 import { laneSettings, withLaneOptions } from "./lanes-options";
 import { testVerb } from "./lanes-probe";
@@ -17,14 +19,14 @@ export function laneVerbs(program: Command, session: Session): void {
     .alias("ls")
     .action(async () => session.report(await session.call("lanes.list", {}), formatLanes));
 
-  withLaneOptions(writeVerb(lanes, "add", "Add a lane"))
+  withLaneOptions(withDailyOptions(writeVerb(lanes, "add", "Add a lane")))
     .option(
       "--kind <kind>",
       "command (the default), hermes, opencode, claude, codex, acp, plugin, or manual for outside claimers",
     )
     .action(async (name, options) => {
       const kind = options.kind as LaneKind | undefined;
-      const lane = await session.write("lanes.add", { ...laneSettings(name, options), kind });
+      const lane = await session.write("lanes.add", { ...settingsOf(name, options), kind });
       await session.report(lane, () => `Added the lane "${lane.name}".`);
       session.warn(...lane.warnings);
     });
@@ -37,9 +39,10 @@ export function laneVerbs(program: Command, session: Session): void {
       await session.report(lane, formatLane);
     });
 
-  withLaneOptions(writeVerb(lanes, "set", "Change a lane. Runs under way keep their settings")).action(
-    async (name, options) =>
-      session.report(await session.write("lanes.update", laneSettings(name, options)), formatLane),
+  withLaneOptions(
+    withDailyOptions(writeVerb(lanes, "set", "Change a lane. Runs under way keep their settings")),
+  ).action(async (name, options) =>
+    session.report(await session.write("lanes.update", settingsOf(name, options)), formatLane),
   );
 
   discoverVerb(lanes, session);
@@ -51,6 +54,10 @@ export function laneVerbs(program: Command, session: Session): void {
     .action(async (name) => {
       await session.report(await session.write("lanes.remove", { name }), (lane) => `Removed the lane "${lane.name}".`);
     });
+}
+
+function settingsOf(name: string, options: Parameters<typeof laneSettings>[1] & DailyOptions): Input<"lanes.update"> {
+  return { ...laneSettings(name, options), ...dailySettings(options) };
 }
 
 export function formatLanes(lanes: LaneView[]): string[] {
@@ -91,6 +98,7 @@ function formatLane({ settings, ...lane }: LaneView): string[] {
       "max runtime": inSeconds(settings?.max_runtime_seconds),
       stall: inSeconds(settings?.stall_seconds),
       cooldown: inSeconds(settings?.cooldown_seconds),
+      ...dailyFacts(settings),
       "pass env": settings?.pass_env.join(", "),
       env: settings?.env_names.join(", "),
     }),

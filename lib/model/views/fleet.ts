@@ -2,6 +2,7 @@ import { z } from "zod";
 import { LANE_KINDS, LANE_ROLES, laneSettings } from "../lanes";
 import { boardPolicy } from "../policy";
 import { STATUSES } from "../statuses";
+import { spendView } from "./budget";
 
 export const pauseView = z
   .object({ since: z.int(), until: z.int().nullable(), reason: z.string().nullable() })
@@ -58,7 +59,15 @@ export const fleetView = z
     pause: pauseView,
     slots: z.object({ used: z.int(), total: z.int() }),
     lanes: z.array(laneView),
-    boards: z.array(z.object({ slug: z.string(), running: z.int(), slots: z.int().nullable(), pause: pauseView })),
+    boards: z.array(
+      z.object({
+        slug: z.string(),
+        running: z.int(),
+        slots: z.int().nullable(),
+        pause: pauseView,
+        spend_today: spendView.describe("Since 00:00 UTC"),
+      }),
+    ),
     people: z.array(z.string()).describe("Names that a card can be assigned to besides the lanes"),
   })
   .meta({ id: "Fleet" });

@@ -1,1 +1,6 @@
-export const BREAKER_OPERATIONS = {} as const;
+import { grantMore, showUsage } from "@/lib/breakers";
+
+export const BREAKER_OPERATIONS = {
+  "cards.grant": grantMore,
+  "cards.usage": showUsage,
+} as const;

@@ -17,7 +17,10 @@ export class Activity {
   private readonly calls = new Map<string, ToolCallUpdate>();
   private readonly announced = new Set<string>();
 
-  constructor(private readonly output: RunOutput) {}
+  constructor(
+    private readonly output: RunOutput,
+    private readonly onCallOver: (call: ToolCallUpdate) => void,
+  ) {}
 
   add(update: SessionUpdate): void {
     if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") this.say(update.content.text);
@@ -75,6 +78,7 @@ export class Activity {
     if (over) {
       this.calls.delete(call.toolCallId);
       this.announced.delete(call.toolCallId);
+      this.onCallOver(call);
     }
   }
 
@@ -104,7 +108,7 @@ function subjectOf({ rawInput }: ToolCallUpdate): string | undefined {
   return SUBJECTS.map((key) => input[key]).find((value) => typeof value === "string");
 }
 
-function resultOf({ content, rawOutput }: ToolCallUpdate): string {
+export function resultOf({ content, rawOutput }: ToolCallUpdate): string {
   const texts = (content ?? []).flatMap((part) =>
     part.type === "content" && part.content.type === "text" ? [part.content.text] : [],
   );

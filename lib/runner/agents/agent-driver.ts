@@ -1,8 +1,10 @@
+import type { ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
 import type { Driver, DriverSetting, Failure, Turn, TurnEnd } from "@/lib/runner/driver";
 import { AgentProcess } from "./agent-process";
 import { Conversation } from "./conversation";
 import { isRequestError, requestFailure, SetupError } from "./failures";
 import type { Preset } from "./preset";
+import { ToolLoop } from "./tool-loop";
 import { within } from "./within";
 
 const START_SECONDS = 180;
@@ -17,15 +19,20 @@ export class AgentDriver implements Driver {
   private turn: Promise<TurnEnd> | undefined;
   private prompting = false;
   private cutShort = false;
+  private readonly loop: ToolLoop;
+  private looped: Failure | undefined;
 
   constructor(
     private readonly preset: Preset,
     private readonly setting: DriverSetting,
-  ) {}
+  ) {
+    this.loop = new ToolLoop(setting.assignment.tool_failure_limit, setting.output.redactor);
+  }
 
   runTurn(turn: Turn): Promise<TurnEnd> {
     this.cutShort = false;
-    this.turn = this.attempt(turn);
+    this.looped = undefined;
+    this.turn = this.attempt(turn).then((end) => this.looped ?? end);
     return this.turn;
   }
 
@@ -69,7 +76,7 @@ export class AgentDriver implements Driver {
     this.conversation = undefined;
 
     const launch = await preset.launch(setting);
-    const conversation = new Conversation(preset, setting);
+    const conversation = new Conversation(preset, setting, (call) => this.onCallOver(call));
     const env = { ...launch.env, MUSTER_TOKEN: turn.token };
     this.process = await AgentProcess.start({ ...launch, env }, preset, setting, conversation.app);
     if (this.cutShort) await this.process.kill();
@@ -83,6 +90,14 @@ export class AgentDriver implements Driver {
     }
     this.conversation = conversation;
     return conversation;
+  }
+
+  private onCallOver(call: ToolCallUpdate): void {
+    // Calls that fail because the turn is being cancelled say nothing about the agent.
+    if (this.cutShort) return;
+    this.looped = this.loop.see(call);
+    // Whatever cannot be ended here is swept when the run ends.
+    if (this.looped) this.endTurn().catch(() => {});
   }
 
   private async explain(error: unknown): Promise<Failure> {

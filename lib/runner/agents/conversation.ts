@@ -8,6 +8,7 @@ import {
   type RequestPermissionRequest,
   type RequestPermissionResponse,
   type SessionNotification,
+  type ToolCallUpdate,
 } from "@agentclientprotocol/sdk/unstable";
 import { VERSION } from "@/lib/model/version";
 import type { DriverSetting, Turn, TurnEnd } from "@/lib/runner/driver";
@@ -36,6 +37,7 @@ export class Conversation {
   constructor(
     private readonly preset: Preset,
     private readonly setting: DriverSetting,
+    private readonly onCallOver: (call: ToolCallUpdate) => void,
   ) {
     this.meter = new UsageMeter(preset.cumulativeTokens ?? false);
   }
@@ -76,7 +78,7 @@ export class Conversation {
     if (!this.options) throw new Error("The session is not open.");
     const { agent, sessionId } = this.options;
     const text = (this.remembers ? followUp : null) ?? prompt;
-    const activity = new Activity(this.setting.output);
+    const activity = new Activity(this.setting.output, this.onCallOver);
     this.activity = activity;
     this.remembers = true;
     this.prompted = true;

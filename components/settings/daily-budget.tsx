@@ -1,0 +1,37 @@
+import type { ReactNode } from "react";
+import { TextField } from "@/components/ui/fields";
+import type { FormValues } from "@/components/ui/form-values";
+import type { BoardPolicy } from "@/lib/model/policy";
+
+const FIELDS = [
+  ["daily_tokens", "Tokens a day"],
+  ["daily_usd", "US dollars a day"],
+  ["daily_runs", "Runs a day"],
+] as const;
+
+type DailyBudget = Partial<Pick<BoardPolicy, (typeof FIELDS)[number][0]>>;
+
+interface Props {
+  budget?: DailyBudget | null;
+  prefix?: string;
+  runsHint?: string;
+}
+
+export function DailyBudgetFields({ budget, prefix = "", runsHint }: Props): ReactNode {
+  return FIELDS.map(([field, label]) => (
+    <TextField
+      key={field}
+      name={prefix + field}
+      label={label}
+      hint={(field === "daily_runs" && runsHint) || "At the limit it pauses until 00:00 UTC."}
+      type="number"
+      step={field === "daily_usd" ? "any" : 1}
+      placeholder="No limit"
+      defaultValue={budget?.[field] ?? ""}
+    />
+  ));
+}
+
+export function dailyBudgetOf(values: FormValues, prefix = ""): DailyBudget {
+  return Object.fromEntries(FIELDS.map(([field]) => [field, values.number(prefix + field) ?? null]));
+}
