@@ -6,6 +6,7 @@ import { type App, clientFor, clientForToken, runUpkeep, type UpkeepReport } fro
 import { installCliShim, Runner, type RunnerHost } from "@/lib/runner";
 import type { Environment } from "@/lib/system/environment";
 import { Latch } from "@/lib/system/latch";
+import { Judges } from "./judge";
 
 const SAFETY_NET_SECONDS = 5;
 /** Lets a burst of commits be answered by one tick, instead of one each. */
@@ -25,7 +26,7 @@ export interface DispatcherOptions extends Pick<RunnerHost, "stopping"> {
 
 export type TickReport = DispatchView & Omit<UpkeepReport, "nextAt">;
 
-/** The server's own runner and the board's upkeep, woken by every commit. */
+/** The server's own runner, the judges and the board's upkeep, woken by every commit. */
 export class Dispatcher {
   private stopped = false;
   private nextAt: Date | null = null;
@@ -34,7 +35,7 @@ export class Dispatcher {
   private constructor(
     private readonly app: App,
     private readonly options: DispatcherOptions,
-    private readonly parts: { api: Served; runner: Runner; latch: Latch },
+    private readonly parts: { api: Served; runner: Runner; judges: Judges; latch: Latch },
   ) {}
 
   static async start(app: App, options: DispatcherOptions): Promise<Dispatcher> {
@@ -51,16 +52,18 @@ export class Dispatcher {
       log: app.log,
       stopping: options.stopping,
     };
-    const runner = await Runner.start(host, { standing: !options.once, onRunEnd: latch.raise });
-    return new Dispatcher(app, options, { api, runner, latch });
+    const runner = await Runner.start(host, { standing: !options.once, wake: latch.raise });
+    return new Dispatcher(app, options, { api, runner, judges: new Judges(app, latch.raise), latch });
   }
 
   async tick(): Promise<TickReport> {
     const { once, max, board } = this.options;
     const { nextAt, ...upkeep } = await runUpkeep(this.app);
-    this.nextAt = nextAt;
     const room = max === undefined ? undefined : Math.max(0, max - this.parts.runner.activeRuns);
-    return { ...upkeep, ...(await this.parts.runner.tick({ max: once && this.ticks++ > 0 ? 0 : room, board })) };
+    const dispatched = await this.parts.runner.tick({ max: once && this.ticks++ > 0 ? 0 : room, board });
+    const times = [nextAt, this.parts.runner.nextAt, await this.parts.judges.tick()];
+    this.nextAt = times.filter((time) => time !== null).sort((a, b) => a.getTime() - b.getTime())[0] ?? null;
+    return { ...upkeep, ...dispatched };
   }
 
   /** Ticks until told to stop, then ends every worker before it resolves. */
@@ -78,6 +81,7 @@ export class Dispatcher {
     }
     unlisten();
     try {
+      await this.parts.judges.stop();
       await runner.stop();
     } finally {
       await api.close();

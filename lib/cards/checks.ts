@@ -1,10 +1,27 @@
 import { policyOf } from "@/lib/boards";
-import { forbid, requirePermission } from "@/lib/core";
-import type { Board, Card } from "@/lib/db";
+import { type Context, forbid, readSetting, requirePermission } from "@/lib/core";
+import type { Board, Card, Gate } from "@/lib/db";
 import type { Actor } from "@/lib/model/access";
+import type { GateSpec } from "@/lib/model/checks";
+import { fromJson } from "@/lib/model/json";
+import { CONSEQUENCES, type Consequence } from "@/lib/model/statuses";
 
-export function needsReview(card: Pick<Card, "review">, board: Board): boolean {
-  return card.review ?? policyOf(board).review === "always";
+export function highestConsequence(...levels: (string | null | undefined)[]): Consequence {
+  return CONSEQUENCES.findLast((level) => levels.includes(level)) ?? "routine";
+}
+
+export function consequenceOf(card: Partial<Pick<Card, "consequence">>, board: Board): Consequence {
+  return highestConsequence(card.consequence, policyOf(board).consequence);
+}
+
+/** What a reviewer has sent back returns to a reviewer, whatever its worker says. */
+export function needsReview(
+  card: Pick<Card, "review" | "consequence" | "reviewRounds" | "implementer">,
+  board: Board,
+  changedFiles = false,
+): boolean {
+  if (consequenceOf(card, board) === "critical" || (card.reviewRounds > 0 && card.implementer !== null)) return true;
+  return card.review ?? (changedFiles || policyOf(board).review === "always");
 }
 
 /** `origin` is the card whose checks are at stake: the one being edited, or the creating worker's own. */
@@ -14,4 +31,32 @@ export function requireMayWaiveReview(actor: Actor, board: Board, origin: Card |
     throw forbid("A worker cannot waive review: the cards that it touches keep their checks.");
   }
   if (boardAsks) requirePermission(actor, ["route"], "waive review on a board that always asks for it");
+}
+
+export function storedGates(card: Partial<Pick<Card, "gates">> | null): GateSpec[] {
+  return fromJson<GateSpec[]>(card?.gates ?? null) ?? [];
+}
+
+/** The gates in force. Removing a named gate leaves the card its copy, so that it weakens no card. */
+export async function gatesOf(ctx: Context, card: Card): Promise<GateSpec[]> {
+  const stored = storedGates(card);
+  const names = stored.flatMap((gate) => gate.name ?? []);
+  const defined = names.length > 0 ? await ctx.db.gate.findMany({ where: { name: { in: names } } }) : [];
+  return stored.map((copy) => defined.filter((gate) => gate.name === copy.name).map(toGateSpec)[0] ?? copy);
+}
+
+export function toGateSpec(gate: Gate): GateSpec {
+  return { name: gate.name, command: gate.command, timeout_seconds: gate.timeoutSeconds, files: fromJson(gate.files) };
+}
+
+export function hasContract(card: Pick<Card, "completionContract">): boolean {
+  return card.completionContract !== null && card.completionContract !== "local-only";
+}
+
+export async function judgeIsSet(ctx: Context): Promise<boolean> {
+  return (await readSetting(ctx, "model_roles")).judge !== undefined;
+}
+
+export async function needsJudge(ctx: Context, card: Card, board: Board): Promise<boolean> {
+  return consequenceOf(card, board) !== "routine" || (card.goalMode && (await judgeIsSet(ctx)));
 }

@@ -6,11 +6,13 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import type { Status } from "@/lib/model/statuses";
 import { warnedCardView } from "@/lib/model/views/card";
+import { chooseChecks } from "./check-choice";
 import { requireMayWaiveReview } from "./checks";
 import { type NewCard, newCard } from "./create-input";
 import { lineageOf, tenantOf } from "./lineage";
 import { checkParent, loadLinkable } from "./link-rules";
 import { type CardChanges, noteOnCard } from "./move";
+import { resolves } from "./routing";
 import { type CardRow, loadCard, seesCard } from "./store";
 import { isCancelled, toCardView } from "./view";
 import { addFirstWatchers } from "./watchers";
@@ -24,6 +26,12 @@ export const createCard = write({
   output: warnedCardView,
   async run(ctx, { board: slug, ...input }) {
     const { card, warnings } = await insertCard(ctx, await loadOpenBoard(ctx, slug), input);
+    // An agent does not see the board, where a person would notice.
+    if (ctx.actor.kind === "run" && card.assignee !== null && !(await resolves(ctx, card.assignee))) {
+      warnings.push(
+        `No lane or person is named "${card.assignee}", so nothing will start this card. Assign it to one that exists.`,
+      );
+    }
     return { ...toCardView(card), warnings };
   },
 });
@@ -64,6 +72,7 @@ export async function insertCard(
     data: {
       ...plainColumns(input),
       ...chooseWorkspace(ctx, board, input, { id, origin }),
+      ...(await chooseChecks(ctx, board, input, origin)),
       ...(await lineageOf(ctx, board, origin)),
       ...(status === "blocked" && firstHold(input)),
       id,

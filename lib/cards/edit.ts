@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { requirePermission, type WriteContext, write } from "@/lib/core";
+import { type Context, requirePermission, type WriteContext, write } from "@/lib/core";
 import type { Board } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
@@ -29,10 +29,14 @@ export async function editFields(
   requireRequesterOrRouter(ctx.actor, card, "edit");
   if (edits.review === false && card.review !== false) {
     requireMayWaiveReview(ctx.actor, board, card);
-    if (needsReview(card, board)) await requireNotItsWorker(ctx, card);
+    if (needsReview(card, board, card.repoPath !== null)) await requireNotItsWorker(ctx, card, "waive its review");
   }
   if (edits.tenant !== undefined && ctx.actor.tenant !== undefined && edits.tenant !== ctx.actor.tenant) {
     throw new Refusal("forbidden", "A token that is bound to a tenant cannot move a card out of it.");
+  }
+  // The title and body are what a judge and a reviewer hold the work to.
+  if (ctx.actor.run?.cardId === card.id && (edits.title !== undefined || edits.body !== undefined)) {
+    throw new Refusal("forbidden", "A worker cannot rewrite what its own card asks for. Comment on it, or block it.");
   }
   const set = given(edits);
   const fields = (Object.keys(set) as (keyof typeof set)[]).filter((key) => set[key] !== card[key]);
@@ -44,11 +48,11 @@ export async function editFields(
   return annotateCard(ctx, card, { event: "edited", payload: { fields, previous }, set });
 }
 
-/** Whoever has claimed a card is its worker, whatever else they are, and cannot drop its review. */
-async function requireNotItsWorker(ctx: WriteContext, card: CardRow): Promise<void> {
-  requirePermission(ctx.actor, ["route"], "waive a review that was asked for");
+/** Whoever has claimed a card is its worker, whatever else they are, and cannot drop its checks. */
+export async function requireNotItsWorker(ctx: Context, card: CardRow, action: string): Promise<void> {
+  requirePermission(ctx.actor, ["route"], "weaken the checks of a card");
   if (await ctx.db.run.findFirst({ where: { cardId: card.id, claimedByKey: ctx.actor.key, turns: { gt: 0 } } })) {
-    throw new Refusal("forbidden", `${ctx.actor.name} has worked on ${card.id}, and so cannot waive its review.`);
+    throw new Refusal("forbidden", `${ctx.actor.name} has worked on ${card.id}, and so cannot ${action}.`);
   }
 }
 

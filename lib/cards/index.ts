@@ -1,12 +1,21 @@
 export { archiveCard, cancelCard, hideCard } from "./archive";
 export { assignCard, reassignCard } from "./assign";
 export { holdCard, type Trip, tripBreaker } from "./block";
-export { needsReview } from "./checks";
+export { requireNotBelowBoard, requireProvable, withGates } from "./check-choice";
+export {
+  consequenceOf,
+  gatesOf,
+  hasContract,
+  highestConsequence,
+  needsJudge,
+  needsReview,
+  storedGates,
+} from "./checks";
 export { addComment, commentOnCard, toCommentView } from "./comment";
 export { createCard, insertCard } from "./create";
 export { type NewCard, newCard } from "./create-input";
 export { landing, openParents, reconsider, releaseChildren, requireOpenGate } from "./dependencies";
-export { cardEdits, editFields, setCardModel } from "./edit";
+export { cardEdits, editFields, requireNotItsWorker, setCardModel } from "./edit";
 export { loadFaces } from "./faces";
 export { linkCards, unlinkCards } from "./link";
 export { listCards } from "./list";
@@ -17,7 +26,14 @@ export { reopenCard } from "./reopen";
 export { markAwaited, markRoutable, markUnroutable } from "./routing";
 export { type RunEnding, recordInstantRun } from "./run-ending";
 export { scheduleCard, wakeCard } from "./schedule";
-export { isRequester, mayWork, requireNoSubmission, type Standing, standingOn } from "./standing";
+export {
+  isRequester,
+  mayWork,
+  requireNoSubmission,
+  requireRequesterOrRouter,
+  type Standing,
+  standingOn,
+} from "./standing";
 export { BRIEF_COLUMNS, type CardRow, loadCard, loadOpenCard } from "./store";
 export { toCardBrief, toCardView } from "./view";
 export { watchCard, watcherNames } from "./watchers";

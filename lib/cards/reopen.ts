@@ -12,6 +12,7 @@ export async function reopenCard(ctx: WriteContext, card: CardRow, payload: Reco
     payload,
     set: {
       completedAt: null,
+      reviewRounds: card.reviewRounds + 1,
       queue: "ready",
       assignee: card.queue === "review" ? card.implementer : card.assignee,
       failures: 0,

@@ -1,4 +1,4 @@
-import type { WriteContext } from "@/lib/core";
+import type { Context, WriteContext } from "@/lib/core";
 import { annotateCard } from "./move";
 import type { CardRow } from "./store";
 
@@ -30,4 +30,12 @@ export async function markRoutable(ctx: WriteContext, assignee: string): Promise
 export async function markAwaited(ctx: WriteContext, card: CardRow): Promise<void> {
   const { id: awaitedId, name } = await ctx.db.person.findUniqueOrThrow({ where: { name: card.assignee ?? "" } });
   await annotateCard(ctx, card, { event: "assignee_told", payload: { assignee: name }, set: { awaitedId } });
+}
+
+export async function resolves(ctx: Context, name: string): Promise<boolean> {
+  return (
+    (await ctx.db.lane.count({ where: { name } })) +
+      (await ctx.db.person.count({ where: { name, disabledAt: null } })) >
+    0
+  );
 }

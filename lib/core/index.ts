@@ -9,5 +9,5 @@ export {
   type Upload,
   write,
 } from "./operation";
-export { boardScope, forbid, requirePermission } from "./permit";
+export { boardScope, FENCE_MESSAGE, forbid, requirePermission } from "./permit";
 export { readSetting, writeSetting } from "./settings";

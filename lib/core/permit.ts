@@ -1,6 +1,10 @@
 import { type Actor, can, type Permission, rolesWith } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 
+export const FENCE_MESSAGE =
+  "This token can read, comment and create cards, but cannot end the run or keep it alive. Only the agent " +
+  "that was given the card can, through its own tools, such as kanban_complete.";
+
 export function forbid(message: string): Refusal {
   return new Refusal("forbidden", message);
 }
@@ -15,6 +19,7 @@ export function requirePermission(actor: Actor, anyOf: readonly Permission[], ac
         "that person's token (`muster users add NAME --role reviewer` makes one).",
     );
   }
+  if (actor.kind === "run" && anyOf.includes("report")) throw forbid(FENCE_MESSAGE);
   const who = actor.kind === "run" ? `This run of ${actor.name}` : actor.name;
   const roles = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(rolesWith(anyOf));
   const unbound = anyOf.includes("install") && actor.boards !== null ? ", on every board" : "";

@@ -63,7 +63,7 @@ async function runActor(db: Queries, run: Run, claimer: Actor | null): Promise<A
   if (run.endedAt) throw superseded(run);
   if (claimer && !seesBoard(claimer, run.boardSlug)) throw refuse(`${claimer.name} is no longer on this run's board.`);
   // An outside claimer picks the card, so it gains nothing from the card's lane.
-  const lane = run.host && run.lane ? await db.lane.findUnique({ where: { name: run.lane } }) : null;
+  const lane = run.host && !run.outside && run.lane ? await db.lane.findUnique({ where: { name: run.lane } }) : null;
   const orchestrates = lane !== null && configOf(lane).roles.includes("orchestrator");
   const permissions: Permission[] = ["read", "comment", "create", "link", "report"];
   if (orchestrates) permissions.push("route");

@@ -4,6 +4,7 @@ import { loadBoard } from "@/lib/boards";
 import {
   BRIEF_COLUMNS,
   type CardRow,
+  gatesOf,
   isRequester,
   loadCard,
   loadFaces,
@@ -41,7 +42,7 @@ export const showCard = read({
     related: z.array(z.string()),
     links: z.array(linkedCard),
     attachments: z.array(attachmentView),
-    handoffs: z.array(handoffView).describe("Oldest first; the last is the one in force"),
+    handoffs: z.array(handoffView).describe("Oldest first; the last that was accepted is the one in force"),
     why: whyView,
     face: cardFace,
     watchers: z.array(z.string()),
@@ -58,7 +59,7 @@ export const showCard = read({
       links.filter((link) => link.kind === "gates" && link.side === side).map((link) => link.id);
     const face = await faceOf(ctx, card);
     return {
-      task: toCardView(card),
+      task: { ...toCardView(card), gates: await gatesOf(ctx, card) },
       latest_summary: runs.findLast((run) => run.summary)?.summary ?? null,
       parents: gating("parent"),
       children: gating("child"),

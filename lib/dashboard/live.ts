@@ -63,7 +63,7 @@ export const liveActivity = read({
   async run(ctx, { board }) {
     const runs = await ctx.db.run.findMany({
       where: { releasedAt: null, ...boardScope(ctx.actor, board) },
-      select: { id: true, cardId: true, boardSlug: true, note: true, lastHeartbeatAt: true },
+      select: { id: true, cardId: true, boardSlug: true, note: true, phase: true, lastHeartbeatAt: true },
     });
     return runs.map((run) => {
       const { line, logSize } = latestActivity(ctx.app.home, run);

@@ -74,6 +74,7 @@ export const pollRunner = read({
   input: runnerRef,
   output: z.object({
     runs: z.array(runStateView),
+    unowned: z.array(z.int()).describe("Runs of people and outside claimers whose hand-offs need checking"),
     others: z.array(
       processIdentity.extend({
         runner_id: z.string(),
@@ -93,11 +94,15 @@ export const pollRunner = read({
         runnerId: true,
         outcome: true,
         turns: true,
+        phase: true,
+        dueAt: true,
+        waitPid: true,
+        waitBirth: true,
         endedByWorker: true,
         lastHeartbeatAt: true,
       },
     });
-    if (runs.length === 0) return { runs: [], others: [] };
+    if (runs.length === 0) return { runs: [], others: [], unowned: [] };
     const submitted = await ctx.db.run.findMany({
       where: { ...live, submission: { not: null } },
       select: { id: true },
@@ -115,6 +120,9 @@ export const pollRunner = read({
           run_id: run.id,
           outcome: run.outcome,
           turn: run.turns,
+          phase: run.phase,
+          due_in_ms: run.dueAt && run.dueAt.getTime() - ctx.now.getTime(),
+          waits_for: run.waitPid === null ? null : { pid: run.waitPid, birth: run.waitBirth },
           ended_by_worker: run.endedByWorker,
           submitted: submitted.some(({ id }) => id === run.id),
           answers: answered
@@ -122,6 +130,7 @@ export const pollRunner = read({
             .map(({ id, allowed }) => ({ id, allowed: allowed === true })),
           last_heartbeat_ms: run.lastHeartbeatAt?.getTime() ?? null,
         })),
+      unowned: runs.filter((run) => run.runnerId === null).map((run) => run.id),
       others: others.map((other) => ({
         runner_id: other.id,
         pid: other.pid,

@@ -54,7 +54,7 @@ export const beginTurn = write({
       context: [...(isAgent ? [guidance(lane, run, card)] : []), text, ...skills.sections].join("\n\n"),
       follow_up: nudge
         ? NUDGE
-        : run.feedback && `Your hand-off was not accepted.\n\n${run.feedback}\n\nMend that, and report again.`,
+        : run.feedback && `The card is not finished yet.\n\n${run.feedback}\n\nGo on, and report when you are done.`,
       resume_session: isAgent ? (run.sessionId ?? (await earlierSession(ctx, run))) : null,
       missing_skills: skills.missing,
       files: files.map(({ attachment_id, path }) => ({ attachment_id, path })),
@@ -62,7 +62,7 @@ export const beginTurn = write({
   },
 });
 
-async function recordWorkspace(
+export async function recordWorkspace(
   ctx: WriteContext,
   card: CardRow,
   run: Run,

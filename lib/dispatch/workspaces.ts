@@ -4,6 +4,9 @@ import { read, write } from "@/lib/core";
 import { LOCAL_HOST } from "@/lib/model/access";
 import * as field from "@/lib/model/fields";
 
+const UNMERGED = "It may hold work that is uncommitted, or that no other branch has";
+const NOT_OURS = "It is no longer the folder that Muster made";
+
 export const spentWorkspaces = read({
   summary: "List archived cards whose workspaces are still on this host",
   route: "GET /runners/workspaces",
@@ -46,7 +49,7 @@ export const forgetWorkspace = write({
     if (!card) return {};
     await annotateCard(ctx, card as CardRow, {
       event: removed ? "workspace_removed" : "workspace_left",
-      payload: { path: card.workspacePath },
+      payload: { path: card.workspacePath, reason: removed ? undefined : card.repoPath ? UNMERGED : NOT_OURS },
       set: { workspaceHost: null },
     });
     return {};

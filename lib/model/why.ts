@@ -68,8 +68,8 @@ function explainRun(card: CardFace): WhyView {
   }
   const phase = card.run?.phase ?? "working";
   if (phase === "checking") return fine("checking", "Its hand-off is being checked");
-  if (phase === "judging") return fine("judging", "Its hand-off is with the judge");
-  if (phase === "waiting") return fine("waiting", "Parked until what it waits for has happened");
+  if (phase === "judging") return fine("judging", card.run?.activity ?? "Its hand-off is with the judge");
+  if (phase === "waiting") return fine("waiting", card.run?.activity ?? "Parked until what it waits for has happened");
   return fine("running", card.run?.activity ?? `${card.run?.claimed_by ?? "A worker"} is working on it`);
 }
 

@@ -112,6 +112,7 @@ export const OPERATIONS = {
   "runner.poll": dispatch.pollRunner,
   "runner.claim": dispatch.claimForRunner,
   "runner.adopt": dispatch.adoptRun,
+  "runner.resume": dispatch.resumeRun,
   "runner.beginTurn": dispatch.beginTurn,
   "runner.spawned": dispatch.reportSpawn,
   "runner.appendLog": dispatch.appendRunLog,

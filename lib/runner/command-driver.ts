@@ -8,6 +8,12 @@ import { Excerpt } from "./excerpt";
 const REPLY_END_CHARACTERS = 40_000;
 const ERROR_CHARACTERS = 600;
 
+/** A verifier that finishes on exit says "fail" as test runners do: with exit code 1. */
+interface FailingVerdict {
+  reply: string;
+  verdict: "fail";
+}
+
 /** Runs a lane's shell line once for each turn, with the card's context on stdin. */
 export class CommandDriver implements Driver {
   readonly graceSeconds = 5;
@@ -29,6 +35,13 @@ export class CommandDriver implements Driver {
     await Promise.all(captures.map((capture) => capture.drain()));
 
     if (exit.code === 0) return { reply: stripVTControlCharacters(reply.toString()) };
+    if (exit.code === 1 && assignment.card.verifier && assignment.lane.config.finish_on_exit) {
+      const failing: FailingVerdict = {
+        reply: stripVTControlCharacters(`${reply}\n${complaint}`).trim(),
+        verdict: "fail",
+      };
+      return failing;
+    }
     const said = stripVTControlCharacters(complaint.toString());
     return {
       outcome: exit.code === RATE_LIMIT_EXIT_CODE ? "rate_limited" : "crashed",

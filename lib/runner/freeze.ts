@@ -1,31 +1,41 @@
 import { messageOf } from "@/lib/model/errors";
-import type { Input } from "@/lib/operations/types";
+import type { Input, Output } from "@/lib/operations/types";
 import { type FrozenChanges, freezeChanges } from "@/lib/workspaces";
+import { fingerprintOf } from "./fingerprint";
 import type { RunLink } from "./run-link";
 import { freezeArtifacts } from "./transfer";
 import type { Workplace } from "./workplace";
 
-type Frozen = Pick<Input<"runner.settle">, "artifacts" | "changes" | "problem">;
+export type Frozen = Pick<Input<"runner.settle">, "artifacts" | "workspace" | "changes" | "fingerprint" | "problem">;
 
 /** Copies out what a hand-off consists of, once its worker has stopped: its artifacts, and a worktree's diff. */
-export async function freezeHandoff(link: RunLink, place: Workplace, declared: string[]): Promise<Frozen> {
+export async function freezeHandoff(
+  link: RunLink,
+  place: Workplace,
+  wanted: Output<"runner.beginChecks">,
+): Promise<Frozen> {
   const { host, ref, assignment } = link;
-  const artifacts = await freezeArtifacts(host.client, ref, place, declared);
-  if (!place.worktree) return { artifacts };
+  const { workspace, worktree } = place;
+  const artifacts = await freezeArtifacts(host.client, ref, place, wanted.artifacts);
+  if (!worktree) return { artifacts, workspace, fingerprint: await fingerprintOf(workspace) };
   let frozen: FrozenChanges;
   try {
-    frozen = await freezeChanges(
-      place.worktree.git,
-      place.worktree.base,
-      `${assignment.card.title}\n\nCard: ${assignment.card.id}`,
-    );
+    const message = `${assignment.card.title}\n\nCard: ${assignment.card.id}`;
+    frozen = await freezeChanges(worktree.git, worktree.base, message, wanted.reviewed_commit);
   } catch (error) {
-    return { artifacts, problem: `The worktree could not be committed: ${messageOf(error)}` };
+    return { artifacts, workspace, problem: `The worktree could not be committed: ${messageOf(error)}` };
   }
-  const { diff, ...changes } = frozen;
-  if (diff === "") return { artifacts, changes: { ...changes, diff_id: null } };
-  const target = { ...ref, filename: `changes-${changes.commit.slice(0, 8)}.diff` };
-  const upload = [Buffer.from(link.output.redactor.text(diff))];
-  const { attachment_id } = await host.client.call("runner.storeArtifact", target, { upload });
-  return { artifacts, changes: { ...changes, diff_id: attachment_id } };
+  const { diff, since, ...changes } = frozen;
+  const short = (commit: string): string => commit.slice(0, 8);
+  const diff_id = await storeDiff(link, `changes-${short(changes.commit)}.diff`, diff);
+  const sinceName = since && `changes-${short(since.commit)}-to-${short(changes.commit)}.diff`;
+  const stored =
+    since && sinceName ? { commit: since.commit, diff_id: await storeDiff(link, sinceName, since.diff) } : null;
+  return { artifacts, workspace, changes: { ...changes, diff_id, since: stored } };
+}
+
+async function storeDiff({ host, ref, output }: RunLink, filename: string, diff: string): Promise<number | null> {
+  if (diff === "") return null;
+  const upload = [Buffer.from(output.redactor.text(diff))];
+  return (await host.client.call("runner.storeArtifact", { ...ref, filename }, { upload })).attachment_id;
 }

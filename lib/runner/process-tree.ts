@@ -15,7 +15,7 @@ export class ProcessTree {
   private readonly births = new Map<number, string>();
 
   constructor(
-    private readonly marker: string,
+    private readonly marker: string | null,
     private readonly stopping: Stopping = DEFAULT_STOPPING,
   ) {}
 
@@ -64,6 +64,14 @@ export class ProcessTree {
     }
   }
 
+  /** What is alive besides the given processes, for a judge that may want to wait for one. */
+  describe(except: readonly number[] = []): { pid: number; birth: string; command: string }[] {
+    const others = this.survey().filter(({ pid }) => !except.includes(pid));
+    return others
+      .slice(0, 50)
+      .map(({ pid, birth }) => ({ pid, birth, command: processTable.command(pid).slice(0, 300) }));
+  }
+
   /** Ends one process and leaves the rest. */
   async end(member: ProcessIdentity): Promise<void> {
     this.follow(processTable.all());
@@ -78,7 +86,7 @@ export class ProcessTree {
     const all = processTable.all();
     for (const candidate of all) {
       const known = this.births.get(candidate.pid) === candidate.birth;
-      if (!known && processTable.marker(candidate.pid) === this.marker) this.add(candidate);
+      if (!known && this.marker !== null && processTable.marker(candidate.pid) === this.marker) this.add(candidate);
     }
     return this.follow(all);
   }

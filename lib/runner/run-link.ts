@@ -17,6 +17,7 @@ export class RunLink {
     readonly host: RunnerHost,
     runnerId: string,
     readonly assignment: AssignmentView,
+    readonly wake: () => void,
   ) {
     this.ref = { runner_id: runnerId, run_id: assignment.run_id };
     this.watch = new RunWatch(assignment, host.clock);

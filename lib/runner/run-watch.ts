@@ -6,6 +6,8 @@ import type { RunOutput } from "./output";
 
 export const INTERRUPTED: Failure = { outcome: "interrupted", error: "Muster stopped while the worker was running" };
 
+const PARKED_LOOK_MS = 86_400_000;
+
 /** Knows what the board last said about a run, and decides when a turn must be cut short. */
 export class RunWatch {
   /** Null once the run is no longer this runner's. */
@@ -13,9 +15,11 @@ export class RunWatch {
   shuttingDown = false;
   /** The run's processes are being ended, so no more may start. */
   swept = false;
+  /** With the judge, or waiting for its next turn. */
+  parked = false;
   private readonly asks = new Map<number, (allowed: boolean) => void>();
   private readonly latch: Latch;
-  private readonly deadline: number;
+  private deadline: number;
 
   constructor(
     private readonly assignment: AssignmentView,
@@ -30,6 +34,9 @@ export class RunWatch {
       submitted: false,
       last_heartbeat_ms: null,
       answers: [],
+      phase: "working",
+      due_in_ms: null,
+      waits_for: null,
     };
     this.latch = new Latch(clock);
     this.deadline = clock.now().getTime() + assignment.max_runtime_seconds * 1000;
@@ -53,6 +60,7 @@ export class RunWatch {
   answerTo(askId: number): Promise<boolean> {
     return new Promise((resolve) => {
       this.asks.set(askId, resolve);
+      this.latch.raise();
       this.deliverAnswers();
     });
   }
@@ -71,19 +79,43 @@ export class RunWatch {
     this.latch.raise();
   }
 
+  /** Waits, without a slot and off the clock of its run time, until the run has ended or may take its next turn. */
+  async park(onParked: () => void): Promise<"turn" | "end" | "leave"> {
+    const since = this.clock.now().getTime();
+    this.parked = true;
+    onParked();
+    while (this.parked && this.isOpen && !this.shuttingDown) await this.latch.wait(PARKED_LOOK_MS);
+    this.deadline += this.clock.now().getTime() - since;
+    if (!this.isOpen) return "end";
+    return this.parked ? "leave" : "turn";
+  }
+
+  resume(): void {
+    this.parked = false;
+    this.latch.raise();
+  }
+
+  /** Waits for work of the runner's own, unless it takes too long or the run is stopped first. */
+  async race(work: Promise<unknown>, timeoutMs: number): Promise<"done" | "timeout" | "stopped"> {
+    const isSettled = this.raiseOn(work);
+    const endsAt = this.clock.now().getTime() + timeoutMs;
+    while (!isSettled()) {
+      const leftMs = endsAt - this.clock.now().getTime();
+      if (!this.isOpen || this.shuttingDown) return "stopped";
+      if (leftMs <= 0) return "timeout";
+      await this.latch.wait(leftMs);
+    }
+    return "done";
+  }
+
   /** Resolves when the turn ends, or as soon as it has to. Null means that the board already knows why. */
   async follow(turn: Promise<TurnEnd>, driver: Driver, output: RunOutput): Promise<TurnEnd | null> {
-    let settled = false;
-    const noteEnd = (): void => {
-      settled = true;
-      this.latch.raise();
-    };
-    turn.then(noteEnd, noteEnd);
+    const isSettled = this.raiseOn(turn);
     const { stall_seconds: stallSeconds } = this.assignment.lane.config;
     const startedAt = this.clock.now().getTime();
     let graceEndsAt: number | undefined;
 
-    while (!settled) {
+    while (!isSettled()) {
       const { state } = this;
       const now = this.clock.now().getTime();
       if (!state || (state.outcome !== null && !state.ended_by_worker)) return null;
@@ -110,6 +142,16 @@ export class RunWatch {
       await this.latch.wait(Math.min(this.deadline, stallsAt) - now);
     }
     return turn;
+  }
+
+  private raiseOn(work: Promise<unknown>): () => boolean {
+    let settled = false;
+    const noteEnd = (): void => {
+      settled = true;
+      this.latch.raise();
+    };
+    work.then(noteEnd, noteEnd);
+    return () => settled;
   }
 
   private deliverAnswers(): void {

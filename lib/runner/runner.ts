@@ -1,5 +1,5 @@
 import { isRefusal } from "@/lib/model/errors";
-import type { AssignmentView, DispatchView } from "@/lib/model/views/runner";
+import type { AssignmentView, DispatchView, RunStateView } from "@/lib/model/views/runner";
 import type { Output } from "@/lib/operations/types";
 import { identify, isAlive, processTable } from "@/lib/system/processes";
 import { removeWorkspace } from "@/lib/workspaces";
@@ -9,6 +9,7 @@ import { SupervisedRun } from "./supervised-run";
 
 const RENEW_MS = 10_000;
 const RETRY_MS = 5000;
+const PROCESS_LOOK_MS = 2000;
 /** After the machine wakes from sleep every runner looks silent, so each gets time to speak up. */
 const SILENCE_DOUBT_MS = 3 * RENEW_MS;
 
@@ -16,6 +17,8 @@ type OtherRunner = Output<"runner.poll">["others"][number];
 
 /** Claims cards for the lanes on one host, and supervises their workers. */
 export class Runner {
+  /** When a waiting run should next be looked at. */
+  nextAt: Date | null = null;
   private readonly runs = new Map<number, { run: SupervisedRun; done: Promise<void> }>();
   private readonly retryAt = new Map<number, number>();
   private silentSince = new Map<string, number>();
@@ -26,16 +29,16 @@ export class Runner {
   private constructor(
     private readonly host: RunnerHost,
     readonly id: string,
-    private readonly onRunEnd: () => void,
+    private readonly wake: () => void,
   ) {}
 
-  /** `onRunEnd` is called whenever a slot comes free. */
-  static async start(host: RunnerHost, options: { standing: boolean; onRunEnd(): void }): Promise<Runner> {
+  /** `wake` asks for a tick: a slot has come free, or a run has begun to wait. */
+  static async start(host: RunnerHost, options: { standing: boolean; wake(): void }): Promise<Runner> {
     const { runner_id } = await host.client.call("runner.register", {
       ...identify(process.pid),
       standing: options.standing,
     });
-    const runner = new Runner(host, runner_id, options.onRunEnd);
+    const runner = new Runner(host, runner_id, options.wake);
     runner.scheduleRenewal();
     return runner;
   }
@@ -69,7 +72,7 @@ export class Runner {
   }
 
   private async reconcile(): Promise<void> {
-    const { runs, others } = await this.host.client.call("runner.poll", { runner_id: this.id });
+    const { runs, others, unowned } = await this.host.client.call("runner.poll", { runner_id: this.id });
     const states = new Map(runs.map((state) => [state.run_id, state]));
     for (const [id, { run }] of this.runs) run.link.watch.observe(states.get(id) ?? null);
 
@@ -79,10 +82,31 @@ export class Runner {
     for (const other of others.filter((candidate) => this.isGone(candidate, now))) {
       for (const runId of other.run_ids) await this.adopt(runId, other.runner_id);
     }
+    for (const id of unowned) await this.adopt(id, null);
+    await this.resumeWaiting(runs, now);
     // Its own runs too, if supervising one was cut short, as by a full disk.
     for (const id of states.keys()) {
       if (!this.runs.has(id) && (this.retryAt.get(id) ?? 0) <= now) await this.adopt(id, this.id);
     }
+  }
+
+  /** Before any claim, so that work under way gets a free slot ahead of new work. */
+  private async resumeWaiting(states: RunStateView[], now: number): Promise<void> {
+    let soonestMs = Number.POSITIVE_INFINITY;
+    for (const { run_id, phase, due_in_ms: dueInMs, waits_for: process } of states) {
+      const watch = this.runs.get(run_id)?.run.link.watch;
+      if (phase !== "waiting" || dueInMs === null || !watch?.parked || this.stopping) continue;
+      if (dueInMs > 0 && (!process || isAlive(process))) {
+        soonestMs = Math.min(soonestMs, dueInMs, process ? PROCESS_LOOK_MS : dueInMs);
+        continue;
+      }
+      try {
+        if ((await this.host.client.call("runner.resume", { runner_id: this.id, run_id })).resumed) watch.resume();
+      } catch (error) {
+        if (!isRefusal(error, "conflict")) throw error;
+      }
+    }
+    this.nextAt = Number.isFinite(soonestMs) ? new Date(now + soonestMs) : null;
   }
 
   private isGone(other: OtherRunner, now: number): boolean {
@@ -90,11 +114,11 @@ export class Runner {
     return other.stopped || !isAlive(other) || silentFor >= SILENCE_DOUBT_MS;
   }
 
-  private async adopt(run_id: number, from_runner_id: string): Promise<void> {
+  private async adopt(run_id: number, from_runner_id: string | null): Promise<void> {
     if (this.stopping || this.runs.has(run_id)) return;
     try {
       const assignment = await this.host.client.call("runner.adopt", { runner_id: this.id, run_id, from_runner_id });
-      this.host.log.info({ run: run_id, from: from_runner_id }, "took over a run");
+      if (from_runner_id !== null) this.host.log.info({ run: run_id, from: from_runner_id }, "took over a run");
       this.supervise(assignment, (run) => run.recover());
     } catch (error) {
       if (!isRefusal(error, "conflict")) throw error;
@@ -104,7 +128,7 @@ export class Runner {
 
   private supervise(assignment: AssignmentView, begin: (run: SupervisedRun) => Promise<void>): void {
     const { run_id: id } = assignment;
-    const run = new SupervisedRun(new RunLink(this.host, this.id, assignment));
+    const run = new SupervisedRun(new RunLink(this.host, this.id, assignment, this.wake));
     const done = begin(run)
       .catch((error: unknown) => {
         this.host.log.error({ err: error, run: id }, "lost track of a run; it will be picked up again");
@@ -112,7 +136,7 @@ export class Runner {
       })
       .finally(() => {
         this.runs.delete(id);
-        this.onRunEnd();
+        this.wake();
       });
     this.runs.set(id, { run, done });
   }

@@ -3,11 +3,15 @@ import { isRefusal, messageOf } from "@/lib/model/errors";
 import { BaseUnavailable } from "@/lib/workspaces";
 import type { Failure } from "./driver";
 import { freezeHandoff } from "./freeze";
+import { runGates } from "./gates";
 import { ProcessTree } from "./process-tree";
 import type { RunLink } from "./run-link";
 import { INTERRUPTED } from "./run-watch";
 import { Worker } from "./worker";
 import { prepareWorkplace, runFolderOf, type Workplace } from "./workplace";
+
+/** `leave` is for a shutdown in a phase that the next runner can pick up. */
+type Step = "turn" | "check" | "wait" | "end" | "leave" | Failure;
 
 /** One run, from its claim until none of its processes is left. */
 export class SupervisedRun {
@@ -19,28 +23,27 @@ export class SupervisedRun {
   async start(): Promise<void> {
     const { assignment, host } = this.link;
     for (const marker of assignment.kept_markers) await new ProcessTree(marker, host.stopping).sweep();
-    await this.carryOn(() => this.takeTurn());
+    await this.carryOn("turn");
   }
 
-  /** Picks up after a runner that died. Its worker cannot be talked to any more, but its hand-off still counts. */
+  /** Picks up after a runner that is gone. Its worker cannot be talked to any more, but its hand-off still counts. */
   async recover(): Promise<void> {
     const { link } = this;
     const { worker, card } = link.assignment;
     if (worker) link.tree.add(worker);
-    await this.carryOn(async () => {
-      await link.refresh();
-      if (!link.watch.state?.submitted) return INTERRUPTED;
-      await (card.keep_processes && worker ? link.tree.end(worker) : link.sweep());
-      return null;
-    });
+    await link.refresh();
+    const { state } = link.watch;
+    const isParked = state?.phase === "judging" || state?.phase === "waiting";
+    if (!isParked && !state?.submitted) return this.carryOn(INTERRUPTED);
+    await (worker && (card.keep_processes || state?.waits_for) ? link.tree.end(worker) : link.sweep());
+    await this.carryOn(isParked ? "wait" : "check");
   }
 
-  /** The run loop. A step ends in a failure, or in nothing when the board holds the worker's own report. */
-  private async carryOn(firstStep: () => Promise<Failure | null>): Promise<void> {
+  private async carryOn(first: Step): Promise<void> {
     const { link } = this;
+    let step = first;
     try {
-      let step = firstStep;
-      while ((await this.conclude(await step())) === "turn") step = () => this.takeTurn();
+      while (link.watch.isOpen && step !== "end" && step !== "leave") step = await this.take(step);
     } catch (error) {
       // Being told that the run has ended, or is another runner's, is an ordinary way for this loop to stop.
       await link.refresh().catch(link.warn("could not read a run's state"));
@@ -49,49 +52,61 @@ export class SupervisedRun {
         throw error;
       }
     }
-    await this.finish();
+    await this.finish(step === "leave" && link.watch.isOpen);
   }
 
-  private async takeTurn(): Promise<Failure | null> {
+  private take(step: Exclude<Step, "end" | "leave">): Promise<Step> {
+    if (step === "turn") return this.takeTurn();
+    if (step === "check") return this.check();
+    return step === "wait" ? this.link.watch.park(this.link.wake) : this.fail(step);
+  }
+
+  private async takeTurn(): Promise<Step> {
     const { link } = this;
     if (link.watch.shuttingDown) return INTERRUPTED;
     link.watch.swept = false;
     try {
       this.worker ??= new Worker(link, await this.place());
-      return await this.worker.takeTurn();
+      return (await this.worker.takeTurn()) ?? "check";
     } catch (error) {
       if (isRefusal(error, "unavailable")) throw error;
       if (isRefusal(error, "conflict")) return { outcome: "check_failed", error: error.message };
       if (!(error instanceof BaseUnavailable))
         return { outcome: "spawn_failed", error: `The worker could not be started: ${messageOf(error)}` };
       await link.host.client.call("runner.hold", { ...link.ref, reason: error.message });
-      await link.refresh();
-      return null;
+      return "end";
     }
   }
 
-  private async conclude(failure: Failure | null): Promise<"turn" | "end"> {
+  private async fail(failure: Failure): Promise<Step> {
     const { link } = this;
-    const { client } = link.host;
-    if (!link.watch.isOpen) return "end";
-    if (failure) {
-      // First, so that the card is never back in its queue while its worker lives.
-      await this.stopWorker();
-      const told = link.output.redactor.value(failure);
-      if ((await client.call("runner.fail", { ...link.ref, ...told })).ended) {
-        await link.output.note(told.error);
-        return "end";
-      }
-    }
-    const { artifacts: declared } = await client.call("runner.beginChecks", link.ref);
-    const frozen = await this.place().then(
-      (place) => freezeHandoff(link, place, declared),
-      (error: unknown) => ({ artifacts: [], problem: `The workspace is unusable: ${messageOf(error)}` }),
-    );
-    return (await client.call("runner.settle", { ...link.ref, ...frozen, by_exit: this.worker?.finishedByExit })).next;
+    // First, so that the card is never back in its queue while its worker lives.
+    await this.stopWorker();
+    const told = link.output.redactor.value(failure);
+    if (!(await link.host.client.call("runner.fail", { ...link.ref, ...told })).ended) return "check";
+    await link.output.note(told.error);
+    return "end";
   }
 
-  private async finish(): Promise<void> {
+  private async check(): Promise<Step> {
+    const { link, worker } = this;
+    const { client } = link.host;
+    const wanted = await client.call("runner.beginChecks", { ...link.ref, reply: worker?.reply });
+    const place = await this.place().catch((error: unknown) => `The workspace is unusable: ${messageOf(error)}`);
+    if (typeof place === "string")
+      return (await client.call("runner.settle", { ...link.ref, artifacts: [], problem: place })).next;
+    // Frozen first, so that what the gates build or change is not taken for the worker's work.
+    const frozen = await freezeHandoff(link, place, wanted);
+    const gates = await runGates(link, place, wanted.gates);
+    if (!gates) return "leave";
+    const processes = link.assignment.card.goal_mode
+      ? link.output.redactor.value(link.tree.describe(worker?.pids))
+      : [];
+    const found = { ...frozen, gates, processes, reply: worker?.reply, by_exit: worker?.finishedByExit };
+    return (await client.call("runner.settle", { ...link.ref, ...found })).next;
+  }
+
+  private async finish(staysOpen: boolean): Promise<void> {
     const { link } = this;
     const { keep_processes: mayKeep } = link.assignment.card;
     if (mayKeep) await link.refresh();
@@ -99,8 +114,8 @@ export class SupervisedRun {
     if (mayKeep && (outcome === "completed" || outcome === "review_requested")) await this.worker?.close();
     else await this.stopWorker();
     await link.output.close();
-    // A runner that has taken the run over is using the same folder.
-    if (!link.watch.state) return;
+    // A runner that has taken the run over, or will, uses the same folder.
+    if (!link.watch.state || staysOpen) return;
     rmSync(runFolderOf(link.host, link.assignment), { recursive: true, force: true });
     await link.host.client.call("runner.release", link.ref);
   }

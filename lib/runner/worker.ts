@@ -1,5 +1,5 @@
 import { isAgentKind } from "@/lib/model/lanes";
-import type { Driver, Failure } from "./driver";
+import type { Driver, DriverSetting, Failure } from "./driver";
 import { driverSettingFor } from "./driver-setting";
 import { createDriver } from "./drivers";
 import type { RunLink } from "./run-link";
@@ -12,10 +12,16 @@ const SILENT_EXIT: Failure = {
   details: { protocol_violation: true },
 };
 
+const REPLY_CHARACTERS = 60_000;
+
 /** Takes a run's turns. */
 export class Worker {
   /** The last hand-off was made from a command's exit, not by the worker. */
   finishedByExit = false;
+  /** The end of what it said in its last turn. */
+  reply: string | undefined;
+  /** The processes that are the worker itself, and not something that it started. */
+  readonly pids: number[] = [];
   private driver: Driver | undefined;
 
   constructor(
@@ -23,7 +29,7 @@ export class Worker {
     private readonly place: Workplace,
   ) {}
 
-  /** Ends in a failure, or in null when the board holds the worker's own report. */
+  /** Ends in a failure, or in null when there is something to check: the worker's report, or a goal's turn. */
   async takeTurn(): Promise<Failure | null> {
     const end = await this.converse(false);
     // An agent that forgot to report still has its work in hand, so one reminder is cheaper than a new attempt.
@@ -33,6 +39,16 @@ export class Worker {
   async close(): Promise<void> {
     await this.driver?.close?.().catch(this.link.warn("a worker did not close in good order"));
     this.driver = undefined;
+  }
+
+  private setting(): DriverSetting {
+    const setting = driverSettingFor(this.link, this.place);
+    const spawn: DriverSetting["spawn"] = async (...launch) => {
+      const child = await setting.spawn(...launch);
+      this.pids.push(child.identity.pid);
+      return child;
+    };
+    return { ...setting, spawn };
   }
 
   private async converse(nudge: boolean): Promise<Failure | null> {
@@ -49,13 +65,14 @@ export class Worker {
     const { turn: number, token } = begun;
     watch.turnBegan(number);
     this.finishedByExit = false;
+    this.reply = undefined;
     const asWorker = host.clientFor(begun.mcp_token);
     await layOutInputs(asWorker, inputs, begun.files);
     handOver(inputs, place.user, true);
     if (number > 1)
-      await output.note(`Turn ${number}: ${nudge ? "reminded to report" : "the last hand-off was not accepted"}`);
+      await output.note(`Turn ${number}: ${nudge ? "reminded to report" : "the card is not finished yet"}`);
     else for (const name of begun.missing_skills) await output.note(`The skill "${name}" is not in the skills folder`);
-    this.driver ??= await createDriver(driverSettingFor(link, place));
+    this.driver ??= await createDriver(this.setting());
     if (!watch.isOpen) return null;
 
     const mcp = { url: `${host.apiUrl}/api/mcp`, token: begun.mcp_token };
@@ -70,19 +87,21 @@ export class Worker {
     const end = await watch.follow(this.driver.runTurn(turn), this.driver, output);
     await link.refresh();
     if (!end) return null;
+    if ("reply" in end) this.reply = output.redactor.text(end.reply).slice(-REPLY_CHARACTERS).toWellFormed();
     if (!watch.isOpen || watch.state?.submitted) {
       if ("outcome" in end) await output.note(`After its report: ${end.error}`);
       return null;
     }
     if ("outcome" in end) return end;
-    if (!assignment.lane.config.finish_on_exit) return SILENT_EXIT;
+    if (!assignment.lane.config.finish_on_exit) return assignment.card.goal_mode ? null : SILENT_EXIT;
     const { id, verifier } = assignment.card;
+    const gate = "verdict" in end ? "fail" : "pass";
     await asWorker.call("cards.complete", {
       id,
       summary: end.reply || null,
-      metadata: verifier ? { gate: "pass" } : null,
+      metadata: verifier ? { gate } : null,
     });
-    this.finishedByExit = true;
+    this.finishedByExit = gate === "pass";
     return null;
   }
 }

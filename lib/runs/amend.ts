@@ -5,7 +5,8 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given, toJson } from "@/lib/model/json";
 import { cardView } from "@/lib/model/views/card";
-import { handoffFields, recordHandoff, toHandoffView } from "./handoff";
+import { handoffFields } from "./handoff";
+import { recordHandoff, toHandoffView } from "./handoff-record";
 
 const amendment = handoffFields.pick({ summary: true, result: true, metadata: true });
 

@@ -56,6 +56,7 @@ export function renderContext(facts: ContextFacts): string {
       heading: facts.underReview ? "Changes requested earlier" : "Changes requested",
       entries: facts.sentBack ? [`${facts.sentBack.author} sent this card back:\n${quote(facts.sentBack.body)}`] : [],
     },
+    { heading: "Checks", entries: renderChecks(card) },
     { heading: "Body", entries: card.body ? [card.body] : [] },
     {
       heading: "Side effects already begun",
@@ -115,6 +116,31 @@ function renderHeader(card: CardView): string {
     card.branch_name && `Branch: ${card.branch_name}`,
     card.max_runtime_seconds !== null && `Runtime limit: ${card.max_runtime_seconds} s`,
   );
+}
+
+function renderChecks({
+  goal,
+  goal_mode,
+  goal_turns,
+  goal_max_turns,
+  gates,
+  completion_contract: contract,
+}: CardView): string[] {
+  const { criteria = [], ...clauses } = goal ?? {};
+  const text = lines(
+    goal_mode &&
+      `This is a goal: you get further turns until it is met and you hand it off (${goal_turns} of ${goal_max_turns} used).`,
+    ...Object.entries(clauses).map(
+      ([name, clause]) =>
+        typeof clause === "string" && clause !== "" && `- ${name.replace("_", " ")}: ${oneLine(clause)}`,
+    ),
+    ...criteria.map((criterion) => `- criterion: ${oneLine(criterion)}`),
+    ...gates.map(({ command }) => `- gate, which must exit 0 in the workspace after your turn: ${oneLine(command)}`),
+    contract !== null &&
+      contract !== "local-only" &&
+      `- GitHub's required checks must pass on a pull request of ${contract}. Push your last commit, and give its URL as metadata.published_pr.`,
+  );
+  return text === "" ? [] : [text];
 }
 
 function renderHandoff({ submitted_by, summary, result, metadata, changes }: HandoffView): string {

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { type CardRow, loadCard, toCardView, toCommentView } from "@/lib/cards";
+import { type CardRow, gatesOf, loadCard, toCardView, toCommentView } from "@/lib/cards";
 import { type Context, read } from "@/lib/core";
 import { loadIntents } from "@/lib/intents";
 import * as field from "@/lib/model/fields";
 import { epoch } from "@/lib/model/time";
 import { CONTEXT_COMMENTS } from "@/lib/notices";
 import { type ContextFile, renderContext } from "./context-text";
-import { toHandoffView } from "./handoff";
+import { toHandoffView } from "./handoff-record";
 import { toRunView } from "./list";
 
 const MAX = { parents: 200, runs: 10, comments: CONTEXT_COMMENTS, files: 200, intents: 100 };
@@ -68,7 +68,7 @@ export async function buildContext(
   ]);
   const text = renderContext({
     now: epoch(ctx.now),
-    card: toCardView(card),
+    card: { ...toCardView(card), gates: await gatesOf(ctx, card) },
     feedback: runs.find((run) => run.id === card.currentRunId)?.feedback ?? null,
     sentBack: sentBack && toCommentView(sentBack),
     underReview: submitted ? toHandoffView(submitted) : null,

@@ -5,11 +5,9 @@ import type { Context, WriteContext } from "@/lib/core";
 import type { Attachment, Board, Handoff } from "@/lib/db";
 import * as field from "@/lib/model/fields";
 import { firstLine } from "@/lib/model/format";
-import { canonicalJson, fromJson, toJson } from "@/lib/model/json";
 import { LIMITS } from "@/lib/model/limits";
-import { epoch } from "@/lib/model/time";
-import type { ArtifactView, ChangesView, CheckView, HandoffView } from "@/lib/model/views/history";
-import { sha256 } from "@/lib/system/random";
+import type { ChangesView, CheckView } from "@/lib/model/views/history";
+import { recordHandoff, toArtifactView } from "./handoff-record";
 import { applyFailingVerdict, verdictOf } from "./verdict";
 
 export const handoffFields = z.strictObject({
@@ -30,7 +28,8 @@ export const handoffFields = z.strictObject({
 
 /** What a worker hands in, before it is frozen and checked. */
 export interface Submission {
-  kind: "complete" | "review";
+  /** `progress` is a goal's turn that ended without a hand-off. It is checked like one, and never applied. */
+  kind: "complete" | "review" | "progress";
   summary: string | null;
   result: string | null;
   metadata: field.Metadata | null;
@@ -56,7 +55,10 @@ export async function applyHandoff(
   const ctx = { ...outer, actor: { ...outer.actor, ...submission.by } };
   const { result, metadata } = submission;
   const summary = submission.summary ?? result;
-  const to = submission.kind === "review" || needsReview(card, board) ? "review" : "done";
+  const to =
+    submission.kind === "review" || needsReview(card, board, (evidence.changes?.file_count ?? 0) > 0)
+      ? "review"
+      : "done";
   const failed = submission.kind === "complete" && verdictOf(metadata) === "fail";
   const ending: RunEnding = {
     outcome: failed ? "blocked" : to === "done" ? "completed" : "review_requested",
@@ -64,13 +66,7 @@ export async function applyHandoff(
     metadata,
   };
   const runId = card.currentRunId ?? (await recordInstantRun(ctx, card, to, ending));
-  const artifacts = evidence.artifacts.map(toArtifactView);
-  const changes = evidence.changes ?? null;
-  const kept = [...evidence.artifacts.map(({ id }) => id), ...(changes?.diff_id ? [changes.diff_id] : [])];
-  if (kept.length > 0)
-    await ctx.db.attachment.updateMany({ where: { id: { in: kept }, cardId: card.id }, data: { artifact: true } });
-  const content = { summary, result, metadata, artifacts, checks: evidence.checks, changes };
-  const handoff = await recordHandoff(ctx, { cardId: card.id, runId, kind: submission.kind }, content);
+  const handoff = await recordEvidence(ctx, { cardId: card.id, runId, accepted: true }, submission, evidence);
   if (failed) {
     return applyFailingVerdict(ctx, card, {
       findings: summary || "No findings were given",
@@ -79,7 +75,7 @@ export async function applyHandoff(
       handoffId: handoff.id,
     });
   }
-  const set = { handoffId: handoff.id, result, failures: 0, lastError: null };
+  const set = { handoffId: handoff.id, result, failures: 0, lastError: null, mark: markOf(evidence.checks) };
   const told = { summary: summary && firstLine(summary, 400), hash: handoff.hash };
 
   if (to === "review") {
@@ -98,7 +94,11 @@ export async function applyHandoff(
     move: "complete",
     to,
     event: "completed",
-    payload: { result_len: result?.length ?? 0, ...told, artifacts: artifacts.map(({ filename }) => filename) },
+    payload: {
+      result_len: result?.length ?? 0,
+      ...told,
+      artifacts: evidence.artifacts.map(({ filename }) => filename),
+    },
     runId,
     ending,
     set: { ...set, completedAt: ctx.now },
@@ -107,30 +107,42 @@ export async function applyHandoff(
   return done;
 }
 
-type HandoffContent = Pick<HandoffView, "summary" | "result" | "metadata" | "artifacts" | "checks" | "changes">;
+function markOf(checks: CheckView[]): string | null {
+  if (checks.some(({ kind }) => kind === "override")) return "overridden";
+  return checks.some(({ kind, passed }) => kind === "judge" && passed === null) ? "unjudged" : null;
+}
 
-export function recordHandoff(
+export async function recordRefusedHandoff(
   ctx: WriteContext,
-  place: Pick<Handoff, "cardId" | "runId" | "kind">,
-  { summary, result, metadata, artifacts, checks, changes }: HandoffContent,
+  card: CardRow,
+  runId: number,
+  submission: Submission,
+  evidence: Evidence,
+): Promise<void> {
+  const asWorker = { ...ctx, actor: { ...ctx.actor, ...submission.by } };
+  await recordEvidence(asWorker, { cardId: card.id, runId, accepted: false }, submission, evidence);
+}
+
+async function recordEvidence(
+  ctx: WriteContext,
+  place: Pick<Handoff, "cardId" | "runId" | "accepted">,
+  { kind, summary, result, metadata }: Submission,
+  { artifacts, checks, changes }: Evidence,
 ): Promise<Pick<Handoff, "id" | "hash">> {
-  const files = artifacts.map((artifact) => [artifact.filename, artifact.sha256]);
-  return ctx.db.handoff.create({
-    data: {
-      ...place,
-      hash: sha256(canonicalJson({ summary, result, metadata, files, commit: changes?.commit })),
-      submittedBy: ctx.actor.name,
-      submittedByKey: ctx.actor.key,
-      createdAt: ctx.now,
-      summary,
-      result,
-      metadata: toJson(metadata),
-      artifacts: JSON.stringify(artifacts),
-      checks: JSON.stringify(checks),
-      changes: toJson(changes),
-    },
-    select: { id: true, hash: true },
-  });
+  const kept = [...artifacts.map(({ id }) => id), changes?.diff_id, changes?.since?.diff_id].filter(
+    (id) => typeof id === "number",
+  );
+  if (kept.length > 0)
+    await ctx.db.attachment.updateMany({ where: { id: { in: kept }, cardId: place.cardId }, data: { artifact: true } });
+  const content = {
+    summary: summary ?? result,
+    result,
+    metadata,
+    artifacts: artifacts.map(toArtifactView),
+    checks,
+    changes: changes ?? null,
+  };
+  return recordHandoff(ctx, { ...place, kind }, content);
 }
 
 /** The card's newest attachment with a declared artifact's file name. Given a run, only one that it attached. */
@@ -144,26 +156,4 @@ export function attachmentNamed(
     where: { cardId, runId, filename: basename(declared), removedAt: null },
     orderBy: { id: "desc" },
   });
-}
-
-function toArtifactView({ id, filename, contentType, size, sha256 }: Attachment): ArtifactView {
-  return { attachment_id: id, filename, content_type: contentType, size, sha256 };
-}
-
-export function toHandoffView(handoff: Handoff): HandoffView {
-  return {
-    id: handoff.id,
-    run_id: handoff.runId,
-    kind: handoff.kind,
-    accepted: handoff.accepted,
-    hash: handoff.hash,
-    submitted_by: handoff.submittedBy,
-    created_at: epoch(handoff.createdAt),
-    summary: handoff.summary,
-    result: handoff.result,
-    metadata: fromJson(handoff.metadata),
-    artifacts: fromJson(handoff.artifacts),
-    checks: fromJson(handoff.checks),
-    changes: fromJson(handoff.changes),
-  };
 }

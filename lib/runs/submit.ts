@@ -19,14 +19,17 @@ import { LIMITS } from "@/lib/model/limits";
 import { cardView } from "@/lib/model/views/card";
 import { collectArtifacts } from "./artifacts";
 import { applyHandoff, type handoffFields, type Submission } from "./handoff";
+import { needsChecking, passToRunner, requireGateIfCritical } from "./outside";
 import { verdictOf } from "./verdict";
 
 export const handoffResult = cardView.extend({
-  handoff: z.enum(["submitted", "applied"]).describe("A supervised worker's hand-off is checked after it has stopped"),
+  handoff: z
+    .enum(["submitted", "applied"])
+    .describe("A submitted hand-off is applied once its worker has stopped and its checks have passed"),
 });
 
 interface HandoffInput extends z.output<typeof handoffFields> {
-  kind: Submission["kind"];
+  kind: "complete" | "review";
   reviewer?: string | null;
   force?: boolean;
 }
@@ -56,6 +59,7 @@ export async function submitHandoff(
       { field: "metadata" },
     );
   }
+  requireGateIfCritical(card, board);
   await verifyCreatedCards(ctx, card, input.created_cards);
   const submission = toSubmission(ctx, input);
 
@@ -66,6 +70,18 @@ export async function submitHandoff(
   const evidence = await collectArtifacts(ctx, card.id, submission.artifacts);
   const failed = evidence.checks.find((check) => !check.passed);
   if (failed) throw new Refusal("conflict", failed.detail, { field: "artifacts" });
+  if (await needsChecking(ctx, card, board)) {
+    if (run?.host && !isWorker) {
+      throw new Refusal(
+        "conflict",
+        `The checks of ${card.id} cannot run while its worker does. Reclaim the card or take it over first.`,
+      );
+    }
+    const idle = run && !isWorker ? await takeBack(ctx, card, "a hand-off was forced") : card;
+    const passed = await passToRunner(ctx, idle, isWorker ? run : null);
+    await storeSubmission(ctx, passed.card, passed.run, submission);
+    return { ...toCardView(passed.card), handoff: "submitted" };
+  }
   const free = run && !isWorker ? await takeBack(ctx, card, "a hand-off was forced") : card;
   return { ...toCardView(await applyHandoff(ctx, free, board, submission, evidence)), handoff: "applied" };
 }

@@ -20,6 +20,7 @@ interface ProcessTable {
   all(): ProcessInfo[];
   one(pid: number): ProcessInfo | null;
   marker(pid: number): string | null;
+  command(pid: number): string;
 }
 
 const MARKER_ENTRY = new RegExp(`(?:^|[\\0 ])${MARKER_VARIABLE}=([\\w-]+)`);
@@ -46,6 +47,11 @@ const procTable: ProcessTable = {
     bootId ??= readOrNull("/proc/sys/kernel/random/boot_id")?.trim() ?? "";
     return { pid, parent: Number(fields[1]), group: Number(fields[2]), birth: `${bootId}/${fields[19]}` };
   },
+  command: (pid) =>
+    Buffer.from(readOrNull(`/proc/${pid}/cmdline`) ?? "", "latin1")
+      .toString()
+      .replaceAll("\0", " ")
+      .trim(),
   marker: (pid) => readOrNull(`/proc/${pid}/environ`)?.match(MARKER_ENTRY)?.[1] ?? null,
 };
 
@@ -73,6 +79,7 @@ function psRows(...selection: string[]): ProcessInfo[] {
 export const psTable: ProcessTable = {
   all: () => psRows("-A"),
   one: (pid) => psRows("-p", String(pid))[0] ?? null,
+  command: (pid) => ps("-ww", "-p", String(pid), "-o", "command=").trim(),
   marker: (pid) => ps("eww", "-p", String(pid), "-o", "command=").match(MARKER_ENTRY)?.[1] ?? null,
 };
 

@@ -13,12 +13,18 @@ const PLAIN_DIFF = [
   "--dst-prefix=b/",
 ];
 
-export interface FrozenChanges extends Omit<ChangesView, "diff_id"> {
+export interface FrozenChanges extends Omit<ChangesView, "diff_id" | "since"> {
   diff: string;
+  since: { commit: string; diff: string } | null;
 }
 
 /** Commits whatever the worker left, so that what is reviewed and what children start from are one commit. */
-export async function freezeChanges(git: Git, base: string, message: string): Promise<FrozenChanges> {
+export async function freezeChanges(
+  git: Git,
+  base: string,
+  message: string,
+  reviewed: string | null = null,
+): Promise<FrozenChanges> {
   if ((await git.run("ls-files", "--unmerged")) !== "") throw new Error("it has a merge with unresolved conflicts");
   await git.run("add", "--all");
   if (!(await git.succeeds("diff", "--cached", "--quiet")))
@@ -27,7 +33,10 @@ export async function freezeChanges(git: Git, base: string, message: string): Pr
   const files = parseCounts(await git.run(...PLAIN_DIFF, "--numstat", "-z", base, commit));
   const diff = await git.attempt(...PLAIN_DIFF, base, commit);
   if (diff.code !== 0 && diff.code !== TRUNCATED) throw new Error(diff.stderr.trim());
+  // A commit that has since been rewritten and pruned leaves only the whole diff to show.
+  const since = reviewed === null ? null : await git.attempt(...PLAIN_DIFF, reviewed, commit);
   return {
+    since: reviewed !== null && since?.code === 0 ? { commit: reviewed, diff: since.stdout } : null,
     branch: await git.run("rev-parse", "--abbrev-ref", "HEAD"),
     base,
     commit,

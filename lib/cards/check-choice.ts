@@ -1,0 +1,97 @@
+import { policyOf } from "@/lib/boards";
+import { type Context, forbid } from "@/lib/core";
+import type { Board, Card } from "@/lib/db";
+import { can } from "@/lib/model/access";
+import { DEFAULT_GATE_SECONDS, DEFAULT_GOAL_TURNS, type GateSpec } from "@/lib/model/checks";
+import { Refusal } from "@/lib/model/errors";
+import { toJson } from "@/lib/model/json";
+import { consequenceOf, highestConsequence, judgeIsSet, storedGates, toGateSpec } from "./checks";
+import type { NewCard } from "./create-input";
+import type { CardChanges } from "./move";
+
+const SET_UP_JUDGE = "an admin can give a model the judge role, in Settings or with `muster models add`";
+
+/** A new card's checks: those of the worker's card that it comes from, and then those asked for. */
+export async function chooseChecks(
+  ctx: Context,
+  board: Board,
+  input: NewCard,
+  origin: Card | null,
+): Promise<CardChanges> {
+  if (input.goal_max_turns && !input.goal_mode)
+    throw new Refusal("invalid", "A turn budget needs goal mode.", { field: "goal_max_turns" });
+  if (input.consequence) requireNotBelowBoard(input.consequence, board);
+  const gates = await withGates(ctx, storedGates(origin), input.gates, input.gate_timeout);
+  // A pull request belongs to one card, so only the repository is passed on, and only to work on code.
+  const inherited = input.workspace_kind === "worktree" ? repositoryOf(origin?.completionContract) : null;
+  const checks: CardChanges = {
+    gates: gates.length > 0 ? JSON.stringify(gates) : null,
+    consequence:
+      input.consequence || origin?.consequence ? highestConsequence(input.consequence, origin?.consequence) : null,
+    completionContract: inherited ?? input.completion_contract,
+    goalMode: input.goal_mode,
+    goal: toJson(input.goal),
+    goalMaxTurns: input.goal_mode ? (input.goal_max_turns ?? DEFAULT_GOAL_TURNS) : null,
+    maxTokens: input.max_tokens,
+    maxUsd: input.max_usd,
+  };
+  // A request in triage is not yet fit to start, and can be given its gates there.
+  if (input.goal_mode || !(input.reference || input.triage)) await requireProvable(ctx, board, checks);
+  return checks;
+}
+
+export async function withGates(
+  ctx: Context,
+  current: GateSpec[],
+  asked: string[],
+  timeoutSeconds?: number,
+): Promise<GateSpec[]> {
+  if (asked.length === 0) return current;
+  const defined = await ctx.db.gate.findMany({
+    where: { name: { in: asked.map((text) => text.trim().toLowerCase()) } },
+  });
+  const gates = [...current];
+  for (const text of asked) {
+    const named = defined.find((gate) => gate.name === text.trim().toLowerCase());
+    if (!named && !can(ctx.actor, "route")) {
+      throw forbid(
+        `No gate is named "${text.slice(0, 80)}", and only an orchestrator may write a gate's command. \`muster gates\` lists the named ones.`,
+      );
+    }
+    const free = { name: null, command: text, timeout_seconds: timeoutSeconds ?? DEFAULT_GATE_SECONDS, files: [] };
+    const gate = named ? toGateSpec(named) : free;
+    if (!gates.some((other) => other.name === gate.name && (named || other.command === text))) gates.push(gate);
+  }
+  return gates;
+}
+
+export function requireNotBelowBoard(consequence: string, board: Board): void {
+  const least = policyOf(board).consequence;
+  if (highestConsequence(consequence, least) === consequence) return;
+  throw new Refusal("conflict", `Cards on this board are at least ${least}. A card can raise that, but not lower it.`, {
+    field: "consequence",
+  });
+}
+
+/** Refuses checks that nothing could ever pass, and says what to set up. */
+export async function requireProvable(ctx: Context, board: Board, card: CardChanges): Promise<void> {
+  const consequence = consequenceOf(card, board);
+  const hasGate = storedGates(card).length > 0;
+  if (consequence === "critical" && !hasGate) {
+    throw new Refusal("conflict", "A critical card needs at least one gate. Add one with --gate.", { field: "gates" });
+  }
+  if ((consequence === "routine" && (!card.goalMode || hasGate)) || (await judgeIsSet(ctx))) return;
+  throw consequence === "routine"
+    ? new Refusal(
+        "conflict",
+        `A goal needs a gate or a judge to tell that it is met. Add a gate with --gate, or ${SET_UP_JUDGE}.`,
+        { field: "goal_mode" },
+      )
+    : new Refusal("conflict", `A ${consequence} card needs a judge, and none is set: ${SET_UP_JUDGE}.`, {
+        field: "consequence",
+      });
+}
+
+function repositoryOf(contract: string | null | undefined): string | null {
+  return /^(?:https:\/\/github\.com\/)?([\w.-]+\/[\w.-]+)/.exec(contract ?? "")?.[1] ?? null;
+}

@@ -1,0 +1,26 @@
+import type { CheckView } from "@/lib/model/checks";
+import { failedChecks, type Pending } from "./pending";
+
+const OUTPUT_CHARACTERS = 6000;
+
+/** What the next turn is told: each failed check with its evidence, or else what is left to do. */
+export function feedbackOn(pending: Pending): string {
+  const failed = failedChecks(pending).map(describe);
+  if (failed.length > 0) return failed.join("\n\n");
+  const judged = pending.checks.some((check) => check.kind === "judge" && check.passed);
+  const state = judged ? "The judge finds the goal met" : "No check failed";
+  return `${state}, but the card stays open until you hand it off. If the work is finished, complete the card; if not, go on.`;
+}
+
+function describe({ kind, name, detail, gate, judge }: CheckView): string {
+  if (gate) {
+    const output = gate.output.length > OUTPUT_CHARACTERS ? `…${gate.output.slice(-OUTPUT_CHARACTERS)}` : gate.output;
+    return `${name} failed: ${detail}.\nCommand: ${gate.command}\nOutput:\n${output.toWellFormed().replace(/^/gm, "> ")}`;
+  }
+  if (!judge) return kind === "artifact" || kind === "workspace" ? detail : `${name}: ${detail}`;
+  const open = judge.findings.filter((finding) => finding.met === false);
+  return [
+    `The judge says: ${judge.reason}`,
+    ...open.map(({ criterion, evidence }) => `- Not met: ${criterion} (${evidence})`),
+  ].join("\n");
+}

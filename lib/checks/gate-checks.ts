@@ -1,0 +1,45 @@
+import { posix } from "node:path";
+import picomatch from "picomatch";
+import type { CheckView, GateResult, GateSpec } from "@/lib/model/checks";
+import { firstLine } from "@/lib/model/format";
+import type { ChangesView } from "@/lib/model/views/history";
+
+/** One check for each gate in force. A gate with no result for its present command has not passed. */
+export function gateChecks(gates: GateSpec[], results: GateResult[], changes?: ChangesView): CheckView[] {
+  const stoppedEarly = results.some((result) => result.exit_code !== 0);
+  return gates.map((gate) => {
+    const name = `Gate ${gate.name ?? firstLine(gate.command, 60)}`;
+    const result = results.find(({ command }) => command === gate.command);
+    if (!result) {
+      const detail = stoppedEarly
+        ? "Not run, since an earlier gate failed"
+        : "Not run: it was added or changed meanwhile. Hand off again";
+      return { kind: "gate", name, passed: stoppedEarly ? null : false, detail };
+    }
+    const ending = result.exit_code === null ? "Did not run to its end" : `Exited with code ${result.exit_code}`;
+    const detail = result.timed_out ? `Timed out after ${gate.timeout_seconds} s` : ending;
+    return {
+      kind: "gate",
+      name,
+      passed: result.exit_code === 0,
+      detail,
+      gate: { ...result, name: gate.name, touched: touchedFiles(gate, changes) },
+    };
+  });
+}
+
+/** A worker cannot change a gate's command, but it can change the test that the command runs. */
+function touchedFiles(gate: GateSpec, changes?: ChangesView): string[] {
+  const words = gate.command.split(/[\s"'`;&|<>()=]+/).filter((word) => word !== "" && !word.startsWith("-"));
+  const named = [...words, ...gate.files]
+    .map((word) => posix.normalize(word).replace(/\/$/, ""))
+    .filter((word) => word !== "." && word !== "" && word.length < 1000);
+  if (!changes || named.length === 0) return [];
+  const matches = picomatch(
+    named.flatMap((word) => [word, `${word}/**`]),
+    { dot: true, nonegate: true, noextglob: true },
+  );
+  return changes.files
+    .filter(({ path, renamed_from }) => matches(path) || (renamed_from !== null && matches(renamed_from)))
+    .map(({ path }) => path);
+}

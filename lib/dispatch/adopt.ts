@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { policyOf } from "@/lib/boards";
+import { noteOnCard } from "@/lib/cards";
+import { mayStartTurn } from "@/lib/checks";
+import { readSetting, write } from "@/lib/core";
+import { loadInUse, RUNNER_LEASE_SECONDS } from "@/lib/fleet";
+import { loadLane } from "@/lib/lanes";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { addSeconds } from "@/lib/model/time";
+import { assignmentView } from "@/lib/model/views/runner";
+import { toAssignment } from "./assignment";
+import { loadOwnOpenRun, loadRunner, ownRunRef } from "./ownership";
+
+export const adoptRun = write({
+  summary: "Take over a run from a runner on the same host that has died or hung, or one that only needs checking",
+  route: "POST /runners/{runner_id}/runs/{run_id}/adopt",
+  access: ["supervise"],
+  secret: true,
+  input: ownRunRef.extend({ from_runner_id: field.label.nullable() }),
+  output: assignmentView,
+  async run(ctx, { runner_id, run_id: id, from_runner_id }) {
+    const runner = await loadRunner(ctx, runner_id);
+    const where = { id, runnerId: from_runner_id, host: runner.host, releasedAt: null };
+    if ((await ctx.db.run.updateMany({ where, data: { runnerId: runner.id } })).count === 0) {
+      throw new Refusal("conflict", `Run ${id} has been taken over or released already.`);
+    }
+    await ctx.db.run.updateMany({
+      where: { id, endedAt: null },
+      data: { leaseExpiresAt: addSeconds(ctx.now, RUNNER_LEASE_SECONDS) },
+    });
+    // Whoever was asking its judge has gone too.
+    await ctx.db.run.updateMany({ where: { id, phase: "judging" }, data: { dueAt: ctx.now } });
+    const { card, ...run } = await ctx.db.run.findUniqueOrThrow({
+      where: { id },
+      include: { card: { include: { board: true } } },
+    });
+    if (!card) throw new Error(`Run ${id} has no card`);
+    const lane = await ctx.db.lane.findUnique({ where: { name: run.lane ?? "" } });
+    ctx.announce();
+    return toAssignment(ctx, run, card, lane ?? { name: run.claimedBy, kind: "manual", config: "{}" }, card.board);
+  },
+});
+
+export const resumeRun = write({
+  summary: "Give a waiting run a slot for its next turn, if one is free and nothing is paused",
+  route: "POST /runners/{runner_id}/runs/{run_id}/resume",
+  access: ["supervise"],
+  input: ownRunRef,
+  output: z.object({ resumed: z.boolean() }),
+  async run(ctx, ref) {
+    const subject = await loadOwnOpenRun(ctx, ref);
+    const { run, card, board } = subject;
+    if (run.phase !== "waiting" || !(await mayStartTurn(ctx, subject))) return { resumed: false };
+    const load = await loadInUse(ctx);
+    const limits = [
+      [load.byLane.get(run.lane ?? ""), (await loadLane(ctx, run.lane ?? "")).slots],
+      [load.byBoard.get(board.slug), policyOf(board).slots],
+      [load.byHost.get(run.host ?? ""), await readSetting(ctx, "host_slots")],
+    ];
+    if (limits.some(([used, slots]) => slots && (used ?? 0) >= slots)) return { resumed: false };
+    await ctx.db.run.updateMany({
+      where: { id: run.id },
+      data: { phase: "working", dueAt: null, waitPid: null, waitBirth: null, note: null },
+    });
+    await noteOnCard(ctx, card, { event: "resumed", runId: run.id });
+    return { resumed: true };
+  },
+});

@@ -1,0 +1,58 @@
+import { stripVTControlCharacters } from "node:util";
+import type { GateResult, GateSpec } from "@/lib/model/checks";
+import { messageOf } from "@/lib/model/errors";
+import { startChild } from "./child";
+import { Excerpt } from "./excerpt";
+import { ProcessTree } from "./process-tree";
+import type { RunLink } from "./run-link";
+import type { Workplace } from "./workplace";
+
+const HEAD_CHARACTERS = 8000;
+const TAIL_CHARACTERS = 24_000;
+
+/** Runs gates in order, up to the first that fails. Null if the run ended, or Muster is stopping, meanwhile. */
+export async function runGates(link: RunLink, place: Workplace, gates: GateSpec[]): Promise<GateResult[] | null> {
+  const results: GateResult[] = [];
+  for (const gate of gates) {
+    const result = await runGate(link, place, gate);
+    if (!result) return null;
+    results.push(result);
+    if (result.exit_code !== 0) break;
+  }
+  return results;
+}
+
+async function runGate(
+  link: RunLink,
+  { workspace: cwd, env, user }: Workplace,
+  gate: GateSpec,
+): Promise<GateResult | null> {
+  const { host, output, watch } = link;
+  const { name, command } = gate;
+  await output.note(`Gate: ${command}`);
+  const startedAt = host.clock.now().getTime();
+  const text = new Excerpt(HEAD_CHARACTERS, TAIL_CHARACTERS);
+  const result = (exit_code: number | null, timed_out: boolean): GateResult => {
+    const duration_ms = Math.max(0, host.clock.now().getTime() - startedAt);
+    return { name, command, exit_code, timed_out, duration_ms, output: stripVTControlCharacters(text.toString()) };
+  };
+
+  // A tree of its own, so that ending the gate spares what the worker started, such as the service that it probes.
+  const tree = new ProcessTree(null, host.stopping);
+  const child = await startChild("/bin/sh", ["-c", command], { cwd, env, tree, user }).catch((error: unknown) =>
+    text.add(messageOf(error)),
+  );
+  if (!child) return result(null, false);
+  link.tree.add(child.identity);
+  child.stdin.end();
+  const captures = [child.stdout, child.stderr].map((stream) => output.capture(stream, text.add));
+  const ending = await watch.race(child.exited, gate.timeout_seconds * 1000);
+  await tree.sweep();
+  const { code } = await child.exited;
+  await Promise.all(captures.map((capture) => capture.drain()));
+  if (ending === "stopped") return null;
+  await output.note(
+    ending === "timeout" ? `The gate timed out after ${gate.timeout_seconds} s` : `The gate exited with code ${code}`,
+  );
+  return result(ending === "timeout" ? null : code, ending === "timeout");
+}

@@ -1,0 +1,54 @@
+import type { WriteContext } from "@/lib/core";
+import type { Attachment, Handoff } from "@/lib/db";
+import { canonicalJson, fromJson, toJson } from "@/lib/model/json";
+import { epoch } from "@/lib/model/time";
+import type { ArtifactView, HandoffView } from "@/lib/model/views/history";
+import { sha256 } from "@/lib/system/random";
+
+type HandoffContent = Pick<HandoffView, "summary" | "result" | "metadata" | "artifacts" | "checks" | "changes">;
+
+export function recordHandoff(
+  ctx: WriteContext,
+  place: Pick<Handoff, "cardId" | "runId" | "kind"> & { accepted?: boolean },
+  { summary, result, metadata, artifacts, checks, changes }: HandoffContent,
+): Promise<Pick<Handoff, "id" | "hash">> {
+  const files = artifacts.map((artifact) => [artifact.filename, artifact.sha256]);
+  return ctx.db.handoff.create({
+    data: {
+      ...place,
+      hash: sha256(canonicalJson({ summary, result, metadata, files, commit: changes?.commit })),
+      submittedBy: ctx.actor.name,
+      submittedByKey: ctx.actor.key,
+      createdAt: ctx.now,
+      summary,
+      result,
+      metadata: toJson(metadata),
+      artifacts: JSON.stringify(artifacts),
+      checks: JSON.stringify(checks),
+      changes: toJson(changes),
+    },
+    select: { id: true, hash: true },
+  });
+}
+
+export function toArtifactView({ id, filename, contentType, size, sha256 }: Attachment): ArtifactView {
+  return { attachment_id: id, filename, content_type: contentType, size, sha256 };
+}
+
+export function toHandoffView(handoff: Handoff): HandoffView {
+  return {
+    id: handoff.id,
+    run_id: handoff.runId,
+    kind: handoff.kind,
+    accepted: handoff.accepted,
+    hash: handoff.hash,
+    submitted_by: handoff.submittedBy,
+    created_at: epoch(handoff.createdAt),
+    summary: handoff.summary,
+    result: handoff.result,
+    metadata: fromJson(handoff.metadata),
+    artifacts: fromJson(handoff.artifacts),
+    checks: fromJson(handoff.checks),
+    changes: fromJson(handoff.changes),
+  };
+}

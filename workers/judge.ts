@@ -1,0 +1,39 @@
+import { claimJudgments, judgeRun } from "@/lib/checks";
+import type { App } from "@/lib/operations";
+
+const MAX_AT_ONCE = 4;
+
+/** Puts hand-offs to GitHub and to the judge. A slow answer holds up its own card, and no tick. */
+export class Judges {
+  private readonly asking = new Set<Promise<void>>();
+  private readonly stopping = new AbortController();
+
+  constructor(
+    private readonly app: App,
+    private readonly onAnswer: () => void,
+  ) {}
+
+  /** Starts the questions that are due, and returns when the next one will be. */
+  async tick(): Promise<Date | null> {
+    const { app } = this;
+    const { signal } = this.stopping;
+    const { runIds, nextAt } = await claimJudgments(app, signal.aborted ? 0 : MAX_AT_ONCE - this.asking.size);
+    for (const run of runIds) {
+      const question = judgeRun(app, run, signal)
+        .catch((error: unknown) => {
+          if (!signal.aborted) app.log.error({ err: error, run }, "could not judge a run; it will be tried again");
+        })
+        .finally(() => {
+          this.asking.delete(question);
+          this.onAnswer();
+        });
+      this.asking.add(question);
+    }
+    return nextAt;
+  }
+
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await Promise.all(this.asking);
+  }
+}
