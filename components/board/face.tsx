@@ -8,6 +8,7 @@ import { Age } from "@/components/ui/age";
 import { Link } from "@/components/ui/link";
 import { Dot, TONE_TEXT, type Tone } from "@/components/ui/notice";
 import type { CardFace, WhyView } from "@/lib/model/views/card";
+import { Mark } from "./mark";
 
 export const Face = memo(function Face({ card }: { card: CardFace }): ReactNode {
   return (
@@ -20,8 +21,9 @@ export const Face = memo(function Face({ card }: { card: CardFace }): ReactNode 
         <h3 dir="auto" className="wrap-anywhere line-clamp-2 font-medium leading-4.5">
           {card.title}
         </h3>
-        <span className="truncate text-muted text-xs">
-          <bdi>{card.assignee ?? (card.reference ? "For everyone" : "Unassigned")}</bdi>
+        <span className="flex items-center justify-between gap-1.5 text-muted text-xs">
+          <bdi className="truncate">{card.assignee ?? (card.reference ? "For everyone" : "Unassigned")}</bdi>
+          <Mark mark={card.mark} />
         </span>
         {card.status !== "done" && (card.run ? <RunLine card={card} run={card.run} /> : <WhyLine card={card} />)}
       </Link>

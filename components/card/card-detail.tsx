@@ -11,7 +11,10 @@ import { Link } from "@/components/ui/link";
 import { Markdown } from "@/components/ui/markdown";
 import { Asks } from "./asks";
 import { Attachments } from "./attachments";
+import { Breaker } from "./breaker";
+import { Checks } from "./checks";
 import { EditButton } from "./edit";
+import { Goal } from "./goal";
 import { Handoffs } from "./handoff";
 import { Intents } from "./intents";
 import { Links } from "./links";
@@ -47,14 +50,17 @@ export function CardDetail({ board, id, askedRun }: { board: string; id: string;
           <WhyPanel card={card}>
             <Moves card={card} />
           </WhyPanel>
+          <Breaker card={card} />
           <Asks card={card} />
           <Proposals card={card} />
+          <Goal card={card} />
           <Handoffs card={card} />
           <Intents card={card} />
           <CardRuns runs={card.runs} asked={askedRun} />
         </div>
         <aside className="flex min-w-0 flex-col gap-5 lg:row-span-2 [&_header>button]:-me-2">
           <Properties card={card} />
+          <Checks card={card} />
           <Links card={card} />
           <Attachments card={card} />
         </aside>

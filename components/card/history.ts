@@ -1,4 +1,5 @@
 import { OUTCOME_LOOKS } from "@/components/run/outcomes";
+import type { Verdict } from "@/lib/model/checks";
 import { FAULTS, type Fault } from "@/lib/model/outcomes";
 import type { CommentView, EventView } from "@/lib/model/views/history";
 
@@ -27,6 +28,13 @@ const UNTOLD = new Set([
   "usage",
   "watchers_changed",
 ]);
+
+const VERDICT_WORDS: Record<Verdict["verdict"], string> = {
+  done: "the work is done",
+  continue: "there is more to do",
+  wait: "the work has to wait",
+  blocked: "the goal cannot be reached",
+};
 
 /** Each follows the actor's name. */
 const DEEDS: Record<string, Wording> = {
@@ -61,6 +69,11 @@ const DEEDS: Record<string, Wording> = {
   proposal_accepted: "accepted the proposal",
   proposal_declined: "declined the proposal",
   swarm_created: "started a swarm",
+  checks_changed: "changed what the card must pass",
+  overridden: "passed the hand-off without its checks",
+  goal_paused: "paused the goal",
+  taken_over: "took the card over",
+  granted: "granted the card more budget",
   attached: ({ filename }) => `attached ${filename}`,
   attachment_removed: ({ filename }) => `removed ${filename}`,
 };
@@ -79,7 +92,15 @@ const HAPPENINGS: Record<string, Wording> = {
   skipped_nonspawnable: "The card could not start",
   assignee_told: ({ assignee }) => `The card is in the inbox of ${assignee}`,
   assignee_found: ({ assignee }) => `${assignee} now exists, and can take the card`,
-  handoff_refused: "The hand-off failed a check, and went back to the worker",
+  checks_started: "The hand-off’s checks started",
+  handoff_refused: "The hand-off failed a check, and was sent back",
+  judging: "The judge was asked",
+  judged: ({ verdict, model }) => `The judge, ${model}, found that ${VERDICT_WORDS[verdict as Verdict["verdict"]]}`,
+  judge_failed: "The judge gave no usable verdict",
+  contract_pending: "The card waits for GitHub’s checks",
+  parked: "The run waits, and spends no turns",
+  resumed: "The wait is over, and the run goes on",
+  budget_warning: "A budget is nearly spent",
   gave_up: "The card reached a limit, and was blocked",
   workspace_removed: "Its workspace was removed",
   workspace_left: "Its workspace was left in place",

@@ -6,6 +6,7 @@ import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import type { Submit } from "@/components/ui/form";
 import { Menu, MenuItem } from "@/components/ui/menu";
+import { override, pauseGoal, takeOver } from "./check-moves";
 import { archive, block, promote, schedule, unblock } from "./hold-moves";
 import type { MoveForm } from "./move-form";
 import { approve, reject, reopen, requestChanges } from "./review-moves";
@@ -23,6 +24,9 @@ const MOVES = [
   block,
   schedule,
   reclaim,
+  pauseGoal,
+  takeOver,
+  override,
   reopen,
   reject,
   archive,

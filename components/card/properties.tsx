@@ -26,7 +26,7 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
     Skills: task.skills.join(", "),
     Folder: task.workspace_kind !== "scratch" && (task.workspace_path ?? task.repository),
     Branch: task.branch_name,
-    Checks: task.verifier && (task.reviews ?? "Its parents' work"),
+    Verifies: task.verifier && (task.reviews ?? "Its parents' work"),
     "Made from": task.origin,
     Watchers: card.watchers.join(", "),
   };

@@ -7,6 +7,8 @@ export interface Standing {
   can(permission: Permission): boolean;
   /** May edit and cancel it. */
   tends: boolean;
+  /** May change what it must pass. */
+  setsChecks: boolean;
   /** May claim it and hand it off. */
   works: boolean;
   /** Holds its open run. */
@@ -25,13 +27,15 @@ export function useStanding({ task, runs, events, requested_by_caller, submitted
   const run = runs.find((candidate) => candidate.id === task.current_run_id);
   const claimedFrom = events.findLast((event) => event.kind === "claimed")?.payload?.source_status;
   const tends = can("route") || (can("tend") && requested_by_caller);
+  const underReview = task.status === "review" || (task.status === "running" && claimedFrom === "review");
   const clearers = { requester: tends, orchestrator: can("route"), reviewer: can("review") };
   return {
     can,
     tends,
+    setsChecks: tends && !task.reference && !underReview && task.status !== "done" && task.status !== "archived",
     works: can("route") || (can("comment") && task.assignee === me.name),
     isWorker: run?.host === null && run.claimed_by === me.name,
-    underReview: task.status === "review" || (task.status === "running" && claimedFrom === "review"),
+    underReview,
     releases: !task.reference && clearers[task.hold?.clearer ?? "orchestrator"],
     approves: can("approve") && !submitted_by_caller,
   };

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { toneOf } from "@/components/board/face";
+import { Mark } from "@/components/board/mark";
 import type { CardDetails } from "@/components/data/queries";
 import { useWhy } from "@/components/data/session";
 import { useActivity } from "@/components/live/activity";
@@ -26,6 +27,7 @@ export function WhyPanel({ card: { face, task }, children }: { card: CardDetails
     >
       <div className="flex flex-wrap items-center gap-x-3">
         <StatusLabel status={task.status} />
+        <Mark mark={task.mark} />
         {!task.hold && why.reason !== STATUS_LOOKS[task.status].label && (
           <span dir="auto" className={clsx("wrap-anywhere min-w-0", face.run && "flex-1 truncate")}>
             {why.reason}

@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
+import { toast } from "sonner";
 import type { CardDetails } from "@/components/data/queries";
 import { AssigneeField } from "@/components/fleet/assignee-field";
 import { Checkbox, FieldGroup, TextArea } from "@/components/ui/fields";
 import { canMove } from "@/lib/model/moves";
-import type { Input } from "@/lib/operations/types";
+import type { Input, Output } from "@/lib/operations/types";
 import { type MoveCall, type MoveForm, runGuard } from "./move-form";
 import type { Standing } from "./standing";
 
@@ -26,18 +27,20 @@ export const complete: MoveForm = {
   ...handsOff,
   label: "Complete",
   describe: (card, standing) =>
+    checksWarning(card) +
     (card.needs_review
       ? "It needs a reviewer’s approval, so it goes to review."
-      : "It is done, and cards that wait for it can start.") + takeoverWarning(card, standing),
+      : "It is done, and cards that wait for it can start.") +
+    takeoverWarning(card, standing),
   fields: (card) => <HandoffFields card={card} />,
-  submit: (call, standing) => call.perform("cards.complete", handoffOf(call, standing)),
+  submit: (call, standing) => call.perform("cards.complete", handoffOf(call, standing)).then(sayIfChecked),
 };
 
 export const requestReview: MoveForm = {
   ...handsOff,
   label: "Request review",
   describe: (card, standing) =>
-    `It waits until a reviewer other than you approves it.${takeoverWarning(card, standing)}`,
+    `${checksWarning(card)}It waits until a reviewer other than you approves it.${takeoverWarning(card, standing)}`,
   fields: (card) => (
     <>
       <HandoffFields card={card} />
@@ -45,7 +48,9 @@ export const requestReview: MoveForm = {
     </>
   ),
   submit: (call, standing) =>
-    call.perform("cards.requestReview", { ...handoffOf(call, standing), reviewer: call.values.optional("reviewer") }),
+    call
+      .perform("cards.requestReview", { ...handoffOf(call, standing), reviewer: call.values.optional("reviewer") })
+      .then(sayIfChecked),
 };
 
 export const reclaim: MoveForm = {
@@ -81,6 +86,14 @@ function HandoffFields({ card }: { card: CardDetails }): ReactNode {
       )}
     </>
   );
+}
+
+function checksWarning({ task }: CardDetails): string {
+  return task.gates.length > 0 || task.goal_mode ? "What follows holds only if its checks pass. " : "";
+}
+
+function sayIfChecked({ handoff }: Output<"cards.complete">): void {
+  if (handoff === "submitted") toast.info("Your hand-off is being checked. The card moves on if it passes.");
 }
 
 function takesOver({ task }: CardDetails, { isWorker }: Standing): boolean {

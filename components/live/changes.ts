@@ -53,6 +53,7 @@ export class ChangeApplier {
 function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): OperationName[] {
   if (task_id === null) {
     if (/^(person|token)_/.test(kind)) return ["users.list", "tokens.list", "me.show", "fleet.status"];
+    if (kind.startsWith("gate_")) return ["gates.list", "cards.show"];
     if (/^model_(added|updated|removed)$/.test(kind)) return ["models.list"];
     return ["fleet.status", "boards.list", "review.queue", "attention.list"];
   }

@@ -1,3 +1,5 @@
+import { type Consequence, clausesOf, gatesOf } from "@/components/card/check-fields";
+import { linesOf } from "@/components/card/lines";
 import { requireAttachable, upload } from "@/components/data/api";
 import type { Perform } from "@/components/data/operations";
 import { showWarnings } from "@/components/ui/button";
@@ -28,6 +30,15 @@ export function draftOf(board: string, values: FormValues): Draft {
     parents: values.words("parents"),
     ...(values.optional("repository") && { workspace_kind: "worktree", workspace_path: values.optional("repository") }),
     triage: values.checked("triage"),
+    gates: gatesOf(values),
+    consequence: values.choice<Consequence>("consequence"),
+    ...(values.checked("goal_mode") && {
+      goal_mode: true,
+      goal: { ...clausesOf(values), criteria: linesOf(values, "criteria") },
+      goal_max_turns: values.number("goal_max_turns"),
+    }),
+    max_usd: values.number("max_usd"),
+    max_tokens: values.number("max_tokens"),
   };
 }
 

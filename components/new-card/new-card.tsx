@@ -20,6 +20,7 @@ import { formatBytes } from "@/lib/model/format";
 import type { BoardView } from "@/lib/model/views/fleet";
 import { type Draft, draftOf, fileCard } from "./file-card";
 import { Outlook } from "./outlook";
+import { ProofFields } from "./proof-fields";
 
 export function NewCard({ board }: { board: BoardView }): ReactNode {
   const router = useRouter();
@@ -87,6 +88,7 @@ export function NewCard({ board }: { board: BoardView }): ReactNode {
             </Button>
           ))}
         </div>
+        <ProofFields board={board} goalMode={draft.goal_mode} />
         <MoreOptions>
           <PriorityAndTenant />
           <TextField

@@ -22,6 +22,7 @@ const API_LABELS: Record<ModelApi, string> = { openai: "OpenAI-compatible", anth
 const ROLE_LABELS: Record<ModelRole, string> = {
   specify: "Specify: sharpen a card",
   decompose: "Decompose: split a card between lanes",
+  judge: "Judge: read a hand-off’s evidence, and say whether it is done",
 };
 const PRICES = [
   ["input_price", "Input price"],
@@ -50,7 +51,7 @@ export function Models(): ReactNode {
     <Section title="Models" actions={add}>
       {!models && <Pending query={query} />}
       {models?.length === 0 && (
-        <Notice>No models. Muster asks one to sharpen or split a card; agents in lanes bring their own.</Notice>
+        <Notice>No models. Muster asks one to judge, sharpen or split a card; agents in lanes bring their own.</Notice>
       )}
       {models && models.length > 0 && (
         <Rows>

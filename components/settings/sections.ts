@@ -3,6 +3,7 @@ import { type Actor, can } from "@/lib/model/access";
 export const SECTION_LABELS = {
   boards: "Boards",
   lanes: "Lanes",
+  gates: "Gates",
   models: "Models",
   network: "Network",
   people: "People",
@@ -10,7 +11,7 @@ export const SECTION_LABELS = {
 };
 export type SettingsSection = keyof typeof SECTION_LABELS;
 
-const FOR_ADMINS: SettingsSection[] = ["models", "network", "people"];
+const FOR_ADMINS: SettingsSection[] = ["gates", "models", "network", "people"];
 
 export function sectionsFor(actor: Pick<Actor, "permissions">): SettingsSection[] {
   return (Object.keys(SECTION_LABELS) as SettingsSection[]).filter(

@@ -7,6 +7,7 @@ import { Link } from "@/components/ui/link";
 import type { Result } from "@/lib/model/errors";
 import { Account } from "./account";
 import { Boards } from "./boards";
+import { Gates } from "./gates";
 import { Lanes } from "./lanes";
 import { Models } from "./models";
 import { NetworkSettings } from "./network";
@@ -36,6 +37,7 @@ export function Settings({
       </nav>
       {section === "boards" && <Boards />}
       {section === "lanes" && <Lanes />}
+      {section === "gates" && <Gates />}
       {section === "models" && <Models />}
       {section === "network" && <NetworkSettings />}
       {section === "people" && <People />}

@@ -48,7 +48,7 @@ describe.each([
       [["create", "x", "--max-runtime", "soon"], 2, /90s/],
       [["create", "x", "--max-retries", "0"], 2, /at least 1/],
       [["create", "x", "--priority", "1.5"], 2, /whole number/],
-      [["create", "x", "--workspace", "worktree"], 2, /dir:PATH/],
+      [["create", "x", "--workspace", "worktree:relative"], 2, /dir:PATH/],
       [["complete", id, "--metadata", "[1]"], 2, /JSON object/],
       [["complete", id, "t_1", "--summary", "s"], 2, /one at a time/],
       [["show", id, "--state-type", "status"], 2, /both/],

@@ -58,6 +58,10 @@ export function runIdOption(): Option<"--run-id <id>", undefined, undefined, num
   return new Option("--run-id <id>", "refuse unless this is the card's open run").argParser(atLeast(1));
 }
 
+export function noWaitOption(): Option<"--no-wait"> {
+  return new Option("--no-wait", "return at once, instead of waiting for the hand-off's checks");
+}
+
 export function idsOption(): Option<"--ids <ids...>"> {
   return new Option("--ids <ids...>", "further cards to do the same to");
 }

@@ -26,7 +26,10 @@ export function handedOff(card: Output<"cards.complete">, input: unknown, caller
   return {
     task_id: card.id,
     status: "submitted",
-    next: "Your hand-off is stored, and is checked once you stop. End your turn now, and change nothing more.",
+    next:
+      caller.self.card === card.id
+        ? "Your hand-off is stored, and is checked once you stop. End your turn now, and change nothing more."
+        : "The hand-off is being checked, and the card is not done yet. kanban_show gives the outcome in its last run.",
   };
 }
 
@@ -59,6 +62,11 @@ function clipTexts(record: object): object {
 /** Hermes' keys. Long texts are cut here, because the context holds them too. */
 export function shown(card: Output<"cards.show">, context: string): object {
   const cut = (text: string | null): string | null => text && clip(text, SHOWN.characters);
+  const checks = (card.handoffs.at(-1)?.checks ?? []).map(({ name, passed, detail }) => ({
+    name,
+    passed,
+    ...(!passed && { detail: clip(detail, SHOWN.lineCharacters) }),
+  }));
   return {
     task: compact({ ...card.task, body: cut(card.task.body), result: cut(card.task.result) }),
     parents: card.parents,
@@ -72,6 +80,7 @@ export function shown(card: Output<"cards.show">, context: string): object {
       .map(({ id, profile, status, outcome, summary, error, metadata }) =>
         compact({ id, profile, status, outcome, summary: cut(summary), error: cut(error), metadata }),
       ),
+    ...(checks.length > 0 && { checks }),
     ...(!card.why.moving && { why: compact(card.why) }),
     worker_context: context,
   };

@@ -7,6 +7,13 @@ import { addLane } from "@/lib/lanes";
 import { ordersCsv } from "./orders";
 import { BOARD, CARDS, LANES, type SampleLane, WORKER_COMMAND } from "./plan";
 import { clearSample } from "./remove";
+import { discardRepository, makeRepository } from "./repository";
+
+interface Materials {
+  orders: StagedBlob;
+  repository: string | null;
+  used: boolean;
+}
 
 export const addSample = write({
   summary: "Add the sample board, with its lanes. If it is there already, nothing changes",
@@ -14,10 +21,16 @@ export const addSample = write({
   access: ["install"],
   input: z.strictObject({}),
   output: z.object({ board: z.string().describe("Its slug"), added: z.boolean() }),
-  prepare: (ctx): Promise<StagedBlob> =>
-    receiveUpload({ ...ctx, upload: [Buffer.from(ordersCsv(ctx.app.clock.now()))] }),
-  cleanUp: discardBlob,
-  async run(ctx, _input, orders) {
+  prepare: async (ctx): Promise<Materials> => ({
+    repository: await makeRepository(ctx.app),
+    orders: await receiveUpload({ ...ctx, upload: [Buffer.from(ordersCsv(ctx.app.clock.now()))] }),
+    used: false,
+  }),
+  cleanUp({ orders, repository, used }) {
+    discardBlob(orders);
+    if (repository && !used) discardRepository(repository);
+  },
+  async run(ctx, _input, materials) {
     const earlier = await ctx.db.board.findFirst({ where: { sample: true } });
     if (earlier && !earlier.archivedAt) {
       const hasCards = await ctx.db.card.findFirst({ where: { boardSlug: earlier.slug, hiddenAt: null } });
@@ -28,7 +41,8 @@ export const addSample = write({
     // A board that was archived by hand still has its old cards and lanes.
     await clearSample(ctx, board);
     await ctx.db.board.update({ where: { slug: board }, data: { sample: true, pausedAt: null, pauseReason: null } });
-    await makeCards(ctx, board, await makeLanes(ctx), orders);
+    await makeCards(ctx, board, await makeLanes(ctx), materials);
+    materials.used = true;
     return { board, added: true };
   },
 });
@@ -59,12 +73,18 @@ async function makeCards(
   ctx: WriteContext,
   board: string,
   lanes: Map<string, string>,
-  orders: StagedBlob,
+  { orders, repository }: Materials,
 ): Promise<void> {
   const ids = new Map<string, string>();
   for (const { key, after, lane, wakeIn, ...planned } of CARDS) {
+    if (planned.repository && !repository) continue;
+    const place = planned.repository && { workspace_path: repository };
     const links = { assignee: lane && lanes.get(lane), parents: after && [ids.get(after)] };
-    const { id } = await createCard.run(ctx, createCard.input.parse({ board, ...planned.card, ...links }), undefined);
+    const { id } = await createCard.run(
+      ctx,
+      createCard.input.parse({ board, ...planned.card, ...place, ...links }),
+      undefined,
+    );
     if (key) ids.set(key, id);
     if (planned.orders) await storeAttachment(ctx, await loadCard(ctx, { id }), orders, { filename: "orders.csv" });
     if (wakeIn) await scheduleCard.run(ctx, scheduleCard.input.parse({ id, wake_in: wakeIn }), undefined);

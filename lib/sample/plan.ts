@@ -9,6 +9,7 @@ export const BOARD = {
 export const LANES = {
   analyst: { slots: 2, description: "Checks and totals the order export" },
   writer: { slots: 1, description: "Turns figures into reports and notes" },
+  developer: { slots: 1, description: "Fixes the shop's code" },
   ops: { slots: 1, description: "Looks after this machine" },
 };
 export type SampleLane = keyof typeof LANES;
@@ -22,6 +23,8 @@ interface PlannedCard {
   lane?: SampleLane;
   /** The order export is attached to it. */
   orders?: true;
+  /** It works in the sample's repository, and is left out where there is no git. */
+  repository?: true;
   wakeIn?: string;
   /** The card's skill tells the worker which of its jobs to do. */
   card: Omit<z.input<typeof createCard.input>, "board">;
@@ -32,7 +35,8 @@ const GUIDE = `This board belongs to an invented shop, but the work is real: eac
 1. **Watch** the order export being checked. Open a running card to follow its log. The cards that wait for it start by themselves, with its hand-off.
 2. **Answer** the card in Blocked. Its worker needs an amount, and starts again with yours.
 3. **Review** the sales report. Send it back with "add the top 3 products", read the new draft, then approve it. That releases the note to the team.
-4. **Promote** the card in Triage, if you want it done.
+4. **Read the diff** of the shipping fix, if this machine has git. Its worker first says that all tests pass. The card's gate runs them, finds that false, and sends it back, so only the real fix reaches review. Once a model is set in Settings, a judge is added to the gate: it reads the evidence of each new card in goal mode or of higher consequence.
+5. **Promote** the card in Triage, if you want it done.
 
 For work of your own, add a lane and assign a card to it:
 
@@ -63,6 +67,19 @@ export const CARDS: readonly PlannedCard[] = [
       title: "Check disk, memory and load on the server",
       body: "Take a few readings, and say whether there is room for more workers.",
       skills: ["check-machine"],
+    },
+  },
+  {
+    lane: "developer",
+    repository: true,
+    card: {
+      title: "Fix free shipping for orders of $50 or more",
+      body: "Customers are charged for shipping that should be free. The tests in `shipping.test.mjs` must pass.",
+      skills: ["fix-shipping"],
+      gates: ["node --test shipping.test.mjs"],
+      workspace_kind: "worktree",
+      review: true,
+      priority: 1,
     },
   },
   {

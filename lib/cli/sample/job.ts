@@ -13,6 +13,8 @@ export interface Bench {
   answers: string[];
   /** What reviewers said when they sent the card back, oldest first. */
   feedback: string[];
+  /** How many of the card's hand-offs failed a check. */
+  refusals: number;
 }
 
 export interface Finished {

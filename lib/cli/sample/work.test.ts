@@ -11,6 +11,8 @@ async function createSample() {
   const { owner, show } = cli;
   await owner.call("sample.add", {});
   const cards = await owner.call("cards.list", { board: "sample" });
+  // Its gate needs a runner, so it is tried end to end.
+  await owner.call("cards.archive", { id: cards.find((card) => card.skills[0] === "fix-shipping").id });
   const download = async (id: number) => (await owner.download("attachments.download", { attachment_id: id })).content;
 
   async function work(id: string) {
@@ -68,7 +70,12 @@ test("the sample's cards work on their input, and heed the people who answer and
   const above = orders.filter((cells) => Number(cells[5]) > 1000).length;
   expect((await show(large)).handoffs[0].metadata).toEqual({ threshold: 1000, orders: above });
   expect((await show(idOf("refund-rates"))).latest_summary).toMatch(/^Office chair is refunded most/);
-  expect((await owner.call("boards.show", { board: "sample" })).counts).toEqual({ done: 8, scheduled: 1, todo: 1 });
+  expect((await owner.call("boards.show", { board: "sample" })).counts).toEqual({
+    archived: 1,
+    done: 8,
+    scheduled: 1,
+    todo: 1,
+  });
   const done = await owner.call("cards.list", { board: "sample", status: "done" });
   for (const card of done) expect((await show(card.id)).handoffs.at(-1).artifacts).toHaveLength(1);
 });

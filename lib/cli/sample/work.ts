@@ -6,6 +6,7 @@ import { declareArtifacts } from "../input/artifacts";
 import { usageError } from "../options";
 import type { Session } from "../session";
 import { cleanOrders, largeOrders, refundRates, repeatCustomers, totalRevenue } from "./analyst";
+import { fixShipping } from "./developer";
 import type { Bench, Finished, Job } from "./job";
 import { checkMachine } from "./ops";
 import { draftNote, writeReport } from "./writer";
@@ -20,6 +21,7 @@ const JOBS = new Map<string | undefined, Job>([
   ["write-report", writeReport],
   ["draft-note", draftNote],
   ["check-machine", checkMachine],
+  ["fix-shipping", fixShipping],
 ]);
 
 /** A worker like any other: it has only its run's token, its workspace and its inputs. */
@@ -43,7 +45,7 @@ export async function workOnSampleCard(session: Session, paceSeconds: number): P
 
 function benchFor(
   session: Session,
-  { task: card, parents, comments }: Output<"cards.show">,
+  { task: card, parents, comments, events }: Output<"cards.show">,
   paceSeconds: number,
 ): Bench {
   const { MUSTER_WORKSPACE: workspace, MUSTER_INPUTS: inputs = "" } = session.io.env;
@@ -56,6 +58,7 @@ function benchFor(
     feedback: comments
       .filter(({ move }) => move === "request_changes" || move === "reopen_review")
       .map(({ body }) => body),
+    refusals: events.filter(({ kind }) => kind === "handoff_refused").length,
     async step(note) {
       await session.print.lines(note);
       await session.call("cards.heartbeat", { ...session.guardedCard(), note });

@@ -2,13 +2,15 @@ import { homedir } from "node:os";
 import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { CLEARERS, EFFORTS } from "@/lib/model/statuses";
 import type { Input } from "@/lib/operations/types";
+import { clausesFrom, withCheckOptions } from "../input/checks";
 import { bodyFrom } from "../input/files";
 import { atLeast, integer, nullIfNone, repeated } from "../options";
 import { verb } from "../program";
 import type { Session } from "../session";
+import { dollars } from "./budget";
 
 export function createVerb(program: Command, session: Session): void {
-  verb(program, "create", "Create a card")
+  withCheckOptions(verb(program, "create", "Create a card"))
     .argument("<title>")
     .option("--body <text>", "what is to be done")
     .option("--body-file <file>", "read the body from a file, or - for standard input")
@@ -32,6 +34,10 @@ export function createVerb(program: Command, session: Session): void {
     .addOption(new Option("--clearer <who>", "who may release a card that starts blocked").choices(CLEARERS))
     .option("--review", "a reviewer must approve the result")
     .option("--no-review", "no reviewer need approve it, whatever the board's policy")
+    .option("--goal", "keep working, turn after turn, until the checks say that it is done")
+    .option("--goal-max-turns <count>", "20 unless given", atLeast(1))
+    .option("--max-tokens <count>", "the budget of the card with its descendants", atLeast(1))
+    .option("--max-usd <dollars>", "the same, in money", dollars)
     .option("--keep-processes", "after a success, leave what the worker started running")
     .option("--idempotency-key <key>", "if an unarchived card on the board has this key, return that card")
     .option("--max-runtime <duration>", "such as 300, 90s, 30m, 2h or 1d")
@@ -42,6 +48,7 @@ export function createVerb(program: Command, session: Session): void {
     .option("--provider <provider>", "the model's provider")
     .addOption(new Option("--reasoning-effort <effort>", "how hard the model thinks").choices(EFFORTS))
     .action(async (title, options) => {
+      const clauses = clausesFrom(options);
       const card = await session.call("cards.create", {
         board: session.board,
         title,
@@ -63,6 +70,15 @@ export function createVerb(program: Command, session: Session): void {
         block_reason: options.reason,
         block_clearer: options.clearer,
         review: options.review,
+        gates: options.gate,
+        gate_timeout: options.gateTimeout,
+        consequence: options.consequence,
+        completion_contract: options.completionContract,
+        goal_mode: options.goal,
+        goal: (clauses || options.criterion) && { ...clauses, criteria: options.criterion },
+        goal_max_turns: options.goalMaxTurns,
+        max_tokens: options.maxTokens,
+        max_usd: options.maxUsd,
         keep_processes: options.keepProcesses,
         idempotency_key: options.idempotencyKey || undefined,
         max_runtime_seconds: options.maxRuntime,

@@ -1,12 +1,14 @@
 import type { Command } from "@commander-js/extra-typings";
 import type { Input, Output } from "@/lib/operations/types";
+import { awaitChecks } from "../await-checks";
+import { insideWorker } from "../identity";
 import { declareArtifacts } from "../input/artifacts";
 import { type HandoffOptions, type HandoffText, readHandoff, withHandoffOptions } from "../input/handoff";
-import { list, repeated, runIdOption, usageError } from "../options";
+import { list, noWaitOption, repeated, runIdOption, usageError } from "../options";
 import { writeVerb } from "../program";
 import type { Session } from "../session";
 
-type HandInOptions = HandoffOptions & { artifact?: string[]; createdCards?: string[]; force?: true };
+type HandInOptions = HandoffOptions & { artifact?: string[]; createdCards?: string[]; force?: true; wait: boolean };
 
 export function handoffVerbs(program: Command, session: Session): void {
   withHandInOptions(writeVerb(program, "complete", "Hand off cards as finished. On a card in review, this approves it"))
@@ -19,8 +21,13 @@ export function handoffVerbs(program: Command, session: Session): void {
       const text = await readHandoff(session, options);
       await session.eachCard(
         ids,
-        async (id) => session.write("cards.complete", await handIn(session, id, text, options)),
-        formatHandoff,
+        async (id) =>
+          awaitChecks(
+            session,
+            await session.write("cards.complete", await handIn(session, id, text, options)),
+            options,
+          ),
+        (card) => formatHandoff(session, card),
       );
     });
 
@@ -30,7 +37,7 @@ export function handoffVerbs(program: Command, session: Session): void {
     .action(async (id, options) => {
       const input = await handIn(session, id, await readHandoff(session, options), options);
       const card = await session.write("cards.requestReview", { ...input, reviewer: options.reviewer });
-      await session.report(card, formatHandoff);
+      await session.report(await awaitChecks(session, card, options), (latest) => formatHandoff(session, latest));
     });
 }
 
@@ -39,6 +46,7 @@ function withHandInOptions(command: Command): Command<[], HandInOptions> {
     .option("--artifact <path>", "a file to keep with the hand-off; repeatable", repeated)
     .option("--created-cards <ids>", "cards made on the way, which are verified", list)
     .option("--force", "stop someone else's run first; it skips no hold, dependency or check")
+    .addOption(noWaitOption())
     .addOption(runIdOption());
 }
 
@@ -53,7 +61,11 @@ async function handIn(
   return { ...ref, ...text, ...declared, created_cards: createdCards, force };
 }
 
-function formatHandoff({ id, handoff, status }: Output<"cards.complete">): string {
-  if (handoff === "submitted") return `Submitted ${id}. The hand-off is checked once this worker has stopped.`;
+export function formatHandoff({ io }: Session, { id, handoff, status }: Output<"cards.complete">): string {
+  if (handoff === "submitted") {
+    return insideWorker(io)
+      ? `Submitted ${id}. The hand-off is checked once this worker has stopped.`
+      : `Submitted ${id}. \`muster checks ${id}\` shows how its checks end.`;
+  }
   return status === "review" ? `Handed off ${id} for review` : `Completed ${id}`;
 }

@@ -2,21 +2,27 @@ import { type Command, Option } from "@commander-js/extra-typings";
 import { isRefusal } from "@/lib/model/errors";
 import { BLOCK_KINDS, CLEARERS } from "@/lib/model/statuses";
 import type { CardView } from "@/lib/model/views/card";
-import { idsOption, runIdOption } from "../options";
+import { awaitChecks } from "../await-checks";
+import { idsOption, noWaitOption, runIdOption } from "../options";
 import { writeVerb } from "../program";
 import type { Session } from "../session";
 import { formatTime, oneLine } from "../text";
+import { formatHandoff } from "./handoff";
 
 export function holdVerbs(program: Command, session: Session): void {
   withReason(writeVerb(program, "block", "Hold a card until someone clears it"))
     .addOption(new Option("--kind <kind>", "what it waits for").choices(BLOCK_KINDS))
     .addOption(new Option("--clearer <who>", "who may release it").choices(CLEARERS))
+    .addOption(noWaitOption())
     .addOption(runIdOption())
     .action(async (first, words, { kind, clearer, ...options }) => {
       const { ids, reason } = targets(session, first, words, options);
-      const block = (id: string): Promise<CardView> =>
-        session.write("cards.block", { ...session.guardedCard(id), reason, kind, clearer });
-      await session.eachCard(ids, block, formatBlocked);
+      const block = async (id: string): Promise<CardView> => {
+        const card = await session.write("cards.block", { ...session.guardedCard(id), reason, kind, clearer });
+        // Only a "review-required:" hand-off leaves the card running.
+        return card.status === "running" ? awaitChecks(session, { ...card, handoff: "submitted" }, options) : card;
+      };
+      await session.eachCard(ids, block, (card) => formatBlocked(session, card));
     });
 
   withReason(writeVerb(program, "schedule", "Park a card until a time, or until it is unblocked"))
@@ -105,8 +111,10 @@ function targets(
   return { ids: [id, ...ids], reason: [text, reason].filter(Boolean).join(" ") || undefined };
 }
 
-function formatBlocked({ id, status, hold }: CardView): string {
+function formatBlocked(session: Session, card: CardView): string {
+  const { id, status, hold } = card;
   if (hold)
     return `Blocked ${id}: ${oneLine(hold.reason)}${hold.needs_person ? " (only a person can release it)" : ""}`;
-  return status === "todo" ? `${id} waits in todo for its parents` : `Handed off ${id} for review`;
+  if (status === "todo") return `${id} waits in todo for its parents`;
+  return formatHandoff(session, { ...card, handoff: status === "running" ? "submitted" : "applied" });
 }

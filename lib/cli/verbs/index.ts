@@ -2,9 +2,13 @@ import type { Verbs } from "../program";
 import { askVerbs } from "./asks";
 import { attachmentVerbs } from "./attachments";
 import { boardVerbs } from "./boards";
+import { budgetVerbs } from "./budget";
+import { checkVerbs } from "./checks";
 import { createVerb } from "./create";
 import { editVerbs } from "./edit";
 import { eventVerbs } from "./events";
+import { gateVerbs } from "./gates";
+import { goalVerbs } from "./goal";
 import { graphVerb } from "./graph";
 import { handoffVerbs } from "./handoff";
 import { holdVerbs } from "./holds";
@@ -36,6 +40,7 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Routing: [routeVerbs, holdVerbs],
   Orchestration: [graphVerb, swarmVerb, proposalVerbs],
   Work: [workVerbs, handoffVerbs, intentVerb, mcpVerb],
+  Checks: [checkVerbs, goalVerbs, gateVerbs, budgetVerbs],
   Review: [reviewVerbs, askVerbs],
   Watching: [overviewVerbs, eventVerbs, logVerb, watcherVerbs],
   Settings: [boardVerbs, laneVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],

@@ -3,6 +3,7 @@ import { firstLine, formatAge } from "@/lib/model/format";
 import type { WhyView } from "@/lib/model/views/card";
 import type { RunView } from "@/lib/model/views/history";
 import type { Output } from "@/lib/operations/types";
+import { checkFacts, formatChecks } from "../evidence";
 import { usageError } from "../options";
 import { verb } from "../program";
 import type { Session } from "../session";
@@ -90,6 +91,7 @@ function formatDetail(detail: Output<"cards.show">): string[] {
       skills: card.skills.join(", "),
       model: [card.provider_override, card.model_override].filter(Boolean).join(" "),
       "needs review": detail.needs_review,
+      ...checkFacts(card),
       created: `${formatTime(card.created_at)} by ${card.created_by}`,
       started: card.started_at && formatTime(card.started_at),
       completed: card.completed_at && formatTime(card.completed_at),
@@ -102,10 +104,7 @@ function formatDetail(detail: Output<"cards.show">): string[] {
     ...section("Result", card.result),
     ...section("Latest summary", detail.latest_summary === card.result ? null : detail.latest_summary),
     ...section("Metadata", handoff?.metadata ? JSON.stringify(handoff.metadata, null, 2) : null),
-    ...section(
-      "Checks",
-      handoff?.checks.map((check) => oneLine(`${check.passed ? "passed" : "FAILED"}  ${check.name}`)) ?? null,
-    ),
+    ...formatChecks(card, handoff),
     ...section("Attachments", detail.attachments.map(formatAttachment)),
     ...section(`Comments (${comments.length})`, thread),
     ...section(`Runs (${runs.length})`, runs.length > 0 ? formatRuns(runs) : null),

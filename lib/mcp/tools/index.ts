@@ -1,5 +1,6 @@
 import type { Tool } from "../tool";
 import { CARD_TOOLS } from "./cards";
+import { CHECK_TOOLS } from "./checks";
 import { FILE_TOOLS } from "./files";
 import { INTENT_TOOL } from "./intent";
 import { OVERSIGHT_TOOLS } from "./oversight";
@@ -13,5 +14,6 @@ export const TOOLS: Tool[] = [
   ...CARD_TOOLS,
   ...REVIEW_TOOLS,
   ...OVERSIGHT_TOOLS,
+  ...CHECK_TOOLS,
   ...PLANNING_TOOLS,
 ];

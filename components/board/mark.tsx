@@ -1,0 +1,18 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/notice";
+
+const MEANINGS: Record<string, string> = {
+  unjudged: "The judge could not be reached, and the card went on without its verdict",
+  overridden: "An admin passed the hand-off without its checks",
+};
+
+/** Says that a card got past with less than its checks ask for. */
+export function Mark({ mark }: { mark?: string | null }): ReactNode {
+  return (
+    mark && (
+      <span title={MEANINGS[mark]} className="flex">
+        <Badge tone="warn">{mark}</Badge>
+      </span>
+    )
+  );
+}

@@ -1,0 +1,39 @@
+import type { CardDetails } from "@/components/data/queries";
+import { TextArea } from "@/components/ui/fields";
+import { always, type MoveForm } from "./move-form";
+import { OptionalReason } from "./work-moves";
+
+export const pauseGoal: MoveForm = {
+  label: "Pause goal",
+  main: always,
+  offered: ({ task }, { tends, underReview }) =>
+    task.goal_mode && tends && !underReview && (task.status === "running" || task.status === "ready"),
+  describe: () => "Its worker is stopped, and the card waits until someone releases it. That counts as no failure.",
+  fields: () => <OptionalReason />,
+  submit: ({ id, values, perform }) => perform("cards.pauseGoal", { id, reason: values.optional("reason") }),
+};
+
+export const takeOver: MoveForm = {
+  label: "Take over",
+  main: ({ task }) => task.goal_mode,
+  offered: ({ task }, { tends, isWorker, underReview }) =>
+    task.status === "running" && tends && !isWorker && !underReview,
+  describe: () =>
+    "Its worker is stopped, which counts as no failure, and the card is assigned to you. Its checks still apply.",
+  submit: ({ id, perform }) => perform("cards.takeOver", { id }),
+};
+
+export const override: MoveForm = {
+  label: "Override",
+  danger: true,
+  offered: (card, { can }) => can("administer") && can("approve") && isHeldByChecks(card),
+  describe: () => "The latest hand-off passes without its checks. The card says “overridden”, and keeps your reason.",
+  fields: () => <TextArea name="reason" label="Why the checks do not apply" rows={3} required />,
+  submit: ({ id, values, perform }) => perform("cards.override", { id, reason: values.text("reason") }),
+};
+
+function isHeldByChecks({ task, face, handoffs }: CardDetails): boolean {
+  if (task.status === "done" || task.status === "review" || task.status === "archived") return false;
+  if (face.run) return face.run.phase === "judging" || face.run.phase === "waiting";
+  return handoffs.findLast(({ kind }) => kind !== "progress")?.accepted === false;
+}

@@ -1,0 +1,91 @@
+import { X } from "lucide-react";
+import { Fragment, type ReactNode } from "react";
+import { usePerform } from "@/components/data/operations";
+import type { CardDetails } from "@/components/data/queries";
+import { ActionButton } from "@/components/ui/button";
+import { FormButton } from "@/components/ui/dialog";
+import { TextField } from "@/components/ui/fields";
+import { Form, FormError, SubmitButton } from "@/components/ui/form";
+import { Section } from "@/components/ui/layout";
+import { DEFAULT_GOAL_TURNS } from "@/lib/model/checks";
+import { plural } from "@/lib/model/format";
+import type { CardView } from "@/lib/model/views/card";
+import { CLAUSE_LABELS, CLAUSES, ClauseFields, clausesOf } from "./check-fields";
+import { useStanding } from "./standing";
+
+export function Goal({ card }: { card: CardDetails }): ReactNode {
+  const { id, goal, goal_mode, goal_turns, goal_max_turns } = card.task;
+  const perform = usePerform();
+  const { setsChecks } = useStanding(card);
+  if (!goal_mode && !goal) return null;
+  const actions = (
+    <span className="flex items-center gap-2 text-muted text-xs">
+      {goal_mode && `${goal_turns} of ${plural(goal_max_turns ?? DEFAULT_GOAL_TURNS, "turn")} used`}
+      {setsChecks && (
+        <FormButton
+          button={{ look: "quiet", children: "Edit the goal" }}
+          title="Edit the goal"
+          description="The judge reads it after the next turn."
+          verb="Save"
+          submit={(values, key) => perform("cards.setChecks", { id, goal: clausesOf(values) }, key)}
+        >
+          <ClauseFields goal={goal} />
+        </FormButton>
+      )}
+    </span>
+  );
+  return (
+    <Section title="Goal" actions={actions}>
+      <div className="panel flex flex-col gap-3 p-3.5">
+        <dl className="grid gap-x-4 gap-y-1.5 sm:grid-cols-[auto_minmax(0,1fr)]">
+          {CLAUSES.filter((clause) => clause === "outcome" || goal?.[clause]).map((clause) => (
+            <Fragment key={clause}>
+              <dt className="text-muted">{CLAUSE_LABELS[clause]}</dt>
+              <dd dir="auto" className="wrap-anywhere whitespace-pre-line">
+                {goal?.[clause] || "What the title and details ask for"}
+              </dd>
+            </Fragment>
+          ))}
+        </dl>
+        <Criteria task={card.task} removable={setsChecks} />
+        {setsChecks && (
+          <Form
+            after="reset"
+            className="flex flex-col gap-2"
+            submit={(values, key) => perform("cards.setChecks", { id, add_criteria: [values.text("criterion")] }, key)}
+          >
+            <div className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-2">
+              <TextField name="criterion" label="New criterion" hideLabel placeholder="It must also…" required />
+              <SubmitButton look="plain">Add criterion</SubmitButton>
+            </div>
+            <FormError />
+          </Form>
+        )}
+      </div>
+    </Section>
+  );
+}
+
+function Criteria({ task: { id, goal }, removable }: { task: CardView; removable: boolean }): ReactNode {
+  const perform = usePerform();
+  const numbered = goal?.criteria.map((text, place) => ({ text, number: place + 1 }));
+  return (
+    <ol aria-label="Criteria" className="flex flex-col gap-1 border-t pt-3 empty:hidden">
+      {numbered?.map(({ text, number }) => (
+        <li key={number} className="flex items-center gap-2">
+          <span className="text-muted tabular-nums">{number}.</span>
+          <bdi className="wrap-anywhere min-w-0 flex-1">{text}</bdi>
+          {removable && (
+            <ActionButton
+              look="quiet"
+              aria-label={`Remove criterion ${number}`}
+              action={() => perform("cards.setChecks", { id, remove_criterion: number })}
+            >
+              <X />
+            </ActionButton>
+          )}
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,126 @@
+import type { ReactNode } from "react";
+import { linesOf } from "@/components/card/lines";
+import { useOperation, usePerform } from "@/components/data/operations";
+import { FormButton } from "@/components/ui/dialog";
+import { TextArea, TextField } from "@/components/ui/fields";
+import type { FormValues } from "@/components/ui/form-values";
+import { Command, Rows, Section } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { Pending } from "@/components/ui/pending";
+import { formatAge } from "@/lib/model/format";
+import type { Input, Output } from "@/lib/operations/types";
+import { Row } from "./row";
+
+type Gate = Output<"gates.list">[number];
+
+export function Gates(): ReactNode {
+  const query = useOperation("gates.list", {});
+  const perform = usePerform();
+  const gates = query.data;
+  const add = (
+    <FormButton
+      button={{ children: "Add a gate" }}
+      title="Add a gate"
+      description="Anyone who creates a card can pick it. It runs in the card’s workspace once the worker has stopped."
+      verb="Add"
+      submit={(values, key) => perform("gates.add", definitionOf(values.text("name"), values), key)}
+    >
+      <TextField name="name" label="Name" placeholder="tests" required />
+      <GateFields />
+    </FormButton>
+  );
+  return (
+    <Section title="Gates" actions={add}>
+      {!gates && <Pending query={query} />}
+      {gates?.length === 0 && (
+        <Notice>No gates. A gate is a command, such as a test suite, that must succeed before a card is done.</Notice>
+      )}
+      {gates && gates.length > 0 && (
+        <Rows>
+          {gates.map((gate) => (
+            <GateRow key={gate.name} gate={gate} />
+          ))}
+        </Rows>
+      )}
+    </Section>
+  );
+}
+
+function GateRow({ gate }: { gate: Gate }): ReactNode {
+  const perform = usePerform();
+  const { name } = gate;
+  const detail = (
+    <>
+      {gate.description && <p dir="auto">{gate.description}</p>}
+      <Command>{gate.command}</Command> · within {formatAge(gate.timeout_seconds)}
+    </>
+  );
+  return (
+    <Row name={name} detail={detail}>
+      <FormButton
+        button={{ children: "Edit" }}
+        title={`Edit ${name}`}
+        description="Every card that has this gate follows the change."
+        verb="Save"
+        submit={(values) => perform("gates.update", definitionOf(name, values))}
+      >
+        <GateFields gate={gate} />
+      </FormButton>
+      <FormButton
+        button={{ look: "quiet", children: "Remove" }}
+        title={`Remove ${name}`}
+        description="Nobody can pick it any more. Cards that have it keep their own copy."
+        verb="Remove"
+        danger
+        submit={() => perform("gates.remove", { name })}
+      />
+    </Row>
+  );
+}
+
+function GateFields({ gate }: { gate?: Gate }): ReactNode {
+  return (
+    <>
+      <TextField
+        name="description"
+        label="What it proves"
+        placeholder="The test suite passes"
+        defaultValue={gate?.description}
+      />
+      <TextArea
+        name="command"
+        label="Command"
+        hint="A shell line. It passes if it exits with 0."
+        className="font-mono"
+        rows={2}
+        defaultValue={gate?.command ?? ""}
+        required
+      />
+      <TextField
+        name="timeout"
+        label="Time limit"
+        hint="Seconds, or such as 10m."
+        placeholder="5m"
+        defaultValue={gate?.timeout_seconds}
+        required={gate !== undefined}
+      />
+      <TextArea
+        name="files"
+        label="Files that it relies on"
+        hint="Paths or globs, one a line. Review flags a diff that touches them."
+        rows={2}
+        defaultValue={gate?.files.join("\n")}
+      />
+    </>
+  );
+}
+
+function definitionOf(name: string, values: FormValues): Input<"gates.add"> {
+  return {
+    name,
+    description: values.text("description"),
+    command: values.text("command"),
+    timeout: values.optional("timeout"),
+    files: linesOf(values, "files"),
+  };
+}

@@ -1,0 +1,56 @@
+import type { CheckView } from "@/lib/model/checks";
+import { formatAge } from "@/lib/model/format";
+import type { CardView } from "@/lib/model/views/card";
+import type { HandoffView } from "@/lib/model/views/history";
+import { facts, indent, oneLine, section } from "./text";
+
+/** What a card must pass, and how its latest hand-off fared. */
+export function formatChecks(card: CardView, handoff: HandoffView | undefined): string[] {
+  const gates = card.gates.map(({ name, command, timeout_seconds }) =>
+    oneLine(`${name === null ? "" : `${name}: `}${command}  (within ${formatAge(timeout_seconds)})`),
+  );
+  return [
+    ...section("Gates", gates),
+    ...section("Goal", formatGoal(card)),
+    ...section(`Checks${handoff?.accepted ? "" : " (not accepted)"}`, handoff?.checks.flatMap(formatCheck) ?? null),
+  ];
+}
+
+export function checkFacts({
+  consequence,
+  completion_contract,
+  mark,
+  breaker,
+}: CardView): Record<string, string | null> {
+  return {
+    consequence,
+    contract: completion_contract,
+    mark,
+    breaker: breaker && `${breaker.name}: reached ${breaker.reached}, with a limit of ${breaker.threshold}`,
+  };
+}
+
+/** Empty for a card with neither goal mode nor a contract. */
+export function formatGoal({ goal, goal_mode, goal_turns, goal_max_turns }: CardView): string[] {
+  const { criteria = [], stop_when, ...clauses } = goal ?? {};
+  const turns = goal_mode && `${goal_turns}${goal_max_turns === null ? "" : ` of ${goal_max_turns}`} used`;
+  return [
+    ...facts({ turns, ...clauses, "stop when": stop_when }).map((line) => line.trimStart()),
+    ...criteria.map((criterion, place) => `${place + 1}. ${oneLine(criterion)}`),
+  ];
+}
+
+function formatCheck({ name, passed, detail, gate, judge }: CheckView): string[] {
+  const findings = judge?.findings.map(({ criterion, met, evidence }) =>
+    oneLine(`${met === null ? "unknown" : met ? "met" : "NOT MET"}  ${criterion}: ${evidence}`),
+  );
+  const ending = gate?.timed_out ? "timed out" : `exit code ${gate?.exit_code ?? "unknown"}`;
+  const account = gate
+    ? [`${ending}, after ${(gate.duration_ms / 1000).toFixed(1)}s`, gate.output.trim() && indent(gate.output, "| ")]
+    : [oneLine(judge ? `${judge.model} says ${judge.verdict}: ${judge.reason}` : detail), ...(findings ?? [])];
+  const touched = gate?.touched.length ? oneLine(`The diff changes what it relies on: ${gate.touched.join(", ")}`) : "";
+  return [
+    oneLine(`${passed === null ? "unknown" : passed ? "passed" : "FAILED"}  ${name}`),
+    ...[...account, touched].filter(Boolean).map((text) => indent(text, "    ")),
+  ];
+}
