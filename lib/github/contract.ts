@@ -14,6 +14,7 @@ const POLL_SECONDS = 30;
 export interface ContractReading {
   state: CheckState;
   detail: string;
+  /** Null if none was named, or if it does not exist: a mistyped number must not bind a card. */
   pullRequest: string | null;
   /** 0 unless it is pending. */
   retryAfterSeconds: number;
@@ -22,6 +23,7 @@ export interface ContractReading {
 type Finding = Pick<ContractReading, "state" | "detail">;
 
 const failed = (detail: string): Finding => ({ state: "failed", detail });
+const unnamed = (detail: string): ContractReading => ({ ...failed(detail), pullRequest: null, retryAfterSeconds: 0 });
 
 /** Whether GitHub's required checks pass on exactly what was handed off. Nothing that GitHub does makes it throw. */
 export async function readContract(
@@ -31,11 +33,12 @@ export async function readContract(
   signal?: AbortSignal,
 ): Promise<ContractReading> {
   const name = nameIn(contract, handoff.metadata?.published_pr, apiAddress(app));
-  if (typeof name === "string") return { ...failed(name), pullRequest: null, retryAfterSeconds: 0 };
+  if (typeof name === "string") return unnamed(name);
   try {
     const finding = await withDeadline(app.clock, TIMEOUT_MS, signal, (deadline) =>
       examine(new GitHubApi(app, deadline), name, handoff.commit),
     );
+    if (!finding) return unnamed(`There is no pull request ${name.url}.`);
     return { ...finding, pullRequest: name.url, retryAfterSeconds: finding.state === "pending" ? POLL_SECONDS : 0 };
   } catch (error) {
     signal?.throwIfAborted();
@@ -44,9 +47,9 @@ export async function readContract(
   }
 }
 
-async function examine(api: GitHubApi, name: PullRequestName, commit: string | null): Promise<Finding> {
+async function examine(api: GitHubApi, name: PullRequestName, commit: string | null): Promise<Finding | null> {
   const pull = await readPullRequest(api, name);
-  if (!pull) return failed(`There is no pull request ${name.url}.`);
+  if (!pull) return null;
   if (pull.state === "closed" && !pull.merged) return failed(`${name.url} was closed without being merged.`);
   const head = pull.head.sha;
   if (commit !== null && head !== commit) {
