@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { CLAUSE_LABELS, CLAUSES } from "@/components/card/check-fields";
 import { Handoffs } from "@/components/card/handoff";
 import { useOperation } from "@/components/data/operations";
 import { cardPath } from "@/components/shell/paths";
@@ -8,14 +9,6 @@ import { Markdown } from "@/components/ui/markdown";
 import { Badge } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import { DecisionBar } from "./decision-bar";
-
-const CLAUSES = [
-  ["outcome", "Outcome"],
-  ["verification", "Proved by"],
-  ["constraints", "Constraints"],
-  ["boundaries", "Scope"],
-  ["stop_when", "Stop when"],
-] as const;
 
 export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): ReactNode {
   const query = useOperation("cards.show", { id });
@@ -28,7 +21,7 @@ export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): 
     );
   }
   const { task } = card;
-  const clauses = CLAUSES.filter(([key]) => task.goal?.[key]);
+  const clauses = CLAUSES.filter((key) => task.goal?.[key]);
   const changes = card.comments.filter((comment) => comment.move === "request_changes");
   return (
     <article className="flex min-h-0 min-w-0 flex-1 flex-col">
@@ -50,9 +43,9 @@ export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): 
           <Section title="What was asked">
             {task.body && <Markdown text={task.body} />}
             {!task.body && clauses.length === 0 && <p className="text-muted">Only what the title says.</p>}
-            {clauses.map(([key, label]) => (
+            {clauses.map((key) => (
               <p key={key} className="wrap-anywhere whitespace-pre-line">
-                <span className="text-muted">{label}:</span> <bdi>{task.goal?.[key]}</bdi>
+                <span className="text-muted">{CLAUSE_LABELS[key]}:</span> <bdi>{task.goal?.[key]}</bdi>
               </p>
             ))}
             {changes.map((comment) => (
