@@ -42,6 +42,14 @@ test("money counts the judge, and tokens and cost that are reported apart", asyn
   expect(await owner.call("cards.grant", { id, usd: 1 })).toMatchObject({ status: "ready", max_usd: 1.8 });
 });
 
+test("a card that has spent both tokens and money is released by the second grant", async () => {
+  const { id, runner, owner, burn } = await meteredBoard({ card: { max_tokens: 10, max_usd: 1 } });
+  await burn({ input_tokens: 10, cost_usd: 1 });
+  await runner.claim();
+  expect((await owner.call("cards.grant", { id, tokens: 5 })).status).toBe("blocked");
+  expect((await owner.call("cards.grant", { id, usd: 1 })).status).toBe("ready");
+});
+
 test("what is not reported or has no price is unknown, never zero", async () => {
   const { id, owner, burn } = await meteredBoard({ card: { max_usd: 5 } });
   const today = async () => (await owner.call("fleet.status", {})).boards[0]?.spend_today;

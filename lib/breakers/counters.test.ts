@@ -3,7 +3,7 @@ import { runUpkeep } from "@/lib/dispatch";
 import { refused } from "@/lib/testing/refusals";
 import { meteredBoard } from "./testing/board";
 
-const GOAL = { goal_mode: true, goal_max_turns: 10, gates: [{ command: "true" }] };
+const GOAL = { goal_mode: true, goal_max_turns: 10, gates: ["true"] };
 
 test("a worker that exits without reporting stops at one total cap, with one alert", async () => {
   const { id, runner, owner, task, alerts } = await meteredBoard({ policy: { failure_limit: 2, attempt_cap: 5 } });
@@ -95,6 +95,16 @@ test("a card that is sent back too often is held until a person gives it more ro
   await runner.claim();
   await owner.call("cards.unblock", { id });
   expect(await runner.claimedIds()).toEqual([id]);
+});
+
+test("a card whose rounds are given back still returns to review", async () => {
+  const { id, runner, owner, person, status } = await meteredBoard({ policy: { max_review_rounds: 1 } });
+  await owner.call("cards.requestReview", { id, summary: "Look" });
+  await (await person("rev", "reviewer")).call("cards.requestChanges", { id, reason: "No" });
+  await runner.claim();
+  expect(await owner.call("cards.unblock", { id })).toMatchObject({ review_rounds: 0 });
+  await owner.call("cards.complete", { id, summary: "Mended" });
+  expect(await status(id)).toBe("review");
 });
 
 test("a grant takes a person who routes, an amount, and a limit to raise", async () => {

@@ -1,5 +1,14 @@
 import { z } from "zod";
-import { annotateCard, type CardChanges, type CardRow, loadCard, loadOpenCard, release, toCardView } from "@/lib/cards";
+import {
+  annotateCard,
+  type CardChanges,
+  type CardRow,
+  giveBackRounds,
+  loadCard,
+  loadOpenCard,
+  release,
+  toCardView,
+} from "@/lib/cards";
 import { forbid, type WriteContext, write } from "@/lib/core";
 import { cardBudgets, clearBudgetAlerts, familyOf, type Gauge, isSpent, spentBudget, turnsGauge } from "@/lib/meters";
 import { GRANTS } from "@/lib/model/budgets";
@@ -54,8 +63,9 @@ function moreTurns(card: CardRow, turns: number): CardChanges {
   return { goalMaxTurns: raised(gauge, turns) };
 }
 
-function moreRounds({ id, reviewRounds }: CardRow, rounds: number): CardChanges {
-  if (rounds <= reviewRounds) return { reviewRounds: reviewRounds - rounds };
+function moreRounds(card: CardRow, rounds: number): CardChanges {
+  const { id, reviewRounds } = card;
+  if (rounds <= reviewRounds) return giveBackRounds(card, rounds);
   const used = `${id} has used ${plural(reviewRounds, "review round")}, and can be given back no more than that.`;
   throw new Refusal("invalid", `${used} The board's policy sets the limit.`, { field: "rounds" });
 }
@@ -95,6 +105,8 @@ async function releaseIfLifted(ctx: WriteContext, id: string, more: Amounts): Pr
   const card = await loadCard(ctx, { id });
   const breaker = fromJson<Gauge>(card.breaker);
   const lifter = breaker && GRANTS[breaker.name];
-  if (!lifter || !more[lifter] || (await spentBudget(ctx, card))) return;
+  // Tokens and money can both be spent, and the card names only the first.
+  const granted = lifter === "tokens" || lifter === "usd" ? (more.tokens ?? more.usd) : lifter && more[lifter];
+  if (!granted || (await spentBudget(ctx, card))) return;
   await release(ctx, card, "unblock", undefined, { failures: 0, attempts: 0 });
 }

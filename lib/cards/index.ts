@@ -21,7 +21,7 @@ export { linkCards, unlinkCards } from "./link";
 export { listCards } from "./list";
 export { annotateCard, type CardChanges, moveCard, noteOnCard, requireMove } from "./move";
 export { reclaimCard, takeBack } from "./reclaim";
-export { promoteCard, release, requireMayRelease, unblockCard } from "./release";
+export { giveBackRounds, promoteCard, release, requireMayRelease, unblockCard } from "./release";
 export { reopenCard } from "./reopen";
 export { markAwaited, markRoutable, markUnroutable } from "./routing";
 export { type RunEnding, recordInstantRun } from "./run-ending";

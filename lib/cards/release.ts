@@ -73,8 +73,13 @@ export function freshStart(card: CardRow): CardChanges {
     attempts: 0,
     idleRounds: 0,
     ...(turns && isSpent(turns) && { goalTurns: 0 }),
-    ...(fromJson<Gauge>(card.breaker)?.name === "review_rounds" && { reviewRounds: 0 }),
+    ...(fromJson<Gauge>(card.breaker)?.name === "review_rounds" && giveBackRounds(card, card.reviewRounds)),
   };
+}
+
+/** The count also says that a reviewer sent the card back, and that card must return to review at any count. */
+export function giveBackRounds(card: CardRow, rounds: number): CardChanges {
+  return { reviewRounds: card.reviewRounds - rounds, ...(card.implementer !== null && { review: true }) };
 }
 
 /** Tokens and money stay spent, so without a grant the card would only be halted again. */

@@ -117,7 +117,9 @@ test.each([
 ])("an unsound plan is recorded as failed (%#)", async (tasks, says) => {
   const { owner, card, server, inbox } = await setUp();
   server.reply({ json: { tasks } });
-  await refused(owner.call("cards.decompose", { id: (await card()).id }), "unavailable", says);
+  const { id } = await card();
+  await refused(owner.call("cards.decompose", { id }), "unavailable", says);
+  expect((await owner.call("cards.usage", { id })).tokens).toBeGreaterThanOrEqual(1000);
   expect(await owner.call("proposals.list", { status: "all" })).toMatchObject([
     { status: "failed", usage: { input_tokens: 1000 } },
   ]);
