@@ -21,7 +21,7 @@ interface ChangesProps {
 
 export function Changes({ changes, board, flagged, commentOn }: ChangesProps): ReactNode {
   const { branch, commit, file_count: count, since, truncated } = changes;
-  const [whole, setWhole] = useState(!since);
+  const [whole, setWhole] = useState(!since || !commentOn);
   const { diff_id } = (!whole && since) || changes;
   const url = diff_id === null ? null : attachmentUrl(board, diff_id);
   const choice = (label: string, value: boolean): ReactNode => (
@@ -67,6 +67,9 @@ export function Changes({ changes, board, flagged, commentOn }: ChangesProps): R
             </Suspense>
           )}
         </AttachmentText>
+      )}
+      {url && commentOn && (
+        <p className="border-t px-3.5 py-1.5 text-muted text-xs">Press a line’s number to comment on it.</p>
       )}
     </section>
   );

@@ -1,5 +1,6 @@
 import { MessageSquareQuote } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
+import { Mark } from "@/components/board/mark";
 import type { CardDetails } from "@/components/data/queries";
 import { Checks } from "@/components/review/checks";
 import { usePinning, useShown } from "@/components/review/shown";
@@ -14,11 +15,6 @@ import type { HandoffView } from "@/lib/model/views/history";
 import { Artifact } from "./artifact";
 import { Changes } from "./changes";
 import { useStanding } from "./standing";
-
-const MARKS = {
-  unjudged: "Unjudged: the judge could not be reached, and the card went on without its verdict.",
-  overridden: "Overridden: an admin let this card past a check.",
-};
 
 export function Handoffs({ card, previews }: { card: CardDetails; previews?: boolean }): ReactNode {
   const { handoffs, task } = card;
@@ -46,7 +42,7 @@ export function Handoffs({ card, previews }: { card: CardDetails; previews?: boo
           </Notice>
         </div>
       )}
-      {task.mark && inForce && <Notice tone="warn">{MARKS[task.mark]}</Notice>}
+      {inForce && <Mark mark={task.mark} />}
       {shown && <Handoff key={shown.id} handoff={shown} task={task} previews={previews} takesComments={deciding} />}
       {others.reverse().map((handoff) => (
         <FoldedHandoff key={handoff.id} handoff={handoff} task={task} />

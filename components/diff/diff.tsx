@@ -64,7 +64,7 @@ export function Diff({ text, flagged, onComment, below }: DiffProps): ReactNode 
             aria-label="Diff"
             // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
             tabIndex={0}
-            className="max-h-[70vh] overflow-y-auto -outline-offset-2"
+            className="max-h-[55dvh] md:max-h-[70vh] overflow-y-auto -outline-offset-2"
           >
             <div className="relative" style={{ height: list.getTotalSize() }}>
               {current && current.row < top && (

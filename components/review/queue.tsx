@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import { FaceHead } from "@/components/board/face";
 import { useMe } from "@/components/data/session";
@@ -24,7 +25,13 @@ export function Queue({ items, total, current, onDecided }: QueueProps): ReactNo
   const lowRisk = approves ? items.filter((item) => item.low_risk) : [];
   const chosen = lowRisk.filter(isTicked);
   return (
-    <nav aria-label="Review queue" className="flex shrink-0 flex-col max-md:border-b md:w-64 md:border-e">
+    <nav
+      aria-label="Review queue"
+      className={clsx(
+        "flex shrink-0 flex-col max-md:border-b md:w-64 md:border-e",
+        items.every((item) => item.id === current) && "max-md:hidden",
+      )}
+    >
       <header className="flex min-h-9 items-center justify-between ps-4 pe-2 md:pt-2">
         <h1 className="font-semibold">
           Review <span className="font-normal text-muted">{total.toLocaleString("en")}</span>

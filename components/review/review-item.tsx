@@ -22,6 +22,7 @@ export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): 
   }
   const { task } = card;
   const clauses = CLAUSES.filter((key) => task.goal?.[key]);
+  const criteria = [...new Set(task.goal?.criteria)];
   const changes = card.comments.filter((comment) => comment.move === "request_changes");
   return (
     <article className="flex min-h-0 min-w-0 flex-1 flex-col">
@@ -42,12 +43,23 @@ export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): 
           </header>
           <Section title="What was asked">
             {task.body && <Markdown text={task.body} />}
-            {!task.body && clauses.length === 0 && <p className="text-muted">Only what the title says.</p>}
+            {!task.body && clauses.length + criteria.length === 0 && (
+              <p className="text-muted">Only what the title says.</p>
+            )}
             {clauses.map((key) => (
               <p key={key} className="wrap-anywhere whitespace-pre-line">
                 <span className="text-muted">{CLAUSE_LABELS[key]}:</span> <bdi>{task.goal?.[key]}</bdi>
               </p>
             ))}
+            {criteria.length > 0 && (
+              <ul className="wrap-anywhere list-disc ps-5">
+                {criteria.map((criterion) => (
+                  <li key={criterion} dir="auto">
+                    {criterion}
+                  </li>
+                ))}
+              </ul>
+            )}
             {changes.map((comment) => (
               <div key={comment.id} className="border-warn/50 border-s-2 ps-3">
                 <p className="text-muted text-xs">
