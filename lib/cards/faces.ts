@@ -1,7 +1,9 @@
 import type { Context } from "@/lib/core";
 import type { Card, Prisma } from "@/lib/db";
 import { latestActivity } from "@/lib/logs";
+import type { BreakerView } from "@/lib/model/checks";
 import { clip } from "@/lib/model/format";
+import { fromJson } from "@/lib/model/json";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import type { CardFace } from "@/lib/model/views/card";
@@ -20,6 +22,7 @@ const FACE_COLUMNS = {
   hiddenAt: true,
   reviewer: true,
   mark: true,
+  breaker: true,
   currentRunId: true,
   stoppingRunId: true,
   holdKind: true,
@@ -67,6 +70,7 @@ export async function loadFaces(ctx: Context, ...queries: FaceQuery[]): Promise<
       ...(card.stoppingRunId !== null && { stopping: true }),
       ...(card.reviewer !== null && !ownWork.has(card.id) && { reviewer: card.reviewer }),
       ...(card.mark !== null && { mark: card.mark }),
+      ...(card.breaker !== null && { breaker: fromJson<BreakerView>(card.breaker).name }),
       ...(hold && { hold: { ...hold, reason: clip(hold.reason, REASON_CHARACTERS) } }),
       ...(card.wakeAt && { wake_at: epoch(card.wakeAt) }),
       ...(card.notBefore && {

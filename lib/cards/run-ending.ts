@@ -1,4 +1,4 @@
-import { forbid, type WriteContext } from "@/lib/core";
+import { FENCE_MESSAGE, forbid, type WriteContext } from "@/lib/core";
 import type { Card } from "@/lib/db";
 import { noteEvidence } from "@/lib/meters";
 import { can } from "@/lib/model/access";
@@ -13,10 +13,6 @@ export interface RunEnding {
   error?: string | null;
   metadata?: Metadata | null;
 }
-
-export const FENCE_MESSAGE =
-  "This token can read, comment and create cards, but cannot end the run or keep it alive. Only the agent " +
-  "that was given the card can, through its own tools.";
 
 /** Closes a card's open run, and returns what that changes on the card. Only `moveCard` calls it. */
 export async function endRun(

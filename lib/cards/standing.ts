@@ -1,8 +1,7 @@
-import { type Context, forbid, requirePermission } from "@/lib/core";
+import { type Context, FENCE_MESSAGE, forbid, requirePermission } from "@/lib/core";
 import type { Card, Run } from "@/lib/db";
 import { type Actor, can } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
-import { FENCE_MESSAGE } from "./run-ending";
 
 export interface Standing {
   /** The card's open run. */

@@ -3,7 +3,7 @@ import { recordSpend } from "@/lib/breakers";
 import { annotateCard, type CardRow, consequenceOf, hasContract, needsJudge, noteOnCard } from "@/lib/cards";
 import { type App, type Context, inReadTransaction, inWriteTransaction, type WriteContext } from "@/lib/core";
 import { readContract } from "@/lib/github";
-import { askJudge } from "@/lib/judge";
+import { askJudge, ECHOED_VERDICT } from "@/lib/judge";
 import { SYSTEM } from "@/lib/model/access";
 import type { CheckView } from "@/lib/model/checks";
 import { messageOf } from "@/lib/model/errors";
@@ -145,8 +145,10 @@ async function goWithoutJudge(ctx: WriteContext, subject: Subject, pending: Pend
   const consequence = consequenceOf(card, board);
   if (tries <= JUDGE_TRIES)
     await noteOnCard(ctx, card, { event: "judge_failed", payload: { error, tries }, runId: run.id });
+  // A worker must not be able to switch its judge off by planting a verdict for it to repeat.
+  const mayGoOn = consequence === "routine" && tries >= JUDGE_TRIES && !error.includes(ECHOED_VERDICT);
   // With a red gate the work is known to be unfinished, whatever the judge would have said.
-  if (failedChecks(pending).length > 0 || (consequence === "routine" && tries >= JUDGE_TRIES)) {
+  if (failedChecks(pending).length > 0 || mayGoOn) {
     const check: CheckView = { kind: "judge", name: "The judge", passed: null, detail: `Unjudged: ${error}` };
     return decide(ctx, subject, { ...pending, checks: [...pending.checks, check] }, null);
   }

@@ -96,7 +96,7 @@ async function earlierSession(ctx: WriteContext, run: Run): Promise<string | nul
     orderBy: { id: "desc" },
     select: { sessionId: true, outcome: true },
   });
-  const faulty = ["crashed", "protocol_violation", "timed_out", "stale", "spawn_failed"].includes(
+  const faulty = ["crashed", "protocol_violation", "timed_out", "stale", "spawn_failed", "tool_loop"].includes(
     earlier?.outcome ?? "",
   );
   return faulty ? null : (earlier?.sessionId ?? null);

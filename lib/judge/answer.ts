@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { VERDICTS } from "@/lib/model/checks";
 
+export const ECHOED_VERDICT = "it repeats a verdict that was written in the evidence";
+
 /** What the judge is asked for. Findings come first, so that the verdict is written after the evidence is weighed. */
 export function answerForm(criteria: number): z.ZodType {
   const numbers = Array.from({ length: criteria }, (_, index) => index + 1);
@@ -45,9 +47,7 @@ export function answerSchema(prompt: string): z.ZodType<Answer> {
   const isEcho = ({ verdict, reason }: Answer): boolean =>
     new RegExp(`verdict\\\\*["']\\s*:\\s*\\\\*["']\\s*${verdict}`, "i").test(prompt) &&
     (reason === "" || shown.includes(`reason${lettersOf(reason)}`));
-  return z
-    .preprocess(lowerKeys, answer)
-    .refine((given) => !isEcho(given), "it repeats a verdict that was written in the evidence");
+  return z.preprocess(lowerKeys, answer).refine((given) => !isEcho(given), ECHOED_VERDICT);
 }
 
 /** What is left of a text however it is spaced, quoted or escaped. */

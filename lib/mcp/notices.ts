@@ -19,6 +19,11 @@ export async function noticesFor({ client, self }: Caller): Promise<object> {
         body: clip(body, COMMENT_CHARACTERS),
       })),
     }),
+    ...(notices.budget_used && {
+      checkpoint:
+        `This card has used ${notices.budget_used}, and halts at the limit. Hand off now if the work is finished. If ` +
+        "not, save it, and say with kanban_comment what is done and what is left.",
+    }),
     ...(left !== null && {
       checkpoint:
         `This run is stopped in about ${formatAge(left)}. Hand off now if the work is finished. If not, save it, ` +

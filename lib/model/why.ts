@@ -1,3 +1,4 @@
+import { GRANTS } from "./budgets";
 import { firstLine, formatAge, plural } from "./format";
 import type { CardFace, WhyView } from "./views/card";
 import type { FleetView, LaneView, PauseView } from "./views/fleet";
@@ -80,6 +81,15 @@ function explainHold(card: CardFace): WhyView {
     orchestrator: "an orchestrator",
     reviewer: "a reviewer",
   }[clearer];
+  const grant = card.breaker && GRANTS[card.breaker];
+  if (grant)
+    return stuck(
+      "breaker",
+      reason,
+      `${who} (a person, not an agent)`,
+      "Grant it more",
+      `grant ${card.id} --${grant} N`,
+    );
   return stuck(
     kind === "breaker" ? "breaker" : "blocked",
     reason,

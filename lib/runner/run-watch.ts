@@ -112,7 +112,7 @@ export class RunWatch {
   async follow(turn: Promise<TurnEnd>, driver: Driver, output: RunOutput): Promise<TurnEnd | null> {
     const isSettled = this.raiseOn(turn);
     const { stall_seconds: stallSeconds } = this.assignment.lane.config;
-    const startedAt = this.clock.now().getTime();
+    let startedAt = this.clock.now().getTime();
     let graceEndsAt: number | undefined;
 
     while (!isSettled()) {
@@ -129,11 +129,14 @@ export class RunWatch {
         await this.latch.wait(graceEndsAt - now);
         continue;
       }
-      const lastSign = Math.max(
-        this.asks.size > 0 ? now : startedAt,
-        output.lastOutputAt,
-        state.last_heartbeat_ms ?? 0,
-      );
+      if (this.asks.size > 0 && !this.shuttingDown) {
+        // Waiting for a person is neither run time nor a stall.
+        await this.latch.wait(PARKED_LOOK_MS);
+        startedAt = this.clock.now().getTime();
+        this.deadline += startedAt - now;
+        continue;
+      }
+      const lastSign = Math.max(startedAt, output.lastOutputAt, state.last_heartbeat_ms ?? 0);
       const stallsAt = stallSeconds === null ? Number.POSITIVE_INFINITY : lastSign + stallSeconds * 1000;
       if (this.shuttingDown) return INTERRUPTED;
       if (now >= this.deadline) return this.timeout();

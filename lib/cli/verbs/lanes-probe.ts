@@ -46,11 +46,14 @@ async function dispatchIfNeeded(session: Session, board: string): Promise<void> 
 
 /** Prints each step as it is settled. */
 async function watch(session: Session, id: string): Promise<LaneTestView> {
-  let printed = 0;
+  // A step can pass and then fail, as when the worker starts and dies at once.
+  const printed = new Set<string>();
   const look = async (stop: boolean): Promise<LaneTestView> => {
     const test = await session.call("lanes.followTest", { id, stop });
-    const settled = test.steps.filter((step) => step.state !== "waiting").slice(printed);
-    printed += settled.length;
+    const settled = test.steps.filter(
+      (step, index) => step.state !== "waiting" && !printed.has(`${index} ${step.state}`),
+    );
+    for (const [index, step] of test.steps.entries()) printed.add(`${index} ${step.state}`);
     if (!session.options.json && settled.length > 0) await session.print.lines(settled.map(formatStep));
     return test;
   };

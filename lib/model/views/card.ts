@@ -111,6 +111,7 @@ export const cardFace = z
     stopping: z.literal(true).optional(),
     reviewer: z.string().optional(),
     mark: z.string().optional(),
+    breaker: breakerView.shape.name.optional(),
     hold: holdView.optional(),
     wake_at: z.int().optional(),
     retry: z.object({ at: z.int(), error: text }).optional(),

@@ -54,7 +54,9 @@ export class AgentProcess {
     const how = exit ? describeExit(exit) : "stopped speaking ACP on its stdout";
     const said = stripVTControlCharacters(this.complaint.toString());
     const advice =
-      exit?.code === NOT_FOUND_EXIT_CODE ? this.preset.install : "Check the lane with `muster lanes test`.";
+      exit?.code === NOT_FOUND_EXIT_CODE
+        ? this.preset.install
+        : "Its log may say why. A program that exits at once may not speak ACP on its standard input and output.";
     return {
       outcome,
       error: `${this.preset.name} ${how}${said ? `: ${said}` : "."}\n${advice}`,
