@@ -82,6 +82,18 @@ test("with no server, the CLI runs the checks itself", async ({ install }) => {
   expect(await install.json(["complete", other.id, "--summary", "Done"])).toMatchObject({ status: "done" });
 });
 
+test("a claimer learns how its checks ended, although its token ends with the run", async ({ muster }) => {
+  for (const [gate, code, status] of [
+    ["true", 0, "done"],
+    ["false", 1, "ready"],
+  ] as const) {
+    const { id } = await muster.addCard({ gates: [gate] });
+    const { token } = await muster.call("cards.claim", { id });
+    expect(await muster.cli(["complete", id, "--summary", "Done"], { token })).toMatchObject({ code });
+    expect(await muster.status(id)).toBe(status);
+  }
+});
+
 test("an admin names a gate, sets a goal with it, and overrides it", async ({ muster, pageFor }) => {
   const page = await pageFor(await muster.addPerson("chief", "admin"));
   const dialog = page.getByRole("dialog");

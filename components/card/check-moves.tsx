@@ -1,11 +1,11 @@
 import type { CardDetails } from "@/components/data/queries";
 import { TextArea } from "@/components/ui/fields";
-import { always, type MoveForm } from "./move-form";
+import type { MoveForm } from "./move-form";
 import { OptionalReason } from "./work-moves";
 
 export const pauseGoal: MoveForm = {
   label: "Pause goal",
-  main: always,
+  main: ({ task }) => task.status === "running",
   offered: ({ task }, { tends, underReview }) =>
     task.goal_mode && tends && !underReview && (task.status === "running" || task.status === "ready"),
   describe: () => "Its worker is stopped, and the card waits until someone releases it. That counts as no failure.",

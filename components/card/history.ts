@@ -98,6 +98,7 @@ const HAPPENINGS: Record<string, Wording> = {
   judged: ({ verdict, model }) => `The judge, ${model}, found that ${VERDICT_WORDS[verdict as Verdict["verdict"]]}`,
   judge_failed: "The judge gave no usable verdict",
   contract_pending: "The card waits for GitHub’s checks",
+  contract_bound: "The card is now bound to one pull request",
   parked: "The run waits, and spends no turns",
   resumed: "The wait is over, and the run goes on",
   budget_warning: "A budget is nearly spent",
