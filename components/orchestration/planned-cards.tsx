@@ -4,7 +4,8 @@ import { Rows } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Markdown } from "@/components/ui/markdown";
 import { Badge, Notice, type Tone } from "@/components/ui/notice";
-import { OUTLOOKS, type Outlook, type PlannedCard } from "@/lib/model/views/orchestration";
+import { OUTLOOKS, type Outlook } from "@/lib/model/orchestration";
+import type { PlannedCard } from "@/lib/model/views/orchestration";
 
 const TONES: Partial<Record<Outlook, Tone>> = { starts: "accent", unassigned: "warn", unroutable: "danger" };
 

@@ -8,13 +8,8 @@ import { Markdown } from "@/components/ui/markdown";
 import { Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import { plural } from "@/lib/model/format";
-import {
-  describeUsage,
-  OUTLOOKS,
-  PLANNABLE_STATUSES,
-  type ProposalKind,
-  type ProposalView,
-} from "@/lib/model/views/orchestration";
+import { describeUsage, OUTLOOKS } from "@/lib/model/orchestration";
+import { PLANNABLE_STATUSES, type ProposalKind, type ProposalView } from "@/lib/model/views/orchestration";
 import { PlannedCards } from "./planned-cards";
 
 /** A card's open proposal, and the buttons that ask for one. */

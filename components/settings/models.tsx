@@ -8,13 +8,8 @@ import type { FormValues } from "@/components/ui/form-values";
 import { Rows, Section } from "@/components/ui/layout";
 import { Badge, Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
-import {
-  describeUsage,
-  MODEL_ROLES,
-  type ModelApi,
-  type ModelRole,
-  type ModelView,
-} from "@/lib/model/views/orchestration";
+import { describeUsage, MODEL_ROLES, type ModelApi, type ModelRole } from "@/lib/model/orchestration";
+import type { ModelView } from "@/lib/model/views/orchestration";
 import type { Input } from "@/lib/operations/types";
 import { Row } from "./row";
 

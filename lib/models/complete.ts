@@ -2,8 +2,8 @@ import type { JSONValue, LanguageModel } from "ai";
 import type { Model } from "@/lib/db";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import { firstLine } from "@/lib/model/format";
+import type { ModelApi } from "@/lib/model/orchestration";
 import type { Redactor } from "@/lib/model/redact";
-import type { ModelApi } from "@/lib/model/views/orchestration";
 
 const PROVIDER_URLS: Record<ModelApi, string> = {
   openai: "https://api.openai.com/v1",

@@ -5,7 +5,8 @@ import { appendEvent } from "@/lib/events";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
-import { MODEL_APIS, MODEL_ROLES, modelUsage, modelView } from "@/lib/model/views/orchestration";
+import { MODEL_APIS, MODEL_ROLES } from "@/lib/model/orchestration";
+import { modelUsage, modelView } from "@/lib/model/views/orchestration";
 import { askForJson } from "./ask";
 import { loadModel, setRoles, toModelView } from "./store";
 

@@ -1,7 +1,8 @@
 import { type App, type Context, readSetting, type WriteContext, writeSetting } from "@/lib/core";
 import type { Model } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
-import { MODEL_ROLES, type ModelApi, type ModelRole, type ModelView } from "@/lib/model/views/orchestration";
+import { MODEL_ROLES, type ModelApi, type ModelRole } from "@/lib/model/orchestration";
+import type { ModelView } from "@/lib/model/views/orchestration";
 
 export async function loadModel(ctx: Context, name: string): Promise<Model> {
   const model = await ctx.db.model.findUnique({ where: { name } });

@@ -1,7 +1,7 @@
 import { type Context, readSetting } from "@/lib/core";
 import type { Board } from "@/lib/db";
 import { isPaused, spawnsWorkers } from "@/lib/lanes";
-import type { Outlook } from "@/lib/model/views/orchestration";
+import type { Outlook } from "@/lib/model/orchestration";
 
 export interface Forecast {
   knows(assignee: string): boolean;

@@ -1,12 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
-import {
-  describeUsage,
-  MODEL_APIS,
-  MODEL_ROLES,
-  type ModelApi,
-  type ModelRole,
-  type ModelView,
-} from "@/lib/model/views/orchestration";
+import { describeUsage, MODEL_APIS, MODEL_ROLES, type ModelApi, type ModelRole } from "@/lib/model/orchestration";
+import type { ModelView } from "@/lib/model/views/orchestration";
 import type { Input } from "@/lib/operations/types";
 import { listOf, nullIfNone, orNone, usageError } from "../options";
 import { verb, writeVerb } from "../program";

@@ -1,6 +1,7 @@
 import type { Command } from "@commander-js/extra-typings";
 import { isRefusal } from "@/lib/model/errors";
-import { describeUsage, OUTLOOKS, type ProposalKind, type ProposalView } from "@/lib/model/views/orchestration";
+import { describeUsage, OUTLOOKS } from "@/lib/model/orchestration";
+import type { ProposalKind, ProposalView } from "@/lib/model/views/orchestration";
 import { atLeast, usageError } from "../options";
 import { verb, writeVerb } from "../program";
 import type { Session } from "../session";

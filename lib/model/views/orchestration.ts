@@ -1,20 +1,7 @@
 import { z } from "zod";
+import { MODEL_APIS, MODEL_ROLES, OUTLOOKS, type Outlook } from "../orchestration";
 
 const text = z.string().nullable();
-
-/** What becomes of a new card, in the words that every surface uses. */
-export const OUTLOOKS = {
-  starts: "starts at once",
-  waits: "waits",
-  held: "is held",
-  paused: "starts on resume",
-  manual: "waits to be claimed",
-  unassigned: "has no assignee",
-  unroutable: "has an unknown assignee",
-  reference: "is a reference",
-  exists: "already exists",
-} as const;
-export type Outlook = keyof typeof OUTLOOKS;
 
 export const plannedCard = z
   .object({
@@ -37,13 +24,6 @@ export const graphView = z.object({
 });
 export type GraphView = z.output<typeof graphView>;
 
-export const MODEL_APIS = ["openai", "anthropic"] as const;
-export type ModelApi = (typeof MODEL_APIS)[number];
-
-/** What a model can be asked to do. Each role is served by one model. */
-export const MODEL_ROLES = ["specify", "decompose", "judge"] as const;
-export type ModelRole = (typeof MODEL_ROLES)[number];
-
 export const modelView = z
   .object({
     name: z.string(),
@@ -65,12 +45,6 @@ export const modelUsage = z.object({
   cost_usd: z.number().nullable().describe("Null unless both the tokens and the prices are known"),
 });
 export type ModelUsage = z.output<typeof modelUsage>;
-
-export function describeUsage({ input_tokens, output_tokens, cost_usd }: ModelUsage): string {
-  const known = input_tokens !== null && output_tokens !== null;
-  const tokens = known ? `${(input_tokens + output_tokens).toLocaleString("en")} tokens` : "tokens unknown";
-  return `${tokens}, ${cost_usd === null ? "cost unknown" : `$${cost_usd.toFixed(4)}`}`;
-}
 
 export const PROPOSAL_KINDS = ["specify", "decompose"] as const;
 export type ProposalKind = (typeof PROPOSAL_KINDS)[number];
