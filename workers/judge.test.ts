@@ -159,3 +159,21 @@ test("pausing a goal and taking it over stop the worker, and count as nothing", 
   await fleet.released(id, 2);
   expect(fleet.survivors()).toEqual([]);
 });
+
+test("an agent lane that declares no model does not count as different from the judge", async () => {
+  const fleet = await createJudgedFleet();
+  await fleet.owner.call("lanes.add", { name: "agent", kind: "acp", command: "false" });
+  const { id } = await fleet.card({ assignee: "agent", consequence: "standard" });
+  await (await fleet.claim(id)).call("cards.complete", { id });
+  await fleet.dispatch();
+  await fleet.sees(id, "judge_failed");
+  expect((await fleet.show(id)).why).toMatchObject({
+    code: "judge_down",
+    reason: expect.stringContaining("declares no model"),
+  });
+
+  fleet.says("done");
+  await fleet.owner.call("lanes.update", { name: "agent", model: "maker-1" });
+  await fleet.clock.elapse(5);
+  await fleet.reaches(id, "done");
+});

@@ -71,6 +71,8 @@ function WhyLine({ card }: { card: CardFace }): ReactNode {
 
 const TONES: Record<string, Tone> = {
   blocked: "danger",
+  asking: "danger",
+  judge_down: "danger",
   breaker: "danger",
   dispatcher_down: "danger",
   parent_cancelled: "danger",

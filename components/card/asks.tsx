@@ -24,10 +24,10 @@ function OpenAsks({ card }: { card: CardDetails }): ReactNode {
           <bdi className="wrap-anywhere">{ask.title}</bdi>
         </h2>
         <pre className="wrap-anywhere max-h-96 overflow-auto whitespace-pre-wrap rounded-md bg-sunken p-3 text-xs">
-          {ask.detail}
+          {readable(ask.detail)}
         </pre>
         <div className="flex flex-wrap items-center justify-end gap-2">
-          <p className="flex-1 text-muted text-xs">The agent waits. No answer never becomes a yes.</p>
+          <p className="flex-1 text-muted text-xs">The agent waits until someone answers.</p>
           {(can("route") || can("review")) && (
             <>
               <ActionButton action={() => perform("asks.answer", { id, ask_id: ask.id, allow: false })}>
@@ -41,4 +41,9 @@ function OpenAsks({ card }: { card: CardDetails }): ReactNode {
         </div>
       </section>
     ));
+}
+
+/** In JSON, a second line of a command hides behind a \n. The escape is kept, and the line breaks after it. */
+function readable(detail: string): string {
+  return detail.replace(/\\./g, (sequence) => (sequence === "\\n" ? "\\n\n    " : sequence));
 }

@@ -125,6 +125,7 @@ async function loadRuns(ctx: Context, ids: number[]): Promise<Map<number, CardFa
       phase: true,
       claimedBy: true,
       note: true,
+      judgeErrors: true,
       lastHeartbeatAt: true,
     },
   });
@@ -141,6 +142,7 @@ async function loadRuns(ctx: Context, ids: number[]): Promise<Map<number, CardFa
         phase: run.phase,
         claimed_by: run.claimedBy,
         activity: latestActivity(ctx.app.home, run).line,
+        ...(run.phase === "judging" && run.judgeErrors > 0 && { judge_down: true as const }),
         asking: asks.find((ask) => ask.runId === run.id)?.title,
       },
     ]),

@@ -67,6 +67,10 @@ function explainRun(card: CardFace): WhyView {
       `asks ${card.id}`,
     );
   }
+  if (card.run?.judge_down) {
+    const reason = card.run.activity ?? "The judge has not answered";
+    return stuck("judge_down", reason, "an admin", "Mend the judge, or override it", `override ${card.id} "…"`);
+  }
   const phase = card.run?.phase ?? "working";
   if (phase === "checking") return fine("checking", "Its hand-off is being checked");
   if (phase === "judging") return fine("judging", card.run?.activity ?? "Its hand-off is with the judge");

@@ -50,7 +50,10 @@ export function formatPlannedCards(cards: PlannedCard[]): string[] {
 }
 
 export function warnOfGraph(session: Session, { warnings, unknown_assignees }: GraphView): void {
-  session.warn(...warnings, ...unknown_assignees.map((name) => `No lane or person is named "${name}".`));
+  session.warn(
+    ...warnings,
+    ...unknown_assignees.map((name) => `Warning: no lane or person is named "${name}", so its cards would wait.`),
+  );
 }
 
 /** Finds the list of cards. What is in them is the operation's to check. */

@@ -47,5 +47,8 @@ function worker(text: string, earlier: Workers = []): Workers {
   if (!assignee.trim() || !title.trim()) {
     throw new InvalidArgumentError("Write it as LANE:TITLE, or LANE:TITLE:SKILL,SKILL.");
   }
+  if (list(skills.join(":")).some((skill) => /\s/.test(skill))) {
+    throw new InvalidArgumentError("What follows the second colon names skills, so a title cannot hold one.");
+  }
   return [...earlier, { assignee, title, skills: list(skills.join(":")) }];
 }

@@ -117,7 +117,14 @@ export const cardFace = z
     retry: z.object({ at: z.int(), error: text }).optional(),
     waiting_on: z.object({ count: z.int(), first: cardBrief }).optional(),
     run: z
-      .object({ id: z.int(), phase: text, claimed_by: z.string(), activity: text, asking: z.string().optional() })
+      .object({
+        id: z.int(),
+        phase: text,
+        claimed_by: z.string(),
+        activity: text,
+        asking: z.string().optional(),
+        judge_down: z.literal(true).optional(),
+      })
       .optional(),
   })
   .meta({ id: "CardFace" });

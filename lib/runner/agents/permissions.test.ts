@@ -32,3 +32,20 @@ test("ask shows a person the exact action, and passes on the answer", async () =
   await agent.run();
   expect(agent.recorded("answer")).toEqual(["allow_once", "reject_once"]);
 });
+
+test("waiting for an answer never turns into a yes, and is not run time", async () => {
+  const agent = await startAgent([[REMOVE, COMPLETE]], {
+    lane: { permissions: "ask" },
+    card: { max_runtime_seconds: 60 },
+  });
+  const { id } = agent;
+  const reviewer = await agent.person("reviewer", "reviewer");
+  await agent.until(async () => (await agent.show(id)).why.code === "asking");
+  await agent.clock.elapse(86_400);
+  const [ask] = await reviewer.call("asks.list", { id });
+  await expect(agent.owner.call("asks.answer", { id, ask_id: ask.id, allow: true })).rejects.toThrow(/Only a person/);
+
+  await reviewer.call("asks.answer", { id, ask_id: ask.id, allow: false });
+  expect(await agent.run()).toMatchObject({ outcome: "completed" });
+  expect(agent.recorded("answer")).toEqual(["reject_once"]);
+});

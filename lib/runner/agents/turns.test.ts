@@ -108,3 +108,15 @@ test.each([
   const agent = await startAgent([steps], setup);
   expect(await agent.run()).toMatchObject({ outcome, error: expect.stringMatching(error) });
 });
+
+test("a goal's next turn is a further prompt to the same conversation, with the gate's evidence", async () => {
+  const gate = "test -e seen || { touch seen; echo Three are missing; exit 1; }";
+  const agent = await startAgent([[{ say: "Counted some." }], [COMPLETE]], {
+    card: { goal_mode: true, gates: [gate] },
+  });
+  expect(await agent.run()).toMatchObject({ outcome: "completed", turns: 2 });
+  const [, followUp] = agent.recorded("prompt");
+  expect(followUp).toContain("> Three are missing");
+  expect(followUp).not.toContain("Count the stock");
+  expect(new Set(agent.recorded("pid")).size).toBe(1);
+});
