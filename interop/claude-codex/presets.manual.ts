@@ -22,6 +22,8 @@ describe.each(["claude", "codex"] as const)("%s", (kind) => {
     await reviewer.call("cards.requestChanges", { id: fleet.id, reason: "Count again" });
     const second = await fleet.ended(2);
     expect(second).toMatchObject({ summary: "Counted", sessionId: first.sessionId, inputTokens: 200 });
+    // Half the tokens of the first run, so it must not cost more.
+    if (kind === "claude") expect(second.costUsd).toBeLessThan(first.costUsd);
     expect(JSON.stringify(fleet.requests[4])).toMatch(/Submitted\..*Count again/);
   });
 

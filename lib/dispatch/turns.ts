@@ -31,6 +31,7 @@ export const beginTurn = write({
     context: z.string(),
     follow_up: z.string().nullable(),
     resume_session: z.string().nullable(),
+    resume_cost_usd: z.number().describe("What is already recorded for that conversation"),
     missing_skills: z.array(z.string()),
     files: z.array(z.object({ attachment_id: z.int(), path: z.string() })),
   }),
@@ -46,6 +47,7 @@ export const beginTurn = write({
     const isAgent = isAgentKind(lane.kind);
     // An agent that remembers gets only the follow-up, and so gets new comments with its next tool result instead.
     if (!isAgent || (!nudge && run.feedback === null)) await markContextRead(ctx, card.id, run.id);
+    const sessionId = isAgent ? (run.sessionId ?? (await earlierSession(ctx, run))) : null;
     const { secret: full } = await issueCredential(ctx, { kind: "run", runId: run.id });
     return {
       turn,
@@ -55,7 +57,8 @@ export const beginTurn = write({
       follow_up: nudge
         ? NUDGE
         : run.feedback && `The card is not finished yet.\n\n${run.feedback}\n\nGo on, and report when you are done.`,
-      resume_session: isAgent ? (run.sessionId ?? (await earlierSession(ctx, run))) : null,
+      resume_session: sessionId,
+      resume_cost_usd: sessionId === null ? 0 : await costOfSession(ctx, card.id, sessionId),
       missing_skills: skills.missing,
       files: files.map(({ attachment_id, path }) => ({ attachment_id, path })),
     };
@@ -100,4 +103,8 @@ async function earlierSession(ctx: WriteContext, run: Run): Promise<string | nul
     earlier?.outcome ?? "",
   );
   return faulty ? null : (earlier?.sessionId ?? null);
+}
+
+async function costOfSession(ctx: WriteContext, cardId: string, sessionId: string): Promise<number> {
+  return (await ctx.db.run.aggregate({ where: { cardId, sessionId }, _sum: { costUsd: true } }))._sum.costUsd ?? 0;
 }

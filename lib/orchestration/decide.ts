@@ -80,6 +80,9 @@ async function createParts(ctx: WriteContext, board: Board, card: CardRow, plan:
     return { ...newCard.parse({ ...inherited, title, body, assignee, parents: needs }), key };
   });
   const ids = (await insertGraph(ctx, board, nodes)).cards.flatMap((made) => made.id ?? []);
+  // As its descendants, they draw on the original's budget.
+  const lineage = { originId: card.id, rootId: card.rootId ?? card.id, depth: card.depth + 1 };
+  await ctx.db.card.updateMany({ where: { id: { in: ids } }, data: lineage });
   for (const parent of ids) await linkCards.run(ctx, { id: card.id, parent, kind: "gates" }, undefined);
   return plan.parts.map((part, index) => ({ ...part, id: ids[index] ?? null }));
 }

@@ -46,7 +46,7 @@ test("a decomposition changes nothing until it is accepted, and its cards keep t
   const accepted = await json(["proposals", "accept", String(proposal.id)]);
 
   const [build, describe] = await Promise.all([0, 1].map((index) => show(accepted.cards[index].id)));
-  expect(build?.task).toMatchObject({ status: "ready", ...terms });
+  expect(build?.task).toMatchObject({ status: "ready", origin: id, ...terms });
   expect(describe).toMatchObject({ task: { status: "todo", ...terms }, parents: [build?.task.id] });
   expect((await show(id)).parents).toHaveLength(2);
   expect((await show(id)).task.status).toBe("todo");

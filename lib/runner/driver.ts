@@ -36,6 +36,8 @@ export interface Turn {
   followUp: string | null;
   /** A conversation about this card from an earlier run or runner, to pick up if the agent still has it. */
   resumeSession: string | null;
+  /** What is already recorded as the cost of that conversation. */
+  resumeCostUsd: number;
 }
 
 export interface Failure {

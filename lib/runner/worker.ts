@@ -83,6 +83,7 @@ export class Worker {
       prompt: begun.context,
       followUp: begun.follow_up,
       resumeSession: begun.resume_session,
+      resumeCostUsd: begun.resume_cost_usd,
     };
     const end = await watch.follow(this.driver.runTurn(turn), this.driver, output);
     await link.refresh();

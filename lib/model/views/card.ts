@@ -69,7 +69,7 @@ export const cardView = z
     repository: text,
     verifier: z.boolean(),
     reviews: text.describe("The parent that a failing verdict sends back"),
-    origin: text.describe("The card whose worker made this one"),
+    origin: text.describe("The card whose worker made this one, or that it was split from"),
     keep_processes: z.boolean(),
     cancelled: z.boolean(),
     updated_at: z.int(),

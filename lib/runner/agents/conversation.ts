@@ -46,7 +46,11 @@ export class Conversation {
     return this.options?.sessionId;
   }
 
-  async open(agent: ClientContext, { mcp, resumeSession }: Turn, meta?: Record<string, unknown>): Promise<void> {
+  async open(
+    agent: ClientContext,
+    { mcp, resumeSession, resumeCostUsd }: Turn,
+    meta?: Record<string, unknown>,
+  ): Promise<void> {
     const { preset, setting } = this;
     const { agentCapabilities: can = {} } = await agent.request("initialize", {
       protocolVersion: PROTOCOL_VERSION,
@@ -66,6 +70,7 @@ export class Conversation {
     };
     this.options = resumeSession ? await this.load(agent, can, request, resumeSession) : undefined;
     this.remembers = this.options !== undefined;
+    if (this.remembers && preset.costSurvivesLoad) this.meter.cost({ amount: resumeCostUsd, currency: "USD" });
     if (!this.options) {
       const { sessionId, configOptions } = await agent.request("session/new", request);
       this.options = new SessionOptions(agent, sessionId, configOptions ?? []);

@@ -40,6 +40,8 @@ export interface Preset {
   takesHttpMcp?: boolean;
   /** Set if a prompt's token counts are the totals of the process so far, and not those of the turn. */
   cumulativeTokens?: boolean;
+  /** Set if the cost of a loaded session goes on from its earlier total, without that total being reported first. */
+  costSurvivesLoad?: boolean;
   /** Set if stderr is too noisy for the log. Its end is still shown when the agent dies. */
   noisy?: boolean;
 }

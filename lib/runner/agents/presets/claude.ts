@@ -14,6 +14,7 @@ export const claude: Preset = {
   name: "Claude Code",
   install: "Install its adapter, which needs Node 22: npm install -g @agentclientprotocol/claude-agent-acp",
   noisy: true,
+  costSurvivesLoad: true,
 
   launch({ assignment: { lane, card } }) {
     const { program, toolsets } = lane.config;
