@@ -1,7 +1,9 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { createJudgedFleet } from "./testing/judged";
 
 const WORK = 'cat > "$SHARED/turn$MUSTER_TURN"; echo "$MUSTER_TURN" >> work; echo "Did turn $MUSTER_TURN"';
+
+const met = (criterion) => ({ criterion, met: true, evidence: "Seen" });
 
 async function start(card = {}, command = WORK, lane = {}) {
   const fleet = await createJudgedFleet();
@@ -12,7 +14,7 @@ async function start(card = {}, command = WORK, lane = {}) {
 
 test("continue starts a further turn with the judge's reason; the judge sees the gate's output", async () => {
   const { fleet, id } = await start({ gates: ["echo gate-said-this"], goal: { criteria: ["Has totals"] } });
-  fleet.says({ verdict: "continue", reason: "Totals are missing" }, "done");
+  fleet.says({ verdict: "continue", reason: "Totals are missing" }, { verdict: "done", findings: [met(1), met(2)] });
   await fleet.dispatch();
 
   expect(await fleet.released(id)).toMatchObject([{ outcome: "completed", turns: 2 }]);
@@ -69,12 +71,9 @@ test("a wait for a process clears when the process is gone", async () => {
   expect((await fleet.show(id)).why.reason).toBe(`Waits for process ${fleet.survivors()[0]}: A build`);
 
   process.kill(fleet.survivors()[0], "SIGKILL");
+  await vi.waitUntil(() => fleet.survivors().length === 0, { timeout: 60_000 });
   // Any commit wakes the dispatcher, which then looks at the process again.
-  await fleet.until(
-    async () =>
-      (await fleet.owner.call("cards.comment", { id, body: "Over?" })) &&
-      (await fleet.eventKinds(id)).includes("resumed"),
-  );
+  await fleet.owner.call("cards.comment", { id, body: "The build is over" });
   expect(await fleet.released(id)).toMatchObject([{ outcome: "completed", turns: 2 }]);
 });
 
@@ -176,4 +175,19 @@ test("an agent lane that declares no model does not count as different from the 
   await fleet.owner.call("lanes.update", { name: "agent", model: "maker-1" });
   await fleet.clock.elapse(5);
   await fleet.reaches(id, "done");
+});
+
+test("a done that skips a criterion is no pass, and the waiting hand-off can be read meanwhile", async () => {
+  const { fleet, id } = await start({ goal_mode: false, consequence: "standard", goal: { criteria: ["Has totals"] } });
+  fleet.says({ verdict: "done", findings: [met(1)] });
+  await fleet.dispatch();
+  await fleet.sees(id, "judge_failed");
+  expect(await fleet.show(id)).toMatchObject({
+    task: { status: "running" },
+    why: { reason: expect.stringContaining('no finding on "Has totals"') },
+    waiting_handoff: { summary: "Did turn 1", checks: [{ kind: "exit" }] },
+  });
+  fleet.clock.advance(3);
+  const { limits } = await fleet.owner.call("cards.usage", { id });
+  expect(limits.find(({ name }) => name === "run_time").value).toBe(0);
 });

@@ -103,7 +103,8 @@ test("an artifact that is a link out of the workspace is never read, and never r
   await fleet.dispatch();
 
   expect(await fleet.released(id)).toMatchObject([{ outcome: "check_failed", turns: 3 }]);
-  expect(await fleet.show(id)).toMatchObject({ task: { status: "blocked" }, attachments: [], handoffs: [] });
+  const handoffs = Array(3).fill({ accepted: false, artifacts: [] });
+  expect(await fleet.show(id)).toMatchObject({ task: { status: "blocked" }, attachments: [], handoffs });
 });
 
 test("a hand-off is frozen only after the worker has stopped, or its grace has run out", async () => {

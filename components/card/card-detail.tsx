@@ -15,7 +15,7 @@ import { Breaker } from "./breaker";
 import { Checks } from "./checks";
 import { EditButton } from "./edit";
 import { Goal } from "./goal";
-import { Handoffs } from "./handoff";
+import { Handoffs, WaitingHandoff } from "./handoff";
 import { Intents } from "./intents";
 import { Links } from "./links";
 import { Moves } from "./moves";
@@ -54,6 +54,7 @@ export function CardDetail({ board, id, askedRun }: { board: string; id: string;
           <Asks card={card} />
           <Proposals card={card} />
           <Goal card={card} />
+          <WaitingHandoff card={card} />
           <Handoffs card={card} />
           <Intents card={card} />
           <CardRuns runs={card.runs} asked={askedRun} />

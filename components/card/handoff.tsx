@@ -11,7 +11,7 @@ import { Markdown } from "@/components/ui/markdown";
 import { Badge, Notice } from "@/components/ui/notice";
 import { firstLine } from "@/lib/model/format";
 import type { CardView } from "@/lib/model/views/card";
-import type { HandoffView } from "@/lib/model/views/history";
+import type { HandoffContent, HandoffView } from "@/lib/model/views/history";
 import { Artifact } from "./artifact";
 import { Changes } from "./changes";
 import { useStanding } from "./standing";
@@ -51,8 +51,17 @@ export function Handoffs({ card, previews }: { card: CardDetails; previews?: boo
   );
 }
 
-interface HandoffProps {
-  handoff: HandoffView;
+export function WaitingHandoff({ card: { waiting_handoff: handoff, task } }: { card: CardDetails }): ReactNode {
+  if (!handoff) return null;
+  return (
+    <Section title="Hand-off, not yet through its checks">
+      <Handoff handoff={handoff} task={task} />
+    </Section>
+  );
+}
+
+interface HandoffProps<Shown = HandoffView> {
+  handoff: Shown;
   task: CardView;
   /** Show the artifacts without being asked. */
   previews?: boolean;
@@ -61,7 +70,7 @@ interface HandoffProps {
 
 const OPEN_PREVIEWS = 3;
 
-function Handoff({ handoff, task, previews, takesComments }: HandoffProps): ReactNode {
+function Handoff({ handoff, task, previews, takesComments }: HandoffProps<HandoffContent>): ReactNode {
   const { board } = task;
   const flagged = useMemo(() => handoff.checks.flatMap((check) => check.gate?.touched ?? []), [handoff.checks]);
   const { summary, result, metadata } = handoff;

@@ -100,7 +100,7 @@ const HAPPENINGS: Record<string, Wording> = {
   contract_pending: "The card waits for GitHub’s checks",
   contract_bound: "The card is now bound to one pull request",
   parked: "The run waits, and spends no turns",
-  resumed: "The wait is over, and the run goes on",
+  resumed: "The run goes on with its next turn",
   budget_warning: "A budget is nearly spent",
   gave_up: "The card reached a limit, and was blocked",
   workspace_removed: "Its workspace was removed",

@@ -50,10 +50,14 @@ export const block: MoveForm = {
     }),
 };
 
+/** Unblocking gives no more of these, so the way on is a grant. */
+const NEEDS_GRANT: unknown[] = ["tokens", "money"];
+
 export const unblock: MoveForm = {
   label: "Unblock",
   main: always,
-  offered: ({ task }, { releases }) => canMove("unblock", task.status) && releases,
+  offered: ({ task }, { releases }) =>
+    canMove("unblock", task.status) && releases && !NEEDS_GRANT.includes(task.breaker?.name),
   describe: () => "The card goes back to its queue, and whoever works on it next reads your answer.",
   fields: ({ task }) => (
     <>

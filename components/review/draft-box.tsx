@@ -23,6 +23,11 @@ export function DraftBox({
         placeholder="Sent with the others when you request changes"
         value={draft.body}
         onChange={(event) => setDraft(card, draft, event.target.value)}
+        onKeyDown={({ key, ctrlKey, metaKey, nativeEvent, currentTarget }) => {
+          // Leaving the box keeps the draft, and gives the keys back to the decisions.
+          if (!nativeEvent.isComposing && (key === "Escape" || (key === "Enter" && (ctrlKey || metaKey))))
+            currentTarget.blur();
+        }}
         className="control field-sizing-content min-w-0"
       />
       <Button look="quiet" aria-label={`Remove the comment at ${place}`} onClick={() => setDraft(card, draft, null)}>

@@ -37,7 +37,7 @@ export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): 
               <Link href={cardPath(task)} className="link">
                 Open the card
               </Link>{" "}
-              {task.consequence && task.consequence !== "routine" && <Badge tone="warn">{task.consequence}</Badge>}{" "}
+              {card.consequence !== "routine" && <Badge tone="warn">{card.consequence}</Badge>}{" "}
               {task.review_rounds > 0 && <Badge>Review {task.review_rounds + 1}</Badge>}
             </p>
           </header>

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { loadBoard, policyOf } from "@/lib/boards";
 import { type CardRow, loadCard } from "@/lib/cards";
 import { type Context, read } from "@/lib/core";
-import type { Board, Lane } from "@/lib/db";
+import type { Board, Lane, Run } from "@/lib/db";
 import { configOf } from "@/lib/lanes";
 import { cardBudgets, familyOf, type Gauge, readMeter, sumSpend } from "@/lib/meters";
 import * as field from "@/lib/model/fields";
@@ -54,14 +54,34 @@ async function budgetLimits(ctx: Context, card: CardRow, own: SpendView): Promis
   ];
 }
 
+/** Leaves out the time with the judge, parked, or waiting for a person's permission, as the runner's limit does. */
+async function secondsAtWork(ctx: Context, run: Pick<Run, "id" | "cardId" | "startedAt" | "endedAt">): Promise<number> {
+  const stops = ["judging", "permission_asked"];
+  const events = await ctx.db.event.findMany({
+    where: {
+      cardId: run.cardId,
+      runId: run.id,
+      kind: { in: [...stops, "resumed", "permission_allowed", "permission_denied"] },
+    },
+    orderBy: { id: "asc" },
+  });
+  let milliseconds = 0;
+  let since: Date | null = run.startedAt;
+  for (const { kind, createdAt } of [...events, { kind: "ended", createdAt: run.endedAt ?? ctx.now }]) {
+    if (since) milliseconds += createdAt.getTime() - since.getTime();
+    since = stops.includes(kind) ? null : createdAt;
+  }
+  return Math.floor(milliseconds / 1000);
+}
+
 async function runLimits(ctx: Context, card: CardRow, board: Board, lane: Lane | null): Promise<LimitView[]> {
   const policy = policyOf(board);
   const run = await ctx.db.run.findFirst({
     where: { cardId: card.id, maxRuntimeSeconds: { not: null } },
     orderBy: { id: "desc" },
-    select: { startedAt: true, endedAt: true },
+    select: { id: true, cardId: true, startedAt: true, endedAt: true },
   });
-  const seconds = run ? Math.floor(((run.endedAt ?? ctx.now).getTime() - run.startedAt.getTime()) / 1000) : 0;
+  const seconds = run ? await secondsAtWork(ctx, run) : 0;
   const runTime = card.maxRuntimeSeconds ?? (lane && configOf(lane).max_runtime_seconds) ?? policy.max_runtime_seconds;
   const limits = [
     toLimit({ name: "failures", threshold: card.maxRetries ?? policy.failure_limit, reached: card.failures }),

@@ -7,7 +7,7 @@ import * as field from "@/lib/model/fields";
 import type { Status } from "@/lib/model/statuses";
 import { warnedCardView } from "@/lib/model/views/card";
 import { chooseChecks } from "./check-choice";
-import { requireMayWaiveReview } from "./checks";
+import { needsJudge, requireMayWaiveReview } from "./checks";
 import { type NewCard, newCard } from "./create-input";
 import { lineageOf, tenantOf } from "./lineage";
 import { checkParent, loadLinkable } from "./link-rules";
@@ -25,7 +25,13 @@ export const createCard = write({
   input: newCard.extend({ board: field.boardSlug }),
   output: warnedCardView,
   async run(ctx, { board: slug, ...input }) {
-    const { card, warnings } = await insertCard(ctx, await loadOpenBoard(ctx, slug), input);
+    const board = await loadOpenBoard(ctx, slug);
+    const { card, warnings } = await insertCard(ctx, board, input);
+    if (input.goal && !(await needsJudge(ctx, card, board))) {
+      warnings.push(
+        "No judge will read this card's contract and criteria: that takes a judge, and goal mode or a higher consequence.",
+      );
+    }
     // An agent does not see the board, where a person would notice.
     if (ctx.actor.kind === "run" && card.assignee !== null && !(await resolves(ctx, card.assignee))) {
       warnings.push(

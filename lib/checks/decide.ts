@@ -12,7 +12,7 @@ import {
 import { type Context, readSetting, type WriteContext } from "@/lib/core";
 import { isPaused } from "@/lib/lanes";
 import { DEFAULT_GOAL_TURNS, type Verdict } from "@/lib/model/checks";
-import { formatAge } from "@/lib/model/format";
+import { firstLine, formatAge } from "@/lib/model/format";
 import { addSeconds } from "@/lib/model/time";
 import { applyHandoff, failRun } from "@/lib/runs";
 import { feedbackOn } from "./feedback";
@@ -100,7 +100,11 @@ async function sendBack(ctx: WriteContext, subject: Subject, feedback: string): 
   });
   const trip = await findTrip(ctx, card, board);
   if (trip) {
-    await tripBreaker(ctx, card, { ...trip, ending: { outcome: "check_failed", error: feedback } });
+    await tripBreaker(ctx, card, {
+      ...trip,
+      reason: `${trip.reason}\n\nThe last turn: ${firstLine(feedback, 300)}`,
+      ending: { outcome: "check_failed", error: feedback },
+    });
     return "end";
   }
   // A run that has been with the judge gave up its slot, and must get one again.

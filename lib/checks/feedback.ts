@@ -15,7 +15,7 @@ export function feedbackOn(pending: Pending): string {
 function describe({ kind, name, detail, gate, judge }: CheckView): string {
   if (gate) {
     const output = gate.output.length > OUTPUT_CHARACTERS ? `…${gate.output.slice(-OUTPUT_CHARACTERS)}` : gate.output;
-    return `${name} failed: ${detail}.\nCommand: ${gate.command}\nOutput:\n${output.toWellFormed().replace(/^/gm, "> ")}`;
+    return `${name} failed: ${detail}.\nCommand: ${gate.command}\n${output === "" ? "It printed nothing." : `Output:\n${output.toWellFormed().replace(/^/gm, "> ")}`}`;
   }
   if (!judge) return kind === "artifact" || kind === "workspace" ? detail : `${name}: ${detail}`;
   const open = judge.findings.filter((finding) => finding.met === false);

@@ -31,10 +31,11 @@ export function gateChecks(gates: GateSpec[], results: GateResult[], changes?: C
 /** A worker cannot change a gate's command, but it can change the test that the command runs. */
 function touchedFiles(gate: GateSpec, changes?: ChangesView): string[] {
   const words = gate.command.split(/[\s"'`;&|<>()=]+/).filter((word) => word !== "" && !word.startsWith("-"));
-  const named = [...words, ...gate.files]
+  // A gate sees ignored files, which no diff shows, so a change to what is ignored concerns every gate.
+  const named = [...words, ...gate.files, "**/.gitignore"]
     .map((word) => posix.normalize(word).replace(/\/$/, ""))
     .filter((word) => word !== "." && word !== "" && word.length < 1000);
-  if (!changes || named.length === 0) return [];
+  if (!changes) return [];
   const matches = picomatch(
     named.flatMap((word) => [word, `${word}/**`]),
     { dot: true, nonegate: true, noextglob: true },

@@ -5,3 +5,4 @@ export { claimJudgments, judgeRun } from "./judging";
 export { overrideChecks } from "./override";
 export { clearAlert, type Pending, type Subject, submissionOf } from "./pending";
 export { setChecks } from "./set-checks";
+export { waitingHandoff } from "./waiting";

@@ -7,6 +7,7 @@ import { askJudge, ECHOED_VERDICT } from "@/lib/judge";
 import { SYSTEM } from "@/lib/model/access";
 import type { CheckView } from "@/lib/model/checks";
 import { messageOf } from "@/lib/model/errors";
+import { firstLine } from "@/lib/model/format";
 import { fromJson } from "@/lib/model/json";
 import { backoffSeconds } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
@@ -117,6 +118,10 @@ async function askModel(app: App, asked: Subject, pending: Pending, signal: Abor
       return { model: judge, brief: await briefFor(ctx, asked, pending) };
     });
     const { verdict, usage } = await askJudge(app, model, brief, signal);
+    const skipped =
+      verdict.verdict === "done" && brief.contract?.criteria.length && verdict.findings.find(({ met }) => met === null);
+    if (skipped)
+      throw new UnusableAnswer(model, `it says done, with no finding on "${firstLine(skipped.criterion, 80)}".`, usage);
     const judge = { ...verdict, model: model.modelId };
     const check: CheckView = {
       kind: "judge",

@@ -4,6 +4,7 @@ import { loadBoard } from "@/lib/boards";
 import {
   BRIEF_COLUMNS,
   type CardRow,
+  consequenceOf,
   gatesOf,
   isRequester,
   loadCard,
@@ -14,13 +15,21 @@ import {
   toCommentView,
   watcherNames,
 } from "@/lib/cards";
+import { waitingHandoff } from "@/lib/checks";
 import { type Context, read } from "@/lib/core";
 import { toEventView } from "@/lib/events";
 import { loadFleet } from "@/lib/fleet";
 import * as field from "@/lib/model/fields";
-import { LINK_KINDS, type LinkKind } from "@/lib/model/statuses";
+import { CONSEQUENCES, LINK_KINDS, type LinkKind } from "@/lib/model/statuses";
 import { type CardFace, cardBrief, cardFace, cardView, whyView } from "@/lib/model/views/card";
-import { attachmentView, commentView, eventView, handoffView, runView } from "@/lib/model/views/history";
+import {
+  attachmentView,
+  commentView,
+  eventView,
+  handoffContent,
+  handoffView,
+  runView,
+} from "@/lib/model/views/history";
 import { explain } from "@/lib/model/why";
 import { hasSubmitted, toHandoffView, toRunView } from "@/lib/runs";
 
@@ -43,10 +52,12 @@ export const showCard = read({
     links: z.array(linkedCard),
     attachments: z.array(attachmentView),
     handoffs: z.array(handoffView).describe("Oldest first; the last that was accepted is the one in force"),
+    waiting_handoff: handoffContent.nullable().describe("One that is with GitHub or the judge"),
     why: whyView,
     face: cardFace,
     watchers: z.array(z.string()),
     needs_review: z.boolean(),
+    consequence: z.enum(CONSEQUENCES).describe("The card's or the board's, whichever is higher"),
     submitted_by_caller: z.boolean().describe("If so, the caller cannot approve it"),
     requested_by_caller: z.boolean().describe("If so, the caller can edit, answer and cancel it"),
   }),
@@ -57,6 +68,7 @@ export const showCard = read({
     const links = await loadLinks(ctx, card.id);
     const gating = (side: string): string[] =>
       links.filter((link) => link.kind === "gates" && link.side === side).map((link) => link.id);
+    const board = await loadBoard(ctx, card.boardSlug);
     const face = await faceOf(ctx, card);
     return {
       task: { ...toCardView(card), gates: await gatesOf(ctx, card) },
@@ -70,10 +82,12 @@ export const showCard = read({
       links,
       attachments: await loadAttachments(ctx, card),
       handoffs: (await ctx.db.handoff.findMany(history)).map(toHandoffView),
+      waiting_handoff: await waitingHandoff(ctx, card),
       why: explain(face, await loadFleet(ctx)),
       face,
       watchers: await watcherNames(ctx, card.id),
-      needs_review: needsReview(card, await loadBoard(ctx, card.boardSlug)),
+      needs_review: needsReview(card, board),
+      consequence: consequenceOf(card, board),
       submitted_by_caller: await hasSubmitted(ctx, card, ctx.actor.key),
       requested_by_caller: isRequester(ctx.actor, card),
     };

@@ -19,7 +19,7 @@ export function explain(card: CardFace, fleet: FleetView): WhyView {
       return explainWait(card);
     case "scheduled":
       return card.wake_at === undefined
-        ? stuck("parked", "Scheduled, with no wake time", "an orchestrator", "Unblock it", `unblock ${card.id}`)
+        ? stuck("parked", "Paused, with no wake time", "an orchestrator", "Unblock it", `unblock ${card.id}`)
         : fine("scheduled", `Wakes in ${formatAge(card.wake_at - fleet.now)}`);
     case "ready":
       return explainQueue(card, fleet);

@@ -1,6 +1,10 @@
 import { type CardRow, consequenceOf, requireOpenGate } from "@/lib/cards";
 import { type Context, forbid } from "@/lib/core";
 import type { Board, Handoff } from "@/lib/db";
+import type { CheckView } from "@/lib/model/checks";
+import { Refusal } from "@/lib/model/errors";
+import { fromJson } from "@/lib/model/json";
+import type { Consequence } from "@/lib/model/statuses";
 import { requireMayReview } from "@/lib/runs";
 import { handoffUnderReview } from "./under-review";
 
@@ -17,5 +21,18 @@ export async function requireApprovable(ctx: Context, { card, board }: Subject, 
   }
   const handoff = await handoffUnderReview(ctx, card, hash);
   await requireOpenGate(ctx, card);
+  requireCheckedEnough(card.id, consequenceOf(card, board), fromJson(handoff.checks));
   return handoff;
+}
+
+/** The board's consequence may have risen since the hand-off was checked. */
+function requireCheckedEnough(id: string, consequence: Consequence, checks: CheckView[]): void {
+  if (consequence === "routine" || checks.some(({ kind }) => kind === "override")) return;
+  const needed = consequence === "critical" ? ["gate", "judge"] : ["judge"];
+  const missing = needed.filter((kind) => !checks.some((check) => check.kind === kind && check.passed));
+  if (missing.length === 0) return;
+  throw new Refusal(
+    "conflict",
+    `${id} is now ${consequence}, and no ${missing.join(" or ")} has passed its hand-off. Reopen it, so that it is checked again.`,
+  );
 }

@@ -106,8 +106,12 @@ test("only a person approves a critical card", async () => {
   for (const name of ["cards.approve", "cards.complete"] as const) {
     await refused(critic.call(name, { id }), "forbidden", "only a person");
   }
-  const other = await withEvidence(world, { card: { consequence: "critical" } });
-  expect((await (await world.person("rev", "reviewer")).call("cards.approve", other)).status).toBe("done");
+  const rev = await world.person("rev", "reviewer");
+  const unjudged = await withEvidence(world, { card: { consequence: "critical" } });
+  await refused(rev.call("cards.approve", unjudged), "conflict", "no judge has passed");
+  const checks = [PASSED, { ...PASSED, kind: "judge" as const }];
+  const other = await withEvidence(world, { card: { consequence: "critical" }, checks });
+  expect((await rev.call("cards.approve", { id: other.id, hash: other.hash.slice(0, 12) })).status).toBe("done");
 });
 
 test("line comments go back as one comment that names each place", async () => {

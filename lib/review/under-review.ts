@@ -4,10 +4,14 @@ import type { Handoff } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 
+const SHORT_HASH = 7;
+
 export const decisionFields = {
   ...field.cardRef,
   ...field.runGuard,
-  hash: field.label.optional().describe("The hash of the hand-off that was read; refused if there is a newer one"),
+  hash: field.label
+    .optional()
+    .describe("The hash of the hand-off that was read, or its first 7 digits or more; refused if there is a newer one"),
 };
 
 /** In review, or claimed from it by a reviewer. */
@@ -21,7 +25,7 @@ export async function handoffUnderReview(ctx: Context, card: CardRow, expectedHa
     throw new Refusal("conflict", `${card.id} is not in review: its status is ${card.status}.`);
   }
   const handoff = await ctx.db.handoff.findUniqueOrThrow({ where: { id: card.handoffId } });
-  if (expectedHash !== undefined && expectedHash !== handoff.hash) {
+  if (expectedHash !== undefined && !(expectedHash.length >= SHORT_HASH && handoff.hash.startsWith(expectedHash))) {
     throw new Refusal("conflict", `${card.id} has a newer hand-off than the one that you read. Look at it again.`, {
       field: "hash",
     });

@@ -2,10 +2,8 @@ import type { WriteContext } from "@/lib/core";
 import type { Attachment, Handoff } from "@/lib/db";
 import { canonicalJson, fromJson, toJson } from "@/lib/model/json";
 import { epoch } from "@/lib/model/time";
-import type { ArtifactView, HandoffView } from "@/lib/model/views/history";
+import type { ArtifactView, HandoffContent, HandoffView } from "@/lib/model/views/history";
 import { sha256 } from "@/lib/system/random";
-
-type HandoffContent = Pick<HandoffView, "summary" | "result" | "metadata" | "artifacts" | "checks" | "changes">;
 
 export function recordHandoff(
   ctx: WriteContext,

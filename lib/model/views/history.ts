@@ -135,3 +135,13 @@ export const handoffView = z
   })
   .meta({ id: "Handoff" });
 export type HandoffView = z.output<typeof handoffView>;
+
+export const handoffContent = handoffView.pick({
+  summary: true,
+  result: true,
+  metadata: true,
+  artifacts: true,
+  checks: true,
+  changes: true,
+});
+export type HandoffContent = z.output<typeof handoffContent>;
