@@ -13,6 +13,7 @@ import { type Context, readSetting, type WriteContext } from "@/lib/core";
 import { isPaused } from "@/lib/lanes";
 import { DEFAULT_GOAL_TURNS, type Verdict } from "@/lib/model/checks";
 import { firstLine, formatAge } from "@/lib/model/format";
+import { holdsSlot } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
 import { applyHandoff, failRun } from "@/lib/runs";
 import { feedbackOn } from "./feedback";
@@ -108,7 +109,7 @@ async function sendBack(ctx: WriteContext, subject: Subject, feedback: string): 
     return "end";
   }
   // A run that has been with the judge gave up its slot, and must get one again.
-  const goesOn = run.phase === "checking" && (await mayStartTurn(ctx, subject));
+  const goesOn = holdsSlot(run.phase) && (await mayStartTurn(ctx, subject));
   const place = goesOn
     ? { phase: "working" }
     : { phase: "waiting", dueAt: ctx.now, note: "Its next turn starts when a slot is free" };

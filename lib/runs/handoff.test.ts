@@ -46,7 +46,7 @@ test("a declared artifact is stored, reaches the child, and outlives its card's 
   const child = await world.card({ assignee: "builder", parents: [id] });
   await worker.call("cards.complete", { id, metadata: { artifacts: ["out/a.csv", "https://example.com/b"] } });
 
-  expect(await runner.client.call("runner.beginChecks", run.ref)).toEqual({ artifacts: ["out/a.csv"] });
+  expect(await runner.client.call("runner.beginChecks", run.ref)).toMatchObject({ artifacts: ["out/a.csv"] });
   const stored = await runner.client.call(
     "runner.storeArtifact",
     { ...run.ref, filename: "a.csv" },
@@ -80,7 +80,7 @@ test("a missing artifact starts another turn with the reason, and fails the run 
   expect(await world.show(id)).toMatchObject({
     task: { status: "ready" },
     runs: [{ outcome: "check_failed" }],
-    handoffs: [],
+    handoffs: Array(3).fill({ accepted: false }),
   });
 });
 

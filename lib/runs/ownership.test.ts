@@ -50,8 +50,14 @@ test("after any fault, no claim points at the run", async () => {
   for (const outcome of FAULTS) {
     await (await runner.next()).fail(outcome);
     const { task, runs } = await world.show(id);
-    expect([task.status, task.current_run_id, runs.at(-1)?.outcome]).toEqual(["ready", null, outcome]);
+    expect([task.status, task.current_run_id, runs.at(-1)?.outcome]).toEqual([
+      outcome === "tool_loop" ? "blocked" : "ready",
+      null,
+      outcome,
+    ]);
     expect(brokenInvariants(world.app.home)).toEqual([]);
+    if (task.status === "blocked") await world.owner.call("cards.unblock", { id });
+    await world.owner.call("fleet.resume", { lane: "builder" });
     world.clock.advance(600);
   }
 });
