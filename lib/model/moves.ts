@@ -31,8 +31,8 @@ export const MOVES = {
   // Muster makes the rest by itself. None of them starts from blocked or triage: those are holds.
   wait_for_parent: { phrase: "made to wait", from: ["running", "ready"], to: ["todo"] },
   open: { phrase: "opened", from: ["todo"], to: ["ready", "review"] },
-  reopen: { phrase: "taken up again", from: ["done"], to: ["ready", "todo"] },
   wake: { phrase: "woken", from: ["scheduled"], to: WAITING },
+  reopen: { phrase: "taken up again", from: ["done"], to: ["ready", "todo"] },
   requeue: { phrase: "queued again", from: ["running"], to: WAITING },
   give_up: { phrase: "given up", from: ["running", "ready", "review"], to: ["blocked"] },
 } as const satisfies Record<string, MoveRule>;
