@@ -191,3 +191,26 @@ test("a done that skips a criterion is no pass, and the waiting hand-off can be 
   const { limits } = await fleet.owner.call("cards.usage", { id });
   expect(limits.find(({ name }) => name === "run_time").value).toBe(0);
 });
+
+test("with a judge set, the sample's fix is sent back by its gate, and then passes the judge", async () => {
+  const fleet = await createJudgedFleet();
+  const { board } = await fleet.owner.call("sample.add", {});
+  const cards = await fleet.owner.call("cards.list", { board });
+  for (const other of cards.filter((card) => card.gates.length === 0))
+    await fleet.owner.call("cards.archive", { id: other.id });
+  const { id } = cards.find((card) => card.gates.length > 0);
+  fleet.says("done");
+  await fleet.dispatch();
+
+  await fleet.reaches(id, "review");
+  expect((await fleet.show(id)).handoffs).toMatchObject([
+    { accepted: false, checks: [{ kind: "gate", passed: false }] },
+    {
+      accepted: true,
+      checks: [
+        { kind: "gate", passed: true },
+        { kind: "judge", passed: true },
+      ],
+    },
+  ]);
+});

@@ -7,6 +7,7 @@ export {
   gatesOf,
   hasContract,
   highestConsequence,
+  judgeIsSet,
   needsJudge,
   needsReview,
   storedGates,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { discardBlob, receiveUpload, type StagedBlob, storeAttachment } from "@/lib/attachments";
 import { createBoard, restoreBoard } from "@/lib/boards";
-import { createCard, loadCard, scheduleCard } from "@/lib/cards";
+import { createCard, judgeIsSet, loadCard, scheduleCard } from "@/lib/cards";
 import { type WriteContext, write } from "@/lib/core";
 import { addLane } from "@/lib/lanes";
 import { ordersCsv } from "./orders";
@@ -79,10 +79,11 @@ async function makeCards(
   for (const { key, after, lane, wakeIn, ...planned } of CARDS) {
     if (planned.repository && !repository) continue;
     const place = planned.repository && { workspace_path: repository };
+    const judged = planned.repository && (await judgeIsSet(ctx)) && { consequence: "standard" };
     const links = { assignee: lane && lanes.get(lane), parents: after && [ids.get(after)] };
     const { id } = await createCard.run(
       ctx,
-      createCard.input.parse({ board, ...planned.card, ...place, ...links }),
+      createCard.input.parse({ board, ...planned.card, ...place, ...judged, ...links }),
       undefined,
     );
     if (key) ids.set(key, id);

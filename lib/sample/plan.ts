@@ -35,7 +35,7 @@ const GUIDE = `This board belongs to an invented shop, but the work is real: eac
 1. **Watch** the order export being checked. Open a running card to follow its log. The cards that wait for it start by themselves, with its hand-off.
 2. **Answer** the card in Blocked. Its worker needs an amount, and starts again with yours.
 3. **Review** the sales report. Send it back with "add the top 3 products", read the new draft, then approve it. That releases the note to the team.
-4. **Read the diff** of the shipping fix, if this machine has git. Its worker first says that all tests pass. The card's gate runs them, finds that false, and sends it back, so only the real fix reaches review. Once a model is set in Settings, a judge is added to the gate: it reads the evidence of each new card in goal mode or of higher consequence.
+4. **Read the diff** of the shipping fix, if this machine has git. Its worker first says that all tests pass. The card's gate runs them, finds that false, and sends it back, so only the real fix reaches review. If a model had the judge role when this board was added, the fix must pass that judge too.
 5. **Promote** the card in Triage, if you want it done.
 
 For work of your own, add a lane and assign a card to it:
