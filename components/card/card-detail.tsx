@@ -3,6 +3,7 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { useSeeded } from "@/components/data/operations";
+import type { CardDetails } from "@/components/data/queries";
 import { useBoards } from "@/components/data/session";
 import { Proposals } from "@/components/orchestration/proposals";
 import { CardRuns } from "@/components/run/card-runs";
@@ -27,18 +28,35 @@ export function CardDetail({ board, id, askedRun }: { board: string; id: string;
   const card = useSeeded("cards.show", { board, id });
   const { task } = card;
   const boardName = useBoards().find((candidate) => candidate.slug === task.board)?.name ?? task.board;
+  const breadcrumb = (
+    <nav aria-label="Breadcrumb" className="flex items-center gap-1 text-muted">
+      <Link href={boardPath(task.board)} className="truncate hover:text-ink">
+        <bdi>{boardName}</bdi>
+      </Link>
+      <ChevronRight className="size-3.5 shrink-0" />
+      <span className="font-mono text-xs">{task.id}</span>
+    </nav>
+  );
+  return <CardBody card={card} askedRun={askedRun} above={breadcrumb} />;
+}
+
+/** The card, as its page and the drawer both show it. */
+export function CardBody({
+  card,
+  askedRun,
+  above,
+}: {
+  card: CardDetails;
+  askedRun?: number;
+  above?: ReactNode;
+}): ReactNode {
+  const { task } = card;
   return (
     <div className="relative flex-1 overflow-y-auto">
       <article className="mx-auto grid max-w-6xl gap-x-10 gap-y-6 p-4 md:p-8 md:pt-6 lg:grid-cols-[minmax(0,1fr)_17rem] lg:grid-rows-[auto_1fr]">
         <div className="flex min-w-0 flex-col gap-6">
           <header className="flex flex-col gap-2">
-            <nav aria-label="Breadcrumb" className="flex items-center gap-1 text-muted">
-              <Link href={boardPath(task.board)} className="truncate hover:text-ink">
-                <bdi>{boardName}</bdi>
-              </Link>
-              <ChevronRight className="size-3.5 shrink-0" />
-              <span className="font-mono text-xs">{task.id}</span>
-            </nav>
+            {above}
             <div className="flex items-start gap-3">
               <h1 dir="auto" className="wrap-anywhere min-w-0 flex-1 font-semibold text-xl tracking-tight">
                 {task.title}

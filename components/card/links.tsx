@@ -2,16 +2,15 @@ import { X } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
-import { cardPath } from "@/components/shell/paths";
 import { ActionButton, showWarnings } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { Options, SelectField, TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
 import { Section } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/notice";
 import { STATUS_LOOKS, StatusIcon } from "@/components/ui/status";
 import { clip } from "@/lib/model/format";
+import { CardLink } from "./card-link";
 import { useStanding } from "./standing";
 
 const RELATIONS = { parent: "Waits for", child: "Holds up", related: "Related to" };
@@ -34,14 +33,14 @@ export function Links({ card }: { card: CardDetails }): ReactNode {
               {links.map((link) => (
                 <li key={link.side + link.id} className="flex min-h-7 items-center gap-2">
                   <StatusIcon status={link.status} />
-                  <Link
-                    href={cardPath({ board, id: link.id })}
+                  <CardLink
+                    card={{ board, id: link.id }}
                     dir="auto"
                     title={link.title}
                     className="min-w-0 flex-1 truncate hover:underline"
                   >
                     {link.title}
-                  </Link>
+                  </CardLink>
                   <span className="sr-only">{STATUS_LOOKS[link.status].label}</span>
                   {link.cancelled && <Badge tone="danger">Cancelled</Badge>}
                   {can("route") && (

@@ -5,12 +5,11 @@ import { Mark } from "@/components/board/mark";
 import type { CardDetails } from "@/components/data/queries";
 import { useWhy } from "@/components/data/session";
 import { useActivity } from "@/components/live/activity";
-import { cardPath } from "@/components/shell/paths";
 import { Command } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
 import { Markdown } from "@/components/ui/markdown";
 import { TONE_WASH } from "@/components/ui/notice";
 import { STATUS_LOOKS, StatusLabel } from "@/components/ui/status";
+import { CardLink } from "./card-link";
 
 /** Where the card stands, why, and who can move it how. The moves go inside. */
 export function WhyPanel({ card: { face, task }, children }: { card: CardDetails; children: ReactNode }): ReactNode {
@@ -29,14 +28,14 @@ export function WhyPanel({ card: { face, task }, children }: { card: CardDetails
         <StatusLabel status={task.status} />
         <Mark mark={task.mark} />
         {!task.hold && why.reason !== STATUS_LOOKS[task.status].label && (
-          <span dir="auto" className={clsx("wrap-anywhere min-w-0", face.run && "flex-1 truncate")}>
+          <span dir="auto" className="wrap-anywhere min-w-0">
             {why.reason}
           </span>
         )}
         {why.cards.map((id) => (
-          <Link key={id} href={cardPath({ board: task.board, id })} className="link">
+          <CardLink key={id} card={{ board: task.board, id }} className="link">
             Open {id}
-          </Link>
+          </CardLink>
         ))}
       </div>
       {task.hold && <Markdown text={task.hold.reason} />}
