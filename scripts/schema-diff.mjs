@@ -13,6 +13,11 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 export const migrationsFolder = join(root, "prisma/migrations");
 export const schemaFile = join(root, "prisma/schema.prisma");
 
+/** Prisma cannot describe an FTS5 table, or the tables in which it keeps its data. */
+const SEARCH_TABLES = ["SearchTitles", "SearchText"].flatMap((table) =>
+  ["", "_data", "_idx", "_content", "_docsize", "_config"].map((suffix) => table + suffix),
+);
+
 const wasm = readFileSync(join(root, "node_modules/@prisma/schema-engine-wasm/schema_engine_bg.wasm"));
 const glue = /** @type {Record<string, Function>} */ (/** @type {unknown} */ (bindings));
 const { instance } = await WebAssembly.instantiate(wasm, { "./schema_engine_bg.js": glue });
@@ -48,7 +53,7 @@ export async function pendingSql(schema = readFileSync(schemaFile, "utf8")) {
       to: { tag: "schemaDatamodel", files },
       script: true,
       exitCode: true,
-      filters: { externalTables: [], externalEnums: [] },
+      filters: { externalTables: SEARCH_TABLES, externalEnums: [] },
     });
     return exitCode === 0 ? null : stdout;
   } finally {

@@ -4,6 +4,7 @@ import { isRefusal } from "@/lib/model/errors";
 import { openApp } from "@/lib/operations";
 import { processEnvironment } from "@/lib/system/environment";
 import { Dispatcher } from "./dispatcher";
+import { startIndexer } from "./indexer";
 
 async function main(): Promise<void> {
   const text = { type: "string" } as const;
@@ -33,7 +34,9 @@ async function main(): Promise<void> {
   const orphaned = process.connected === false && !values.once;
   if (stopAsked || orphaned) dispatcher.stop();
   tellParent(values.once ? { type: "dispatched", report: await dispatcher.tick() } : { type: "ready" });
+  const stopIndexer = values.once ? undefined : startIndexer(app);
   await dispatcher.run();
+  await stopIndexer?.();
   await app.database.close();
 }
 

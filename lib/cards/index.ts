@@ -35,6 +35,6 @@ export {
   type Standing,
   standingOn,
 } from "./standing";
-export { BRIEF_COLUMNS, type CardRow, loadCard, loadOpenCard } from "./store";
+export { BRIEF_COLUMNS, type CardRow, loadCard, loadOpenCard, seesCard } from "./store";
 export { toCardBrief, toCardView } from "./view";
 export { watchCard, watcherNames } from "./watchers";

@@ -23,3 +23,4 @@ export type {
   Tally,
 } from "./generated/prisma/client";
 export { prepareDatabase } from "./prepare";
+export { type IndexQuery, matchIndex, nextToIndex, type Phrase, storeIndexEntries, TOKEN_CHARACTERS } from "./search";

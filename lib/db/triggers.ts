@@ -17,6 +17,13 @@ const UNCOUNT_OLD = `UPDATE Tally SET count = count - 1
   WHERE boardSlug = OLD.boardSlug AND status = OLD.status AND assignee = coalesce(OLD.assignee, '')
   AND OLD.hiddenAt IS NULL;`;
 
+const REINDEX_CARD = "BEGIN INSERT INTO SearchQueue (seq) VALUES (NEW.seq) ON CONFLICT DO NOTHING; END";
+
+const REINDEX_ITS_CARD = `BEGIN
+  INSERT INTO SearchQueue (seq) SELECT seq FROM Card WHERE id = NEW.cardId ON CONFLICT DO NOTHING; END`;
+
+const SEARCHED_COLUMNS = ["title", "body", "result", "boardSlug", "tenant", "hiddenAt"];
+
 /**
  * Rules that hold whatever the code does. They are not in the migrations, because Prisma alters a table by
  * rebuilding it, which drops its triggers: every migration is followed by installing them afresh.
@@ -27,6 +34,15 @@ export const TRIGGERS: Record<string, string> = {
   card_kept: `BEFORE DELETE ON Card ${refuse("cards are hidden, never deleted")}`,
   card_counted: `AFTER INSERT ON Card BEGIN ${COUNT_NEW} END`,
   card_recounted: `AFTER UPDATE OF status, assignee, hiddenAt ON Card BEGIN ${UNCOUNT_OLD} ${COUNT_NEW} END`,
+  card_searchable: `AFTER INSERT ON Card ${REINDEX_CARD}`,
+  card_reworded: `AFTER UPDATE OF ${SEARCHED_COLUMNS.join(", ")} ON Card
+    WHEN ${SEARCHED_COLUMNS.map((column) => `NEW.${column} IS NOT OLD.${column}`).join(" OR ")} ${REINDEX_CARD}`,
+  card_restaged: `AFTER UPDATE OF status ON Card
+    WHEN NEW.status <> OLD.status AND (NEW.status IN ('done', 'archived') OR OLD.status IN ('done', 'archived'))
+    ${REINDEX_CARD}`,
+  comment_searchable: `AFTER INSERT ON Comment ${REINDEX_ITS_CARD}`,
+  comment_reworded: `AFTER UPDATE OF body ON Comment ${REINDEX_ITS_CARD}`,
+  handoff_searchable: `AFTER INSERT ON Handoff ${REINDEX_ITS_CARD}`,
   run_alone: `BEFORE INSERT ON Run
     WHEN NEW.endedAt IS NULL AND EXISTS (SELECT 1 FROM Run WHERE cardId = NEW.cardId AND +releasedAt IS NULL)
     ${refuse("a card has one live run")}`,

@@ -16,6 +16,7 @@ import * as runs from "@/lib/runs";
 import * as sample from "@/lib/sample";
 import { BREAKER_OPERATIONS } from "./areas/breakers";
 import { CHECK_OPERATIONS } from "./areas/checks";
+import { FIND_OPERATIONS } from "./areas/find";
 import { LANE_SETUP_OPERATIONS } from "./areas/lane-setup";
 import { ORCHESTRATION_OPERATIONS } from "./areas/orchestration";
 import { REVIEW_OPERATIONS } from "./areas/review";
@@ -130,6 +131,7 @@ export const OPERATIONS = {
   ...BREAKER_OPERATIONS,
   ...CHECK_OPERATIONS,
   ...REVIEW_OPERATIONS,
+  ...FIND_OPERATIONS,
   ...LANE_SETUP_OPERATIONS,
   ...ORCHESTRATION_OPERATIONS,
   ...TOOL_OPERATIONS,
