@@ -1,10 +1,10 @@
-import { FieldRow, Options, SelectField, TextArea, TextField } from "@/components/ui/fields";
+import { FieldRow, Options, SelectField, TextArea } from "@/components/ui/fields";
 import { Markdown } from "@/components/ui/markdown";
 import { Notice } from "@/components/ui/notice";
 import { canMove } from "@/lib/model/moves";
 import type { BlockKind, Clearer } from "@/lib/model/statuses";
-import { epoch } from "@/lib/model/time";
 import { always, type MoveForm, runGuard } from "./move-form";
+import { WakeField, wakeTimeOf } from "./wake-field";
 import { OptionalReason } from "./work-moves";
 
 const KINDS: Record<BlockKind, string> = {
@@ -78,18 +78,12 @@ export const schedule: MoveForm = {
   describe: () => "Work stops, and the card is parked until the time that you give.",
   fields: () => (
     <>
-      <TextField
-        name="wake_at"
-        label="Wake at"
-        type="datetime-local"
-        hint="In your time zone. Without a time, it stays until someone unblocks it."
-      />
+      <WakeField />
       <OptionalReason />
     </>
   ),
   submit({ id, card, values, perform }) {
-    const time = values.optional("wake_at");
-    const wake_at = time === undefined ? undefined : epoch(new Date(time));
+    const wake_at = wakeTimeOf(values);
     return perform("cards.schedule", { id, ...runGuard(card), wake_at, reason: values.optional("reason") });
   },
 };

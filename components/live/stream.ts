@@ -1,6 +1,7 @@
 import type { QueryClient } from "@tanstack/react-query";
 import { API_ROOT } from "@/components/data/api";
 import type { ErrorBody } from "@/lib/model/errors";
+import { STREAM_PING_MS } from "@/lib/model/time";
 import { ACTIVITY_KEY } from "./activity";
 import { ChangeApplier, type Changes } from "./changes";
 
@@ -8,6 +9,8 @@ export type Connection = "live" | "lost" | "signed_out";
 
 const RETRY_MS = 1000;
 const MAX_RETRY_MS = 5000;
+/** A link that is cut, as when a phone changes network, ends with no error: it only falls silent. */
+const SILENCE_MS = 2.5 * STREAM_PING_MS;
 
 /** The tab's one event stream. It keeps the cache current, and resumes from its cursor after any break. */
 export class LiveStream {
@@ -16,6 +19,7 @@ export class LiveStream {
   private owed: number | null = null;
   private source: EventSource | null = null;
   private retry: ReturnType<typeof setTimeout> | undefined;
+  private silence: ReturnType<typeof setTimeout> | undefined;
   private failures = 0;
   private connection: Connection = "live";
   private readonly listeners = new Set<() => void>();
@@ -35,10 +39,14 @@ export class LiveStream {
   /** A browser allows a host six connections, so a hidden tab gives its one back. */
   start(): () => void {
     const follow = (): void => (document.hidden ? this.close() : this.open());
-    document.addEventListener("visibilitychange", follow);
+    const listening = new AbortController();
+    const { signal } = listening;
+    document.addEventListener("visibilitychange", follow, { signal });
+    window.addEventListener("online", follow, { signal });
+    window.addEventListener("offline", follow, { signal });
     follow();
     return () => {
-      document.removeEventListener("visibilitychange", follow);
+      listening.abort();
       this.close();
     };
   }
@@ -66,6 +74,8 @@ export class LiveStream {
     this.close();
     const source = new EventSource(`${API_ROOT}/events/stream?cursor=${this.cursor}`);
     this.source = source;
+    this.expectSign();
+    for (const sign of ["open", "changes", "ping"]) source.addEventListener(sign, () => this.expectSign());
     source.addEventListener("open", () => {
       this.cache.setQueryData(ACTIVITY_KEY, []);
       void this.cache.invalidateQueries({ predicate: (query) => query.state.status === "error" });
@@ -90,7 +100,16 @@ export class LiveStream {
     });
   }
 
+  private expectSign(): void {
+    clearTimeout(this.silence);
+    this.silence = setTimeout(() => {
+      if (this.connection === "live") this.report("lost");
+      this.open();
+    }, SILENCE_MS);
+  }
+
   private close(): void {
+    clearTimeout(this.silence);
     clearTimeout(this.retry);
     this.source?.close();
     this.source = null;

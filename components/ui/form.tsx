@@ -1,9 +1,11 @@
 "use client";
 
+import { useParams } from "next/navigation";
 import { type ComponentProps, createContext, type KeyboardEvent, type ReactNode, use, useRef, useState } from "react";
 import { isUnreachable, newIdempotencyKey } from "@/components/data/api";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { Button, type ButtonProps } from "./button";
+import { CardIdLinks } from "./card-id-links";
 import { FormValues } from "./form-values";
 import { Notice } from "./notice";
 
@@ -20,6 +22,8 @@ interface FormState {
   busy: boolean;
   message?: string;
   field?: string;
+  /** Cards that stand in the way. */
+  cards?: string[];
 }
 
 const FormContext = createContext<FormState>({ busy: false });
@@ -82,7 +86,8 @@ function pointAtFault(form: HTMLFormElement, error: unknown): Omit<FormState, "b
   const message = messageOf(error);
   const field = isRefusal(error) ? error.details.field : undefined;
   const control = field && form.elements.namedItem(field);
-  if (!(control instanceof HTMLElement) || !field) return { message };
+  if (!(control instanceof HTMLElement) || !field)
+    return { message, cards: isRefusal(error) ? error.details.cards : [] };
   control.closest("details")?.setAttribute("open", "");
   control.focus();
   const label = (control as HTMLInputElement).labels?.[0]?.textContent;
@@ -95,8 +100,15 @@ export function useFieldAtFault(): string | undefined {
 }
 
 export function FormError(): ReactNode {
-  const { message } = use(FormContext);
-  return message && <Notice tone="danger">{message}</Notice>;
+  const { message, cards = [] } = use(FormContext);
+  const { board } = useParams<{ board?: string }>();
+  return (
+    message && (
+      <Notice tone="danger">
+        {message} {board && <CardIdLinks board={board} ids={cards} />}
+      </Notice>
+    )
+  );
 }
 
 export function SubmitButton(props: ButtonProps): ReactNode {

@@ -1,7 +1,28 @@
-import type { WriteContext } from "@/lib/core";
+import { z } from "zod";
+import { type WriteContext, write } from "@/lib/core";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { cardView } from "@/lib/model/views/card";
+import { addComment } from "./comment";
 import { landing, reconsider } from "./dependencies";
-import { moveCard } from "./move";
-import type { CardRow } from "./store";
+import { moveCard, requireMove } from "./move";
+import { type CardRow, loadOpenCard } from "./store";
+import { toCardView } from "./view";
+
+export const reopenDoneCard = write({
+  summary: "Take a done card up again",
+  route: "POST /boards/{board}/cards/{id}/reopen",
+  access: ["route", "review"],
+  input: z.strictObject({ ...field.cardRef, reason: field.note.optional().describe("Required: its worker reads it") }),
+  output: cardView,
+  async run(ctx, { reason, ...ref }) {
+    const { card } = await loadOpenCard(ctx, ref);
+    requireMove(card, "reopen");
+    if (!reason?.trim()) throw new Refusal("invalid", "Say what is still to be done.", { field: "reason" });
+    await addComment(ctx, card, { body: reason, move: "reopen" });
+    return toCardView(await reopenCard(ctx, card, { reason }));
+  },
+});
 
 /** Takes a success back. Children that have not started wait again; one that is running cannot finish meanwhile. */
 export async function reopenCard(ctx: WriteContext, card: CardRow, payload: Record<string, unknown>): Promise<CardRow> {

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { isRefusal, Refusal } from "@/lib/model/errors";
+import { STREAM_PING_MS } from "@/lib/model/time";
 import { type App, authenticate, type Client, clientFor, toRefusal } from "@/lib/operations";
 import { Latch } from "@/lib/system/latch";
 import { openStreams } from "./open-streams";
 
 const ACTIVITY_MS = 500;
-const IDLE_MS = 10_000;
 /** Changes that come closer together than this travel as one message. */
 const COALESCE_MS = 20;
 
@@ -35,6 +35,7 @@ export async function streamEvents(app: App, request: Request, url: URL, secret:
     yield "retry: 1000\n: connected\n\n";
     let cursor = Math.min(parsed.data ?? present, present);
     let lastActivity = "[]";
+    let pingedAt = app.clock.now().getTime();
     while (state.open) {
       // Each round authenticates afresh, so that a revoked token stops hearing at once.
       const client = await connect();
@@ -44,10 +45,14 @@ export async function streamEvents(app: App, request: Request, url: URL, secret:
       if (changes.more) continue;
       const activity = JSON.stringify(await client.call("runs.activity", { board }));
       if (activity !== lastActivity) yield `event: activity\ndata: ${activity}\n\n`;
-      else if (activity === "[]" && changes.events.length === 0) yield ": idle\n\n";
+      // A browser shows no comment to the page, which needs a sign of life to tell a quiet link from a dead one.
+      if (app.clock.now().getTime() - pingedAt >= STREAM_PING_MS) {
+        pingedAt = app.clock.now().getTime();
+        yield "event: ping\ndata: {}\n\n";
+      }
       lastActivity = activity;
       await new Promise<void>((resolve) => app.clock.after(COALESCE_MS, resolve));
-      await latch.wait(activity === "[]" ? IDLE_MS : ACTIVITY_MS);
+      await latch.wait(activity === "[]" ? STREAM_PING_MS : ACTIVITY_MS);
     }
   }
 

@@ -23,6 +23,8 @@ export const MOVES = {
   schedule: { phrase: "scheduled", from: ["todo", "ready", "running", "blocked"], to: ["scheduled"] },
   promote: { phrase: "promoted", from: ["triage", "todo", "blocked"], to: WAITING },
   reclaim: { phrase: "reclaimed", from: ["running"], to: WAITING },
+  shelve: { phrase: "put back in triage", from: ["todo", "scheduled", "ready"], to: ["triage"] },
+  reopen: { phrase: "taken up again", from: ["done"], to: ["ready", "todo"] },
   archive: {
     phrase: "archived",
     from: ["triage", "todo", "scheduled", "ready", "running", "blocked", "review", "done"],
@@ -32,7 +34,6 @@ export const MOVES = {
   wait_for_parent: { phrase: "made to wait", from: ["running", "ready"], to: ["todo"] },
   open: { phrase: "opened", from: ["todo"], to: ["ready", "review"] },
   wake: { phrase: "woken", from: ["scheduled"], to: WAITING },
-  reopen: { phrase: "taken up again", from: ["done"], to: ["ready", "todo"] },
   requeue: { phrase: "queued again", from: ["running"], to: WAITING },
   give_up: { phrase: "given up", from: ["running", "ready", "review"], to: ["blocked"] },
 } as const satisfies Record<string, MoveRule>;

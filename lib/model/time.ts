@@ -22,3 +22,6 @@ export function parseDuration(text: string): number | null {
   }
   return Math.round(seconds);
 }
+
+/** An event stream says something at least this often. */
+export const STREAM_PING_MS = 10_000;

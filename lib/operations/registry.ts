@@ -2,6 +2,7 @@ import * as asks from "@/lib/asks";
 import * as attachments from "@/lib/attachments";
 import * as attention from "@/lib/attention";
 import * as boards from "@/lib/boards";
+import * as bulk from "@/lib/bulk";
 import * as cards from "@/lib/cards";
 import type { Operation } from "@/lib/core";
 import * as dashboard from "@/lib/dashboard";
@@ -60,6 +61,9 @@ export const OPERATIONS = {
   "cards.approve": review.approveCard,
   "cards.requestChanges": review.requestChanges,
   "cards.reopenReview": review.reopenReview,
+  "cards.reopen": cards.reopenDoneCard,
+  "cards.shelve": cards.shelveCard,
+  "cards.move": bulk.moveCards,
   "cards.reject": review.rejectCard,
   "cards.archive": cards.archiveCard,
   "cards.hide": cards.hideCard,

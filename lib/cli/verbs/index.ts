@@ -18,6 +18,7 @@ import { listVerb } from "./list";
 import { logVerb } from "./log";
 import { mcpVerb } from "./mcp";
 import { modelVerbs } from "./models";
+import { moveVerbs } from "./move";
 import { overviewVerbs } from "./overview";
 import { pauseVerbs } from "./pause";
 import { proposalVerbs } from "./proposals";
@@ -37,7 +38,7 @@ import { workVerbs } from "./work";
 export const VERBS: Record<string, readonly Verbs[]> = {
   Server: [serverVerbs, upkeepVerbs, sampleVerbs],
   Cards: [createVerb, listVerb, showVerbs, editVerbs, attachmentVerbs],
-  Routing: [routeVerbs, holdVerbs],
+  Routing: [routeVerbs, holdVerbs, moveVerbs],
   Orchestration: [graphVerb, swarmVerb, proposalVerbs],
   Work: [workVerbs, handoffVerbs, intentVerb, mcpVerb],
   Checks: [checkVerbs, goalVerbs, gateVerbs, budgetVerbs],

@@ -47,6 +47,8 @@ export const OVERSIGHT_TOOLS: Tool[] = [
   toolFor("kanban_archive", "cards.archive", stop),
   toolFor("kanban_set_model", "cards.setModel", move),
   toolFor("kanban_reopen_review", "cards.reopenReview", move),
+  toolFor("kanban_reopen", "cards.reopen", move),
+  toolFor("kanban_shelve", "cards.shelve", move),
   toolFor("kanban_claim", "cards.claim", {
     ...move,
     // A person goes on with their own credential, so no token need end up in a transcript.

@@ -1,0 +1,76 @@
+import { ArrowRightLeft, ArrowUpDown, UserRound, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { useCan, useMe } from "@/components/data/session";
+import { AssigneeField } from "@/components/fleet/assignee-field";
+import { useKey } from "@/components/review/keys";
+import { Button } from "@/components/ui/button";
+import { FormButton } from "@/components/ui/dialog";
+import { TextField } from "@/components/ui/fields";
+import { Menu, MenuItem } from "@/components/ui/menu";
+import { STATUS_LOOKS, StatusIcon } from "@/components/ui/status";
+import { plural } from "@/lib/model/format";
+import { STATUSES } from "@/lib/model/statuses";
+import { planDrop } from "./plan";
+import { useMoves, useMovesStore } from "./store";
+import type { Drops } from "./use-drops";
+
+export function BulkBar({ drops }: { drops: Drops }): ReactNode {
+  const store = useMovesStore();
+  const me = useMe();
+  const routes = useCan("route");
+  useMoves((state) => state.selected);
+  const dragging = useMoves((state) => state.dragged.length > 0);
+  const cards = store.selectedCards();
+  useKey("escape", () => store.clearSelection(), cards.length > 0 && !dragging);
+  if (cards.length === 0 || dragging) return null;
+  const these = plural(cards.length, "card");
+  const moveButton = (
+    <Button look="quiet">
+      <ArrowRightLeft /> Move to
+    </Button>
+  );
+  return (
+    <section
+      aria-label="Selected cards"
+      className="panel fixed inset-x-0 bottom-16 z-20 mx-auto flex w-fit max-w-[calc(100%-1rem)] flex-wrap items-center gap-0.5 py-1 ps-3 pe-1 shadow-xl md:bottom-6"
+    >
+      <output className="me-1 font-medium tabular-nums">{cards.length} selected</output>
+      <Menu trigger={moveButton}>
+        {STATUSES.map((status) => ({ status, plan: planDrop(cards, { status }, me) }))
+          .filter(({ plan }) => plan.kind !== "stay")
+          .map(({ status, plan }) => (
+            <MenuItem key={status} onSelect={() => drops.drop(cards, { status })}>
+              <StatusIcon status={status} />
+              {STATUS_LOOKS[status].label}
+              {plan.kind === "refused" && <span className="ms-auto text-muted text-xs">why not?</span>}
+            </MenuItem>
+          ))}
+      </Menu>
+      {routes && (
+        <FormButton
+          button={{ look: "quiet", children: [<UserRound key="icon" className="max-sm:hidden" />, "Assign"] }}
+          title={`Assign ${these}`}
+          description="A card that is ready starts as soon as its lane has a free slot."
+          verb="Assign"
+          submit={(values, key) => drops.change(cards, { assignee: values.optional("assignee") ?? null }, key)}
+        >
+          <AssigneeField name="assignee" label="To" nobody="Nobody" />
+        </FormButton>
+      )}
+      {routes && (
+        <FormButton
+          button={{ look: "quiet", children: [<ArrowUpDown key="icon" className="max-sm:hidden" />, "Priority"] }}
+          title={`Set the priority of ${these}`}
+          description="A larger priority goes first."
+          verb="Set"
+          submit={(values, key) => drops.change(cards, { priority: values.number("priority") }, key)}
+        >
+          <TextField name="priority" label="Priority" type="number" required />
+        </FormButton>
+      )}
+      <Button look="quiet" aria-label="Clear the selection" onClick={() => store.clearSelection()}>
+        <X />
+      </Button>
+    </section>
+  );
+}

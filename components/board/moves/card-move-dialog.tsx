@@ -1,0 +1,62 @@
+import { type ReactNode, useEffect, useState } from "react";
+import type { MoveForm } from "@/components/card/move-form";
+import { MoveDialog } from "@/components/card/moves";
+import { approve, reject, requestChanges } from "@/components/card/review-moves";
+import { claim, complete, requestReview } from "@/components/card/work-moves";
+import { useOperation } from "@/components/data/operations";
+import type { CardDetails } from "@/components/data/queries";
+import { handoffInForce } from "@/components/review/shown";
+import { reviewPath } from "@/components/shell/paths";
+import { Link, ProgressBar } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import type { CardMove } from "@/lib/model/drops";
+import { clip } from "@/lib/model/format";
+import type { CardFace } from "@/lib/model/views/card";
+import { showRefusedMove } from "./refused";
+
+/** On the board, the reviewer has not seen what they are approving. */
+const approveUnseen: MoveForm = {
+  ...approve,
+  fields: (card, standing) => (
+    <>
+      <Notice>
+        The agent says: <bdi>{clip(handoffInForce(card)?.summary ?? "nothing.", 400)}</bdi>{" "}
+        <Link href={reviewPath(card.task.id)} className="link">
+          Read the evidence
+        </Link>
+      </Notice>
+      {approve.fields?.(card, standing)}
+    </>
+  ),
+};
+
+const FORMS: Record<CardMove, MoveForm> = {
+  claim,
+  complete,
+  request_review: requestReview,
+  approve: approveUnseen,
+  request_changes: requestChanges,
+  reject,
+};
+
+/** The card's own dialog, which needs more than its face holds. */
+export function CardMoveDialog({
+  face,
+  move,
+  onClose,
+}: {
+  face: CardFace;
+  move: CardMove;
+  onClose(): void;
+}): ReactNode {
+  const { data, error, isFetching } = useOperation("cards.show", { board: face.board, id: face.id });
+  useEffect(() => {
+    if (!error) return;
+    showRefusedMove(face.board, error.message);
+    onClose();
+  }, [error, face.board, onClose]);
+  // What is cached may be the card as it was a while ago. Once open, the dialog stays, with what was typed.
+  const [card, setCard] = useState<CardDetails>();
+  if (!card && data && !isFetching) setCard(data);
+  return card ? <MoveDialog move={FORMS[move]} card={card} onClose={onClose} /> : <ProgressBar />;
+}

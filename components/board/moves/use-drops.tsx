@@ -1,0 +1,75 @@
+import { type ReactNode, useState } from "react";
+import { toast } from "sonner";
+import { usePerform } from "@/components/data/operations";
+import { useMe } from "@/components/data/session";
+import { STATUS_LOOKS } from "@/components/ui/status";
+import { isRefusal, messageOf } from "@/lib/model/errors";
+import type { CardFace } from "@/lib/model/views/card";
+import type { Input } from "@/lib/operations/types";
+import { CardMoveDialog } from "./card-move-dialog";
+import { type Plan, planDrop, type Target } from "./plan";
+import { asksFirst, ReasonDialog } from "./reason-dialog";
+import { showRefusedMove } from "./refused";
+import type { MovesStore } from "./store";
+
+/** By then the stream has long brought the truth, or the page says that it is out of date. */
+const GUESS_MS = 10_000;
+
+export type Change = Omit<Input<"cards.move">, "ids" | "from" | "board">;
+
+export interface Drops {
+  drop(cards: CardFace[], target: Target): void;
+  /** Throws its refusal. */
+  change(cards: CardFace[], change: Change, key?: string): Promise<void>;
+  dialog: ReactNode;
+}
+
+export function useDrops(board: string, store: MovesStore): Drops {
+  const me = useMe();
+  const perform = usePerform();
+  const [dialog, setDialog] = useState<ReactNode>(null);
+
+  async function change(cards: CardFace[], input: Change, key?: string): Promise<void> {
+    const from = Object.fromEntries(cards.map((card) => [card.id, card.status]));
+    const faces = await perform("cards.move", { ...input, board, ids: Object.keys(from), from }, key);
+    const known = cards.map((before) => ({ before, after: faces.find(({ id }) => id === before.id) ?? before }));
+    setTimeout(store.guess(known), GUESS_MS);
+    store.clearSelection();
+    const astray = input.to && faces.find((face) => face.status !== input.to);
+    if (astray) toast.info(`${astray.id} went to ${STATUS_LOOKS[astray.status].label}: ${whyAstray(astray)}`);
+  }
+
+  function drop(cards: CardFace[], target: Target): void {
+    const plan = planDrop(cards, target, me);
+    if (plan.kind === "refused") showRefusedMove(board, plan.message, plan.cards);
+    else if (plan.kind !== "stay") carryOut(plan, target);
+  }
+
+  function carryOut(plan: Extract<Plan, { kind: "plain" | "form" }>, target: Target): void {
+    const cards = plan.kind === "form" ? [plan.card] : plan.cards;
+    const takeBack = store.guess(cards.map((before) => ({ before, after: asDropped(before, target) })));
+    const close = (): void => {
+      setDialog(null);
+      takeBack();
+    };
+    const send = (more: Change, key?: string): Promise<void> =>
+      change(cards, { to: target.status, assignee: target.lane, ...more }, key);
+    const refused = (error: unknown): void =>
+      showRefusedMove(board, messageOf(error), isRefusal(error) ? error.details.cards : []);
+    if (plan.kind === "form") setDialog(<CardMoveDialog face={plan.card} move={plan.move} onClose={close} />);
+    else if (asksFirst(plan)) setDialog(<ReasonDialog plan={plan} send={send} onClose={close} />);
+    else send({}).catch(refused).finally(takeBack);
+  }
+
+  return { drop, change, dialog };
+}
+
+function asDropped(card: CardFace, { status, lane = card.assignee }: Target): CardFace {
+  if (status === card.status) return { ...card, assignee: lane };
+  const { hold, run, wake_at, retry, breaker, ...kept } = card;
+  return { ...kept, status, assignee: lane };
+}
+
+function whyAstray(face: CardFace): string {
+  return face.waiting_on ? `it waits for “${face.waiting_on.first.title}”.` : "that is the queue that it had left.";
+}

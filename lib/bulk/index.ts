@@ -1,0 +1,1 @@
+export { moveCards } from "./move-cards";

@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { write } from "@/lib/core";
+import * as field from "@/lib/model/fields";
+import { cardView } from "@/lib/model/views/card";
+import { addComment } from "./comment";
+import { moveCard, requireMove } from "./move";
+import { requireMayRelease } from "./release";
+import { loadOpenCard } from "./store";
+import { toCardView } from "./view";
+
+export const shelveCard = write({
+  summary: "Put a card that has not started back in triage",
+  route: "POST /boards/{board}/cards/{id}/shelve",
+  access: ["route"],
+  input: z.strictObject({ ...field.cardRef, reason: field.note.optional() }),
+  output: cardView,
+  async run(ctx, { reason, ...ref }) {
+    const { card } = await loadOpenCard(ctx, ref);
+    requireMove(card, "shelve");
+    requireMayRelease(ctx.actor, card);
+    if (reason?.trim()) await addComment(ctx, card, { body: reason, move: "shelve" });
+    return toCardView(
+      await moveCard(ctx, card, { move: "shelve", to: "triage", event: "shelved", payload: { reason } }),
+    );
+  },
+});

@@ -1,0 +1,99 @@
+import type { Permission } from "./access";
+import type { Move } from "./moves";
+import type { Status } from "./statuses";
+
+/** These take no more than a reason, so that many cards can make them at once. */
+export const PLAIN_MOVES = [
+  "promote",
+  "unblock",
+  "reclaim",
+  "reopen_review",
+  "reopen",
+  "shelve",
+  "schedule",
+  "block",
+  "archive",
+] as const satisfies Move[];
+export type PlainMove = (typeof PLAIN_MOVES)[number];
+
+/** These hand work in, decide on it or take it on, one card at a time. */
+export type CardMove = Extract<
+  Move,
+  "claim" | "complete" | "request_review" | "approve" | "request_changes" | "reject"
+>;
+export type DropMove = PlainMove | CardMove;
+
+const TO_QUEUE: Partial<Record<Status, DropMove[]>> = {
+  triage: ["promote"],
+  todo: ["promote"],
+  scheduled: ["unblock"],
+  blocked: ["unblock"],
+  running: ["reclaim"],
+  review: ["request_changes", "reopen_review"],
+  done: ["reopen"],
+};
+
+/** What putting a card in a column means, by the column and then by where the card is. The first allowed applies. */
+const DROPS: Record<Status, Partial<Record<Status, DropMove[]>>> = {
+  triage: { todo: ["shelve"], scheduled: ["shelve"], ready: ["shelve"] },
+  todo: {},
+  scheduled: { todo: ["schedule"], ready: ["schedule"], running: ["schedule"], blocked: ["schedule"] },
+  ready: TO_QUEUE,
+  running: { ready: ["claim"] },
+  blocked: { ready: ["block"], running: ["block"], review: ["block"] },
+  review: { ready: ["request_review"], running: ["request_review"] },
+  done: { ready: ["complete"], running: ["complete"], review: ["approve"] },
+  archived: {
+    triage: ["archive"],
+    todo: ["archive"],
+    scheduled: ["archive"],
+    ready: ["archive"],
+    running: ["archive"],
+    blocked: ["archive"],
+    review: ["reject", "archive"],
+    done: ["archive"],
+  },
+};
+
+const WHAT_IT_TAKES: Record<Status, string> = {
+  triage: "Triage takes cards from Todo, Scheduled and Ready.",
+  todo: "Todo holds cards that wait for another card. Link this one to a parent, and it goes there by itself.",
+  scheduled: "Scheduled takes cards from Todo, Ready, Running and Blocked.",
+  ready: "An archived card stays archived.",
+  running: "Only a card in Ready can be started.",
+  blocked: "Blocked takes cards from Ready, Running and Review.",
+  review: "Only a card in Ready or Running can be handed in for review.",
+  done: "Only a card in Ready, Running or Review can be finished.",
+  archived: "The card is archived already.",
+};
+
+/** Any one of these may be enough. The operation decides, as it knows whose card it is. */
+export const DROP_PERMISSIONS: Record<DropMove, Permission[]> = {
+  promote: ["route"],
+  unblock: ["route", "review", "tend"],
+  reclaim: ["route"],
+  reopen_review: ["route", "review"],
+  reopen: ["route", "review"],
+  shelve: ["route"],
+  schedule: ["route"],
+  block: ["route", "review", "tend"],
+  archive: ["route", "tend"],
+  claim: ["route", "tend"],
+  complete: ["route", "tend"],
+  request_review: ["route", "tend"],
+  approve: ["approve"],
+  request_changes: ["review"],
+  reject: ["review"],
+};
+
+export function dropMoves(from: Status, to: Status): DropMove[] {
+  return DROPS[to][from] ?? [];
+}
+
+export function describeRefusedDrop(to: Status): string {
+  return WHAT_IT_TAKES[to];
+}
+
+export function isPlainMove(move: DropMove): move is PlainMove {
+  return (PLAIN_MOVES as readonly string[]).includes(move);
+}
