@@ -1,0 +1,2 @@
+-- CreateIndex
+CREATE INDEX "Event_kind_createdAt_idx" ON "Event"("kind", "createdAt");
