@@ -2,22 +2,19 @@
 
 import { Archive, CirclePause } from "lucide-react";
 import type { ReactNode } from "react";
-import { useSeeded } from "@/components/data/operations";
+import { CardDrawer } from "@/components/card/drawer";
 import { useBoards } from "@/components/data/session";
 import { PauseButton } from "@/components/fleet/pause-button";
 import { FleetStrip } from "@/components/fleet/strip";
 import { SwarmButton } from "@/components/orchestration/swarm";
 import { Banner } from "@/components/shell/banners";
-import { STATUSES } from "@/lib/model/statuses";
-import { Column } from "./column";
-import { EmptyBoard } from "./empty-board";
 import { RemoveSampleButton } from "./sample";
+import { Views } from "./views";
 
 export function Board({ slug }: { slug: string }): ReactNode {
-  const snapshot = useSeeded("boards.snapshot", { board: slug });
-  const board = useBoards().find((candidate) => candidate.slug === slug) ?? snapshot.board;
-  const { counts } = snapshot.board;
-  const filled = STATUSES.filter((status) => counts[status]);
+  const board = useBoards().find((candidate) => candidate.slug === slug);
+  // The list of boards hears of a new one a moment after its page can load.
+  if (!board) return null;
   return (
     <>
       <h1 className="sr-only">{board.name}</h1>
@@ -46,22 +43,8 @@ export function Board({ slug }: { slug: string }): ReactNode {
           {!board.archived && <PauseButton scope={{ board: slug }} what="this board" pause={board.pause} />}
         </div>
       </div>
-      {filled.length === 0 ? (
-        <EmptyBoard board={board} />
-      ) : (
-        <div className="relative flex min-h-0 flex-1 gap-1.5 overflow-auto px-3 pb-3 max-md:flex-col">
-          {STATUSES.map((status) => (
-            <Column
-              key={status}
-              board={slug}
-              status={status}
-              cards={snapshot.cards.filter((card) => card.status === status)}
-              count={counts[status] ?? 0}
-              startsFolded={status === "archived" || (status === "done" && filled[0] !== "done")}
-            />
-          ))}
-        </div>
-      )}
+      <Views board={board} />
+      <CardDrawer board={slug} />
     </>
   );
 }

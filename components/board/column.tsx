@@ -1,22 +1,19 @@
 import clsx from "clsx";
 import { ChevronsRightLeft } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { COLUMN_PAGE } from "@/components/live/board-cache";
-import { Button, useInteractive } from "@/components/ui/button";
-import { Notice } from "@/components/ui/notice";
+import { memo, type ReactNode } from "react";
+import { useInteractive } from "@/components/ui/button";
 import { STATUS_LOOKS, StatusIcon } from "@/components/ui/status";
+import type { SnapshotInput } from "@/lib/model/board-view";
 import type { Status } from "@/lib/model/statuses";
-import type { CardFace } from "@/lib/model/views/card";
-import { Face } from "./face";
-import { useColumnLoader } from "./use-column-loader";
+import { isSameCell } from "./cells";
+import { Stack } from "./stack";
+import type { CellCards } from "./use-cell-loader";
 
 interface ColumnProps {
-  board: string;
-  status: Status;
-  cards: CardFace[];
-  /** The true count, of which `cards` may be only the top. */
-  count: number;
-  startsFolded: boolean;
+  input: SnapshotInput;
+  cell: CellCards;
+  folded: boolean;
+  onFold: (status: Status, folded: boolean) => void;
 }
 
 /** A phone stacks the columns, with what needs a person first. */
@@ -26,61 +23,78 @@ const PHONE_ORDER: Partial<Record<Status, string>> = {
   running: "max-md:-order-1",
 };
 
-export function Column({ startsFolded, ...column }: ColumnProps): ReactNode {
-  const { status, count } = column;
-  const [choice, setChoice] = useState<boolean>();
+/** Seven open columns fit 1366 px, so Blocked and Review never leave the screen. */
+export function columnWidth(folded: boolean): string {
+  return folded ? "md:w-8 md:shrink-0" : "md:min-w-42 md:max-w-96 md:flex-1 md:basis-0";
+}
+
+/** A whole column, or one lane's part of it, whose heading is then above all lanes. */
+export const Column = memo(
+  function Column({ input, cell, folded, onFold }: ColumnProps): ReactNode {
+    const { status, lane, count } = cell;
+    const { label } = STATUS_LOOKS[status];
+    return (
+      <section
+        role={lane === undefined ? undefined : "group"}
+        aria-label={label}
+        className={clsx(
+          "flex flex-col rounded-lg bg-sunken max-md:shrink-0",
+          columnWidth(folded),
+          count === 0 && "max-md:hidden",
+          lane !== undefined && "md:min-h-14",
+          PHONE_ORDER[status],
+        )}
+      >
+        <div className={clsx("flex", folded && "flex-1", lane !== undefined && "md:hidden")}>
+          <ColumnHead {...{ status, count, folded, onFold }} upright={folded} />
+        </div>
+        {lane !== undefined && folded && count > 0 && (
+          <span className="pt-2 text-center text-muted text-xs tabular-nums max-md:hidden">{brief(count)}</span>
+        )}
+        {!folded && count > 0 && <Stack input={input} cell={cell} />}
+      </section>
+    );
+  },
+  (a, b) => a.input === b.input && a.folded === b.folded && isSameCell(a.cell, b.cell),
+);
+
+interface HeadProps extends Pick<ColumnProps, "folded" | "onFold"> {
+  status: Status;
+  count: number;
+  /** Folded, it runs down the column. Otherwise a folded one is only its icon. */
+  upright: boolean;
+}
+
+export function ColumnHead({ status, count, folded, onFold, upright }: HeadProps): ReactNode {
   const interactive = useInteractive();
-  const folded = count === 0 || (choice ?? startsFolded);
   const { label } = STATUS_LOOKS[status];
+  const iconOnly = folded && !upright;
   return (
-    <section
-      aria-label={label}
-      className={clsx(
-        "flex flex-col rounded-lg bg-sunken max-md:shrink-0",
-        // Seven open columns fit 1366 px, so Blocked and Review never leave the screen.
-        folded ? "md:w-8 md:shrink-0" : "md:min-w-42 md:max-w-96 md:flex-1",
-        count === 0 && "max-md:hidden",
-        PHONE_ORDER[status],
-      )}
-    >
-      <h2 className={clsx("flex", folded && "flex-1")}>
-        <button
-          type="button"
-          aria-expanded={!folded}
-          disabled={count === 0 || !interactive}
-          onClick={() => setChoice(!folded)}
-          className={clsx(
-            "group flex flex-1 items-center gap-1.5 rounded-lg p-2.5 font-medium -outline-offset-2",
-            folded && "enabled:hover:bg-hover md:min-w-0 md:px-3.25 md:py-0 md:[writing-mode:vertical-rl]",
-            count === 0 && "text-muted [&>svg]:text-muted",
-          )}
-        >
-          <StatusIcon status={status} />
-          {label} <span className="font-normal text-muted tabular-nums">{count.toLocaleString("en")}</span>
-          {!folded && <ChevronsRightLeft className="ms-auto size-3.5 text-muted opacity-0 group-hover:opacity-100" />}
-        </button>
-      </h2>
-      {!folded && <ColumnCards {...column} />}
-    </section>
+    <h2 className="flex min-w-0 flex-1">
+      <button
+        type="button"
+        aria-expanded={!folded}
+        title={iconOnly ? label : undefined}
+        disabled={count === 0 || !interactive}
+        onClick={() => onFold(status, !folded)}
+        className={clsx(
+          "group flex flex-1 items-center gap-1.5 rounded-lg p-2.5 font-medium -outline-offset-2",
+          folded && "enabled:hover:bg-hover md:min-w-0",
+          upright && "md:px-3.25 md:py-0 md:[writing-mode:vertical-rl]",
+          iconOnly && "justify-center px-0",
+          count === 0 && "text-muted [&>svg]:text-muted",
+        )}
+      >
+        <StatusIcon status={status} />
+        <span className={clsx(iconOnly && "sr-only")}>
+          {label} <span className="ms-0.5 font-normal text-muted tabular-nums">{count.toLocaleString("en")}</span>
+        </span>
+        {!folded && <ChevronsRightLeft className="ms-auto size-3.5 text-muted opacity-0 group-hover:opacity-100" />}
+      </button>
+    </h2>
   );
 }
 
-function ColumnCards({ board, status, cards, count }: Omit<ColumnProps, "startsFolded">): ReactNode {
-  const loader = useColumnLoader(board, status, cards.length, count);
-  const rest = count - cards.length;
-  return (
-    <div className="relative flex min-h-0 flex-col gap-1.5 px-1.5 pb-1.5 md:overflow-y-auto">
-      <ul className="flex flex-col gap-1.5">
-        {cards.map((card) => (
-          <Face key={card.id} card={card} />
-        ))}
-      </ul>
-      {loader.error && <Notice tone="danger">{loader.error.message}</Notice>}
-      {rest > 0 && (
-        <Button look="quiet" busy={loader.isPending} onClick={() => loader.mutate(cards.length + COLUMN_PAGE)}>
-          {loader.isPending ? "Loading…" : `Show more (${rest.toLocaleString("en")})`}
-        </Button>
-      )}
-    </div>
-  );
+function brief(count: number): string {
+  return count.toLocaleString("en", { notation: "compact", maximumFractionDigits: 0 });
 }

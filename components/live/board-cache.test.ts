@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { COLUMN_PAGE } from "@/lib/model/board-view";
 import type { CardFace } from "@/lib/model/views/card";
-import { COLUMN_PAGE, patchBoard, type Snapshot } from "./board-cache";
+import { extendCell, patchBoard, type Snapshot } from "./board-cache";
 
 const CARDS = 130;
 const face = (seq: number, status: string, priority: number) => ({ id: `t_${seq}`, seq, status, priority }) as CardFace;
@@ -21,10 +22,9 @@ test("after any changes, each column is the top of the true one, and a short col
       for (const batch of history) {
         const faces = new Map(batch.map((args) => [args[0], face(...args)]));
         for (const [seq, changed] of faces) truth.set(seq, changed);
-        snapshot = patchBoard(snapshot, [...faces.values()], {
-          ready: column("ready").length,
-          blocked: column("blocked").length,
-        });
+        const cards = [...faces.values()];
+        const counts = { ready: column("ready").length, blocked: column("blocked").length };
+        snapshot = patchBoard(snapshot, { ids: cards.map((card) => card.id), cards, counts });
         const shown = (status: string) => snapshot.cards.filter((card) => card.status === status);
         for (const status of ["ready", "blocked"])
           expect(shown(status)).toEqual(column(status).slice(0, shown(status).length));
@@ -34,4 +34,20 @@ test("after any changes, each column is the top of the true one, and a short col
     }),
     { seed: 1, numRuns: 50 },
   );
+});
+
+test("a card that changes lane or stops passing the filter leaves its cell", () => {
+  const [a, b] = [1, 2].map((seq) => ({ ...face(seq, "ready", 0), assignee: "writer" }));
+  const moved = { ...a, assignee: null };
+  const lanes = [{ name: "-", counts: { ready: 1 } }];
+  const patch = { ids: [a.id, b.id], cards: [moved], counts: { ready: 1 }, lanes };
+  expect(patchBoard({ board: {}, cards: [a, b] } as Snapshot, patch)).toMatchObject({ cards: [moved], lanes });
+});
+
+test("a page is joined on only where its first card still is", () => {
+  const [a, b, c] = [1, 2, 3].map((seq) => face(seq, "ready", 1));
+  const snapshot = { board: {}, cards: [a, b] } as Snapshot;
+  expect(extendCell(snapshot, { status: "ready" }, [b, c], b).cards).toEqual([a, b, c]);
+  expect(extendCell(snapshot, { status: "ready" }, [face(2, "ready", 0)], b)).toBe(snapshot);
+  expect(extendCell({ ...snapshot, cards: [a] }, { status: "ready" }, [b, c], b).cards).toEqual([a]);
 });

@@ -2,7 +2,7 @@ import type { Query, QueryClient } from "@tanstack/react-query";
 import type { CardDetails } from "@/components/data/queries";
 import type { EventView } from "@/lib/model/views/history";
 import type { OperationName, Output } from "@/lib/operations/types";
-import { patchBoard, type Snapshot } from "./board-cache";
+import { BoardFollower } from "./board-follower";
 
 export type Changes = Output<"events.changes">;
 
@@ -19,14 +19,14 @@ export function isPatchedInPlace(query: Query): boolean {
 export class ChangeApplier {
   private readonly stale = new Set<Query>();
   private refetching = false;
+  private readonly boards: BoardFollower;
 
-  constructor(private readonly cache: QueryClient) {}
+  constructor(private readonly cache: QueryClient) {
+    this.boards = new BoardFollower(cache);
+  }
 
   apply(changes: Changes): void {
-    for (const [board, counts] of Object.entries(changes.counts)) {
-      const faces = changes.cards.filter((card) => card.board === board);
-      this.cache.setQueryData<Snapshot>(["boards.snapshot", { board }], (old) => old && patchBoard(old, faces, counts));
-    }
+    this.boards.apply(changes);
     const names = new Set<unknown>(changes.events.flatMap(operationsTouchedBy));
     const ids = new Set<unknown>([...changes.cards.map((card) => card.id), ...changes.events.flatMap(cardsNamedBy)]);
     for (const query of this.cache.getQueryCache().getAll()) {

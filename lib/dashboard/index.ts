@@ -1,3 +1,4 @@
-export { boardColumn, boardSnapshot } from "./board";
+export { boardColumn, boardMatches, boardSnapshot } from "./board";
 export { showCard, whyCard } from "./card";
+export { filterFields, groupField } from "./filter";
 export { liveActivity, liveChanges } from "./live";

@@ -22,6 +22,7 @@ import { LANE_SETUP_OPERATIONS } from "./areas/lane-setup";
 import { ORCHESTRATION_OPERATIONS } from "./areas/orchestration";
 import { REVIEW_OPERATIONS } from "./areas/review";
 import { TOOL_OPERATIONS } from "./areas/tools";
+import { VIEW_OPERATIONS } from "./areas/views";
 
 /** Everything that a surface may call. The names are public: they are the OpenAPI operation ids. */
 export const OPERATIONS = {
@@ -139,6 +140,7 @@ export const OPERATIONS = {
   ...LANE_SETUP_OPERATIONS,
   ...ORCHESTRATION_OPERATIONS,
   ...TOOL_OPERATIONS,
+  ...VIEW_OPERATIONS,
 } as const satisfies Record<string, Operation>;
 
 export function isOperationName(name: unknown): name is keyof typeof OPERATIONS {

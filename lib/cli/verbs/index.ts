@@ -31,6 +31,7 @@ import { swarmVerb } from "./swarm";
 import { tokenVerbs } from "./tokens";
 import { upkeepVerbs } from "./upkeep";
 import { userVerbs } from "./users";
+import { viewVerbs } from "./views";
 import { watcherVerbs } from "./watchers";
 import { workVerbs } from "./work";
 
@@ -43,6 +44,6 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Work: [workVerbs, handoffVerbs, intentVerb, mcpVerb],
   Checks: [checkVerbs, goalVerbs, gateVerbs, budgetVerbs],
   Review: [reviewVerbs, askVerbs],
-  Watching: [overviewVerbs, eventVerbs, logVerb, watcherVerbs],
+  Watching: [overviewVerbs, eventVerbs, logVerb, watcherVerbs, viewVerbs],
   Settings: [boardVerbs, laneVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],
 };
