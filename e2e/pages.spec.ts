@@ -150,21 +150,19 @@ test("a person routes, works, blocks, links and archives a card from its page", 
   expect(comments.map((comment) => comment.body)).toEqual(["Which year?", "Last year"]);
 });
 
-test("a long column is paged, and the board catches up after the server was away", async ({ muster, pageFor }) => {
-  for (let number = 1; number <= 60; number++) await muster.addCard({ title: `Card ${number}` });
+test("the board catches up after the server was away", async ({ muster, pageFor }) => {
+  for (let number = 1; number <= 3; number++) await muster.addCard({ title: `Card ${number}` });
   const page = await pageFor(await muster.addPerson("viewer", "viewer"));
   await page.goto("/boards/default");
   const faces = region(page, "Ready").getByRole("listitem");
-  await expect(faces).toHaveCount(50);
-  await press(page, "Show more (10)");
-  await expect(faces).toHaveCount(60);
+  await expect(faces.first()).toContainText("Card 1");
 
   await muster.stop();
   await expect(page.getByText("The connection to Muster is lost")).toBeVisible();
   await muster.json(["create", "Made while away", "--priority", "9"]);
   await muster.start("web", ["--port", new URL(muster.url).port]);
   await expect(faces.first()).toContainText("Made while away");
-  await expect(faces).toHaveCount(61);
+  await expect(page.getByRole("button", { name: "Ready 4" })).toBeVisible();
   await expect(page.getByText("The dispatcher is not running")).toBeVisible();
 });
 

@@ -5,6 +5,7 @@ import { flushSync } from "react-dom";
 import type { CardFace } from "@/lib/model/views/card";
 import { Face } from "./face";
 import { type EditedField, InlineEdit } from "./inline-edit";
+import { Movable } from "./moves";
 import { ListRow } from "./row";
 import { focusCard } from "./use-card-keys";
 
@@ -40,8 +41,8 @@ export const BoardCard = memo(function BoardCard({ card, look }: { card: CardFac
   };
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it hears the keys of the link and buttons inside it.
-    <div className="group/card relative" onKeyDown={onKeyDown}>
-      {look === "face" ? <Face card={card} /> : <ListRow card={card} />}
+    <div className={clsx("group/card relative", look === "row" && "mx-2")} onKeyDown={onKeyDown}>
+      <Movable card={card}>{look === "face" ? <Face card={card} /> : <ListRow card={card} />}</Movable>
       {editable && (
         <button
           type="button"

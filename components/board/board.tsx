@@ -6,8 +6,9 @@ import { CardDrawer } from "@/components/card/drawer";
 import { useBoards } from "@/components/data/session";
 import { PauseButton } from "@/components/fleet/pause-button";
 import { FleetStrip } from "@/components/fleet/strip";
-import { SwarmButton } from "@/components/orchestration/swarm";
+import { BoardActions } from "@/components/orchestration/board-actions";
 import { Banner } from "@/components/shell/banners";
+import { BoardMoves } from "./moves";
 import { RemoveSampleButton } from "./sample";
 import { Views } from "./views";
 
@@ -39,11 +40,13 @@ export function Board({ slug }: { slug: string }): ReactNode {
         </p>
         <div className="-me-2 ms-auto flex gap-1">
           {board.sample && !board.archived && <RemoveSampleButton />}
-          {!board.archived && <SwarmButton board={slug} />}
+          {!board.archived && <BoardActions board={slug} />}
           {!board.archived && <PauseButton scope={{ board: slug }} what="this board" pause={board.pause} />}
         </div>
       </div>
-      <Views board={board} />
+      <BoardMoves board={slug}>
+        <Views board={board} />
+      </BoardMoves>
       <CardDrawer board={slug} />
     </>
   );

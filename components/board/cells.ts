@@ -1,8 +1,9 @@
 import { useState } from "react";
 import { byCell, cellKey, type Snapshot } from "@/components/live/board-cache";
-import { laneOf, NOBODY } from "@/lib/model/board-view";
+import { type Cell, laneOf, NOBODY } from "@/lib/model/board-view";
 import { STATUSES, type Status } from "@/lib/model/statuses";
 import type { StatusCounts } from "@/lib/model/views/fleet";
+import { useDropColumn } from "./moves";
 import type { CellCards } from "./use-cell-loader";
 
 export interface Row {
@@ -31,6 +32,10 @@ export function rowsOf(shown: Snapshot, stored: Snapshot): Row[] {
 
 export function isSameCell(a: CellCards, b: CellCards): boolean {
   return a.count === b.count && a.cards.length === b.cards.length && a.cards.every((card, n) => card === b.cards[n]);
+}
+
+export function useDropCell({ status, lane }: Cell): ReturnType<typeof useDropColumn> {
+  return useDropColumn(status, lane === NOBODY ? null : lane);
 }
 
 export function laneLabel(lane: string): string {

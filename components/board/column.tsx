@@ -5,7 +5,7 @@ import { useInteractive } from "@/components/ui/button";
 import { STATUS_LOOKS, StatusIcon } from "@/components/ui/status";
 import type { SnapshotInput } from "@/lib/model/board-view";
 import type { Status } from "@/lib/model/statuses";
-import { isSameCell } from "./cells";
+import { isSameCell, useDropCell } from "./cells";
 import { Stack } from "./stack";
 import type { CellCards } from "./use-cell-loader";
 
@@ -33,8 +33,10 @@ export const Column = memo(
   function Column({ input, cell, folded, onFold }: ColumnProps): ReactNode {
     const { status, lane, count } = cell;
     const { label } = STATUS_LOOKS[status];
+    const drop = useDropCell(cell);
     return (
       <section
+        ref={drop.ref}
         role={lane === undefined ? undefined : "group"}
         aria-label={label}
         className={clsx(
@@ -43,6 +45,7 @@ export const Column = memo(
           count === 0 && "max-md:hidden",
           lane !== undefined && "md:min-h-14",
           PHONE_ORDER[status],
+          drop.className,
         )}
       >
         <div className={clsx("flex", folded && "flex-1", lane !== undefined && "md:hidden")}>

@@ -8,7 +8,7 @@ import { LANE_PAGE, type SnapshotInput } from "@/lib/model/board-view";
 import type { Status } from "@/lib/model/statuses";
 import type { CardFace } from "@/lib/model/views/card";
 import { BoardCard } from "./board-card";
-import { laneLabel, startsFolded, useFolds } from "./cells";
+import { laneLabel, startsFolded, useDropCell, useFolds } from "./cells";
 import type { LayoutProps } from "./columns";
 import { More } from "./stack";
 import { type CellCards, useCellLoader } from "./use-cell-loader";
@@ -74,8 +74,9 @@ interface GroupHeadProps {
 
 function GroupHead({ cell, folded, onFold }: GroupHeadProps): ReactNode {
   const interactive = useInteractive();
+  const drop = useDropCell(cell);
   return (
-    <h2 className="bg-sunken">
+    <h2 ref={drop.ref} className={clsx("bg-sunken", drop.className)}>
       <button
         type="button"
         aria-expanded={!folded}

@@ -11,7 +11,7 @@ export function ListRow({ card }: { card: CardFace }): ReactNode {
   return (
     <CardLink
       card={card}
-      className="flex min-h-9 items-center gap-x-3 ps-9 pe-16 text-muted text-xs -outline-offset-2 hover:bg-hover/60 max-md:flex-wrap max-md:py-1.5"
+      className="flex min-h-9 items-center gap-x-3 rounded-md ps-7 pe-10 text-muted text-xs -outline-offset-2 hover:bg-hover/60 max-md:flex-wrap max-md:py-1.5"
     >
       <span className="flex shrink-0 max-md:empty:hidden md:w-8">
         <Priority of={card} />

@@ -22,8 +22,8 @@ export function Stack({ input, cell }: { input: SnapshotInput; cell: CellCards }
       ref={scroller}
       data-stack={cell.status}
       className={clsx(
-        "relative min-h-0 scroll-py-12 overflow-y-auto px-1.5 [overflow-anchor:none]",
-        lane === undefined ? "max-md:max-h-[65dvh] md:flex-1" : "max-h-96 md:pt-1.5",
+        "relative min-h-0 scroll-py-12 overflow-y-auto px-1.5 pt-1.5 [overflow-anchor:none]",
+        lane === undefined ? "-mt-1.5 max-md:max-h-[65dvh] md:flex-1" : "max-h-96",
       )}
     >
       <ul style={padding}>

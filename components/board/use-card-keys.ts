@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 
 const CARD = "[data-stack] [data-card-link]";
-const BUSY = "[role=dialog], [role=menu], [data-dragging]";
+const BUSY = "[role=dialog], [role=menu], [data-in-hand]";
 
 type Step = (from: HTMLElement) => HTMLElement | undefined;
 

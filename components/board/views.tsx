@@ -14,6 +14,7 @@ import { rowsOf } from "./cells";
 import { Columns } from "./columns";
 import { EmptyBoard } from "./empty-board";
 import { List } from "./list";
+import { useShownSnapshot } from "./moves";
 import { Toolbar } from "./toolbar";
 import { useCardKeys } from "./use-card-keys";
 import { clearFilters, useSnapshot, useView } from "./use-view";
@@ -33,7 +34,7 @@ export function Views({ board }: { board: BoardView }): ReactNode {
         board={board.slug}
         view={view}
         cards={snapshot?.cards ?? []}
-        summary={filtered && snapshot && !loading ? plural(total, "card") : ""}
+        summary={filtered && snapshot && !loading ? summaryOf(total, snapshot.capped) : ""}
       />
       <div
         aria-busy={loading}
@@ -52,7 +53,7 @@ export function Views({ board }: { board: BoardView }): ReactNode {
 }
 
 function Cards({ snapshot, input, asList }: { snapshot: Snapshot; input: SnapshotInput; asList: boolean }): ReactNode {
-  const shown = snapshot;
+  const shown = useShownSnapshot(snapshot);
   const rows = useMemo(() => rowsOf(shown, snapshot), [shown, snapshot]);
   const { name } = useMe();
   const routes = useCan("route");
@@ -66,6 +67,10 @@ function Cards({ snapshot, input, asList }: { snapshot: Snapshot; input: Snapsho
       <Layout input={input} rows={rows} counts={shown.board.counts} />
     </EditorContext>
   );
+}
+
+function summaryOf(total: number, capped = false): string {
+  return capped ? `At least ${plural(total, "card")}: add a word to see them all` : plural(total, "card");
 }
 
 function NoMatch(): ReactNode {

@@ -11,7 +11,7 @@ export interface Patch extends Output<"boards.matches"> {
 }
 
 /** Each cell of the result is the top of the true one, with no card missing from its middle. */
-export function patchBoard(snapshot: Snapshot, { ids, cards: faces, counts, lanes }: Patch): Snapshot {
+export function patchBoard(snapshot: Snapshot, { ids, cards: faces, counts, lanes, capped }: Patch): Snapshot {
   const touched = new Set(ids);
   const had = byCell(snapshot.cards, lanes !== undefined);
   const arrived = byCell(
@@ -30,7 +30,7 @@ export function patchBoard(snapshot: Snapshot, { ids, cards: faces, counts, lane
       return known.slice(0, Math.ceil(Math.max(1, before.length) / COLUMN_PAGE) * COLUMN_PAGE);
     }),
   );
-  return { ...snapshot, board: { ...snapshot.board, counts }, cards, ...(lanes && { lanes }) };
+  return { ...snapshot, board: { ...snapshot.board, counts }, cards, lanes, capped };
 }
 
 /**

@@ -1,24 +1,23 @@
 import { z } from "zod";
 import { loadBoard, toBoardView } from "@/lib/boards";
 import { loadFaces } from "@/lib/cards";
-import { type Context, read } from "@/lib/core";
-import type { Prisma } from "@/lib/db";
+import { read } from "@/lib/core";
 import { latestCursor } from "@/lib/events";
-import { type Cell, COLUMN_PAGE, LANE_PAGE, LANES_AT_FIRST, NOBODY } from "@/lib/model/board-view";
+import { COLUMN_PAGE, LANE_PAGE, LANES_AT_FIRST, NOBODY } from "@/lib/model/board-view";
 import * as field from "@/lib/model/fields";
-import { COLUMNS, STATUSES, type Status } from "@/lib/model/statuses";
+import { COLUMNS, STATUSES } from "@/lib/model/statuses";
 import { cardFace } from "@/lib/model/views/card";
 import { boardView, type StatusCounts, statusCounts } from "@/lib/model/views/fleet";
-import { filterCards, filterFields, groupField, inLane, type Tally, tallyCards } from "./filter";
-
-type Where = Prisma.CardWhereInput;
-type FaceQuery = Parameters<typeof loadFaces>[1];
+import { filterFields, groupField } from "./filter";
+import { type Selection, selectCards } from "./selection";
 
 const pageSize = z.int().min(1).max(1000);
 const laneCounts = z
   .array(z.object({ name: z.string(), counts: statusCounts }))
   .optional()
   .describe("The counts of each assignee, when grouped");
+
+const capped = z.literal(true).optional().describe("The text matches too many cards for all to be counted");
 
 export const boardSnapshot = read({
   summary: "Show the top of each column, the true counts, and the cursor from which to follow changes",
@@ -29,18 +28,19 @@ export const boardSnapshot = read({
     board: boardView.describe("Its counts are of the cards that pass the filter; its total is of all"),
     cards: z.array(cardFace),
     lanes: laneCounts,
+    capped,
     cursor: z.int(),
   }),
   async run(ctx, { board: slug, group, limit = group ? LANE_PAGE : COLUMN_PAGE, ...filter }) {
     const board = await toBoardView(ctx, await loadBoard(ctx, slug));
-    const where = await filterCards(ctx, slug, filter);
-    const { counts, lanes } = summarise(await tallyCards(ctx, slug, filter, where), group);
-    const rows = lanes?.slice(0, LANES_AT_FIRST) ?? [{ name: undefined, counts }];
+    const selection = await selectCards(ctx, slug, filter);
+    const { counts, ...more } = await summarise(selection, group);
+    const rows = more.lanes?.slice(0, LANES_AT_FIRST) ?? [{ name: undefined, counts }];
     const cells = rows.flatMap((row) =>
       COLUMNS.filter((status) => row.counts[status]).map((status) => ({ status, lane: row.name })),
     );
-    const cards = await loadFaces(ctx, ...cells.map((cell) => cellQuery(where, cell, limit)));
-    return { board: { ...board, counts }, cards, ...(lanes && { lanes }), cursor: await latestCursor(ctx) };
+    const cards = await loadFaces(ctx, ...cells.flatMap((cell) => selection.page(cell, { take: limit })));
+    return { board: { ...board, counts }, cards, ...more, cursor: await latestCursor(ctx) };
   },
 });
 
@@ -59,9 +59,13 @@ export const boardColumn = read({
   output: z.array(cardFace),
   async run(ctx, { board, status, from, offset, limit, ...filter }) {
     await loadBoard(ctx, board);
-    const tests = [await filterCards(ctx, board, filter)];
-    if (from !== undefined) tests.push(await startingAt(ctx, board, status, from));
-    return loadFaces(ctx, { ...cellQuery({ AND: tests }, { status }, limit), skip: offset });
+    const select = { seq: true, priority: true, statusSince: true };
+    const start = from
+      ? await ctx.db.card.findFirst({ where: { id: from, boardSlug: board, status }, select })
+      : undefined;
+    if (start === null) return [];
+    const selection = await selectCards(ctx, board, filter);
+    return loadFaces(ctx, ...selection.page({ status }, { take: limit, skip: offset, from: start }));
   },
 });
 
@@ -75,51 +79,33 @@ export const boardMatches = read({
     group: groupField,
     ...filterFields,
   }),
-  output: z.object({ cards: z.array(cardFace), counts: statusCounts, lanes: laneCounts }),
+  output: z.object({ cards: z.array(cardFace), counts: statusCounts, lanes: laneCounts, capped }),
   async run(ctx, { board, ids, group, ...filter }) {
     await loadBoard(ctx, board);
-    const where = await filterCards(ctx, board, filter);
-    const cards = await loadFaces(ctx, { where: { AND: [where, { id: { in: ids } }] } });
-    return { cards, ...summarise(await tallyCards(ctx, board, filter, where), group) };
+    const selection = await selectCards(ctx, board, filter);
+    return { cards: await loadFaces(ctx, selection.among(ids)), ...(await summarise(selection, group)) };
   },
 });
 
-function summarise(tallies: Tally[], group?: "lane"): { counts: StatusCounts; lanes?: z.output<typeof laneCounts> } {
+interface Summary {
+  counts: StatusCounts;
+  lanes?: z.output<typeof laneCounts>;
+  capped?: true;
+}
+
+async function summarise(selection: Selection, group?: "lane"): Promise<Summary> {
   const counts: StatusCounts = {};
   const byLane = new Map<string, StatusCounts>();
-  for (const { status, lane, count } of tallies) {
+  for (const { status, lane, count } of await selection.tallies()) {
     counts[status] = (counts[status] ?? 0) + count;
-    byLane.set(lane, { ...byLane.get(lane), [status]: count });
+    const own = byLane.get(lane) ?? {};
+    own[status] = (own[status] ?? 0) + count;
+    byLane.set(lane, own);
   }
-  if (!group) return { counts };
+  const summary = { counts, ...(selection.capped && { capped: selection.capped }) };
+  if (!group) return summary;
   const lanes = [...byLane].map(([name, own]) => ({ name, counts: own }));
   // Unassigned cards wait for someone to route them, so they come first.
   lanes.sort((a, b) => Number(b.name === NOBODY) - Number(a.name === NOBODY) || a.name.localeCompare(b.name, "en"));
-  return { counts, lanes };
-}
-
-function isFinished(status: Status): boolean {
-  return status === "done" || status === "archived";
-}
-
-/** Finished cards come newest first; the others in the order in which they would be claimed. */
-function cellQuery(where: Where, { status, lane }: Cell, take: number): FaceQuery {
-  return {
-    where: { AND: [where, { status }, inLane(lane)] },
-    orderBy: isFinished(status) ? [{ statusSince: "desc" }, { seq: "desc" }] : [{ priority: "desc" }, { seq: "asc" }],
-    take,
-  };
-}
-
-/** Unlike an offset, this skips nothing when the cards above have moved. */
-async function startingAt(ctx: Context, boardSlug: string, status: Status, id: string): Promise<Where> {
-  const card = await ctx.db.card.findFirst({
-    where: { id, boardSlug, status },
-    select: { seq: true, priority: true, statusSince: true },
-  });
-  if (!card) return { id: { in: [] } };
-  const { seq, priority, statusSince } = card;
-  return isFinished(status)
-    ? { statusSince: { lte: statusSince }, OR: [{ statusSince: { lt: statusSince } }, { seq: { lte: seq } }] }
-    : { priority: { lte: priority }, OR: [{ priority: { lt: priority } }, { seq: { gte: seq } }] };
+  return { ...summary, lanes };
 }

@@ -27,12 +27,11 @@ export function inLane(lane: string | undefined): Where {
   return lane === undefined ? {} : { assignee: lane === NOBODY ? null : lane };
 }
 
-/** The cards of a board that pass a filter. */
+/** The cards of a board that pass a filter, but for its text. */
 export async function filterCards(ctx: Context, board: string, filter: BoardFilter): Promise<Where> {
-  const { assignee, tenant, priority, q, problems } = filter;
+  const { assignee, tenant, priority, problems } = filter;
   const tests: Where[] = [inLane(assignee), { tenant }];
   if (priority !== undefined) tests.push({ priority: { gte: priority } });
-  if (q !== undefined) tests.push({ title: { contains: q } });
   if (problems) tests.push(await inTrouble(ctx, board));
   return { boardSlug: board, hiddenAt: null, AND: tests };
 }
@@ -68,8 +67,8 @@ async function inTrouble(ctx: Context, boardSlug: string): Promise<Where> {
 
 /** How many cards pass, by status and assignee. The stored tallies answer unless the filter looks into cards. */
 export async function tallyCards(ctx: Context, board: string, filter: BoardFilter, where: Where): Promise<Tally[]> {
-  const { assignee, tenant, priority, q, problems } = filter;
-  if (tenant === undefined && priority === undefined && q === undefined && !problems) {
+  const { assignee, tenant, priority, problems } = filter;
+  if (tenant === undefined && priority === undefined && !problems) {
     const stored = await ctx.db.tally.findMany({
       where: { boardSlug: board, assignee: assignee === NOBODY ? "" : assignee, count: { gt: 0 } },
     });

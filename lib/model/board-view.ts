@@ -9,6 +9,9 @@ export const LANE_PAGE = 6;
 /** The lanes whose cards come with the page. The others are read when they are shown. */
 export const LANES_AT_FIRST = 10;
 
+/** A text filter considers this many cards, open ones first, and says so when more match. */
+export const MOST_TEXT_MATCHES = 10_000;
+
 export interface BoardFilter {
   assignee?: string;
   tenant?: string;

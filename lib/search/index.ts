@@ -1,4 +1,4 @@
 export { indexBatch } from "./indexing";
-export { type Matches, matchingCardIds } from "./matching";
+export { type Matches, matchingSeqs } from "./matching";
 export { searchCards } from "./search";
 export { similarCards } from "./similar";

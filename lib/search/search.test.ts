@@ -4,7 +4,7 @@ import { OWNER } from "@/lib/model/access";
 import { clientFor } from "@/lib/operations";
 import { loadCards } from "@/lib/testing/bulk";
 import { createWorld } from "@/lib/testing/world";
-import { indexBatch, matchingCardIds, similarCards } from ".";
+import { indexBatch, matchingSeqs, similarCards } from ".";
 
 describe.each([
   ["before the indexer has run", false],
@@ -102,7 +102,7 @@ describe.each([
     await settle();
     await inReadTransaction({ app, actor: OWNER }, async (ctx) => {
       const board = "default";
-      expect(await matchingCardIds(ctx, { board, text: "exp", limit: 1 })).toEqual({ ids: [close.id], more: true });
+      expect(await matchingSeqs(ctx, { board, text: "exp", limit: 1 })).toEqual({ seqs: [1], more: true });
       const similar = await similarCards(ctx, { board, title: "Please export the invoice list" });
       expect(similar.map(({ id }) => id)).toEqual([close.id, loose.id]);
     });
