@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
 import { useCan, useMe } from "@/components/data/session";
 import { ActionButton } from "@/components/ui/button";
-import { FormButton } from "@/components/ui/dialog";
+import { DialogButton, FormDialog } from "@/components/ui/dialog";
 import { Options, SelectField, TextField } from "@/components/ui/fields";
 import type { PauseView } from "@/lib/model/views/fleet";
 import type { Input } from "@/lib/operations/types";
@@ -36,8 +36,17 @@ export function PauseButton({
     </>
   );
   return (
-    <FormButton
-      button={{ look: scope.all ? "plain" : "quiet", "aria-label": `Pause ${what}`, children: label }}
+    <DialogButton look={scope.all ? "plain" : "quiet"} aria-label={`Pause ${what}`} dialog={(onClose) => <PauseDialog scope={scope} what={what} onClose={onClose} />}>
+      {label}
+    </DialogButton>
+  );
+}
+
+export function PauseDialog({ scope, what, onClose }: { scope: Input<"fleet.resume">; what: string; onClose: () => void }): ReactNode {
+  const perform = usePerform();
+  return (
+    <FormDialog
+      onClose={onClose}
       title={`Pause ${what}`}
       description="Nothing new starts until someone resumes it."
       verb="Pause"
@@ -49,6 +58,6 @@ export function PauseButton({
       <SelectField name="now" label="Work that is under way">
         <Options of={WAYS} />
       </SelectField>
-    </FormButton>
+    </FormDialog>
   );
 }

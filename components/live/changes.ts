@@ -58,7 +58,7 @@ function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): Oper
     return ["fleet.status", "boards.list", "review.queue", "attention.list"];
   }
   if (kind === "commented" || kind === "heartbeat") return [];
-  const touched: OperationName[] = ["review.queue", "attention.list"];
+  const touched: OperationName[] = ["boards.graph", "review.queue", "attention.list"];
   if (status !== null || kind === "released" || kind === "assigned") touched.push("fleet.status");
   if (run_id !== null) touched.push("runs.list");
   return touched;

@@ -6,6 +6,7 @@ import { Markdown } from "@/components/ui/markdown";
 import { Badge, Notice, type Tone } from "@/components/ui/notice";
 import { OUTLOOKS, type Outlook } from "@/lib/model/orchestration";
 import type { PlannedCard } from "@/lib/model/views/orchestration";
+import { PlannedGraph } from "./planned-graph";
 
 const TONES: Partial<Record<Outlook, Tone>> = { starts: "accent", unassigned: "warn", unroutable: "danger" };
 
@@ -13,12 +14,16 @@ interface PlannedCardsProps {
   board: string;
   cards: (PlannedCard & { body?: string | null })[];
   warnings: string[];
+  /** The card that is being split, which will wait for the others. */
+  whole?: PlannedCard;
 }
 
-/** A graph as a list: each card with whom it goes to, what it waits for, and whether it starts. */
-export function PlannedCards({ board, cards, warnings }: PlannedCardsProps): ReactNode {
+/** A graph, drawn and as a list: each card with whom it goes to, what it waits for, and whether it starts. */
+export function PlannedCards({ board, cards, warnings, whole }: PlannedCardsProps): ReactNode {
+  const drawn = whole ? [...cards, whole] : cards;
   return (
     <>
+      {drawn.length > 1 && <PlannedGraph cards={drawn} />}
       {cards.length > 0 && (
         <Rows>
           {cards.map(({ key, id, title, assignee, parents, outlook, body }) => (

@@ -37,7 +37,7 @@ export function Proposals({ card: { task } }: { card: CardDetails }): ReactNode 
     <Section title={proposal ? "Proposal" : "Plan"} actions={buttons}>
       {query.error && <Pending query={query} />}
       {proposal ? (
-        <Proposal proposal={proposal} mayDecide={mayDecide} />
+        <Proposal proposal={proposal} task={task} mayDecide={mayDecide} />
       ) : (
         <p className="text-muted">
           A model can sharpen this card, or split it between lanes.{" "}
@@ -48,9 +48,17 @@ export function Proposals({ card: { task } }: { card: CardDetails }): ReactNode 
   );
 }
 
-function Proposal({ proposal, mayDecide }: { proposal: ProposalView; mayDecide: boolean }): ReactNode {
+function Proposal({ proposal, task, mayDecide }: { proposal: ProposalView; task: CardDetails["task"]; mayDecide: boolean }): ReactNode {
   const perform = usePerform();
-  const { id: proposal_id, title, body, assignee, rationale, stale } = proposal;
+  const { id: proposal_id, title, body, assignee, rationale, stale, cards } = proposal;
+  const whole = {
+    key: task.id,
+    id: task.id,
+    title: title ?? task.title,
+    assignee: assignee ?? task.assignee,
+    parents: cards.filter(({ key }) => !cards.some(({ parents }) => parents.includes(key))).map(({ key }) => key),
+    outlook: proposal.outlook ?? "waits",
+  };
   return (
     <div className="panel wrap-anywhere flex flex-col gap-3 p-4">
       <p className="text-muted text-xs">
@@ -64,7 +72,7 @@ function Proposal({ proposal, mayDecide }: { proposal: ProposalView; mayDecide: 
       )}
       {body && <Markdown text={body} />}
       {assignee && <p>Assigned to {assignee}</p>}
-      <PlannedCards board={proposal.board} cards={proposal.cards} warnings={proposal.warnings} />
+      <PlannedCards board={proposal.board} cards={cards} whole={whole} warnings={proposal.warnings} />
       {stale && <Notice tone="warn">The card has changed since. Decline this proposal, or ask for a new one.</Notice>}
       <div className="flex flex-wrap items-center justify-end gap-2">
         {!stale && <p className="flex-1 text-muted max-sm:basis-full">{consequenceOf(proposal)}</p>}

@@ -49,6 +49,7 @@ function SwarmDialog({ board, onClose }: { board: string; onClose: () => void })
   };
   return (
     <Dialog
+      wide
       title="Start a swarm"
       description="Workers run side by side. A verifier checks their results, and only a pass starts the synthesizer."
       onClose={onClose}

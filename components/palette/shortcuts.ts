@@ -17,7 +17,13 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
 
   Inbox: [],
 
-  Review: [],
+  Review: [
+    { keys: "J", does: "Next card" },
+    { keys: "K", does: "Previous card" },
+    { keys: "A", does: "Approve" },
+    { keys: "C", does: "Request changes" },
+    { keys: "R", does: "Reject" },
+  ],
 
   Graph: [
     { keys: "Enter", does: "Select the card that has the focus" },

@@ -4,6 +4,8 @@ import { Contrast, Plus } from "lucide-react";
 import { useParams } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import { useBoards, useCan, useMe } from "@/components/data/session";
+import { CommandButton } from "@/components/palette/command-button";
+import { placesFor } from "./places";
 import { Button } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
 import { Link } from "@/components/ui/link";
@@ -19,6 +21,7 @@ export function Shell({ lastBoard, children }: { lastBoard?: string; children: R
   const inAddress = useParams<{ board?: string }>().board;
   const last = useLastBoard(inAddress, lastBoard);
   const board = boards.find(({ slug }) => slug === inAddress) ?? preferredBoard(boards, last);
+  const places = placesFor(useMe().roles, board?.slug);
   const mayCreate = useCan("create");
   return (
     <div className="flex h-dvh flex-col max-md:pb-13">
@@ -28,8 +31,9 @@ export function Shell({ lastBoard, children }: { lastBoard?: string; children: R
       <header className="flex h-12 shrink-0 items-center gap-1 border-b bg-surface px-3 md:h-11 md:px-4">
         <Logo className="me-1 size-5" />
         <BoardSwitcher current={board} />
-        <Navigation board={board} />
+        <Navigation places={places} />
         <span className="flex-1" />
+<CommandButton board={board} places={places} />
         <Button look="quiet" aria-label="Switch between light and dark" onClick={toggleTheme}>
           <Contrast />
         </Button>
@@ -67,7 +71,7 @@ function AccountLink(): ReactNode {
         {[...me.name][0]}
       </span>
       <span className="max-w-32 truncate max-lg:hidden">{me.name}</span>
-      {lacksPassword && <span className="font-normal text-accent text-xs max-lg:hidden">Set a password</span>}
+      {lacksPassword && <span className="font-normal text-accent text-xs max-xl:hidden">Set a password</span>}
     </Link>
   );
 }

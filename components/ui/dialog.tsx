@@ -10,17 +10,18 @@ interface DialogProps {
   title: string;
   description: ReactNode;
   onClose: () => void;
+  wide?: boolean;
   children?: ReactNode;
 }
 
-export function Dialog({ title, description, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, description, onClose, wide, children }: DialogProps): ReactNode {
   const [opener] = useState(() => document.activeElement);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 overflow-y-auto bg-black/45 p-3 md:py-[9vh]">
           <Radix.Content
-            className="panel relative mx-auto max-w-lg p-5 shadow-2xl outline-none"
+            className={`panel relative mx-auto p-5 shadow-2xl outline-none ${wide ? "max-w-3xl" : "max-w-lg"}`}
             // A stray click must not throw away what was typed.
             onInteractOutside={(event) => event.preventDefault()}
             onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}

@@ -29,6 +29,8 @@ interface Translation<Name extends OperationName> {
   /** The tool's name for a field of the operation. `id` is always `task_id`. */
   rename?: Record<string, string>;
   omit?: string[];
+  /** For a task that changes nothing that a caller can see. */
+  readOnly?: true;
   /** Parameters of the tool's own, or better words for the operation's. */
   parameters?: Record<string, Shape>;
   required?: string[];
@@ -92,7 +94,7 @@ export function toolFor<Name extends OperationName>(
   return {
     name,
     description: how.description ?? `${operation.summary}.`,
-    readOnly: operation.mode === "read",
+    readOnly: how.readOnly ?? operation.mode === "read",
     inputSchema,
     isListedFor: (self) =>
       (operation.access === "public" || operation.access.some((permission) => can(self, permission))) &&

@@ -25,6 +25,7 @@ import { proposalVerbs } from "./proposals";
 import { reviewVerbs } from "./review";
 import { routeVerbs } from "./route";
 import { sampleVerbs } from "./sample";
+import { searchVerb } from "./search";
 import { serverVerbs } from "./server";
 import { showVerbs } from "./show";
 import { swarmVerb } from "./swarm";
@@ -38,7 +39,7 @@ import { workVerbs } from "./work";
 /** Every verb, under its heading in the help. */
 export const VERBS: Record<string, readonly Verbs[]> = {
   Server: [serverVerbs, upkeepVerbs, sampleVerbs],
-  Cards: [createVerb, listVerb, showVerbs, editVerbs, attachmentVerbs],
+  Cards: [createVerb, listVerb, searchVerb, showVerbs, editVerbs, attachmentVerbs],
   Routing: [routeVerbs, holdVerbs, moveVerbs],
   Orchestration: [graphVerb, swarmVerb, proposalVerbs],
   Work: [workVerbs, handoffVerbs, intentVerb, mcpVerb],

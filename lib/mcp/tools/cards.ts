@@ -7,6 +7,19 @@ const LIST = { usual: 50, most: 200 };
 
 /** Making cards, linking them and finding them. */
 export const CARD_TOOLS: Tool[] = [
+  toolFor("kanban_search", "cards.search", {
+    audience: [overseers],
+    readOnly: true,
+    send: ({ client, board }, input) => client.call("cards.search", { board, ...input }),
+    present: ({ hits, next, indexing }) =>
+      compact({
+        tasks: hits.map(({ id, title, status, assignee, snippet }) =>
+          compact({ id, title, status, assignee, [snippet?.source ?? "body"]: snippet?.parts.map(({ text }) => text).join("") }),
+        ),
+        after: next,
+        indexing: indexing || null,
+      }),
+  }),
   toolFor("kanban_list", "cards.list", {
     audience: [overseers],
     rename: { archived: "include_archived" },
