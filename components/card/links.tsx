@@ -2,14 +2,14 @@ import { X } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
+import { graphPath } from "@/components/shell/paths";
 import { ActionButton, showWarnings } from "@/components/ui/button";
+import { buttonClass } from "@/components/ui/button-class";
 import { FormButton } from "@/components/ui/dialog";
 import { Options, SelectField, TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
 import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { buttonClass } from "@/components/ui/button-class";
-import { graphPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/notice";
 import { STATUS_LOOKS, StatusIcon } from "@/components/ui/status";
 import { clip } from "@/lib/model/format";
@@ -24,7 +24,17 @@ export function Links({ card }: { card: CardDetails }): ReactNode {
   const perform = usePerform();
   const { id, board } = card.task;
   return (
-    <Section title="Links" actions={<div className="flex"><Link href={graphPath(board, id)} className={buttonClass("quiet")}>Graph</Link>{can("link") && <AddLinkButton id={id} board={board} />}</div>}>
+    <Section
+      title="Links"
+      actions={
+        <div className="flex">
+          <Link href={graphPath(board, id)} className={buttonClass("quiet")}>
+            Graph
+          </Link>
+          {can("link") && <AddLinkButton id={id} board={board} />}
+        </div>
+      }
+    >
       {card.links.length === 0 && <p className="text-muted">No linked cards.</p>}
       {Object.entries(RELATIONS).map(([relation, label]) => {
         const links = card.links.filter((link) => (link.kind === "related" ? link.kind : link.side) === relation);

@@ -36,13 +36,25 @@ export function PauseButton({
     </>
   );
   return (
-    <DialogButton look={scope.all ? "plain" : "quiet"} aria-label={`Pause ${what}`} dialog={(onClose) => <PauseDialog scope={scope} what={what} onClose={onClose} />}>
+    <DialogButton
+      look={scope.all ? "plain" : "quiet"}
+      aria-label={`Pause ${what}`}
+      dialog={(onClose) => <PauseDialog scope={scope} what={what} onClose={onClose} />}
+    >
       {label}
     </DialogButton>
   );
 }
 
-export function PauseDialog({ scope, what, onClose }: { scope: Input<"fleet.resume">; what: string; onClose: () => void }): ReactNode {
+export function PauseDialog({
+  scope,
+  what,
+  onClose,
+}: {
+  scope: Input<"fleet.resume">;
+  what: string;
+  onClose: () => void;
+}): ReactNode {
   const perform = usePerform();
   return (
     <FormDialog

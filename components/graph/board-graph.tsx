@@ -25,7 +25,9 @@ export function BoardGraph({ asked }: { asked: { board: string; card?: string } 
   const [mayLink, mayUnlink] = [useCan("link") && !frozen, useCan("route") && !frozen];
   const linking = useLinking(asked.board);
   const [selectedId, setSelectedId] = useState(asked.card);
-  const [centre, setCentre] = useState(asked.card ?? (cards.length > READABLE_CARDS ? (links[0]?.child ?? cards[0]?.id) : undefined));
+  const [centre, setCentre] = useState(
+    asked.card ?? (cards.length > READABLE_CARDS ? (links[0]?.child ?? cards[0]?.id) : undefined),
+  );
   const [choosing, setChoosing] = useState(false);
   const select = (id?: string): void => {
     linking.dismiss();
@@ -37,7 +39,12 @@ export function BoardGraph({ asked }: { asked: { board: string; card?: string } 
 
   // A finished parent is drawn only when the graph is centred on it, and holds nothing back.
   const finished = cards.find(({ status, cancelled }) => status === "done" || (status === "archived" && !cancelled));
-  const holders = selected ? holdersOf(selected.id, links.filter(({ parent }) => parent !== finished?.id)) : [];
+  const holders = selected
+    ? holdersOf(
+        selected.id,
+        links.filter(({ parent }) => parent !== finished?.id),
+      )
+    : [];
   const cycle = linking.attempt?.cycle ?? [];
   const lookOf = (id: string): Look | undefined => {
     if (cycle.includes(id)) return "faulty";

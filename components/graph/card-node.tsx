@@ -21,7 +21,10 @@ export function CardNode({ data: { card }, isConnectable }: NodeProps<CardNodeTy
       data-look={card.look}
       title={card.title}
       style={SIZE}
-      className={clsx("panel flex flex-col justify-between px-2.5 py-1.5", card.look ? LOOKS[card.look] : "border-edge")}
+      className={clsx(
+        "panel flex flex-col justify-between px-2.5 py-1.5",
+        card.look ? LOOKS[card.look] : "border-edge",
+      )}
     >
       <Handle type="target" position={Position.Left} isConnectable={false} />
       <p dir="auto" className="wrap-anywhere line-clamp-2 font-medium leading-4.5">

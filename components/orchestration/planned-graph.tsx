@@ -14,11 +14,19 @@ export function PlannedGraph({ cards }: { cards: PlannedCard[] }): ReactNode {
         cards={cards.map(({ key, title, assignee, outlook }) => {
           const who = assignee ?? "nobody";
           return outlook === "starts"
-            ? { id: key, title, detail: `Would start · ${who}`, icon: <Play className="size-3.5 text-accent" />, look: "selected" }
+            ? {
+                id: key,
+                title,
+                detail: `Would start · ${who}`,
+                icon: <Play className="size-3.5 text-accent" />,
+                look: "selected",
+              }
             : { id: key, title, detail: who, icon: <CircleDashed className="size-3.5" /> };
         })}
         links={cards.flatMap(({ key, parents }) =>
-          parents.filter((parent) => keys.has(parent)).map((parent) => ({ parent, child: key, kind: "gates" as const })),
+          parents
+            .filter((parent) => keys.has(parent))
+            .map((parent) => ({ parent, child: key, kind: "gates" as const })),
         )}
       />
     </div>

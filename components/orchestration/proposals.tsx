@@ -48,7 +48,15 @@ export function Proposals({ card: { task } }: { card: CardDetails }): ReactNode 
   );
 }
 
-function Proposal({ proposal, task, mayDecide }: { proposal: ProposalView; task: CardDetails["task"]; mayDecide: boolean }): ReactNode {
+function Proposal({
+  proposal,
+  task,
+  mayDecide,
+}: {
+  proposal: ProposalView;
+  task: CardDetails["task"];
+  mayDecide: boolean;
+}): ReactNode {
   const perform = usePerform();
   const { id: proposal_id, title, body, assignee, rationale, stale, cards } = proposal;
   const whole = {

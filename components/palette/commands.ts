@@ -34,6 +34,7 @@ interface Surroundings {
 
 export function useCommands({ board, places, go, showHelp, askToPause }: Surroundings): PaletteCommand[] {
   const perform = usePerform();
+  const boards = useBoards();
   const fleet = useFleet();
   const seesAll = useMe().boards === null;
   const [mayCreate, mayRoute] = [useCan("create"), useCan("route")];
@@ -59,7 +60,7 @@ export function useCommands({ board, places, go, showHelp, askToPause }: Surroun
   for (const { name, label, icon, key, href } of places) {
     commands.push({ id: name, group: "Go to", label, icon, keys: `G ${key.toUpperCase()}`, run: () => go(href) });
   }
-  for (const { slug, name } of useBoards().filter(({ archived }) => !archived)) {
+  for (const { slug, name } of boards.filter(({ archived }) => !archived)) {
     const run = (): void => go(boardPath(slug));
     commands.push({ id: `board ${slug}`, group: "Boards", label: name, also: slug, icon: SquareKanban, run });
   }

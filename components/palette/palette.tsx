@@ -105,7 +105,8 @@ export function Palette({ commands, go, onClose }: PaletteProps): ReactNode {
                 )}
               </Command.List>
               <p role="status" className="border-t px-4 py-2 text-muted text-xs empty:hidden">
-                {error?.message ?? (text.trim() && hits.length === 0 ? (behind ? "Searching…" : "No card matches.") : "")}
+                {error?.message ??
+                  (text.trim() && hits.length === 0 ? (behind ? "Searching…" : "No card matches.") : "")}
               </p>
             </Command>
           </Radix.Content>

@@ -5,7 +5,6 @@ import { useParams } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import { useBoards, useCan, useMe } from "@/components/data/session";
 import { CommandButton } from "@/components/palette/command-button";
-import { placesFor } from "./places";
 import { Button } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
 import { Link } from "@/components/ui/link";
@@ -14,6 +13,7 @@ import { BoardSwitcher } from "./board-switcher";
 import { Logo } from "./logo";
 import { Navigation } from "./navigation";
 import { newCardPath } from "./paths";
+import { placesFor } from "./places";
 import { BOARD_COOKIE, preferredBoard, remember, toggleTheme } from "./preferences";
 
 export function Shell({ lastBoard, children }: { lastBoard?: string; children: ReactNode }): ReactNode {
@@ -33,7 +33,7 @@ export function Shell({ lastBoard, children }: { lastBoard?: string; children: R
         <BoardSwitcher current={board} />
         <Navigation places={places} />
         <span className="flex-1" />
-<CommandButton board={board} places={places} />
+        <CommandButton board={board} places={places} />
         <Button look="quiet" aria-label="Switch between light and dark" onClick={toggleTheme}>
           <Contrast />
         </Button>

@@ -1,5 +1,5 @@
 export { boardColumn, boardMatches, boardSnapshot } from "./board";
 export { showCard, whyCard } from "./card";
 export { filterFields, groupField } from "./filter";
-export { liveActivity, liveChanges } from "./live";
 export { boardGraph } from "./graph";
+export { liveActivity, liveChanges } from "./live";

@@ -14,7 +14,13 @@ export const CARD_TOOLS: Tool[] = [
     present: ({ hits, next, indexing }) =>
       compact({
         tasks: hits.map(({ id, title, status, assignee, snippet }) =>
-          compact({ id, title, status, assignee, [snippet?.source ?? "body"]: snippet?.parts.map(({ text }) => text).join("") }),
+          compact({
+            id,
+            title,
+            status,
+            assignee,
+            [snippet?.source ?? "body"]: snippet?.parts.map(({ text }) => text).join(""),
+          }),
         ),
         after: next,
         indexing: indexing || null,
