@@ -41,7 +41,10 @@ export const BoardCard = memo(function BoardCard({ card, look }: { card: CardFac
   };
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it hears the keys of the link and buttons inside it.
-    <div className={clsx("group/card relative", look === "row" && "mx-2")} onKeyDown={onKeyDown}>
+    <div
+      className={clsx("group/card relative", look === "row" && "mx-2 [&_label]:start-0.5 [&_label]:top-1.5")}
+      onKeyDown={onKeyDown}
+    >
       <Movable card={card}>{look === "face" ? <Face card={card} /> : <ListRow card={card} />}</Movable>
       {editable && (
         <button

@@ -51,6 +51,7 @@ export function Filters({ view, cards }: { view: ViewSettings; cards: CardFace[]
         type="number"
         aria-label="Lowest priority"
         placeholder="Priority ≥"
+        title="This priority or a larger one"
         className="w-26"
       />
       <Button
@@ -83,7 +84,7 @@ function AssigneeFilter({ chosen, seen }: { chosen?: string; seen: string[] }): 
       value={chosen ?? ""}
       disabled={!interactive}
       onChange={(event) => changeView({ assignee: event.target.value })}
-      className={clsx(COMPACT, "w-32", chosen ? "border-accent" : "text-muted")}
+      className={clsx(COMPACT, "w-38 md:w-32", chosen ? "border-accent" : "text-muted")}
     >
       <option value="">Any assignee</option>
       <option value={NOBODY}>Unassigned</option>

@@ -14,7 +14,7 @@ import { More } from "./stack";
 import { type CellCards, useCellLoader } from "./use-cell-loader";
 import { useWindow } from "./use-window";
 
-const ROW_HEIGHT = 37;
+const SIZES = { row: 37, firstScreen: 700, overscan: 6 };
 
 /** What needs a person comes first, so that a long queue does not bury it. */
 const ORDER: Status[] = ["review", "blocked", "running", "ready", "scheduled", "todo", "triage", "done", "archived"];
@@ -43,7 +43,7 @@ export function List({ input, rows, counts }: LayoutProps): ReactNode {
       return cell.cards.length < cell.count ? [head, ...cards, more] : [head, ...cards];
     });
   }, [rows, choices, counts, input]);
-  const { scroller, items, padding, measure } = useWindow(lines, ROW_HEIGHT, 6);
+  const { scroller, items, padding, measure } = useWindow(lines, SIZES);
   return (
     <div
       ref={scroller}

@@ -6,14 +6,15 @@ import { BoardCard } from "./board-card";
 import { type CellCards, useCellLoader } from "./use-cell-loader";
 import { useWindow } from "./use-window";
 
-const FACE_HEIGHT = 116;
+const IN_COLUMN = { row: 122, firstScreen: 700, overscan: 2 };
+const IN_LANE = { row: 122, firstScreen: 360, overscan: 1 };
 /** How near the last loaded card may come before the next page is asked for. */
 const LOAD_AHEAD = 8;
 
 /** The cards of one cell, loaded and rendered as they are scrolled to. */
 export function Stack({ input, cell }: { input: SnapshotInput; cell: CellCards }): ReactNode {
   const { cards, count, lane } = cell;
-  const { scroller, items, padding, measure } = useWindow(cards, FACE_HEIGHT, lane === undefined ? 2 : 1);
+  const { scroller, items, padding, measure } = useWindow(cards, lane === undefined ? IN_COLUMN : IN_LANE);
   const reached = items.at(-1)?.index ?? 0;
   const ahead = cards.length > LANE_PAGE || lane === undefined ? LOAD_AHEAD : 1;
   const loader = useCellLoader(input, cell, reached >= cards.length - ahead);

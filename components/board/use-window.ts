@@ -9,18 +9,22 @@ interface Windowed {
   measure: (element: Element | null) => void;
 }
 
-/** What the server renders for: it does not know the screen. */
-const FIRST_SCREEN = { width: 0, height: 700 };
+export interface Sizes {
+  row: number;
+  /** The height that the server renders for: it does not know the screen. */
+  firstScreen: number;
+  overscan: number;
+}
 
 /** Renders only the rows near the screen. They stay in normal flow, so the server's render needs no measuring. */
-export function useWindow(rows: readonly { id: string }[], rowHeight: number, overscan: number): Windowed {
+export function useWindow(rows: readonly { id: string }[], { row, firstScreen, overscan }: Sizes): Windowed {
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
+    estimateSize: () => row,
     getItemKey: useCallback((index: number) => rows[index]?.id ?? index, [rows]),
-    initialRect: FIRST_SCREEN,
+    initialRect: { width: 0, height: firstScreen },
     overscan,
     useFlushSync: false,
   });

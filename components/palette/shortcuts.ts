@@ -13,7 +13,19 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: "?", does: "Show these shortcuts" },
   ],
 
-  Board: [],
+  Board: [
+    { keys: "J", does: "Next card; the arrows go in any direction" },
+    { keys: "K", does: "Previous card" },
+    { keys: "Enter", does: "Open the card" },
+    { keys: "E", does: "Edit its title" },
+    { keys: "P", does: "Change its priority" },
+    { keys: "A", does: "Assign it" },
+    { keys: "F", does: "Filter by text" },
+    { keys: "V", does: "Switch between board and list" },
+    { keys: "X", does: "Select the card" },
+    { keys: "Space", does: "Pick the card up, and drop it" },
+    { keys: "Esc", does: "Put it back, or clear the selection" },
+  ],
 
   Inbox: [],
 
