@@ -1,16 +1,13 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type Served, serveApi } from "@/lib/http";
 import { LOCAL_HOST, runnerActor } from "@/lib/model/access";
 import type { DispatchView } from "@/lib/model/views/runner";
 import { type App, clientFor, clientForToken, runUpkeep, type UpkeepReport } from "@/lib/operations";
 import { installCliShim, Runner, type RunnerHost } from "@/lib/runner";
 import type { Environment } from "@/lib/system/environment";
-import { Latch } from "@/lib/system/latch";
+import { ClockLoop } from "./clock-loop";
 import { Judges } from "./judge";
 
 const SAFETY_NET_SECONDS = 5;
-/** Lets a burst of commits be answered by one tick, instead of one each. */
-const BREATHER_MS = 10;
 
 export interface DispatcherOptions extends Pick<RunnerHost, "stopping"> {
   env: Environment;
@@ -28,19 +25,19 @@ export type TickReport = DispatchView & Omit<UpkeepReport, "nextAt">;
 
 /** The server's own runner, the judges and the board's upkeep, woken by every commit. */
 export class Dispatcher {
-  private stopped = false;
   private nextAt: Date | null = null;
   private ticks = 0;
 
   private constructor(
     private readonly app: App,
     private readonly options: DispatcherOptions,
-    private readonly parts: { api: Served; runner: Runner; judges: Judges; latch: Latch },
+    private readonly parts: { api: Served; runner: Runner; judges: Judges; loop: ClockLoop },
   ) {}
 
   static async start(app: App, options: DispatcherOptions): Promise<Dispatcher> {
     const api = await serveApi(app);
-    const latch = new Latch(app.clock);
+    const intervalSeconds = options.intervalSeconds ?? SAFETY_NET_SECONDS;
+    const loop = new ClockLoop(app, "dispatcher", { intervalSeconds, recorded: !options.once });
     const host: RunnerHost = {
       client: clientFor(app, runnerActor(LOCAL_HOST)),
       clientFor: (token) => clientForToken(app, token),
@@ -52,8 +49,8 @@ export class Dispatcher {
       log: app.log,
       stopping: options.stopping,
     };
-    const runner = await Runner.start(host, { standing: !options.once, wake: latch.raise });
-    return new Dispatcher(app, options, { api, runner, judges: new Judges(app, latch.raise), latch });
+    const runner = await Runner.start(host, { standing: !options.once, wake: loop.wake });
+    return new Dispatcher(app, options, { api, runner, judges: new Judges(app, loop.wake, !options.once), loop });
   }
 
   async tick(): Promise<TickReport> {
@@ -68,18 +65,15 @@ export class Dispatcher {
 
   /** Ticks until told to stop, then ends every worker before it resolves. */
   async run(): Promise<void> {
-    const { api, runner, latch } = this.parts;
-    const unlisten = this.app.database.bell.listen(latch.raise);
-    while (!this.stopped) {
-      await this.tick().catch((error: unknown) => {
-        this.nextAt = null;
-        this.app.log.error({ err: error }, "a dispatcher tick failed");
-      });
-      if (this.options.once && runner.activeRuns === 0) break;
-      await sleep(BREATHER_MS);
-      await latch.wait(this.idleMs());
-    }
-    unlisten();
+    const { api, runner, loop } = this.parts;
+    await loop.run(async () => {
+      try {
+        await this.tick();
+      } finally {
+        if (this.options.once && runner.activeRuns === 0) loop.stop();
+      }
+      return { busy: runner.activeRuns > 0, nextAt: this.nextAt };
+    });
     try {
       await this.parts.judges.stop();
       await runner.stop();
@@ -89,12 +83,6 @@ export class Dispatcher {
   }
 
   stop(): void {
-    this.stopped = true;
-    this.parts.latch.raise();
-  }
-
-  private idleMs(): number {
-    const untilDue = (this.nextAt?.getTime() ?? Number.POSITIVE_INFINITY) - this.app.clock.now().getTime();
-    return Math.min(untilDue, (this.options.intervalSeconds ?? SAFETY_NET_SECONDS) * 1000);
+    this.parts.loop.stop();
   }
 }

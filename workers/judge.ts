@@ -1,5 +1,6 @@
 import { claimJudgments, judgeRun } from "@/lib/checks";
 import type { App } from "@/lib/operations";
+import { TickRecorder } from "./tick-recorder";
 
 const MAX_AT_ONCE = 4;
 
@@ -7,11 +8,15 @@ const MAX_AT_ONCE = 4;
 export class Judges {
   private readonly asking = new Set<Promise<void>>();
   private readonly stopping = new AbortController();
+  private readonly recorder: TickRecorder | undefined;
 
   constructor(
     private readonly app: App,
     private readonly onAnswer: () => void,
-  ) {}
+    recorded: boolean,
+  ) {
+    this.recorder = recorded ? new TickRecorder(app, "judge") : undefined;
+  }
 
   /** Starts the questions that are due, and returns when the next one will be. */
   async tick(): Promise<Date | null> {
@@ -29,11 +34,13 @@ export class Judges {
         });
       this.asking.add(question);
     }
+    await this.recorder?.ticked(this.asking.size > 0);
     return nextAt;
   }
 
   async stop(): Promise<void> {
     this.stopping.abort();
     await Promise.all(this.asking);
+    await this.recorder?.stopped();
   }
 }

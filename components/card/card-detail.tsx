@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { useSeeded } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useBoards } from "@/components/data/session";
+import { CardDiagnostics } from "@/components/fleet/diagnostics";
 import { Proposals } from "@/components/orchestration/proposals";
 import { CardRuns } from "@/components/run/card-runs";
 import { boardPath } from "@/components/shell/paths";
@@ -68,6 +69,7 @@ export function CardBody({
           <WhyPanel card={card}>
             <Moves card={card} />
           </WhyPanel>
+          <CardDiagnostics card={task} />
           <Breaker card={card} />
           <Asks card={card} />
           <Proposals card={card} />

@@ -1,8 +1,12 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/session";
+import { Link } from "@/components/ui/link";
 import { Dot, TONE_TEXT, type Tone } from "@/components/ui/notice";
 import { formatSpend } from "@/lib/model/budgets";
+import { CLOCKS } from "@/lib/model/clocks";
 import type { FleetView } from "@/lib/model/views/fleet";
+import { CLOCK_LOOKS } from "./clock-looks";
 
 const MAX_SLOT_MARKS = 12;
 
@@ -14,10 +18,18 @@ export function FleetStrip({ board }: { board?: string }): ReactNode {
   const marks = Array.from({ length: total <= MAX_SLOT_MARKS ? total : 0 }, (_, slot) => slot);
   return (
     <div className="flex flex-wrap items-center gap-x-4 text-muted text-xs">
-      <span className="flex items-center gap-1.5 whitespace-nowrap">
-        <Dot tone={tone} pulse={tone === "ok" && used > 0} />
-        <span className={tone === "ok" ? undefined : `font-medium ${TONE_TEXT[tone]}`}>{state}</span>
-      </span>
+      <ClockMark tone={tone} busy={used > 0} text={state} />
+      {fleet.clocks
+        .filter(({ name }) => name !== "dispatcher")
+        .map(({ name, state }) => (
+          <ClockMark
+            key={name}
+            tone={CLOCK_LOOKS[state].tone}
+            busy={state === "working"}
+            text={`${CLOCKS[name].label} ${state}`}
+            minor
+          />
+        ))}
       <span className="flex items-center gap-1.5 whitespace-nowrap tabular-nums">
         <span className="flex gap-0.5 empty:hidden max-sm:hidden">
           {marks.map((slot) => (
@@ -40,8 +52,38 @@ export function FleetStrip({ board }: { board?: string }): ReactNode {
   );
 }
 
+/** A minor clock takes room on a phone only when something is wrong with it. */
+function ClockMark({
+  tone,
+  busy,
+  text,
+  minor,
+}: {
+  tone: Tone;
+  busy: boolean;
+  text: string;
+  minor?: boolean;
+}): ReactNode {
+  const well = tone === "ok";
+  return (
+    <Link
+      href="/fleet"
+      className={clsx(
+        "flex min-h-6 items-center gap-1.5 whitespace-nowrap hover:text-ink",
+        minor && well && "max-sm:hidden",
+      )}
+    >
+      <Dot tone={tone} pulse={well && busy} />
+      <span className={well ? undefined : `font-medium ${TONE_TEXT[tone]}`}>{text}</span>
+    </Link>
+  );
+}
+
 function dispatcherState(fleet: FleetView, boardPaused: boolean): [Tone, string] {
   if (!fleet.dispatcher.alive) return ["danger", "Dispatcher down"];
+  if (fleet.clocks.some(({ name, state }) => name === "dispatcher" && state === "failing")) {
+    return ["danger", "Dispatcher failing"];
+  }
   if (fleet.pause) return ["warn", "Dispatcher paused"];
   if (boardPaused) return ["warn", "Board paused"];
   return ["ok", fleet.slots.used > 0 ? "Dispatcher working" : "Dispatcher idle"];

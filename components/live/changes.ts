@@ -55,11 +55,11 @@ function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): Oper
     if (/^(person|token)_/.test(kind)) return ["users.list", "tokens.list", "me.show", "fleet.status"];
     if (kind.startsWith("gate_")) return ["gates.list", "cards.show"];
     if (/^model_(added|updated|removed)$/.test(kind)) return ["models.list"];
-    return ["fleet.status", "boards.list", "review.queue", "attention.list"];
+    return ["fleet.status", "fleet.boards", "fleet.diagnostics", "boards.list", "review.queue", "attention.list"];
   }
   if (kind === "commented" || kind === "heartbeat") return [];
   const touched: OperationName[] = ["boards.graph", "review.queue", "attention.list"];
-  if (status !== null || kind === "released" || kind === "assigned") touched.push("fleet.status");
+  if (status !== null || kind === "released" || kind === "assigned") touched.push("fleet.status", "fleet.boards");
   if (run_id !== null) touched.push("runs.list");
   return touched;
 }

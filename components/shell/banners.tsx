@@ -2,10 +2,13 @@ import clsx from "clsx";
 import { CirclePause, KeyRound, type LucideIcon, TriangleAlert, WifiOff } from "lucide-react";
 import { type ReactNode, useSyncExternalStore } from "react";
 import { useData } from "@/components/data/provider";
-import { useFleet } from "@/components/data/session";
+import { useCan, useFleet } from "@/components/data/session";
 import { PauseButton } from "@/components/fleet/pause-button";
 import { Command } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { TONE_TEXT, TONE_WASH, type Tone } from "@/components/ui/notice";
+import { plural } from "@/lib/model/format";
+import type { FleetView } from "@/lib/model/views/fleet";
 
 /** Whatever makes every page wrong or idle. One at a time: without a connection, the fleet's state is unknown. */
 export function Banners(): ReactNode {
@@ -30,24 +33,50 @@ export function Banners(): ReactNode {
       </Banner>
     );
   }
+  return <Standstill fleet={fleet} />;
+}
+
+function waiting(boards: FleetView["boards"]): string {
+  const count = boards.reduce((sum, board) => sum + board.ready, 0);
+  return count === 0 ? "" : ` ${plural(count, "ready card")} ${count === 1 ? "waits" : "wait"}.`;
+}
+
+function Standstill({ fleet }: { fleet: FleetView }): ReactNode {
+  const mayResume = useCan("route");
   if (!fleet.dispatcher.alive) {
     return (
       <Banner tone="danger" icon={TriangleAlert}>
-        The dispatcher is not running, so no lane will start a card. Start it on the server with{" "}
+        The dispatcher is not running, so no lane will start a card.{waiting(fleet.boards)} Start it on the server with{" "}
         <Command>muster daemon</Command>.
       </Banner>
     );
   }
-  return (
-    fleet.pause && (
-      <Banner
-        tone="warn"
-        icon={CirclePause}
-        action={<PauseButton scope={{ all: true }} what="everything" pause={fleet.pause} />}
-      >
-        Everything is paused{fleet.pause.reason ? `: ${fleet.pause.reason}` : ", so no card will start."}
+  const held = fleet.pause ? fleet.boards : fleet.boards.filter((board) => board.pause && board.ready > 0);
+  const only = !fleet.pause && held.length === 1 ? held[0] : undefined;
+  const pause = fleet.pause ?? only?.pause;
+  if (!pause && held.length === 0) return null;
+  if (!pause) {
+    return (
+      <Banner tone="warn" icon={CirclePause}>
+        {held.length} boards are paused.{waiting(held)}{" "}
+        <Link href="/fleet" className="underline">
+          {mayResume ? "Resume them on the fleet page" : "See which, and ask an orchestrator to resume them"}
+        </Link>
+        .
       </Banner>
-    )
+    );
+  }
+  const what = only ? `the board ${only.slug}` : "everything";
+  return (
+    <Banner
+      tone="warn"
+      icon={CirclePause}
+      action={<PauseButton scope={only ? { board: only.slug } : { all: true }} what={what} pause={pause} />}
+    >
+      {only ? `The board ${only.slug}` : "Everything"} is paused{pause.reason ? ": " : ", so no card will start"}
+      <bdi>{pause.reason?.replace(/\.$/, "")}</bdi>.{waiting(held)}
+      {!mayResume && " An orchestrator can resume it."}
+    </Banner>
   );
 }
 

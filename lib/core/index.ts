@@ -1,4 +1,5 @@
 export { type App, type Context, inReadTransaction, inWriteTransaction, type WriteContext } from "./context";
+export { NotedRefusal } from "./noted-refusal";
 export {
   type Download,
   type Operation,

@@ -6,6 +6,7 @@ export type {
   Attention,
   Board,
   Card,
+  Clock,
   Comment,
   Credential,
   Event,

@@ -1,5 +1,7 @@
 export { listAssignees } from "./assignees";
+export { loadClocks, recordStop, recordTick } from "./clocks";
 export { type Load, loadInUse } from "./load";
+export { fleetBoards } from "./overview";
 export {
   pauseBoardUntil,
   pauseLaneAndAlert,

@@ -7,13 +7,14 @@ import { LOCAL_HOST } from "@/lib/model/access";
 import { addSeconds, epoch } from "@/lib/model/time";
 import { type FleetView, fleetView, laneView } from "@/lib/model/views/fleet";
 import { isAlive } from "@/lib/system/processes";
+import { loadClocks } from "./clocks";
 import { loadInUse } from "./load";
 
 /** A runner that has been silent for this long is taken to be hung. */
 export const RUNNER_LEASE_SECONDS = 60;
 
 export const fleetStatus = read({
-  summary: "Show the dispatcher, the slots in use, and what is paused",
+  summary: "Show the clocks, the slots in use, and what is paused",
   route: "GET /fleet",
   access: ["read"],
   input: z.strictObject({}),
@@ -43,9 +44,11 @@ export async function loadFleet(ctx: Context): Promise<FleetView> {
     orderBy: { name: "asc" },
   });
   const spendOf = await spendByBoard(ctx, startOfDay(ctx.now));
+  const dispatcher = await dispatcherState(ctx);
   return {
     now: epoch(ctx.now),
-    dispatcher: await dispatcherState(ctx),
+    dispatcher,
+    clocks: await loadClocks(ctx, dispatcher.alive),
     pause: await readSetting(ctx, "pause"),
     slots: { used: load.byHost.get(LOCAL_HOST) ?? 0, total: await readSetting(ctx, "host_slots") },
     lanes: lanes.map((lane) =>
@@ -56,6 +59,7 @@ export async function loadFleet(ctx: Context): Promise<FleetView> {
     ),
     boards: boards.map((board) => ({
       slug: board.slug,
+      ready: ready.reduce((sum, tally) => sum + (tally.boardSlug === board.slug ? tally.count : 0), 0),
       running: load.byBoard.get(board.slug) ?? 0,
       slots: policyOf(board).slots,
       pause: toPauseView(board),

@@ -19,10 +19,11 @@ const lane: LaneView = {
 const fleet: FleetView = {
   now: 100,
   dispatcher: { alive: true, last_tick_at: 100 },
+  clocks: [],
   pause: null,
   slots: { used: 0, total: 8 },
   lanes: [lane],
-  boards: [{ slug: "default", running: 0, slots: null, pause: null }],
+  boards: [{ slug: "default", ready: 0, running: 0, slots: null, pause: null }],
   people: ["mem"],
 };
 const card: CardFace = {

@@ -2,6 +2,7 @@ import {
   type App,
   inReadTransaction,
   inWriteTransaction,
+  NotedRefusal,
   type Operation,
   requirePermission,
   type WriteContext,
@@ -44,6 +45,9 @@ export async function invoke<Name extends OperationName>(
       return once(ctx, { key, identity, secret: operation.secret ?? false }, work);
     });
     return result as Output<Name>;
+  } catch (error) {
+    if (error instanceof NotedRefusal) await inWriteTransaction(scope, error.note);
+    throw error;
   } finally {
     operation.cleanUp?.(prepared);
   }

@@ -18,6 +18,7 @@ import * as sample from "@/lib/sample";
 import { BREAKER_OPERATIONS } from "./areas/breakers";
 import { CHECK_OPERATIONS } from "./areas/checks";
 import { FIND_OPERATIONS } from "./areas/find";
+import { FLEET_OPERATIONS } from "./areas/fleet";
 import { LANE_SETUP_OPERATIONS } from "./areas/lane-setup";
 import { ORCHESTRATION_OPERATIONS } from "./areas/orchestration";
 import { REVIEW_OPERATIONS } from "./areas/review";
@@ -135,6 +136,7 @@ export const OPERATIONS = {
 
   ...BREAKER_OPERATIONS,
   ...CHECK_OPERATIONS,
+  ...FLEET_OPERATIONS,
   ...REVIEW_OPERATIONS,
   ...FIND_OPERATIONS,
   ...LANE_SETUP_OPERATIONS,

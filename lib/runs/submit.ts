@@ -10,7 +10,7 @@ import {
   takeBack,
   toCardView,
 } from "@/lib/cards";
-import { type Context, requirePermission, type WriteContext } from "@/lib/core";
+import { type Context, NotedRefusal, requirePermission, type WriteContext } from "@/lib/core";
 import type { Board, Run } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
@@ -126,10 +126,12 @@ async function verifyCreatedCards(ctx: Context, card: CardRow, ids: string[]): P
   const known = new Set(real.map((found) => found.id));
   const phantoms = ids.filter((id) => !known.has(id));
   if (phantoms.length === 0) return;
-  throw new Refusal(
+  const payload = { phantom_cards: phantoms.slice(0, 10) };
+  throw new NotedRefusal(
     "conflict",
     `created_cards names ${phantoms.slice(0, 10).join(", ")}, which you did not create and which is no child of ${card.id}. ` +
       "Create those cards first, or leave them out.",
     { field: "created_cards" },
+    (later) => noteOnCard(later, card, { event: "completion_blocked_hallucination", payload }),
   );
 }

@@ -5,13 +5,16 @@ import { boardVerbs } from "./boards";
 import { budgetVerbs } from "./budget";
 import { checkVerbs } from "./checks";
 import { createVerb } from "./create";
+import { diagnosticsVerb } from "./diagnostics";
 import { editVerbs } from "./edit";
 import { eventVerbs } from "./events";
+import { fleetVerb } from "./fleet";
 import { gateVerbs } from "./gates";
 import { goalVerbs } from "./goal";
 import { graphVerb } from "./graph";
 import { handoffVerbs } from "./handoff";
 import { holdVerbs } from "./holds";
+import { insightsVerb } from "./insights";
 import { intentVerb } from "./intent";
 import { laneVerbs } from "./lanes";
 import { listVerb } from "./list";
@@ -45,6 +48,6 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Work: [workVerbs, handoffVerbs, intentVerb, mcpVerb],
   Checks: [checkVerbs, goalVerbs, gateVerbs, budgetVerbs],
   Review: [reviewVerbs, askVerbs],
-  Watching: [overviewVerbs, eventVerbs, logVerb, watcherVerbs, viewVerbs],
+  Watching: [overviewVerbs, fleetVerb, diagnosticsVerb, insightsVerb, eventVerbs, logVerb, watcherVerbs, viewVerbs],
   Settings: [boardVerbs, laneVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],
 };

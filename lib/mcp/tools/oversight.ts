@@ -68,6 +68,22 @@ export const OVERSIGHT_TOOLS: Tool[] = [
 
   toolFor("kanban_why", "cards.why", { ...look, present: compact }),
   toolFor("kanban_stats", "boards.stats", look),
+  toolFor("kanban_diagnostics", "fleet.diagnostics", {
+    ...look,
+    present: ({ cards, truncated }) => ({
+      problems: cards.flatMap(({ task_id, diagnostics }) =>
+        diagnostics.map(({ kind, severity, title, detail, actions }) => ({
+          task_id,
+          kind,
+          severity,
+          title,
+          detail,
+          fixes: actions.map(({ label, command }) => `${label}: ${command}`),
+        })),
+      ),
+      truncated,
+    }),
+  }),
   toolFor("kanban_boards", "boards.list", {
     audience: [(self) => self.boards?.length !== 1],
     present: (boards) => ({

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { CLOCK_NAMES, CLOCK_STATES } from "../clocks";
 import { LANE_KINDS, LANE_ROLES, laneSettings } from "../lanes";
 import { boardPolicy } from "../policy";
 import { STATUSES } from "../statuses";
@@ -52,22 +53,38 @@ export const laneView = z
   .meta({ id: "Lane" });
 export type LaneView = z.output<typeof laneView>;
 
+export const clockView = z
+  .object({
+    name: z.enum(CLOCK_NAMES),
+    state: z.enum(CLOCK_STATES),
+    last_tick_at: z.int().nullable().describe("Recorded about every half minute. Null if it has never ticked"),
+    last_work_at: z.int().nullable(),
+    error: z.string().nullable().describe("Why the last tick failed. Shown to admins only"),
+  })
+  .meta({ id: "Clock" });
+export type ClockView = z.output<typeof clockView>;
+
+const boardLoad = z.object({
+  slug: z.string(),
+  ready: z.int(),
+  running: z.int(),
+  slots: z.int().nullable(),
+  pause: pauseView,
+  spend_today: spendView.describe("Since 00:00 UTC"),
+});
+
+export const boardSummary = boardLoad.extend({ name: z.string(), counts: statusCounts, needs_person: z.int() });
+export type BoardSummary = z.output<typeof boardSummary>;
+
 export const fleetView = z
   .object({
     now: z.int(),
     dispatcher: z.object({ alive: z.boolean(), last_tick_at: z.int().nullable() }),
+    clocks: z.array(clockView),
     pause: pauseView,
     slots: z.object({ used: z.int(), total: z.int() }),
     lanes: z.array(laneView),
-    boards: z.array(
-      z.object({
-        slug: z.string(),
-        running: z.int(),
-        slots: z.int().nullable(),
-        pause: pauseView,
-        spend_today: spendView.describe("Since 00:00 UTC"),
-      }),
-    ),
+    boards: z.array(boardLoad),
     people: z.array(z.string()).describe("Names that a card can be assigned to besides the lanes"),
   })
   .meta({ id: "Fleet" });

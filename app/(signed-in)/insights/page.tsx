@@ -1,0 +1,28 @@
+import type { Metadata } from "next";
+import { cookies } from "next/headers";
+import type { ReactNode } from "react";
+import { type SearchParams, single, visit } from "@/app/_server/visit";
+import { Seeded } from "@/components/data/seeded";
+import { DEFAULT_DAYS, TIME_ZONE_COOKIE } from "@/components/insights/address";
+import { Insights } from "@/components/insights/insights";
+import { isTimeZone } from "@/lib/model/insights";
+
+export const metadata: Metadata = { title: "Insights" };
+
+export default async function InsightsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const { load, seed } = await visit();
+  const { board, days, until } = await searchParams;
+  const zone = (await cookies()).get(TIME_ZONE_COOKIE)?.value;
+  const filter = {
+    board: single(board),
+    days: Number(single(days) ?? DEFAULT_DAYS),
+    until: single(until),
+    time_zone: zone && isTimeZone(zone) ? zone : "UTC",
+  };
+  await load("fleet.insights", filter);
+  return (
+    <Seeded seed={seed}>
+      <Insights filter={filter} />
+    </Seeded>
+  );
+}

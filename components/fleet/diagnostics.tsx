@@ -1,0 +1,105 @@
+import { CircleCheck } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useOperation, useSeeded } from "@/components/data/operations";
+import { cardPath } from "@/components/shell/paths";
+import { Button } from "@/components/ui/button";
+import { Rows, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
+import { Badge, type Tone } from "@/components/ui/notice";
+import { firstLine, plural } from "@/lib/model/format";
+import type { DiagnosedCard, DiagnosticView, Severity } from "@/lib/model/views/diagnostics";
+import { FixButton } from "./fix-button";
+
+const LOOKS: Record<Severity, [Tone, string]> = {
+  warning: ["warn", "Warning"],
+  error: ["danger", "Error"],
+  critical: ["danger", "Critical"],
+};
+/** Several rules fire because time passes, which is no event. */
+const LIVE = { refetchInterval: 15_000 };
+const FIRST_SHOWN = 5;
+const MORE_SHOWN = 25;
+
+export function Diagnostics(): ReactNode {
+  const { cards, truncated } = useSeeded("fleet.diagnostics", {}, LIVE);
+  const [shown, setShown] = useState(FIRST_SHOWN);
+  const count = cards.length > 0 && (
+    <span className="text-muted text-xs">{plural(cards.length, "card")}, worst first</span>
+  );
+  return (
+    <Section title="Diagnostics" actions={count}>
+      {cards.length === 0 ? (
+        <p className="panel flex items-center gap-2 px-3 py-4 text-muted">
+          <CircleCheck className="size-4 shrink-0 text-ok" /> No card is deadlocked, stranded or failing.
+        </p>
+      ) : (
+        <Rows>
+          {cards.slice(0, shown).map((card) => (
+            <li key={card.task_id} className="flex flex-col gap-1.5 px-3 py-2.5">
+              <Link
+                href={cardPath({ board: card.board, id: card.task_id })}
+                className="flex items-baseline gap-2 text-muted text-xs hover:text-ink"
+              >
+                <span className="shrink-0 font-mono">{card.task_id}</span>
+                <bdi className="truncate">{card.title}</bdi>
+                <span className="max-w-32 shrink-0 truncate">· {card.board}</span>
+              </Link>
+              {card.diagnostics.map((found) => (
+                <Problem key={found.kind + found.detail} card={card} found={found} />
+              ))}
+            </li>
+          ))}
+        </Rows>
+      )}
+      {cards.length > shown && (
+        <Button look="quiet" className="self-start" onClick={() => setShown(shown + MORE_SHOWN)}>
+          Show {Math.min(MORE_SHOWN, cards.length - shown)} more
+        </Button>
+      )}
+      {truncated && (
+        <p className="text-muted text-xs">
+          There were too many cards to look at all of them. More may show as these are mended.
+        </p>
+      )}
+    </Section>
+  );
+}
+
+/** About the install more than the card, whose page already offers the move. */
+const FLEET_ONLY: DiagnosticView["kind"][] = ["triage_aux_unavailable"];
+
+export function CardDiagnostics({ card: { id } }: { card: { id: string } }): ReactNode {
+  const card = useOperation("fleet.diagnostics", { id }, LIVE).data?.cards[0];
+  const problems = card?.diagnostics.filter(({ kind }) => !FLEET_ONLY.includes(kind)) ?? [];
+  if (!card || problems.length === 0) return null;
+  return (
+    <Section title="Diagnostics">
+      <Rows>
+        {problems.map((found) => (
+          <li key={found.kind + found.detail} className="px-3 py-2.5">
+            <Problem card={card} found={found} />
+          </li>
+        ))}
+      </Rows>
+    </Section>
+  );
+}
+
+function Problem({ card, found }: { card: DiagnosedCard; found: DiagnosticView }): ReactNode {
+  const [tone, severity] = LOOKS[found.severity];
+  return (
+    <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
+      <div className="wrap-anywhere min-w-0 flex-1 basis-80">
+        <p className="font-medium">
+          <Badge tone={tone}>{severity}</Badge> <span className="ms-1">{found.title}</span>
+        </p>
+        <p className="mt-0.5 text-muted">{found.detail}</p>
+      </div>
+      <div className="flex flex-wrap items-center gap-1.5 empty:hidden">
+        {found.actions.map((fix) => (
+          <FixButton key={fix.command} fix={fix} subject={`${card.task_id} (${firstLine(card.title, 80)})`} />
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+import { usePerform } from "@/components/data/operations";
+import { useCan } from "@/components/data/session";
+import { ActionButton } from "@/components/ui/button";
+import { FormButton } from "@/components/ui/dialog";
+import { TextArea } from "@/components/ui/fields";
+import { Command } from "@/components/ui/layout";
+import type { FixView } from "@/lib/model/views/diagnostics";
+import type { Input } from "@/lib/operations/types";
+import { AssigneeField } from "./assignee-field";
+
+const TEXT_LABELS = { reason: "What its worker should know", body: "Note", summary: "Summary" };
+
+/** `subject` names the card in the dialog. */
+export function FixButton({ fix, subject }: { fix: FixView; subject: string }): ReactNode {
+  const perform = usePerform();
+  const { operation, label, payload, asks } = fix;
+  const allowed = useCan(operation === "cards.comment" ? "comment" : "route");
+  if (operation === null) {
+    return (
+      <span className="text-muted text-xs">
+        {label} on the server: <Command>{fix.command}</Command>
+      </span>
+    );
+  }
+  if (!allowed) return null;
+  const apply = (answer: object = {}, key?: string): Promise<unknown> =>
+    perform(operation, { ...payload, ...answer } as Input<typeof operation>, key);
+  const look = fix.suggested ? "plain" : "quiet";
+  const cancels = operation === "cards.archive";
+  if (asks === null && !cancels) {
+    return (
+      <ActionButton look={look} action={apply}>
+        {label}
+      </ActionButton>
+    );
+  }
+  return (
+    <FormButton
+      button={{ look, children: label }}
+      title={label}
+      description={cancels ? `${subject} is archived unfinished. This cannot be undone.` : subject}
+      verb={label}
+      danger={cancels}
+      submit={(values, key) => apply(asks ? { [asks]: values.text(asks) } : {}, key)}
+    >
+      {asks === "assignee" && (
+        <AssigneeField name={asks} label="Assignee" nobody="Choose a lane or a person" required />
+      )}
+      {asks && asks !== "assignee" && <TextArea name={asks} label={TEXT_LABELS[asks]} required />}
+    </FormButton>
+  );
+}

@@ -1,0 +1,23 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useFleet } from "@/components/data/session";
+import { Page } from "@/components/ui/layout";
+import { Boards } from "./boards";
+import { Clocks } from "./clocks";
+import { Diagnostics } from "./diagnostics";
+import { Lanes } from "./lanes";
+import { PauseButton } from "./pause-button";
+
+export function Fleet(): ReactNode {
+  const { pause } = useFleet();
+  // While everything is paused, the banner holds the button that resumes it.
+  return (
+    <Page title="Fleet" actions={!pause && <PauseButton scope={{ all: true }} what="everything" pause={null} />}>
+      <Clocks />
+      <Diagnostics />
+      <Boards />
+      <Lanes />
+    </Page>
+  );
+}

@@ -1,0 +1,1 @@
+export { listDiagnostics } from "./list";

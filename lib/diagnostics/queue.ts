@@ -1,0 +1,82 @@
+import { formatAge } from "@/lib/model/format";
+import { addSeconds, epoch } from "@/lib/model/time";
+import type { FixView, Severity } from "@/lib/model/views/diagnostics";
+import type { FleetView, LaneView } from "@/lib/model/views/fleet";
+import * as fixes from "./fixes";
+import { type Finding, OPEN, type Survey } from "./survey";
+
+const STRANDED_SECONDS = 1800;
+
+export async function strandedInReady(survey: Survey): Promise<Finding[]> {
+  const { fleet, ctx } = survey;
+  const before = addSeconds(ctx.now, -STRANDED_SECONDS);
+  const lanes = (board: Board): string[] =>
+    fleet.lanes.flatMap((lane) => (causeOf(fleet, board, lane) ? lane.name : []));
+  const boards = fleet.boards.filter((board) => survey.boards.includes(board.slug));
+  const findings: Finding[] = [];
+  for (const board of boards.filter(({ ready }) => ready > 0)) {
+    const cards = await survey.suspects(["ready"], {
+      boardSlug: board.slug,
+      assignee: { in: lanes(board) },
+      statusSince: { lte: before },
+      OR: [{ notBefore: null }, { notBefore: { lte: before } }],
+    });
+    for (const card of cards) {
+      const lane = fleet.lanes.find(({ name }) => name === card.assignee);
+      const cause = lane && causeOf(fleet, board, lane);
+      if (!cause) continue;
+      const age = epoch(ctx.now) - epoch(card.statusSince);
+      findings.push({
+        card,
+        kind: "stranded_in_ready",
+        severity: severityAt(age),
+        title: `Ready for ${formatAge(age)}, and not started`,
+        detail: cause.detail,
+        actions: [...(cause.fix ? [cause.fix] : []), fixes.reassign(card)],
+        data: { age_seconds: age, assignee: card.assignee },
+      });
+    }
+  }
+  return survey.bounded(findings);
+}
+
+type Board = FleetView["boards"][number];
+
+/** Null for a queue behind slots that are in use: that is a backlog, and it is moving. */
+function causeOf(fleet: FleetView, board: Board, lane: LaneView): { detail: string; fix?: FixView } | null {
+  if (fleet.pause) return { detail: "Everything is paused.", fix: fixes.resume("all") };
+  if (board.pause) return { detail: "Its board is paused.", fix: fixes.resume("board", board.slug) };
+  if (lane.pause) return { detail: `The lane ${lane.name} is paused.`, fix: fixes.resume("lane", lane.name) };
+  const manual = lane.kind === "manual";
+  if (!manual && !fleet.dispatcher.alive)
+    return { detail: "The dispatcher is not running.", fix: fixes.startDispatcher() };
+  if (lane.slots !== null && lane.running >= lane.slots) return null;
+  if (manual) return { detail: `Muster starts nothing in the lane ${lane.name}, and nobody has claimed the card.` };
+  if ((board.slots !== null && board.running >= board.slots) || fleet.slots.used >= fleet.slots.total) return null;
+  return { detail: `The lane ${lane.name} has a free slot, and has not taken it.` };
+}
+
+function severityAt(age: number): Severity {
+  if (age >= 6 * STRANDED_SECONDS) return "critical";
+  return age >= 2 * STRANDED_SECONDS ? "error" : "warning";
+}
+
+export async function unknownAssignees(survey: Survey): Promise<Finding[]> {
+  const known = new Set(["", ...survey.fleet.people, ...survey.fleet.lanes.map((lane) => lane.name)]);
+  // Whoever has claimed a card, or reviews it, needs no lane.
+  const waiting = OPEN.filter((status) => status !== "running" && status !== "review");
+  const tallies = await survey.ctx.db.tally.findMany({
+    where: { boardSlug: { in: survey.boards }, status: { in: waiting }, count: { gt: 0 } },
+  });
+  const names = [...new Set(tallies.map((tally) => tally.assignee))].filter((name) => !known.has(name));
+  if (names.length === 0) return [];
+  return (await survey.suspects(waiting, { assignee: { in: survey.bounded(names) } })).map((card) => ({
+    card,
+    kind: "unknown_assignee",
+    severity: card.status === "ready" ? "error" : "warning",
+    title: `No lane or person is named "${card.assignee}"`,
+    detail: "Nothing will start it. Reassign it, or have an admin add that lane.",
+    actions: [fixes.reassign(card)],
+    data: { assignee: card.assignee },
+  }));
+}

@@ -1,0 +1,2 @@
+export { computeInsights, type InsightsQuery } from "./compute";
+export { showInsights } from "./show";
