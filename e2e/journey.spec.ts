@@ -62,7 +62,7 @@ test("a card goes from the form to an approved result, and a second browser sees
   const finishRun = (id: number) => writeFileSync(join(go, String(id)), "");
   await muster.call("lanes.add", { name: "historian", command: HISTORIAN, env: { GO: go, REPOSITORY: repository } });
   await muster.call("lanes.add", { name: "writer", command: WRITER, env: { GO: go } });
-  const member = await pageFor(await muster.addPerson("member", "member"));
+  const member = await pageFor(await muster.addPerson("member", "orchestrator"));
   const reviewer = await pageFor(await muster.addPerson("reviewer", "reviewer"));
   const watcher = await pageFor(await muster.addPerson("watcher", "viewer"));
   const column = (name: string) => watcher.getByRole("region", { name, exact: true });

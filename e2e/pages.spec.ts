@@ -76,7 +76,7 @@ test("the form keeps its text on a refusal, ignores Enter in composition, and fi
   pageFor,
 }) => {
   await muster.call("lanes.add", { name: "reader", command: 'cat "$MUSTER_INPUTS"/*/note.txt', finish_on_exit: true });
-  const page = await pageFor(await muster.addPerson("member", "member"));
+  const page = await pageFor(await muster.addPerson("lead", "orchestrator"));
   await page.goto("/boards/default/new");
   await expect(page.getByRole("button", { name: "Create card" })).toBeEnabled();
   const title = page.getByLabel("What do you want done?");

@@ -53,13 +53,16 @@ export class ChangeApplier {
 function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): OperationName[] {
   if (task_id === null) {
     if (/^(person|token)_/.test(kind)) return ["users.list", "tokens.list", "me.show", "fleet.status"];
+    if (kind.startsWith("form_")) return ["forms.list", "forms.show"];
     if (kind.startsWith("gate_")) return ["gates.list", "cards.show"];
     if (/^model_(added|updated|removed)$/.test(kind)) return ["models.list"];
     return ["fleet.status", "fleet.boards", "fleet.diagnostics", "boards.list", "review.queue", "attention.list"];
   }
-  if (kind === "commented" || kind === "heartbeat") return [];
+  if (kind === "heartbeat") return [];
+  if (kind === "commented") return ["attention.list"];
   const touched: OperationName[] = ["boards.graph", "review.queue", "attention.list"];
   if (status !== null || kind === "released" || kind === "assigned") touched.push("fleet.status", "fleet.boards");
+  if (status !== null || kind === "assigned" || kind === "edited") touched.push("requests.list");
   if (run_id !== null) touched.push("runs.list");
   return touched;
 }

@@ -3,12 +3,18 @@ import { useWhy } from "@/components/data/session";
 import { Dot } from "@/components/ui/notice";
 import type { WhyView } from "@/lib/model/views/card";
 import type { BoardView } from "@/lib/model/views/fleet";
-import type { Draft } from "./file-card";
+import type { Draft } from "./card-input";
 
 const UNFILED = { id: "", seq: 0, title: "", priority: 0, tenant: null, created_by: "", status_since: 0 };
 
 /** Says whether work starts now, from what the board would say of the card. */
-export function Outlook({ draft, board }: { draft: Draft; board: BoardView }): ReactNode {
+export function Outlook({
+  draft,
+  board,
+}: {
+  draft: Pick<Draft, "assignee" | "triage" | "parents">;
+  board: BoardView;
+}): ReactNode {
   const assignee = draft.assignee ?? board.policy.default_assignee;
   const why = useWhy({ ...UNFILED, board: board.slug, assignee, status: draft.triage ? "triage" : "ready" });
   const waits = why.moving && Boolean(draft.parents?.length);
@@ -24,7 +30,8 @@ function inPlainWords({ code, moving, reason, who }: WhyView): string {
   if (code === "starting") return "Work starts now.";
   if (moving) return "Work starts when its turn comes: others are running.";
   if (code === "unassigned") return "Work does not start until someone is assigned.";
-  if (code === "triage") return "Work does not start until the card is released.";
+  if (code === "triage") return "Work does not start yet: someone looks at it first, and decides who does it.";
   if (code === "manual") return `Work starts when ${who} picks it up.`;
+  if (code === "dispatcher_down") return "Work does not start yet: Muster’s workers are not running.";
   return `Work does not start yet. ${reason}.`;
 }

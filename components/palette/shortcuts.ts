@@ -27,7 +27,15 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: "Esc", does: "Put it back, or clear the selection" },
   ],
 
-  Inbox: [],
+  Inbox: [
+    { keys: "J", does: "Next entry" },
+    { keys: "K", does: "Previous entry" },
+    { keys: "A", does: "Answer, route or decide" },
+    { keys: "Mod+Enter", does: "Send the answer" },
+    { keys: "Esc", does: "Back to the list" },
+    { keys: "O", does: "Open the card" },
+    { keys: "E", does: "Dismiss a mention or notice" },
+  ],
 
   Review: [
     { keys: "J", does: "Next card" },

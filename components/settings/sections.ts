@@ -4,6 +4,7 @@ export const SECTION_LABELS = {
   boards: "Boards",
   lanes: "Lanes",
   gates: "Gates",
+  forms: "Forms",
   models: "Models",
   network: "Network",
   people: "People",
@@ -14,7 +15,7 @@ export type SettingsSection = keyof typeof SECTION_LABELS;
 const FOR_ADMINS: SettingsSection[] = ["gates", "models", "network", "people"];
 
 export function sectionsFor(actor: Pick<Actor, "permissions">): SettingsSection[] {
-  return (Object.keys(SECTION_LABELS) as SettingsSection[]).filter(
-    (section) => !FOR_ADMINS.includes(section) || can(actor, "install"),
+  return (Object.keys(SECTION_LABELS) as SettingsSection[]).filter((section) =>
+    section === "forms" ? can(actor, "administer") : !FOR_ADMINS.includes(section) || can(actor, "install"),
   );
 }

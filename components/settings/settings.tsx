@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useMe } from "@/components/data/session";
+import { FormSettings } from "@/components/forms/form-settings";
 import { Page } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import type { Result } from "@/lib/model/errors";
@@ -38,6 +39,7 @@ export function Settings({
       {section === "boards" && <Boards />}
       {section === "lanes" && <Lanes />}
       {section === "gates" && <Gates />}
+      {section === "forms" && <FormSettings />}
       {section === "models" && <Models />}
       {section === "network" && <NetworkSettings />}
       {section === "people" && <People />}

@@ -13,7 +13,9 @@ export function Page({ title, actions, narrow, children }: Titled & { narrow?: b
     <div className="relative flex-1 overflow-y-auto">
       <div className={clsx("mx-auto flex flex-col gap-5 p-4 md:p-8", narrow ? "max-w-2xl" : "max-w-5xl")}>
         <header className="flex flex-wrap items-center justify-between gap-3">
-          <h1 className="font-semibold text-lg tracking-tight">{title}</h1>
+          <h1 dir="auto" className="wrap-anywhere font-semibold text-lg tracking-tight">
+            {title}
+          </h1>
           {actions}
         </header>
         {children}

@@ -1,3 +1,5 @@
+export { type Addressee, isAddressedTo } from "./address";
 export { listAttention } from "./list";
+export { dismissAttention, noteMentions } from "./mentions";
 export { type Need, needOf } from "./needs";
 export { openAttention, resolveAttention, syncAttention } from "./records";

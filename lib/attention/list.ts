@@ -5,28 +5,33 @@ import type { Role } from "@/lib/model/access";
 import * as field from "@/lib/model/fields";
 import { epoch } from "@/lib/model/time";
 import { type AttentionKind, attentionView } from "@/lib/model/views/people";
+import { addressedTo } from "./address";
+import { foldedRecords } from "./entries";
 
 export const listAttention = read({
-  summary: "List what needs a person, oldest first",
+  summary: "List what needs a person, oldest first, one entry for each card",
   route: "GET /attention",
   access: ["read"],
   input: z.strictObject({
     board: field.boardSlug.optional(),
     all: z.boolean().default(false).describe("Include what is addressed to others"),
-    after: field.rowId.optional().describe("The id of the last record of the page before"),
+    after: field.rowId.optional().describe("The id of the last entry of the page before"),
     limit: z.int().min(0).max(500).default(100),
   }),
   output: z.object({ items: z.array(attentionView), total: z.int() }),
   async run(ctx, { board, all, after = 0, limit }) {
-    const where = { resolvedAt: null, AND: [await onOpenBoards(ctx, board), all ? {} : addressedToActor(ctx)] };
-    const rows = await ctx.db.attention.findMany({
+    const where = { resolvedAt: null, AND: [await onOpenBoards(ctx, board), all ? {} : addressedTo(ctx.actor)] };
+    const folded = await foldedRecords(ctx, where);
+    const hidden = new Set([...folded.values()].flat().map(({ id }) => id));
+    const page = await ctx.db.attention.findMany({
       where: { ...where, id: { gt: after } },
       orderBy: { id: "asc" },
-      take: limit,
+      take: limit && limit + hidden.size,
     });
+    const rows = page.filter(({ id }) => !hidden.has(id)).slice(0, limit);
     const people = await ctx.db.person.findMany({ where: { id: { in: rows.flatMap((row) => row.personId ?? []) } } });
     return {
-      total: await ctx.db.attention.count({ where }),
+      total: (await ctx.db.attention.count({ where })) - hidden.size,
       items: rows.map((row) => ({
         id: row.id,
         kind: row.kind as AttentionKind,
@@ -36,6 +41,8 @@ export const listAttention = read({
         detail: row.detail,
         role: row.role as Role,
         person: people.find((person) => person.id === row.personId)?.name ?? null,
+        link: row.link,
+        also: (folded.get(row.id) ?? []).map(({ kind, detail }) => ({ kind: kind as AttentionKind, detail })),
         created_at: epoch(row.createdAt),
       })),
     };
@@ -47,10 +54,4 @@ async function onOpenBoards(ctx: Context, board?: string): Promise<Prisma.Attent
   const boards = await ctx.db.board.findMany({ where: { slug, archivedAt: null }, select: { slug: true } });
   const onBoards = { boardSlug: { in: boards.map((open) => open.slug) } };
   return slug === undefined ? { OR: [onBoards, { boardSlug: null }] } : onBoards;
-}
-
-function addressedToActor({ actor }: Context): Prisma.AttentionWhereInput {
-  const byRole = actor.roles.includes("admin") ? {} : { role: { in: [...actor.roles] } };
-  // What a person is assigned, or watches, is theirs alone to be reminded of.
-  return { OR: [{ ...byRole, kind: { notIn: ["assigned", "watched"] } }, { personId: actor.personId ?? -1 }] };
 }

@@ -9,24 +9,31 @@ export async function syncAttention(ctx: WriteContext, before: Card | null, afte
   if (before && before.status !== after.status && OUTDATES_PROPOSAL.includes(after.status)) {
     await resolveAttention(ctx, `proposal:${after.id}`);
   }
+  if (before && before.status !== after.status) await outdateNotices(ctx, after);
+  if (before && before.title !== after.title) {
+    await ctx.db.attention.updateMany({ where: { cardId: after.id, resolvedAt: null }, data: { title: after.title } });
+  }
   const old = before && needOf(before);
   const need = needOf(after);
-  if (JSON.stringify(old) === JSON.stringify(need)) {
-    if (need && before?.title !== after.title) {
-      await ctx.db.attention.updateMany({ where: { openKey: after.id }, data: { title: after.title } });
-    }
-    return;
-  }
+  if (JSON.stringify(old) === JSON.stringify(need)) return;
   if (old) await resolveAttention(ctx, after.id);
   if (need)
     await openAttention(ctx, after.id, { ...need, title: after.title, boardSlug: after.boardSlug, cardId: after.id });
 }
 
-/** Does nothing if a record with this key is already open. */
+/** A mention lapses when its card moves on, and so does word that it had finished, if it is taken up again. */
+async function outdateNotices(ctx: WriteContext, card: Card): Promise<void> {
+  const kind = { in: card.status === "archived" ? ["mention"] : ["mention", "watched"] };
+  // One made in this very transaction is in the reason for the move.
+  const where = { cardId: card.id, resolvedAt: null, kind, createdAt: { lt: ctx.now } };
+  await ctx.db.attention.updateMany({ where, data: { openKey: null, resolvedAt: ctx.now } });
+}
+
+/** The one door through which a record opens. Does nothing if one with this key is already open. */
 export async function openAttention(
   ctx: WriteContext,
   openKey: string,
-  record: Need & { title: string; boardSlug?: string; cardId?: string },
+  record: Need & { title: string; boardSlug?: string; cardId?: string; link?: string },
 ): Promise<void> {
   await ctx.db.attention.upsert({ where: { openKey }, create: { ...record, openKey, createdAt: ctx.now }, update: {} });
 }

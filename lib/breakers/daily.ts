@@ -81,7 +81,8 @@ async function warn(ctx: WriteContext, meter: DailyMeter, gauge: Gauge): Promise
 function alert(ctx: WriteContext, meter: DailyMeter, key: string, state: string, detail: string): Promise<void> {
   const boardSlug = meter.kind === "board" ? meter.name : undefined;
   const title = `The ${meter.kind} ${meter.name} ${state}`;
-  return openAttention(ctx, key, { kind: "alert", role: "admin", boardSlug, title, detail });
+  const link = boardSlug ? "/settings/boards" : "/settings/lanes";
+  return openAttention(ctx, key, { kind: "alert", role: "admin", boardSlug, title, detail, link });
 }
 
 async function isOpen(ctx: Context, openKey: string): Promise<boolean> {

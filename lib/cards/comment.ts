@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { noteMentions } from "@/lib/attention";
 import { type WriteContext, write } from "@/lib/core";
 import type { Card, Comment } from "@/lib/db";
 import * as field from "@/lib/model/fields";
@@ -34,6 +35,7 @@ export async function addComment(
     data: { ...content, cardId: card.id, author, authorKind, runId: run?.id, createdAt: ctx.now },
   });
   await noteOnCard(ctx, card, { event: "commented", payload: { author, len: content.body.length } });
+  await noteMentions(ctx, card, content.body);
   return comment;
 }
 

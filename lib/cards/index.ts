@@ -23,8 +23,12 @@ export { listCards } from "./list";
 export { annotateCard, type CardChanges, moveCard, noteOnCard, requireMove } from "./move";
 export { reclaimCard, takeBack } from "./reclaim";
 export { giveBackRounds, promoteCard, release, requireMayRelease, unblockCard } from "./release";
+
+
 export { reopenCard, reopenDoneCard } from "./reopen";
-export { markAwaited, markRoutable, markUnroutable } from "./routing";
+export { markAwaited, markRoutable, markUnroutable, resolves } from "./routing";
+
+
 export { type RunEnding, recordInstantRun } from "./run-ending";
 export { scheduleCard, wakeCard } from "./schedule";
 export { shelveCard } from "./shelve";

@@ -154,7 +154,13 @@ export async function pauseLaneAndAlert(ctx: WriteContext, name: string, error: 
   await ctx.db.lane.update({ where: { name }, data: { pausedAt: ctx.now, pausedUntil: null, pauseReason: reason } });
   await appendEvent(ctx, { kind: "lane_paused", payload: { lane: name, reason } });
   const title = `The lane ${name} is paused: ${reason}. Mend them, then resume it`;
-  await openAttention(ctx, laneKey(name), { kind: "alert", role: "admin", title, detail: clip(error, 1000) });
+  await openAttention(ctx, laneKey(name), {
+    kind: "alert",
+    role: "admin",
+    title,
+    detail: clip(error, 1000),
+    link: "/settings/lanes",
+  });
 }
 
 export async function requireNotPaused(ctx: Context, board: Board, lane: Lane | null): Promise<void> {

@@ -19,6 +19,7 @@ import { BREAKER_OPERATIONS } from "./areas/breakers";
 import { CHECK_OPERATIONS } from "./areas/checks";
 import { FIND_OPERATIONS } from "./areas/find";
 import { FLEET_OPERATIONS } from "./areas/fleet";
+import { FORM_OPERATIONS } from "./areas/forms";
 import { LANE_SETUP_OPERATIONS } from "./areas/lane-setup";
 import { ORCHESTRATION_OPERATIONS } from "./areas/orchestration";
 import { REVIEW_OPERATIONS } from "./areas/review";
@@ -137,6 +138,7 @@ export const OPERATIONS = {
   ...BREAKER_OPERATIONS,
   ...CHECK_OPERATIONS,
   ...FLEET_OPERATIONS,
+  ...FORM_OPERATIONS,
   ...REVIEW_OPERATIONS,
   ...FIND_OPERATIONS,
   ...LANE_SETUP_OPERATIONS,

@@ -9,7 +9,8 @@ export const metadata: Metadata = { title: "Inbox" };
 export default async function InboxPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
   const { load, seed } = await visit();
   const page = { after: Number(single((await searchParams).after)) || undefined, limit: 100 };
-  await load("attention.list", page);
+  const first = (await load("attention.list", page)).items[0]?.task_id;
+  if (first) await load("cards.show", { id: first });
   return (
     <Seeded seed={seed}>
       <Inbox page={page} />

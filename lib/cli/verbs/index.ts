@@ -9,6 +9,7 @@ import { diagnosticsVerb } from "./diagnostics";
 import { editVerbs } from "./edit";
 import { eventVerbs } from "./events";
 import { fleetVerb } from "./fleet";
+import { formVerbs, requestVerbs } from "./forms";
 import { gateVerbs } from "./gates";
 import { goalVerbs } from "./goal";
 import { graphVerb } from "./graph";
@@ -43,6 +44,7 @@ import { workVerbs } from "./work";
 export const VERBS: Record<string, readonly Verbs[]> = {
   Server: [serverVerbs, upkeepVerbs, sampleVerbs],
   Cards: [createVerb, listVerb, searchVerb, showVerbs, editVerbs, attachmentVerbs],
+  Requests: [requestVerbs, formVerbs],
   Routing: [routeVerbs, holdVerbs, moveVerbs],
   Orchestration: [graphVerb, swarmVerb, proposalVerbs],
   Work: [workVerbs, handoffVerbs, intentVerb, mcpVerb],

@@ -57,8 +57,8 @@ function formatFleet({ dispatcher, pause, slots, lanes, boards }: FleetView): st
 }
 
 function formatInbox(items: AttentionView[]): string[] {
-  const rows = items.map(({ kind, task_id, board, person, role, title, detail }) => [
-    kind,
+  const rows = items.map(({ kind, also, task_id, board, person, role, title, detail }) => [
+    [...new Set([kind, ...also.map((other) => other.kind)])].join(","),
     task_id,
     board,
     person ?? role,

@@ -45,6 +45,7 @@ export const ATTENTION_KINDS = [
   "breaker",
   "permission",
   "proposal",
+  "mention",
   "watched",
   "assigned",
   "triage",
@@ -65,6 +66,10 @@ export const attentionView = z
     detail: z.string().nullable(),
     role: z.enum(ROLES),
     person: z.string().nullable().describe("Addressed to this person, besides the role"),
+    link: z.string().nullable().describe("The page that deals with it, if it has no card"),
+    also: z
+      .array(z.object({ kind: z.enum(ATTENTION_KINDS), detail: z.string().nullable() }))
+      .describe("What else the same card needs"),
     created_at: z.int(),
   })
   .meta({ id: "Attention" });

@@ -18,7 +18,8 @@ export default async function SettingsPage({
   const { actor, load, seed } = await visit();
   const asked = (await params).section?.join("/") ?? (can(actor, "administer") ? "boards" : "account");
   const section = sectionsFor(actor).find((candidate) => candidate === asked) ?? notFound();
-  if (section === "gates") await load("gates.list", {});
+  if (section === "forms") await load("forms.list", {});
+  if (section === "gates" || section === "forms") await load("gates.list", {});
   if (section === "models") await load("models.list", {});
   if (section === "people") await load("users.list", {});
   if (section === "account" && can(actor, "account")) await load("tokens.list", { person: actor.name });

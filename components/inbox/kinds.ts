@@ -1,0 +1,37 @@
+import { cardPath, reviewPath } from "@/components/shell/paths";
+import type { Tone } from "@/components/ui/notice";
+import type { AttentionKind, AttentionView } from "@/lib/model/views/people";
+
+export const KINDS: Record<AttentionKind, [label: string, tone: Tone]> = {
+  review: ["Review", "warn"],
+  question: ["Question", "danger"],
+  breaker: ["Halted", "danger"],
+  permission: ["Permission", "danger"],
+  proposal: ["Proposal", "neutral"],
+  mention: ["Mention", "accent"],
+  watched: ["Finished", "ok"],
+  assigned: ["To do", "neutral"],
+  triage: ["Request", "accent"],
+  unassigned: ["Unassigned", "neutral"],
+  unroutable: ["No such lane", "danger"],
+  orphaned: ["Stranded", "danger"],
+  alert: ["Alert", "danger"],
+};
+
+export function kindsOf(entry: AttentionView): AttentionKind[] {
+  return [...new Set([entry.kind, ...entry.also.map(({ kind }) => kind)])];
+}
+
+export function isDismissable(entry: AttentionView): boolean {
+  return kindsOf(entry).some((kind) => kind === "mention" || kind === "watched");
+}
+
+/** A card's entry stays the same entry when another of its records comes to lead it. */
+export function keyOf(entry: AttentionView): string {
+  return entry.task_id ?? String(entry.id);
+}
+
+export function pathOf({ kind, board, link, task_id: id }: AttentionView): string {
+  if (board === null || id === null) return link ?? "/fleet";
+  return kind === "review" ? reviewPath(id) : cardPath({ board, id });
+}
