@@ -62,7 +62,7 @@ test("a card goes from the form to an approved result, and a second browser sees
   const finishRun = (id: number) => writeFileSync(join(go, String(id)), "");
   await muster.call("lanes.add", { name: "historian", command: HISTORIAN, env: { GO: go, REPOSITORY: repository } });
   await muster.call("lanes.add", { name: "writer", command: WRITER, env: { GO: go } });
-  const member = await pageFor(await muster.addPerson("member", "orchestrator"));
+  const lead = await pageFor(await muster.addPerson("lead", "orchestrator"));
   const reviewer = await pageFor(await muster.addPerson("reviewer", "reviewer"));
   const watcher = await pageFor(await muster.addPerson("watcher", "viewer"));
   const column = (name: string) => watcher.getByRole("region", { name, exact: true });
@@ -76,13 +76,13 @@ test("a card goes from the form to an approved result, and a second browser sees
   await reviewer.goto("/review");
   await expect(reviewer.getByText("Nothing waits for review")).toBeVisible();
 
-  await member.goto("/");
-  const parent = await fileCard(member, "Read the git history", "historian");
-  await expect(member.getByRole("log")).toContainText(`Read ${subjects.length} commits`);
+  await lead.goto("/");
+  const parent = await fileCard(lead, "Read the git history", "historian");
+  await expect(lead.getByRole("log")).toContainText(`Read ${subjects.length} commits`);
   await expect(column("Running")).toContainText("Read the git history");
   await expect(column("Running")).toContainText(`Read ${subjects.length} commits`);
 
-  const child = await fileCard(member, "Write the history report", "writer", parent);
+  const child = await fileCard(lead, "Write the history report", "writer", parent);
   await expect(column("Todo")).toContainText(`Waits for ${parent} (running)`);
 
   finishRun(1);
@@ -91,8 +91,8 @@ test("a card goes from the form to an approved result, and a second browser sees
 
   finishRun(2);
   await expect(column("Review")).toContainText("Write the history report");
-  await expect(member.getByRole("region", { name: "Status" })).toContainText("Waits for review");
-  await expect(member.getByRole("button", { name: "Approve" })).toHaveCount(0);
+  await expect(lead.getByRole("region", { name: "Status" })).toContainText("Waits for review");
+  await expect(lead.getByRole("button", { name: "Approve" })).toHaveCount(0);
   await expect(reviewer.getByRole("region", { name: "The system checked" })).toContainText("Artifact report.md");
   await expect(reviewer.getByRole("region", { name: "The agent says" })).toContainText("Draft from run 2");
   await expect(reviewer.getByRole("heading", { name: "History report", exact: true })).toBeVisible();
@@ -102,7 +102,7 @@ test("a card goes from the form to an approved result, and a second browser sees
   await reviewer.getByLabel("What should change").fill("Name the first commit.");
   await reviewer.getByRole("dialog").getByRole("button", { name: "Request changes" }).click();
   await expect(column("Running")).toContainText("Write the history report");
-  await expect(member.getByRole("region", { name: "Activity" })).toContainText("Name the first commit.");
+  await expect(lead.getByRole("region", { name: "Activity" })).toContainText("Name the first commit.");
   await expect(reviewer.getByText("Nothing waits for review")).toBeVisible();
 
   finishRun(3);
@@ -112,9 +112,9 @@ test("a card goes from the form to an approved result, and a second browser sees
 
   await expect(column("Done")).toContainText("Done 2");
   await expect(column("Done")).toContainText("Write the history report");
-  await expect(member.getByRole("region", { name: "Activity" })).toContainText("reviewer approved the result");
+  await expect(lead.getByRole("region", { name: "Activity" })).toContainText("reviewer approved the result");
   expect(reloads).toEqual([]);
   const { task, runs } = await muster.show(child);
-  expect(task).toMatchObject({ status: "done", created_by: "member" });
+  expect(task).toMatchObject({ status: "done", created_by: "lead" });
   expect(runs.map((run) => run.outcome)).toEqual(["review_requested", "review_requested"]);
 });

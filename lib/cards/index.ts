@@ -24,10 +24,8 @@ export { annotateCard, type CardChanges, moveCard, noteOnCard, requireMove } fro
 export { reclaimCard, takeBack } from "./reclaim";
 export { giveBackRounds, promoteCard, release, requireMayRelease, unblockCard } from "./release";
 
-
 export { reopenCard, reopenDoneCard } from "./reopen";
 export { markAwaited, markRoutable, markUnroutable, resolves } from "./routing";
-
 
 export { type RunEnding, recordInstantRun } from "./run-ending";
 export { scheduleCard, wakeCard } from "./schedule";

@@ -10,6 +10,7 @@ export type {
   Comment,
   Credential,
   Event,
+  Form,
   Gate,
   Handoff,
   Intent,
