@@ -4,6 +4,7 @@ const EVENTS_PER_SECOND = 20;
 const LANES = ["analyst", "coder", "ops", "writer"];
 const BUSY_CARDS = 50;
 const BATCH = 250;
+const MOST_UNANSWERED = 10;
 
 /** Spreads open cards over Triage, Todo, Ready and Blocked. Returns the first ones, which are at their tops. */
 export async function fillBoard(muster: Install, size: number): Promise<string[]> {
@@ -32,6 +33,7 @@ export function keepBusy(muster: Install, ids: string[]): () => Promise<number> 
   const first = cursor();
   const started = performance.now();
   const sent: Promise<unknown>[] = [];
+  let answered = 0;
   const change = async (n: number): Promise<unknown> => {
     const id = ids[(n * 7) % ids.length] ?? "";
     const status = n % 3 === 0 ? await muster.status(id) : undefined;
@@ -42,7 +44,14 @@ export function keepBusy(muster: Install, ids: string[]): () => Promise<number> 
   const timer = setInterval(() => {
     // A late timer makes up for what it missed. A write that loses a race shows in the rate.
     const due = ((performance.now() - started) / 1000) * EVENTS_PER_SECOND;
-    while (sent.length < due) sent.push(change(step++).catch(() => undefined));
+    // On an overloaded machine the rate falls, rather than writes piling up without end.
+    while (sent.length < due && sent.length - answered < MOST_UNANSWERED) {
+      sent.push(
+        change(step++)
+          .catch(() => undefined)
+          .finally(() => answered++),
+      );
+    }
   }, 1000 / EVENTS_PER_SECOND);
   return async () => {
     clearInterval(timer);

@@ -12,8 +12,10 @@ const TARGET = 1.5;
 const KEYS = ["j", "j", "ArrowRight", "j", "k", "ArrowRight", "k", "ArrowLeft", "k", "ArrowLeft"];
 const KEY_ROUNDS = 3;
 const KEY_GAP_MS = 70;
+const PATIENCE_MS = 120_000;
 
 interface Subject {
+  size: number;
   muster: Install;
   token: string;
   busyIds: string[];
@@ -37,12 +39,16 @@ try {
   for (const [index, muster] of installs.entries()) {
     await muster.start();
     const { token } = await muster.addPerson("lead", "orchestrator");
-    subjects.push({ muster, token, busyIds: await fillBoard(muster, SIZES[index] ?? 0), samples: [] });
+    const size = SIZES[index] ?? 0;
+    subjects.push({ size, muster, token, busyIds: await fillBoard(muster, size), samples: [] });
   }
   // Round 0 warms the servers. The order alternates, so that a drift in the machine's speed favours neither.
   for (let round = 0; round <= Number(options.rounds); round++) {
     for (const subject of round % 2 ? subjects.toReversed() : subjects) {
       const sample = await measure(browser, subject);
+      console.error(
+        `Round ${round}, ${subject.size} cards: loaded in ${sample.load.toFixed(0)} ms, at ${sample.rate.toFixed(0)} events a second`,
+      );
       if (round > 0) subject.samples.push(sample);
     }
   }
@@ -54,6 +60,7 @@ try {
 
 async function measure(browser: Browser, { muster, token, busyIds }: Subject): Promise<Sample> {
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, extraHTTPHeaders: bearer(token) });
+  page.setDefaultTimeout(PATIENCE_MS);
   const stop = keepBusy(muster, busyIds);
   await page.goto(`${muster.url}/boards/default?${options.query}`, { waitUntil: "commit" });
   // A column's heading is enabled once the page's scripts have taken it over.

@@ -8,6 +8,8 @@ export type Changes = Output<"events.changes">;
 
 /** However busy the fleet is, a page asks again no more often than this. */
 const REFETCH_GAP_MS = 200;
+/** Under steady change the gap grows to this, which leaves the server and the page time for the board. */
+const BUSY_GAP_MS = 800;
 
 const PATCHED_IN_PLACE: unknown[] = ["boards.snapshot", "runs.activity", "runs.log", "attachments.download"];
 
@@ -38,13 +40,13 @@ export class ChangeApplier {
   /** One round at a time: a new request would cancel the last, and under steady change none would ever land. */
   private async refetch(): Promise<void> {
     this.refetching = true;
-    while (this.stale.size > 0) {
+    for (let gap = REFETCH_GAP_MS; this.stale.size > 0; gap = Math.min(BUSY_GAP_MS, gap * 1.5)) {
       const round = new Set(this.stale);
       this.stale.clear();
       // A first read that is under way cannot be restarted, and may be older than the change.
       for (const query of round) if (!query.state.data && query.state.fetchStatus !== "idle") this.stale.add(query);
       await this.cache.invalidateQueries({ predicate: (query) => round.has(query) });
-      await new Promise((resolve) => setTimeout(resolve, REFETCH_GAP_MS));
+      await new Promise((resolve) => setTimeout(resolve, gap));
     }
     this.refetching = false;
   }
