@@ -7,22 +7,21 @@ import type { CardDetails } from "@/components/data/queries";
 import { useBoards } from "@/components/data/session";
 import { CardDiagnostics } from "@/components/fleet/diagnostics";
 import { Proposals } from "@/components/orchestration/proposals";
-import { CardRuns } from "@/components/run/card-runs";
 import { boardPath } from "@/components/shell/paths";
 import { Link } from "@/components/ui/link";
-import { Markdown } from "@/components/ui/markdown";
 import { Asks } from "./asks";
 import { Attachments } from "./attachments";
 import { Breaker } from "./breaker";
 import { Checks } from "./checks";
-import { EditButton } from "./edit";
+import { Heading } from "./heading";
+import { useCardKeys } from "./keys";
 import { Goal } from "./goal";
 import { Handoffs, WaitingHandoff } from "./handoff";
 import { Intents } from "./intents";
 import { Links } from "./links";
 import { Moves } from "./moves";
 import { Properties } from "./properties";
-import { Thread } from "./thread";
+import { Timeline } from "./timeline";
 import { WhyPanel } from "./why-panel";
 
 export function CardDetail({ board, id, askedRun }: { board: string; id: string; askedRun?: number }): ReactNode {
@@ -51,20 +50,14 @@ export function CardBody({
   askedRun?: number;
   above?: ReactNode;
 }): ReactNode {
-  const { task } = card;
+  const keys = useCardKeys();
   return (
     <div className="relative flex-1 overflow-y-auto">
-      <article className="mx-auto grid max-w-6xl gap-x-10 gap-y-6 p-4 md:p-8 md:pt-6 lg:grid-cols-[minmax(0,1fr)_17rem] lg:grid-rows-[auto_1fr]">
+      <article ref={keys} className="mx-auto grid max-w-6xl gap-x-10 gap-y-6 p-4 md:p-8 md:pt-6 lg:grid-cols-[minmax(0,1fr)_17rem] lg:grid-rows-[auto_1fr]">
         <div className="flex min-w-0 flex-col gap-6">
           <header className="flex flex-col gap-2">
             {above}
-            <div className="flex items-start gap-3">
-              <h1 dir="auto" className="wrap-anywhere min-w-0 flex-1 font-semibold text-xl tracking-tight">
-                {task.title}
-              </h1>
-              <EditButton card={card} />
-            </div>
-            {task.body && <Markdown text={task.body} />}
+<Heading card={card} />
           </header>
           <WhyPanel card={card}>
             <Moves card={card} />
@@ -77,7 +70,6 @@ export function CardBody({
           <WaitingHandoff card={card} />
           <Handoffs card={card} />
           <Intents card={card} />
-          <CardRuns runs={card.runs} asked={askedRun} />
         </div>
         <aside className="flex min-w-0 flex-col gap-5 lg:row-span-2 [&_header>button]:-me-2">
           <Properties card={card} />
@@ -85,7 +77,7 @@ export function CardBody({
           <Links card={card} />
           <Attachments card={card} />
         </aside>
-        <Thread card={card} />
+        <Timeline card={card} askedRun={askedRun} />
       </article>
     </div>
   );

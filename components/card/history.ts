@@ -1,7 +1,7 @@
 import { OUTCOME_LOOKS } from "@/components/run/outcomes";
 import type { Verdict } from "@/lib/model/checks";
 import { FAULTS, type Fault } from "@/lib/model/outcomes";
-import type { CommentView, EventView } from "@/lib/model/views/history";
+import type { CommentView, EventView, RunView } from "@/lib/model/views/history";
 
 export interface Entry {
   id: number;
@@ -13,12 +13,16 @@ export interface Entry {
   detail?: string;
   comment?: CommentView;
   status: EventView["status"];
+  /** The run that it happened in. */
+  runId: number | null;
+  /** The run that starts here. */
+  run?: RunView;
 }
 
 type Payload = Record<string, unknown>;
 type Wording = string | ((payload: Payload) => string);
 
-/** The runner's bookkeeping, which the list of runs already tells. */
+/** The runner's bookkeeping, which each run already tells. */
 const UNTOLD = new Set([
   "spawned",
   "released",
@@ -127,11 +131,25 @@ export function historyOf(events: EventView[], comments: CommentView[]): Entry[]
   return entries;
 }
 
+/** Puts each run at the claim that began it. One without a claim, such as an imported one, goes by its time. */
+export function withRuns(history: Entry[], runs: RunView[], events: EventView[]): Entry[] {
+  const claims = new Map(events.filter(({ kind }) => kind === "claimed").map((event) => [event.run_id, event.id]));
+  const begun = new Map(runs.map((run) => [claims.get(run.id), run]));
+  const entries: Entry[] = history.map((entry) => ({ ...entry, run: begun.get(entry.id) }));
+  for (const run of runs.filter(({ id }) => !claims.has(id))) {
+    const { id: runId, started_at: at, claimed_by: actor } = run;
+    const next = entries.findIndex((entry) => entry.runId === runId || entry.at > at);
+    const entry = { id: -runId, at, actor, sentence: "worked on the card", status: null, runId, run };
+    entries.splice(next < 0 ? entries.length : next, 0, entry);
+  }
+  return entries;
+}
+
 function tell({ id, kind, actor, created_at: at, status, ...event }: EventView): Entry {
   const payload = event.payload ?? {};
   const word = (wording: Wording): string => (typeof wording === "string" ? wording : wording(payload));
   const detail = [payload.reason, payload.error].find((text) => typeof text === "string");
-  const entry = { id, at, status, detail };
+  const entry = { id, at, status, detail, runId: event.run_id };
   if (FAULTS.includes(kind as Fault)) {
     return {
       ...entry,

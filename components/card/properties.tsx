@@ -1,24 +1,32 @@
-import { Fragment, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useMe } from "@/components/data/session";
 import { AssigneeField } from "@/components/fleet/assignee-field";
 import { Age } from "@/components/ui/age";
-import { ActionButton } from "@/components/ui/button";
-import { FormButton } from "@/components/ui/dialog";
-import { Checkbox } from "@/components/ui/fields";
+import { ActionButton, useInteractive } from "@/components/ui/button";
+import { Checkbox, TextField } from "@/components/ui/fields";
+import type { Submit } from "@/components/ui/form";
+import type { FormValues } from "@/components/ui/form-values";
 import { Section } from "@/components/ui/layout";
+import type { Input } from "@/lib/operations/types";
+import { Editable } from "./editable";
 import { useStanding } from "./standing";
 
 export function Properties({ card }: { card: CardDetails }): ReactNode {
   const { task } = card;
-  const assigns = useStanding(card).can("route") && task.status !== "done" && task.status !== "archived";
+  const { id } = task;
+  const perform = usePerform();
+  const { can, tends, setsChecks } = useStanding(card);
+  const assigns = can("route") && task.status !== "done" && task.status !== "archived";
+  const assign: Submit = (values, key) =>
+    perform("cards.reassign", { id, assignee: values.optional("assignee") ?? null, reclaim: values.checked("reclaim") }, key);
+  const edit =
+    (change: (values: FormValues) => Partial<Input<"cards.edit">>): Submit =>
+    (values, key) =>
+      perform("cards.edit", { ...change(values), id }, key);
   const facts: Record<string, ReactNode> = {
-    Assignee: task.assignee ?? "Nobody",
-    Priority: String(task.priority),
-    Review: card.needs_review ? "Required" : "If the worker asks",
     Reviewer: task.reviewer,
-    Tenant: task.tenant,
     "Asked by": task.created_by_label ? `${task.created_by} (for ${task.created_by_label})` : task.created_by,
     Created: <Age of={task.created_at} />,
     Finished: task.completed_at && <Age of={task.completed_at} />,
@@ -31,28 +39,82 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
     Watchers: card.watchers.join(", "),
   };
   return (
-    <Section
-      title="Properties"
-      actions={
-        <>
-          <WatchButton card={card} />
-          {assigns && <AssignButton card={card} />}
-        </>
-      }
-    >
-      <dl className="grid grid-cols-[5rem_minmax(0,1fr)] gap-y-1.5">
-        {Object.entries(facts)
-          .filter(([, value]) => value)
-          .map(([name, value]) => (
-            <Fragment key={name}>
-              <dt className="text-muted">{name}</dt>
-              <dd className="wrap-anywhere [&_time]:text-ink [&_time]:text-sm">
-                <bdi>{value}</bdi>
-              </dd>
-            </Fragment>
-          ))}
+    <Section title="Properties" actions={<WatchButton card={card} />}>
+      <dl className="grid grid-cols-[5rem_minmax(0,1fr)]">
+        <Property name="Assignee" value={task.assignee ?? "Nobody"} shortcut="a" submit={assigns && assign}>
+          <AssigneeField name="assignee" label="Assignee" hideLabel nobody="Nobody" current={task.assignee} />
+          {task.status === "running" && <Checkbox name="reclaim" label="Stop the worker that has it now" required />}
+        </Property>
+        <Property
+          name="Priority"
+          value={String(task.priority)}
+          shortcut="p"
+          submit={tends && edit((values) => ({ priority: values.number("priority") ?? 0 }))}
+        >
+          <TextField name="priority" label="Priority" hideLabel type="number" defaultValue={task.priority} hint="A larger number goes first." />
+        </Property>
+        <Property
+          name="Tenant"
+          value={task.tenant ?? (tends && "None")}
+          submit={tends && edit((values) => ({ tenant: values.optional("tenant") ?? null }))}
+        >
+          <TextField name="tenant" label="Tenant" hideLabel defaultValue={task.tenant ?? ""} hint="The customer or team that it is for." />
+        </Property>
+        <Property
+          name="Review"
+          value={card.needs_review ? "Required" : "If the worker asks"}
+          submit={setsChecks && edit((values) => ({ review: values.checked("review") }))}
+        >
+          <Checkbox name="review" label="A reviewer must approve the result" defaultChecked={card.needs_review} />
+        </Property>
+        {Object.entries(facts).map(([name, value]) => (
+          <Property key={name} name={name} value={value} />
+        ))}
       </dl>
     </Section>
+  );
+}
+
+interface PropertyProps {
+  name: string;
+  value: ReactNode;
+  shortcut?: string;
+  /** With it, a press on the value swaps it for the fields inside. */
+  submit?: Submit | false;
+  children?: ReactNode;
+}
+
+function Property({ name, value, shortcut, submit, children }: PropertyProps): ReactNode {
+  const interactive = useInteractive();
+  if (!value) return null;
+  const text = <bdi>{value}</bdi>;
+  return (
+    <>
+      <dt className="py-1.5 text-muted md:py-1">{name}</dt>
+      <dd className="wrap-anywhere flex py-1.5 md:py-1 [&_time]:text-ink [&_time]:text-sm">
+        {submit ? (
+          <Editable
+            submit={submit}
+            shown={(opener) => (
+              <button
+                type="button"
+                disabled={!interactive}
+                data-card-key={shortcut}
+                className="-mx-2 -my-1 min-w-0 flex-1 rounded-md px-2 py-1 text-start underline decoration-edge decoration-dashed underline-offset-4 hover:bg-hover"
+                {...opener}
+              >
+                <span className="sr-only">Change the {name.toLowerCase()}: </span>
+                {text}
+              </button>
+            )}
+          >
+            {children}
+          </Editable>
+        ) : (
+          text
+        )}
+      </dd>
+    </>
   );
 }
 
@@ -62,30 +124,8 @@ function WatchButton({ card: { task, watchers } }: { card: CardDetails }): React
   const watching = watchers.includes(me.name);
   if (me.kind !== "person" || (!watching && (task.status === "done" || task.status === "archived"))) return null;
   return (
-    <ActionButton look="quiet" action={() => perform("cards.watch", { id: task.id, watching: !watching })}>
+    <ActionButton look="quiet" data-card-key="w" action={() => perform("cards.watch", { id: task.id, watching: !watching })}>
       {watching ? "Unwatch" : "Watch"}
     </ActionButton>
-  );
-}
-
-function AssignButton({ card: { task } }: { card: CardDetails }): ReactNode {
-  const perform = usePerform();
-  return (
-    <FormButton
-      button={{ look: "quiet", children: "Assign" }}
-      title="Assign the card"
-      description="An agent or program starts by itself once the card is ready. A person claims it."
-      verb="Assign"
-      submit={(values, key) =>
-        perform(
-          "cards.reassign",
-          { id: task.id, assignee: values.optional("assignee") ?? null, reclaim: values.checked("reclaim") },
-          key,
-        )
-      }
-    >
-      <AssigneeField name="assignee" label="Assignee" nobody="Nobody" current={task.assignee} />
-      {task.status === "running" && <Checkbox name="reclaim" label="Stop the worker that has it now" required />}
-    </FormButton>
   );
 }

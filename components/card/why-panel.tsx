@@ -10,9 +10,15 @@ import { Markdown } from "@/components/ui/markdown";
 import { TONE_WASH } from "@/components/ui/notice";
 import { STATUS_LOOKS, StatusLabel } from "@/components/ui/status";
 import { CardLink } from "./card-link";
+import { isOnlyRequester } from "./plain-words";
+import { useStanding } from "./standing";
 
 /** Where the card stands, why, and who can move it how. The moves go inside. */
-export function WhyPanel({ card: { face, task }, children }: { card: CardDetails; children: ReactNode }): ReactNode {
+export function WhyPanel({ card, children }: { card: CardDetails; children: ReactNode }): ReactNode {
+  const { face, task } = card;
+  const standing = useStanding(card);
+  const plain = isOnlyRequester(card, standing);
+  const asksMe = plain && task.status === "blocked" && standing.releases && !task.breaker;
   const activity = useActivity(face.run?.id ?? 0)?.line;
   const why = useWhy(face.run && activity ? { ...face, run: { ...face.run, activity } } : face);
   const tone = toneOf(why);
@@ -39,16 +45,15 @@ export function WhyPanel({ card: { face, task }, children }: { card: CardDetails
         ))}
       </div>
       {task.hold && <Markdown text={task.hold.reason} />}
-      {why.who && (
+      {asksMe && <p className="text-muted">Your request waits for your answer.</p>}
+      {why.who && !asksMe && (
         <dl className="wrap-anywhere grid grid-cols-[auto_1fr] gap-x-3 gap-y-0.5 [&>dt]:text-muted">
           <dt>Who</dt>
           <dd>{why.who}</dd>
           <dt>How</dt>
           <dd>
             {why.how}{" "}
-            <span className="ms-1 max-md:hidden">
-              <Command>{why.command}</Command>
-            </span>
+            {!plain && <span className="ms-1 max-md:hidden"><Command>{why.command}</Command></span>}
           </dd>
         </dl>
       )}

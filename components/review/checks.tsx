@@ -31,12 +31,7 @@ export function Checks({ checks, criteria }: { checks: CheckView[]; criteria: st
       </h3>
       {checks.length === 0 && <p className="text-muted">Nothing. No check ran on this hand-off.</p>}
       {checks.map((check) => (
-        <Result
-          key={check.name + check.detail}
-          outcome={check.kind === "override" ? "overridden" : outcomeOf(check.passed)}
-        >
-          <Check check={check} />
-        </Result>
+<CheckResult key={check.name + check.detail} check={check} />
       ))}
       {all.length > 0 && (
         <section aria-label="Criteria" className="flex flex-col gap-2 border-t pt-2.5">
@@ -52,6 +47,14 @@ export function Checks({ checks, criteria }: { checks: CheckView[]; criteria: st
         </section>
       )}
     </section>
+  );
+}
+
+export function CheckResult({ check }: { check: CheckView }): ReactNode {
+  return (
+    <Result outcome={check.kind === "override" ? "overridden" : outcomeOf(check.passed)}>
+      <Check check={check} />
+    </Result>
   );
 }
 

@@ -1,4 +1,6 @@
 import clsx from "clsx";
+import { ChevronDown, ChevronLeft, ChevronRight } from "lucide-react";
+import { useBoardName } from "@/components/card/board-name";
 import { type ReactNode, useState } from "react";
 import { FaceHead } from "@/components/board/face";
 import { useMe } from "@/components/data/session";
@@ -15,24 +17,44 @@ interface QueueProps {
   total: number;
   current: string;
   onDecided: (ids: string[]) => void;
+  onStep: (by: number) => void;
 }
 
-export function Queue({ items, total, current, onDecided }: QueueProps): ReactNode {
+export function Queue({ items, total, current, onDecided, onStep }: QueueProps): ReactNode {
   const approves = useMe().permissions.includes("approve");
   // A tick belongs to the hand-off that was listed, so a newer one arrives unticked.
   const [ticked, setTicked] = useState<QueueItem[]>([]);
   const isTicked = (item: QueueItem): boolean => ticked.some(({ id, hash }) => id === item.id && hash === item.hash);
   const lowRisk = approves ? items.filter((item) => item.low_risk) : [];
   const chosen = lowRisk.filter(isTicked);
+  // On a phone the list is folded away, and takes the whole page when it is asked for.
+  const [unfolded, setUnfolded] = useState(false);
+  const place = items.findIndex((item) => item.id === current);
+  const folded = !unfolded && "max-md:hidden";
   return (
     <nav
       aria-label="Review queue"
       className={clsx(
-        "flex shrink-0 flex-col max-md:border-b md:w-64 md:border-e",
-        items.every((item) => item.id === current) && "max-md:hidden",
+        "flex shrink-0 flex-col bg-canvas md:w-64 md:border-e",
+ unfolded ? "max-md:absolute max-md:inset-0 max-md:z-20" : "max-md:border-b",
+ !unfolded && items.every((item) => item.id === current) && "max-md:hidden",
       )}
     >
-      <header className="flex min-h-9 items-center justify-between ps-4 pe-2 md:pt-2">
+      <div className="flex h-10 shrink-0 items-center px-2 md:hidden">
+        <Button look="quiet" aria-expanded={unfolded} className="me-auto" onClick={() => setUnfolded(!unfolded)}>
+          <span className="text-ink">
+            {place < 0 ? `${total.toLocaleString("en")} to review` : `${place + 1} of ${total.toLocaleString("en")} to review`}
+          </span>
+          <ChevronDown className={clsx(unfolded && "rotate-180")} />
+        </Button>
+        <Button look="quiet" className="w-11" aria-label="Previous card" disabled={place <= 0} onClick={() => onStep(-1)}>
+          <ChevronLeft />
+        </Button>
+        <Button look="quiet" className="w-11" aria-label="Next card" disabled={place === items.length - 1} onClick={() => onStep(1)}>
+          <ChevronRight />
+        </Button>
+      </div>
+      <header className={clsx("flex min-h-9 items-center justify-between ps-4 pe-2 md:pt-2", folded)}>
         <h1 className="font-semibold">
           Review <span className="font-normal text-muted">{total.toLocaleString("en")}</span>
         </h1>
@@ -42,18 +64,20 @@ export function Queue({ items, total, current, onDecided }: QueueProps): ReactNo
           </Button>
         )}
       </header>
-      <ul className="relative flex gap-1 overflow-auto p-2 max-md:pt-0 md:flex-1 md:flex-col">
+      <ul className={clsx("relative flex flex-1 flex-col gap-1 overflow-auto p-2", folded)}>
         {items.map((item) => (
-          <li key={item.id} ref={item.id === current ? reveal : undefined} className="relative shrink-0 max-md:w-56">
+          <li key={item.id} ref={item.id === current ? reveal : undefined} className="relative shrink-0">
             <Link
               href={reviewPath(item.id)}
+              onClick={() => setUnfolded(false)}
               aria-current={item.id === current || undefined}
               className="flex h-full flex-col gap-0.5 rounded-md border border-transparent px-2 py-1.5 hover:bg-sunken aria-[current]:border-line aria-[current]:bg-surface aria-[current]:shadow-xs"
             >
               <FaceHead card={item} />
-              <span dir="auto" className="wrap-anywhere line-clamp-1 font-medium md:line-clamp-2">
+              <span dir="auto" className="wrap-anywhere line-clamp-2 font-medium">
                 {item.title}
               </span>
+<BoardName slug={item.board} />
               <span className="flex items-center gap-1.5 pe-5 text-muted text-xs">
                 {item.holds_up > 0 && <Badge tone="accent">Holds up {plural(item.holds_up, "card")}</Badge>}
                 <span title={item.risks.join(". ")} className="truncate">
@@ -62,7 +86,7 @@ export function Queue({ items, total, current, onDecided }: QueueProps): ReactNo
               </span>
             </Link>
             {lowRisk.includes(item) && (
-              <label className="absolute end-0 bottom-0 flex p-2">
+              <label className="absolute end-0 bottom-0 flex p-3 md:p-2">
                 <input
                   type="checkbox"
                   aria-label={`Select ${item.title}`}
@@ -85,6 +109,11 @@ export function Queue({ items, total, current, onDecided }: QueueProps): ReactNo
       )}
     </nav>
   );
+}
+
+function BoardName({ slug }: { slug: string }): ReactNode {
+  const name = useBoardName(slug);
+  return name && <span className="truncate text-muted text-xs"><bdi>{name}</bdi></span>;
 }
 
 function reveal(element: HTMLElement | null): void {

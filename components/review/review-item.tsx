@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { useBoardName } from "@/components/card/board-name";
 import { CLAUSE_LABELS, CLAUSES } from "@/components/card/check-fields";
 import { Handoffs } from "@/components/card/handoff";
 import { useOperation } from "@/components/data/operations";
@@ -13,6 +14,7 @@ import { DecisionBar } from "./decision-bar";
 export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): ReactNode {
   const query = useOperation("cards.show", { id });
   const card = query.data;
+  const board = useBoardName(card?.task.board ?? "");
   if (!card) {
     return (
       <div className="mx-auto w-full max-w-5xl p-8">
@@ -29,10 +31,11 @@ export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): 
       <div className="relative flex-1 overflow-y-auto">
         <div className="mx-auto flex max-w-5xl flex-col gap-4 p-4 md:p-6">
           <header>
-            <h2 dir="auto" className="wrap-anywhere font-semibold text-xl tracking-tight">
+            <h2 dir="auto" className="wrap-anywhere font-semibold text-lg/6 tracking-tight md:text-xl">
               {task.title}
             </h2>
             <p className="mt-1 text-muted">
+{board && <><bdi>{board}</bdi> · </>}
               Asked by <bdi>{task.created_by}</bdi> ·{" "}
               <Link href={cardPath(task)} className="link">
                 Open the card

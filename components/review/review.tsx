@@ -38,8 +38,8 @@ export function Review({ first }: { first?: string }): ReactNode {
     );
   }
   return (
-    <div className="flex min-h-0 flex-1 max-md:flex-col">
-      <Queue items={items} total={total} current={id} onDecided={moveOnFrom} />
+    <div className="relative flex min-h-0 flex-1 max-md:flex-col">
+      <Queue items={items} total={total} current={id} onDecided={moveOnFrom} onStep={step} />
       <ReviewItem key={id} id={id} moveOn={() => moveOnFrom([id])} />
     </div>
   );

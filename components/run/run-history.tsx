@@ -5,26 +5,30 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useOptimistic, useTransition } from "react";
 import { useSeeded } from "@/components/data/operations";
 import { useBoards, useFleet } from "@/components/data/session";
+import { useBoardName } from "@/components/card/board-name";
 import { cardPath } from "@/components/shell/paths";
 import { Age } from "@/components/ui/age";
 import { useInteractive } from "@/components/ui/button";
-import { SelectField } from "@/components/ui/fields";
+import { SelectField, TextField } from "@/components/ui/fields";
+import { buttonClass } from "@/components/ui/button-class";
 import { Empty, Page, Rows } from "@/components/ui/layout";
 import { Link, ProgressBar } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
 import { firstLine } from "@/lib/model/format";
-import type { Input, Output } from "@/lib/operations/types";
+import type { Output } from "@/lib/operations/types";
 import { OUTCOME_LOOKS } from "./outcomes";
 import { Duration, OutcomeBadge } from "./run-facts";
+import { RUNS_PER_PAGE, type RunFilter, runsInput, runsPath } from "./run-filter";
 
-type Filter = Input<"runs.list">;
 
-export function RunHistory({ filter }: { filter: Filter }): ReactNode {
-  const runs = useSeeded("runs.list", filter);
-  const last = runs.length === filter.limit ? runs.at(-1) : undefined;
-  const narrowed = filter.board || filter.lane || filter.outcome || filter.before;
+export function RunHistory({ filter }: { filter: RunFilter }): ReactNode {
+  const runs = useSeeded("runs.list", runsInput(filter));
+  const last = runs.length === RUNS_PER_PAGE ? runs.at(-1) : undefined;
+  const narrowed = Object.values(filter).some(Boolean);
+  const clear = narrowed && <Link href="/runs" className={buttonClass("quiet")}>Clear the filters</Link>;
   return (
-    <Page title="Runs" actions={<Filters filter={filter} />}>
+    <Page title="Runs" actions={clear}>
+<Filters filter={filter} />
       {runs.length === 0 ? (
         <Empty icon={Activity} title={narrowed ? "No run matches" : "No runs yet"}>
           {narrowed
@@ -39,19 +43,21 @@ export function RunHistory({ filter }: { filter: Filter }): ReactNode {
         </Rows>
       )}
       <Pager
-        first={filter.before ? pathOf({ ...filter, before: undefined }) : undefined}
-        next={last && pathOf({ ...filter, before: last.id })}
+        first={filter.before ? runsPath({ ...filter, before: undefined }) : undefined}
+        next={last && runsPath({ ...filter, before: String(last.id) })}
       />
     </Page>
   );
 }
 
-function pathOf({ board, lane, outcome, before }: Filter): string {
-  const given = Object.entries({ board, lane, outcome, before }).filter(([, value]) => value);
-  return `/runs?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
+const DAYS = [["from", "From (UTC)"], ["to", "To (UTC)"]] as const;
+
+/** A date field follows the address, except while a date is typed into it. */
+function follow(field: HTMLInputElement | null, day = ""): void {
+  if (field && field !== document.activeElement) field.value = day;
 }
 
-function Filters({ filter }: { filter: Filter }): ReactNode {
+function Filters({ filter }: { filter: RunFilter }): ReactNode {
   const router = useRouter();
   const interactive = useInteractive();
   const [loading, startLoading] = useTransition();
@@ -66,19 +72,18 @@ function Filters({ filter }: { filter: Filter }): ReactNode {
       options: Object.entries(OUTCOME_LOOKS).map(([outcome, { label }]) => [outcome, label]),
     },
   ] as const;
-  const choose = (next: Filter): void =>
+  const choose = (next: RunFilter): void =>
     startLoading(() => {
       show(next);
-      router.push(pathOf(next));
+      router.push(runsPath(next));
     });
   return (
-    <div className="grid w-full grid-cols-2 gap-2 max-sm:*:first:col-span-2 sm:w-md sm:grid-cols-3">
+    <div className="grid grid-cols-2 gap-2 max-md:*:first:col-span-2 md:grid-cols-5">
       {selects.map(({ name, label, options }) => (
         <SelectField
           key={name}
           name={name}
           label={label}
-          hideLabel
           disabled={!interactive}
           value={shown[name] ?? ""}
           onChange={({ target }) => choose({ ...shown, before: undefined, [name]: target.value })}
@@ -91,12 +96,28 @@ function Filters({ filter }: { filter: Filter }): ReactNode {
           ))}
         </SelectField>
       ))}
+      {DAYS.map(([name, label]) => (
+        <TextField
+          key={name}
+          ref={(field) => follow(field, shown[name])}
+          name={name}
+          label={label}
+          type="date"
+          disabled={!interactive}
+          defaultValue={filter[name]}
+          onChange={({ target: { value } }) => {
+            // A year passes through 0002 and 0020 as it is typed.
+            if (!value.startsWith("0")) choose({ ...shown, before: undefined, [name]: value });
+          }}
+        />
+      ))}
       {loading && <ProgressBar />}
     </div>
   );
 }
 
 function RunRow({ run }: { run: Output<"runs.list">[number] }): ReactNode {
+  const board = useBoardName(run.board);
   const said = run.error ?? run.summary;
   const row = (
     <>
@@ -111,7 +132,7 @@ function RunRow({ run }: { run: Output<"runs.list">[number] }): ReactNode {
           </span>
         )}
       </span>
-      <span className="truncate text-muted">{run.claimed_by}</span>
+      <span className="truncate text-muted"><bdi>{run.claimed_by}</bdi>{board && <bdi className="block truncate text-xs">{board}</bdi>}</span>
       <span>
         <OutcomeBadge run={run} />
       </span>

@@ -40,6 +40,7 @@ test.each(["person", "token", "run"])("a %s bound to one board sees nothing of a
     ["attachments.download", { attachment_id }],
     ["attachments.remove", { attachment_id }],
     ["runs.log", { run_id }],
+    ["runs.steps", { run_id }],
     ["review.queue", { board }],
   ]) {
     const refusal = await refused(bound.call(name as never, input as never), "not_found");

@@ -3,3 +3,4 @@ export { showCard, whyCard } from "./card";
 export { filterFields, groupField } from "./filter";
 export { boardGraph } from "./graph";
 export { liveActivity, liveChanges } from "./live";
+export { showRunSteps } from "./steps";

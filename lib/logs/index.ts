@@ -1,2 +1,3 @@
 export { latestActivity } from "./activity";
 export { RunLog } from "./run-log";
+export { readTurns } from "./turns";

@@ -25,3 +25,11 @@ export function parseDuration(text: string): number | null {
 
 /** An event stream says something at least this often. */
 export const STREAM_PING_MS = 10_000;
+
+export const DAY_SECONDS = 86_400;
+
+/** The start of a UTC day that is written as `2026-03-31`; anything else gives null. */
+export function parseDay(text: string): number | null {
+  const start = new Date(`${text}T00:00:00Z`);
+  return start.toJSON()?.slice(0, 10) === text ? epoch(start) : null;
+}

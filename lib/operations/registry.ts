@@ -83,6 +83,7 @@ export const OPERATIONS = {
   "attention.list": attention.listAttention,
   "runs.list": runs.listRuns,
   "runs.log": runs.readRunLog,
+  "runs.steps": dashboard.showRunSteps,
   "runs.activity": dashboard.liveActivity,
   "events.list": events.listEvents,
   "events.changes": dashboard.liveChanges,

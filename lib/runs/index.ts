@@ -7,7 +7,7 @@ export { failRun } from "./fail";
 export { applyHandoff, type Evidence, handoffFields, recordRefusedHandoff, type Submission } from "./handoff";
 export { toArtifactView, toHandoffView } from "./handoff-record";
 export { heartbeatCard } from "./heartbeat";
-export { listCardRuns, listRuns, toRunView } from "./list";
+export { listCardRuns, listRuns, loadVisibleRun, toRunView } from "./list";
 export { readRunLog } from "./log";
 export { hasSubmitted, requireMayReview } from "./reviewers";
 export { handoffResult, submitHandoff } from "./submit";

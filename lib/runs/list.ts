@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { loadCard } from "@/lib/cards";
-import { boardScope, read } from "@/lib/core";
+import { boardScope, type Context, read } from "@/lib/core";
 import type { Run } from "@/lib/db";
+import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
 import { fromJson } from "@/lib/model/json";
@@ -21,6 +22,8 @@ export const listCardRuns = read({
   },
 });
 
+const moment = z.int().min(-1e11).max(1e12);
+
 export const listRuns = read({
   summary: "List runs over all cards, newest first, with their texts shortened",
   route: "GET /runs",
@@ -29,20 +32,25 @@ export const listRuns = read({
     board: field.boardSlug.optional(),
     lane: field.name.optional(),
     outcome: z.enum([...OUTCOMES, "running"]).optional(),
+    since: moment.optional().describe("Started at or after this, in seconds since the epoch"),
+    until: moment.optional().describe("Started before this"),
     before: field.rowId.optional().describe("The id of the last run of the page before"),
     limit: z.int().min(1).max(500).default(50),
   }),
   output: z.array(runView.extend({ title: z.string().nullable() })),
-  async run(ctx, { board, lane, outcome, before, limit }) {
+  async run(ctx, { board, lane, outcome, since, until, before, limit }) {
+    const last = before === undefined ? undefined : await loadVisibleRun(ctx, before);
     const runs = await ctx.db.run.findMany({
       where: {
-        ...boardScope(ctx.actor, board),
+        ...visibleRuns(ctx, board),
         ...(outcome === "running" ? { releasedAt: null, endedAt: null } : { outcome }),
         lane,
-        id: { lt: before },
+        startedAt: { gte: dateOf(since), lt: dateOf(until), lte: last?.startedAt },
+        ...(last && { NOT: { startedAt: last.startedAt, id: { gte: last.id } } }),
       },
       include: { card: { select: { title: true, hiddenAt: true } } },
-      orderBy: { id: "desc" },
+      // The order of every index that a filter can use.
+      orderBy: [{ startedAt: "desc" }, { id: "desc" }],
       take: limit,
     });
     return runs.map((run) => ({
@@ -51,6 +59,20 @@ export const listRuns = read({
     }));
   },
 });
+
+export async function loadVisibleRun(ctx: Context, id: number): Promise<Run> {
+  const run = await ctx.db.run.findFirst({ where: { id, ...visibleRuns(ctx) } });
+  if (!run) throw new Refusal("not_found", `There is no run ${id}.`);
+  return run;
+}
+
+function visibleRuns({ actor }: Context, board?: string): ReturnType<typeof boardScope> & { card?: { tenant: string | null } } {
+  return { ...boardScope(actor, board), ...(actor.tenant !== undefined && { card: { tenant: actor.tenant } }) };
+}
+
+function dateOf(seconds?: number): Date | undefined {
+  return seconds === undefined ? undefined : new Date(seconds * 1000);
+}
 
 export function toRunView(run: Run): RunView {
   return {

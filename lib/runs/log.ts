@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { boardScope, read } from "@/lib/core";
+import { read } from "@/lib/core";
 import { RunLog } from "@/lib/logs";
-import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { loadVisibleRun } from "./list";
 
 const MAX_READ_BYTES = 1024 * 1024;
 
@@ -23,15 +23,7 @@ export const readRunLog = read({
     finished: z.boolean().describe("Nothing more will be written"),
   }),
   async run(ctx, { run_id: id, offset, limit }) {
-    const run = await ctx.db.run.findFirst({
-      where: {
-        id,
-        ...boardScope(ctx.actor),
-        ...(ctx.actor.tenant !== undefined && { card: { tenant: ctx.actor.tenant } }),
-      },
-      select: { id: true, boardSlug: true, releasedAt: true },
-    });
-    if (!run) throw new Refusal("not_found", `There is no run ${id}.`);
+    const run = await loadVisibleRun(ctx, id);
     return { ...new RunLog(ctx.app.home, run).read(offset, limit), finished: run.releasedAt !== null };
   },
 });

@@ -1,10 +1,11 @@
 import type { Command } from "@commander-js/extra-typings";
 import { Refusal } from "@/lib/model/errors";
 import { follow } from "../follow";
-import { atLeast } from "../options";
+import { atLeast, usageError } from "../options";
 import { verb } from "../program";
 import type { CardRef, Session } from "../session";
 import { printable } from "../text";
+import { formatSteps } from "./runs";
 
 const PACE = { intervalSeconds: 0.5 };
 
@@ -14,7 +15,9 @@ export function logVerb(program: Command, session: Session): void {
     .option("--tail <bytes>", "only the last so many bytes", atLeast(1))
     .option("--run-id <id>", "an earlier run's, from `muster runs`", atLeast(1))
     .option("-f, --follow", "keep printing until the run ends; wait for one to start if there is none")
-    .action(async (id, { tail, runId, follow: following }) => {
+    .option("--steps", "instead, its turns, tool calls, gates, verdicts and tokens")
+    .action(async (id, { tail, runId, follow: following, steps }) => {
+      if (steps && (following || tail)) throw usageError("--steps goes with neither --follow nor --tail.");
       const ref = session.card(id);
       let run = await findRun(session, ref, runId);
       if (run === undefined && following && runId === undefined) {
@@ -27,6 +30,7 @@ export function logVerb(program: Command, session: Session): void {
       if (run === undefined) {
         throw new Refusal("not_found", `${ref.id} has no log${runId ? ` of run ${runId}` : ": no worker has run it"}.`);
       }
+      if (steps) return session.report(await session.call("runs.steps", { run_id: run }), formatSteps);
       await printLog(session, run, tail ? -tail : 0, following ?? false);
     });
 }

@@ -1,16 +1,12 @@
-import { type Command, Option } from "@commander-js/extra-typings";
-import { firstLine, formatAge } from "@/lib/model/format";
+import type { Command } from "@commander-js/extra-typings";
 import type { WhyView } from "@/lib/model/views/card";
-import type { RunView } from "@/lib/model/views/history";
 import type { Output } from "@/lib/operations/types";
 import { checkFacts, formatChecks } from "../evidence";
-import { usageError } from "../options";
 import { verb } from "../program";
 import type { Session } from "../session";
-import { facts, formatEvent, formatTime, indent, oneLine, section, table } from "../text";
+import { facts, formatEvent, formatTime, indent, oneLine, section } from "../text";
 import { formatAttachment } from "./attachments";
-
-type RunFilter = { stateType?: "status" | "outcome"; stateName?: string };
+import { formatRuns, runFilter, runsVerb, withRunFilter } from "./runs";
 
 const EVENTS_SHOWN = 20;
 
@@ -21,10 +17,7 @@ export function showVerbs(program: Command, session: Session): void {
     await session.report({ ...detail, runs: detail.runs.filter(wanted) }, formatDetail);
   });
 
-  withRunFilter(verb(program, "runs", "List a card's runs")).action(async (id, options) => {
-    const wanted = runFilter(options);
-    await session.report((await session.call("cards.runs", session.card(id))).filter(wanted), formatRuns);
-  });
+  runsVerb(program, session);
 
   verb(program, "why", "Say why a card is not moving, who can move it, and how")
     .argument("[id]")
@@ -40,34 +33,8 @@ export function showVerbs(program: Command, session: Session): void {
     });
 }
 
-function withRunFilter(command: Command): Command<[string | undefined], RunFilter> {
-  return command
-    .argument("[id]")
-    .addOption(new Option("--state-type <field>", "filter the runs by this").choices(["status", "outcome"] as const))
-    .option("--state-name <value>", "the value that it must have");
-}
-
-function runFilter({ stateType, stateName }: RunFilter): (run: RunView) => boolean {
-  if ((stateType === undefined) !== (stateName === undefined)) {
-    throw usageError("Give both --state-type and --state-name, or neither.");
-  }
-  return (run) => stateType === undefined || run[stateType] === stateName;
-}
-
 function formatRemedy({ who, how, command, cards }: WhyView): string[] {
   return facts({ who, how, command, "in the way": cards.join(", ") });
-}
-
-function formatRuns(runs: RunView[]): string[] {
-  const rows = runs.map((run) => [
-    run.id,
-    run.outcome ?? run.phase,
-    run.claimed_by,
-    formatTime(run.started_at),
-    run.ended_at && formatAge(run.ended_at - run.started_at),
-    firstLine(run.error ?? run.summary ?? run.note ?? "", 120),
-  ]);
-  return table(["RUN", "OUTCOME", "BY", "STARTED", "TOOK", "SAID"], rows, "No runs.");
 }
 
 function formatDetail(detail: Output<"cards.show">): string[] {

@@ -1,29 +1,34 @@
 import { MessageSquare } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { usePerform } from "@/components/data/operations";
-import type { CardDetails } from "@/components/data/queries";
+import { Attempt } from "@/components/run/attempt";
+import { type CardDetails, runToShow } from "@/components/data/queries";
 import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
-import { TextArea } from "@/components/ui/fields";
-import { Form, FormError, SubmitButton } from "@/components/ui/form";
 import { Section } from "@/components/ui/layout";
 import { Markdown } from "@/components/ui/markdown";
 import { Badge, Dot } from "@/components/ui/notice";
 import { StatusIcon } from "@/components/ui/status";
-import { type Entry, historyOf } from "./history";
+import { type Entry, historyOf, withRuns } from "./history";
+import { CommentBox } from "./comment-box";
+import { RunControls, useRunDialog } from "./run-controls";
 import { useStanding } from "./standing";
 
 const PAGE = 100;
 /** A comment says itself that it was read, and intents have a section of their own. */
 const SHOWN_ELSEWHERE = /^(comments_read$|intent_)/;
 
-export function Thread({ card }: { card: CardDetails }): ReactNode {
-  const perform = usePerform();
-  const entries = historyOf(
-    card.events.filter(({ kind }) => !SHOWN_ELSEWHERE.test(kind)),
-    card.comments,
-  );
+/** Comments, moves and runs, oldest first. */
+export function Timeline({ card, askedRun }: { card: CardDetails; askedRun?: number }): ReactNode {
+  const { task, events, comments, runs } = card;
+  const told = events.filter(({ kind }) => !SHOWN_ELSEWHERE.test(kind));
+  const entries = withRuns(historyOf(told, comments), runs, events);
+  // One run is open: the one that was chosen, or else the latest, so that a new attempt takes over the view.
+  const [chosen, setChosen] = useState<number | null | undefined>(askedRun);
+  const shown = chosen === null ? undefined : runToShow(runs, chosen);
   const [folded, setFolded] = useState(Math.max(0, entries.length - PAGE));
+  const [dialog, openDialog] = useRunDialog(card);
+  const isVisible = ({ run }: Entry, place: number): boolean =>
+    place >= folded || (run !== undefined && (run === shown || run.id === task.current_run_id));
   return (
     <Section title="Activity">
       {folded > 0 && (
@@ -32,35 +37,30 @@ export function Thread({ card }: { card: CardDetails }): ReactNode {
         </Button>
       )}
       <ol className="flex flex-col gap-2.5">
-        {entries.slice(folded).map((entry) => (
-          <ThreadEntry key={entry.id} entry={entry} />
+        {entries.filter(isVisible).map(({ run, ...entry }) => (
+          <TimelineEntry key={entry.id} entry={entry}>
+            {run && (
+              <Attempt
+                run={run}
+                version={events.findLast((event) => event.run_id === run.id)?.id ?? 0}
+                open={run === shown}
+                asked={run.id === askedRun}
+                onToggle={() => setChosen(run === shown ? null : run.id)}
+              >
+                {run.id === task.current_run_id && <RunControls card={card} onMove={openDialog} />}
+              </Attempt>
+            )}
+          </TimelineEntry>
         ))}
       </ol>
-      {useStanding(card).can("comment") && (
-        <Form
-          after="reset"
-          className="mt-3 flex flex-col gap-2"
-          submit={(values, key) => perform("cards.comment", { id: card.task.id, body: values.text("body") }, key)}
-        >
-          <TextArea
-            name="body"
-            label="Comment"
-            hideLabel
-            rows={3}
-            placeholder="Leave a comment. Whoever works on the card, now or next, reads it."
-            required
-          />
-          <FormError />
-          <SubmitButton look="plain" className="self-end">
-            Comment
-          </SubmitButton>
-        </Form>
-      )}
+      {useStanding(card).can("comment") && <CommentBox id={task.id} />}
+      {dialog}
     </Section>
   );
 }
 
-function ThreadEntry({ entry: { actor, sentence, detail, comment, status, at } }: { entry: Entry }): ReactNode {
+function TimelineEntry({ entry, children }: { entry: Entry; children: ReactNode }): ReactNode {
+  const { actor, sentence, detail, comment, status, at } = entry;
   const mark = comment ? <MessageSquare className="size-3.5 text-muted" /> : <Dot tone="neutral" />;
   return (
     <li className="grid grid-cols-[0.875rem_minmax(0,1fr)] gap-x-2.5">
@@ -82,6 +82,7 @@ function ThreadEntry({ entry: { actor, sentence, detail, comment, status, at } }
             <Markdown text={comment.body} />
           </div>
         )}
+{children}
       </div>
     </li>
   );
