@@ -128,7 +128,13 @@ test("a person routes, works, blocks, links and archives a card from its page", 
   const { id } = await muster.addCard({ triage: true });
   const page = await pageFor(await muster.addPerson("lead", "orchestrator", "reviewer"));
   await page.goto(`/boards/default/cards/${id}`);
-  await answer(page, "Edit", { Title: "By hand", Priority: "4" }, "Save");
+  await press(page, "Edit the title");
+  await page.getByLabel("Title", { exact: true }).fill("By hand");
+  await press(page, "Save");
+  await expect(page.getByRole("heading", { name: "By hand" })).toBeVisible();
+  await press(page, "Change the priority: 0");
+  await page.getByLabel("Priority", { exact: true }).fill("4");
+  await press(page, "Save");
   await answer(page, "Promote");
   await answer(page, "Add link", { "The other card": other.id }, "Link");
   await expect(page.getByText("that is a deadlock")).toBeVisible();

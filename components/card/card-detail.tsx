@@ -13,11 +13,11 @@ import { Asks } from "./asks";
 import { Attachments } from "./attachments";
 import { Breaker } from "./breaker";
 import { Checks } from "./checks";
-import { Heading } from "./heading";
-import { useCardKeys } from "./keys";
 import { Goal } from "./goal";
 import { Handoffs, WaitingHandoff } from "./handoff";
+import { Heading } from "./heading";
 import { Intents } from "./intents";
+import { useCardKeys } from "./keys";
 import { Links } from "./links";
 import { Moves } from "./moves";
 import { Properties } from "./properties";
@@ -53,11 +53,14 @@ export function CardBody({
   const keys = useCardKeys();
   return (
     <div className="relative flex-1 overflow-y-auto">
-      <article ref={keys} className="mx-auto grid max-w-6xl gap-x-10 gap-y-6 p-4 md:p-8 md:pt-6 lg:grid-cols-[minmax(0,1fr)_17rem] lg:grid-rows-[auto_1fr]">
+      <article
+        ref={keys}
+        className="mx-auto grid max-w-6xl gap-x-10 gap-y-6 p-4 md:p-8 md:pt-6 lg:grid-cols-[minmax(0,1fr)_17rem] lg:grid-rows-[auto_1fr]"
+      >
         <div className="flex min-w-0 flex-col gap-6">
           <header className="flex flex-col gap-2">
             {above}
-<Heading card={card} />
+            <Heading card={card} />
           </header>
           <WhyPanel card={card}>
             <Moves card={card} />

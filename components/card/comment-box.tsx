@@ -47,7 +47,12 @@ export function CommentBox({ id }: { id: string }): ReactNode {
       submit={(values, key) => perform("cards.comment", { id, body: values.text("body") }, key)}
     >
       {active && (
-        <div id={list} role="listbox" aria-label="People" className="panel absolute bottom-full z-10 mb-1 w-56 p-1 shadow-lg">
+        <div
+          id={list}
+          role="listbox"
+          aria-label="People"
+          className="panel absolute bottom-full z-10 mb-1 w-56 p-1 shadow-lg"
+        >
           {offered.map((name, index) => (
             <div
               key={name}

@@ -10,6 +10,7 @@ import { override, pauseGoal, takeOver } from "./check-moves";
 import { archive, block, promote, schedule, unblock } from "./hold-moves";
 import type { MoveForm } from "./move-form";
 import { inPlainWords } from "./plain-words";
+import { reopenDone } from "./reopen-move";
 import { approve, reject, reopen, requestChanges } from "./review-moves";
 import { useStanding } from "./standing";
 import { claim, complete, reclaim, requestReview } from "./work-moves";
@@ -29,6 +30,7 @@ const MOVES = [
   takeOver,
   override,
   reopen,
+  reopenDone,
   reject,
   archive,
 ];
@@ -36,7 +38,9 @@ const MOVES = [
 export function Moves({ card }: { card: CardDetails }): ReactNode {
   const standing = useStanding(card);
   const [open, setOpen] = useState<MoveForm | null>(null);
-  const offered = MOVES.filter((move) => move.offered(card, standing)).map((move) => inPlainWords(move, card, standing));
+  const offered = MOVES.filter((move) => move.offered(card, standing)).map((move) =>
+    inPlainWords(move, card, standing),
+  );
   const main = offered.filter((move) => offered.length <= 2 || move.main?.(card, standing));
   const rest = offered.filter((move) => !main.includes(move));
   const more = (

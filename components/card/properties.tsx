@@ -20,7 +20,11 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
   const { can, tends, setsChecks } = useStanding(card);
   const assigns = can("route") && task.status !== "done" && task.status !== "archived";
   const assign: Submit = (values, key) =>
-    perform("cards.reassign", { id, assignee: values.optional("assignee") ?? null, reclaim: values.checked("reclaim") }, key);
+    perform(
+      "cards.reassign",
+      { id, assignee: values.optional("assignee") ?? null, reclaim: values.checked("reclaim") },
+      key,
+    );
   const edit =
     (change: (values: FormValues) => Partial<Input<"cards.edit">>): Submit =>
     (values, key) =>
@@ -51,14 +55,27 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
           shortcut="p"
           submit={tends && edit((values) => ({ priority: values.number("priority") ?? 0 }))}
         >
-          <TextField name="priority" label="Priority" hideLabel type="number" defaultValue={task.priority} hint="A larger number goes first." />
+          <TextField
+            name="priority"
+            label="Priority"
+            hideLabel
+            type="number"
+            defaultValue={task.priority}
+            hint="A larger number goes first."
+          />
         </Property>
         <Property
           name="Tenant"
           value={task.tenant ?? (tends && "None")}
           submit={tends && edit((values) => ({ tenant: values.optional("tenant") ?? null }))}
         >
-          <TextField name="tenant" label="Tenant" hideLabel defaultValue={task.tenant ?? ""} hint="The customer or team that it is for." />
+          <TextField
+            name="tenant"
+            label="Tenant"
+            hideLabel
+            defaultValue={task.tenant ?? ""}
+            hint="The customer or team that it is for."
+          />
         </Property>
         <Property
           name="Review"
@@ -124,7 +141,11 @@ function WatchButton({ card: { task, watchers } }: { card: CardDetails }): React
   const watching = watchers.includes(me.name);
   if (me.kind !== "person" || (!watching && (task.status === "done" || task.status === "archived"))) return null;
   return (
-    <ActionButton look="quiet" data-card-key="w" action={() => perform("cards.watch", { id: task.id, watching: !watching })}>
+    <ActionButton
+      look="quiet"
+      data-card-key="w"
+      action={() => perform("cards.watch", { id: task.id, watching: !watching })}
+    >
       {watching ? "Unwatch" : "Watch"}
     </ActionButton>
   );

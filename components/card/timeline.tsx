@@ -1,15 +1,15 @@
 import { MessageSquare } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Attempt } from "@/components/run/attempt";
 import { type CardDetails, runToShow } from "@/components/data/queries";
+import { Attempt } from "@/components/run/attempt";
 import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/layout";
 import { Markdown } from "@/components/ui/markdown";
 import { Badge, Dot } from "@/components/ui/notice";
 import { StatusIcon } from "@/components/ui/status";
-import { type Entry, historyOf, withRuns } from "./history";
 import { CommentBox } from "./comment-box";
+import { type Entry, historyOf, withRuns } from "./history";
 import { RunControls, useRunDialog } from "./run-controls";
 import { useStanding } from "./standing";
 
@@ -82,7 +82,7 @@ function TimelineEntry({ entry, children }: { entry: Entry; children: ReactNode 
             <Markdown text={comment.body} />
           </div>
         )}
-{children}
+        {children}
       </div>
     </li>
   );

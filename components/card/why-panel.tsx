@@ -53,7 +53,11 @@ export function WhyPanel({ card, children }: { card: CardDetails; children: Reac
           <dt>How</dt>
           <dd>
             {why.how}{" "}
-            {!plain && <span className="ms-1 max-md:hidden"><Command>{why.command}</Command></span>}
+            {!plain && (
+              <span className="ms-1 max-md:hidden">
+                <Command>{why.command}</Command>
+              </span>
+            )}
           </dd>
         </dl>
       )}

@@ -37,6 +37,18 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: "E", does: "Dismiss a mention or notice" },
   ],
 
+  Card: [
+    { keys: "E", does: "Edit the title" },
+    { keys: "D", does: "Edit the details" },
+    { keys: "A", does: "Change the assignee" },
+    { keys: "P", does: "Change the priority" },
+    { keys: "M", does: "Write a comment" },
+    { keys: "S", does: "Steer the open run" },
+    { keys: "W", does: "Watch or unwatch" },
+    { keys: "Mod+Enter", does: "Save or send" },
+    { keys: "Esc", does: "Leave the edit, or close the drawer" },
+  ],
+
   Review: [
     { keys: "J", does: "Next card" },
     { keys: "K", does: "Previous card" },

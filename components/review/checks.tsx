@@ -31,7 +31,7 @@ export function Checks({ checks, criteria }: { checks: CheckView[]; criteria: st
       </h3>
       {checks.length === 0 && <p className="text-muted">Nothing. No check ran on this hand-off.</p>}
       {checks.map((check) => (
-<CheckResult key={check.name + check.detail} check={check} />
+        <CheckResult key={check.name + check.detail} check={check} />
       ))}
       {all.length > 0 && (
         <section aria-label="Criteria" className="flex flex-col gap-2 border-t pt-2.5">

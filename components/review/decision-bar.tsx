@@ -1,5 +1,4 @@
 import { Ellipsis } from "lucide-react";
-import { Menu, MenuItem } from "@/components/ui/menu";
 import { type ReactNode, useEffect, useState } from "react";
 import { toast } from "sonner";
 import { block } from "@/components/card/hold-moves";
@@ -17,6 +16,7 @@ import { type Standing, useStanding } from "@/components/card/standing";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { Button, type ButtonProps, showRefusal } from "@/components/ui/button";
+import { Menu, MenuItem } from "@/components/ui/menu";
 import { STATUS_LOOKS } from "@/components/ui/status";
 import { firstLine } from "@/lib/model/format";
 import { isWritten, useDrafts } from "./drafts";
@@ -65,27 +65,55 @@ export function DecisionBar({ card, moveOn }: { card: CardDetails; moveOn: () =>
   const offered = WITH_DIALOG.filter(([, move]) => standing.underReview && move.offered(card, standing));
   // A phone has room for one row: the two usual answers, and a menu of the rest.
   const rare = offered.map(([, move]) => move).filter((move) => move !== requestChanges);
-  const more = <Button aria-label="More decisions" className="md:hidden"><Ellipsis /></Button>;
+  const more = (
+    <Button aria-label="More decisions" className="md:hidden">
+      <Ellipsis />
+    </Button>
+  );
 
   return (
     <section aria-label="Decision" className="shrink-0 border-t bg-surface">
       <div className="mx-auto flex max-w-5xl flex-wrap items-center justify-end gap-x-4 gap-y-1.5 px-4 py-2 md:px-6 md:py-2.5">
         <p className="wrap-anywhere flex-1 basis-56 text-muted text-xs">{describe(card, standing, outdated)}</p>
         <div className="flex gap-2 max-md:w-full *:max-md:h-11 md:flex-wrap">
-{rare.length > 0 && (<Menu trigger={more} align="start">{rare.map((move) => (
-<MenuItem key={move.label} onSelect={() => setOpen(move)}><span className={move.danger ? "text-danger" : undefined}>{move.label}</span></MenuItem>))}</Menu>)}
+          {rare.length > 0 && (
+            <Menu trigger={more} align="start">
+              {rare.map((move) => (
+                <MenuItem key={move.label} onSelect={() => setOpen(move)}>
+                  <span className={move.danger ? "text-danger" : undefined}>{move.label}</span>
+                </MenuItem>
+              ))}
+            </Menu>
+          )}
           {offered.map(([key, move]) => (
-            <KeyButton key={key} shortcut={key} className={rare.includes(move) ? "max-md:hidden" : "max-md:flex-1"} look={move.danger ? "danger" : "plain"} press={() => setOpen(move)}>
+            <KeyButton
+              key={key}
+              shortcut={key}
+              className={rare.includes(move) ? "max-md:hidden" : "max-md:flex-1"}
+              look={move.danger ? "danger" : "plain"}
+              press={() => setOpen(move)}
+            >
               {move.label}
               {move === requestChanges && unsent > 0 && ` (${unsent})`}
             </KeyButton>
           ))}
           {approve.offered(card, standing) && (
-            <KeyButton shortcut="a" className="max-md:flex-1" look="primary" busy={busy} disabled={armedFor !== hash} press={approveNow}>
+            <KeyButton
+              shortcut="a"
+              className="max-md:flex-1"
+              look="primary"
+              busy={busy}
+              disabled={armedFor !== hash}
+              press={approveNow}
+            >
               Approve
             </KeyButton>
           )}
-          {!standing.underReview && <Button className="max-md:flex-1" onClick={moveOn}>Next</Button>}
+          {!standing.underReview && (
+            <Button className="max-md:flex-1" onClick={moveOn}>
+              Next
+            </Button>
+          )}
         </div>
       </div>
       {open && <MoveDialog move={open} card={card} onClose={() => setOpen(null)} onMoved={moveOn} />}

@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { ChevronDown, ChevronLeft, ChevronRight } from "lucide-react";
-import { useBoardName } from "@/components/card/board-name";
 import { type ReactNode, useState } from "react";
 import { FaceHead } from "@/components/board/face";
+import { useBoardName } from "@/components/card/board-name";
 import { useMe } from "@/components/data/session";
 import { reviewPath } from "@/components/shell/paths";
 import { Button } from "@/components/ui/button";
@@ -36,21 +36,35 @@ export function Queue({ items, total, current, onDecided, onStep }: QueueProps):
       aria-label="Review queue"
       className={clsx(
         "flex shrink-0 flex-col bg-canvas md:w-64 md:border-e",
- unfolded ? "max-md:absolute max-md:inset-0 max-md:z-20" : "max-md:border-b",
- !unfolded && items.every((item) => item.id === current) && "max-md:hidden",
+        unfolded ? "max-md:absolute max-md:inset-0 max-md:z-20" : "max-md:border-b",
+        !unfolded && items.every((item) => item.id === current) && "max-md:hidden",
       )}
     >
       <div className="flex h-10 shrink-0 items-center px-2 md:hidden">
         <Button look="quiet" aria-expanded={unfolded} className="me-auto" onClick={() => setUnfolded(!unfolded)}>
           <span className="text-ink">
-            {place < 0 ? `${total.toLocaleString("en")} to review` : `${place + 1} of ${total.toLocaleString("en")} to review`}
+            {place < 0
+              ? `${total.toLocaleString("en")} to review`
+              : `${place + 1} of ${total.toLocaleString("en")} to review`}
           </span>
           <ChevronDown className={clsx(unfolded && "rotate-180")} />
         </Button>
-        <Button look="quiet" className="w-11" aria-label="Previous card" disabled={place <= 0} onClick={() => onStep(-1)}>
+        <Button
+          look="quiet"
+          className="w-11"
+          aria-label="Previous card"
+          disabled={place <= 0}
+          onClick={() => onStep(-1)}
+        >
           <ChevronLeft />
         </Button>
-        <Button look="quiet" className="w-11" aria-label="Next card" disabled={place === items.length - 1} onClick={() => onStep(1)}>
+        <Button
+          look="quiet"
+          className="w-11"
+          aria-label="Next card"
+          disabled={place === items.length - 1}
+          onClick={() => onStep(1)}
+        >
           <ChevronRight />
         </Button>
       </div>
@@ -77,7 +91,7 @@ export function Queue({ items, total, current, onDecided, onStep }: QueueProps):
               <span dir="auto" className="wrap-anywhere line-clamp-2 font-medium">
                 {item.title}
               </span>
-<BoardName slug={item.board} />
+              <BoardName slug={item.board} />
               <span className="flex items-center gap-1.5 pe-5 text-muted text-xs">
                 {item.holds_up > 0 && <Badge tone="accent">Holds up {plural(item.holds_up, "card")}</Badge>}
                 <span title={item.risks.join(". ")} className="truncate">
@@ -113,7 +127,13 @@ export function Queue({ items, total, current, onDecided, onStep }: QueueProps):
 
 function BoardName({ slug }: { slug: string }): ReactNode {
   const name = useBoardName(slug);
-  return name && <span className="truncate text-muted text-xs"><bdi>{name}</bdi></span>;
+  return (
+    name && (
+      <span className="truncate text-muted text-xs">
+        <bdi>{name}</bdi>
+      </span>
+    )
+  );
 }
 
 function reveal(element: HTMLElement | null): void {

@@ -35,7 +35,11 @@ export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): 
               {task.title}
             </h2>
             <p className="mt-1 text-muted">
-{board && <><bdi>{board}</bdi> · </>}
+              {board && (
+                <>
+                  <bdi>{board}</bdi> ·{" "}
+                </>
+              )}
               Asked by <bdi>{task.created_by}</bdi> ·{" "}
               <Link href={cardPath(task)} className="link">
                 Open the card

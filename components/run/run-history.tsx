@@ -3,14 +3,14 @@
 import { Activity } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useOptimistic, useTransition } from "react";
+import { useBoardName } from "@/components/card/board-name";
 import { useSeeded } from "@/components/data/operations";
 import { useBoards, useFleet } from "@/components/data/session";
-import { useBoardName } from "@/components/card/board-name";
 import { cardPath } from "@/components/shell/paths";
 import { Age } from "@/components/ui/age";
 import { useInteractive } from "@/components/ui/button";
-import { SelectField, TextField } from "@/components/ui/fields";
 import { buttonClass } from "@/components/ui/button-class";
+import { SelectField, TextField } from "@/components/ui/fields";
 import { Empty, Page, Rows } from "@/components/ui/layout";
 import { Link, ProgressBar } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
@@ -20,15 +20,18 @@ import { OUTCOME_LOOKS } from "./outcomes";
 import { Duration, OutcomeBadge } from "./run-facts";
 import { RUNS_PER_PAGE, type RunFilter, runsInput, runsPath } from "./run-filter";
 
-
 export function RunHistory({ filter }: { filter: RunFilter }): ReactNode {
   const runs = useSeeded("runs.list", runsInput(filter));
   const last = runs.length === RUNS_PER_PAGE ? runs.at(-1) : undefined;
   const narrowed = Object.values(filter).some(Boolean);
-  const clear = narrowed && <Link href="/runs" className={buttonClass("quiet")}>Clear the filters</Link>;
+  const clear = narrowed && (
+    <Link href="/runs" className={buttonClass("quiet")}>
+      Clear the filters
+    </Link>
+  );
   return (
     <Page title="Runs" actions={clear}>
-<Filters filter={filter} />
+      <Filters filter={filter} />
       {runs.length === 0 ? (
         <Empty icon={Activity} title={narrowed ? "No run matches" : "No runs yet"}>
           {narrowed
@@ -50,7 +53,10 @@ export function RunHistory({ filter }: { filter: RunFilter }): ReactNode {
   );
 }
 
-const DAYS = [["from", "From (UTC)"], ["to", "To (UTC)"]] as const;
+const DAYS = [
+  ["from", "From (UTC)"],
+  ["to", "To (UTC)"],
+] as const;
 
 /** A date field follows the address, except while a date is typed into it. */
 function follow(field: HTMLInputElement | null, day = ""): void {
@@ -132,7 +138,10 @@ function RunRow({ run }: { run: Output<"runs.list">[number] }): ReactNode {
           </span>
         )}
       </span>
-      <span className="truncate text-muted"><bdi>{run.claimed_by}</bdi>{board && <bdi className="block truncate text-xs">{board}</bdi>}</span>
+      <span className="truncate text-muted">
+        <bdi>{run.claimed_by}</bdi>
+        {board && <bdi className="block truncate text-xs">{board}</bdi>}
+      </span>
       <span>
         <OutcomeBadge run={run} />
       </span>

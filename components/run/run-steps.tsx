@@ -41,7 +41,9 @@ export function RunSteps({ run, version }: { run: RunView; version: number }): R
           {turns.map((turn) => (
             <Turn key={turn.number} turn={turn} />
           ))}
-          {partial && <p className="text-muted text-xs">The log is long, so only the calls near its end are counted.</p>}
+          {partial && (
+            <p className="text-muted text-xs">The log is long, so only the calls near its end are counted.</p>
+          )}
         </div>
       )}
       {gates.length + verdicts.length > 0 && (

@@ -66,7 +66,10 @@ export async function loadVisibleRun(ctx: Context, id: number): Promise<Run> {
   return run;
 }
 
-function visibleRuns({ actor }: Context, board?: string): ReturnType<typeof boardScope> & { card?: { tenant: string | null } } {
+function visibleRuns(
+  { actor }: Context,
+  board?: string,
+): ReturnType<typeof boardScope> & { card?: { tenant: string | null } } {
   return { ...boardScope(actor, board), ...(actor.tenant !== undefined && { card: { tenant: actor.tenant } }) };
 }
 

@@ -2,8 +2,8 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type SearchParams, single, visit } from "@/app/_server/visit";
 import { Seeded } from "@/components/data/seeded";
-import { RunHistory } from "@/components/run/run-history";
 import { RUN_PARAMS, runsInput } from "@/components/run/run-filter";
+import { RunHistory } from "@/components/run/run-history";
 
 export const metadata: Metadata = { title: "Runs" };
 
