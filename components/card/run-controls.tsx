@@ -65,7 +65,7 @@ export function RunControls({ card, onMove }: { card: CardDetails; onMove: (move
             label="Steering note"
             hideLabel
             placeholder="Steer this run with a note"
-            hint="An agent gets it with its next tool result. The note then shows as read."
+            hint="An agent gets it when it next uses one of Muster’s tools. The note then shows as read."
             data-card-key="s"
             required
           />
