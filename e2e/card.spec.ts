@@ -71,7 +71,7 @@ test("a run shows its turns and gates, takes a note, and stays stopped", async (
   await expect(activity).toContainText("test -e fixed exit 1");
   await page.getByLabel("Steering note").fill("Try the other file");
   await button(page, "Send").click();
-  await expect(activity).toContainText(/created the card.*Run 1.*failed a check.*Try the other file/);
+  await expect(activity).toContainText(/created the card.*Run 1.*failed a check.*Try the other file/s);
   await expectAccessible(page);
 
   await button(page, "Stop run 1").click();

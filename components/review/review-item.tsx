@@ -41,7 +41,7 @@ export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): 
                 </>
               )}
               Asked by <bdi>{task.created_by}</bdi> ·{" "}
-              <Link href={cardPath(task)} className="link">
+              <Link href={cardPath(task)} className="link underline">
                 Open the card
               </Link>{" "}
               {card.consequence !== "routine" && <Badge tone="warn">{card.consequence}</Badge>}{" "}
