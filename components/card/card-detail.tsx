@@ -50,6 +50,7 @@ export function CardBody({
   askedRun?: number;
   above?: ReactNode;
 }): ReactNode {
+  const { task } = card;
   const keys = useCardKeys();
   return (
     <div className="relative flex-1 overflow-y-auto">

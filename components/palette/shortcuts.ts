@@ -53,7 +53,9 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: "J", does: "Next card" },
     { keys: "K", does: "Previous card" },
     { keys: "A", does: "Approve" },
+    { keys: "M", does: "Approve and merge" },
     { keys: "C", does: "Request changes" },
+    { keys: "B", does: "Block" },
     { keys: "R", does: "Reject" },
   ],
 
