@@ -5,13 +5,9 @@ import { isComposing } from "@/components/ui/form";
 export function useCardKeys(): RefObject<HTMLElement | null> {
   const card = useRef<HTMLElement>(null);
   useEffect(() => {
-    let previous = "";
     const press = (event: KeyboardEvent): void => {
-      // G and a letter go to another page.
-      const goes = previous === "g";
-      previous = event.key;
       if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-      if (goes || isComposing(event) || !/^[a-z]$/.test(event.key)) return;
+      if (isComposing(event) || !/^[a-z]$/.test(event.key)) return;
       if (event.target instanceof Element && event.target.closest("input, textarea, select")) return;
       const layers = document.querySelectorAll("[role=dialog], [role=menu]");
       if ([...layers].some((layer) => !layer.contains(card.current))) return;

@@ -68,8 +68,8 @@ export function Queue({ items, total, current, onDecided, onStep }: QueueProps):
           <ChevronRight />
         </Button>
       </div>
-      <header className={clsx("flex min-h-9 items-center justify-between ps-4 pe-2 md:pt-2", folded)}>
-        <h1 className="font-semibold">
+      <header className={clsx("flex items-center justify-between px-2 md:min-h-9 md:ps-4 md:pt-2", folded)}>
+        <h1 className="font-semibold max-md:sr-only">
           Review <span className="font-normal text-muted">{total.toLocaleString("en")}</span>
         </h1>
         {lowRisk.length > 1 && (
