@@ -26,8 +26,9 @@ const FLOW = (["done", ...FLOW_STATUSES] as const).map(
   (status): Series => ({ ...lookOf(status), of: (day) => day.flow[status] }),
 );
 const CYCLE_TIME: Series[] = [
-  { name: "Median", colour: "var(--accent)", of: (day) => day.cycle_time.median_seconds },
   { name: "85th percentile", colour: "var(--muted)", of: (day) => day.cycle_time.p85_seconds },
+  // Last, so that it is drawn on top where the two are equal.
+  { name: "Median", colour: "var(--accent)", of: (day) => day.cycle_time.median_seconds },
 ];
 const WAITING = WAIT_STATUSES.map(
   (status): Series => ({ ...lookOf(status), of: (day) => day.waiting_seconds[status] }),
