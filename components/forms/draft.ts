@@ -67,7 +67,7 @@ export function useDraft(name: string, onRestore?: (form: HTMLFormElement, files
 function fill(form: HTMLFormElement, entries: Stored["entries"]): void {
   for (const control of form.querySelectorAll<HTMLInputElement>("input[name], textarea[name], select[name]")) {
     const values = entries.filter(([name]) => name === control.name).map(([, value]) => value);
-    if (values.length === 0) continue;
+    if (values.length === 0 || (control.type !== "checkbox" && control.value === values[0])) continue;
     if (control.type === "checkbox") control.checked = values.includes(control.value);
     else control.value = values[0] ?? "";
     // Nothing that will be sent stays folded away.
