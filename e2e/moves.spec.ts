@@ -1,0 +1,170 @@
+import type { Locator, Page } from "@playwright/test";
+import { expect, test } from "./support";
+
+const column = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+const face = (within: Page | Locator, id: string) => within.locator(`[data-movable="${id}"]`);
+const inHand = (page: Page) => page.locator("[data-in-hand]");
+
+async function middleOf(locator: Locator) {
+  const { x, y, width, height } = (await locator.boundingBox()) ?? { x: 0, y: 0, width: 0, height: 0 };
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+async function open(page: Page, query = "") {
+  await page.goto(`/boards/default${query}`);
+  await expect(page.getByRole("button", { name: "Switch between light and dark" })).toBeEnabled();
+}
+
+async function lift(page: Page, id: string) {
+  const { x, y } = await middleOf(face(page, id));
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + 12, y + 12, { steps: 3 });
+  await expect(inHand(page)).toBeVisible();
+}
+
+async function dropOn(page: Page, target: Locator) {
+  const { x, y } = await middleOf(target);
+  await page.mouse.move(x, y, { steps: 4 });
+  await expect(page.getByRole("status").filter({ hasText: /^Over / })).toContainText(
+    (await target.getAttribute("aria-label")) ?? "",
+  );
+  await page.mouse.up();
+}
+
+test("a drop shows at once, asks for a reason where one is needed, and snaps back when refused", async ({
+  muster,
+  pageFor,
+}) => {
+  const parent = await muster.addCard({ title: "The parent", triage: true });
+  const child = await muster.addCard({ title: "The child", parents: [parent.id] });
+  const page = await pageFor(await muster.addPerson("min", "orchestrator"));
+  await open(page);
+
+  let answer = () => {};
+  const answered = new Promise<void>((resolve) => {
+    answer = resolve;
+  });
+  await page.route("**/boards/default", async (route) => answered.then(() => route.continue()));
+  await lift(page, parent.id);
+  await expect(column(page, "Done")).toHaveCSS("opacity", "0.35");
+  await expect(column(page, "Ready")).toHaveCSS("opacity", "1");
+  await dropOn(page, column(page, "Ready"));
+  await expect(face(column(page, "Ready"), parent.id)).toBeVisible();
+  expect(await muster.status(parent.id)).toBe("triage");
+  answer();
+  await expect.poll(() => muster.status(parent.id)).toBe("ready");
+
+  await lift(page, parent.id);
+  await dropOn(page, column(page, "Blocked"));
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await expect(face(column(page, "Ready"), parent.id)).toBeVisible();
+  await lift(page, parent.id);
+  await dropOn(page, column(page, "Blocked"));
+  await page.getByLabel("What stands in the way").fill("No budget yet");
+  await page.getByRole("button", { name: "Block", exact: true }).click();
+  await expect(face(column(page, "Blocked"), parent.id)).toContainText("No budget yet");
+
+  await lift(page, child.id);
+  await dropOn(page, column(page, "Ready"));
+  await expect(page.getByText("It waits for “The parent”")).toBeVisible();
+  await expect(face(column(page, "Todo"), child.id)).toBeVisible();
+  await page.getByRole("link", { name: `Open ${parent.id}` }).click();
+  await expect(page.getByRole("heading", { level: 1, name: "The parent" })).toBeVisible();
+});
+
+test("a drop that only the server can refuse snaps back too", async ({ muster, pageFor }) => {
+  const { id } = await muster.addCard();
+  const page = await pageFor(await muster.addPerson("min", "orchestrator"));
+  await open(page);
+  await page.route("**/boards/default", async (route) => {
+    await muster.call("cards.block", { id, reason: "Got there first" });
+    await route.continue();
+  });
+
+  await lift(page, id);
+  await dropOn(page, column(page, "Triage"));
+
+  await expect(page.getByText("has moved from ready to blocked meanwhile")).toBeVisible();
+  await expect(face(column(page, "Blocked"), id)).toBeVisible();
+  await expect(face(column(page, "Triage"), id)).toHaveCount(0);
+});
+
+test("a reviewer's drop on Done shows the hand-off before it approves", async ({ muster, pageFor }) => {
+  const { id } = await muster.addCard();
+  await muster.call("cards.requestReview", { id, summary: "All twelve rows match" });
+  const page = await pageFor(await muster.addPerson("young", "reviewer"));
+  await open(page);
+
+  await lift(page, id);
+  await dropOn(page, column(page, "Done"));
+  await expect(page.getByRole("dialog")).toContainText("All twelve rows match");
+  await page.getByRole("button", { name: "Approve", exact: true }).click();
+
+  await expect.poll(() => muster.status(id)).toBe("done");
+});
+
+test("the keyboard selects cards and carries them to a column", async ({ muster, pageFor }) => {
+  const cards = [await muster.addCard({ triage: true }), await muster.addCard({ triage: true })];
+  const left = await muster.addCard({ triage: true });
+  const page = await pageFor(await muster.addPerson("min", "orchestrator"));
+  await open(page);
+
+  for (const { id } of cards) await face(page, id).getByRole("link").press("x");
+  await expect(page.getByText("2 selected")).toBeVisible();
+  await page.keyboard.press("Space");
+  await expect(page.getByText("Over Triage.")).toBeAttached();
+  await page.keyboard.press("ArrowRight");
+  await expect(page.getByText("Over Ready.")).toBeAttached();
+  await page.keyboard.press("Space");
+
+  for (const { id } of cards) await expect.poll(() => muster.status(id)).toBe("ready");
+  await expect(face(column(page, "Ready"), cards[1].id).getByRole("link")).toBeFocused();
+  expect(await muster.status(left.id)).toBe("triage");
+});
+
+test("a range of cards is assigned and archived together", async ({ muster, pageFor }) => {
+  await muster.call("lanes.add", { name: "desk", kind: "manual" });
+  const ids: string[] = [];
+  for (let count = 0; count < 3; count++) ids.push((await muster.addCard()).id);
+  const page = await pageFor(await muster.addPerson("min", "orchestrator"));
+  const selectAll = async () => {
+    await face(page, ids[0]).hover();
+    await page.getByLabel(`Select ${ids[0]}`).check();
+    await face(page, ids[2]).click({ modifiers: ["Shift"] });
+  };
+  const bar = column(page, "Selected cards");
+  await open(page);
+
+  await selectAll();
+  await bar.getByRole("button", { name: "Assign" }).click();
+  await page.getByRole("dialog").getByLabel("To").selectOption("desk");
+  await page.getByRole("dialog").getByRole("button", { name: "Assign" }).click();
+  await expect(face(page, ids[1])).toContainText("desk");
+  await expect(bar).toHaveCount(0);
+  await selectAll();
+  await bar.getByRole("button", { name: "Move to" }).click();
+  await page.getByRole("menuitem", { name: "Archived" }).click();
+  await page.getByRole("dialog", { name: "Archive 3 cards" }).getByRole("button", { name: "Archive" }).click();
+
+  for (const id of ids) await expect.poll(() => muster.status(id)).toBe("archived");
+});
+
+test("a finger holds a card, and drops it on the tray", async ({ muster, pageFor }) => {
+  const { id } = await muster.addCard({ triage: true });
+  const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+  const page = await pageFor(await muster.addPerson("min", "orchestrator"), phone);
+  await open(page);
+  const screen = await page.context().newCDPSession(page);
+  const touch = (type: "touchStart" | "touchMove" | "touchEnd", ...touchPoints: { x: number; y: number }[]) =>
+    screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+
+  await touch("touchStart", await middleOf(face(page, id)));
+  const ready = column(page, "Drop on a column").getByText("Ready");
+  await expect(ready).toBeVisible();
+  await touch("touchMove", await middleOf(ready));
+  await expect(page.getByText("Over Ready.")).toBeAttached();
+  await touch("touchEnd");
+
+  await expect.poll(() => muster.status(id)).toBe("ready");
+});
