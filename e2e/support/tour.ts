@@ -1,0 +1,62 @@
+import type { Install, Person } from "./install";
+
+/** Would run, load or link if any page took it for markup. */
+export const MARKUP =
+  '<img src=x onerror="window.ran=1"><script>window.ran=1</script> [go](javascript:window.ran=1) <a href="javascript:window.ran=1">go</a>';
+
+const RIGHT_TO_LEFT = "مراجعة تقرير المبيعات للربع الثالث (Q3) قبل إرساله إلى مجلس الإدارة";
+const LONG = `Reconcile the ledger of ${"every-regional-warehouse-".repeat(4)}against the bank, ${"and explain each difference, ".repeat(8)}`;
+
+const BOARD = "/boards/default";
+const SETTINGS = ["boards", "lanes", "gates", "forms", "models", "network", "people", "account"];
+
+/** Every page that a new install has. */
+export const PAGES = [
+  BOARD,
+  `${BOARD}?view=list`,
+  `${BOARD}?group=lane`,
+  `${BOARD}/graph`,
+  `${BOARD}/new`,
+  "/review",
+  "/inbox",
+  "/requests",
+  "/runs",
+  "/fleet",
+  "/insights",
+  "/search?q=ledger",
+  ...SETTINGS.map((section) => `/settings/${section}`),
+  "/nothing-here",
+];
+
+/** Puts awkward text in every field that takes text, and returns the pages that this adds. */
+export async function fill(muster: Install, admin: Person): Promise<string[]> {
+  const env = { TEXT: MARKUP };
+  const command = `echo "$TEXT"; echo "$TEXT" > page.html; echo "$TEXT" > notes.md
+muster request-review "$MUSTER_CARD" --summary "$TEXT" --artifact page.html --artifact notes.md`;
+  await muster.call("lanes.add", { name: "writer", description: MARKUP, command, env });
+  await muster.call("lanes.add", { name: "builder", command: 'echo "→ read: $TEXT"; sleep 600', env });
+  await muster.call("lanes.add", { name: "desk", kind: "manual", description: RIGHT_TO_LEFT });
+  await muster.call("gates.add", { name: "tests", description: MARKUP, command: 'echo "$TEXT"' });
+  await muster.call("boards.update", { board: "default", description: MARKUP });
+  await muster.call("boards.create", { slug: "other", name: MARKUP.slice(0, 60) });
+  const fields = [
+    { label: MARKUP.slice(0, 60), type: "choice" as const, help: MARKUP, options: [RIGHT_TO_LEFT, "<b>"] },
+  ];
+  await muster.call("forms.add", { name: "bug", board: "default", title: MARKUP.slice(0, 60), fields });
+
+  const add = (input: Parameters<Install["addCard"]>[0]) => muster.addCard(input, admin.token);
+  const reviewed = await add({ title: MARKUP, body: MARKUP, tenant: "<b>acme", assignee: "writer", gates: ["tests"] });
+  const running = await add({ title: RIGHT_TO_LEFT, body: RIGHT_TO_LEFT, assignee: "builder", priority: 2 });
+  const held = await add({ title: LONG, assignee: "desk", initial_status: "blocked", block_reason: MARKUP });
+  await add({ title: "Publish the ledger", parents: [held.id, reviewed.id], assignee: "writer" });
+  await add({ title: "주간 회의록 정리", triage: true });
+  await add({ title: "Rotate the keys", assignee: "nobody", priority: 1 });
+  await muster.call("cards.schedule", { id: (await add({ title: "Renew the domain" })).id, wake_in: "3d" });
+  for (const title of [LONG, RIGHT_TO_LEFT, "Count the stock"]) {
+    const { id } = await add({ title, assignee: "desk" });
+    await muster.call("cards.claim", { id });
+    await muster.call("cards.complete", { id, summary: MARKUP, metadata: { [MARKUP]: MARKUP }, force: true });
+  }
+  await muster.call("cards.comment", { id: running.id, body: `@${admin.name} ${MARKUP}`, author: "<i>me" });
+  return [...[reviewed, running, held].map(({ id }) => `${BOARD}/cards/${id}`), "/forms/bug"];
+}
