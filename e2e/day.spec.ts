@@ -50,7 +50,7 @@ test("a day of a teammate, an orchestrator with only a keyboard, and a reviewer 
   });
 
   await test.step("the teammate answers the worker's question", async () => {
-    await expect(mate.getByText("Which year?")).toBeVisible();
+    await expect(mate.getByText("Which year?", { exact: true })).toBeVisible();
     await mate.getByLabel("Your answer").fill("Use 2029");
     await button(mate, "Send answer").click();
   });

@@ -21,7 +21,7 @@ async function inspect(page: Page, path: string, state: string) {
   expect(await page.evaluate(() => "ran" in window), path).toBe(false);
   for (const screen of [DESK, ...OTHER_SCREENS]) {
     await page.setViewportSize(screen);
-    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), path).toBe(screen.width);
+    expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(screen.width);
     const name = `${state}${path.replace(/\W+/g, "-")}-${screen.width}.png`;
     if (process.env.MUSTER_SHOTS) await page.screenshot({ path: join(process.env.MUSTER_SHOTS, name) });
   }

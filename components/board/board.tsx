@@ -29,7 +29,7 @@ export function Board({ slug }: { slug: string }): ReactNode {
           This board is paused: <bdi>{board.pause.reason}</bdi>
         </Banner>
       )}
-      <div className="flex min-h-10 shrink-0 items-center gap-x-4 px-4 py-1">
+      <div className="flex min-h-10 shrink-0 items-center gap-x-4 px-4 py-1 max-sm:flex-wrap">
         <FleetStrip board={slug} />
         <p
           dir="auto"
@@ -38,7 +38,7 @@ export function Board({ slug }: { slug: string }): ReactNode {
         >
           {board.description}
         </p>
-        <div className="-me-2 ms-auto flex gap-1">
+        <div className="-me-2 flex gap-1 max-sm:-ms-2.5 max-sm:flex-wrap sm:ms-auto">
           {board.sample && !board.archived && <RemoveSampleButton />}
           {!board.archived && <BoardActions board={slug} />}
           {!board.archived && <PauseButton scope={{ board: slug }} what="this board" pause={board.pause} />}

@@ -44,7 +44,7 @@ export function FleetStrip({ board }: { board?: string }): ReactNode {
         </span>
       )}
       {here && (
-        <span title="Since 00:00 UTC" className="whitespace-nowrap tabular-nums">
+        <span title="Since 00:00 UTC" className="whitespace-nowrap tabular-nums max-sm:hidden">
           Today: {formatSpend(here.spend_today)}
         </span>
       )}

@@ -13,7 +13,7 @@ export async function expectAccessible(page: Page): Promise<void> {
     const serious = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
       .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)} ${node.failureSummary}`));
-    expect(serious, `${page.url()}, ${colorScheme}`).toEqual([]);
+    expect.soft(serious, `${page.url()}, ${colorScheme}`).toEqual([]);
   }
   await page.emulateMedia({ colorScheme: "light", reducedMotion: null });
 }
