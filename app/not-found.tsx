@@ -1,1 +1,10 @@
-export { NotFound as default } from "@/components/shell/not-found";
+import type { ReactNode } from "react";
+import { NotFound } from "@/components/shell/not-found";
+
+export default function NotFoundPage(): ReactNode {
+  return (
+    <main className="flex min-h-dvh">
+      <NotFound />
+    </main>
+  );
+}

@@ -92,9 +92,7 @@ test("a day of a teammate, an orchestrator with only a keyboard, and a reviewer 
     await reviewer.getByRole("dialog").getByRole("textbox").fill("Add the totals");
     await button(reviewer.getByRole("dialog"), "Request changes").tap();
     await expect(reviewer.getByRole("dialog")).toHaveCount(0);
-    await expect
-      .poll(async () => (await muster.call("runs.list", { outcome: "review_requested" })).length)
-      .toBe(2);
+    await expect.poll(async () => (await muster.call("runs.list", { outcome: "review_requested" })).length).toBe(2);
     await reviewer.reload();
     await expect(reviewer.getByText("Total: 42")).toBeVisible();
     await button(reviewer, "Approve").tap();

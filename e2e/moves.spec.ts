@@ -23,11 +23,11 @@ async function lift(page: Page, id: string) {
   await expect(inHand(page)).toBeVisible();
 }
 
-async function dropOn(page: Page, target: Locator) {
+async function dropOn(page: Page, target: Locator, name?: string) {
   const { x, y } = await middleOf(target);
   await page.mouse.move(x, y, { steps: 4 });
   await expect(page.getByRole("status").filter({ hasText: /^Over / })).toContainText(
-    (await target.getAttribute("aria-label")) ?? "",
+    name ?? (await target.getAttribute("aria-label")) ?? "",
   );
   await page.mouse.up();
 }
@@ -148,6 +148,20 @@ test("a range of cards is assigned and archived together", async ({ muster, page
   await page.getByRole("dialog", { name: "Archive 3 cards" }).getByRole("button", { name: "Archive" }).click();
 
   for (const id of ids) await expect.poll(() => muster.status(id)).toBe("archived");
+});
+
+test("in the list, a group's rows take a drop, and so does the tray", async ({ muster, pageFor }) => {
+  const draft = await muster.addCard({ triage: true });
+  const ready = await muster.addCard();
+  const page = await pageFor(await muster.addPerson("min", "orchestrator"));
+  await open(page, "?view=list");
+
+  await lift(page, draft.id);
+  await dropOn(page, face(page, ready.id), "Ready");
+  await expect.poll(() => muster.status(draft.id)).toBe("ready");
+  await lift(page, ready.id);
+  await dropOn(page, column(page, "Drop on a column").getByText("Triage"), "Triage");
+  await expect.poll(() => muster.status(ready.id)).toBe("triage");
 });
 
 test("a finger holds a card, and drops it on the tray", async ({ muster, pageFor }) => {

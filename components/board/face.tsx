@@ -77,7 +77,7 @@ function WhyLine({ card, className }: LineProps): ReactNode {
     <span title={why.reason} className={clsx("flex items-center gap-1.5 text-xs", TONE_TEXT[toneOf(why)], className)}>
       {card.run && <Dot tone="accent" pulse />}
       <span dir="auto" className="truncate">
-        {why.reason}
+        {why.reason.replace(/\s*\n\s*/g, " · ")}
       </span>
     </span>
   );

@@ -56,12 +56,21 @@ export function List({ input, rows, counts }: LayoutProps): ReactNode {
           return (
             <li key={key} ref={measure} data-index={index} className="border-b bg-surface">
               {line?.kind === "head" && <GroupHead cell={line.cell} folded={line.folded} onFold={fold} />}
-              {line?.kind === "card" && <BoardCard card={line.card} look="row" />}
+              {line?.kind === "card" && <CardRow card={line.card} cell={line.cell} />}
               {line?.kind === "more" && <Rest input={input} cell={line.cell} last={line.last} />}
             </li>
           );
         })}
       </ul>
+    </div>
+  );
+}
+
+function CardRow({ card, cell }: { card: CardFace; cell: CellCards }): ReactNode {
+  const drop = useDropCell(cell);
+  return (
+    <div ref={drop.ref} className={drop.className}>
+      <BoardCard card={card} look="row" />
     </div>
   );
 }

@@ -5,6 +5,7 @@ import { attachmentUrl } from "@/components/data/api";
 import { AttachmentText } from "@/components/review/attachment-text";
 import { buttonClass } from "@/components/ui/button-class";
 import { Markdown } from "@/components/ui/markdown";
+import { Scroller } from "@/components/ui/scroller";
 import { formatBytes } from "@/lib/model/format";
 import type { ArtifactView } from "@/lib/model/views/history";
 
@@ -67,7 +68,8 @@ function TextPreview({ text, type }: { text: string; type: string }): ReactNode 
   if (text.includes("\0")) return <p className="text-muted">It is neither text nor an image. Download it.</p>;
   if (type.startsWith("text/markdown")) return <Markdown text={text} />;
   const tabs = type.startsWith("text/tab-separated-values");
-  if (!tabs && !type.startsWith("text/csv")) return <pre className="max-h-[70vh] overflow-auto text-xs">{text}</pre>;
+  if (!tabs && !type.startsWith("text/csv"))
+    return <Scroller className="max-h-[70vh] overflow-auto text-xs">{text}</Scroller>;
   return (
     <Suspense>
       <Table text={text} tabs={tabs} />

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { ActionButton } from "@/components/ui/button";
+import { Scroller } from "@/components/ui/scroller";
 import { useStanding } from "./standing";
 
 /** What the card's agent is waiting to be allowed, shown exactly as it asked. */
@@ -23,9 +24,9 @@ function OpenAsks({ card }: { card: CardDetails }): ReactNode {
           <ShieldQuestion className="mt-0.75 size-3.5 shrink-0 text-warn" />
           <bdi className="wrap-anywhere">{ask.title}</bdi>
         </h2>
-        <pre className="wrap-anywhere max-h-96 overflow-auto whitespace-pre-wrap rounded-md bg-sunken p-3 text-xs">
+        <Scroller className="wrap-anywhere max-h-96 overflow-auto whitespace-pre-wrap rounded-md bg-sunken p-3 text-xs">
           {readable(ask.detail)}
-        </pre>
+        </Scroller>
         <div className="flex flex-wrap items-center justify-end gap-2">
           <p className="flex-1 text-muted text-xs">The agent waits until someone answers.</p>
           {(can("route") || can("review")) && (

@@ -45,15 +45,20 @@ function Editor({ submit, close, children }: Omit<EditableProps, "shown"> & { cl
     field?.focus();
     if (field instanceof HTMLInputElement) field.select();
   }, []);
-  const leaveOnEscape = (event: KeyboardEvent): void => {
+  const handleKey = (event: KeyboardEvent): void => {
     if (event.key === "Escape" && !isComposing(event.nativeEvent)) close();
+    // A browser would open the list instead. While that is open, its keys do not come here.
+    if (event.key === "Enter" && event.target instanceof HTMLSelectElement) {
+      event.preventDefault();
+      form.current?.requestSubmit();
+    }
   };
   return (
     <Form
       ref={form}
       data-editing
       className="flex min-w-0 flex-1 flex-col gap-2"
-      onKeyDownCapture={leaveOnEscape}
+      onKeyDownCapture={handleKey}
       submit={(values, key) => submit(values, key).then(close)}
     >
       {fields}

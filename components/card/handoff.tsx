@@ -9,6 +9,7 @@ import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/layout";
 import { Markdown } from "@/components/ui/markdown";
 import { Badge, Notice } from "@/components/ui/notice";
+import { Scroller } from "@/components/ui/scroller";
 import { firstLine } from "@/lib/model/format";
 import type { CardView } from "@/lib/model/views/card";
 import type { HandoffContent, HandoffView } from "@/lib/model/views/history";
@@ -90,14 +91,18 @@ function Handoff({ handoff, task, previews, takesComments }: HandoffProps<Handof
         </h3>
         {!summary && <p className="text-muted">{isOutput ? "It printed nothing." : "It gave no summary."}</p>}
         {summary &&
-          (isOutput ? <pre className="max-h-120 overflow-auto text-xs">{summary}</pre> : <Markdown text={summary} />)}
+          (isOutput ? (
+            <Scroller className="max-h-120 overflow-auto text-xs">{summary}</Scroller>
+          ) : (
+            <Markdown text={summary} />
+          ))}
         {result && result !== summary && <Markdown text={result} />}
         {metadata && Object.keys(metadata).length > 0 && (
           <details>
             <summary className="w-fit text-muted text-xs">Metadata</summary>
-            <pre className="mt-2 max-h-80 overflow-auto rounded-md bg-sunken p-3 text-xs">
+            <Scroller className="mt-2 max-h-80 overflow-auto rounded-md bg-sunken p-3 text-xs">
               {JSON.stringify(metadata, null, 2)}
-            </pre>
+            </Scroller>
           </details>
         )}
       </section>

@@ -46,7 +46,7 @@ export function Entry({ entry, open, onToggle }: EntryProps): ReactNode {
             dir="auto"
             className={clsx(
               "max-w-full py-0.5 font-medium hover:underline",
-              open ? "wrap-anywhere relative z-1" : "truncate md:relative md:z-1",
+              open ? "wrap-anywhere relative z-1 line-clamp-3" : "truncate md:relative md:z-1",
             )}
           >
             {entry.title}

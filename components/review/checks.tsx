@@ -2,6 +2,7 @@ import { CircleCheck, CircleHelp, CircleX, ShieldAlert, ShieldCheck } from "luci
 import type { ReactNode } from "react";
 import { Command } from "@/components/ui/layout";
 import { Badge, Notice, TONE_TEXT } from "@/components/ui/notice";
+import { Scroller } from "@/components/ui/scroller";
 import type { CheckView } from "@/lib/model/checks";
 import { formatAge } from "@/lib/model/format";
 
@@ -109,7 +110,7 @@ function Gate({ gate }: { gate: NonNullable<CheckView["gate"]> }): ReactNode {
       {output.trim() !== "" && (
         <details>
           <summary className="w-fit text-muted text-xs">Output</summary>
-          <pre className="mt-1 max-h-80 overflow-auto rounded-md bg-sunken p-3 text-xs">{output}</pre>
+          <Scroller className="mt-1 max-h-80 overflow-auto rounded-md bg-sunken p-3 text-xs">{output}</Scroller>
         </details>
       )}
       {touched.length > 0 && (

@@ -1,6 +1,8 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: the rows and cells of a stored file never move.
+
 import Papa from "papaparse";
 import { type ReactNode, useMemo } from "react";
+import { Scroller } from "@/components/ui/scroller";
 
 const MAX = { rows: 500, columns: 50 };
 
@@ -17,7 +19,7 @@ export default function Table({ text, tabs }: { text: string; tabs: boolean }): 
   ].filter(Boolean);
   return (
     <>
-      <div className="max-h-[70vh] overflow-auto">
+      <Scroller as="div" className="max-h-[70vh] overflow-auto">
         <table className="w-full text-xs tabular-nums">
           <thead className="sticky top-0 bg-sunken">
             <tr>
@@ -40,7 +42,7 @@ export default function Table({ text, tabs }: { text: string; tabs: boolean }): 
             ))}
           </tbody>
         </table>
-      </div>
+      </Scroller>
       {notes.length > 0 && <p className="mt-2 text-muted text-xs">{notes.join(" ")}</p>}
     </>
   );

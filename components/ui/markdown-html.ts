@@ -22,6 +22,11 @@ rules.image = (tokens, place) =>
 // The page's own headings come first.
 rules.heading_open = (tokens, place) => `<${demote(tokens[place]?.tag)}>`;
 rules.heading_close = (tokens, place) => `</${demote(tokens[place]?.tag)}>`;
+// These scroll sideways, which by keyboard takes the focus.
+rules.table_open = () => '<table tabindex="0">';
+rules.code_block = (tokens, place) =>
+  `<pre tabindex="0"><code>${escapeHtml(tokens[place]?.content ?? "")}</code></pre>`;
+rules.fence = rules.code_block;
 
 /** The only tags in the result are the parser's own: raw HTML in the text is escaped. Null for too long a text. */
 export function markdownToHtml(text: string): string | null {

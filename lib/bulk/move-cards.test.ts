@@ -3,6 +3,7 @@ import { createWorld } from "@/lib/testing/world";
 
 test("each card makes the move that leads to the column, and is routed with it", async () => {
   const world = createWorld();
+  await world.owner.call("lanes.add", { name: "writer", kind: "manual" });
   const draft = await world.card({ triage: true });
   const held = await world.card();
   await world.owner.call("cards.block", { id: held.id, reason: "Which region?" });
@@ -51,7 +52,8 @@ test("each step keeps its own rules", async () => {
   const held = await world.card();
   await world.owner.call("cards.block", { id: held.id, reason: "Needs a look", clearer: "reviewer" });
 
-  await expect(member.call("cards.move", { ids: [own.id], assignee: "writer" })).rejects.toThrow("may not");
+  await expect(router.call("cards.move", { ids: [own.id], assignee: "tomm" })).rejects.toThrow("No lane or person");
+  await expect(member.call("cards.move", { ids: [own.id], assignee: "min" })).rejects.toThrow("may not");
   await expect(member.call("cards.move", { ids: [held.id], to: "archived" })).rejects.toMatchObject({
     code: "forbidden",
   });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import * as cards from "@/lib/cards";
 import { requirePermission, type WriteContext, write } from "@/lib/core";
+import { requireAssignee } from "@/lib/forms";
 import { describeRefusedDrop, dropMoves, isPlainMove, type PlainMove } from "@/lib/model/drops";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
@@ -81,7 +82,8 @@ function requireUnmoved(card: cards.CardRow, seen: Status | undefined): void {
 
 async function changeCard(ctx: WriteContext, id: string, input: Change): Promise<void> {
   const { to, assignee, priority, reason, wake_at } = input;
-  const { status } = await cards.loadCard(ctx, { id });
+  const { status, assignee: present } = await cards.loadCard(ctx, { id });
+  if (assignee && assignee !== present) await requireAssignee(ctx, assignee, "assignee");
   if (to !== undefined && to !== status) {
     await take(ctx, STEPS[plainMove(id, status, to)], {
       id,

@@ -14,6 +14,10 @@ function fix(
 }
 
 export function reassign({ id, status }: Suspect): FixView {
+  if (status === "blocked") {
+    const verb = `move ${id} --to ready --assignee LANE`;
+    return fix("reassign", "Reassign and release", "cards.move", { ids: [id], to: "ready" }, verb, "assignee");
+  }
   const reclaim = status === "running";
   const verb = `reassign ${id} LANE${reclaim ? " --reclaim" : ""}`;
   return fix(

@@ -1,6 +1,6 @@
 export { listSimilar } from "./hints";
 export { addForm, listForms, removeForm, showForm, updateForm } from "./manage";
 export { listRequests } from "./requests";
-export { routeCard } from "./route";
+export { requireAssignee, routeCard } from "./route";
 export { createRequest, createWithFiles, submitForm } from "./submit";
 export { addUpload } from "./uploads";

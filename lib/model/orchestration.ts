@@ -3,7 +3,7 @@ import type { ModelUsage } from "./views/orchestration";
 
 /** What becomes of a new card, in the words that every surface uses. */
 export const OUTLOOKS = {
-  starts: "starts at once",
+  starts: "starts when a slot is free",
   waits: "waits",
   held: "is held",
   paused: "starts on resume",

@@ -1,5 +1,5 @@
 import { useDroppable } from "@dnd-kit/core";
-import { useMemo } from "react";
+import { useId, useMemo } from "react";
 import { useMe } from "@/components/data/session";
 import type { Status } from "@/lib/model/statuses";
 import { planDrop, type Target } from "./plan";
@@ -25,7 +25,7 @@ export function useDropColumn(status: Status, lane?: string | null, floating = f
   const refuses = plan.kind === "refused";
   const data: DropData = { target: { status, lane }, refuses, floating };
   const { setNodeRef, isOver } = useDroppable({
-    id: JSON.stringify([status, lane, lane === undefined, floating]),
+    id: useId(),
     data,
   });
   const lit = isOver && plan.kind !== "stay" ? "ring-2 ring-accent ring-inset" : "";

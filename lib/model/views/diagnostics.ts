@@ -31,6 +31,7 @@ const fixView = z.object({
       "cards.comment",
       "cards.edit",
       "cards.link",
+      "cards.move",
       "cards.promote",
       "cards.reassign",
       "cards.reopenReview",
