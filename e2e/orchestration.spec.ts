@@ -48,7 +48,7 @@ test("an admin names a model, accepts its plan, and starts a swarm", async ({ mu
   await dialog.getByLabel("Task 1").fill("Try Kafka");
   await dialog.getByLabel("Task 2").fill("Try NATS");
   await press(dialog, "Preview");
-  await expect(dialog.getByText("starts at once")).toHaveCount(2);
+  await expect(dialog.getByText("starts when a slot is free")).toHaveCount(2);
   expect(await muster.json(["list"])).toHaveLength(3);
   await press(dialog, "Start the swarm");
   await expect.poll(async () => (await muster.json(["list", "--status", "done"])).length).toBe(7);
