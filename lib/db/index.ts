@@ -9,6 +9,7 @@ export type {
   Clock,
   Comment,
   Credential,
+  Delivery,
   Event,
   Firing,
   Form,
@@ -24,7 +25,9 @@ export type {
   Run,
   Runner,
   Spend,
+  Subscription,
   Tally,
+  Target,
 } from "./generated/prisma/client";
 export { prepareDatabase } from "./prepare";
 export { type IndexQuery, matchIndex, nextToIndex, type Phrase, storeIndexEntries, TOKEN_CHARACTERS } from "./search";
