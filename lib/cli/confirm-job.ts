@@ -1,0 +1,52 @@
+import { createInterface } from "node:readline";
+import { Refusal } from "@/lib/model/errors";
+import type { JobPlan, JobView } from "@/lib/model/views/jobs";
+import type { Session } from "./session";
+import { formatTime, indent, oneLine } from "./text";
+
+export function formatPlan({ what, when, where, next_runs, warnings }: JobPlan): string[] {
+  const entry = (label: string, text: string): string =>
+    `  ${`${label}:`.padEnd(9)}${indent(text, " ".repeat(11)).trimStart()}`;
+  return [
+    entry("What", what),
+    entry("When", when),
+    ...(next_runs.length > 0 ? [entry("Next", `${next_runs.slice(0, 3).map(formatTime).join(", ")} (your time)`)] : []),
+    entry("Where", where),
+    ...warnings.map((warning) => entry("Warning", warning)),
+  ];
+}
+
+/**
+ * Shows a plan, and says whether it is confirmed: by --yes, or by an answer on a terminal. With neither it is not, and
+ * the job is to be saved as pending. A "no" throws, so that nothing is saved.
+ */
+export async function confirmPlan(session: Session, plan: JobPlan, yes: boolean | undefined): Promise<boolean> {
+  const asks = !yes && session.io.stdin().isTTY === true;
+  // Whoever is asked must see the plan, wherever the result goes.
+  if (asks) session.print.note(formatPlan(plan).join("\n"));
+  else if (!session.options.json) await session.print.lines(formatPlan(plan));
+  if (!asks) return yes === true;
+
+  session.io.stderr.write("Schedule this? [y/N] ");
+  for await (const answer of createInterface({ input: session.io.stdin(), terminal: false })) {
+    session.io.stdin().pause();
+    if (/^y(es)?$/i.test(answer.trim())) return true;
+    break;
+  }
+  throw new Refusal("conflict", "It was not confirmed, so nothing has changed.");
+}
+
+/** Where a job stands, and for one that waits, how to confirm it. */
+export function formatStanding({ id, name, state, next_run_at, paused_reason }: JobView): string {
+  const job = `Job ${id} (${oneLine(name)})`;
+  if (state === "pending") {
+    return `${job} is not scheduled yet. A person confirms it in the inbox, or with: muster cron confirm ${id}`;
+  }
+  const next = next_run_at === null ? "" : ` Its next run is at ${formatTime(next_run_at)}.`;
+  return `${job} is ${state}${state === "paused" && paused_reason ? ` (${oneLine(paused_reason)})` : ""}.${next}`;
+}
+
+export async function reportStanding(session: Session, job: JobView): Promise<void> {
+  await session.report(job, formatStanding);
+  if (session.options.json && job.state === "pending") session.warn(formatStanding(job));
+}

@@ -1,0 +1,78 @@
+import { Cron } from "croner";
+import { messageOf } from "../errors";
+import { refuse } from "./schedule";
+import { MONTHS, monthOf, WEEKDAYS, weekdayOf } from "./words";
+
+const NICKNAMES = new Map([
+  ["@hourly", "0 * * * *"],
+  ["@daily", "0 0 * * *"],
+  ["@midnight", "0 0 * * *"],
+  ["@weekly", "0 0 * * 0"],
+  ["@monthly", "0 0 1 * *"],
+  ["@yearly", "0 0 1 1 *"],
+  ["@annually", "0 0 1 1 *"],
+]);
+
+interface Field {
+  name: string;
+  min: number;
+  max: number;
+  numberOf?: (word: string) => number | null;
+}
+
+const FIELDS: Field[] = [
+  { name: "minute", min: 0, max: 59 },
+  { name: "hour", min: 0, max: 23 },
+  { name: "day of the month", min: 1, max: 31 },
+  { name: "month", min: 1, max: MONTHS.length, numberOf: monthOf },
+  { name: "day of the week", min: 0, max: WEEKDAYS.length - 1, numberOf: weekdayOf },
+];
+
+export function looksLikeCron(text: string): boolean {
+  return /^(?:@|[\d*?][\d*?,/-]* [\d*?][\d*?,/-]*(?: |$)|[\d*?,/ -]*\*)/.test(text);
+}
+
+/** Reads five cron fields, or six with the seconds last, into the order and dialect that croner takes. */
+export function parsePattern(text: string): string {
+  if (text.startsWith("@") && !NICKNAMES.has(text)) refuse(`"${text}" is none of ${[...NICKNAMES.keys()].join(", ")}.`);
+  const parts = (NICKNAMES.get(text) ?? text).split(" ");
+  if (parts.length < 5 || parts.length > 6) {
+    refuse(`A cron pattern has five fields (minute, hour, day, month, weekday), and "${text}" has ${parts.length}.`);
+  }
+  const second = parts[5] ?? "0";
+  if (/[*,/-]/.test(second)) refuse("A job can run at most once a minute, so the sixth field, seconds, is one number.");
+  if (!/^[0-5]?\d$/.test(second)) refuse(`The sixth field is the second, from 0 to 59, and not "${second}".`);
+  const fields = FIELDS.map((field, index) => (parts[index] ?? "").split(",").map((item) => readItem(item, field)));
+  const pattern = [Number(second), ...fields].join(" ").toUpperCase();
+  try {
+    compile(pattern);
+  } catch (error) {
+    refuse(`"${text}" is not a cron pattern. ${messageOf(error).replace(/^CronPattern: /, "")}`);
+  }
+  return pattern;
+}
+
+/** Spells out what classic cron allows and croner does not: `5/15`, `22-2` and `friday`. */
+function readItem(item: string, { name, min, max, numberOf }: Field): string {
+  if (item === "") refuse(`The ${name} field has a comma too many.`);
+  if (item === "?") return "*";
+  const numeric = item.replace(/[a-z]{3,}/g, (word) => String(numberOf?.(word) ?? word));
+  const range = /^(\d+)(?:-(\d+))?(?:\/(\d+))?$/.exec(numeric);
+  if (!range) return numberOf === weekdayOf ? numeric.replace(/^l(\d)$/, "$1l") : numeric;
+  const [from, to, step] = [Number(range[1]), Number(range[2] ?? max), Number(range[3] ?? 1)];
+  const limit = numberOf === weekdayOf ? 7 : max;
+  if ([from, to].some((value) => value < min || value > limit)) {
+    refuse(`The ${name} runs from ${min} to ${limit}, so "${item}" cannot be one.`);
+  }
+  if (range[2] === undefined && range[3] === undefined) return numeric;
+  if (step === 0) refuse(`The step in "${item}" cannot be 0.`);
+  if (from <= to) return step === 1 ? `${from}-${to}` : `${from}-${to}/${step}`;
+  const size = max - min + 1;
+  const count = Math.floor((to + size - from) / step) + 1;
+  return Array.from({ length: count }, (_, index) => min + ((from - min + index * step) % size)).join(",");
+}
+
+/** Croner sees only wall times, as if they were UTC. What the clocks do is decided in next.ts. */
+export function compile(pattern: string): Cron {
+  return new Cron(pattern, { utcOffset: 0 });
+}

@@ -1,0 +1,39 @@
+import { Refusal } from "../errors";
+
+/** A schedule as it was understood. It is plain JSON, and its instants are ISO strings. */
+export type Schedule = Once | Interval | Calendar;
+
+export interface Once {
+  kind: "once";
+  zone: string;
+  at: string;
+}
+
+/** Elapsed time, whatever the clocks do. The first run is one period after `start`. */
+export interface Interval {
+  kind: "interval";
+  zone: string;
+  seconds: number;
+  start: string;
+}
+
+/** Times on the zone's wall clock. */
+export interface Calendar {
+  kind: "cron";
+  zone: string;
+  /** As croner reads them, seconds first. "At 9:00 and 17:30" takes two. */
+  patterns: string[];
+  /** For "every 3 days" and "every 2 weeks", which cron cannot say: of each `every` days, the first `length` count. */
+  cycle?: { from: string; every: number; length: number };
+  /** Set when it was given in words. */
+  words?: string;
+}
+
+export const MINUTE_MS = 60_000;
+export const DAY_MS = 86_400_000;
+/** No run lies past this. */
+export const END_OF_TIME = Date.UTC(2999, 0, 1);
+
+export function refuse(message: string): never {
+  throw new Refusal("invalid", message, { field: "schedule" });
+}
