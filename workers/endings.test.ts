@@ -53,7 +53,7 @@ test("exit 75 pauses the lane and costs the card nothing", async () => {
     task: { status: "ready", attempts: 0, consecutive_failures: 0 },
     why: { code: "paused" },
   });
-  await fleet.clock.elapse(300);
+  await fleet.sleepUntil(300);
   await fleet.reaches(id, "done");
 });
 

@@ -56,7 +56,7 @@ test("a wait for a time holds no slot, spends no turn, and survives a restart", 
   });
 
   await fleet.dispatch();
-  await fleet.clock.elapse(600);
+  await fleet.sleepUntil(600);
   expect(await fleet.released(id)).toMatchObject([{ outcome: "completed", turns: 2 }]);
   expect((await fleet.show(id)).task.goal_turns).toBe(1);
 });

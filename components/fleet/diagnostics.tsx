@@ -7,7 +7,8 @@ import { Rows, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Badge, type Tone } from "@/components/ui/notice";
 import { firstLine, plural } from "@/lib/model/format";
-import type { DiagnosedCard, DiagnosticView, Severity } from "@/lib/model/views/diagnostics";
+import type { Severity } from "@/lib/model/severities";
+import type { DiagnosedCard, DiagnosticView } from "@/lib/model/views/diagnostics";
 import { FixButton } from "./fix-button";
 
 const LOOKS: Record<Severity, [Tone, string]> = {

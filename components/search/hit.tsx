@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { STATUS_LOOKS, StatusIcon } from "@/components/ui/status";
-import { type MarkedText, SEARCH_SOURCES, type SearchHit } from "@/lib/model/views/search";
+import { SEARCH_SOURCES } from "@/lib/model/search-sources";
+import type { MarkedText, SearchHit } from "@/lib/model/views/search";
 
 /** `board` names the card's board, where more than one is in play. */
 export function Hit({ hit, board }: { hit: SearchHit; board?: string }): ReactNode {

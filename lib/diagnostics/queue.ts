@@ -1,6 +1,7 @@
 import { formatAge } from "@/lib/model/format";
+import type { Severity } from "@/lib/model/severities";
 import { addSeconds, epoch } from "@/lib/model/time";
-import type { FixView, Severity } from "@/lib/model/views/diagnostics";
+import type { FixView } from "@/lib/model/views/diagnostics";
 import type { FleetView, LaneView } from "@/lib/model/views/fleet";
 import * as fixes from "./fixes";
 import { type Finding, OPEN, type Survey } from "./survey";

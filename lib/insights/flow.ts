@@ -1,11 +1,5 @@
-import {
-  FLOW_STATUSES,
-  type FlowStatus,
-  type InsightDay,
-  type InsightsView,
-  WAIT_STATUSES,
-  type WaitStatus,
-} from "@/lib/model/views/insights";
+import { WAIT_STATUSES, type WaitStatus } from "@/lib/model/insights";
+import { FLOW_STATUSES, type FlowStatus, type InsightDay, type InsightsView } from "@/lib/model/views/insights";
 import type { History, Stay } from "./histories";
 import { contains, type Period, type Span } from "./period";
 import { spreadOf } from "./spread";

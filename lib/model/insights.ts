@@ -33,3 +33,7 @@ export function formatLaneCost({ cost_per_accepted_usd: cost, priced_usd, accept
   if (cost !== null) return formatMoney(cost);
   return priced_usd > 0 && accepted > 0 ? `At least ${formatMoney(priced_usd / accepted)}` : UNKNOWN;
 }
+
+/** Where a card waits for a person. */
+export const WAIT_STATUSES = ["review", "blocked", "triage"] as const;
+export type WaitStatus = (typeof WAIT_STATUSES)[number];

@@ -1,7 +1,7 @@
 import type { Queries } from "@/lib/db";
 import { fromJson } from "@/lib/model/json";
+import type { SearchSource } from "@/lib/model/search-sources";
 import type { Status } from "@/lib/model/statuses";
-import type { SearchSource } from "@/lib/model/views/search";
 
 export type Stage = "open" | "done" | "archived";
 

@@ -82,6 +82,7 @@ export async function historyOn(world: World) {
     ],
     [["triage", "blocked", "todo"], ({ id, by }) => by.call("cards.promote", { id, force: true })],
     [["running"], ({ id, by }) => by.call("cards.reclaim", { id })],
+    [["ready", "scheduled"], ({ id, by }) => by.call("cards.shelve", { id })],
     [
       [],
       ({ id, by, pick }) => by.call("cards.reassign", { id, assignee: pick(assignees), reclaim: pick([true, false]) }),

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
+import { CLOCK_RECORD_SECONDS } from "@/lib/model/clocks";
 import type { Input } from "@/lib/operations";
 import { processTable } from "@/lib/system/processes";
 import { createWorld, tempFolder } from "@/lib/testing/world";
@@ -41,8 +42,7 @@ export function createFleet(serverEnv: Record<string, string> = {}) {
 
     async dispatch(options: Partial<DispatcherOptions> = {}) {
       const stopping = { graceMs: 100, signal: (pid: number, signal: string) => void process.kill(pid, signal) };
-      // An interval that no other timer shares, so that a test can wait for the timer that it means.
-      const defaults = { env, cliPath: join(DIST, "muster.mjs"), stopping, intervalSeconds: 977 };
+      const defaults = { env, cliPath: join(DIST, "muster.mjs"), stopping, intervalSeconds: CLOCK_RECORD_SECONDS };
       const dispatcher = await Dispatcher.start(world.app, { ...defaults, ...options });
       const running = dispatcher.run();
       const stop = () => {
@@ -51,6 +51,13 @@ export function createFleet(serverEnv: Record<string, string> = {}) {
       };
       onTestFinished(stop);
       return { stop };
+    },
+
+    /** Moves the clock on, but the last seconds only once a loop has set its timer for that very moment. */
+    async sleepUntil(seconds: number) {
+      await world.clock.elapse(CLOCK_RECORD_SECONDS);
+      world.clock.advance(seconds - CLOCK_RECORD_SECONDS - 7);
+      await world.clock.elapse(7);
     },
 
     /** Waits until this many of the card's runs have ended and been swept. */

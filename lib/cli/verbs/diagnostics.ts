@@ -1,6 +1,7 @@
 import { type Command, Option } from "@commander-js/extra-typings";
 import { firstLine } from "@/lib/model/format";
-import { type DiagnosedCard, SEVERITIES } from "@/lib/model/views/diagnostics";
+import { SEVERITIES } from "@/lib/model/severities";
+import type { DiagnosedCard } from "@/lib/model/views/diagnostics";
 import { verb } from "../program";
 import type { Session } from "../session";
 import { oneLine } from "../text";

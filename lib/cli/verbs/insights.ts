@@ -1,7 +1,7 @@
 import type { Command } from "@commander-js/extra-typings";
 import { plural } from "@/lib/model/format";
-import { formatFirstPass, formatLaneCost, formatRework, formatSpan } from "@/lib/model/insights";
-import { type InsightsView, type Spread, WAIT_STATUSES } from "@/lib/model/views/insights";
+import { formatFirstPass, formatLaneCost, formatRework, formatSpan, WAIT_STATUSES } from "@/lib/model/insights";
+import type { InsightsView, Spread } from "@/lib/model/views/insights";
 import { atLeast } from "../options";
 import { verb } from "../program";
 import type { Session } from "../session";

@@ -1,5 +1,6 @@
 import type { Command } from "@commander-js/extra-typings";
-import { SEARCH_SOURCES, type SearchHit } from "@/lib/model/views/search";
+import { SEARCH_SOURCES } from "@/lib/model/search-sources";
+import type { SearchHit } from "@/lib/model/views/search";
 import { atLeast } from "../options";
 import { verb } from "../program";
 import type { Session } from "../session";

@@ -1,9 +1,6 @@
 import { z } from "zod";
+import { SEVERITIES } from "../severities";
 import { STATUSES } from "../statuses";
-
-/** In rising order. */
-export const SEVERITIES = ["warning", "error", "critical"] as const;
-export type Severity = (typeof SEVERITIES)[number];
 
 export const DIAGNOSTIC_KINDS = [
   "hallucinated_cards",

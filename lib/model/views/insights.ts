@@ -1,12 +1,9 @@
 import { z } from "zod";
+import { WAIT_STATUSES } from "../insights";
 
 /** The statuses of unfinished cards, from the last to the first, as a cumulative flow diagram stacks them. */
 export const FLOW_STATUSES = ["review", "blocked", "running", "ready", "scheduled", "todo", "triage"] as const;
 export type FlowStatus = (typeof FLOW_STATUSES)[number];
-
-/** Where a card waits for a person. */
-export const WAIT_STATUSES = ["review", "blocked", "triage"] as const;
-export type WaitStatus = (typeof WAIT_STATUSES)[number];
 
 const spread = z.object({
   count: z.int(),

@@ -3,9 +3,6 @@ import { STATUSES } from "../statuses";
 
 export const QUERY_CHARACTERS = 500;
 
-export const SEARCH_SOURCES = { body: "Description", comment: "Comment", handoff: "Hand-off" } as const;
-export type SearchSource = keyof typeof SEARCH_SOURCES;
-
 const markedText = z.array(z.object({ text: z.string(), match: z.boolean() })).describe("Plain text, in pieces");
 export type MarkedText = z.output<typeof markedText>;
 
