@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { tickJobs } from "@/lib/jobs";
 import { testLane } from "./support/lane-suite";
 import { peerFile } from "./support/peers";
 import { createStage, inOrder, type Peer, textOf, writeFiles } from "./support/stage";
@@ -49,6 +50,39 @@ test("gets its skills and tenant, keeps off its own board, and leaves its config
   expect(second.messages.at(-1).content).not.toContain("HERMES_KANBAN_");
   expect(config()).toBe(before);
   expect(existsSync(join(stage.home, ".hermes/kanban.db"))).toBe(false);
+});
+
+test("answers a job's prompt with its skill, in a fresh conversation each time", async () => {
+  const script = inOrder(
+    { tool: hermes.boardTool("kanban_list"), input: {} },
+    { text: "One card is open." },
+    { text: "[SILENT]" },
+  );
+  const stage = await createStage(hermes, script);
+  await stage.card({ title: "Water the plants" });
+  const work = { lane: "coder", prompt: "Sum up the board", skills: ["haiku"], model: "special", provider: "custom" };
+  const { id: job } = await stage.owner.call("jobs.create", {
+    board: "default",
+    schedule: "1h",
+    confirm: true,
+    ...work,
+  });
+  await stage.dispatch();
+  const fire = async () => {
+    stage.clock.advance(3600);
+    await tickJobs(stage.app);
+    await stage.until(async () => (await stage.owner.call("jobs.show", { job })).last?.state === "ran");
+    return stage.owner.call("jobs.output", { job });
+  };
+
+  expect(await fire()).toMatchObject({ outcome: "ok", output: "One card is open.", deliveries: [{ to: "inbox" }] });
+  expect(await fire()).toMatchObject({ outcome: "silent", deliveries: [] });
+  const [first, second, third] = stage.requests();
+  expect(first.model).toBe("special");
+  expect(textOf(first)).toMatch(/Count five, seven, five\..*Sum up the board/s);
+  expect(first.tools).not.toContain(hermes.boardTool("cronjob_manage"));
+  expect(textOf(second)).toContain("Water the plants");
+  expect(textOf(third)).not.toContain("One card is open.");
 });
 
 test.each([

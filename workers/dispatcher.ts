@@ -57,7 +57,11 @@ export class Dispatcher {
     const { once, max, board } = this.options;
     const { nextAt, ...upkeep } = await runUpkeep(this.app);
     const room = max === undefined ? undefined : Math.max(0, max - this.parts.runner.activeRuns);
-    const dispatched = await this.parts.runner.tick({ max: once && this.ticks++ > 0 ? 0 : room, board });
+    const dispatched = await this.parts.runner.tick({
+      max: once && this.ticks++ > 0 ? 0 : room,
+      board,
+      errands: !once,
+    });
     const times = [nextAt, this.parts.runner.nextAt, await this.parts.judges.tick()];
     this.nextAt = times.filter((time) => time !== null).sort((a, b) => a.getTime() - b.getTime())[0] ?? null;
     return { ...upkeep, ...dispatched };

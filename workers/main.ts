@@ -5,6 +5,7 @@ import { openApp } from "@/lib/operations";
 import { processEnvironment } from "@/lib/system/environment";
 import { Dispatcher } from "./dispatcher";
 import { startIndexer } from "./indexer";
+import { startScheduler } from "./scheduler";
 
 async function main(): Promise<void> {
   const text = { type: "string" } as const;
@@ -35,7 +36,9 @@ async function main(): Promise<void> {
   if (stopAsked || orphaned) dispatcher.stop();
   tellParent(values.once ? { type: "dispatched", report: await dispatcher.tick() } : { type: "ready" });
   const stopIndexer = values.once ? undefined : startIndexer(app);
+  const stopScheduler = values.once ? undefined : startScheduler(app);
   await dispatcher.run();
+  await stopScheduler?.();
   await stopIndexer?.();
   await app.database.close();
 }

@@ -7,9 +7,9 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { epoch } from "@/lib/model/time";
 
-const askView = z.object({
+export const askView = z.object({
   id: z.int(),
-  task_id: z.string(),
+  task_id: z.string().nullable(),
   run_id: z.int(),
   title: z.string(),
   detail: z.string().describe("The exact action"),
@@ -17,6 +17,7 @@ const askView = z.object({
   decided_by: z.string().nullable(),
   created_at: z.int(),
 });
+type AskView = z.output<typeof askView>;
 
 export async function openAsk(
   ctx: WriteContext,
@@ -38,8 +39,8 @@ export async function openAsk(
 }
 
 /** Takes a finished run's unanswered requests out of the inbox. */
-export async function closeAsks(ctx: WriteContext, cardId: string, runId: number): Promise<void> {
-  const open = await ctx.db.ask.findMany({ where: { cardId, runId, allowed: null }, select: { id: true } });
+export async function closeAsks(ctx: WriteContext, runId: number): Promise<void> {
+  const open = await ctx.db.ask.findMany({ where: { runId, allowed: null }, select: { id: true } });
   for (const { id } of open) await resolveAttention(ctx, `ask:${id}`);
 }
 
@@ -52,7 +53,7 @@ export const listAsks = read({
   async run(ctx, ref) {
     const card = await loadCard(ctx, ref);
     const asks = await ctx.db.ask.findMany({ where: { cardId: card.id }, orderBy: { id: "asc" } });
-    return asks.map((ask) => toAskView(ask, card));
+    return asks.map((ask) => toAskView(ask, ask.runId === card.currentRunId));
   },
 });
 
@@ -63,28 +64,33 @@ export const answerAsk = write({
   input: z.strictObject({ ...field.cardRef, ask_id: field.rowId, allow: z.boolean() }),
   output: askView,
   async run(ctx, { ask_id: id, allow, ...ref }) {
-    const { actor } = ctx;
-    if (actor.kind === "run" || (allow && actor.kind !== "person")) {
-      throw forbid("Only a person, with their own credential, may allow what an agent asks for.");
-    }
     const card = await loadCard(ctx, ref);
     const ask = await ctx.db.ask.findFirst({ where: { id, cardId: card.id } });
     if (!ask) throw new Refusal("not_found", `${card.id} has no request ${id}.`);
-    const { state } = toAskView(ask, card);
-    if (state !== "open") throw new Refusal("conflict", `Request ${id} is no longer open: it is ${state}.`);
-    const decided = await ctx.db.ask.update({
-      where: { id },
-      data: { allowed: allow, decidedBy: actor.name, decidedAt: ctx.now },
-    });
-    await resolveAttention(ctx, `ask:${id}`);
+    const decided = await decideAsk(ctx, ask, ask.runId === card.currentRunId, allow);
     const event = allow ? "permission_allowed" : "permission_denied";
     await noteOnCard(ctx, card, { event, payload: { ask: id, title: ask.title }, runId: ask.runId });
-    return toAskView(decided, card);
+    return decided;
   },
 });
 
-function toAskView(ask: Ask, card: Card): z.output<typeof askView> {
-  const unanswered = ask.runId === card.currentRunId ? "open" : "lapsed";
+export async function decideAsk(ctx: WriteContext, ask: Ask, runIsOpen: boolean, allow: boolean): Promise<AskView> {
+  const { actor } = ctx;
+  if (actor.kind === "run" || (allow && actor.kind !== "person")) {
+    throw forbid("Only a person, with their own credential, may allow what an agent asks for.");
+  }
+  const { id, state } = toAskView(ask, runIsOpen);
+  if (state !== "open") throw new Refusal("conflict", `Request ${id} is no longer open: it is ${state}.`);
+  const decided = await ctx.db.ask.update({
+    where: { id },
+    data: { allowed: allow, decidedBy: actor.name, decidedAt: ctx.now },
+  });
+  await resolveAttention(ctx, `ask:${id}`);
+  return toAskView(decided, runIsOpen);
+}
+
+export function toAskView(ask: Ask, runIsOpen: boolean): AskView {
+  const unanswered = runIsOpen ? "open" : "lapsed";
   return {
     id: ask.id,
     task_id: ask.cardId,

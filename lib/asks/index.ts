@@ -1,1 +1,2 @@
 export { answerAsk, closeAsks, listAsks, openAsk } from "./asks";
+export { answerRunAsk, listRunAsks, openErrandAsk } from "./errand-asks";

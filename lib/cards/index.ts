@@ -1,7 +1,7 @@
 export { archiveCard, cancelCard, hideCard } from "./archive";
 export { assignCard, reassignCard } from "./assign";
 export { holdCard, type Trip, tripBreaker } from "./block";
-export { requireNotBelowBoard, requireProvable, withGates } from "./check-choice";
+export { chooseChecks, requireNotBelowBoard, requireProvable, withGates } from "./check-choice";
 export {
   consequenceOf,
   gatesOf,
@@ -10,6 +10,7 @@ export {
   judgeIsSet,
   needsJudge,
   needsReview,
+  requireMayWaiveReview,
   storedGates,
 } from "./checks";
 export { addComment, commentOnCard, toCommentView } from "./comment";

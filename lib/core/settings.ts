@@ -10,9 +10,16 @@ interface Settings {
   model_roles: Record<string, string>;
   /** Hosts that may be fetched from although they are not public. */
   fetch_allow: string[];
+  job_defaults: { model: string | null; provider: string | null; timezone: string | null };
 }
 
-const DEFAULTS: Settings = { pause: null, host_slots: 8, model_roles: {}, fetch_allow: [] };
+const DEFAULTS: Settings = {
+  pause: null,
+  host_slots: 8,
+  model_roles: {},
+  fetch_allow: [],
+  job_defaults: { model: null, provider: null, timezone: null },
+};
 
 export async function readSetting<Key extends keyof Settings>(ctx: Context, key: Key): Promise<Settings[Key]> {
   const row = await ctx.db.setting.findUnique({ where: { key } });

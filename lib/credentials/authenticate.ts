@@ -1,5 +1,6 @@
 import type { App, Context } from "@/lib/core";
 import type { Credential, Person, Queries, Run } from "@/lib/db";
+import type { Grant } from "@/lib/errands";
 import { configOf } from "@/lib/lanes";
 import {
   type Actor,
@@ -61,6 +62,7 @@ export function personActor(person: Person, credential?: Credential): Actor {
 /** A run that a person claimed loses what they lose: its board, or the right to review. */
 async function runActor(db: Queries, run: Run, claimer: Actor | null): Promise<Actor> {
   if (run.endedAt) throw superseded(run);
+  if (run.grant !== null) return errandActor(db, run, fromJson<Grant>(run.grant));
   if (claimer && !seesBoard(claimer, run.boardSlug)) throw refuse(`${claimer.name} is no longer on this run's board.`);
   // An outside claimer picks the card, so it gains nothing from the card's lane.
   const lane = run.host && !run.outside && run.lane ? await db.lane.findUnique({ where: { name: run.lane } }) : null;
@@ -75,7 +77,25 @@ async function runActor(db: Queries, run: Run, claimer: Actor | null): Promise<A
     roles: orchestrates ? ["orchestrator"] : [],
     permissions,
     boards: [run.boardSlug],
-    run: { id: run.id, cardId: run.cardId },
+    run: { id: run.id, cardId: run.cardId, subject: run.subject },
+  };
+}
+
+/** A job or a conversation has no more than the person behind it has now. */
+async function errandActor(db: Queries, run: Run, grant: Grant): Promise<Actor> {
+  const person = grant.personId === null ? null : await db.person.findUnique({ where: { id: grant.personId } });
+  const behind = person ? personActor(person) : OWNER;
+  if (person?.disabledAt || !seesBoard(behind, run.boardSlug))
+    throw refuse(`${behind.name} is no longer on this run's board.`);
+  const permissions = grant.permissions.filter((permission) => can(behind, permission));
+  return {
+    kind: "run",
+    name: run.claimedBy,
+    key: run.claimedByKey,
+    roles: permissions.includes("route") ? ["orchestrator"] : [],
+    permissions,
+    boards: [run.boardSlug],
+    run: { id: run.id, cardId: null, subject: run.subject },
   };
 }
 

@@ -10,6 +10,7 @@ import * as field from "@/lib/model/fields";
 import { addSeconds } from "@/lib/model/time";
 import { assignmentView } from "@/lib/model/views/runner";
 import { toAssignment } from "./assignment";
+import { errandAssignment, errandSubjectOf } from "./errands";
 import { loadOwnOpenRun, loadRunner, ownRunRef } from "./ownership";
 
 export const adoptRun = write({
@@ -35,9 +36,11 @@ export const adoptRun = write({
       where: { id },
       include: { card: { include: { board: true } } },
     });
+    ctx.announce();
+    const subject = errandSubjectOf(run);
+    if (subject) return errandAssignment(ctx, subject, run);
     if (!card) throw new Error(`Run ${id} has no card`);
     const lane = await ctx.db.lane.findUnique({ where: { name: run.lane ?? "" } });
-    ctx.announce();
     return toAssignment(ctx, run, card, lane ?? { name: run.claimedBy, kind: "manual", config: "{}" }, card.board);
   },
 });

@@ -20,6 +20,7 @@ export async function toAssignment(
     : [];
   return {
     run_id: run.id,
+    subject: "card",
     marker: run.marker ?? "",
     board: board.slug,
     env: envOf(board),

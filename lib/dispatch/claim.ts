@@ -2,7 +2,7 @@ import { z } from "zod";
 import { policyOf } from "@/lib/boards";
 import { admitRun } from "@/lib/breakers";
 import { loadCard, tripBreaker } from "@/lib/cards";
-import { inReadTransaction, inWriteTransaction, read, task, type WriteContext } from "@/lib/core";
+import { type Context, inReadTransaction, inWriteTransaction, read, task, type WriteContext } from "@/lib/core";
 import type { Runner } from "@/lib/db";
 import { RUNNER_LEASE_SECONDS } from "@/lib/fleet";
 import { configOf, laneKey } from "@/lib/lanes";
@@ -12,6 +12,7 @@ import { type AssignmentView, assignmentView, dispatchView } from "@/lib/model/v
 import { openRun } from "@/lib/runs";
 import { randomHex } from "@/lib/system/random";
 import { toAssignment } from "./assignment";
+import { planErrands, startErrands } from "./errands";
 import { loadRunner, runnerRef } from "./ownership";
 import { planStarts, type Start } from "./plan";
 
@@ -41,15 +42,18 @@ export const claimForRunner = task({
   summary: "Claim as many cards as there are free slots",
   route: "POST /runners/{runner_id}/claim",
   access: ["supervise"],
-  input: runnerRef.extend(bounds),
+  input: runnerRef.extend({ ...bounds, errands: z.boolean().default(false).describe("Take the runs of jobs too") }),
   output: z.object({ assignments: z.array(assignmentView), auto_blocked: z.array(z.string()) }),
-  async run(outer, input) {
+  async run(outer, { errands, ...input }) {
     const claimed = { assignments: [] as AssignmentView[], auto_blocked: [] as string[] };
     const host = outer.actor.host ?? LOCAL_HOST;
     // Most wake-ups find nothing to start, and should not queue for the write lock to learn that.
-    if ((await inReadTransaction(outer, (ctx) => planStarts(ctx, host, input))).length === 0) return claimed;
+    const hasWork = async (ctx: Context): Promise<boolean> =>
+      (await planStarts(ctx, host, input)).length > 0 || (errands && (await planErrands(ctx, host)).length > 0);
+    if (!(await inReadTransaction(outer, hasWork))) return claimed;
     await inWriteTransaction(outer, async (ctx) => {
       const runner = await loadRunner(ctx, input.runner_id);
+      if (errands) claimed.assignments.push(...(await startErrands(ctx, runner)));
       for (const start of await planStarts(ctx, host, input)) {
         if (start.trip) {
           await tripBreaker(ctx, await loadCard(ctx, { id: start.cardId }), start.trip);

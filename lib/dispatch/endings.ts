@@ -2,15 +2,17 @@ import { z } from "zod";
 import { closeAsks } from "@/lib/asks";
 import { noteOnCard } from "@/lib/cards";
 import { clearAlert } from "@/lib/checks";
-import { write } from "@/lib/core";
+import { type WriteContext, write } from "@/lib/core";
+import { endErrandRun } from "@/lib/errands";
 import { pauseLaneAndAlert, pauseLaneUntil } from "@/lib/fleet";
 import { configOf, loadLane } from "@/lib/lanes";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { FAULTS } from "@/lib/model/outcomes";
+import { clip } from "@/lib/model/format";
+import { FAULTS, type Fault } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
 import { failRun } from "@/lib/runs";
-import { loadOwnOpenRun, loadOwnRun, ownRunRef } from "./ownership";
+import { loadOwnErrand, loadOwnOpenRun, loadOwnRun, ownRunRef } from "./ownership";
 
 const MAX_PAUSE_SECONDS = 7 * 86_400;
 
@@ -26,25 +28,33 @@ export const failRunnerRun = write({
   }),
   output: z.object({ ended: z.boolean().describe("False when a hand-off got in first: it must be settled instead") }),
   async run(ctx, { runner_id, run_id, retry_after_seconds: resetsIn, ...failure }) {
-    const { run, card, board } = await loadOwnOpenRun(ctx, { runner_id, run_id });
+    const errand = await loadOwnErrand(ctx, { runner_id, run_id });
+    const open = errand ?? (await loadOwnOpenRun(ctx, { runner_id, run_id }));
+    const { run } = open;
     if (run.submission !== null) return { ended: false };
-    if (failure.outcome === "rate_limited") {
-      const lane = await loadLane(ctx, run.lane ?? "");
-      await pauseLaneUntil(
-        ctx,
-        lane,
-        addSeconds(
-          ctx.now,
-          resetsIn ? Math.min(MAX_PAUSE_SECONDS, Math.ceil(resetsIn)) : configOf(lane).cooldown_seconds,
-        ),
-        "its provider's rate limit",
-      );
+    if (run.lane !== null) await pauseLaneIfAtFault(ctx, run.lane, failure, resetsIn);
+    if ("card" in open) await failRun(ctx, open.card, open.board, failure);
+    else {
+      const ending = { outcome: failure.outcome, error: clip(ctx.app.redactor.text(failure.error), 4000) };
+      await endErrandRun(ctx, run, ending);
+      await open.subject.failed(ctx, run, ending);
     }
-    if (failure.outcome === "unauthorized") await pauseLaneAndAlert(ctx, run.lane ?? "", failure.error);
-    await failRun(ctx, card, board, failure);
     return { ended: true };
   },
 });
+
+async function pauseLaneIfAtFault(
+  ctx: WriteContext,
+  name: string,
+  { outcome, error }: { outcome: Fault; error: string },
+  resetsIn?: number,
+): Promise<void> {
+  if (outcome === "unauthorized") await pauseLaneAndAlert(ctx, name, error);
+  if (outcome !== "rate_limited") return;
+  const lane = await loadLane(ctx, name);
+  const seconds = resetsIn ? Math.min(MAX_PAUSE_SECONDS, Math.ceil(resetsIn)) : configOf(lane).cooldown_seconds;
+  await pauseLaneUntil(ctx, lane, addSeconds(ctx.now, seconds), "its provider's rate limit");
+}
 
 export const releaseRun = write({
   summary: "Say that no process of an ended run is left, which frees its slot and its card",
@@ -57,8 +67,9 @@ export const releaseRun = write({
     if (!endedAt) throw new Refusal("conflict", `Run ${id} has not ended.`);
     if (releasedAt) return {};
     await ctx.db.run.updateMany({ where: { id }, data: { releasedAt: ctx.now, leaseExpiresAt: null } });
+    await closeAsks(ctx, id);
+    ctx.announce();
     if (cardId === null) return {};
-    await closeAsks(ctx, cardId, id);
     await clearAlert(ctx, { id });
     await ctx.db.card.updateMany({ where: { id: cardId, stoppingRunId: id }, data: { stoppingRunId: null } });
     await noteOnCard(ctx, { id: cardId, boardSlug }, { event: "released", runId: id });

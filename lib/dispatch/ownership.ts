@@ -2,8 +2,10 @@ import { z } from "zod";
 import { type CardRow, loadCard } from "@/lib/cards";
 import type { Context } from "@/lib/core";
 import type { Board, Run, Runner } from "@/lib/db";
+import type { ErrandSubject } from "@/lib/errands";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { errandSubjectOf } from "./errands";
 
 export const runnerRef = z.strictObject({ runner_id: field.label });
 export const ownRunRef = runnerRef.extend({ run_id: field.rowId });
@@ -30,4 +32,15 @@ export async function loadOwnOpenRun(ctx: Context, ref: OwnRunRef): Promise<{ ru
   if (run.endedAt || run.cardId === null) throw new Refusal("conflict", `Run ${run.id} has ended (${run.outcome}).`);
   const card = await loadCard(ctx, { id: run.cardId });
   return { run, card, board: await ctx.db.board.findUniqueOrThrow({ where: { slug: card.boardSlug } }) };
+}
+
+/** Null for a card's run, which the caller goes on to load as such. */
+export async function loadOwnErrand(
+  ctx: Context,
+  ref: OwnRunRef,
+): Promise<{ run: Run; subject: ErrandSubject } | null> {
+  const run = await loadOwnRun(ctx, ref);
+  const subject = errandSubjectOf(run);
+  if (subject && run.endedAt) throw new Refusal("conflict", `Run ${run.id} has ended (${run.outcome}).`);
+  return subject && { run, subject };
 }

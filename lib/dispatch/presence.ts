@@ -108,7 +108,7 @@ export const pollRunner = read({
       select: { id: true },
     });
     const answered = await ctx.db.ask.findMany({
-      where: { cardId: { in: runs.flatMap((run) => run.cardId ?? []) }, allowed: { not: null } },
+      where: { runId: { in: runs.map((run) => run.id) }, allowed: { not: null } },
       select: { id: true, runId: true, allowed: true },
     });
     const otherIds = runs.flatMap(({ runnerId }) => (runnerId !== null && runnerId !== runner_id ? runnerId : []));

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { openAsk } from "@/lib/asks";
+import { openAsk, openErrandAsk } from "@/lib/asks";
 import { recordUsage, warnOfCardBudgets } from "@/lib/breakers";
 import { moveCard, noteOnCard } from "@/lib/cards";
 import { inReadTransaction, task, write } from "@/lib/core";
 import { RunLog } from "@/lib/logs";
 import * as field from "@/lib/model/fields";
 import { usageReport } from "@/lib/model/views/runner";
-import { loadOwnOpenRun, loadOwnRun, ownRunRef } from "./ownership";
+import { loadOwnErrand, loadOwnOpenRun, loadOwnRun, ownRunRef } from "./ownership";
 
 export const reportSpawn = write({
   summary: "Record the process that a turn started",
@@ -61,9 +61,8 @@ export const reportUsage = write({
       },
     });
     const card = run.cardId && (await ctx.db.card.findUnique({ where: { id: run.cardId } }));
-    if (!card) return {};
-    await noteOnCard(ctx, card, { event: "usage", payload: usage, runId });
-    await recordUsage(ctx, card, run, usage);
+    if (card) await noteOnCard(ctx, card, { event: "usage", payload: usage, runId });
+    await recordUsage(ctx, card || null, run, usage);
     return {};
   },
 });
@@ -75,6 +74,11 @@ export const askForRun = write({
   input: ownRunRef.extend({ title: z.string().max(1000), detail: field.body }),
   output: z.object({ ask_id: z.int() }),
   async run(ctx, { title, detail, ...ref }) {
+    const errand = await loadOwnErrand(ctx, ref);
+    if (errand) {
+      const page = await errand.subject.brief(ctx, errand.run);
+      return { ask_id: await openErrandAsk(ctx, errand.run, page, { title, detail }) };
+    }
     const { run, card } = await loadOwnOpenRun(ctx, ref);
     return { ask_id: await openAsk(ctx, card, run.id, { title, detail }) };
   },

@@ -9,7 +9,8 @@ import { fromJson } from "@/lib/model/json";
 import { LIMITS } from "@/lib/model/limits";
 import { type ChangesView, changesView } from "@/lib/model/views/history";
 import { collectArtifacts, type Submission } from "@/lib/runs";
-import { loadOwnOpenRun, ownRunRef } from "./ownership";
+import { beginErrandChecks, settleErrand } from "./errand-turns";
+import { loadOwnErrand, loadOwnOpenRun, ownRunRef } from "./ownership";
 import { recordWorkspace } from "./turns";
 
 export const beginChecks = write({
@@ -23,6 +24,8 @@ export const beginChecks = write({
     reviewed_commit: z.string().nullable().describe("Of the last hand-off that a reviewer saw"),
   }),
   async run(ctx, { reply, ...ref }) {
+    const errand = await loadOwnErrand(ctx, ref);
+    if (errand) return beginErrandChecks(ctx, errand.subject, errand.run, reply);
     const { run, card } = await loadOwnOpenRun(ctx, ref);
     const by = { name: run.claimedBy, key: run.claimedByKey };
     const progress: Submission = {
@@ -102,6 +105,8 @@ export const settleHandoff = write({
   }),
   output: z.object({ next: z.enum(["turn", "wait", "end"]) }),
   async run(ctx, { runner_id, run_id, workspace, changes, problem, fingerprint, reply, processes, ...found }) {
+    const errand = await loadOwnErrand(ctx, { runner_id, run_id });
+    if (errand) return { next: await settleErrand(ctx, errand.subject, errand.run, { gates: found.gates, processes }) };
     const { run, board, card: loaded } = await loadOwnOpenRun(ctx, { runner_id, run_id });
     const card = workspace
       ? await recordWorkspace(ctx, loaded, run, workspace, changes?.base ?? loaded.baseCommit)

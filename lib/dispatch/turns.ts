@@ -8,10 +8,12 @@ import * as field from "@/lib/model/fields";
 import { guidanceFor, NUDGE } from "@/lib/model/guidance";
 import { fromJson } from "@/lib/model/json";
 import { isAgentKind } from "@/lib/model/lanes";
+import { turnView } from "@/lib/model/views/runner";
 import { markContextRead } from "@/lib/notices";
 import { buildContext } from "@/lib/runs";
 import { renderSkills } from "@/lib/skills";
-import { loadOwnOpenRun, ownRunRef } from "./ownership";
+import { beginErrandTurn } from "./errand-turns";
+import { loadOwnErrand, loadOwnOpenRun, ownRunRef } from "./ownership";
 
 export const beginTurn = write({
   summary: "Start a turn: get the worker's tokens, its context, and the files to lay out for it",
@@ -24,18 +26,10 @@ export const beginTurn = write({
     base: field.commit.optional().describe("The commit that a worktree's own work starts from"),
     nudge: z.boolean().default(false).describe("The last turn ended without a report"),
   }),
-  output: z.object({
-    turn: z.int(),
-    token: z.string().describe("For the worker's environment"),
-    mcp_token: z.string().describe("For the agent's connection to the board's tools"),
-    context: z.string(),
-    follow_up: z.string().nullable(),
-    resume_session: z.string().nullable(),
-    resume_cost_usd: z.number().describe("What is already recorded for that conversation"),
-    missing_skills: z.array(z.string()),
-    files: z.array(z.object({ attachment_id: z.int(), path: z.string() })),
-  }),
+  output: turnView,
   async run(ctx, { workspace, inputs, base, nudge, ...ref }) {
+    const errand = await loadOwnErrand(ctx, ref);
+    if (errand) return beginErrandTurn(ctx, errand.subject, errand.run);
     const { run, card: claimed } = await loadOwnOpenRun(ctx, ref);
     const lane = await loadLane(ctx, run.lane ?? "");
     const turn = run.turns + 1;

@@ -7,16 +7,22 @@ export interface Load {
   /** Boards and hosts count only the workers that Muster starts. */
   byBoard: Map<string, number>;
   byHost: Map<string, number>;
+  /** The scripts of jobs, which take no slot. */
+  scripts: number;
 }
 
 export async function loadInUse(ctx: Context): Promise<Load> {
   const runs = await ctx.db.run.findMany({
     where: { releasedAt: null },
-    select: { lane: true, boardSlug: true, host: true, phase: true },
+    select: { lane: true, boardSlug: true, host: true, phase: true, subject: true },
   });
-  const load: Load = { byLane: new Map(), byBoard: new Map(), byHost: new Map() };
+  const load: Load = { byLane: new Map(), byBoard: new Map(), byHost: new Map(), scripts: 0 };
   const count = (counts: Map<string, number>, key: string): unknown => counts.set(key, (counts.get(key) ?? 0) + 1);
   for (const run of runs.filter(({ phase }) => holdsSlot(phase))) {
+    if (run.subject === "job" && run.lane === null) {
+      load.scripts++;
+      continue;
+    }
     if (run.lane !== null) count(load.byLane, run.lane);
     if (run.host === null) continue;
     count(load.byBoard, run.boardSlug);

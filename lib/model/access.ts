@@ -64,7 +64,7 @@ export interface Actor {
   tenant?: string;
   personId?: number;
   credentialId?: number;
-  run?: { id: number; cardId: string | null };
+  run?: { id: number; cardId: string | null; subject: string };
   /** The host that a runner speaks for. */
   host?: string;
 }

@@ -20,6 +20,7 @@ import { CHECK_OPERATIONS } from "./areas/checks";
 import { FIND_OPERATIONS } from "./areas/find";
 import { FLEET_OPERATIONS } from "./areas/fleet";
 import { FORM_OPERATIONS } from "./areas/forms";
+import { JOB_OPERATIONS } from "./areas/jobs";
 import { LANE_SETUP_OPERATIONS } from "./areas/lane-setup";
 import { ORCHESTRATION_OPERATIONS } from "./areas/orchestration";
 import { REVIEW_OPERATIONS } from "./areas/review";
@@ -138,6 +139,7 @@ export const OPERATIONS = {
 
   ...BREAKER_OPERATIONS,
   ...CHECK_OPERATIONS,
+  ...JOB_OPERATIONS,
   ...FLEET_OPERATIONS,
   ...FORM_OPERATIONS,
   ...REVIEW_OPERATIONS,

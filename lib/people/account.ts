@@ -91,5 +91,6 @@ async function toSelfView(ctx: Context): Promise<SelfView> {
     tenant,
     card: run?.cardId ?? null,
     run_id: run?.id ?? null,
+    subject: run?.subject ?? null,
   };
 }

@@ -35,7 +35,7 @@ export function runEnvironment(
     PWD: folders.workspace,
     MUSTER_URL: host.apiUrl,
     MUSTER_BOARD: assignment.board,
-    MUSTER_CARD: card.id,
+    [`MUSTER_${assignment.subject.toUpperCase()}`]: card.id,
     MUSTER_RUN_ID: String(assignment.run_id),
     MUSTER_WORKSPACE: folders.workspace,
     MUSTER_INPUTS: folders.inputs,
@@ -45,14 +45,15 @@ export function runEnvironment(
     MUSTER_PROVIDER: card.provider,
     MUSTER_EFFORT: card.reasoning_effort,
     MUSTER_BRANCH: assignment.worktree?.branch,
-    ...(lane.config.hermes_aliases && {
-      HERMES_KANBAN_TASK: card.id,
-      HERMES_KANBAN_BOARD: assignment.board,
-      HERMES_KANBAN_RUN_ID: String(assignment.run_id),
-      HERMES_KANBAN_WORKSPACE: folders.workspace,
-      HERMES_KANBAN_BRANCH: assignment.worktree?.branch,
-      HERMES_TENANT: card.tenant,
-    }),
+    ...(lane.config.hermes_aliases &&
+      assignment.subject === "card" && {
+        HERMES_KANBAN_TASK: card.id,
+        HERMES_KANBAN_BOARD: assignment.board,
+        HERMES_KANBAN_RUN_ID: String(assignment.run_id),
+        HERMES_KANBAN_WORKSPACE: folders.workspace,
+        HERMES_KANBAN_BRANCH: assignment.worktree?.branch,
+        HERMES_TENANT: card.tenant,
+      }),
     [MARKER_VARIABLE]: assignment.marker,
   };
   return Object.fromEntries(

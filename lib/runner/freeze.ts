@@ -16,6 +16,7 @@ export async function freezeHandoff(
 ): Promise<Frozen> {
   const { host, ref, assignment } = link;
   const { workspace, worktree } = place;
+  if (assignment.subject !== "card") return { artifacts: [] };
   const artifacts = await freezeArtifacts(host.client, ref, place, wanted.artifacts);
   if (!worktree) return { artifacts, workspace, fingerprint: await fingerprintOf(workspace) };
   let frozen: FrozenChanges;

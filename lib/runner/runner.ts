@@ -48,7 +48,7 @@ export class Runner {
   }
 
   /** Reconciles, then claims. Ticks must not overlap. */
-  async tick(bounds: { max?: number; board?: string } = {}): Promise<DispatchView> {
+  async tick(bounds: { max?: number; board?: string; errands?: boolean } = {}): Promise<DispatchView> {
     const { client } = this.host;
     await this.reconcile();
     this.clearing ??= this.clearWorkspaces().finally(() => {

@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { shellQuote } from "@/lib/model/shell";
 import { writeAtomically } from "@/lib/system/files";
 import type { Home } from "@/lib/system/home";
 
@@ -7,11 +8,7 @@ import type { Home } from "@/lib/system/home";
 export function installCliShim(home: Home, cliPath: string): string {
   const folder = home.bin;
   mkdirSync(folder, { recursive: true });
-  const script = `#!/bin/sh\nMUSTER_WORKER=1 exec ${quote(process.execPath)} ${quote(cliPath)} "$@"\n`;
+  const script = `#!/bin/sh\nMUSTER_WORKER=1 exec ${shellQuote(process.execPath)} ${shellQuote(cliPath)} "$@"\n`;
   writeAtomically(join(folder, "muster"), script, 0o755);
   return folder;
-}
-
-function quote(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -12,7 +12,8 @@ const SILENT_EXIT: Failure = {
   details: { protocol_violation: true },
 };
 
-const REPLY_CHARACTERS = 60_000;
+/** All that a driver keeps of a reply, which at three bytes a character still fits in a note. */
+const REPLY_CHARACTERS = 81_000;
 
 /** Takes a run's turns. */
 export class Worker {
@@ -94,6 +95,8 @@ export class Worker {
       return null;
     }
     if ("outcome" in end) return end;
+    // Its reply is all that is wanted of it.
+    if (assignment.subject !== "card") return null;
     if (!assignment.lane.config.finish_on_exit) return assignment.card.goal_mode ? null : SILENT_EXIT;
     const { id, verifier } = assignment.card;
     const gate = "verdict" in end ? "fail" : "pass";

@@ -55,7 +55,7 @@ export const listRuns = read({
     });
     return runs.map((run) => ({
       ...toRunView({ ...run, metadata: null, summary: run.summary && clip(run.summary, 500) }),
-      title: run.card && !run.card.hiddenAt ? run.card.title : null,
+      title: run.card ? (run.card.hiddenAt ? null : run.card.title) : run.claimedBy,
     }));
   },
 });

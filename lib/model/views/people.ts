@@ -36,6 +36,7 @@ export const selfView = z.object({
   tenant: z.string().nullable(),
   card: z.string().nullable().describe("For a run's token"),
   run_id: z.int().nullable(),
+  subject: z.string().nullable().describe("What that run works on: a card or a job"),
 });
 export type SelfView = z.output<typeof selfView>;
 
@@ -45,6 +46,7 @@ export const ATTENTION_KINDS = [
   "breaker",
   "permission",
   "proposal",
+  "job",
   "mention",
   "watched",
   "assigned",

@@ -9,10 +9,14 @@ export const worktreeView = z.object({
 });
 export type WorktreeView = z.output<typeof worktreeView>;
 
+export const RUN_SUBJECTS = ["card", "job"] as const;
+export type RunSubject = (typeof RUN_SUBJECTS)[number];
+
 /** All that a runner needs to supervise one run, on a host that has no database. */
 export const assignmentView = z
   .object({
     run_id: z.int(),
+    subject: z.enum(RUN_SUBJECTS).describe("For any but a card, `card` describes that subject in a card's terms"),
     marker: z.string(),
     board: z.string(),
     env: z.record(z.string(), z.string()).describe("The board's variables"),
@@ -74,3 +78,16 @@ export const usageReport = z.strictObject({
   cost_usd: z.number().min(0).optional(),
 });
 export type UsageReport = z.output<typeof usageReport>;
+
+export const turnView = z.object({
+  turn: z.int(),
+  token: z.string().describe("For the worker's environment"),
+  mcp_token: z.string().describe("For the agent's connection to the board's tools"),
+  context: z.string(),
+  follow_up: z.string().nullable(),
+  resume_session: z.string().nullable(),
+  resume_cost_usd: z.number().describe("What is already recorded for that conversation"),
+  missing_skills: z.array(z.string()),
+  files: z.array(z.object({ attachment_id: z.int(), path: z.string() })),
+});
+export type TurnView = z.output<typeof turnView>;

@@ -1,0 +1,55 @@
+import type { WriteContext } from "@/lib/core";
+import { issueCredential } from "@/lib/credentials";
+import type { Run } from "@/lib/db";
+import type { ErrandResult, ErrandSubject } from "@/lib/errands";
+import type { GateSpec } from "@/lib/model/checks";
+import { fromJson } from "@/lib/model/json";
+import type { TurnView } from "@/lib/model/views/runner";
+import { renderSkills } from "@/lib/skills";
+
+export async function beginErrandTurn(ctx: WriteContext, subject: ErrandSubject, run: Run): Promise<TurnView> {
+  const turn = run.turns + 1;
+  await ctx.db.run.updateMany({ where: { id: run.id }, data: { turns: turn, phase: "working" } });
+  const { prompt, followUp, resumeSession } = await subject.beginTurn(ctx, run);
+  const lane = run.lane === null ? null : await ctx.db.lane.findUnique({ where: { name: run.lane } });
+  // Hermes loads skills itself, from its profile.
+  const skills = renderSkills(
+    ctx.app.home,
+    !lane || lane.kind === "hermes" ? [] : (await subject.brief(ctx, run)).skills,
+  );
+  // It cannot end its run with any token, so there is nothing to fence off.
+  const { secret: token } = await issueCredential(ctx, { kind: "run", runId: run.id });
+  return {
+    turn,
+    token,
+    mcp_token: token,
+    context: [...skills.sections, prompt].join("\n\n"),
+    follow_up: followUp,
+    resume_session: resumeSession,
+    resume_cost_usd: 0,
+    missing_skills: skills.missing,
+    files: [],
+  };
+}
+
+/** Stores the reply first, so that it survives a restart during the gates. */
+export async function beginErrandChecks(
+  ctx: WriteContext,
+  subject: ErrandSubject,
+  run: Run,
+  reply = "",
+): Promise<{ artifacts: string[]; gates: GateSpec[]; reviewed_commit: null }> {
+  const submission = run.submission ?? JSON.stringify({ reply });
+  await ctx.db.run.updateMany({ where: { id: run.id }, data: { phase: "checking", submission } });
+  return { artifacts: [], gates: await subject.gates(ctx, run), reviewed_commit: null };
+}
+
+export async function settleErrand(
+  ctx: WriteContext,
+  subject: ErrandSubject,
+  run: Run,
+  found: Omit<ErrandResult, "reply">,
+): ReturnType<ErrandSubject["settle"]> {
+  await ctx.db.run.updateMany({ where: { id: run.id }, data: { submission: null } });
+  return subject.settle(ctx, run, { ...found, reply: fromJson<{ reply: string }>(run.submission)?.reply ?? "" });
+}

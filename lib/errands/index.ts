@@ -1,0 +1,2 @@
+export { endErrandRun, type Grant, grantOf, openErrandRun } from "./runs";
+export type * from "./subject";

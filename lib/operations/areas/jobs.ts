@@ -1,0 +1,22 @@
+import * as asks from "@/lib/asks";
+import * as jobs from "@/lib/jobs";
+
+export const JOB_OPERATIONS = {
+  "jobs.list": jobs.listJobs,
+  "jobs.show": jobs.showJob,
+  "jobs.preview": jobs.previewNewJob,
+  "jobs.create": jobs.createJob,
+  "jobs.update": jobs.updateJob,
+  "jobs.confirm": jobs.confirmJob,
+  "jobs.pause": jobs.pauseJob,
+  "jobs.resume": jobs.resumeJob,
+  "jobs.run": jobs.runJobNow,
+  "jobs.stop": jobs.stopJob,
+  "jobs.remove": jobs.removeJob,
+  "jobs.firings": jobs.listFirings,
+  "jobs.output": jobs.showFiring,
+  "jobs.defaults": jobs.showJobDefaults,
+  "jobs.setDefaults": jobs.setJobDefaults,
+  "runs.asks": asks.listRunAsks,
+  "runs.answer": asks.answerRunAsk,
+} as const;
