@@ -5,6 +5,7 @@ import { openApp } from "@/lib/operations";
 import { processEnvironment } from "@/lib/system/environment";
 import { Dispatcher } from "./dispatcher";
 import { startIndexer } from "./indexer";
+import { startOutbox } from "./outbox";
 import { startScheduler } from "./scheduler";
 
 async function main(): Promise<void> {
@@ -37,9 +38,11 @@ async function main(): Promise<void> {
   tellParent(values.once ? { type: "dispatched", report: await dispatcher.tick() } : { type: "ready" });
   const stopIndexer = values.once ? undefined : startIndexer(app);
   const stopScheduler = values.once ? undefined : startScheduler(app);
+  const stopOutbox = values.once ? undefined : startOutbox(app);
   await dispatcher.run();
   await stopScheduler?.();
   await stopIndexer?.();
+  await stopOutbox?.();
   await app.database.close();
 }
 

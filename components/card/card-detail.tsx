@@ -6,6 +6,7 @@ import { useSeeded } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useBoards } from "@/components/data/session";
 import { CardDiagnostics } from "@/components/fleet/diagnostics";
+import { CardSubscriptions } from "@/components/notifications/card-subscriptions";
 import { Proposals } from "@/components/orchestration/proposals";
 import { boardPath } from "@/components/shell/paths";
 import { Link } from "@/components/ui/link";
@@ -80,6 +81,7 @@ export function CardBody({
           <Checks card={card} />
           <Links card={card} />
           <Attachments card={card} />
+          <CardSubscriptions card={card} />
         </aside>
         <Timeline card={card} askedRun={askedRun} />
       </article>

@@ -6,6 +6,7 @@ import { useOperation, usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useCan } from "@/components/data/session";
 import { ReplyForm } from "@/components/forms/reply-form";
+import { InboxNotice } from "@/components/notifications/inbox-notice";
 import { Proposals } from "@/components/orchestration/proposals";
 import { ActionButton } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
@@ -14,7 +15,7 @@ import { Markdown } from "@/components/ui/markdown";
 import { Pending } from "@/components/ui/pending";
 import { GRANTS } from "@/lib/model/budgets";
 import type { AttentionKind, AttentionView } from "@/lib/model/views/people";
-import { pathOf } from "./kinds";
+import { isClearable, pathOf } from "./kinds";
 import { Route } from "./route";
 
 interface Need {
@@ -24,6 +25,7 @@ interface Need {
 
 /** What can be done about an entry, without leaving the inbox. */
 export function Actions({ entry }: { entry: AttentionView }): ReactNode {
+  if (isClearable(entry)) return <InboxNotice entry={entry} />;
   if (entry.task_id !== null) return <CardActions entry={entry} id={entry.task_id} />;
   return (
     <>

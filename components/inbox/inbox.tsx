@@ -10,7 +10,7 @@ import { Empty, Page, Rows } from "@/components/ui/layout";
 import { Pager } from "@/components/ui/pager";
 import type { Input } from "@/lib/operations/types";
 import { Entry } from "./entry";
-import { isDismissable, keyOf, pathOf } from "./kinds";
+import { isClearable, isDismissable, keyOf, pathOf } from "./kinds";
 
 export function Inbox({ page }: { page: Input<"attention.list"> }): ReactNode {
   const { items, total } = useSeeded("attention.list", page);
@@ -46,6 +46,7 @@ export function Inbox({ page }: { page: Input<"attention.list"> }): ReactNode {
   useKey("a", act);
   useKey("o", () => entry && router.push(pathOf(entry)));
   useKey("e", () => {
+    if (entry && isClearable(entry)) perform("attention.clear", { entry: entry.id }).catch(showRefusal);
     if (entry?.task_id && isDismissable(entry)) perform("attention.dismiss", { id: entry.task_id }).catch(showRefusal);
   });
 

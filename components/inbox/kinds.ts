@@ -1,5 +1,6 @@
 import { cardPath, reviewPath } from "@/components/shell/paths";
 import type { Tone } from "@/components/ui/notice";
+import { NOTIFICATIONS_PATH } from "@/lib/model/views/notifications";
 import type { AttentionKind, AttentionView } from "@/lib/model/views/people";
 
 export const KINDS: Record<AttentionKind, [label: string, tone: Tone]> = {
@@ -16,11 +17,17 @@ export const KINDS: Record<AttentionKind, [label: string, tone: Tone]> = {
   unassigned: ["Unassigned", "neutral"],
   unroutable: ["No such lane", "danger"],
   orphaned: ["Stranded", "danger"],
+  notice: ["Notice", "neutral"],
   alert: ["Alert", "danger"],
 };
 
 export function kindsOf(entry: AttentionView): AttentionKind[] {
   return [...new Set([entry.kind, ...entry.also.map(({ kind }) => kind)])];
+}
+
+/** A delivered notice, or the alert that one was not. */
+export function isClearable({ kind, link }: AttentionView): boolean {
+  return kind === "notice" || link === NOTIFICATIONS_PATH;
 }
 
 export function isDismissable(entry: AttentionView): boolean {

@@ -6,6 +6,7 @@ export const SECTION_LABELS = {
   gates: "Gates",
   forms: "Forms",
   models: "Models",
+  notifications: "Notifications",
   network: "Network",
   people: "People",
   account: "Account",

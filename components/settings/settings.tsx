@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { useMe } from "@/components/data/session";
 import { FormSettings } from "@/components/forms/form-settings";
+import { NotificationSettings } from "@/components/notifications/settings";
 import { Page } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import type { Result } from "@/lib/model/errors";
@@ -41,6 +42,7 @@ export function Settings({
       {section === "gates" && <Gates />}
       {section === "forms" && <FormSettings />}
       {section === "models" && <Models />}
+      {section === "notifications" && <NotificationSettings />}
       {section === "network" && <NetworkSettings />}
       {section === "people" && <People />}
       {section === "account" && <Account signOut={signOut} />}

@@ -9,7 +9,7 @@ export interface Addressee {
 }
 
 /** What a person is assigned, watches or is named in is theirs alone to be reminded of. */
-const PERSONAL = ["assigned", "watched", "mention"];
+const PERSONAL = ["assigned", "watched", "mention", "notice"];
 
 /** Whether a record belongs in this person's inbox. `addressedTo` says the same to the database. */
 export function isAddressedTo(
@@ -18,6 +18,7 @@ export function isAddressedTo(
 ): boolean {
   if (record.boardSlug === null ? person.boards !== null : !seesBoard(person, record.boardSlug)) return false;
   if (record.personId === person.personId && (PERSONAL.includes(record.kind) || mayAnswer(person))) return true;
+  if (record.kind === "notice" && record.personId === null) return person.roles.includes("admin");
   if (PERSONAL.includes(record.kind)) return false;
   if (record.kind === "permission" && person.roles.includes("orchestrator")) return true;
   return person.roles.some((role) => role === "admin" || role === record.role);
@@ -30,6 +31,7 @@ export function addressedTo(person: Addressee): Prisma.AttentionWhereInput {
     OR: [
       { kind: { notIn: PERSONAL }, ...(!roles.includes("admin") && { role: { in: [...roles] } }) },
       { personId, ...(!mayAnswer(person) && { kind: { in: PERSONAL } }) },
+      ...(roles.includes("admin") ? [{ kind: "notice", personId: null }] : []),
       ...(roles.includes("orchestrator") ? [{ kind: "permission" }] : []),
     ],
   };

@@ -1,5 +1,7 @@
 import type { WriteContext } from "@/lib/core";
 import type { Card } from "@/lib/db";
+import { forwardAttention } from "@/lib/outbox";
+import { isAddressedTo } from "./address";
 import { type Need, needOf } from "./needs";
 
 const OUTDATES_PROPOSAL = ["running", "review", "done", "archived"];
@@ -35,7 +37,9 @@ export async function openAttention(
   openKey: string,
   record: Need & { title: string; boardSlug?: string; cardId?: string; link?: string },
 ): Promise<void> {
-  await ctx.db.attention.upsert({ where: { openKey }, create: { ...record, openKey, createdAt: ctx.now }, update: {} });
+  if (await ctx.db.attention.findUnique({ where: { openKey }, select: { id: true } })) return;
+  const opened = await ctx.db.attention.create({ data: { ...record, openKey, createdAt: ctx.now } });
+  await forwardAttention(ctx, opened, (person) => isAddressedTo(opened, person));
 }
 
 export async function resolveAttention(ctx: WriteContext, openKey: string): Promise<void> {

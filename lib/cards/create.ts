@@ -6,6 +6,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import type { Status } from "@/lib/model/statuses";
 import { warnedCardView } from "@/lib/model/views/card";
+import { inheritSubscriptions } from "@/lib/outbox";
 import { chooseChecks } from "./check-choice";
 import { needsJudge, requireMayWaiveReview } from "./checks";
 import { type NewCard, newCard } from "./create-input";
@@ -114,6 +115,7 @@ export async function insertCard(
   };
   await noteOnCard(ctx, card, { event: "created", payload }, status);
   await syncAttention(ctx, null, card);
+  await inheritSubscriptions(ctx, card, [...payload.parents, ...(origin ? [origin.id] : [])]);
   await addFirstWatchers(ctx, card, input.watchers, origin);
   return { card: card as CardRow, warnings };
 }

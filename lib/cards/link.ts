@@ -5,6 +5,7 @@ import * as field from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
 import { LINK_KINDS } from "@/lib/model/statuses";
 import { cardView, warnedCardView } from "@/lib/model/views/card";
+import { inheritSubscriptions } from "@/lib/outbox";
 import { reconsider } from "./dependencies";
 import { checkParent, findPath, loadLinkable } from "./link-rules";
 import { noteOnCard } from "./move";
@@ -37,6 +38,7 @@ export const linkCards = write({
       );
     else if (existing) requirePermission(ctx.actor, ["route"], "turn a dependency into a related link");
     await ctx.db.link.upsert({ where: { parentId_childId: pair }, create: { ...pair, kind }, update: { kind } });
+    if (kind === "gates") await inheritSubscriptions(ctx, card, [parentId]);
     await noteOnCard(ctx, card, { event: "linked", payload: { parent: parentId, child: card.id, kind } });
     return { ...toCardView(await reconsider(ctx, card)), warnings };
   },

@@ -1,6 +1,7 @@
 import type { WriteContext } from "@/lib/core";
 import { toJson } from "@/lib/model/json";
 import type { Status } from "@/lib/model/statuses";
+import { tellSubscribers } from "@/lib/outbox";
 
 export interface NewEvent {
   kind: string;
@@ -15,5 +16,6 @@ export async function appendEvent(ctx: WriteContext, { payload, ...event }: NewE
   await ctx.db.event.createMany({
     data: { ...event, payload: toJson(ctx.app.redactor.value(payload)), actor: ctx.actor.name, createdAt: ctx.now },
   });
+  await tellSubscribers(ctx, { ...event, payload });
   ctx.announce();
 }

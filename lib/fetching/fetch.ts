@@ -1,6 +1,6 @@
 import { lookup } from "node:dns/promises";
-import { type IncomingMessage, get as plainGet } from "node:http";
-import { get as secureGet } from "node:https";
+import { type IncomingMessage, request as plainRequest } from "node:http";
+import { request as secureRequest } from "node:https";
 import type { LookupFunction } from "node:net";
 import { isIP } from "node:net";
 import { inReadTransaction, readSetting, type TaskContext } from "@/lib/core";
@@ -62,14 +62,19 @@ export async function fetchUntrusted<Value>(
   }
 }
 
-function webUrl(text: string, base?: URL): URL {
+export function webUrl(text: string, base?: URL): URL {
   const url = URL.canParse(text, base?.href) ? new URL(text, base) : null;
   if (url?.protocol === "http:" || url?.protocol === "https:") return url;
   const subject = base ? `${base.host} redirected to something that` : "url";
   throw new Refusal("invalid", `${subject} is not an http or https URL.`, { field: "url" });
 }
 
-async function open(url: URL, allowed: readonly string[], signal: AbortSignal): Promise<IncomingMessage> {
+export async function open(
+  url: URL,
+  allowed: readonly string[],
+  signal: AbortSignal,
+  post?: { headers: Record<string, string>; body: string },
+): Promise<IncomingMessage> {
   const secure = url.protocol === "https:";
   const { hostname } = url;
   const port = Number(url.port || (secure ? 443 : 80));
@@ -94,17 +99,18 @@ async function open(url: URL, allowed: readonly string[], signal: AbortSignal): 
       (error) => done(error, []),
     );
   };
-  const headers = { "user-agent": `muster/${VERSION}`, "accept-encoding": "identity" };
+  const headers = { "user-agent": `muster/${VERSION}`, "accept-encoding": "identity", ...post?.headers };
   return new Promise((resolve, reject) => {
-    const get = secure ? secureGet : plainGet;
+    const request = secure ? secureRequest : plainRequest;
     // No shared agent: a pooled socket, or a proxy from the environment, would go round the check.
-    get(url, { agent: false, lookup: checkedLookup, headers, signal }, resolve)
+    request(url, { method: post ? "POST" : "GET", agent: false, lookup: checkedLookup, headers, signal }, resolve)
       .on("error", reject)
-      .on("close", () => reject(new Error("the connection closed without an answer")));
+      .on("close", () => reject(new Error("the connection closed without an answer")))
+      .end(post?.body);
   });
 }
 
 /** A failure to reach each of several addresses comes with no message of its own. */
-function causeOf(error: unknown): string {
+export function causeOf(error: unknown): string {
   return messageOf(error instanceof AggregateError ? error.errors[0] : error);
 }

@@ -3,6 +3,7 @@ export const CLOCKS = {
   dispatcher: { label: "Dispatcher", does: "Starts ready cards and supervises their workers" },
   judge: { label: "Judge", does: "Puts hand-offs to GitHub and to the judge's model" },
   scheduler: { label: "Scheduler", does: "Fires jobs at their due times" },
+  outbox: { label: "Outbox", does: "Sends notices, and tries again those that did not arrive" },
 } as const satisfies Record<string, { label: string; does: string }>;
 
 export type ClockName = keyof typeof CLOCKS;

@@ -22,6 +22,7 @@ import { FLEET_OPERATIONS } from "./areas/fleet";
 import { FORM_OPERATIONS } from "./areas/forms";
 import { JOB_OPERATIONS } from "./areas/jobs";
 import { LANE_SETUP_OPERATIONS } from "./areas/lane-setup";
+import { NOTIFICATION_OPERATIONS } from "./areas/notifications";
 import { ORCHESTRATION_OPERATIONS } from "./areas/orchestration";
 import { REVIEW_OPERATIONS } from "./areas/review";
 import { TOOL_OPERATIONS } from "./areas/tools";
@@ -145,6 +146,7 @@ export const OPERATIONS = {
   ...REVIEW_OPERATIONS,
   ...FIND_OPERATIONS,
   ...LANE_SETUP_OPERATIONS,
+  ...NOTIFICATION_OPERATIONS,
   ...ORCHESTRATION_OPERATIONS,
   ...TOOL_OPERATIONS,
   ...VIEW_OPERATIONS,

@@ -1,3 +1,13 @@
 export { describeAddress } from "@/lib/model/addresses";
 export { mayUseTarget, requireAddress, targetOf, whyUnreachable } from "./addresses";
 export { enqueue, type Outgoing, RETRY_SECONDS } from "./enqueue";
+export { recipientOn } from "./recipients";
+export {
+  alertKey,
+  boardSubject,
+  cardSubject,
+  forwardAttention,
+  INBOX_SUBJECT,
+  inheritSubscriptions,
+  tellSubscribers,
+} from "./subscribers";

@@ -23,6 +23,7 @@ import { logVerb } from "./log";
 import { mcpVerb } from "./mcp";
 import { modelVerbs } from "./models";
 import { moveVerbs } from "./move";
+import { notifyVerbs } from "./notify";
 import { overviewVerbs } from "./overview";
 import { pauseVerbs } from "./pause";
 import { proposalVerbs } from "./proposals";
@@ -33,6 +34,7 @@ import { searchVerb } from "./search";
 import { serverVerbs } from "./server";
 import { showVerbs } from "./show";
 import { swarmVerb } from "./swarm";
+import { targetVerbs } from "./targets";
 import { tokenVerbs } from "./tokens";
 import { upkeepVerbs } from "./upkeep";
 import { userVerbs } from "./users";
@@ -51,5 +53,6 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Checks: [checkVerbs, goalVerbs, gateVerbs, budgetVerbs],
   Review: [reviewVerbs, askVerbs],
   Watching: [overviewVerbs, fleetVerb, diagnosticsVerb, insightsVerb, eventVerbs, logVerb, watcherVerbs, viewVerbs],
+  Notifications: [notifyVerbs, targetVerbs],
   Settings: [boardVerbs, laneVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],
 };

@@ -55,6 +55,7 @@ export const ATTENTION_KINDS = [
   "unroutable",
   "orphaned",
   "alert",
+  "notice",
 ] as const;
 export type AttentionKind = (typeof ATTENTION_KINDS)[number];
 

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { visit } from "@/app/_server/visit";
 import { signOut } from "@/app/sign-in/actions";
 import { Seeded } from "@/components/data/seeded";
+import { DELIVERIES_PAGE, SUBSCRIPTIONS_PAGE } from "@/components/notifications/queries";
 import { sectionsFor } from "@/components/settings/sections";
 import { Settings } from "@/components/settings/settings";
 import { can } from "@/lib/model/access";
@@ -21,6 +22,11 @@ export default async function SettingsPage({
   if (section === "forms") await load("forms.list", {});
   if (section === "gates" || section === "forms") await load("gates.list", {});
   if (section === "models") await load("models.list", {});
+  if (section === "notifications") {
+    await load("targets.list", {});
+    await load("subscriptions.list", SUBSCRIPTIONS_PAGE);
+    await load("deliveries.list", DELIVERIES_PAGE);
+  }
   if (section === "people") await load("users.list", {});
   if (section === "account" && can(actor, "account")) await load("tokens.list", { person: actor.name });
   return (

@@ -20,6 +20,7 @@ export default async function CardPage({ params, searchParams }: Props): Promise
   const askedRun = Number(single((await searchParams).run)) || undefined;
   const run = runToShow((await load("cards.show", { board, id })).runs, askedRun);
   await load("proposals.list", { id });
+  await load("subscriptions.list", { id });
   if (run?.host) await load("runs.log", logTail(run.id));
   return (
     <Seeded seed={seed}>

@@ -1,0 +1,33 @@
+import type { ReactNode } from "react";
+import { usePerform } from "@/components/data/operations";
+import { ActionButton } from "@/components/ui/button";
+import { buttonClass } from "@/components/ui/button-class";
+import { Link } from "@/components/ui/link";
+import type { AttentionView } from "@/lib/model/views/people";
+
+/** Shown as it was written, since it may be a script's output. */
+export function InboxNotice({ entry: { id, detail, link } }: { entry: AttentionView }): ReactNode {
+  const perform = usePerform();
+  return (
+    <>
+      {detail && (
+        <div
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, and a keyboard must be able to do that.
+          tabIndex={0}
+          dir="auto"
+          className="wrap-anywhere max-h-96 overflow-y-auto whitespace-pre-wrap rounded-md bg-sunken px-3 py-2"
+        >
+          {detail}
+        </div>
+      )}
+      <div className="flex justify-end gap-2">
+        <ActionButton action={() => perform("attention.clear", { entry: id })}>Dismiss</ActionButton>
+        {link && (
+          <Link href={link} className={buttonClass("primary")}>
+            Open
+          </Link>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,4 @@
+export { Courier } from "./courier";
+export { listDeliveries, retryDelivery, testAddress } from "./deliveries";
+export { listSubscriptions, subscribe, unsubscribe } from "./subscriptions";
+export { addTarget, listTargets, removeTarget, updateTarget } from "./targets";

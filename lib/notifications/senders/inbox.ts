@@ -1,0 +1,25 @@
+import { openAttention } from "@/lib/attention";
+import { inWriteTransaction } from "@/lib/core";
+import { appendEvent } from "@/lib/events";
+import { recipientOn } from "@/lib/outbox";
+import { type Sender, SendFailure } from "./sender";
+
+export const inboxSender: Sender = {
+  send: ({ app, actor, address: { rest: name }, notice }) =>
+    inWriteTransaction({ app, actor }, async (ctx) => {
+      const named = name ? await recipientOn(ctx, { name }, notice.boardSlug) : null;
+      if (name && !named) throw new SendFailure(`${name} cannot see this board.`, { permanent: true });
+      const boardSlug = notice.boardSlug ?? undefined;
+      await openAttention(ctx, `notice:${notice.messageId}`, {
+        kind: "notice",
+        role: "admin",
+        personId: named?.personId ?? notice.personId,
+        title: notice.title,
+        detail: notice.text,
+        link: notice.link ?? undefined,
+        boardSlug,
+      });
+      await appendEvent(ctx, { kind: "notice_delivered", boardSlug });
+      return undefined;
+    }),
+};

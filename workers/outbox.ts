@@ -1,0 +1,15 @@
+import { Courier } from "@/lib/notifications";
+import type { App } from "@/lib/operations";
+import { ClockLoop } from "./clock-loop";
+
+/** Sends what is in the outbox. Returns a function that stops it. */
+export function startOutbox(app: App): () => Promise<void> {
+  const loop = new ClockLoop(app, "outbox");
+  const courier = new Courier(app, loop.wake);
+  const running = loop.run(() => courier.tick());
+  return async () => {
+    loop.stop();
+    await running;
+    await courier.stop();
+  };
+}
