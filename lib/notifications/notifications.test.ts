@@ -71,6 +71,15 @@ test("a receiver that hangs holds up no other", async () => {
   expect(readFileSync(location, "utf8")).toContain("T\n  a <b>\n*c*\n");
 });
 
+test("a notice for a target that has gone fails, and alerts once", async () => {
+  const { send, step, states, alerts } = await setUp();
+  await send("webhook:gone");
+  await send("webhook:gone");
+  await step();
+  expect(await states()).toEqual(["failed", "failed"]);
+  expect(await alerts()).toMatchObject([{ title: "Notices are not reaching the webhook gone" }]);
+});
+
 test("Slack gets escaped text in whole pieces, and its refusals are obeyed", async () => {
   const { server, send, step, states, owner } = await setUp(startSlack, "slack");
   await send("slack:C123", "<!channel>&".repeat(300));

@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import type { WriteContext } from "@/lib/core";
 import { parseAddress } from "@/lib/model/addresses";
 import { addSeconds } from "@/lib/model/time";
-import { whyUnreachable } from "./addresses";
 
 /** Long enough to outlast a weekend. */
 export const RETRY_SECONDS = 3 * 86_400;
@@ -23,26 +22,24 @@ export interface Outgoing {
   kind?: string;
 }
 
-/** Writes a delivery in the caller's transaction. One that leads nowhere is written as failed. */
+/** Writes a delivery in the caller's transaction. One that leads nowhere fails at its first try, with an alert. */
 export async function enqueue(ctx: WriteContext, outgoing: Outgoing): Promise<void> {
   const { to, title, text, link, boardSlug, cardId, personId, firingId, failure } = outgoing;
   const { redactor } = ctx.app;
   const address = parseAddress(to);
-  const error = address ? await whyUnreachable(ctx, address) : `"${to}" is not an address.`;
   await ctx.db.delivery.createMany({
     data: {
-      ...{ link, boardSlug, cardId, personId, firingId, failure, error },
+      ...{ link, boardSlug, cardId, personId, firingId, failure },
       messageId: `msg_${randomUUID().replaceAll("-", "")}`,
       to: address?.text ?? to,
       queue: address?.queue ?? to,
       kind: outgoing.kind ?? (failure ? "job.failed" : "job.output"),
       title: redactor.text(title),
       text: redactor.text(text),
-      state: error ? "failed" : "pending",
+      state: "pending",
       createdAt: ctx.now,
       nextAt: ctx.now,
       expiresAt: addSeconds(ctx.now, RETRY_SECONDS),
-      endedAt: error ? ctx.now : null,
     },
   });
   ctx.announce();

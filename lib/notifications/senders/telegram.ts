@@ -1,3 +1,4 @@
+import { Api, GrammyError, HttpError } from "grammy";
 import type { MessageEntity } from "grammy/types";
 import { postUntrusted } from "@/lib/fetching";
 import { chatOf } from "@/lib/model/addresses";
@@ -22,7 +23,6 @@ export const telegramSender: Sender = {
   // One a second in a private chat, whose id is positive; twenty a minute in a group.
   gapSeconds: ({ rest }) => (/^\d/.test(rest) ? 1 : 3),
   async send(sending, text) {
-    const { Api, GrammyError, HttpError } = await import("grammy");
     const { address, target, signal } = sending;
     const post = async (url: unknown, init?: { body?: unknown }): Promise<Response> => {
       const answer = await postUntrusted(sending, String(url), { body: String(init?.body), signal });
