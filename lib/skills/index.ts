@@ -1,1 +1,3 @@
+export { findSkillFiles, type SkillFile } from "./find";
+export { mentions, readSkill, type Skill } from "./read";
 export { renderSkills } from "./render";

@@ -3,10 +3,10 @@ import { resolve } from "node:path";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import { formatBytes } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
+import { decodeText } from "@/lib/system/decode";
 import { errorCode } from "@/lib/system/files";
 import type { Io } from "../io";
 import { usageError } from "../options";
-import { decodeText } from "./decode";
 
 export const STDIN = "-";
 

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { decodeText } from "@/lib/system/decode";
 import { createCli } from "@/lib/testing/cli";
-import { decodeText } from "./decode";
 
 const little = (text: string) => Buffer.from(text, "utf16le");
 const big = (text: string) => little(text).swap16();

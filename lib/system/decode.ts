@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { usageError } from "../options";
+import { Refusal } from "@/lib/model/errors";
 
 type Utf16 = "utf-16le" | "utf-16be";
 
@@ -8,16 +8,15 @@ const ADVICE = "Save it as UTF-8.";
 /** Text as editors and shells save it: UTF-8 or UTF-16, with or without a BOM. Line endings stay as they are. */
 export function decodeText(bytes: Buffer, source: string): string {
   const start = bytes.toString("hex", 0, 4);
-  if (start === "fffe0000" || start === "0000feff") throw usageError(`${source} is in UTF-32. ${ADVICE}`);
+  if (start === "fffe0000" || start === "0000feff") throw refuse(`${source} is in UTF-32. ${ADVICE}`);
   if (start.startsWith("fffe") || start.startsWith("feff")) {
     const text = tryDecode(bytes, start.startsWith("fffe") ? "utf-16le" : "utf-16be");
-    if (text === null) throw usageError(`${source} starts as UTF-16, but is cut off or damaged. ${ADVICE}`);
+    if (text === null) throw refuse(`${source} starts as UTF-16, but is cut off or damaged. ${ADVICE}`);
     return text;
   }
   const unmarked = unmarkedUtf16(bytes);
   if (unmarked !== null) return unmarked;
-  if (bytes.includes(0))
-    throw usageError(`${source} holds NUL bytes, so it is not text. A binary file can be attached.`);
+  if (bytes.includes(0)) throw refuse(`${source} holds NUL bytes, so it is not text. A binary file can be attached.`);
   const text = tryDecode(bytes, "utf-8");
   if (text !== null) return text;
   const line =
@@ -25,7 +24,7 @@ export function decodeText(bytes: Buffer, source: string): string {
       .toString("latin1")
       .split("\n")
       .findIndex((raw) => !isUtf8(Buffer.from(raw, "latin1"))) + 1;
-  throw usageError(
+  throw refuse(
     `${source} is not UTF-8 at line ${line}: it may be in an older encoding, such as Windows-1252. ${ADVICE}`,
   );
 }
@@ -57,4 +56,8 @@ function tryDecode(bytes: Buffer, encoding: Utf16 | "utf-8"): string | null {
   } catch {
     return null;
   }
+}
+
+function refuse(message: string): Refusal {
+  return new Refusal("invalid", message);
 }
