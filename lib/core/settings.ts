@@ -10,6 +10,8 @@ interface Settings {
   model_roles: Record<string, string>;
   /** Hosts that may be fetched from although they are not public. */
   fetch_allow: string[];
+  /** Plugins whose blueprints are not offered. */
+  disabled_plugins: string[];
   job_defaults: { model: string | null; provider: string | null; timezone: string | null };
 }
 
@@ -18,6 +20,7 @@ const DEFAULTS: Settings = {
   host_slots: 8,
   model_roles: {},
   fetch_allow: [],
+  disabled_plugins: [],
   job_defaults: { model: null, provider: null, timezone: null },
 };
 

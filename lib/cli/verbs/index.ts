@@ -1,6 +1,7 @@
 import type { Verbs } from "../program";
 import { askVerbs } from "./asks";
 import { attachmentVerbs } from "./attachments";
+import { blueprintVerb } from "./blueprint";
 import { boardVerbs } from "./boards";
 import { budgetVerbs } from "./budget";
 import { checkVerbs } from "./checks";
@@ -26,7 +27,9 @@ import { moveVerbs } from "./move";
 import { notifyVerbs } from "./notify";
 import { overviewVerbs } from "./overview";
 import { pauseVerbs } from "./pause";
+import { pluginVerbs } from "./plugins";
 import { proposalVerbs } from "./proposals";
+import { reportVerbs } from "./report";
 import { reviewVerbs } from "./review";
 import { routeVerbs } from "./route";
 import { sampleVerbs } from "./sample";
@@ -51,6 +54,7 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Orchestration: [graphVerb, swarmVerb, proposalVerbs],
   Work: [workVerbs, handoffVerbs, intentVerb, mcpVerb],
   Checks: [checkVerbs, goalVerbs, gateVerbs, budgetVerbs],
+  Blueprints: [blueprintVerb, reportVerbs, pluginVerbs],
   Review: [reviewVerbs, askVerbs],
   Watching: [overviewVerbs, fleetVerb, diagnosticsVerb, insightsVerb, eventVerbs, logVerb, watcherVerbs, viewVerbs],
   Notifications: [notifyVerbs, targetVerbs],

@@ -1,4 +1,5 @@
 import type { Tool } from "../tool";
+import { BLUEPRINT_TOOLS } from "./blueprints";
 import { CARD_TOOLS } from "./cards";
 import { CHECK_TOOLS } from "./checks";
 import { FILE_TOOLS } from "./files";
@@ -14,6 +15,7 @@ export const TOOLS: Tool[] = [
   ...CARD_TOOLS,
   ...REVIEW_TOOLS,
   ...OVERSIGHT_TOOLS,
+  ...BLUEPRINT_TOOLS,
   ...CHECK_TOOLS,
   ...PLANNING_TOOLS,
 ];

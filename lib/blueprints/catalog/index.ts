@@ -1,0 +1,8 @@
+import type { Blueprint } from "../blueprint";
+import { DAILY } from "./daily";
+import { FLEET_BLUEPRINTS } from "./fleet";
+import { HABITS } from "./habits";
+import { WATCHES } from "./watches";
+
+/** No key here has a colon, and every other blueprint's does, so none of these can be replaced. */
+export const BUILT_IN: readonly Blueprint[] = [...FLEET_BLUEPRINTS, ...DAILY, ...WATCHES, ...HABITS];

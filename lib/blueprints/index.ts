@@ -1,0 +1,3 @@
+export { findBlueprints, listBlueprints } from "./list";
+export { listPlugins, updatePlugin } from "./plugins";
+export { previewBlueprint, useBlueprint } from "./use";

@@ -1,0 +1,36 @@
+import { distance } from "fastest-levenshtein";
+import type { Blueprint } from "./blueprint";
+
+const MATCH_LIKENESS = 0.6;
+const SUGGESTION_LIKENESS = 0.4;
+const MOST_NEAR = 3;
+
+/** Tries the whole key, a prefix, a part, and then a near spelling. The first of those to find any decides. */
+export function matchName(all: Blueprint[], typed: string): { matches: Blueprint[]; suggestions: string[] } {
+  const name = typed.trim().toLowerCase();
+  const passes: ((blueprint: Blueprint) => boolean)[] = [
+    ({ key }) => key === name,
+    ({ key, title }) => [...spellings(key), ...title.toLowerCase().split(/\s+/)].some((word) => word.startsWith(name)),
+    ({ key, title, description }) => [key, title, description].some((text) => text.toLowerCase().includes(name)),
+  ];
+  const matches =
+    passes.map((pass) => all.filter(pass)).find((hits) => hits.length > 0) ??
+    nearest(all, name, MATCH_LIKENESS, spellings);
+  if (matches.length > 0) return { matches, suggestions: [] };
+  const near = nearest(all, name, SUGGESTION_LIKENESS, (key) => [...spellings(key), ...key.split(/[:-]/)]);
+  return { matches, suggestions: near.map(({ key }) => key) };
+}
+
+function spellings(key: string): string[] {
+  return [key, key.slice(key.indexOf(":") + 1)];
+}
+
+function nearest(all: Blueprint[], name: string, least: number, wordsOf: (key: string) => string[]): Blueprint[] {
+  const likeness = (word: string): number => 1 - distance(name, word) / Math.max(name.length, word.length);
+  return all
+    .map((blueprint) => ({ blueprint, score: Math.max(...wordsOf(blueprint.key).map(likeness)) }))
+    .filter(({ score }) => score >= least)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MOST_NEAR)
+    .map(({ blueprint }) => blueprint);
+}

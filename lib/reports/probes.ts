@@ -1,0 +1,83 @@
+import { type Context, inReadTransaction, type TaskContext } from "@/lib/core";
+import { listDiagnostics } from "@/lib/diagnostics";
+import { loadFleet } from "@/lib/fleet";
+import { CLOCKS } from "@/lib/model/clocks";
+import { laneState } from "@/lib/model/lane-state";
+import type { PauseView } from "@/lib/model/views/fleet";
+import { inline } from "./text";
+
+export interface Reading {
+  /** Names the thing from one probe to the next. */
+  key: string;
+  subject: string;
+  /** A change of this is news, so it holds no age or count, and does not tell busy from idle. */
+  state: string;
+  healthy: boolean;
+  /** Said with a change, and never one itself. */
+  detail?: string | null;
+}
+
+/** Runs outside any transaction, so it may ask another host. */
+export type Probe = (ctx: TaskContext, board: string) => Promise<Reading[]>;
+
+export const PROBES: readonly Probe[] = [clocks, lanes, pauses, diagnostics].map(
+  (probe) => (scope, board) => inReadTransaction(scope, (ctx) => probe(ctx, board)),
+);
+
+async function clocks(ctx: Context): Promise<Reading[]> {
+  return (await loadFleet(ctx)).clocks.map(({ name, state, error }) => {
+    const healthy = state === "working" || state === "idle";
+    return {
+      key: `clock:${name}`,
+      subject: `${CLOCKS[name].label} clock`,
+      state: healthy ? "up" : state,
+      healthy,
+      detail: error,
+    };
+  });
+}
+
+async function lanes(ctx: Context): Promise<Reading[]> {
+  const fleet = await loadFleet(ctx);
+  return fleet.lanes.map((lane) => {
+    // A pause of everything is one piece of news, not one for each lane.
+    const state = laneState(lane, { ...fleet, pause: null });
+    const healthy = state !== "paused" && state !== "stalled";
+    const subject = `Lane ${lane.name}`;
+    return {
+      key: `lane:${lane.name}`,
+      subject,
+      state: healthy ? "available" : state,
+      healthy,
+      detail: lane.pause?.reason,
+    };
+  });
+}
+
+async function pauses(ctx: Context, board: string): Promise<Reading[]> {
+  const fleet = await loadFleet(ctx);
+  const reading = (key: string, subject: string, pause?: PauseView): Reading => ({
+    key,
+    subject,
+    state: pause ? "paused" : "running",
+    healthy: !pause,
+    detail: pause?.reason,
+  });
+  return [
+    reading("pause", "All work", fleet.pause),
+    reading(`pause:${board}`, `Board ${board}`, fleet.boards.find(({ slug }) => slug === board)?.pause),
+  ];
+}
+
+async function diagnostics(ctx: Context, board: string): Promise<Reading[]> {
+  const { cards } = await listDiagnostics.run(ctx, { board, severity: "warning" });
+  return cards.flatMap((card) =>
+    card.diagnostics.map(({ kind, severity, title }) => ({
+      key: `card:${card.task_id}:${kind}`,
+      subject: `${card.task_id} ${inline(card.title, 60)} (${kind.replaceAll("_", " ")})`,
+      state: severity,
+      healthy: false,
+      detail: title,
+    })),
+  );
+}
