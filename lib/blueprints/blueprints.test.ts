@@ -130,7 +130,7 @@ test("the CLI schedules only with --yes, and an agent never does", async () => {
     stderr: expect.stringContaining("weekly-review"),
   });
 
-  const agent = await mcpOverHttp(cli.url, (await cli.claim((await cli.card()).id)).token);
+  const agent = await mcpOverHttp(cli.url, (await cli.person("olu", "orchestrator")).token);
   expect((await agent.call("blueprint_list", { name: "probe" })).blueprints).toMatchObject([{ key: "fleet-probe" }]);
   const asked = await agent.call("blueprint_request", {
     key: "fleet-probe",

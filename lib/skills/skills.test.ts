@@ -21,6 +21,7 @@ test.each([
   ["UTF-16", Buffer.from(`\uFEFF${SKILL}`, "utf16le")],
   ["big-endian UTF-16 with no BOM", Buffer.from(SKILL, "utf16le").swap16()],
   ["tabs", SKILL.replaceAll("  ", "\t")],
+  ["no-break spaces", SKILL.replaceAll(" ", "\u00A0")],
   ["a blank first line", `\n${SKILL}`],
 ])("reads a skill saved with %s", (_how, content) => {
   expect(findSkillFiles(install("news/SKILL.md", content)).map(readSkill)).toMatchObject([

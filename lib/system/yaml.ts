@@ -8,7 +8,8 @@ export function parseYaml(text: string): unknown {
   const lineCounter = new LineCounter();
   const parse = (source: string): ReturnType<typeof parseDocument> =>
     parseDocument(source, { lineCounter, prettyErrors: false });
-  const source = text.replace(/\r\n?/g, "\n");
+  // Text pasted from a web page has no-break spaces where YAML needs plain ones.
+  const source = text.replace(/\r\n?/g, "\n").replaceAll("\u00A0", " ");
   const indentsWithTabs = parseDocument(source).errors.length > 0 && /^ *\t/m.test(source);
   const document = parse(indentsWithTabs ? source.replace(/^[ \t]+/gm, expandTabs) : source);
   const fail = (offset: number, cause: string): never => {

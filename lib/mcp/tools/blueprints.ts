@@ -1,9 +1,10 @@
-import { type Tool, toolFor } from "../tool";
+import { overseers, type Tool, toolFor } from "../tool";
 
 export const BLUEPRINT_TOOLS: Tool[] = [
   toolFor("blueprint_list", "blueprints.list", {
     description:
       "List the blueprints, which are templates for scheduled jobs. Give a name to see the slots of those like it.",
+    audience: [overseers],
     parameters: { name: { type: "string", description: "A key, its start, or a word" } },
     async send({ client }, { name }) {
       if (name === undefined) return client.call("blueprints.list", {});
@@ -16,6 +17,7 @@ export const BLUEPRINT_TOOLS: Tool[] = [
   toolFor("blueprint_request", "blueprints.use", {
     description:
       "Ask for a scheduled job from a blueprint. It waits in the inbox, and runs only once a person confirms it.",
+    audience: [overseers],
     omit: ["confirm", "hash"],
     send({ client }, { values, ...input }) {
       // Models send a number as a number.
