@@ -2,6 +2,7 @@ import { STRANGER } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import { type App, authenticate, checkHealth, invoke, OPERATIONS, type Operation, toRefusal } from "@/lib/operations";
 import { readInput } from "./input";
+import { handleJobHook } from "./job-hooks";
 import { handleMcp } from "./mcp";
 import { describeApi } from "./openapi";
 import { fileResponse, jsonResponse, refusalResponse } from "./responses";
@@ -30,6 +31,8 @@ async function route(app: App, request: Request): Promise<Response> {
     return jsonResponse(health, health.ok ? 200 : 503);
   }
   if (/^\/api\/mcp\/?$/.test(url.pathname)) return handleMcp(app, request, url);
+  const hookedJob = /^\/api\/hooks\/jobs\/([^/]+)\/?$/.exec(url.pathname)?.[1];
+  if (method === "POST" && hookedJob) return handleJobHook(app, request, hookedJob);
   const path = url.pathname.startsWith(`${API_ROOT}/`) ? url.pathname.slice(API_ROOT.length) : "/";
   if (method === "POST" && PUBLIC_PATHS.test(path)) return signIn(app, request, url, path);
 

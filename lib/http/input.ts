@@ -75,7 +75,7 @@ async function readJson(request: Request): Promise<object> {
   return value;
 }
 
-async function* boundedBody(request: Request, maxBytes: number, what: string): AsyncGenerator<Uint8Array> {
+export async function* boundedBody(request: Request, maxBytes: number, what: string): AsyncGenerator<Uint8Array> {
   const tooLarge = (): Refusal =>
     new Refusal("too_large", `The ${what} is over the limit of ${formatBytes(maxBytes)}.`);
   if (Number(request.headers.get("content-length")) > maxBytes) throw tooLarge();

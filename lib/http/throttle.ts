@@ -4,11 +4,13 @@ import { isRefusal, Refusal } from "@/lib/model/errors";
 import type { App } from "@/lib/operations";
 
 const REQUESTS_PER_MINUTE = 60_000;
+const HOOKS_PER_MINUTE = 120;
 const FAILED_SIGN_INS = 10;
 const SIGN_IN_WINDOW_SECONDS = 300;
 
 interface Limiters {
   requests: RateLimiterMemory;
+  hooks: RateLimiterMemory;
   signIns: RateLimiterMemory;
 }
 
@@ -18,6 +20,7 @@ const LIMITERS = Symbol.for("muster.limiters");
 function limitersOf(app: App & { [LIMITERS]?: Limiters }): Limiters {
   app[LIMITERS] ??= {
     requests: new RateLimiterMemory({ points: REQUESTS_PER_MINUTE, duration: 60 }),
+    hooks: new RateLimiterMemory({ points: HOOKS_PER_MINUTE, duration: 60 }),
     signIns: new RateLimiterMemory({ points: FAILED_SIGN_INS, duration: SIGN_IN_WINDOW_SECONDS }),
   };
   return app[LIMITERS];
@@ -31,6 +34,14 @@ export async function limitRequests(app: App, actor: Actor): Promise<void> {
         "rate_limited",
         `This token is over the limit of ${REQUESTS_PER_MINUTE.toLocaleString("en")} requests a minute.`,
       );
+    });
+}
+
+export async function limitHooks(app: App, key: string): Promise<void> {
+  await limitersOf(app)
+    .hooks.consume(key)
+    .catch(() => {
+      throw new Refusal("rate_limited", `This is over the limit of ${HOOKS_PER_MINUTE} webhook requests a minute.`);
     });
 }
 

@@ -5,4 +5,4 @@ export { jobErrands } from "./errands";
 export { fireJob } from "./fire";
 export { listFirings, listJobs, showFiring, showJob } from "./read";
 export { tickJobs } from "./scheduler";
-export { kindOf, loadJob, specOf } from "./store";
+export { kindOf, loadJob, loadLiveJob, noteOnJob, specOf } from "./store";

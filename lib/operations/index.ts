@@ -1,6 +1,7 @@
 export type { App, Operation } from "@/lib/core";
 export { authenticate } from "@/lib/credentials";
 export { runUpkeep, type UpkeepReport } from "@/lib/dispatch";
+export { fireJobHook, verifyJobHook } from "@/lib/job-hooks";
 export { openApp } from "./app";
 export { checkHealth } from "./health";
 export { clientFor, clientForToken, invoke, toRefusal } from "./invoke";

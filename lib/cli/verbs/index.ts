@@ -6,6 +6,7 @@ import { boardVerbs } from "./boards";
 import { budgetVerbs } from "./budget";
 import { checkVerbs } from "./checks";
 import { createVerb } from "./create";
+import { cronVerbs } from "./cron";
 import { diagnosticsVerb } from "./diagnostics";
 import { editVerbs } from "./edit";
 import { eventVerbs } from "./events";
@@ -56,6 +57,7 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Checks: [checkVerbs, goalVerbs, gateVerbs, budgetVerbs],
   Blueprints: [blueprintVerb, reportVerbs, pluginVerbs],
   Review: [reviewVerbs, askVerbs],
+  Schedules: [cronVerbs],
   Watching: [overviewVerbs, fleetVerb, diagnosticsVerb, insightsVerb, eventVerbs, logVerb, watcherVerbs, viewVerbs],
   Notifications: [notifyVerbs, targetVerbs],
   Settings: [boardVerbs, laneVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],

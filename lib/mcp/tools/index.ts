@@ -2,6 +2,7 @@ import type { Tool } from "../tool";
 import { BLUEPRINT_TOOLS } from "./blueprints";
 import { CARD_TOOLS } from "./cards";
 import { CHECK_TOOLS } from "./checks";
+import { CRON_TOOL } from "./cron";
 import { FILE_TOOLS } from "./files";
 import { INTENT_TOOL } from "./intent";
 import { OVERSIGHT_TOOLS } from "./oversight";
@@ -18,4 +19,5 @@ export const TOOLS: Tool[] = [
   ...BLUEPRINT_TOOLS,
   ...CHECK_TOOLS,
   ...PLANNING_TOOLS,
+  CRON_TOOL,
 ];

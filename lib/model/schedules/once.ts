@@ -1,4 +1,4 @@
-import { DAY_MS, MINUTE_MS, refuse } from "./schedule";
+import { DAY_MS, END_OF_TIME, MINUTE_MS, refuse } from "./schedule";
 import { monthOf, readSpan, splitTimes, type TimeOfDay, weekdayOf } from "./words";
 import { instantsOf, todayAt } from "./zones";
 
@@ -50,6 +50,7 @@ function readDays(text: string, today: number, saidOnce: boolean): number[] | nu
   if (text === "today") return [today];
   if (text === "tomorrow") return [today + DAY_MS];
   const span = text.startsWith("in ") ? readSpan(text.slice(3)) : null;
+  if (span !== null && today + span * 1000 >= END_OF_TIME) refuse(`"${text}" is too far away.`);
   if (span !== null) return (span * 1000) % DAY_MS === 0 ? [today + span * 1000] : null;
 
   const [, which, name = ""] = /^(?:(next|this) |on )?([a-z]+)$/.exec(text) ?? [];

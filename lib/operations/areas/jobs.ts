@@ -1,4 +1,5 @@
 import * as asks from "@/lib/asks";
+import { setJobWebhook } from "@/lib/job-hooks";
 import * as jobs from "@/lib/jobs";
 
 export const JOB_OPERATIONS = {
@@ -13,6 +14,7 @@ export const JOB_OPERATIONS = {
   "jobs.run": jobs.runJobNow,
   "jobs.stop": jobs.stopJob,
   "jobs.remove": jobs.removeJob,
+  "jobs.setWebhook": setJobWebhook,
   "jobs.firings": jobs.listFirings,
   "jobs.output": jobs.showFiring,
   "jobs.defaults": jobs.showJobDefaults,
