@@ -6,6 +6,7 @@ import { Refusal } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
 import type { JobSpec } from "@/lib/model/jobs";
 import { LIMITS } from "@/lib/model/limits";
+import { cardSubject } from "@/lib/outbox";
 import { contextSections, pinsOf } from "./context";
 import { finishFiring } from "./finish";
 import { authorityOf } from "./preflight";
@@ -41,6 +42,16 @@ export async function makeCard(ctx: WriteContext, job: Job, firing: Firing): Pro
     created_by: `job ${job.id}`,
     ...(await pinsOf(ctx, spec)),
   });
+  const subscriber = { subscriber: actor.name, subscriberKey: actor.key, personId: job.ownerId, createdAt: ctx.now };
+  for (const to of spec.deliver) {
+    const key = { subject: cardSubject(card.id), to, subscriberKey: actor.key };
+    // A card that waits for the one before has inherited them.
+    await ctx.db.subscription.upsert({
+      where: { subject_to_subscriberKey: key },
+      create: { ...key, ...subscriber, boardSlug: job.boardSlug },
+      update: {},
+    });
+  }
   await finishFiring(ctx, firing, { outcome: "ok", cardId: card.id, output: `Made ${card.id}: ${card.title}` });
 }
 

@@ -40,6 +40,7 @@ test("a due time makes one card, however many ticks race for it", async () => {
 
   expect(await world.titles()).toEqual(["Due 2030-01-07 10:00"]);
   expect(await world.records()).toMatchObject([{ state: "ran", outcome: "ok", trigger: "schedule" }]);
+  expect(await world.owner.call("subscriptions.list", {})).toMatchObject([{ scope: "card", to: "inbox" }]);
 });
 
 test("a weekly slot that is two days late leaves a record and a notice, and does not run", async () => {
