@@ -2,6 +2,8 @@ import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { Asks } from "@/components/card/asks";
 import { Breaker } from "@/components/card/breaker";
+import { jobIdIn } from "@/components/cron/address";
+import { JobRequest } from "@/components/cron/decision";
 import { useOperation, usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useCan } from "@/components/data/session";
@@ -27,12 +29,14 @@ interface Need {
 export function Actions({ entry }: { entry: AttentionView }): ReactNode {
   if (isClearable(entry)) return <InboxNotice entry={entry} />;
   if (entry.task_id !== null) return <CardActions entry={entry} id={entry.task_id} />;
-  return (
+  const onward = (
     <>
       <Said text={entry.detail} />
-      <Onward to={pathOf(entry)}>Look into it</Onward>
+      <Onward to={pathOf(entry)}>{entry.kind === "permission" ? "Read the request" : "Look into it"}</Onward>
     </>
   );
+  const job = entry.kind === "job" && jobIdIn(entry.link);
+  return job ? <JobRequest id={job} otherwise={onward} /> : onward;
 }
 
 function CardActions({ entry, id }: { entry: AttentionView; id: string }): ReactNode {

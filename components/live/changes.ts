@@ -53,7 +53,10 @@ export class ChangeApplier {
 }
 
 function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): OperationName[] {
+  if (kind === "job_defaults_changed") return ["jobs.defaults"];
+  if (kind.startsWith("job_")) return ["jobs.list", "jobs.show", "jobs.firings", "runs.list", "attention.list"];
   if (task_id === null) {
+    if (kind.startsWith("permission_")) return ["runs.asks", "attention.list"];
     if (/^(person|token)_/.test(kind)) return ["users.list", "tokens.list", "me.show", "fleet.status"];
     if (kind.startsWith("form_")) return ["forms.list", "forms.show"];
     if (kind.startsWith("target_")) return ["targets.list", "subscriptions.list"];

@@ -9,7 +9,7 @@ import { Pending } from "@/components/ui/pending";
 import type { RunView } from "@/lib/model/views/history";
 import { extendLog, type LogText, plainText } from "./log-text";
 
-export function RunLog({ run }: { run: RunView }): ReactNode {
+export function RunLog({ run }: { run: Pick<RunView, "id" | "ended_at" | "stopping"> }): ReactNode {
   const query = useQuery({
     queryKey: ["runs.log", logTail(run.id)],
     queryFn: ({ client, queryKey }): Promise<LogText> => extendLog(run.id, client.getQueryData(queryKey)),

@@ -1,5 +1,6 @@
 import {
   Activity,
+  CalendarClock,
   ChartLine,
   ClipboardList,
   Eye,
@@ -30,6 +31,7 @@ const PLACES = {
   inbox: { label: "Inbox", icon: Inbox, path: "/inbox", key: "i" },
   runs: { label: "Runs", icon: Activity, path: "/runs", key: "u" },
   fleet: { label: "Fleet", icon: Server, path: "/fleet", key: "f" },
+  jobs: { label: "Jobs", icon: CalendarClock, path: "/cron", key: "j" },
   insights: { label: "Insights", icon: ChartLine, path: "/insights", key: "n" },
   graph: { label: "Graph", icon: Workflow, path: graphPath, key: "d" },
   requests: { label: "My requests", icon: ClipboardList, path: "/requests", key: "m" },

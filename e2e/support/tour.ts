@@ -22,6 +22,10 @@ export const PAGES = [
   "/requests",
   "/runs",
   "/fleet",
+  "/cron",
+  "/cron/new",
+  "/cron/blueprints",
+  "/cron/blueprints?use=recurring-card",
   "/insights",
   "/search?q=ledger",
   ...SETTINGS.map((section) => `/settings/${section}`),
@@ -58,5 +62,15 @@ muster request-review "$MUSTER_CARD" --summary "$TEXT" --artifact page.html --ar
     await muster.call("cards.complete", { id, summary: MARKUP, metadata: { [MARKUP]: MARKUP }, force: true });
   }
   await muster.call("cards.comment", { id: running.id, body: `@${admin.name} ${MARKUP}`, author: "<i>me" });
-  return [...[reviewed, running, held].map(({ id }) => `${BOARD}/cards/${id}`), "/forms/bug"];
+  const cards = [reviewed, running, held].map(({ id }) => `${BOARD}/cards/${id}`);
+  return [...cards, "/forms/bug", ...(await addJobs(muster))];
+}
+
+async function addJobs(muster: Install): Promise<string[]> {
+  const daily = { board: "default", schedule: "0 9 * * *" };
+  await muster.call("jobs.create", { ...daily, name: RIGHT_TO_LEFT, card: { title: LONG, body: MARKUP } });
+  const script = { name: MARKUP.slice(0, 60), command: `echo '${MARKUP}'` };
+  const { id } = await muster.call("jobs.create", { ...daily, ...script, confirm: true });
+  await muster.call("jobs.run", { job: id });
+  return [`/cron/jobs/${id}`, `/cron/jobs/${id}/edit`];
 }

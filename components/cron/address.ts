@@ -1,0 +1,24 @@
+import { jobPath } from "@/lib/model/job-words";
+import type { Input } from "@/lib/operations/types";
+
+export const RECORDS_PER_PAGE = 25;
+
+/** A delivery that is retried writes no event, so only asking finds it out. */
+export const WATCHED = { refetchInterval: 5000 };
+
+export function recordsInput(job: string, before?: number): Input<"jobs.firings"> {
+  return { job, before, limit: RECORDS_PER_PAGE };
+}
+
+export function editJobPath(id: string): string {
+  return `${jobPath(id)}/edit`;
+}
+
+export function blueprintPath(key?: string): string {
+  return `/cron/blueprints${key ? `?${new URLSearchParams({ use: key })}` : ""}`;
+}
+
+export function jobIdIn(link: string | null): string | undefined {
+  const start = jobPath("");
+  return link?.startsWith(start) ? link.slice(start.length) : undefined;
+}

@@ -1,0 +1,50 @@
+import type { ReactNode } from "react";
+import { read } from "@/components/data/api";
+import { usePerform } from "@/components/data/operations";
+import type { FormValues } from "@/components/ui/form-values";
+import { Page } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import type { BlueprintView } from "@/lib/model/views/blueprints";
+import { blueprintPath } from "./address";
+import { BoardField } from "./board-field";
+import { PlanForm, type Proposal } from "./plan-form";
+import { useZone, ZoneField } from "./schedule-fields";
+import { SlotField, slotValue } from "./slot-field";
+
+export function BlueprintForm({ blueprint }: { blueprint: BlueprintView }): ReactNode {
+  const { key: name, title, description, needs, allowed, slots } = blueprint;
+  const perform = usePerform();
+  const [zone, setZone] = useZone();
+
+  async function propose(form: FormValues): Promise<Proposal> {
+    const values = Object.fromEntries(slots.map((slot) => [slot.name, slotValue(form, slot)]));
+    const input = { name, board: form.text("board"), timezone: zone.trim(), values };
+    const { plan, hash } = await read("blueprints.preview", input);
+    return { plan, zone: input.timezone, save: (confirm, key) => perform("blueprints.use", { ...input, confirm, hash }, key) };
+  }
+
+  return (
+    <Page title={title} narrow>
+      <p dir="auto" className="wrap-anywhere -mt-2 text-muted">
+        {description}
+      </p>
+      {needs && (
+        <Notice>
+          <span className="block font-medium">What its lane needs</span>
+          <bdi>{needs}</bdi>
+        </Notice>
+      )}
+      {allowed ? (
+        <PlanForm propose={propose} back={blueprintPath()}>
+          <BoardField />
+          {slots.map((slot) => (
+            <SlotField key={slot.name} slot={slot} />
+          ))}
+          <ZoneField required value={zone} onChange={({ target }) => setZone(target.value)} />
+        </PlanForm>
+      ) : (
+        <Notice tone="warn">Your role cannot set up this blueprint. Ask an admin.</Notice>
+      )}
+    </Page>
+  );
+}

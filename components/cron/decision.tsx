@@ -1,0 +1,59 @@
+import type { ReactNode } from "react";
+import { toast } from "sonner";
+import { useOperation, usePerform } from "@/components/data/operations";
+import { useCan, useMe } from "@/components/data/session";
+import { ActionButton } from "@/components/ui/button";
+import { FormButton } from "@/components/ui/dialog";
+import { Pending } from "@/components/ui/pending";
+import type { JobView } from "@/lib/model/views/jobs";
+import { Plan } from "./plan";
+
+/** Goes under the plan of a job that waits. */
+export function Decision({ job }: { job: JobView }): ReactNode {
+  const perform = usePerform();
+  const mayConfirm = useCan("route");
+  const own = useMe().name === job.created_by;
+  const refusal = mayConfirm ? "Decline" : "Withdraw";
+  async function confirm(): Promise<void> {
+    await perform("jobs.confirm", { job: job.id, hash: job.hash });
+    toast.success("The job is confirmed");
+  }
+  return (
+    <div className="flex flex-wrap items-center justify-end gap-2">
+      <p className="min-w-48 flex-1 text-muted text-xs">
+        It waits, and does not run, until {mayConfirm ? "you confirm" : "an orchestrator or an admin confirms"} it.
+      </p>
+      {(mayConfirm || own) && (
+        <FormButton
+          button={{ children: refusal }}
+          title={`${refusal} “${job.name}”?`}
+          description="The job is removed. Its records stay."
+          verb={refusal}
+          danger
+          submit={(_, key) => perform("jobs.remove", { job: job.id }, key)}
+        />
+      )}
+      {mayConfirm && (
+        <ActionButton look="primary" action={confirm}>
+          Confirm
+        </ActionButton>
+      )}
+    </div>
+  );
+}
+
+/** For the inbox. `otherwise` shows when the entry is about a job that waits for no confirmation. */
+export function JobRequest({ id, otherwise }: { id: string; otherwise: ReactNode }): ReactNode {
+  const query = useOperation("jobs.show", { job: id });
+  const job = query.data;
+  if (!job) return <Pending query={query} />;
+  if (job.state !== "pending") return otherwise;
+  return (
+    <>
+      <div className="rounded-md bg-sunken p-3">
+        <Plan plan={job.plan} zone={job.timezone} />
+      </div>
+      <Decision job={job} />
+    </>
+  );
+}
