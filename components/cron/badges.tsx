@@ -29,8 +29,8 @@ type Delivery = FiringView["deliveries"][number];
 /** Worst first. */
 const DELIVERIES: [matches: (delivery: Delivery) => boolean, look: Look][] = [
   [({ state }) => state === "failed", ["Not delivered", "danger"]],
-  [({ state, error }) => state !== "sent" && error !== null, ["Retrying delivery", "warn"]],
-  [({ state }) => state !== "sent", ["Delivering", "neutral"]],
+  [({ state, error }) => state === "pending" && error !== null, ["Retrying delivery", "warn"]],
+  [({ state }) => state === "pending", ["Delivering", "neutral"]],
   [() => true, ["Delivered", "ok"]],
 ];
 

@@ -83,7 +83,7 @@ function Details({ job, firing }: Props): ReactNode {
           ))}
         </ul>
       )}
-      {run_id !== null && <Log run={{ id: run_id, ended_at, stopping: false }} live={running} />}
+      {run_id !== null && <Log run={{ id: run_id, task_id: null, ended_at, stopping: false }} live={running} />}
     </div>
   );
 }

@@ -15,6 +15,7 @@ import { Empty, Page, Rows } from "@/components/ui/layout";
 import { Link, ProgressBar } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
 import { firstLine } from "@/lib/model/format";
+import { jobPath } from "@/lib/model/job-words";
 import type { Output } from "@/lib/operations/types";
 import { OUTCOME_LOOKS } from "./outcomes";
 import { Duration, OutcomeBadge } from "./run-facts";
@@ -139,7 +140,7 @@ function RunRow({ run }: { run: Output<"runs.list">[number] }): ReactNode {
         )}
       </span>
       <span className="truncate text-muted">
-        <bdi>{run.claimed_by}</bdi>
+        <bdi>{run.job_id ? `Job · ${run.profile ?? "script"}` : run.claimed_by}</bdi>
         {board && <bdi className="block truncate text-xs">{board}</bdi>}
       </span>
       <span>
@@ -153,11 +154,13 @@ function RunRow({ run }: { run: Output<"runs.list">[number] }): ReactNode {
   );
   const layout =
     "grid min-h-13 grid-cols-[1fr_auto_auto_auto] items-center gap-x-3 gap-y-1 px-3.5 py-2 md:grid-cols-[2.5rem_1fr_8rem_8.5rem_2rem_4rem]";
-  if (!run.task_id || run.title === null) return <li className={layout}>{row}</li>;
+  const card = run.task_id && run.title !== null && `${cardPath({ board: run.board, id: run.task_id })}?run=${run.id}`;
+  const href = run.job_id ? jobPath(run.job_id) : card;
+  if (!href) return <li className={layout}>{row}</li>;
   return (
     <li>
       <Link
-        href={`${cardPath({ board: run.board, id: run.task_id })}?run=${run.id}`}
+        href={href}
         className={`${layout} -outline-offset-2 hover:bg-sunken`}
       >
         {row}

@@ -9,7 +9,7 @@ import { Pending } from "@/components/ui/pending";
 import type { RunView } from "@/lib/model/views/history";
 import { extendLog, type LogText, plainText } from "./log-text";
 
-export function RunLog({ run }: { run: Pick<RunView, "id" | "ended_at" | "stopping"> }): ReactNode {
+export function RunLog({ run }: { run: Pick<RunView, "id" | "task_id" | "ended_at" | "stopping"> }): ReactNode {
   const query = useQuery({
     queryKey: ["runs.log", logTail(run.id)],
     queryFn: ({ client, queryKey }): Promise<LogText> => extendLog(run.id, client.getQueryData(queryKey)),
@@ -35,7 +35,7 @@ export function RunLog({ run }: { run: Pick<RunView, "id" | "ended_at" | "stoppi
     <>
       {log.offset > 0 && (
         <p className="border-b px-3.5 py-1.5 text-muted text-xs">
-          This is the end of a long log. <Command>muster log {run.task_id}</Command> prints more.
+          This is the end of a long log.{" "}{run.task_id && <><Command>muster log {run.task_id}</Command> prints more.</>}
         </p>
       )}
       <Output label={`Log of run ${run.id}`} output={log.text} />
