@@ -17,7 +17,11 @@ function OpenAsks({ card }: { card: CardDetails }): ReactNode {
   return asks
     .filter((ask) => ask.state === "open")
     .map((ask) => (
-<OpenAsk key={ask.id} ask={ask} mayAnswer={can("route") || can("review")} answer={(allow) => perform("asks.answer", { id, ask_id: ask.id, allow })} />
+      <OpenAsk
+        key={ask.id}
+        ask={ask}
+        mayAnswer={can("route") || can("review")}
+        answer={(allow) => perform("asks.answer", { id, ask_id: ask.id, allow })}
+      />
     ));
 }
-

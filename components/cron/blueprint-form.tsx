@@ -12,15 +12,19 @@ import { useZone, ZoneField } from "./schedule-fields";
 import { SlotField, slotValue } from "./slot-field";
 
 export function BlueprintForm({ blueprint }: { blueprint: BlueprintView }): ReactNode {
-  const { key: name, title, description, needs, allowed, slots } = blueprint;
+  const { title, description, needs, allowed, slots } = blueprint;
   const perform = usePerform();
   const [zone, setZone] = useZone();
 
   async function propose(form: FormValues): Promise<Proposal> {
     const values = Object.fromEntries(slots.map((slot) => [slot.name, slotValue(form, slot)]));
-    const input = { name, board: form.text("board"), timezone: zone.trim(), values };
+    const input = { key: blueprint.key, board: form.text("board"), timezone: zone.trim(), values };
     const { plan, hash } = await read("blueprints.preview", input);
-    return { plan, zone: input.timezone, save: (confirm, key) => perform("blueprints.use", { ...input, confirm, hash }, key) };
+    return {
+      plan,
+      zone: input.timezone,
+      save: (confirm, key) => perform("blueprints.use", { ...input, confirm, hash }, key),
+    };
   }
 
   return (

@@ -55,7 +55,13 @@ function Catalogue({ blueprints }: { blueprints: BlueprintView[] }): ReactNode {
           disabled={disabled}
           onChange={({ target }) => setQuery(target.value)}
         />
-        <SelectField name="category" label="Category" hideLabel disabled={disabled} onChange={({ target }) => setOnly(target.value)}>
+        <SelectField
+          name="category"
+          label="Category"
+          hideLabel
+          disabled={disabled}
+          onChange={({ target }) => setOnly(target.value)}
+        >
           <option value="">All categories</option>
           {categoriesOf(blueprints).map((category) => (
             <option key={category} value={category}>

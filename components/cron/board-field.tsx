@@ -5,7 +5,7 @@ import { SelectField } from "@/components/ui/fields";
 /** With only one board there is nothing to ask. */
 export function BoardField(): ReactNode {
   const boards = useBoards().filter((board) => !board.archived);
-  if (boards.length === 1) return <input type="hidden" name="board" value={boards[0].slug} />;
+  if (boards.length === 1) return <input type="hidden" name="board" value={boards[0]?.slug} />;
   return (
     <SelectField name="board" label="Board">
       {boards.map(({ slug, name }) => (

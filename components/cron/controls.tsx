@@ -1,7 +1,7 @@
 import { Pause, Pencil, Play, Square, Zap } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { usePerform, useOperation } from "@/components/data/operations";
+import { useOperation, usePerform } from "@/components/data/operations";
 import { useCan } from "@/components/data/session";
 import { ActionButton } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";

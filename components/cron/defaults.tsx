@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useSeeded, usePerform } from "@/components/data/operations";
+import { usePerform, useSeeded } from "@/components/data/operations";
 import { FormButton } from "@/components/ui/dialog";
 import { FieldRow, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form-values";
@@ -10,7 +10,11 @@ export function JobDefaults(): ReactNode {
   const perform = usePerform();
   function save(values: FormValues, key: string): Promise<unknown> {
     const text = (name: string): string | null => values.optional(name) ?? null;
-    return perform("jobs.setDefaults", { model: text("model"), provider: text("provider"), timezone: text("timezone") }, key);
+    return perform(
+      "jobs.setDefaults",
+      { model: text("model"), provider: text("provider"), timezone: text("timezone") },
+      key,
+    );
   }
   return (
     <FormButton

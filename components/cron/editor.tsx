@@ -82,7 +82,12 @@ function JobForm({ job }: { job?: JobView }): ReactNode {
         </Only>
         {kind === "prompt" && scripts && <ScriptFields job={job} first />}
         <Only when={kind !== "card"}>
-          <TextField name="workdir" label="Folder" placeholder="Its own scratch folder" defaultValue={job?.workdir ?? ""} />
+          <TextField
+            name="workdir"
+            label="Folder"
+            placeholder="Its own scratch folder"
+            defaultValue={job?.workdir ?? ""}
+          />
         </Only>
         <ContextFields job={job} />
         <LimitFields job={job} kind={kind} />

@@ -30,7 +30,12 @@ export function isUnderWay({ state }: FiringView): boolean {
   return state === "queued" || state === "running";
 }
 
-export function RecordRow({ job, firing, open, onToggle }: Props & { open: boolean; onToggle(open: boolean): void }): ReactNode {
+export function RecordRow({
+  job,
+  firing,
+  open,
+  onToggle,
+}: Props & { open: boolean; onToggle(open: boolean): void }): ReactNode {
   return (
     <li>
       <button
@@ -63,9 +68,17 @@ function Details({ job, firing }: Props): ReactNode {
     <div className="wrap-anywhere flex flex-col gap-2.5 px-3.5 pb-3.5">
       <p className="text-muted text-xs">
         {TRIGGERS[firing.trigger]}
-        {run_id !== null && started_at !== null && ended_at !== null && `, and took ${formatAge(ended_at - started_at)}`}.
+        {run_id !== null &&
+          started_at !== null &&
+          ended_at !== null &&
+          `, and took ${formatAge(ended_at - started_at)}`}
+        .
       </p>
-      {firing.reason && <p dir="auto" className="whitespace-pre-wrap">{firing.reason}</p>}
+      {firing.reason && (
+        <p dir="auto" className="whitespace-pre-wrap">
+          {firing.reason}
+        </p>
+      )}
       {task_id && (
         <Link href={cardPath({ board: job.board, id: task_id })} className="w-fit text-accent hover:underline">
           Open the card {task_id}

@@ -29,10 +29,25 @@ export function LimitFields({ job, kind }: { job?: JobView; kind: JobKind }): Re
       <SelectField name="catch_up" label="Due times that pass while Muster is down" defaultValue={spec.catch_up}>
         <Options of={CATCH_UPS} />
       </SelectField>
-      <TextField name="window_seconds" label="Start at most this late" defaultValue={durationText(spec.window_seconds)} />
+      <TextField
+        name="window_seconds"
+        label="Start at most this late"
+        defaultValue={durationText(spec.window_seconds)}
+      />
       <TextField name="timeout_seconds" label="Time limit of a run" defaultValue={durationText(spec.timeout_seconds)} />
-      <TextField name="max_failures" label="Failures in a row that pause it" type="number" defaultValue={spec.max_failures} />
-      <TextField name="repeat" label="Runs in all" type="number" placeholder="No limit" defaultValue={spec.repeat ?? ""} />
+      <TextField
+        name="max_failures"
+        label="Failures in a row that pause it"
+        type="number"
+        defaultValue={spec.max_failures}
+      />
+      <TextField
+        name="repeat"
+        label="Runs in all"
+        type="number"
+        placeholder="No limit"
+        defaultValue={spec.repeat ?? ""}
+      />
     </FieldRow>
   );
 }

@@ -18,13 +18,20 @@ export function slotValue(form: FormValues, slot: Slot): string {
 }
 
 export function SlotField({ slot }: { slot: Slot }): ReactNode {
-  const field = { name: fieldName(slot), label: slot.label, hint: slot.help, required: !slot.optional && slot.default === null };
+  const field = {
+    name: fieldName(slot),
+    label: slot.label,
+    hint: slot.help,
+    required: !slot.optional && slot.default === null,
+  };
   const initial = slot.default ?? "";
   switch (slot.type) {
     case "deliver":
       return <AddressField name={field.name} label={field.label} defaultValue={initial === "none" ? [] : initial} />;
     case "lane":
-      return <LaneField {...field} none={field.required ? "Pick a lane" : "The board's default"} current={slot.default} />;
+      return (
+        <LaneField {...field} none={field.required ? "Pick a lane" : "The board's default"} current={slot.default} />
+      );
     case "weekdays":
       return <Weekdays slot={slot} />;
     case "enum":
@@ -47,7 +54,13 @@ function Weekdays({ slot }: { slot: Slot }): ReactNode {
   const [choice, setChoice] = useState(slot.default ?? options[0] ?? "");
   return (
     <>
-      <SelectField name={name} label={slot.label} hint={slot.help} value={choice} onChange={({ target }) => setChoice(target.value)}>
+      <SelectField
+        name={name}
+        label={slot.label}
+        hint={slot.help}
+        value={choice}
+        onChange={({ target }) => setChoice(target.value)}
+      >
         {options.map((option) => (
           <option key={option}>{option}</option>
         ))}

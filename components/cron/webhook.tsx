@@ -40,7 +40,11 @@ export function Webhook({ job }: { job: JobView }): ReactNode {
         </>
       )}
       {made?.url && made.secret && (
-        <Dialog title="The webhook is on" description="Copy the secret now. It is shown once." onClose={() => setMade(undefined)}>
+        <Dialog
+          title="The webhook is on"
+          description="Copy the secret now. It is shown once."
+          onClose={() => setMade(undefined)}
+        >
           <div className="flex flex-col gap-4">
             <Secret label="Address" value={made.url} />
             <Secret label="Signing secret" value={made.secret} />

@@ -47,7 +47,11 @@ export function MoreCardFields({ job }: Props): ReactNode {
       </FieldRow>
       <TextArea name="card.gates" label="Gates" rows={2} hint="One a line." defaultValue={card?.gates?.join("\n")} />
       <Checkbox name="card.triage" label="Each card waits in triage" defaultChecked={card?.triage} />
-      <Checkbox name="card.goal_mode" label="Keep working until a judge is satisfied" defaultChecked={card?.goal_mode} />
+      <Checkbox
+        name="card.goal_mode"
+        label="Keep working until a judge is satisfied"
+        defaultChecked={card?.goal_mode}
+      />
     </>
   );
 }
@@ -77,7 +81,12 @@ export function ModelFields({ job }: Props): ReactNode {
           <option key={effort}>{effort}</option>
         ))}
       </SelectField>
-      <TextField name="model" label="Model" placeholder="The default, then the lane's" defaultValue={job?.model ?? ""} />
+      <TextField
+        name="model"
+        label="Model"
+        placeholder="The default, then the lane's"
+        defaultValue={job?.model ?? ""}
+      />
       <TextField name="provider" label="Provider" defaultValue={job?.provider ?? ""} />
     </FieldRow>
   );

@@ -12,28 +12,26 @@ interface OpenAskProps {
 /** A request for permission, shown exactly as the agent made it. */
 export function OpenAsk({ ask, mayAnswer, answer }: OpenAskProps): ReactNode {
   return (
-      <section aria-label="Permission request" className="panel flex flex-col gap-2 p-3.5">
-        <h2 className="flex gap-1.5 font-medium">
-          <ShieldQuestion className="mt-0.75 size-3.5 shrink-0 text-warn" />
-          <bdi className="wrap-anywhere">{ask.title}</bdi>
-        </h2>
-        <Scroller className="wrap-anywhere max-h-96 overflow-auto whitespace-pre-wrap rounded-md bg-sunken p-3 text-xs">
-          {readable(ask.detail)}
-        </Scroller>
-        <div className="flex flex-wrap items-center justify-end gap-2">
-          <p className="flex-1 text-muted text-xs">The agent waits until someone answers.</p>
-          {mayAnswer && (
-            <>
-              <ActionButton action={() => answer(false)}>
-                Deny
-              </ActionButton>
-              <ActionButton look="primary" action={() => answer(true)}>
-                Allow once
-              </ActionButton>
-            </>
-          )}
-        </div>
-      </section>
+    <section aria-label="Permission request" className="panel flex flex-col gap-2 p-3.5">
+      <h2 className="flex gap-1.5 font-medium">
+        <ShieldQuestion className="mt-0.75 size-3.5 shrink-0 text-warn" />
+        <bdi className="wrap-anywhere">{ask.title}</bdi>
+      </h2>
+      <Scroller className="wrap-anywhere max-h-96 overflow-auto whitespace-pre-wrap rounded-md bg-sunken p-3 text-xs">
+        {readable(ask.detail)}
+      </Scroller>
+      <div className="flex flex-wrap items-center justify-end gap-2">
+        <p className="flex-1 text-muted text-xs">The agent waits until someone answers.</p>
+        {mayAnswer && (
+          <>
+            <ActionButton action={() => answer(false)}>Deny</ActionButton>
+            <ActionButton look="primary" action={() => answer(true)}>
+              Allow once
+            </ActionButton>
+          </>
+        )}
+      </div>
+    </section>
   );
 }
 

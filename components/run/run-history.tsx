@@ -159,10 +159,7 @@ function RunRow({ run }: { run: Output<"runs.list">[number] }): ReactNode {
   if (!href) return <li className={layout}>{row}</li>;
   return (
     <li>
-      <Link
-        href={href}
-        className={`${layout} -outline-offset-2 hover:bg-sunken`}
-      >
+      <Link href={href} className={`${layout} -outline-offset-2 hover:bg-sunken`}>
         {row}
       </Link>
     </li>

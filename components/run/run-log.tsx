@@ -35,7 +35,12 @@ export function RunLog({ run }: { run: Pick<RunView, "id" | "task_id" | "ended_a
     <>
       {log.offset > 0 && (
         <p className="border-b px-3.5 py-1.5 text-muted text-xs">
-          This is the end of a long log.{" "}{run.task_id && <><Command>muster log {run.task_id}</Command> prints more.</>}
+          This is the end of a long log.{" "}
+          {run.task_id && (
+            <>
+              <Command>muster log {run.task_id}</Command> prints more.
+            </>
+          )}
         </p>
       )}
       <Output label={`Log of run ${run.id}`} output={log.text} />

@@ -96,7 +96,6 @@ export function toRunView(run: Run): RunView {
     phase: run.phase as Phase | null,
     turns: run.turns,
     claimed_by: run.claimedBy,
-      job_id: run.subject === "job" ? run.claimedByKey.replace(/^job:/, "") : null,
     host: run.host,
     note: run.note,
     last_heartbeat_at: epoch(run.lastHeartbeatAt),

@@ -8,8 +8,8 @@ export const metadata: Metadata = { title: "Jobs" };
 
 export default async function JobsPage(): Promise<ReactNode> {
   const { load, seed } = await visit();
-await load("jobs.list", {});
-await load("jobs.defaults", {});
+  await load("jobs.list", {});
+  await load("jobs.defaults", {});
   return (
     <Seeded seed={seed}>
       <JobList />

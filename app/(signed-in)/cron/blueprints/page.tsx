@@ -8,7 +8,7 @@ export const metadata: Metadata = { title: "Blueprints" };
 
 export default async function BlueprintsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
   const { load, seed } = await visit();
-await load("blueprints.list", {});
+  await load("blueprints.list", {});
   return (
     <Seeded seed={seed}>
       <Blueprints picked={single((await searchParams).use)} />

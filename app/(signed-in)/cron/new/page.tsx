@@ -8,7 +8,7 @@ export const metadata: Metadata = { title: "New job" };
 
 export default async function NewJobPage(): Promise<ReactNode> {
   const { load, seed } = await visit();
-await load("jobs.list", {});
+  await load("jobs.list", {});
   return (
     <Seeded seed={seed}>
       <JobEditor />

@@ -8,8 +8,8 @@ export const metadata: Metadata = { title: "Edit job" };
 
 export default async function EditJobPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   const { load, seed } = await visit();
-const job = await load("jobs.show", { job: (await params).id });
-await load("jobs.list", {});
+  const job = await load("jobs.show", { job: (await params).id });
+  await load("jobs.list", {});
   return (
     <Seeded seed={seed}>
       <JobEditor job={job} />
