@@ -51,7 +51,7 @@ function Catalogue({ blueprints }: { blueprints: BlueprintView[] }): ReactNode {
           label="Search blueprints"
           hideLabel
           type="search"
-          placeholder="Search blueprints"
+          placeholder="Search"
           disabled={disabled}
           onChange={({ target }) => setQuery(target.value)}
         />

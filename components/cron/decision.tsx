@@ -20,7 +20,7 @@ export function Decision({ job }: { job: JobView }): ReactNode {
   }
   return (
     <div className="flex flex-wrap items-center justify-end gap-2">
-      <p className="min-w-48 flex-1 text-muted text-xs">
+      <p className="flex-1 text-muted text-xs max-sm:basis-full">
         It waits, and does not run, until {mayConfirm ? "you confirm" : "an orchestrator or an admin confirms"} it.
       </p>
       {(mayConfirm || own) && (
