@@ -4,16 +4,11 @@ import { boardScope, type Context, inReadTransaction, inWriteTransaction, read, 
 import type { Delivery, Prisma } from "@/lib/db";
 import { can } from "@/lib/model/access";
 import { type Address, describeAddress, parseAddress } from "@/lib/model/addresses";
+import { DELIVERY_STATES, type DeliveryState } from "@/lib/model/delivery-states";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { addSeconds, epoch } from "@/lib/model/time";
-import {
-  DELIVERY_STATES,
-  type DeliveryState,
-  type DeliveryView,
-  deliveryView,
-  NOTIFICATIONS_PATH,
-} from "@/lib/model/views/notifications";
+import { type DeliveryView, deliveryView, NOTIFICATIONS_PATH } from "@/lib/model/views/notifications";
 import { RETRY_SECONDS, requireAddress, targetOf, whyUnreachable } from "@/lib/outbox";
 import { noteRecovery } from "./attempt";
 import { SendFailure, sendPart } from "./senders";

@@ -1,6 +1,7 @@
 import { type Command, Option } from "@commander-js/extra-typings";
 import { describeAddress } from "@/lib/model/addresses";
-import { DELIVERY_STATES, type DeliveryView, type SubscriptionView } from "@/lib/model/views/notifications";
+import { DELIVERY_STATES } from "@/lib/model/delivery-states";
+import type { DeliveryView, SubscriptionView } from "@/lib/model/views/notifications";
 import type { Input } from "@/lib/operations/types";
 import { usageError } from "../options";
 import { verb, writeVerb } from "../program";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DELIVERY_STATES } from "../delivery-states";
 
 export const targetView = z
   .object({
@@ -33,9 +34,6 @@ export const subscriptionView = z
   })
   .meta({ id: "Subscription" });
 export type SubscriptionView = z.output<typeof subscriptionView>;
-
-export const DELIVERY_STATES = ["pending", "delivered", "failed"] as const;
-export type DeliveryState = (typeof DELIVERY_STATES)[number];
 
 export const deliveryView = z
   .object({
