@@ -31,7 +31,11 @@ test("a script fires on time with a token, and its output is delivered as writte
   await fleet.until(async () => (await fleet.owner.call("jobs.show", { job })).last?.state === "ran");
 
   const firing = await fleet.owner.call("jobs.output", { job });
-  expect(firing).toMatchObject({ outcome: "ok", output: '"title": "*One* <card>",', deliveries: [{ to: "inbox" }] });
+  expect(firing).toMatchObject({
+    outcome: "ok",
+    output: '    "title": "*One* <card>",',
+    deliveries: [{ to: "inbox" }],
+  });
   expect(await fleet.log(firing.run_id ?? 0)).toContain("noise");
 });
 

@@ -2,6 +2,8 @@ import { distance } from "fastest-levenshtein";
 import type { Blueprint } from "./blueprint";
 
 const MATCH_LIKENESS = 0.6;
+/** One word of a key says less than the whole, so it must be nearer. */
+const WORD_LIKENESS = 0.7;
 const SUGGESTION_LIKENESS = 0.4;
 const MOST_NEAR = 3;
 
@@ -14,11 +16,18 @@ export function matchName(all: Blueprint[], typed: string): { matches: Blueprint
     ({ key, title, description }) => [key, title, description].some((text) => text.toLowerCase().includes(name)),
   ];
   const matches =
-    passes.map((pass) => all.filter(pass)).find((hits) => hits.length > 0) ??
-    nearest(all, name, MATCH_LIKENESS, spellings);
+    [
+      ...passes.map((pass) => all.filter(pass)),
+      nearest(all, name, MATCH_LIKENESS, spellings),
+      nearest(all, name, WORD_LIKENESS, words),
+    ].find((hits) => hits.length > 0) ?? [];
   if (matches.length > 0) return { matches, suggestions: [] };
-  const near = nearest(all, name, SUGGESTION_LIKENESS, (key) => [...spellings(key), ...key.split(/[:-]/)]);
+  const near = nearest(all, name, SUGGESTION_LIKENESS, (key) => [...spellings(key), ...words(key)]);
   return { matches, suggestions: near.map(({ key }) => key) };
+}
+
+function words(key: string): string[] {
+  return key.split(/[:-]/);
 }
 
 function spellings(key: string): string[] {

@@ -23,7 +23,7 @@ export async function planOf(ctx: Context, board: string, spec: JobSpec, timing:
   const lane = kindOf(spec) === "prompt" ? await laneOf(ctx, board, spec) : null;
   const problem = await findProblem(ctx, board, spec);
   return {
-    what: describeWork(board, spec, lane),
+    what: describeWork(board, spec, lane, await sourceNames(ctx, spec)),
     when: describeSchedule(timing) + (spec.repeat === null ? "" : `, ${spec.repeat} times in all`),
     where: describeTargets(spec),
     next_runs: nextRuns(timing, ctx.now, Math.min(RUNS_SHOWN, spec.repeat ?? RUNS_SHOWN)).map((run) => epoch(run)),
@@ -31,7 +31,12 @@ export async function planOf(ctx: Context, board: string, spec: JobSpec, timing:
   };
 }
 
-function describeWork(board: string, spec: JobSpec, lane: string | null): string {
+async function sourceNames(ctx: Context, { context_from: ids }: JobSpec): Promise<string[]> {
+  const jobs = ids.length > 0 ? await ctx.db.job.findMany({ where: { id: { in: ids } } }) : [];
+  return ids.map((id) => (id === "self" ? "this job" : `“${jobs.find((job) => job.id === id)?.name}”`));
+}
+
+function describeWork(board: string, spec: JobSpec, lane: string | null, sources: string[]): string {
   const { card, prompt, skills, workdir, model } = spec;
   if (card) {
     const gates = card.gates?.length ? `\nIt must pass: ${card.gates.join("; ")}` : "";
@@ -43,7 +48,7 @@ function describeWork(board: string, spec: JobSpec, lane: string | null): string
     hasScript(spec) && `Run${kindOf(spec) === "script" ? ", with no model," : ""} ${script}`,
     spec.only_changes && "Go on only if its output has changed.",
     workdir && `Work in ${workdir}.`,
-    spec.context_from.length > 0 && `Take the last output of ${list.format(spec.context_from)} as context.`,
+    spec.context_from.length > 0 && `Take the last output of ${list.format(sources)} as context.`,
     kindOf(spec) === "prompt" &&
       `Ask ${lane ?? "a lane"}${model ? ` (${model})` : ""}, in a fresh conversation` +
         `${skills.length > 0 ? `, with the skills ${list.format(skills)}` : ""}${prompt ? `:\n\n${prompt}` : "."}`,

@@ -15,7 +15,10 @@ export async function loadJob(ctx: Context, ref: string): Promise<Job> {
   const byId = await ctx.db.job.findFirst({ where: { id: ref, ...scope } });
   if (byId) return byId;
   const live = await ctx.db.job.findMany({ where: { ...scope, state: { not: "removed" } } });
-  const [named, ...others] = live.filter((job) => job.name.toLowerCase() === ref.toLowerCase());
+  const matching = live.filter((job) => job.name.toLowerCase() === ref.toLowerCase());
+  // Or anyone who may ask for a job could make another's name ambiguous.
+  const confirmed = matching.filter((job) => job.state !== "pending");
+  const [named, ...others] = confirmed.length > 0 ? confirmed : matching;
   if (!named) throw new Refusal("not_found", `There is no job "${ref}".`);
   if (others.length === 0) return named;
   const ids = [named, ...others].map((job) => job.id).join(", ");

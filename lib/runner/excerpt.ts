@@ -20,6 +20,9 @@ export class Excerpt {
   toString(): string {
     const gap =
       this.head === "" ? "…" : `\n[… ${this.dropped.toLocaleString("en")} characters left out; see the log …]\n`;
-    return (this.head + (this.dropped > 0 ? gap : "") + this.tail).toWellFormed().trim();
+    return (this.head + (this.dropped > 0 ? gap : "") + this.tail)
+      .toWellFormed()
+      .trimEnd()
+      .replace(/^\s*\n/, "");
   }
 }
