@@ -34,7 +34,7 @@ export async function awaitChecks(session: Session, card: HandedIn, { wait }: { 
     const judgeIsDown = events.some(({ kind, run_id }) => kind === "judge_failed" && run_id === run?.id);
     if (run?.phase === "waiting" || judgeIsDown) return giveUp(run?.note ?? "The judge does not answer.");
     if ((await session.call("fleet.status", {})).dispatcher.alive) return false;
-    if (dispatched || session.io.env.MUSTER_URL)
+    if (dispatched || session.io.guest || session.io.env.MUSTER_URL)
       return giveUp("Its checks wait for a dispatcher, and none is running.");
     dispatched = true;
     await (await import("@/lib/server")).dispatchOnce({ max: 0, wait: true });

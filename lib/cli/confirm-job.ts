@@ -25,6 +25,9 @@ export async function confirmPlan(session: Session, plan: JobPlan, yes: boolean 
   // Whoever is asked must see the plan, wherever the result goes.
   if (asks) session.print.note(formatPlan(plan).join("\n"));
   else if (!session.options.json) await session.print.lines(formatPlan(plan));
+  // Saving it as pending would leave a second job behind once the line is sent again.
+  if (session.io.guest && !yes)
+    throw new Refusal("conflict", "Nothing is scheduled yet. To confirm, send it again with --yes.");
   if (!asks) return yes === true;
 
   session.io.stderr.write("Schedule this? [y/N] ");

@@ -3,11 +3,12 @@ import { Refusal } from "@/lib/model/errors";
 import { homeFrom } from "@/lib/system/environment";
 import { readIfPresent, writeAtomically } from "@/lib/system/files";
 import { insideWorker } from "./identity";
-import type { Io } from "./io";
+import { type Io, notFromChat } from "./io";
 
 const FILE = "current-board";
 
 export function savedBoard(io: Io): string | undefined {
+  if (io.guest) return undefined;
   return readIfPresent(homeFrom(io.env).path(FILE))?.trim() || undefined;
 }
 
@@ -16,6 +17,7 @@ export function requireMaySwitch(io: Io): void {
 }
 
 export function saveBoard(io: Io, slug: string): void {
+  if (io.guest) throw notFromChat("change the current board");
   const home = homeFrom(io.env);
   home.create();
   writeAtomically(home.path(FILE), `${slug}\n`);

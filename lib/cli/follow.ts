@@ -8,6 +8,8 @@ interface Pace {
   /** Look again after this long, even if no change was announced. */
   intervalSeconds: number;
   timeoutSeconds?: number;
+  /** A further reason to stop. */
+  signal?: AbortSignal;
 }
 
 /**
@@ -23,7 +25,7 @@ export async function follow(session: Session, pace: Pace, look: () => Promise<b
     ended.abort();
     latch.raise();
   };
-  const reasonsToEnd = [session.io.interruption(), session.print.readerGone];
+  const reasonsToEnd = [session.io.interruption(), session.print.readerGone, pace.signal ?? []].flat();
   if (reasonsToEnd.some((reason) => reason.aborted)) return false;
   for (const reason of reasonsToEnd) reason.addEventListener("abort", end, { signal: ended.signal });
   const cancelTimeout = pace.timeoutSeconds === undefined ? undefined : clock.after(pace.timeoutSeconds * 1000, end);

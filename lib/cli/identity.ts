@@ -1,19 +1,9 @@
 import { followStream, httpClient, type Server } from "@/lib/client";
 import { Refusal } from "@/lib/model/errors";
-import type { Client } from "@/lib/operations/types";
 import { homeFrom } from "@/lib/system/environment";
 import { MARKER_VARIABLE } from "@/lib/system/processes";
 import { liveServer } from "@/lib/system/server-record";
-import type { Io } from "./io";
-
-export interface Connection {
-  client: Client;
-  /** The server's address, or null when the operations run in this process. */
-  url: string | null;
-  /** Calls back whenever something may have changed, until the signal aborts. A call can be missed. */
-  listen(onChange: () => void, signal: AbortSignal): void;
-  close(): Promise<void>;
-}
+import { type Connection, type Io, notFromChat } from "./io";
 
 // MUSTER_BOARD is not among them, because people set it too.
 const WORKER_VARIABLES = [
@@ -33,6 +23,7 @@ export function insideWorker(io: Io): boolean {
 
 /** Decides who the caller is, and where their operations run. */
 export async function connect(io: Io): Promise<Connection> {
+  if (io.guest) return io.guest;
   const { MUSTER_URL: url, MUSTER_TOKEN: rawToken } = io.env;
   const token = rawToken?.trim();
   if (!token) requireMayBeOwner(io);
@@ -51,6 +42,7 @@ export async function connect(io: Io): Promise<Connection> {
 
 /** For the verbs that open the data folder themselves, and so can only ever act as its owner. */
 export function requireOwner(io: Io, verb: string): void {
+  if (io.guest) throw notFromChat(`run \`${verb}\``);
   if (insideWorker(io)) throw new Refusal("forbidden", `A worker may not run \`muster ${verb}\`.`);
   if (io.env.MUSTER_URL || io.env.MUSTER_TOKEN !== undefined) {
     throw new Refusal(

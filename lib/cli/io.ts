@@ -1,7 +1,18 @@
 import type { Readable, Writable } from "node:stream";
+import { Refusal } from "@/lib/model/errors";
+import type { Client } from "@/lib/operations/types";
 import { type Clock, systemClock } from "@/lib/system/clock";
 import { type Environment, processEnvironment } from "@/lib/system/environment";
 import { descendsFromWorker } from "@/lib/system/processes";
+
+export interface Connection {
+  client: Client;
+  /** The server's address, or null when the operations run in this process. */
+  url: string | null;
+  /** Calls back whenever something may have changed, until the signal aborts. A call can be missed. */
+  listen(onChange: () => void, signal: AbortSignal): void;
+  close(): Promise<void>;
+}
 
 /** All that the CLI takes from its process. */
 export interface Io {
@@ -14,6 +25,12 @@ export interface Io {
   descendsFromWorker(): boolean;
   /** Aborts on Ctrl-C. Only a verb that follows something asks for it; any other dies of the signal as usual. */
   interruption(): AbortSignal;
+  /** Set for a slash command, whose sender is not on this machine: who they are is settled, and nothing here is theirs. */
+  guest?: Connection;
+}
+
+export function notFromChat(what: string): Refusal {
+  return new Refusal("forbidden", `A slash command cannot ${what}. Use the \`muster\` CLI in a terminal for that.`);
 }
 
 export function processIo(): Io {

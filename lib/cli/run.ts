@@ -1,17 +1,18 @@
-import { CommanderError } from "@commander-js/extra-typings";
+import { type Command, CommanderError } from "@commander-js/extra-typings";
 import type { Io } from "./io";
 import { createProgram } from "./program";
 import { Session } from "./session";
 import { VERBS } from "./verbs";
 
 /** Runs one command line, and resolves to its exit code. */
-export async function run(argv: readonly string[], io: Io): Promise<number> {
+export async function run(argv: readonly string[], io: Io, restrict?: (program: Command) => void): Promise<number> {
   const session = new Session(io);
   const program = createProgram(session);
   for (const [heading, groups] of Object.entries(VERBS)) {
     program.commandsGroup(`${heading}:`);
     for (const register of groups) register(program, session);
   }
+  restrict?.(program);
   try {
     await program.parseAsync(argv, { from: "user" });
   } catch (error) {

@@ -2,8 +2,8 @@ import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
 import { DEFAULT_BOARD } from "@/lib/model/statuses";
 import type { Input, OperationName, Output, Upload } from "@/lib/operations/types";
 import { savedBoard } from "./current-board";
-import { type Connection, connect } from "./identity";
-import type { Io } from "./io";
+import { connect } from "./identity";
+import type { Connection, Io } from "./io";
 import { usageError } from "./options";
 import { Printer } from "./printer";
 

@@ -19,10 +19,11 @@ export function overLimit(what: string, maxBytes: number): Refusal {
 
 /** Refuses a path that cannot be read as a file. */
 export function statFile(io: Io, path: string): Stats {
+  const file = resolve(io.cwd(), path);
   let stats: Stats;
   try {
-    stats = statSync(resolve(io.cwd(), path));
-    accessSync(resolve(io.cwd(), path), constants.R_OK);
+    stats = statSync(file);
+    accessSync(file, constants.R_OK);
   } catch (error) {
     if (errorCode(error) === "ENOENT") throw new Refusal("not_found", `There is no file ${path}.`);
     throw new Refusal("forbidden", `${path} cannot be read: ${messageOf(error)}`);

@@ -4,6 +4,7 @@ import { CLEARERS, EFFORTS } from "@/lib/model/statuses";
 import type { Input } from "@/lib/operations/types";
 import { clausesFrom, withCheckOptions } from "../input/checks";
 import { bodyFrom } from "../input/files";
+import { type Io, notFromChat } from "../io";
 import { atLeast, integer, nullIfNone, repeated } from "../options";
 import { verb } from "../program";
 import type { Session } from "../session";
@@ -17,7 +18,9 @@ export function createVerb(program: Command, session: Session): void {
     .option("--assignee <name>", "a lane or a person")
     .option("--parent <id>", "a card that must succeed first; repeatable", repeated)
     .option("--related <id>", "a card to link to without waiting for it; repeatable", repeated)
-    .option("--workspace <kind>", "scratch, dir:PATH or worktree:REPO; with no path, the board's own", workspace)
+    .option("--workspace <kind>", "scratch, dir:PATH or worktree:REPO; with no path, the board's own", (text) =>
+      workspace(session.io, text),
+    )
     .option("--branch <name>", "the worktree's branch; wt/ID unless given")
     .option("--verifier", 'its hand-off must set metadata.gate to "pass" or "fail"; only a pass opens its children')
     .option("--reviews <id>", "make it a verifier of that card, which a failing verdict sends back")
@@ -97,12 +100,13 @@ export function createVerb(program: Command, session: Session): void {
     });
 }
 
-function workspace(text: string): Pick<Input<"cards.create">, "workspace_kind" | "workspace_path"> {
+function workspace(io: Io, text: string): Pick<Input<"cards.create">, "workspace_kind" | "workspace_path"> {
   const [, kind, path] = /^(scratch$|dir|worktree)(?::([/~].*))?$/s.exec(text) ?? [];
   if (!kind)
     throw new InvalidArgumentError(
       "It must be scratch, dir, worktree, dir:PATH or worktree:PATH, with an absolute path.",
     );
+  if (io.guest && path?.startsWith("~")) throw notFromChat("use ~ for a home folder");
   // The shell leaves a ~ alone in the middle of a word.
   return {
     workspace_kind: kind as "scratch" | "dir" | "worktree",
