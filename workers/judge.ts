@@ -1,4 +1,5 @@
 import { claimJudgments, judgeRun } from "@/lib/checks";
+import { judgeGoal } from "@/lib/conversations";
 import type { App } from "@/lib/operations";
 import { TickRecorder } from "./tick-recorder";
 
@@ -22,9 +23,9 @@ export class Judges {
   async tick(): Promise<Date | null> {
     const { app } = this;
     const { signal } = this.stopping;
-    const { runIds, nextAt } = await claimJudgments(app, signal.aborted ? 0 : MAX_AT_ONCE - this.asking.size);
-    for (const run of runIds) {
-      const question = judgeRun(app, run, signal)
+    const { runs, nextAt } = await claimJudgments(app, signal.aborted ? 0 : MAX_AT_ONCE - this.asking.size);
+    for (const { id: run, subject } of runs) {
+      const question = (subject === "card" ? judgeRun : judgeGoal)(app, run, signal)
         .catch((error: unknown) => {
           if (!signal.aborted) app.log.error({ err: error, run }, "could not judge a run; it will be tried again");
         })

@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { isRefusal } from "@/lib/model/errors";
 import { openApp } from "@/lib/operations";
 import { processEnvironment } from "@/lib/system/environment";
+import { startConversations } from "./conversations";
 import { Dispatcher } from "./dispatcher";
 import { startIndexer } from "./indexer";
 import { startOutbox } from "./outbox";
@@ -39,7 +40,9 @@ async function main(): Promise<void> {
   const stopIndexer = values.once ? undefined : startIndexer(app);
   const stopScheduler = values.once ? undefined : startScheduler(app);
   const stopOutbox = values.once ? undefined : startOutbox(app);
+  const stopConversations = values.once ? undefined : startConversations(app);
   await dispatcher.run();
+  await stopConversations?.();
   await stopScheduler?.();
   await stopIndexer?.();
   await stopOutbox?.();

@@ -18,6 +18,7 @@ const ROLE_LABELS: Record<ModelRole, string> = {
   specify: "Specify: sharpen a card",
   decompose: "Decompose: split a card between lanes",
   judge: "Judge: read a hand-off’s evidence, and say whether it is done",
+  summarise: "Summarise: shorten a long conversation for an agent that has lost it",
 };
 const PRICES = [
   ["input_price", "Input price"],

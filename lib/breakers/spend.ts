@@ -5,10 +5,11 @@ import { warnOfCardBudgets } from "./alerts";
 import { checkDailySpend } from "./daily";
 
 interface NewSpend {
-  /** At least one of these two. */
+  /** For what has neither a card nor a run. */
+  boardSlug?: string;
   card: Card | null;
   run?: Run;
-  source: "worker" | "judge" | "proposal";
+  source: "worker" | "judge" | "proposal" | "summary";
   tokens: number;
   /** Null is unknown, never zero. */
   costUsd: number | null;
@@ -17,7 +18,7 @@ interface NewSpend {
 /** Counts what was used toward the budgets of the card, its board, and the lane of the run. */
 export async function recordSpend(ctx: WriteContext, { card, run, ...spend }: NewSpend): Promise<void> {
   const cardId = card?.id;
-  const boardSlug = (card ?? run)?.boardSlug ?? "";
+  const boardSlug = (card ?? run)?.boardSlug ?? spend.boardSlug ?? "";
   await ctx.db.spend.createMany({
     data: { ...spend, boardSlug, cardId, lane: run?.lane, runId: run?.id, createdAt: ctx.now },
   });

@@ -38,8 +38,11 @@ export function storedGates(card: Partial<Pick<Card, "gates">> | null): GateSpec
 }
 
 /** The gates in force. Removing a named gate leaves the card its copy, so that it weakens no card. */
-export async function gatesOf(ctx: Context, card: Card): Promise<GateSpec[]> {
-  const stored = storedGates(card);
+export function gatesOf(ctx: Context, card: Card): Promise<GateSpec[]> {
+  return currentGates(ctx, storedGates(card));
+}
+
+export async function currentGates(ctx: Context, stored: GateSpec[]): Promise<GateSpec[]> {
   const names = stored.flatMap((gate) => gate.name ?? []);
   const defined = names.length > 0 ? await ctx.db.gate.findMany({ where: { name: { in: names } } }) : [];
   return stored.map((copy) => defined.filter((gate) => gate.name === copy.name).map(toGateSpec)[0] ?? copy);

@@ -4,6 +4,7 @@ export { holdCard, type Trip, tripBreaker } from "./block";
 export { chooseChecks, requireNotBelowBoard, requireProvable, withGates } from "./check-choice";
 export {
   consequenceOf,
+  currentGates,
   gatesOf,
   hasContract,
   highestConsequence,

@@ -12,18 +12,16 @@ import {
 import { type Context, readSetting, type WriteContext } from "@/lib/core";
 import { isPaused } from "@/lib/lanes";
 import { DEFAULT_GOAL_TURNS, type Verdict } from "@/lib/model/checks";
-import { firstLine, formatAge } from "@/lib/model/format";
+import { firstLine } from "@/lib/model/format";
 import { holdsSlot } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
 import { applyHandoff, failRun } from "@/lib/runs";
 import { feedbackOn } from "./feedback";
 import { clearAlert, evidenceOf, failedChecks, type Pending, type Subject, shelve, submissionOf } from "./pending";
+import { mayWaitAgain, waitOf } from "./verdicts";
 
 /** Turns that a run gets in which to pass its checks, unless it has a goal's budget. */
 const MAX_TURNS = 3;
-const MAX_PROCESS_WAIT_SECONDS = 24 * 3600;
-/** Waiting is free, but a run that does nothing else must still come to an end. */
-const FREE_WAITS_PER_TURN = 3;
 
 export type Next = "turn" | "wait" | "end";
 
@@ -57,8 +55,8 @@ export async function decide(
       ({ kind: "workspace", name: "Parents", passed: false, detail: `The card now waits for ${id}.` }) as const,
   );
   const pending = { ...checked, checks: [...checked.checks, ...waitsFor] };
-  const freeWaits = (given.card.goalMaxTurns ?? DEFAULT_GOAL_TURNS) * FREE_WAITS_PER_TURN;
-  if (verdict?.verdict === "wait" && !run.outside && run.turns <= freeWaits) return park(ctx, given, pending, verdict);
+  const mayWait = !run.outside && mayWaitAgain(run.turns, given.card.goalMaxTurns ?? DEFAULT_GOAL_TURNS);
+  if (verdict?.verdict === "wait" && mayWait) return park(ctx, given, pending, verdict);
 
   const subject = { ...given, card: await countTurn(ctx, given, pending) };
   const { card } = subject;
@@ -119,9 +117,7 @@ async function sendBack(ctx: WriteContext, subject: Subject, feedback: string): 
 
 async function park(ctx: WriteContext, subject: Subject, pending: Pending, verdict: Verdict): Promise<Next> {
   const { run, card } = subject;
-  const process = pending.processes.find(({ pid }) => pid === verdict.wait_pid);
-  const seconds = process ? MAX_PROCESS_WAIT_SECONDS : (verdict.wait_seconds ?? 0);
-  const note = `Waits for ${process ? `process ${process.pid}` : formatAge(seconds)}: ${verdict.reason}`;
+  const { seconds, process, note } = waitOf(verdict, pending.processes);
   await shelve(ctx, subject, pending);
   await ctx.db.run.updateMany({
     where: { id: run.id },
@@ -152,7 +148,7 @@ async function holdAsUnachievable(ctx: WriteContext, card: CardRow, why: string)
   return "end";
 }
 
-export async function mayStartTurn(ctx: Context, { run, board }: Subject): Promise<boolean> {
+export async function mayStartTurn(ctx: Context, { run, board }: Omit<Subject, "card">): Promise<boolean> {
   const lane = await ctx.db.lane.findUnique({ where: { name: run.lane ?? "" } });
   return board.pausedAt === null && !(lane && isPaused(lane, ctx.now)) && (await readSetting(ctx, "pause")) === null;
 }

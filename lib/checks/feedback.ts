@@ -1,15 +1,24 @@
 import type { CheckView } from "@/lib/model/checks";
-import { failedChecks, type Pending } from "./pending";
+import type { Pending } from "./pending";
 
 const OUTPUT_CHARACTERS = 6000;
 
 /** What the next turn is told: each failed check with its evidence, or else what is left to do. */
 export function feedbackOn(pending: Pending): string {
-  const failed = failedChecks(pending).map(describe);
-  if (failed.length > 0) return failed.join("\n\n");
+  const failed = feedbackOnFailed(pending.checks);
+  if (failed !== null) return failed;
   const judged = pending.checks.some((check) => check.kind === "judge" && check.passed);
   const state = judged ? "The judge finds the goal met" : "No check failed";
   return `${state}, but the card stays open until you hand it off. If the work is finished, complete the card; if not, go on.`;
+}
+
+export function feedbackOnFailed(checks: CheckView[]): string | null {
+  return (
+    checks
+      .filter(({ passed }) => passed === false)
+      .map(describe)
+      .join("\n\n") || null
+  );
 }
 
 function describe({ kind, name, detail, gate, judge }: CheckView): string {

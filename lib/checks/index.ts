@@ -1,8 +1,10 @@
 export { pauseGoal, takeOverCard } from "./controls";
 export { advance, mayStartTurn } from "./decide";
+export { feedbackOnFailed } from "./feedback";
 export { gateChecks } from "./gate-checks";
 export { claimJudgments, judgeRun } from "./judging";
 export { overrideChecks } from "./override";
 export { clearAlert, type Pending, type Subject, submissionOf } from "./pending";
 export { setChecks } from "./set-checks";
+export { judgeCheck, mayWaitAgain, waitOf } from "./verdicts";
 export { waitingHandoff } from "./waiting";

@@ -3,11 +3,10 @@ import { recordSpend } from "@/lib/breakers";
 import { annotateCard, type CardRow, consequenceOf, hasContract, needsJudge, noteOnCard } from "@/lib/cards";
 import { type App, type Context, inReadTransaction, inWriteTransaction, type WriteContext } from "@/lib/core";
 import { readContract } from "@/lib/github";
-import { askJudge, ECHOED_VERDICT } from "@/lib/judge";
+import { ECHOED_VERDICT } from "@/lib/judge";
 import { SYSTEM } from "@/lib/model/access";
 import type { CheckView } from "@/lib/model/checks";
 import { messageOf } from "@/lib/model/errors";
-import { firstLine } from "@/lib/model/format";
 import { fromJson } from "@/lib/model/json";
 import { backoffSeconds } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
@@ -17,6 +16,7 @@ import { briefFor } from "./brief";
 import { decide } from "./decide";
 import { objectionTo } from "./independence";
 import { alertKey, failedChecks, type Pending, type Subject, submissionOf } from "./pending";
+import { judgeCheck } from "./verdicts";
 
 /** Longer than any question takes, so that no second dispatcher asks it meanwhile. */
 const ASKING_SECONDS = 300;
@@ -24,24 +24,29 @@ const JUDGE_TRIES = 3;
 const RETRY_SECONDS = 5;
 const LONG_WAIT_SECONDS = 6 * 3600;
 
+interface Claimed {
+  id: number;
+  subject: string;
+}
+
 /** Takes up to `max` runs whose next question is due, and says when the next after them will be. */
-export async function claimJudgments(app: App, max: number): Promise<{ runIds: number[]; nextAt: Date | null }> {
+export async function claimJudgments(app: App, max: number): Promise<{ runs: Claimed[]; nextAt: Date | null }> {
   const scope = { app, actor: SYSTEM };
   const where = { releasedAt: null, endedAt: null, phase: "judging" };
   const waiting = await inReadTransaction(scope, ({ db }) =>
-    db.run.findMany({ where, select: { id: true, dueAt: true }, orderBy: { dueAt: "asc" } }),
+    db.run.findMany({ where, select: { id: true, dueAt: true, subject: true }, orderBy: { dueAt: "asc" } }),
   );
   const now = app.clock.now();
   const nextAt = waiting.find(({ dueAt }) => dueAt && dueAt > now)?.dueAt ?? null;
-  const runIds: number[] = [];
-  for (const { id, dueAt } of waiting.filter((run) => run.dueAt && run.dueAt <= now).slice(0, max)) {
+  const runs: Claimed[] = [];
+  for (const { id, dueAt, subject } of waiting.filter((run) => run.dueAt && run.dueAt <= now).slice(0, max)) {
     const data = { dueAt: addSeconds(now, ASKING_SECONDS) };
     const { count } = await inWriteTransaction(scope, ({ db }) =>
       db.run.updateMany({ where: { ...where, id, dueAt }, data }),
     );
-    if (count > 0) runIds.push(id);
+    if (count > 0) runs.push({ id, subject });
   }
-  return { runIds, nextAt };
+  return { runs, nextAt };
 }
 
 /** Asks the next question about a run's hand-off, outside any transaction: first GitHub, then the judge. */
@@ -117,19 +122,7 @@ async function askModel(app: App, asked: Subject, pending: Pending, signal: Abor
       if (objection) throw new Error(objection);
       return { model: judge, brief: await briefFor(ctx, asked, pending) };
     });
-    const { verdict, usage } = await askJudge(app, model, brief, signal);
-    const skipped =
-      verdict.verdict === "done" && brief.contract?.criteria.length && verdict.findings.find(({ met }) => met === null);
-    if (skipped)
-      throw new UnusableAnswer(model, `it says done, with no finding on "${firstLine(skipped.criterion, 80)}".`, usage);
-    const judge = { ...verdict, model: model.modelId };
-    const check: CheckView = {
-      kind: "judge",
-      name: "The judge",
-      passed: verdict.verdict === "done",
-      detail: verdict.reason,
-      judge,
-    };
+    const { check, verdict, usage } = await judgeCheck(app, model, brief, signal);
     const apply: Answer["apply"] = async (ctx, subject) => {
       const payload = { verdict: verdict.verdict, reason: verdict.reason, model: model.modelId };
       await noteOnCard(ctx, subject.card, { event: "judged", payload, runId: subject.run.id });

@@ -81,12 +81,17 @@ async function runActor(db: Queries, run: Run, claimer: Actor | null): Promise<A
   };
 }
 
+/** A person as they stand now, or with no id the owner. Null if they are disabled, or have lost the board. */
+export async function actorBehind(db: Queries, personId: number | null, board: string): Promise<Actor | null> {
+  const person = personId === null ? null : await db.person.findUnique({ where: { id: personId } });
+  const actor = person ? personActor(person) : OWNER;
+  return person?.disabledAt || !seesBoard(actor, board) ? null : actor;
+}
+
 /** A job or a conversation has no more than the person behind it has now. */
 async function errandActor(db: Queries, run: Run, grant: Grant): Promise<Actor> {
-  const person = grant.personId === null ? null : await db.person.findUnique({ where: { id: grant.personId } });
-  const behind = person ? personActor(person) : OWNER;
-  if (person?.disabledAt || !seesBoard(behind, run.boardSlug))
-    throw refuse(`${behind.name} is no longer on this run's board.`);
+  const behind = await actorBehind(db, grant.personId, run.boardSlug);
+  if (!behind) throw refuse("The person behind this run is no longer on its board.");
   const permissions = grant.permissions.filter((permission) => can(behind, permission));
   return {
     kind: "run",

@@ -1,2 +1,2 @@
-export { authenticate, personActor, requireLiveRun } from "./authenticate";
+export { actorBehind, authenticate, personActor, requireLiveRun } from "./authenticate";
 export { issueCredential } from "./issue";

@@ -11,7 +11,7 @@ import { addSeconds } from "@/lib/model/time";
 import { assignmentView } from "@/lib/model/views/runner";
 import { toAssignment } from "./assignment";
 import { errandAssignment, errandSubjectOf } from "./errands";
-import { loadOwnOpenRun, loadRunner, ownRunRef } from "./ownership";
+import { loadOwnErrand, loadOwnOpenRun, loadRunner, ownRunRef } from "./ownership";
 
 export const adoptRun = write({
   summary: "Take over a run from a runner on the same host that has died or hung, or one that only needs checking",
@@ -52,9 +52,10 @@ export const resumeRun = write({
   input: ownRunRef,
   output: z.object({ resumed: z.boolean() }),
   async run(ctx, ref) {
-    const subject = await loadOwnOpenRun(ctx, ref);
-    const { run, card, board } = subject;
-    if (run.phase !== "waiting" || !(await mayStartTurn(ctx, subject))) return { resumed: false };
+    const open = (await loadOwnErrand(ctx, ref)) ?? (await loadOwnOpenRun(ctx, ref));
+    const { run } = open;
+    const board = await ctx.db.board.findUniqueOrThrow({ where: { slug: run.boardSlug } });
+    if (run.phase !== "waiting" || !(await mayStartTurn(ctx, { run, board }))) return { resumed: false };
     const load = await loadInUse(ctx);
     const limits = [
       [load.byLane.get(run.lane ?? ""), (await loadLane(ctx, run.lane ?? "")).slots],
@@ -62,11 +63,12 @@ export const resumeRun = write({
       [load.byHost.get(run.host ?? ""), await readSetting(ctx, "host_slots")],
     ];
     if (limits.some(([used, slots]) => slots && (used ?? 0) >= slots)) return { resumed: false };
+    if ("subject" in open && !(await open.subject.resume?.(ctx, run))) return { resumed: false };
     await ctx.db.run.updateMany({
       where: { id: run.id },
       data: { phase: "working", dueAt: null, waitPid: null, waitBirth: null, note: null },
     });
-    await noteOnCard(ctx, card, { event: "resumed", runId: run.id });
+    if ("card" in open) await noteOnCard(ctx, open.card, { event: "resumed", runId: run.id });
     return { resumed: true };
   },
 });

@@ -19,6 +19,8 @@ export async function beginErrandTurn(ctx: WriteContext, subject: ErrandSubject,
   );
   // It cannot end its run with any token, so there is nothing to fence off.
   const { secret: token } = await issueCredential(ctx, { kind: "run", runId: run.id });
+  const where = { subjectId: run.subjectId, subject: run.subject, sessionId: resumeSession };
+  const spent = resumeSession === null ? null : await ctx.db.run.aggregate({ where, _sum: { costUsd: true } });
   return {
     turn,
     token,
@@ -26,7 +28,7 @@ export async function beginErrandTurn(ctx: WriteContext, subject: ErrandSubject,
     context: [...skills.sections, prompt].join("\n\n"),
     follow_up: followUp,
     resume_session: resumeSession,
-    resume_cost_usd: 0,
+    resume_cost_usd: spent?._sum.costUsd ?? 0,
     missing_skills: skills.missing,
     files: [],
   };

@@ -1,5 +1,6 @@
 import { envOf, policyOf } from "@/lib/boards";
 import { admitRun } from "@/lib/breakers";
+import { conversationErrands } from "@/lib/conversations";
 import { type Context, readSetting, type WriteContext } from "@/lib/core";
 import type { Board, Lane, Run, Runner } from "@/lib/db";
 import type { Errand, ErrandSubject } from "@/lib/errands";
@@ -13,7 +14,10 @@ import { randomHex } from "@/lib/system/random";
 /** Scripts take no slot, or a full host would silence its own probes. This bounds them instead. */
 const MAX_SCRIPTS = 8;
 
-const SUBJECTS: Record<Exclude<RunSubject, "card">, ErrandSubject> = { job: jobErrands };
+const SUBJECTS: Record<Exclude<RunSubject, "card">, ErrandSubject> = {
+  conversation: conversationErrands,
+  job: jobErrands,
+};
 
 /** Null for a card's run. */
 export function errandSubjectOf(run: Pick<Run, "subject">): ErrandSubject | null {

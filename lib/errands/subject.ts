@@ -49,9 +49,11 @@ export interface ErrandSubject {
   /** Oldest first, and bounded. */
   waiting(ctx: Context): Promise<Errand[]>;
   start(ctx: WriteContext, errand: Errand, claim: ErrandClaim): Promise<Run>;
+  /** Readies a run that was waiting for a further turn. False if it has none, and has ended. */
+  resume?(ctx: WriteContext, run: Run): Promise<boolean>;
   brief(ctx: Context, run: Run): Promise<ErrandBrief>;
   beginTurn(ctx: WriteContext, run: Run): Promise<ErrandTurn>;
-  gates(ctx: Context, run: Run): Promise<GateSpec[]>;
+  gates(ctx: WriteContext, run: Run): Promise<GateSpec[]>;
   /** Ends the run, or says how it goes on. */
   settle(ctx: WriteContext, run: Run, result: ErrandResult): Promise<"turn" | "wait" | "end">;
   /** The run has ended already. */

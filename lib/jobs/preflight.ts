@@ -1,9 +1,9 @@
 import { policyOf } from "@/lib/boards";
 import type { Context } from "@/lib/core";
-import { personActor } from "@/lib/credentials";
+import { actorBehind } from "@/lib/credentials";
 import type { Job } from "@/lib/db";
 import { spawnsWorkers } from "@/lib/lanes";
-import { type Actor, OWNER, type Permission, seesBoard } from "@/lib/model/access";
+import type { Actor, Permission } from "@/lib/model/access";
 import type { JobSpec } from "@/lib/model/jobs";
 import { fromJson } from "@/lib/model/json";
 import { scriptProblem } from "./script";
@@ -27,9 +27,8 @@ export async function findProblem(ctx: Context, slug: string, spec: JobSpec): Pr
 
 /** Whom a job acts for: who confirmed it, with no more than its creator had. Null once they have lost its board. */
 export async function authorityOf(ctx: Context, job: Job): Promise<Actor | null> {
-  const person = job.ownerId === null ? null : await ctx.db.person.findUnique({ where: { id: job.ownerId } });
-  const actor = person ? personActor(person) : OWNER;
-  if (person?.disabledAt || !seesBoard(actor, job.boardSlug)) return null;
+  const actor = await actorBehind(ctx.db, job.ownerId, job.boardSlug);
+  if (!actor) return null;
   const given = fromJson<Permission[]>(job.permissions);
   return { ...actor, permissions: actor.permissions.filter((permission) => given.includes(permission)) };
 }

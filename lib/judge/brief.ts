@@ -9,8 +9,8 @@ export interface JudgeBrief {
   contract: GoalContract | null;
   /** What a reviewer last asked to have changed. */
   requestedChanges: string | null;
-  /** False for a goal's turn that ended without a hand-off. */
-  claimsDone: boolean;
+  /** False for a goal's turn that ended without a hand-off. Null in a conversation, where the reply is all there is. */
+  claimsDone: boolean | null;
   summary: string | null;
   metadata: Metadata | null;
   /** What the worker said last in its turn. */

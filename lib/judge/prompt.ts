@@ -37,7 +37,13 @@ export function promptFor(brief: JudgeBrief, criteria: Criterion[]): string {
     ...section("Changes that a reviewer asked for, which must be made too", brief.requestedChanges, ROOM.requested),
     evidence.length > 0 ? `The code that fences the evidence is ${code}.` : "There is no evidence.",
     ...evidence,
-    brief.claimsDone ? "The worker has handed this in as finished." : "The worker ended its turn without handing in.",
+    ...(brief.claimsDone === null
+      ? []
+      : [
+          brief.claimsDone
+            ? "The worker has handed this in as finished."
+            : "The worker ended its turn without handing in.",
+        ]),
     `It is now ${brief.now.toISOString()}. Judge the evidence against the criteria.`,
   ].join("\n\n");
 }

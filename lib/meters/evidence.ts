@@ -14,10 +14,15 @@ type Progress = Pick<Card, "idleRounds" | "evidenceSeen">;
 
 /** Counts the rounds in a row whose evidence has been seen before. Going back to an earlier state is nothing new. */
 export function noteEvidence(card: Progress, evidence: unknown): Progress {
-  const digest = sha256(JSON.stringify(essence(evidence)) ?? "").slice(0, 16);
+  const digest = digestOf(evidence);
   const seen = fromJson<string[]>(card.evidenceSeen) ?? [];
   if (seen.includes(digest)) return { idleRounds: card.idleRounds + 1, evidenceSeen: card.evidenceSeen };
   return { idleRounds: 0, evidenceSeen: JSON.stringify([...seen, digest].slice(-DIGESTS_KEPT)) };
+}
+
+/** The same for the same thing said at another time. */
+export function digestOf(value: unknown): string {
+  return sha256(JSON.stringify(essence(value)) ?? "").slice(0, 16);
 }
 
 /** Leaves out what differs each time that the same thing is done again. */

@@ -1,6 +1,6 @@
 export { budgetAlertKey, budgetAlerts, clearBudgetAlerts } from "./alert-keys";
 export { type CardBudget, cardBudgets, familyOf, spentBudget } from "./card-budgets";
 export { boardMeter, type DailyMeter, laneMeter, nextDay, readMeter, startOfDay } from "./daily";
-export { noteEvidence } from "./evidence";
+export { digestOf, noteEvidence } from "./evidence";
 export { describeGauge, type Gauge, isSpent, shareOf, turnsGauge } from "./gauge";
 export { spendByBoard, sumSpend } from "./spend";

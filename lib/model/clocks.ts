@@ -4,6 +4,7 @@ export const CLOCKS = {
   judge: { label: "Judge", does: "Puts hand-offs to GitHub and to the judge's model" },
   scheduler: { label: "Scheduler", does: "Fires jobs at their due times" },
   outbox: { label: "Outbox", does: "Sends notices, and tries again those that did not arrive" },
+  conversations: { label: "Conversations", does: "Fires the heartbeats and loops of conversations" },
 } as const satisfies Record<string, { label: string; does: string }>;
 
 export type ClockName = keyof typeof CLOCKS;

@@ -19,7 +19,7 @@ export const MODEL_APIS = ["openai", "anthropic"] as const;
 export type ModelApi = (typeof MODEL_APIS)[number];
 
 /** What a model can be asked to do. Each role is served by one model. */
-export const MODEL_ROLES = ["specify", "decompose", "judge"] as const;
+export const MODEL_ROLES = ["specify", "decompose", "judge", "summarise"] as const;
 export type ModelRole = (typeof MODEL_ROLES)[number];
 
 export function describeUsage({ input_tokens, output_tokens, cost_usd }: ModelUsage): string {

@@ -90,7 +90,7 @@ test("each role has one model, and only an admin changes them", async () => {
   const { owner, person, server } = await setUp();
   const roles = async () => (await owner.call("models.list", {})).map((model) => model.roles);
   await owner.call("models.add", { name: "n", model_id: "large", base_url: server.url });
-  expect(await roles()).toEqual([["specify", "decompose", "judge"], []]);
+  expect(await roles()).toEqual([["specify", "decompose", "judge", "summarise"], []]);
   await owner.call("models.update", { name: "n", roles: ["decompose"] });
   await owner.call("models.remove", { name: "m" });
   expect(await roles()).toEqual([["decompose"]]);

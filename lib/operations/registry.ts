@@ -18,6 +18,7 @@ import * as sample from "@/lib/sample";
 import { BLUEPRINT_OPERATIONS } from "./areas/blueprints";
 import { BREAKER_OPERATIONS } from "./areas/breakers";
 import { CHECK_OPERATIONS } from "./areas/checks";
+import { CONVERSATION_OPERATIONS } from "./areas/conversations";
 import { FIND_OPERATIONS } from "./areas/find";
 import { FLEET_OPERATIONS } from "./areas/fleet";
 import { FORM_OPERATIONS } from "./areas/forms";
@@ -142,6 +143,7 @@ export const OPERATIONS = {
   ...BLUEPRINT_OPERATIONS,
   ...BREAKER_OPERATIONS,
   ...CHECK_OPERATIONS,
+  ...CONVERSATION_OPERATIONS,
   ...JOB_OPERATIONS,
   ...FLEET_OPERATIONS,
   ...FORM_OPERATIONS,

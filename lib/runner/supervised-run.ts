@@ -99,9 +99,10 @@ export class SupervisedRun {
     const frozen = await freezeHandoff(link, place, wanted);
     const gates = await runGates(link, place, wanted.gates);
     if (!gates) return "leave";
-    const processes = link.assignment.card.goal_mode
-      ? link.output.redactor.value(link.tree.describe(worker?.pids))
-      : [];
+    const processes =
+      link.assignment.card.goal_mode || link.assignment.subject === "conversation"
+        ? link.output.redactor.value(link.tree.describe(worker?.pids))
+        : [];
     const found = { ...frozen, gates, processes, reply: worker?.reply, by_exit: worker?.finishedByExit };
     return (await client.call("runner.settle", { ...link.ref, ...found })).next;
   }

@@ -70,8 +70,8 @@ export class Worker {
     const asWorker = host.clientFor(begun.mcp_token);
     await layOutInputs(asWorker, inputs, begun.files);
     handOver(inputs, place.user, true);
-    if (number > 1)
-      await output.note(`Turn ${number}: ${nudge ? "reminded to report" : "the card is not finished yet"}`);
+    const why = assignment.subject === "card" ? "the card is not finished yet" : "the next message";
+    if (number > 1) await output.note(`Turn ${number}: ${nudge ? "reminded to report" : why}`);
     else for (const name of begun.missing_skills) await output.note(`The skill "${name}" is not in the skills folder`);
     this.driver ??= await createDriver(this.setting());
     if (!watch.isOpen) return null;

@@ -36,7 +36,7 @@ export const selfView = z.object({
   tenant: z.string().nullable(),
   card: z.string().nullable().describe("For a run's token"),
   run_id: z.int().nullable(),
-  subject: z.string().nullable().describe("What that run works on: a card or a job"),
+  subject: z.string().nullable().describe("What that run works on: a card, a job or a conversation"),
 });
 export type SelfView = z.output<typeof selfView>;
 

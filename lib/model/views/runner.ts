@@ -9,7 +9,7 @@ export const worktreeView = z.object({
 });
 export type WorktreeView = z.output<typeof worktreeView>;
 
-export const RUN_SUBJECTS = ["card", "job"] as const;
+export const RUN_SUBJECTS = ["card", "job", "conversation"] as const;
 export type RunSubject = (typeof RUN_SUBJECTS)[number];
 
 /** All that a runner needs to supervise one run, on a host that has no database. */

@@ -14,6 +14,7 @@ CREATE TABLE "Conversation" (
     "seenUpTo" INTEGER NOT NULL DEFAULT 0,
     "summary" TEXT,
     "summaryUpTo" INTEGER NOT NULL DEFAULT 0,
+    "summaryDue" BOOLEAN NOT NULL DEFAULT false,
     "runId" INTEGER,
     "failures" INTEGER NOT NULL DEFAULT 0,
     "goal" TEXT,
@@ -32,6 +33,7 @@ CREATE TABLE "Message" (
     "kind" TEXT NOT NULL,
     "author" TEXT NOT NULL,
     "state" TEXT NOT NULL,
+    "key" TEXT,
     "replyTo" TEXT,
     "quiet" BOOLEAN NOT NULL DEFAULT false,
     "runId" INTEGER,
@@ -53,3 +55,9 @@ CREATE INDEX "Message_conversationId_idx" ON "Message"("conversationId");
 
 -- CreateIndex
 CREATE INDEX "Message_state_conversationId_idx" ON "Message"("state", "conversationId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Message_key_key" ON "Message"("key");
+
+-- CreateIndex
+CREATE INDEX "Run_subjectId_idx" ON "Run"("subjectId");
