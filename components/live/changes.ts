@@ -30,7 +30,7 @@ export class ChangeApplier {
   apply(changes: Changes): void {
     this.boards.apply(changes);
     const names = new Set<unknown>(changes.events.flatMap(operationsTouchedBy));
-    const ids = new Set<unknown>([...changes.cards.map((card) => card.id), ...changes.events.flatMap(cardsNamedBy)]);
+    const ids = new Set<unknown>([...changes.cards.map((card) => card.id), ...changes.events.flatMap(idsNamedBy)]);
     for (const query of this.cache.getQueryCache().getAll()) {
       if (names.has(query.queryKey[0]) || showsAnyOf(query, ids)) this.stale.add(query);
     }
@@ -55,6 +55,7 @@ export class ChangeApplier {
 function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): OperationName[] {
   if (kind === "job_defaults_changed") return ["jobs.defaults"];
   if (kind.startsWith("job_")) return ["jobs.list", "jobs.show", "jobs.firings", "runs.list", "attention.list"];
+  if (kind.startsWith("conversation_")) return ["conversations.list", "runs.list", "attention.list"];
   if (task_id === null) {
     if (kind.startsWith("permission_")) return ["runs.asks", "attention.list"];
     if (/^(person|token)_/.test(kind)) return ["users.list", "tokens.list", "me.show", "fleet.status"];
@@ -74,11 +75,12 @@ function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): Oper
 }
 
 /** A link is recorded on the child, and shows on the parent too. */
-function cardsNamedBy({ payload }: EventView): unknown[] {
-  return [payload?.parent, payload?.parents, payload?.related].flat().filter(Boolean);
+function idsNamedBy({ payload }: EventView): unknown[] {
+  return [payload?.parent, payload?.parents, payload?.related, payload?.conversation].flat().filter(Boolean);
 }
 
 function showsAnyOf({ queryKey: [name, input], state }: Query, ids: Set<unknown>): boolean {
   const links = name === "cards.show" ? ((state.data as CardDetails | undefined)?.links ?? []) : [];
-  return ids.has((input as { id?: string } | undefined)?.id) || links.some((link) => ids.has(link.id));
+  const { id, conversation } = (input ?? {}) as { id?: string; conversation?: string };
+  return ids.has(id ?? conversation) || links.some((link) => ids.has(link.id));
 }

@@ -14,6 +14,7 @@ import { SelectField, TextField } from "@/components/ui/fields";
 import { Empty, Page, Rows } from "@/components/ui/layout";
 import { Link, ProgressBar } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
+import { conversationPath } from "@/lib/model/conversations";
 import { firstLine } from "@/lib/model/format";
 import { jobPath } from "@/lib/model/job-words";
 import type { Output } from "@/lib/operations/types";
@@ -140,7 +141,7 @@ function RunRow({ run }: { run: Output<"runs.list">[number] }): ReactNode {
         )}
       </span>
       <span className="truncate text-muted">
-        <bdi>{run.job_id ? `Job · ${run.profile ?? "script"}` : run.claimed_by}</bdi>
+        <bdi>{whoRan(run)}</bdi>
         {board && <bdi className="block truncate text-xs">{board}</bdi>}
       </span>
       <span>
@@ -155,7 +156,7 @@ function RunRow({ run }: { run: Output<"runs.list">[number] }): ReactNode {
   const layout =
     "grid min-h-13 grid-cols-[1fr_auto_auto_auto] items-center gap-x-3 gap-y-1 px-3.5 py-2 md:grid-cols-[2.5rem_1fr_8rem_8.5rem_2rem_4rem]";
   const card = run.task_id && run.title !== null && `${cardPath({ board: run.board, id: run.task_id })}?run=${run.id}`;
-  const href = run.job_id ? jobPath(run.job_id) : card;
+  const href = run.job_id ? jobPath(run.job_id) : run.conversation_id ? conversationPath(run.conversation_id) : card;
   if (!href) return <li className={layout}>{row}</li>;
   return (
     <li>
@@ -164,4 +165,9 @@ function RunRow({ run }: { run: Output<"runs.list">[number] }): ReactNode {
       </Link>
     </li>
   );
+}
+
+function whoRan({ job_id, conversation_id, profile, claimed_by }: Output<"runs.list">[number]): string {
+  if (job_id) return `Job · ${profile ?? "script"}`;
+  return conversation_id ? `Chat · ${profile}` : claimed_by;
 }

@@ -1,26 +1,16 @@
-import { useQuery } from "@tanstack/react-query";
 import { ArrowDown } from "lucide-react";
-import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
-import { logTail } from "@/components/data/queries";
-import { useActivity } from "@/components/live/activity";
+import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Command } from "@/components/ui/layout";
 import { Pending } from "@/components/ui/pending";
 import type { RunView } from "@/lib/model/views/history";
-import { extendLog, type LogText, plainText } from "./log-text";
+import { plainText } from "./log-text";
+import { useLog } from "./use-log";
 
 export function RunLog({ run }: { run: Pick<RunView, "id" | "task_id" | "ended_at" | "stopping"> }): ReactNode {
-  const query = useQuery({
-    queryKey: ["runs.log", logTail(run.id)],
-    queryFn: ({ client, queryKey }): Promise<LogText> => extendLog(run.id, client.getQueryData(queryKey)),
-  });
-  const { data: log, isFetching, isError, refetch } = query;
-  const size = useActivity(run.id)?.log_size ?? 0;
   const over = run.ended_at !== null && !run.stopping;
-  const readUpTo = log && !log.finished && !isFetching && !isError ? log.next_offset : null;
-  useEffect(() => {
-    if (readUpTo !== null && (over || size > readUpTo)) void refetch();
-  }, [readUpTo, over, size, refetch]);
+  const query = useLog(run.id, { over });
+  const log = query.data;
 
   if (!log) {
     return (

@@ -26,6 +26,7 @@ export const PAGES = [
   "/cron/new",
   "/cron/blueprints",
   "/cron/blueprints?use=recurring-card",
+  "/conversations",
   "/insights",
   "/search?q=ledger",
   ...SETTINGS.map((section) => `/settings/${section}`),
@@ -63,7 +64,16 @@ muster request-review "$MUSTER_CARD" --summary "$TEXT" --artifact page.html --ar
   }
   await muster.call("cards.comment", { id: running.id, body: `@${admin.name} ${MARKUP}`, author: "<i>me" });
   const cards = [reviewed, running, held].map(({ id }) => `${BOARD}/cards/${id}`);
-  return [...cards, "/forms/bug", ...(await addJobs(muster))];
+  return [...cards, "/forms/bug", ...(await addJobs(muster)), await addConversation(muster, admin)];
+}
+
+async function addConversation(muster: Install, { token }: Person): Promise<string> {
+  await muster.call("lanes.add", { name: "talker", command: 'echo "$TEXT"', env: { TEXT: MARKUP } });
+  const { id } = await muster.call("conversations.create", { board: "default", lane: "talker", title: MARKUP }, token);
+  for (const text of [RIGHT_TO_LEFT, `/goal ${MARKUP}\ngate: true`, `/heartbeat every 1h ${LONG}`, "/kanban list"]) {
+    await muster.call("conversations.send", { conversation: id, text }, token);
+  }
+  return `/conversations/${id}`;
 }
 
 async function addJobs(muster: Install): Promise<string[]> {

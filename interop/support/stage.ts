@@ -55,19 +55,26 @@ export function createRepo(): string {
   return repo;
 }
 
-/** A board with one lane, "coder", whose real agent has a home of its own and talks to a scripted model. */
-export async function createStage(peer: Peer, script: Script, settings: LaneInput = {}) {
+/** The lane "coder", whose real agent has a home of its own and talks to a scripted model. */
+export async function prepareLane(peer: Peer, script: Script, settings: LaneInput = {}) {
   // A request with no tools only names the session.
   const model = await startScriptedModel((request) => (request.tools.length > 0 ? script(request) : { text: "Title" }));
   onTestFinished(model.close);
-  const fleet = createFleet();
   const home = tempFolder();
   const own = peer.setUp(home, model.url);
   // The scripted model forwards nothing, so as a proxy it keeps on this machine whatever else an agent would fetch.
   const proxy = new URL(model.url).origin;
   const offline = { HTTP_PROXY: proxy, HTTPS_PROXY: proxy, NO_PROXY: "127.0.0.1,localhost" };
   const env = { HOME: home, ...offline, ...own.env, ...settings.env };
-  await fleet.owner.call("lanes.add", { name: "coder", permissions: "allow", ...own, ...settings, env });
+  const lane: Input<"lanes.add"> = { name: "coder", permissions: "allow", ...own, ...settings, env };
+  return { lane, home, model };
+}
+
+/** A board with that one lane. */
+export async function createStage(peer: Peer, script: Script, settings: LaneInput = {}) {
+  const { lane, home, model } = await prepareLane(peer, script, settings);
+  const fleet = createFleet();
+  await fleet.owner.call("lanes.add", lane);
 
   const logs: string[] = [];
   onTestFailed(() => console.error(logs.join("\n")));

@@ -37,7 +37,13 @@ export const listRuns = read({
     before: field.rowId.optional().describe("The id of the last run of the page before"),
     limit: z.int().min(1).max(500).default(50),
   }),
-  output: z.array(runView.extend({ title: z.string().nullable(), job_id: z.string().nullable() })),
+  output: z.array(
+    runView.extend({
+      title: z.string().nullable(),
+      job_id: z.string().nullable(),
+      conversation_id: z.string().nullable(),
+    }),
+  ),
   async run(ctx, { board, lane, outcome, since, until, before, limit }) {
     const last = before === undefined ? undefined : await loadVisibleRun(ctx, before);
     const runs = await ctx.db.run.findMany({
@@ -57,6 +63,7 @@ export const listRuns = read({
       ...toRunView({ ...run, metadata: null, summary: run.summary && clip(run.summary, 500) }),
       title: run.card ? (run.card.hiddenAt ? null : run.card.title) : run.claimedBy,
       job_id: run.subject === "job" ? run.claimedByKey.replace(/^job:/, "") : null,
+      conversation_id: run.subject === "conversation" ? run.subjectId : null,
     }));
   },
 });

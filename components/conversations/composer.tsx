@@ -1,0 +1,85 @@
+import { ArrowUp } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { usePerform } from "@/components/data/operations";
+import { useInteractive } from "@/components/ui/button";
+import { Form, FormError, isComposing, type Submit, SubmitButton } from "@/components/ui/form";
+import type { ConversationView } from "@/lib/model/views/conversations";
+import { StopButton } from "./controls";
+import { completionOf, hintsFor } from "./hints";
+
+export function Composer({ conversation, onSent }: { conversation: ConversationView; onSent: () => void }): ReactNode {
+  const perform = usePerform();
+  const interactive = useInteractive();
+  const box = useRef<HTMLTextAreaElement>(null);
+  const [text, setText] = useState("");
+  const hints = hintsFor(text);
+
+  useEffect(() => {
+    // On a phone the keyboard would cover what one came to read.
+    if (interactive && matchMedia("(pointer: fine)").matches) box.current?.focus();
+  }, [interactive]);
+
+  const submit: Submit = async (_, key) => {
+    if (text.trim() === "") return;
+    await perform("conversations.send", { conversation: conversation.id, text }, key);
+    // What was typed while it was on its way is the start of the next message.
+    setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
+    onSent();
+  };
+  const complete = (usage: string): void => {
+    setText(completionOf(usage));
+    box.current?.focus();
+  };
+  const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
+    if (event.shiftKey || isComposing(event.nativeEvent)) return;
+    if (event.key === "Enter") {
+      event.preventDefault();
+      event.stopPropagation();
+      event.currentTarget.form?.requestSubmit();
+    } else if (event.key === "Tab" && hints[0] && !text.includes(" ")) {
+      event.preventDefault();
+      complete(hints[0].usage);
+    }
+  };
+
+  return (
+    <Form submit={submit} className="flex flex-col gap-2">
+      {hints.length > 0 && (
+        <ul aria-label="Commands" className="panel max-h-[30dvh] overflow-y-auto p-1">
+          {hints.map(({ usage, does }) => (
+            <li key={usage}>
+              <button
+                type="button"
+                className="flex w-full flex-wrap items-baseline gap-x-3 rounded px-2 py-1 text-start text-xs/5 -outline-offset-2 hover:bg-hover"
+                onClick={() => complete(usage)}
+              >
+                <code>{usage}</code> <span className="text-muted">{does}</span>
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+      <FormError />
+      <div className="flex items-end gap-1.5 rounded-lg border border-edge p-1.5 has-[textarea:focus]:border-accent has-[textarea:focus]:ring-1 has-[textarea:focus]:ring-accent">
+        <textarea
+          ref={box}
+          name="text"
+          dir="auto"
+          rows={Math.min(8, text.split("\n").length)}
+          aria-label="Message"
+          placeholder="Write, or type / for commands"
+          enterKeyHint="send"
+          disabled={!interactive}
+          value={text}
+          className="field-sizing-content max-h-[30dvh] min-w-0 flex-1 resize-none px-1.5 py-1.5 text-base outline-none placeholder:text-muted md:py-1 md:text-sm"
+          onChange={(event) => setText(event.target.value)}
+          onKeyDown={onKeyDown}
+        />
+        <StopButton conversation={conversation} />
+        <SubmitButton aria-label="Send" title="Enter sends, and Shift+Enter breaks a line">
+          <ArrowUp />
+        </SubmitButton>
+      </div>
+    </Form>
+  );
+}
