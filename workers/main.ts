@@ -8,6 +8,7 @@ import { Dispatcher } from "./dispatcher";
 import { startIndexer } from "./indexer";
 import { startOutbox } from "./outbox";
 import { startScheduler } from "./scheduler";
+import { startTelegram } from "./telegram";
 
 async function main(): Promise<void> {
   const text = { type: "string" } as const;
@@ -41,7 +42,9 @@ async function main(): Promise<void> {
   const stopScheduler = values.once ? undefined : startScheduler(app);
   const stopOutbox = values.once ? undefined : startOutbox(app);
   const stopConversations = values.once ? undefined : startConversations(app);
+  const stopTelegram = values.once ? undefined : startTelegram(app);
   await dispatcher.run();
+  await stopTelegram?.();
   await stopConversations?.();
   await stopScheduler?.();
   await stopIndexer?.();

@@ -60,7 +60,7 @@ function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): Oper
     if (kind.startsWith("permission_")) return ["runs.asks", "attention.list"];
     if (/^(person|token)_/.test(kind)) return ["users.list", "tokens.list", "me.show", "fleet.status"];
     if (kind.startsWith("form_")) return ["forms.list", "forms.show"];
-    if (kind.startsWith("target_")) return ["targets.list", "subscriptions.list"];
+    if (/^(target|telegram)_/.test(kind)) return ["targets.list", "subscriptions.list", "telegram.list"];
     if (kind.startsWith("gate_")) return ["gates.list", "cards.show"];
     if (/^model_(added|updated|removed)$/.test(kind)) return ["models.list"];
     return ["fleet.status", "fleet.boards", "fleet.diagnostics", "boards.list", "review.queue", "attention.list"];

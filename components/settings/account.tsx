@@ -11,6 +11,7 @@ import { Rows } from "@/components/ui/layout";
 import { Badge } from "@/components/ui/notice";
 import type { Result } from "@/lib/model/errors";
 import { Row } from "./row";
+import { Telegram } from "./telegram";
 import { Tokens } from "./tokens";
 
 export function Account({ signOut }: { signOut: () => Promise<Result<void>> }): ReactNode {
@@ -37,6 +38,7 @@ export function Account({ signOut }: { signOut: () => Promise<Result<void>> }): 
         {hasAccount && <PasswordRow />}
       </Rows>
       {hasAccount && <Tokens person={me.name} />}
+      {hasAccount && <Telegram person={me.name} />}
     </>
   );
 }

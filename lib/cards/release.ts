@@ -18,10 +18,18 @@ export const unblockCard = write({
   summary: "Release a blocked or scheduled card",
   route: "POST /boards/{board}/cards/{id}/unblock",
   access: ["tend", "route", "review"],
-  input: z.strictObject({ ...field.cardRef, reason: field.note.optional().describe("The answer, kept as a comment") }),
+  input: z.strictObject({
+    ...field.cardRef,
+    reason: field.note.optional().describe("The answer, kept as a comment"),
+    question: field.rowId.optional().describe("Refuse unless this attention record is still the card's open one"),
+  }),
   output: cardView,
-  async run(ctx, { reason, ...ref }) {
+  async run(ctx, { reason, question, ...ref }) {
     const { card } = await loadOpenCard(ctx, ref);
+    if (question !== undefined && !(await ctx.db.attention.count({ where: { id: question, openKey: card.id } }))) {
+      const now = card.holdReason ? `is now held for this: ${card.holdReason}` : `is now in ${card.status}.`;
+      throw new Refusal("conflict", `That question has since been answered or replaced. ${card.id} ${now}`);
+    }
     requireMove(card, "unblock");
     requireMayRelease(ctx.actor, card);
     await requireBudgetLeft(ctx, card);

@@ -6,4 +6,5 @@ export { createConversation, stopConversation, updateConversation } from "./mana
 export { postNotice } from "./notices";
 export { listConversations, listMessages, showConversation } from "./read";
 export { sendMessage } from "./send";
+export { stopAnswering } from "./stop-answering";
 export { type Chat, loadChat, toChat } from "./store";

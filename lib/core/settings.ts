@@ -13,6 +13,8 @@ interface Settings {
   /** Plugins whose blueprints are not offered. */
   disabled_plugins: string[];
   job_defaults: { model: string | null; provider: string | null; timezone: string | null };
+  /** The last update from Telegram that was dealt with. */
+  telegram_update: { bot: string; id: number; at: number } | null;
 }
 
 const DEFAULTS: Settings = {
@@ -22,6 +24,7 @@ const DEFAULTS: Settings = {
   fetch_allow: [],
   disabled_plugins: [],
   job_defaults: { model: null, provider: null, timezone: null },
+  telegram_update: null,
 };
 
 export async function readSetting<Key extends keyof Settings>(ctx: Context, key: Key): Promise<Settings[Key]> {

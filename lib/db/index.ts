@@ -30,6 +30,7 @@ export type {
   Subscription,
   Tally,
   Target,
+  TelegramChat,
 } from "./generated/prisma/client";
 export { prepareDatabase } from "./prepare";
 export { type IndexQuery, matchIndex, nextToIndex, type Phrase, storeIndexEntries, TOKEN_CHARACTERS } from "./search";

@@ -11,6 +11,8 @@ export interface Post {
   /** JSON. */
   body: string;
   signal?: AbortSignal;
+  /** Where the answer is cut off. */
+  answerBytes?: number;
 }
 
 export interface Answer {
@@ -36,7 +38,7 @@ export async function postUntrusted(ctx: TaskContext, address: string, post: Pos
     for await (const chunk of response) {
       chunks.push(chunk);
       size += chunk.length;
-      if (size > ANSWER_BYTES) break;
+      if (size > (post.answerBytes ?? ANSWER_BYTES)) break;
     }
     return { status: response.statusCode ?? 0, headers: response.headers, text: Buffer.concat(chunks).toString() };
   } catch (error) {

@@ -1,4 +1,5 @@
 export { Courier } from "./courier";
 export { listDeliveries, retryDelivery, testAddress } from "./deliveries";
+export { telegramApi } from "./senders/telegram";
 export { listSubscriptions, subscribe, unsubscribe } from "./subscriptions";
 export { addTarget, listTargets, removeTarget, updateTarget } from "./targets";

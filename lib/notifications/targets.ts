@@ -47,7 +47,10 @@ export const listTargets = read({
   output: z.array(targetView),
   async run(ctx) {
     const targets = await ctx.db.target.findMany({ orderBy: { address: "asc" } });
-    return targets.filter((target) => mayUseTarget(ctx.actor, target)).map((target) => toView(ctx, target));
+    const paired = await ctx.db.telegramChat.count({ where: { personId: ctx.actor.personId ?? 0, unpairedAt: null } });
+    return targets
+      .filter((target) => mayUseTarget(ctx.actor, target) || (paired > 0 && target.address === "telegram"))
+      .map((target) => toView(ctx, target));
   },
 });
 

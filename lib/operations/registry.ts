@@ -27,6 +27,7 @@ import { LANE_SETUP_OPERATIONS } from "./areas/lane-setup";
 import { NOTIFICATION_OPERATIONS } from "./areas/notifications";
 import { ORCHESTRATION_OPERATIONS } from "./areas/orchestration";
 import { REVIEW_OPERATIONS } from "./areas/review";
+import { TELEGRAM_OPERATIONS } from "./areas/telegram";
 import { TOOL_OPERATIONS } from "./areas/tools";
 import { VIEW_OPERATIONS } from "./areas/views";
 
@@ -152,6 +153,7 @@ export const OPERATIONS = {
   ...LANE_SETUP_OPERATIONS,
   ...NOTIFICATION_OPERATIONS,
   ...ORCHESTRATION_OPERATIONS,
+  ...TELEGRAM_OPERATIONS,
   ...TOOL_OPERATIONS,
   ...VIEW_OPERATIONS,
 } as const satisfies Record<string, Operation>;

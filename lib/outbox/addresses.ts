@@ -1,7 +1,7 @@
 import type { Context } from "@/lib/core";
-import type { Target } from "@/lib/db";
+import type { Target, TelegramChat } from "@/lib/db";
 import { type Actor, can } from "@/lib/model/access";
-import { type Address, addressForms, describeAddress, parseAddress } from "@/lib/model/addresses";
+import { type Address, addressForms, chatOf, describeAddress, parseAddress } from "@/lib/model/addresses";
 import { Refusal } from "@/lib/model/errors";
 
 export function mayUseTarget(actor: Actor, target: Pick<Target, "shared">): boolean {
@@ -15,6 +15,8 @@ export async function requireAddress(ctx: Context, text: string, field: string):
   if (!address) throw new Refusal("invalid", `"${text}" is not an address. Write ${addressForms(text)}.`, { field });
   const gone = await whyUnreachable(ctx, address);
   if (gone) throw new Refusal("not_found", gone, { field });
+  const chat = await telegramChatOf(ctx, address);
+  if (chat && chat.personId === actor.personId) return address.text;
   const target = await targetOf(ctx, address);
   const own = address.rest === "" || (actor.kind === "person" && address.rest === actor.name);
   if (target ? mayUseTarget(actor, target) : own || can(actor, "route")) return address.text;
@@ -26,9 +28,16 @@ export async function targetOf(ctx: Context, { target }: Address): Promise<Targe
   return target === null ? null : ctx.db.target.findUnique({ where: { address: target } });
 }
 
+async function telegramChatOf(ctx: Context, { kind, rest }: Address): Promise<TelegramChat | null> {
+  return kind === "telegram" ? ctx.db.telegramChat.findUnique({ where: { id: chatOf(rest).chat } }) : null;
+}
+
 export async function whyUnreachable(ctx: Context, address: Address): Promise<string | null> {
   if (address.target !== null && !(await targetOf(ctx, address))) {
     return `No target "${address.target}" is set up. An admin adds one in Settings, or with \`muster targets add\`.`;
+  }
+  if ((await telegramChatOf(ctx, address))?.unpairedAt) {
+    return `Nothing is sent to ${describeAddress(address.text)}, which was unpaired. Pair it again with \`muster telegram pair\`.`;
   }
   if (address.kind !== "inbox" || address.rest === "") return null;
   const person = await ctx.db.person.findFirst({ where: { name: address.rest, disabledAt: null } });

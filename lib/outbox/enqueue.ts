@@ -6,6 +6,9 @@ import { addSeconds } from "@/lib/model/time";
 /** Long enough to outlast a weekend. */
 export const RETRY_SECONDS = 3 * 86_400;
 
+/** The notices that put a blocked card's question. */
+const ASKING = ["card.blocked", "card.block_loop_detected", "card.goal_paused", "inbox.question"];
+
 export interface Outgoing {
   to: string;
   title: string;
@@ -27,9 +30,12 @@ export async function enqueue(ctx: WriteContext, outgoing: Outgoing): Promise<vo
   const { to, title, text, link, boardSlug, cardId, personId, firingId, failure } = outgoing;
   const { redactor } = ctx.app;
   const address = parseAddress(to);
+  const asks = cardId && ASKING.includes(outgoing.kind ?? "");
+  const question = asks ? await ctx.db.attention.findUnique({ where: { openKey: cardId, kind: "question" } }) : null;
   await ctx.db.delivery.createMany({
     data: {
       ...{ link, boardSlug, cardId, personId, firingId, failure },
+      questionId: question?.id,
       messageId: `msg_${randomUUID().replaceAll("-", "")}`,
       to: address?.text ?? to,
       queue: address?.queue ?? to,

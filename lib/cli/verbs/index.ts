@@ -39,6 +39,7 @@ import { serverVerbs } from "./server";
 import { showVerbs } from "./show";
 import { swarmVerb } from "./swarm";
 import { targetVerbs } from "./targets";
+import { telegramVerbs } from "./telegram";
 import { tokenVerbs } from "./tokens";
 import { upkeepVerbs } from "./upkeep";
 import { userVerbs } from "./users";
@@ -59,6 +60,6 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Review: [reviewVerbs, askVerbs],
   Schedules: [cronVerbs],
   Watching: [overviewVerbs, fleetVerb, diagnosticsVerb, insightsVerb, eventVerbs, logVerb, watcherVerbs, viewVerbs],
-  Notifications: [notifyVerbs, targetVerbs],
+  Notifications: [notifyVerbs, targetVerbs, telegramVerbs],
   Settings: [boardVerbs, laneVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],
 };

@@ -56,7 +56,7 @@ export function retryAfter({ headers }: Answer, now: Date): number | undefined {
 }
 
 /** A variable that is missing is worth waiting for: a restart may bring it. */
-export function secretOf({ app, target }: Sending): string {
+export function secretOf({ app, target }: Pick<Sending, "app" | "target">): string {
   const value = target?.variable ? app.env[target.variable] : target?.secret;
   if (!value) throw new SendFailure(`${target?.variable} is not set in the server's environment.`);
   return value;

@@ -2,10 +2,12 @@ import { Api, GrammyError, HttpError } from "grammy";
 import type { MessageEntity } from "grammy/types";
 import { postUntrusted } from "@/lib/fetching";
 import { chatOf } from "@/lib/model/addresses";
-import { type Sender, SendFailure, secretOf } from "./sender";
+import { type Sender, SendFailure, type Sending, secretOf } from "./sender";
 import { splitText } from "./split";
 
 const MESSAGE_CHARACTERS = 4096;
+/** Room for a batch of updates, each of which may quote another message. */
+const ANSWER_BYTES = 8 * 1024 * 1024;
 const MOST_ENTITIES = 100;
 /** What Telegram would make a mention or a command of, even in plain text. */
 const LIVE_WORD = /(?<![\p{L}\p{N}_])@\w+|(?<![\p{L}\p{N}_/<>])\/\w+(?:@\w+)?/gu;
@@ -18,22 +20,28 @@ function silencers(text: string): MessageEntity[] {
   return words.map((word) => ({ type: "code", offset: word.index, length: word[0].length }));
 }
 
+/** The bot's API, reached under the same address rules as anything else. */
+export function telegramApi(caller: Pick<Sending, "app" | "actor" | "target" | "signal">): Api {
+  const { target, signal } = caller;
+  const post = async (url: unknown, init?: { body?: unknown }): Promise<Response> => {
+    const answer = await postUntrusted(caller, String(url), {
+      body: String(init?.body),
+      signal,
+      answerBytes: ANSWER_BYTES,
+    });
+    if (!answer.text.trimStart().startsWith("{")) throw new SendFailure(`Telegram answered ${answer.status}`);
+    return new Response(answer.text);
+  };
+  return new Api(secretOf(caller), { ...(target?.location && { apiRoot: target.location }), fetch: post as never });
+}
+
 export const telegramSender: Sender = {
   split: (whole) => splitText(whole, MESSAGE_CHARACTERS),
   // One a second in a private chat, whose id is positive; twenty a minute in a group.
   gapSeconds: ({ rest }) => (/^\d/.test(rest) ? 1 : 3),
   async send(sending, text) {
-    const { address, target, signal } = sending;
-    const post = async (url: unknown, init?: { body?: unknown }): Promise<Response> => {
-      const answer = await postUntrusted(sending, String(url), { body: String(init?.body), signal });
-      if (!answer.text.trimStart().startsWith("{")) throw new SendFailure(`Telegram answered ${answer.status}`);
-      return new Response(answer.text);
-    };
-    const api = new Api(secretOf(sending), {
-      ...(target?.location && { apiRoot: target.location }),
-      fetch: post as never,
-    });
-    const { chat, thread } = chatOf(address.rest);
+    const api = telegramApi(sending);
+    const { chat, thread } = chatOf(sending.address.rest);
     try {
       const message = await api.sendMessage(chat, text, {
         message_thread_id: thread ? Number(thread) : undefined,

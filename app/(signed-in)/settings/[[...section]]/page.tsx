@@ -28,7 +28,10 @@ export default async function SettingsPage({
     await load("deliveries.list", DELIVERIES_PAGE);
   }
   if (section === "people") await load("users.list", {});
-  if (section === "account" && can(actor, "account")) await load("tokens.list", { person: actor.name });
+  if (section === "account" && can(actor, "account")) {
+    await load("tokens.list", { person: actor.name });
+    await load("telegram.list", { person: actor.name });
+  }
   return (
     <Seeded seed={seed}>
       <Settings section={section} signOut={signOut} />
