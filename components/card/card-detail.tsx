@@ -6,6 +6,7 @@ import { useSeeded } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useBoards } from "@/components/data/session";
 import { CardDiagnostics } from "@/components/fleet/diagnostics";
+import { ManifestPanel } from "@/components/manifest/panel";
 import { CardSubscriptions } from "@/components/notifications/card-subscriptions";
 import { Proposals } from "@/components/orchestration/proposals";
 import { boardPath } from "@/components/shell/paths";
@@ -75,6 +76,7 @@ export function CardBody({
           <WaitingHandoff card={card} />
           <Handoffs card={card} />
           <Intents card={card} />
+          <ManifestPanel id={task.id} />
         </div>
         <aside className="flex min-w-0 flex-col gap-5 lg:row-span-2 [&_header>button]:-me-2">
           <Properties card={card} />

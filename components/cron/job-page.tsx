@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { useBoardName } from "@/components/card/board-name";
 import { useSeeded } from "@/components/data/operations";
+import { ManifestPanel } from "@/components/manifest/panel";
 import { Page } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { plural } from "@/lib/model/format";
@@ -39,6 +40,7 @@ export function JobPage({ id, before }: { id: string; before?: number }): ReactN
         {job.state === "pending" && <Decision job={job} />}
       </section>
       {job.state !== "removed" && <Webhook job={job} />}
+      <ManifestPanel id={job.id} />
       <Records job={job} before={before} />
     </Page>
   );

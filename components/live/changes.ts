@@ -29,8 +29,11 @@ export class ChangeApplier {
 
   apply(changes: Changes): void {
     this.boards.apply(changes);
-    const names = new Set<unknown>(changes.events.flatMap(operationsTouchedBy));
     const ids = new Set<unknown>([...changes.cards.map((card) => card.id), ...changes.events.flatMap(idsNamedBy)]);
+    const names = new Set<unknown>([
+      ...changes.events.flatMap(operationsTouchedBy),
+      ...changes.events.flatMap(manifestsTouchedBy),
+    ]);
     for (const query of this.cache.getQueryCache().getAll()) {
       if (names.has(query.queryKey[0]) || showsAnyOf(query, ids)) this.stale.add(query);
     }
@@ -72,6 +75,13 @@ function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): Oper
   if (status !== null || kind === "assigned" || kind === "edited") touched.push("requests.list");
   if (run_id !== null) touched.push("runs.list");
   return touched;
+}
+
+/** Any setting can show in any manifest. A card's own is found by its id. */
+function manifestsTouchedBy({ task_id, run_id }: EventView): OperationName[] {
+  if (task_id === null) return ["manifest.list", "manifest.show"];
+  // What runs do is left to the list's slow refetch, which a busy fleet cannot hurry.
+  return run_id === null ? ["manifest.list"] : [];
 }
 
 /** A link is recorded on the child, and shows on the parent too. */

@@ -27,6 +27,7 @@ export const PAGES = [
   "/cron/blueprints",
   "/cron/blueprints?use=recurring-card",
   "/conversations",
+  "/loops",
   "/insights",
   "/search?q=ledger",
   ...SETTINGS.map((section) => `/settings/${section}`),

@@ -1,7 +1,7 @@
 export { noteEvidence } from "@/lib/meters";
 export { lapsedAlerts, warnOfCardBudgets } from "./alerts";
-export { admitRun } from "./daily";
+export { admitRun, metersOf } from "./daily";
 export { grantMore } from "./grant";
 export { recordSpend, recordUsage } from "./spend";
-export { findTrip, tripFor } from "./trip";
+export { countersOf, findTrip, tripFor } from "./trip";
 export { showUsage } from "./usage";

@@ -8,6 +8,7 @@ import { plural } from "@/lib/model/format";
 import type { BoardPolicy } from "@/lib/model/policy";
 
 type Metered = Omit<Card, "body" | "result">;
+type Counted = Pick<Card, "goalMode" | "goalMaxTurns" | "goalTurns" | "reviewRounds" | "idleRounds" | "attempts">;
 
 /** The limit that a card has reached, if any, so that no further turn or run may start. */
 export async function findTrip(ctx: Context, card: Metered, board: Board): Promise<Trip | null> {
@@ -21,7 +22,7 @@ export async function findTrip(ctx: Context, card: Metered, board: Board): Promi
 }
 
 /** Review rounds come first, since a release starts them afresh only when they are what holds the card. */
-export function countersOf(card: Metered, policy: BoardPolicy): Gauge[] {
+export function countersOf(card: Counted, policy: BoardPolicy): Gauge[] {
   const turns = turnsGauge(card);
   return [
     { name: "review_rounds", threshold: policy.max_review_rounds, reached: card.reviewRounds },

@@ -8,6 +8,7 @@ import { cardBudgets, familyOf, type Gauge, readMeter, sumSpend } from "@/lib/me
 import * as field from "@/lib/model/fields";
 import { fromJson } from "@/lib/model/json";
 import { isAgentKind } from "@/lib/model/lanes";
+import { failureLimit, runTimeLimit } from "@/lib/model/policy";
 import { cardUsageView, type LimitView, type SpendView } from "@/lib/model/views/budget";
 import { metersOf } from "./daily";
 import { countersOf } from "./trip";
@@ -82,9 +83,9 @@ async function runLimits(ctx: Context, card: CardRow, board: Board, lane: Lane |
     select: { id: true, cardId: true, startedAt: true, endedAt: true },
   });
   const seconds = run ? await secondsAtWork(ctx, run) : 0;
-  const runTime = card.maxRuntimeSeconds ?? (lane && configOf(lane).max_runtime_seconds) ?? policy.max_runtime_seconds;
+  const runTime = runTimeLimit(card, lane && configOf(lane), policy);
   const limits = [
-    toLimit({ name: "failures", threshold: card.maxRetries ?? policy.failure_limit, reached: card.failures }),
+    toLimit({ name: "failures", threshold: failureLimit(card, policy), reached: card.failures }),
     toLimit({ name: "run_time", threshold: runTime, reached: seconds }),
   ];
   if (!lane || !isAgentKind(lane.kind)) return limits;

@@ -38,7 +38,7 @@ export function storedGates(card: Partial<Pick<Card, "gates">> | null): GateSpec
 }
 
 /** The gates in force. Removing a named gate leaves the card its copy, so that it weakens no card. */
-export function gatesOf(ctx: Context, card: Card): Promise<GateSpec[]> {
+export function gatesOf(ctx: Context, card: Pick<Card, "gates">): Promise<GateSpec[]> {
   return currentGates(ctx, storedGates(card));
 }
 
@@ -60,6 +60,10 @@ export async function judgeIsSet(ctx: Context): Promise<boolean> {
   return (await readSetting(ctx, "model_roles")).judge !== undefined;
 }
 
-export async function needsJudge(ctx: Context, card: Card, board: Board): Promise<boolean> {
+export async function needsJudge(
+  ctx: Context,
+  card: Pick<Card, "consequence" | "goalMode">,
+  board: Board,
+): Promise<boolean> {
   return consequenceOf(card, board) !== "routine" || (card.goalMode && (await judgeIsSet(ctx)));
 }

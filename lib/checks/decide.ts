@@ -21,7 +21,7 @@ import { clearAlert, evidenceOf, failedChecks, type Pending, type Subject, shelv
 import { mayWaitAgain, waitOf } from "./verdicts";
 
 /** Turns that a run gets in which to pass its checks, unless it has a goal's budget. */
-const MAX_TURNS = 3;
+export const MAX_TURNS = 3;
 
 export type Next = "turn" | "wait" | "end";
 

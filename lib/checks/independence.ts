@@ -1,13 +1,17 @@
 import type { Context } from "@/lib/core";
-import type { Model } from "@/lib/db";
+import type { Card, Model, Run } from "@/lib/db";
 import { sameModel } from "@/lib/judge";
-import { configOf } from "@/lib/lanes";
-import type { Subject } from "./pending";
+import { declaredModel } from "@/lib/lanes";
+
+interface Work {
+  run: Pick<Run, "lane" | "model">;
+  card: Pick<Card, "modelOverride">;
+}
 
 /** Why this model cannot be trusted to judge the run's work, or null if it can. */
-export async function objectionTo(ctx: Context, { run, card }: Subject, judge: Model): Promise<string | null> {
+export async function objectionTo(ctx: Context, { run, card }: Work, judge: Model): Promise<string | null> {
   const lane = await ctx.db.lane.findUnique({ where: { name: run.lane ?? "" } });
-  const declared = card.modelOverride ?? (lane && configOf(lane).model);
+  const declared = declaredModel(card.modelOverride, lane);
   const shared = [declared, run.model].find((model) => model && sameModel(model, judge.modelId));
   if (shared) return `The judge's model is the maker's own (${shared}). Give another model the judge role.`;
   const hasNoModel = !lane || lane.kind === "command" || lane.kind === "manual";

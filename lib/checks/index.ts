@@ -1,7 +1,8 @@
 export { pauseGoal, takeOverCard } from "./controls";
-export { advance, mayStartTurn } from "./decide";
+export { advance, MAX_TURNS, mayStartTurn } from "./decide";
 export { feedbackOnFailed } from "./feedback";
 export { gateChecks } from "./gate-checks";
+export { objectionTo } from "./independence";
 export { claimJudgments, judgeRun } from "./judging";
 export { overrideChecks } from "./override";
 export { clearAlert, type Pending, type Subject, submissionOf } from "./pending";

@@ -8,6 +8,7 @@ import { RUNNER_LEASE_SECONDS } from "@/lib/fleet";
 import { configOf, laneKey } from "@/lib/lanes";
 import { LOCAL_HOST } from "@/lib/model/access";
 import * as field from "@/lib/model/fields";
+import { runTimeLimit } from "@/lib/model/policy";
 import { type AssignmentView, assignmentView, dispatchView } from "@/lib/model/views/runner";
 import { openRun } from "@/lib/runs";
 import { randomHex } from "@/lib/system/random";
@@ -76,8 +77,7 @@ async function startRun(ctx: WriteContext, runner: Runner, { cardId, lane, board
     host: runner.host,
     marker: randomHex(16),
     leaseSeconds: RUNNER_LEASE_SECONDS,
-    maxRuntimeSeconds:
-      ready.maxRuntimeSeconds ?? configOf(lane).max_runtime_seconds ?? policyOf(board).max_runtime_seconds,
+    maxRuntimeSeconds: runTimeLimit(ready, configOf(lane), policyOf(board)),
   });
   return toAssignment(ctx, run, card, lane, board);
 }

@@ -1,2 +1,2 @@
 export { addLane, removeLane, updateLane } from "./manage";
-export { configOf, isPaused, laneKey, loadLane, spawnsWorkers, toLaneView } from "./store";
+export { configOf, declaredModel, isPaused, laneKey, loadLane, spawnsWorkers, toLaneView } from "./store";

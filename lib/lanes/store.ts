@@ -17,6 +17,11 @@ export function configOf(lane: Pick<Lane, "config">): LaneConfig {
   return { ...DEFAULT_LANE_CONFIG, ...fromJson<Partial<LaneConfig>>(lane.config) };
 }
 
+/** The model that a lane runs for work that may pin its own. */
+export function declaredModel(pinned: string | null, lane: Pick<Lane, "config"> | null): string | null {
+  return pinned ?? (lane && configOf(lane).model);
+}
+
 export function spawnsWorkers(lane: Pick<Lane, "kind">): boolean {
   return lane.kind !== "manual";
 }

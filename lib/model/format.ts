@@ -14,6 +14,13 @@ export function formatAge(seconds: number): string {
   return `${Math.floor(whole / 86_400)}d`;
 }
 
+/** Exact, in the largest unit that divides it: 90s, 90m, 2h. */
+export function formatInterval(seconds: number): string {
+  if (seconds % 86_400 === 0) return `${seconds / 86_400}d`;
+  if (seconds % 3600 === 0) return `${seconds / 3600}h`;
+  return seconds % 60 === 0 ? `${seconds / 60}m` : `${seconds}s`;
+}
+
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

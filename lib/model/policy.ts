@@ -41,3 +41,15 @@ export const DEFAULT_POLICY: BoardPolicy = {
   max_descendants: 100,
   auto_accept: false,
 };
+
+export function failureLimit(card: { maxRetries: number | null }, policy: BoardPolicy): number {
+  return card.maxRetries ?? policy.failure_limit;
+}
+
+export function runTimeLimit(
+  card: { maxRuntimeSeconds: number | null },
+  lane: { max_runtime_seconds: number | null } | null,
+  policy: BoardPolicy,
+): number {
+  return card.maxRuntimeSeconds ?? lane?.max_runtime_seconds ?? policy.max_runtime_seconds;
+}

@@ -24,6 +24,7 @@ import { FLEET_OPERATIONS } from "./areas/fleet";
 import { FORM_OPERATIONS } from "./areas/forms";
 import { JOB_OPERATIONS } from "./areas/jobs";
 import { LANE_SETUP_OPERATIONS } from "./areas/lane-setup";
+import { MANIFEST_OPERATIONS } from "./areas/manifest";
 import { NOTIFICATION_OPERATIONS } from "./areas/notifications";
 import { ORCHESTRATION_OPERATIONS } from "./areas/orchestration";
 import { REVIEW_OPERATIONS } from "./areas/review";
@@ -151,6 +152,7 @@ export const OPERATIONS = {
   ...REVIEW_OPERATIONS,
   ...FIND_OPERATIONS,
   ...LANE_SETUP_OPERATIONS,
+  ...MANIFEST_OPERATIONS,
   ...NOTIFICATION_OPERATIONS,
   ...ORCHESTRATION_OPERATIONS,
   ...TELEGRAM_OPERATIONS,

@@ -6,7 +6,7 @@ import type { Board } from "@/lib/db";
 import type { BreakerView } from "@/lib/model/checks";
 import { clip } from "@/lib/model/format";
 import { backoffSeconds, costsAttempt, type Fault } from "@/lib/model/outcomes";
-import type { BoardPolicy } from "@/lib/model/policy";
+import { type BoardPolicy, failureLimit } from "@/lib/model/policy";
 import { addSeconds, epoch } from "@/lib/model/time";
 
 export interface Failure {
@@ -63,8 +63,4 @@ async function breakerOn(
   const { startedAt, maxRuntimeSeconds } = await ctx.db.run.findUniqueOrThrow({ where: { id: card.currentRunId } });
   const reached = epoch(ctx.now) - epoch(startedAt);
   return { name: "run_time", threshold: maxRuntimeSeconds ?? policy.max_runtime_seconds, reached };
-}
-
-function failureLimit(card: CardRow, policy: BoardPolicy): number {
-  return card.maxRetries ?? policy.failure_limit;
 }

@@ -22,6 +22,7 @@ import { intentVerb } from "./intent";
 import { laneVerbs } from "./lanes";
 import { listVerb } from "./list";
 import { logVerb } from "./log";
+import { manifestVerb } from "./manifest";
 import { mcpVerb } from "./mcp";
 import { modelVerbs } from "./models";
 import { moveVerbs } from "./move";
@@ -58,7 +59,7 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Checks: [checkVerbs, goalVerbs, gateVerbs, budgetVerbs],
   Blueprints: [blueprintVerb, reportVerbs, pluginVerbs],
   Review: [reviewVerbs, askVerbs],
-  Schedules: [cronVerbs],
+  Schedules: [cronVerbs, manifestVerb],
   Watching: [overviewVerbs, fleetVerb, diagnosticsVerb, insightsVerb, eventVerbs, logVerb, watcherVerbs, viewVerbs],
   Notifications: [notifyVerbs, targetVerbs, telegramVerbs],
   Settings: [boardVerbs, laneVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],

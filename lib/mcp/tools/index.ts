@@ -5,6 +5,7 @@ import { CHECK_TOOLS } from "./checks";
 import { CRON_TOOL } from "./cron";
 import { FILE_TOOLS } from "./files";
 import { INTENT_TOOL } from "./intent";
+import { MANIFEST_TOOLS } from "./manifest";
 import { OVERSIGHT_TOOLS } from "./oversight";
 import { PLANNING_TOOLS } from "./planning";
 import { REVIEW_TOOLS, WORK_TOOLS } from "./work";
@@ -20,4 +21,5 @@ export const TOOLS: Tool[] = [
   ...CHECK_TOOLS,
   ...PLANNING_TOOLS,
   CRON_TOOL,
+  ...MANIFEST_TOOLS,
 ];

@@ -1,0 +1,2 @@
+export { listLoops } from "./list";
+export { showManifest } from "./show";
