@@ -44,7 +44,7 @@ export async function checkSpec(
     throw forbid("An agent cannot pin a job's model.");
   const addresses = async (key: "deliver" | "failure_deliver"): Promise<string[]> => {
     const checked = new Set<string>();
-    for (const to of spec[key]) checked.add(before[key]?.includes(to) ? to : await requireAddress(ctx, to, key));
+    for (const to of spec[key]) checked.add(before[key]?.includes(to) ? to : await requireAddress(ctx, to, key, board));
     return [...checked];
   };
   const sources = new Set<string>();

@@ -10,6 +10,8 @@ interface AddressKind {
   queue?(rest: string): string;
 }
 
+export const DELIVERY_MODES = ["notify", "wake", "notify+wake"] as const;
+
 const NAME = "[a-z0-9][a-z0-9_-]{0,63}";
 export const TARGET_NAME = new RegExp(`^${NAME}$`);
 /** A channel's id is in capitals, and so never an incoming webhook's name. */
@@ -20,6 +22,11 @@ const lower = (rest: string): string => rest.toLowerCase();
 export function chatOf(rest: string): { chat: string; thread?: string } {
   const [chat = "", thread] = rest.split(":");
   return { chat, thread };
+}
+
+export function conversationOf(rest: string): { id: string; wake: boolean } {
+  const [id = "", mode] = rest.split(":");
+  return { id, wake: mode === "wake" };
 }
 
 function inChat(noun: string, rest: string): string {
@@ -63,6 +70,15 @@ const KINDS = {
     describe: (rest) => inChat("Telegram chat", rest),
     target: () => "telegram",
     queue: (rest) => chatOf(rest).chat,
+  },
+  conversation: {
+    shape: /^\w{1,64}(?::wake)?$/,
+    forms: "conversation:ID, or conversation:ID:wake to start a turn",
+    normalise: lower,
+    describe: (rest) =>
+      `the conversation ${conversationOf(rest).id}${conversationOf(rest).wake ? ", waking its agent" : ""}`,
+    target: () => null,
+    queue: (rest) => conversationOf(rest).id,
   },
 } satisfies Record<string, AddressKind>;
 

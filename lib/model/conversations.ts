@@ -9,6 +9,8 @@ export const LOOP_PACE_SECONDS = { least: 60, most: 900 };
 export const LOOP_MAX_TICKS = 100;
 /** Turns in a row that may fail before a conversation's heartbeat and loop pause. */
 export const MAX_FAILED_TURNS = 3;
+/** Turns that notices may start in a row, with no message from a person. */
+export const MAX_WAKES = 20;
 /** Times that a judge is asked before the goal pauses. */
 export const GOAL_JUDGE_TRIES = 5;
 

@@ -5,7 +5,14 @@ import { boardScope, type Context, forbid, read, write } from "@/lib/core";
 import type { Prisma, Subscription } from "@/lib/db";
 import { latestCursor } from "@/lib/events";
 import { can, seesBoard } from "@/lib/model/access";
-import { chatOf, describeAddress, parseAddress, splitAddress } from "@/lib/model/addresses";
+import {
+  chatOf,
+  conversationOf,
+  DELIVERY_MODES,
+  describeAddress,
+  parseAddress,
+  splitAddress,
+} from "@/lib/model/addresses";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { fromJson, toJson } from "@/lib/model/json";
@@ -27,7 +34,7 @@ const hermesFields = z.object({
   user_id_alt: field.label.optional(),
   chat_type: field.label.optional(),
   notifier_profile: field.label.optional(),
-  delivery_mode: z.enum(["notify", "notify+wake"], "must be notify or notify+wake: a notice starts no turn").optional(),
+  delivery_mode: z.enum(DELIVERY_MODES).optional().describe("Waking starts a turn, and only a conversation has turns"),
 });
 
 export const subscribe = write({
@@ -39,7 +46,7 @@ export const subscribe = write({
   async run(ctx, { id, board, inbox, to: written, ...details }) {
     const { actor } = ctx;
     const { subject, boardSlug } = await subjectOf(ctx, { id, board, inbox });
-    const to = ownInbox(ctx, await requireAddress(ctx, written, "to"));
+    const to = inMode(ownInbox(ctx, await requireAddress(ctx, written, "to", boardSlug)), details.delivery_mode);
     const { kind, rest: name } = splitAddress(to);
     if (inbox) await requireWholeInbox(ctx, kind);
     let personId = actor.personId ?? null;
@@ -48,6 +55,8 @@ export const subscribe = write({
       if (personId === null) throw new Refusal("invalid", `${name} cannot see this board.`, { field: "to" });
     }
     const key = { subject, to, subscriberKey: actor.key };
+    const otherModes = inAnyMode(to).filter((other) => other !== to);
+    if (otherModes.length > 0) await ctx.db.subscription.deleteMany({ where: { ...key, to: { in: otherModes } } });
     const row = await ctx.db.subscription.upsert({
       where: { subject_to_subscriberKey: key },
       create: { ...key, boardSlug, personId, subscriber: actor.name, details: toJson(details), createdAt: ctx.now },
@@ -70,7 +79,9 @@ export const unsubscribe = write({
   async run(ctx, { to: written, ...named }) {
     const { subject } = await subjectOf(ctx, named);
     const to = ownInbox(ctx, parseAddress(written)?.text ?? written);
-    const { count } = await ctx.db.subscription.deleteMany({ where: { subject, to, ...manageable(ctx) } });
+    const { count } = await ctx.db.subscription.deleteMany({
+      where: { subject, to: { in: inAnyMode(to) }, ...manageable(ctx) },
+    });
     if (count === 0) throw new Refusal("not_found", `No such subscription for ${describeAddress(to)}.`);
     return { removed: count };
   },
@@ -126,6 +137,24 @@ function ownInbox({ actor }: Context, to: string): string {
   return to === "inbox" && actor.kind === "person" ? `inbox:${actor.name}` : to;
 }
 
+/** The mode is kept in the address, where a job has it too. */
+function inMode(to: string, mode: (typeof DELIVERY_MODES)[number] | undefined): string {
+  const [quiet = to, waking] = inAnyMode(to);
+  if (mode === "wake" && !waking) {
+    throw new Refusal("invalid", "Only a conversation can be woken. Send to conversation:ID.", {
+      field: "delivery_mode",
+    });
+  }
+  if (mode === undefined) return to;
+  return mode === "notify" ? quiet : (waking ?? to);
+}
+
+function inAnyMode(to: string): string[] {
+  const { kind, rest } = splitAddress(to);
+  const quiet = `${kind}:${conversationOf(rest).id}`;
+  return kind === "conversation" ? [quiet, `${quiet}:wake`] : [to];
+}
+
 function manageable({ actor }: Context): Prisma.SubscriptionWhereInput {
   const own = { OR: [{ subscriberKey: actor.key }, { personId: actor.personId ?? -1 }] };
   const onBoards = { boardSlug: { not: null }, ...boardScope(actor), ...(!can(actor, "route") && own) };
@@ -135,18 +164,19 @@ function manageable({ actor }: Context): Prisma.SubscriptionWhereInput {
 function toView(row: Subscription, cursor: number): SubscriptionView {
   const { kind: platform, rest } = splitAddress(row.to);
   const { chat, thread = "" } = platform === "inbox" ? { chat: rest } : chatOf(rest);
+  const wakes = platform === "conversation" && conversationOf(rest).wake;
   const [scope, name = null] = row.subject.split(":");
   const details = fromJson<z.output<typeof hermesFields>>(row.details) ?? {};
   return {
     task_id: scope === "card" ? name : null,
     platform,
     chat_id: chat,
-    thread_id: thread,
+    thread_id: wakes ? "" : thread,
     user_id: details.user_id ?? null,
     user_id_alt: details.user_id_alt ?? null,
     chat_type: details.chat_type ?? null,
     notifier_profile: details.notifier_profile ?? null,
-    delivery_mode: details.delivery_mode ?? "notify",
+    delivery_mode: details.delivery_mode ?? (wakes ? "notify+wake" : "notify"),
     delivery_metadata: {},
     created_at: epoch(row.createdAt),
     last_event_id: cursor,

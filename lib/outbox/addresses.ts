@@ -3,20 +3,28 @@ import type { Target, TelegramChat } from "@/lib/db";
 import { type Actor, can } from "@/lib/model/access";
 import { type Address, addressForms, chatOf, describeAddress, parseAddress } from "@/lib/model/addresses";
 import { Refusal } from "@/lib/model/errors";
+import { requireOwnConversation, whyClosed } from "./conversations";
 
 export function mayUseTarget(actor: Actor, target: Pick<Target, "shared">): boolean {
   return target.shared || can(actor, "route");
 }
 
-/** Returns the address normalised, if it leads somewhere and this actor may send there. */
-export async function requireAddress(ctx: Context, text: string, field: string): Promise<string> {
+/** Returns the address normalised, if it leads somewhere and this actor may send there word of that board. */
+export async function requireAddress(
+  ctx: Context,
+  text: string,
+  field: string,
+  board?: string | null,
+): Promise<string> {
   const { actor } = ctx;
   const address = parseAddress(text);
   if (!address) throw new Refusal("invalid", `"${text}" is not an address. Write ${addressForms(text)}.`, { field });
+  if (address.kind === "conversation") await requireOwnConversation(ctx, address, field, board);
   const gone = await whyUnreachable(ctx, address);
   if (gone) throw new Refusal("not_found", gone, { field });
   const chat = await telegramChatOf(ctx, address);
   if (chat && chat.personId === actor.personId) return address.text;
+  if (address.kind === "conversation") return address.text;
   const target = await targetOf(ctx, address);
   const own = address.rest === "" || (actor.kind === "person" && address.rest === actor.name);
   if (target ? mayUseTarget(actor, target) : own || can(actor, "route")) return address.text;
@@ -39,6 +47,7 @@ export async function whyUnreachable(ctx: Context, address: Address): Promise<st
   if ((await telegramChatOf(ctx, address))?.unpairedAt) {
     return `Nothing is sent to ${describeAddress(address.text)}, which was unpaired. Pair it again with \`muster telegram pair\`.`;
   }
+  if (address.kind === "conversation") return whyClosed(ctx, address);
   if (address.kind !== "inbox" || address.rest === "") return null;
   const person = await ctx.db.person.findFirst({ where: { name: address.rest, disabledAt: null } });
   return person ? null : `Nobody is named "${address.rest}".`;

@@ -1,5 +1,6 @@
 export { describeAddress } from "@/lib/model/addresses";
 export { mayUseTarget, requireAddress, targetOf, whyUnreachable } from "./addresses";
+export { whyClosed, whyNotFrom } from "./conversations";
 export { enqueue, type Outgoing, RETRY_SECONDS } from "./enqueue";
 export { recipientOn } from "./recipients";
 export {

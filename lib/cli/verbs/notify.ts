@@ -1,5 +1,5 @@
 import { type Command, Option } from "@commander-js/extra-typings";
-import { describeAddress } from "@/lib/model/addresses";
+import { DELIVERY_MODES, describeAddress } from "@/lib/model/addresses";
 import { DELIVERY_STATES } from "@/lib/model/delivery-states";
 import type { DeliveryView, SubscriptionView } from "@/lib/model/views/notifications";
 import type { Input } from "@/lib/operations/types";
@@ -26,10 +26,9 @@ export function notifyVerbs(program: Command, session: Session): void {
     .option("--chat-type <type>", "kept as a label")
     .option("--notifier-profile <name>", "kept as a label")
     .addOption(
-      new Option("--delivery-mode <mode>", "either way, no turn is started").choices([
-        "notify",
-        "notify+wake",
-      ] as const),
+      new Option("--delivery-mode <mode>", "with wake, a notice to a conversation also starts a turn").choices(
+        DELIVERY_MODES,
+      ),
     )
     .argument("[id]")
     .action(async (id, options) => {
@@ -97,7 +96,7 @@ export function notifyVerbs(program: Command, session: Session): void {
 
 function withChoice(command: Command): Command<[], Choice> {
   return command
-    .option("--to <address>", "such as inbox, webhook:NAME, slack:CHANNEL or telegram:CHAT")
+    .option("--to <address>", "such as inbox, webhook:NAME, slack:CHANNEL, telegram:CHAT or conversation:ID")
     .option("--platform <name>", "with --chat-id, another way to write the address")
     .option("--chat-id <id>", "the chat, the channel, or the target's name")
     .option("--thread-id <id>", "a thread in that chat")

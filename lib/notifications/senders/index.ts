@@ -2,6 +2,7 @@ import type { AddressKindName } from "@/lib/model/addresses";
 import { messageOf } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
 import { publicUrlOf } from "@/lib/system/server-record";
+import { conversationSender } from "./conversation";
 import { fileSender } from "./file";
 import { inboxSender } from "./inbox";
 import { type Receipt, type Sender, SendFailure, type Sending } from "./sender";
@@ -17,6 +18,7 @@ export const SENDERS: Record<AddressKindName, Sender> = {
   webhook: webhookSender,
   slack: slackSender,
   telegram: telegramSender,
+  conversation: conversationSender,
 };
 
 export type Outcome = { receipt?: Receipt; last: boolean } | SendFailure;

@@ -1,0 +1,19 @@
+import { postNotice } from "@/lib/conversations";
+import { inWriteTransaction } from "@/lib/core";
+import { conversationOf } from "@/lib/model/addresses";
+import { whyClosed, whyNotFrom } from "@/lib/outbox";
+import { type Sender, SendFailure } from "./sender";
+
+export const conversationSender: Sender = {
+  send: ({ app, actor, address, notice, url }) =>
+    inWriteTransaction({ app, actor }, async (ctx) => {
+      // A test says nothing of any board.
+      const foreign = notice.kind === "test" ? null : await whyNotFrom(ctx, address, notice.boardSlug);
+      const obstacle = foreign ?? (await whyClosed(ctx, address));
+      if (obstacle) throw new SendFailure(obstacle, { permanent: true });
+      const { id, wake } = conversationOf(address.rest);
+      const text = [notice.text, url].filter(Boolean).join("\n");
+      await postNotice(ctx, id, { title: notice.title, text, wake, key: notice.messageId });
+      return undefined;
+    }),
+};
