@@ -10,7 +10,7 @@ export const EMBEDDED_VERBS: ReadonlySet<string> = new Set([
   ...["block", "schedule", "unblock", "promote", "swarm", "specify", "decompose", "complete", "request-review"],
   ...["approve", "request-changes", "reject", "reviews", "decide", "reopen-review", "asks", "allow", "deny"],
   ...["checks", "override", "grant", "usage", "pause", "resume", "blueprint", "whoami", "follow", "log"],
-  ...["status", "inbox", "stats", "assignees", "fleet", "diagnostics", "insights"],
+  ...["status", "inbox", "stats", "assignees", "fleet", "diagnostics", "insights", "manifest"],
   ...["notify-subscribe", "notify-unsubscribe", "notify-list", "notify-dismiss"],
   ...under("boards", "list"),
   ...under("gates", "list"),

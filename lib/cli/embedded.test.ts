@@ -19,7 +19,7 @@ function setUp() {
   const world = createWorld();
   let sent = 0;
   const say = (line: string, { actor = OWNER as Actor, board = "default", key = `message:${++sent}` } = {}) =>
-    runEmbedded(world.app, { line, actor, board, key });
+    runEmbedded(world.app, { line, actor, board, key }).then(String);
   return {
     ...world,
     say,

@@ -21,10 +21,12 @@ export interface EmbeddedCommand {
   board: string;
   /** Running it again with this key changes nothing more. */
   key: string;
+  /** Cuts it off, with no output. */
+  signal?: AbortSignal;
 }
 
 /** Runs a slash command through the CLI's own verbs, for someone who is not on this machine. Resolves to its output. */
-export async function runEmbedded(app: App, command: EmbeddedCommand): Promise<string> {
+export async function runEmbedded(app: App, command: EmbeddedCommand): Promise<string | null> {
   let words: string[];
   try {
     words = wordsOf(command.line);
@@ -57,11 +59,18 @@ export async function runEmbedded(app: App, command: EmbeddedCommand): Promise<s
     app.clock.after(LIMIT_SECONDS * 1000, () => expired.abort()),
   ];
   const tooLate = new Promise((resolve) => expired.signal.addEventListener("abort", resolve));
+  const cutOff = (): void => {
+    waited.abort();
+    expired.abort();
+  };
+  command.signal?.addEventListener("abort", cutOff);
   try {
     await Promise.race([run(words, io, restrictVerbs), tooLate]);
   } finally {
     for (const cancel of timers) cancel();
+    command.signal?.removeEventListener("abort", cutOff);
   }
+  if (command.signal?.aborted) return null;
   const text = app.redactor.text(output.text).trimEnd();
   const notes = [
     output.full && "(Cut short. Narrow it down, or use the `muster` CLI for all of it.)",

@@ -46,8 +46,8 @@ export function verb(parent: Command, name: string, description: string, setting
 }
 
 /** A verb that changes something through `session.write`. */
-export function writeVerb(parent: Command, name: string, description: string): Command {
-  const command = verb(parent, name, description);
+export function writeVerb(parent: Command, name: string, description: string, settings?: CommandOptions): Command {
+  const command = verb(parent, name, description, settings);
   command.option("--idempotency-key <key>", "a repeat with this key returns the first result and changes nothing");
   return command;
 }

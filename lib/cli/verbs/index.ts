@@ -4,6 +4,7 @@ import { attachmentVerbs } from "./attachments";
 import { blueprintVerb } from "./blueprint";
 import { boardVerbs } from "./boards";
 import { budgetVerbs } from "./budget";
+import { chatVerbs } from "./chat";
 import { checkVerbs } from "./checks";
 import { createVerb } from "./create";
 import { cronVerbs } from "./cron";
@@ -60,6 +61,7 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Blueprints: [blueprintVerb, reportVerbs, pluginVerbs],
   Review: [reviewVerbs, askVerbs],
   Schedules: [cronVerbs, manifestVerb],
+  Conversations: [chatVerbs],
   Watching: [overviewVerbs, fleetVerb, diagnosticsVerb, insightsVerb, eventVerbs, logVerb, watcherVerbs, viewVerbs],
   Notifications: [notifyVerbs, targetVerbs, telegramVerbs],
   Settings: [boardVerbs, laneVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],
