@@ -31,4 +31,13 @@ test("an open manifest follows its settings, and its flag clears", async ({ must
   await expect(page.getByText("No maker")).toBeVisible();
   await muster.call("cards.assign", { id, assignee: "desk" });
   await expect(page.getByText("desk (manual)")).toBeVisible();
+
+  await muster.call("lanes.add", { name: "echo", command: "echo fine" });
+  const { id: conversation } = await muster.call("conversations.create", { board: "default", lane: "echo" });
+  await muster.call("conversations.send", { conversation, text: "/heartbeat every 5m Look around" });
+  await page.goto(`/conversations/${conversation}`);
+  await page.getByText("Manifest", { exact: true }).click();
+  await expect(page.getByText("Every 5m, while idle")).toBeVisible();
+  await muster.call("conversations.send", { conversation, text: "/heartbeat every 2h Look around" });
+  await expect(page.getByText("Every 2h, while idle")).toBeVisible();
 });

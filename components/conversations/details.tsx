@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Until } from "@/components/cron/when";
+import { ManifestPanel } from "@/components/manifest/panel";
 import { Command } from "@/components/ui/layout";
 import { LOOP_MAX_TICKS } from "@/lib/model/conversations";
 import { formatAge } from "@/lib/model/format";
@@ -21,6 +22,7 @@ export function Details({ conversation }: { conversation: ConversationView }): R
       </RepeaterPanel>
       <div className="px-3">
         <Facts of={{ Owner: owner, Board: board, Model: model, Folder: workdir }} />
+        <ManifestPanel id={conversation.id} />
       </div>
     </div>
   );
