@@ -18,7 +18,7 @@ test("an open manifest follows its settings, and its flag clears", async ({ must
   await muster.call("boards.update", { board: "default", policy: { review: "always", attempt_cap: 4 } });
   await expect(row).toContainText("Attempts 4");
   await expect(row).not.toContainText("No checker");
-  await row.getByRole("link", { name: "Attempts: set by board default" }).click();
+  await row.getByRole("link", { name: "Attempts: set by the board" }).click();
   await expect(page).toHaveURL(/\/settings\/boards$/);
 
   await page.goto(`/cron/jobs/${job.id}`);

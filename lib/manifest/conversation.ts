@@ -54,7 +54,7 @@ export async function conversationManifests(scene: Scene, conversation: Chat): P
     if (!isForCli)
       addLimit(form, "run_time", runTimeLimit({ maxRuntimeSeconds: null }, config, policyOf(board)), limitedBy);
     await addLaneLimits(form);
-    form.add("handoff", "Answers in", conversation.title || "The conversation", chat);
+    form.add("handoff", "Answers in", "The conversation", BUILT_IN);
     const elsewhere = state.reply_to && describeAddress(state.reply_to);
     form.add("handoff", "Also answers in", elsewhere, own);
     const title = firstLine("title" in state ? state.title : state.prompt, Number.POSITIVE_INFINITY);

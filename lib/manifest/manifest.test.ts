@@ -46,8 +46,8 @@ test("a card's limit follows the default, its board, its lane and then the card"
   const read = reader((await card({ assignee: "coder" })).id);
   expect(await read("breaker", "Run time")).toBe("4h [default]");
   await policy({ max_runtime_seconds: 5400, failure_limit: 7 });
-  expect(await read("breaker", "Run time")).toBe("90m [board default]");
-  expect(await read("breaker", "Failed runs in a row")).toBe("7 [board default]");
+  expect(await read("breaker", "Run time")).toBe("90m [the board]");
+  expect(await read("breaker", "Failed runs in a row")).toBe("7 [the board]");
   expect(await read("breaker", "Runs a day (lane)")).toBe("100 [default]");
   await lane({ max_runtime_seconds: 600, daily_runs: 9 });
   expect(await read("breaker", "Run time")).toBe("10m [lane coder]");
@@ -66,7 +66,7 @@ test("a card's blank maker and checker are flagged until they are filled", async
   await owner.call("cards.assign", { id, assignee: "coder" });
   await policy({ review: "always" });
   expect(await flags(id)).toEqual([]);
-  expect(await reader(id)("handoff", "Finished work goes to")).toBe("Review [board default]");
+  expect(await reader(id)("handoff", "Finished work goes to")).toBe("Review [the board]");
 });
 
 test("a goal-mode card follows its named gate, its budget, its model and the judge", async () => {
@@ -97,7 +97,7 @@ test("a job follows its own settings, the install's and its lane's", async () =>
   await policy({ default_assignee: "coder" });
   const { id } = await job({ prompt: "Summarise" });
   const read = reader(id);
-  expect(await read("maker", "Lane")).toBe("coder (opencode) [board default]");
+  expect(await read("maker", "Lane")).toBe("coder (opencode) [the board]");
   expect(await read("maker", "Model")).toBe("small [lane coder]");
   expect(await read("breaker", "Failed firings in a row")).toBe("3 [default]");
   await owner.call("jobs.setDefaults", { model: "medium" });
@@ -142,14 +142,14 @@ test("a conversation's goal follows its commands, its board and the judge", asyn
   const { id, say } = await chat();
   const read = reader(id, "goal");
   await say("/goal Ship it\ngate: make");
-  expect(await read("checker", "Gate")).toBe("make [command /goal]");
+  expect(await read("checker", "Gate")).toBe("make [/goal]");
   expect(await read("breaker", "Turns")).toBe("20 [default]");
   expect(await read("breaker", "Rounds with nothing new")).toBe("3 [default]");
   await say("/goal clear");
   await say("/goal Ship it\ngate: make\nturns: 4");
   await policy({ no_progress_limit: 6 });
-  expect(await read("breaker", "Turns")).toBe("4 [command /goal]");
-  expect(await read("breaker", "Rounds with nothing new")).toBe("6 [board default]");
+  expect(await read("breaker", "Turns")).toBe("4 [/goal]");
+  expect(await read("breaker", "Rounds with nothing new")).toBe("6 [the board]");
   await judge("small");
   expect(await flags(id)).toEqual(["own_model checker"]);
   await lane({ model: "large" });
@@ -162,11 +162,11 @@ test("a heartbeat follows its command and its lane, and is flagged while its clo
   const { id, say } = await chat();
   const read = reader(id, "heartbeat");
   await say("/heartbeat every 5m Look around");
-  expect(await read("trigger", "Fires")).toBe("Every 5m, while idle [command /heartbeat]");
+  expect(await read("trigger", "Fires")).toBe("Every 5m, while idle [/heartbeat]");
   expect(await read("breaker", "Run time")).toBe("4h [default]");
   await say("/heartbeat every 90m Look around");
   await lane({ max_runtime_seconds: 60 });
-  expect(await read("trigger", "Fires")).toBe("Every 90m, while idle [command /heartbeat]");
+  expect(await read("trigger", "Fires")).toBe("Every 90m, while idle [/heartbeat]");
   expect(await read("breaker", "Run time")).toBe("1m [lane coder]");
   await recordStop(app, "conversations");
   expect(await flags(id)).toEqual(["dead_clock trigger", "blank checker"]);
@@ -186,8 +186,8 @@ test("a loop follows its command, and has the judge as its checker only with --u
   expect(await flags(id)).toEqual(["blank checker"]);
   await say("/loop stop");
   await say("/loop 2m Check the deploy --times 5 --until live");
-  expect(await read("trigger", "Fires")).toBe("Every 2m [command /loop]");
-  expect(await read("breaker", "Ticks")).toBe("5 [command /loop]");
+  expect(await read("trigger", "Fires")).toBe("Every 2m [/loop]");
+  expect(await read("breaker", "Ticks")).toBe("5 [/loop]");
   expect(await read("checker", "Judge")).toBe("large [the install]");
   expect(await flags(id)).toEqual([]);
 });

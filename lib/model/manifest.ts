@@ -54,7 +54,9 @@ export type FlagKind = (typeof FLAG_KINDS)[number];
 
 export function describeSource({ kind, name }: { kind: SourceKind; name: string | null }): string {
   if (kind === "default") return "default";
-  return name === null ? `the ${kind}` : `${kind} ${name}`;
+  // A loop has one board, and "board default" would read as a default.
+  if (name === null || kind === "board") return `the ${kind}`;
+  return kind === "command" ? name : `${kind} ${name}`;
 }
 
 export function labelFlag({ kind, field }: { kind: FlagKind; field: ManifestField }): string {
