@@ -20,7 +20,7 @@ export function Details({ conversation }: { conversation: ConversationView }): R
       <RepeaterPanel name="loop" conversation={conversation}>
         {loop && <Loop loop={loop} />}
       </RepeaterPanel>
-      <div className="px-3">
+      <div className="flex flex-col gap-2 px-3">
         <Facts of={{ Owner: owner, Board: board, Model: model, Folder: workdir }} />
         <ManifestPanel id={conversation.id} />
       </div>
