@@ -3,6 +3,7 @@
 import { type ReactNode, useRef } from "react";
 import { useOperation } from "@/components/data/operations";
 import { TextField } from "@/components/ui/fields";
+import { clip } from "@/lib/model/format";
 
 interface AddressFieldProps {
   name: string;
@@ -13,6 +14,8 @@ interface AddressFieldProps {
   withoutInbox?: boolean;
 }
 
+const CHATS_OFFERED = 5;
+
 const BOT_HINTS: Record<string, string> = {
   slack: "a channel’s id after slack:",
   telegram: "a chat’s id after telegram:",
@@ -22,7 +25,9 @@ const BOT_HINTS: Record<string, string> = {
 export function AddressField({ name, label, defaultValue = [], single, withoutInbox }: AddressFieldProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const targets = useOperation("targets.list", {}).data?.map(({ address }) => address) ?? [];
-  const choices = withoutInbox ? targets : ["inbox", ...targets];
+  const chats = useOperation("conversations.list", { mine: true, limit: CHATS_OFFERED }).data ?? [];
+  const titles = new Map(withoutInbox ? [] : chats.map(({ id, title }) => [`conversation:${id}`, clip(title, 30)]));
+  const choices = withoutInbox ? targets : ["inbox", ...targets, ...titles.keys()];
   const bots = targets.flatMap((address) => BOT_HINTS[address] ?? []);
   const hints = [!single && "Separate several with commas.", bots.length > 0 && `Type ${bots.join(" or ")}`];
 
@@ -54,11 +59,11 @@ export function AddressField({ name, label, defaultValue = [], single, withoutIn
           <button
             key={choice}
             type="button"
-            aria-label={`Use ${choice}`}
+            aria-label={`Use ${choice}${titles.has(choice) ? `, ${titles.get(choice)}` : ""}`}
             onClick={() => pick(choice)}
             className="min-h-6 rounded-full border px-2.5 text-muted text-xs hover:bg-sunken hover:text-ink"
           >
-            {choice}
+            <bdi>{titles.has(choice) ? `conversation: ${titles.get(choice)}` : choice}</bdi>
           </button>
         ))}
       </div>

@@ -46,7 +46,7 @@ export function answerCommand(app: App, id: number, output: string): Promise<voi
     const chat = toChat(conversation);
     const text = app.redactor.text(output);
     await ctx.db.message.update({ where: { id }, data: { state: "done" } });
-    await tell(ctx, chat, text, { replyTo: command.replyTo });
+    await tell(ctx, chat, text, { replyTo: command.replyTo, answers: id });
     await saveChat(ctx, chat);
     await afterTick(ctx, chat, command, text);
   });

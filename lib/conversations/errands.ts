@@ -131,7 +131,14 @@ export const conversationErrands: ErrandSubject = {
       where: { id: message.id },
       data: { state: "done", quiet: quiet && message.kind === "heartbeat" },
     });
-    await addMessage(ctx, chat, { kind: "agent", author: chat.lane, text: reply, quiet, runId: run.id });
+    await addMessage(ctx, chat, {
+      kind: "agent",
+      author: chat.lane,
+      text: reply,
+      quiet,
+      runId: run.id,
+      answers: message.id,
+    });
     if (!quiet) await answerAt(ctx, chat, message.replyTo, reply);
     await saveChat(ctx, chat, { failures: 0, summaryDue: await needsSummary(ctx, chat) });
     await afterTick(ctx, chat, message, reply);
@@ -184,7 +191,7 @@ async function giveUpOn(ctx: WriteContext, chat: Chat, message: Message, error: 
   await ctx.db.message.update({ where: { id: message.id }, data: { state: "done" } });
   chat.failures += 1;
   if (await isGoalTurn(ctx, chat, message)) await pauseGoal(ctx, chat, `Its turn failed: ${error}`);
-  else await tell(ctx, chat, `The turn failed: ${error}`, { replyTo: message.replyTo });
+  else await tell(ctx, chat, `The turn failed: ${error}`, { replyTo: message.replyTo, answers: message.id });
   await afterTick(ctx, chat, message, null);
   const timer = [chat.heartbeat, chat.loop].find((one) => one?.status === "active");
   if (!timer || chat.failures < MAX_FAILED_TURNS) return;

@@ -8,7 +8,9 @@ import type { Chat } from "./store";
 /** A person goes first, then the goal, and the timers last. */
 const TURN_ORDER: string[] = ["person", "goal", "notice", "heartbeat", "loop"] satisfies MessageKind[];
 
-type NewMessage = Partial<Pick<Message, "author" | "state" | "replyTo" | "quiet" | "runId" | "data" | "key">> & {
+type NewMessage = Partial<
+  Pick<Message, "author" | "state" | "replyTo" | "quiet" | "runId" | "data" | "key" | "answers">
+> & {
   kind: MessageKind;
   text: string;
 };
@@ -63,6 +65,7 @@ export async function answerAt(ctx: WriteContext, chat: Chat, to: string | null,
 
 interface Telling {
   replyTo: string | null;
+  answers?: number;
   checks?: CheckView[];
   /** It has stopped by itself, and its owner may not be looking. */
   needsOwner?: boolean;
@@ -70,11 +73,11 @@ interface Telling {
 
 /** Says something in Muster's own voice. */
 export async function tell(ctx: WriteContext, chat: Chat, text: string, telling: Telling): Promise<Message> {
-  const { replyTo, checks, needsOwner } = telling;
+  const { replyTo, answers, checks, needsOwner } = telling;
   await answerAt(ctx, chat, replyTo, text);
   if (needsOwner && replyTo === null) {
     const about = { link: conversationPath(chat.id), boardSlug: chat.boardSlug, personId: chat.ownerId };
     await enqueue(ctx, { to: "inbox", title: chat.title, text, kind: "conversation.paused", ...about });
   }
-  return addMessage(ctx, chat, { kind: "muster", text, data: checks && JSON.stringify({ checks }) });
+  return addMessage(ctx, chat, { kind: "muster", text, answers, data: checks && JSON.stringify({ checks }) });
 }

@@ -49,7 +49,7 @@ export const sendMessage = write({
     }
     if (command) {
       const message = await addMessage(ctx, chat, { ...said, kind: "command" });
-      const answer = await tell(ctx, chat, await command({ ctx, chat, replyTo }), { replyTo });
+      const answer = await tell(ctx, chat, await command({ ctx, chat, replyTo }), { replyTo, answers: message.id });
       const subject = chat.goal?.title ?? chat.loop?.prompt ?? chat.heartbeat?.prompt;
       await saveChat(ctx, chat, chat.title === UNTITLED && subject ? { title: firstLine(subject, 60) } : {});
       return { message: toMessageView(message), answer: toMessageView(answer) };

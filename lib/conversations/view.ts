@@ -54,6 +54,7 @@ export function toMessageView(message: Message): MessageView {
     text: message.text,
     waiting: message.state === "queued" || message.state === "pending",
     quiet: message.quiet,
+    answers: message.answers,
     checks: fromJson<{ checks?: CheckView[] }>(message.data)?.checks ?? [],
     run_id: message.runId,
     created_at: epoch(message.createdAt),

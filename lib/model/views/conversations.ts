@@ -63,6 +63,7 @@ export const messageView = z
     text: z.string(),
     waiting: z.boolean().describe("It has not been taken up yet"),
     quiet: z.boolean().describe("A reply that had nothing to say"),
+    answers: z.int().nullable().describe("The id of the message that it answers"),
     checks: z.array(checkView),
     run_id: z.int().nullable(),
     created_at: z.int(),

@@ -33,6 +33,7 @@ CREATE TABLE "Message" (
     "kind" TEXT NOT NULL,
     "author" TEXT NOT NULL,
     "state" TEXT NOT NULL,
+    "answers" INTEGER,
     "key" TEXT,
     "replyTo" TEXT,
     "quiet" BOOLEAN NOT NULL DEFAULT false,
