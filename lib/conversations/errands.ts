@@ -10,6 +10,7 @@ import { conversationPath, MAX_FAILED_TURNS } from "@/lib/model/conversations";
 import { firstLine } from "@/lib/model/format";
 import { fromJson } from "@/lib/model/json";
 import { costsAttempt } from "@/lib/model/outcomes";
+import { runTimeLimit } from "@/lib/model/policy";
 import { isSilent } from "@/lib/model/silence";
 import { carryOn, continueGoal, decideGoal, pauseGoal } from "./goal";
 import { agentName } from "./heartbeat";
@@ -55,8 +56,11 @@ export const conversationErrands: ErrandSubject = {
         lane: chat.lane,
         claimedBy: agentName(chat),
         claimedByKey: `conversation:${id}`,
-        maxRuntimeSeconds:
-          configOf(await loadLane(ctx, chat.lane)).max_runtime_seconds ?? policyOf(board).max_runtime_seconds,
+        maxRuntimeSeconds: runTimeLimit(
+          { maxRuntimeSeconds: null },
+          configOf(await loadLane(ctx, chat.lane)),
+          policyOf(board),
+        ),
         grant: grantOf(chat.ownerId, fromJson(chat.permissions)),
       },
       claim,

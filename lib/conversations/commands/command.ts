@@ -1,5 +1,6 @@
 import type { WriteContext } from "@/lib/core";
 import { Refusal } from "@/lib/model/errors";
+import { formatAge } from "@/lib/model/format";
 import { DAY_SECONDS, parseDuration } from "@/lib/model/time";
 import type { Chat } from "../store";
 
@@ -61,11 +62,6 @@ export function removeNumbered<Item>(items: Item[], written: string, noun: strin
   return items.filter((_, index) => index !== number - 1);
 }
 
-export function describeSeconds(seconds: number): string {
-  const parts = [
-    [Math.floor(seconds / 3600), "h"],
-    [Math.floor(seconds / 60) % 60, "m"],
-    [seconds % 60, "s"],
-  ];
-  return parts.flatMap(([amount, unit]) => (amount ? `${amount}${unit}` : [])).join(" ") || "a moment";
+export function describeNext(nextAt: number, now: number): string {
+  return nextAt > now ? `The next is in ${formatAge(nextAt - now)}.` : "The next is due.";
 }

@@ -1,11 +1,11 @@
 import { latestCursor } from "@/lib/events";
 import { HEARTBEAT_MIN_SECONDS } from "@/lib/model/conversations";
-import { plural } from "@/lib/model/format";
+import { formatInterval, plural } from "@/lib/model/format";
 import { epoch } from "@/lib/model/time";
 import type { HeartbeatState } from "@/lib/model/views/conversations";
 import { withdrawQueued } from "../messages";
 import { pauseHeartbeat } from "../timers";
-import { describeSeconds, type Handler, invalid, type Request, takeFlags, takeInterval } from "./command";
+import { describeNext, type Handler, invalid, type Request, takeFlags, takeInterval } from "./command";
 
 const NONE = "There is no heartbeat. Set one with /heartbeat every 5m TEXT.";
 
@@ -49,7 +49,7 @@ async function set({ ctx, chat, replyTo }: Request, text: string): Promise<Heart
 }
 
 function describe({ status, reason, seconds, watch, next_at, ticks, prompt }: HeartbeatState, now: number): string {
-  const when = `every ${describeSeconds(seconds)}${watch ? ", if the board has changed" : ""}`;
-  const next = next_at === null ? reason : `The next is in ${describeSeconds(Math.max(0, next_at - now))}.`;
+  const when = `every ${formatInterval(seconds)}${watch ? ", if the board has changed" : ""}`;
+  const next = next_at === null ? reason : describeNext(next_at, now);
   return `The heartbeat is ${status}: ${when}, with ${plural(ticks, "tick")} so far. ${next}\n${prompt}`;
 }

@@ -1,12 +1,12 @@
 import { judgeIsSet } from "@/lib/cards";
 import { LOOP_MAX_TICKS, LOOP_MIN_SECONDS, LOOP_PACE_SECONDS } from "@/lib/model/conversations";
-import { plural } from "@/lib/model/format";
+import { formatInterval, plural } from "@/lib/model/format";
 import { epoch } from "@/lib/model/time";
 import type { LoopState } from "@/lib/model/views/conversations";
 import { withdrawQueued } from "../messages";
 import { pauseLoop } from "../timers";
 import {
-  describeSeconds,
+  describeNext,
   type Handler,
   invalid,
   isForCli,
@@ -72,10 +72,7 @@ async function set({ ctx, chat, replyTo }: Request, text: string): Promise<LoopS
 
 function describe(state: LoopState, now: number): string {
   const { status, reason, self_paced, seconds, times, until, next_at, ticks, prompt } = state;
-  const pace = `${self_paced ? "self-paced, now " : ""}every ${describeSeconds(seconds)}`;
-  const next =
-    next_at === null
-      ? (reason ?? "A tick is under way.")
-      : `The next is in ${describeSeconds(Math.max(0, next_at - now))}.`;
+  const pace = `${self_paced ? "self-paced, now " : ""}every ${formatInterval(seconds)}`;
+  const next = next_at === null ? (reason ?? "A tick is under way.") : describeNext(next_at, now);
   return `The loop is ${status}: ${pace}, with ${ticks} of at most ${times ?? LOOP_MAX_TICKS} ticks done. ${next}\n${prompt}${until ? `\nUntil: ${until}` : ""}`;
 }
