@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Route } from "@playwright/test";
 import { expect, test } from "./support";
 import { expectAccessible } from "./support/axe";
 
@@ -20,9 +21,18 @@ test("a reply streams in while the next message waits, and others can only read"
   await page.goto("/conversations");
   await page.getByRole("button", { name: "Start a conversation" }).click();
   await page.getByRole("button", { name: "Start", exact: true }).click();
-  await say("Open crate 1");
+  await expect(box).toBeEnabled();
+  // The second is typed and entered while the first is still on its way.
+  const held = new Promise<Route>((resolve) => {
+    void page.route(({ pathname }) => pathname.startsWith("/conversations/"), resolve, { times: 1 });
+  });
+  await box.fill("Open crate 1");
+  await box.press("Enter");
+  const first = await held;
+  await box.pressSequentially("Open crate 2\n");
+  await first.continue();
+  await expect(box).toHaveValue("");
   await expect(page.getByRole("region", { name: "The turn so far" })).toContainText("Heard crate 1");
-  await say("Open crate 2");
   await expect(transcript.getByRole("article").last()).toContainText("Queued");
   await expectAccessible(page);
   writeFileSync(go, "");

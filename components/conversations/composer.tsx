@@ -13,6 +13,12 @@ export function Composer({ conversation, onSent }: { conversation: ConversationV
   const box = useRef<HTMLTextAreaElement>(null);
   const [text, setText] = useState("");
   const hints = hintsFor(text);
+  // The form takes one message at a time, so an Enter that comes while one is on its way is kept for afterwards.
+  const sending = useRef<{ again: boolean } | null>(null);
+  const [repeats, setRepeats] = useState(0);
+  useEffect(() => {
+    if (repeats > 0) box.current?.form?.requestSubmit();
+  }, [repeats]);
 
   useEffect(() => {
     // On a phone the keyboard would cover what one came to read.
@@ -21,7 +27,12 @@ export function Composer({ conversation, onSent }: { conversation: ConversationV
 
   const submit: Submit = async (_, key) => {
     if (text.trim() === "") return;
-    await perform("conversations.send", { conversation: conversation.id, text }, key);
+    const attempt = { again: false };
+    sending.current = attempt;
+    await perform("conversations.send", { conversation: conversation.id, text }, key).finally(() => {
+      sending.current = null;
+    });
+    if (attempt.again) setRepeats((count) => count + 1);
     // What was typed while it was on its way is the start of the next message.
     setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
     onSent();
@@ -35,7 +46,8 @@ export function Composer({ conversation, onSent }: { conversation: ConversationV
     if (event.key === "Enter") {
       event.preventDefault();
       event.stopPropagation();
-      event.currentTarget.form?.requestSubmit();
+      if (sending.current) sending.current.again = true;
+      else event.currentTarget.form?.requestSubmit();
     } else if (event.key === "Tab" && hints[0] && !text.includes(" ")) {
       event.preventDefault();
       complete(hints[0].usage);

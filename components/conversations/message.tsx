@@ -36,7 +36,9 @@ export const Message = memo(function Message({ message, previous }: Props): Reac
         {kind === "notice" && <Bell role="img" aria-label="Notice" className="size-3 text-muted" />}
         <bdi className="truncate font-semibold">{author}</bdi> <Age of={message.created_at} />
       </header>
-      {kind === "muster" ? <Answer text={text} to={previous} /> : <Markdown text={text} />}
+      {kind === "muster" && <Answer text={text} to={previous} />}
+      {kind === "notice" && <Verbatim text={text} />}
+      {kind === "agent" && <Markdown text={text} />}
       <Findings checks={checks} />
     </article>
   );
@@ -67,12 +69,20 @@ function Said({ message: { kind, author, text, waiting, quiet, created_at } }: P
 /** What the CLI printed is laid out in columns. */
 function Answer({ text, to }: { text: string; to?: MessageView }): ReactNode {
   if ((to?.kind === "command" || to?.kind === "loop") && /^\/(kanban|blueprint|help)\b/.test(to.text)) {
-    return <Scroller className="max-h-96 overflow-auto rounded-md bg-sunken p-3 text-xs/4.5">{text}</Scroller>;
+    return <Verbatim text={text} />;
   }
   return (
     <p dir="auto" className="wrap-anywhere whitespace-pre-wrap text-muted">
       {text}
     </p>
+  );
+}
+
+function Verbatim({ text }: { text: string }): ReactNode {
+  return (
+    <Scroller className="wrap-anywhere max-h-96 overflow-auto whitespace-pre-wrap rounded-md bg-sunken p-3 text-xs/4.5">
+      {text}
+    </Scroller>
   );
 }
 

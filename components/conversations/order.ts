@@ -11,3 +11,12 @@ export function inTurnOrder(messages: MessageView[]): MessageView[] {
   }
   return ordered;
 }
+
+/** Of several heartbeats in a row with nothing to report, only the last is shown. */
+export function withoutQuietRepeats(messages: MessageView[]): MessageView[] {
+  const isQuietTick = (index: number): boolean => messages[index]?.kind === "heartbeat" && messages[index].quiet;
+  return messages.filter(({ kind, quiet }, index) => {
+    const tick = kind === "agent" && quiet ? index - 1 : index;
+    return !(isQuietTick(tick) && messages[tick + 1]?.quiet && isQuietTick(tick + 2));
+  });
+}

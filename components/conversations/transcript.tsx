@@ -7,7 +7,7 @@ import { Scroller } from "@/components/ui/scroller";
 import type { ConversationView } from "@/lib/model/views/conversations";
 import { LiveTurn } from "./live-turn";
 import { Message } from "./message";
-import { inTurnOrder } from "./order";
+import { inTurnOrder, withoutQuietRepeats } from "./order";
 import { State } from "./standing";
 import { useFollowing } from "./use-following";
 import { useMessages } from "./use-messages";
@@ -16,7 +16,7 @@ import { useMessages } from "./use-messages";
 export function Transcript({ conversation, sent }: { conversation: ConversationView; sent: number }): ReactNode {
   const { id, lane, state, note, run_id, log_offset } = conversation;
   const { messages, more, loadEarlier } = useMessages(id);
-  const ordered = useMemo(() => inTurnOrder(messages), [messages]);
+  const ordered = useMemo(() => withoutQuietRepeats(inTurnOrder(messages)), [messages]);
   const { box, following, follow } = useFollowing(messages[0]?.id);
   useEffect(() => {
     if (sent > 0) follow();

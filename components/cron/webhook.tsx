@@ -17,7 +17,11 @@ export function Webhook({ job }: { job: JobView }): ReactNode {
     <section aria-label="Webhook" className="panel flex flex-wrap items-center gap-2 px-3.5 py-2.5">
       <p className="min-w-48 flex-1">
         <span className="font-medium">The webhook is {job.webhook ? "on" : "off"}.</span>{" "}
-        <span className="text-muted">With one, a signed request from another system fires the job.</span>
+        <span className="wrap-anywhere text-muted">
+          {job.webhook
+            ? `A POST to /api/hooks/jobs/${job.id} fires the job, if it is signed as Standard Webhooks or GitHub sign theirs.`
+            : "With one, a signed request from another system fires the job."}
+        </span>
       </p>
       {mayChange && !job.webhook && <ActionButton action={enable}>Turn on</ActionButton>}
       {mayChange && job.webhook && (

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useCan } from "@/components/data/session";
+import { useCan, useFleet } from "@/components/data/session";
 import { AssigneeField } from "@/components/fleet/assignee-field";
 import { Checkbox, FieldRow, Options, SelectField, TextArea, TextField } from "@/components/ui/fields";
 import { CONSEQUENCES, EFFORTS } from "@/lib/model/statuses";
@@ -57,6 +57,7 @@ export function MoreCardFields({ job }: Props): ReactNode {
 }
 
 export function PromptFields({ job }: Props): ReactNode {
+  const firstLane = useFleet().lanes.find(({ kind }) => kind !== "manual")?.name;
   return (
     <>
       <TextArea
@@ -66,7 +67,7 @@ export function PromptFields({ job }: Props): ReactNode {
         hint="Each run starts a fresh conversation. An answer of [SILENT] is not delivered."
         defaultValue={job?.prompt ?? ""}
       />
-      <LaneField name="lane" label="Lane" none="The board's default assignee" current={job?.lane} />
+      <LaneField name="lane" label="Lane" none="The board's default assignee" current={job ? job.lane : firstLane} />
     </>
   );
 }

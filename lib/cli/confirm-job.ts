@@ -43,7 +43,7 @@ export async function confirmPlan(session: Session, plan: JobPlan, yes: boolean 
 export function formatStanding({ id, name, state, next_run_at, paused_reason }: JobView): string {
   const job = `Job ${id} (${oneLine(name)})`;
   if (state === "pending") {
-    return `${job} is not scheduled yet. A person confirms it in the inbox, or with: muster cron confirm ${id}`;
+    return `${job} is not scheduled yet. An orchestrator or an admin confirms it in their inbox, or with: muster cron confirm ${id}`;
   }
   const next = next_run_at === null ? "" : ` Its next run is at ${formatTime(next_run_at)}.`;
   return `${job} is ${state}${state === "paused" && paused_reason ? ` (${oneLine(paused_reason)})` : ""}.${next}`;

@@ -40,7 +40,9 @@ function describeWork(board: string, spec: JobSpec, lane: string | null, sources
   const { card, prompt, skills, workdir, model } = spec;
   if (card) {
     const gates = card.gates?.length ? `\nIt must pass: ${card.gates.join("; ")}` : "";
-    const who = card.triage ? "to wait in triage" : `for ${card.assignee ?? "whoever it is assigned to"}`;
+    const who = card.triage
+      ? "to wait in triage"
+      : `for ${card.assignee ?? "the board's default assignee, if it has one"}`;
     return `Make the card “${card.title}” on the board ${board}, ${who}.${gates}${card.body ? `\n\n${card.body}` : ""}`;
   }
   const script = spec.script === null ? `this command: ${spec.command}` : `the script ${spec.script}`;

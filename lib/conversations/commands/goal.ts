@@ -40,13 +40,18 @@ export const goal: Handler = async (request, text) => {
   }
 };
 
-export const subgoal: Handler = async ({ chat }, text) => {
+export const subgoal: Handler = async ({ ctx, chat }, text) => {
   const before = present(chat);
   if (text === "") return describe(before);
   const [word, rest] = splitWord(text);
   const { criteria: old } = before.contract;
   const removes = word === "remove" && /^\d+$/.test(rest);
   const criteria = removes ? removeNumbered(old, rest, "criterion") : word === "clear" && !rest ? [] : [...old, text];
+  if (criteria.length > old.length && !(await judgeIsSet(ctx))) {
+    throw invalid(
+      "Only a judge can check a criterion, and none is set. Add a gate instead, with /goal gate add COMMAND.",
+    );
+  }
   chat.goal = { ...before, contract: checkContract({ ...before.contract, criteria }) };
   return describe(chat.goal) + (before.status === "done" ? "\nGo on with /goal resume." : "");
 };
@@ -65,6 +70,11 @@ export const gate: Handler = async (request, text) => {
 };
 
 async function set({ ctx, chat, replyTo }: Request, text: string): Promise<string> {
+  const replaced = chat.goal?.status === "done" ? null : chat.goal;
+  // Far more likely a mistyped command than a goal, and it would cost the contract.
+  if (replaced && /^[a-z]+$/i.test(text)) {
+    throw invalid(`/goal takes status, pause, resume or clear, and not "${text}". To replace the goal, say more.`);
+  }
   const { title, contract, turns, gates: written } = readGoal(text);
   const gates = await addGates(ctx, [], written);
   await dropGoalWork(ctx, chat);
@@ -73,7 +83,7 @@ async function set({ ctx, chat, replyTo }: Request, text: string): Promise<strin
   if (await isCheckable(ctx, chat.goal)) {
     await continueGoal(ctx, chat, "Work toward this goal. It is checked after each turn, so end with your evidence.");
   } else chat.goal = { ...chat.goal, status: "paused", reason: UNCHECKED };
-  return describe(chat.goal);
+  return describe(chat.goal) + (replaced ? `\n\nIt replaces this one:\n${describeContract(replaced)}` : "");
 }
 
 async function resume({ ctx, chat }: Request): Promise<string> {
