@@ -73,7 +73,8 @@ test("names match by key, prefix, part and near spelling", async () => {
   expect(await find("weekly")).toEqual(["weekly-flow-report", "weekly-review"]);
   expect(await find("shopping")).toEqual(["meal-plan"]);
   expect(await find("mornign-breif")).toEqual(["morning-brief"]);
-  const far = await owner.call("blueprints.find", { name: "hydratoin" });
+  expect(await find("standpu")).toEqual(["board-standup"]);
+  const far = await owner.call("blueprints.find", { name: "hydrant" });
   expect([far.matches, far.suggestions[0]]).toEqual([[], "hydration-move"]);
 });
 
