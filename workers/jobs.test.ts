@@ -112,6 +112,19 @@ test("a hung run times out and reports it, and the one queued behind it runs", a
   expect(fleet.survivors()).toEqual([]);
 });
 
+test("pausing everything at once stops a job's run, and skips what falls due meanwhile", async () => {
+  const fleet = await start();
+  const job = await fleet.add({ command: 'echo $$ > "$SHARED/pids"; muster create Started; sleep 600' });
+  const firing = await fleet.fire(job);
+  await fleet.until(async () => (await fleet.owner.call("cards.list", { board: "default" })).length);
+
+  await fleet.owner.call("fleet.pause", { all: true, now: true });
+
+  expect(await fleet.reaches(job, firing)).toMatchObject({ reason: "Stopped by a pause from owner" });
+  expect(fleet.survivors()).toEqual([]);
+  expect(await fleet.owner.call("jobs.run", { job })).toMatchObject({ state: "skipped" });
+});
+
 test("a run that a shutdown cuts short is reported, and is not held against the job", async () => {
   const fleet = await start();
   const job = await fleet.add({ command: "sleep 600", max_failures: 1 });

@@ -12,6 +12,7 @@ import { clip } from "@/lib/model/format";
 import { FAULTS, type Fault } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
 import { failRun } from "@/lib/runs";
+import { errandSubjectOf } from "./errands";
 import { loadOwnErrand, loadOwnOpenRun, loadOwnRun, ownRunRef } from "./ownership";
 
 const MAX_PAUSE_SECONDS = 7 * 86_400;
@@ -37,7 +38,7 @@ export const failRunnerRun = write({
     else {
       const ending = { outcome: failure.outcome, error: clip(ctx.app.redactor.text(failure.error), 4000) };
       await endErrandRun(ctx, run, ending);
-      await open.subject.failed(ctx, run, ending);
+      if (ending.outcome !== "interrupted") await open.subject.failed(ctx, run, ending);
     }
     return { ended: true };
   },
@@ -63,12 +64,15 @@ export const releaseRun = write({
   input: ownRunRef,
   output: z.object({}),
   async run(ctx, ref) {
-    const { id, cardId, boardSlug, endedAt, releasedAt } = await loadOwnRun(ctx, ref);
+    const run = await loadOwnRun(ctx, ref);
+    const { id, cardId, boardSlug, endedAt, releasedAt, outcome, error } = run;
     if (!endedAt) throw new Refusal("conflict", `Run ${id} has not ended.`);
     if (releasedAt) return {};
     await ctx.db.run.updateMany({ where: { id }, data: { releasedAt: ctx.now, leaseExpiresAt: null } });
     await closeAsks(ctx, id);
     ctx.announce();
+    // A pause interrupts a run as well as its runner does, so its subject hears of either here.
+    if (outcome === "interrupted") await errandSubjectOf(run)?.failed(ctx, run, { outcome, error: error ?? "" });
     if (cardId === null) return {};
     await clearAlert(ctx, { id });
     await ctx.db.card.updateMany({ where: { id: cardId, stoppingRunId: id }, data: { stoppingRunId: null } });

@@ -4,6 +4,7 @@ import { loadOpenBoard, policyOf } from "@/lib/boards";
 import { type CardRow, landing, moveCard } from "@/lib/cards";
 import { type Context, forbid, readSetting, type WriteContext, write, writeSetting } from "@/lib/core";
 import type { Board, Lane } from "@/lib/db";
+import { endErrandRun } from "@/lib/errands";
 import { appendEvent } from "@/lib/events";
 import { configOf, isPaused, laneKey, loadLane } from "@/lib/lanes";
 import {
@@ -116,10 +117,14 @@ async function interruptWorkers(ctx: WriteContext, { lane, board }: Target): Pro
   // A run that has handed off is left to finish: stopping it would throw its work away.
   const runs = await ctx.db.run.findMany({
     where: { releasedAt: null, endedAt: null, host: { not: null }, submission: null, lane, boardSlug: board },
-    select: { card: true },
+    select: { id: true, subject: true, boardSlug: true, lane: true, card: true },
   });
+  const error = `Stopped by a pause from ${ctx.actor.name}`;
+  // A job's script has no lane, and goes on unless everything is paused.
+  for (const run of runs.filter((one) => !one.card && (one.lane !== null || board === undefined))) {
+    await endErrandRun(ctx, run, { outcome: "interrupted", error });
+  }
   for (const card of runs.flatMap((run) => (run.card as CardRow | null) ?? [])) {
-    const error = `Stopped by a pause from ${ctx.actor.name}`;
     const to = await landing(ctx, card, card.queue);
     await moveCard(ctx, card, {
       move: "requeue",

@@ -86,14 +86,15 @@ test("days are the viewer's, and a past period leaves out what came after", asyn
 
 test("a lane's cost is its spend in the period over its accepted cards, and unknown if part has no price", async () => {
   const { owner, app, clock } = await workedHistory();
-  const spend = (costUsd: number | null, createdAt = clock.now()) =>
+  const spend = (costUsd: number | null, createdAt = clock.now(), cardId: string | null = "t_00000001") =>
     app.database.write((db) =>
       db.spend.create({
-        data: { boardSlug: "default", lane: "coder", source: "worker", tokens: 1, costUsd, createdAt },
+        data: { boardSlug: "default", lane: "coder", cardId, source: "worker", tokens: 1, costUsd, createdAt },
       }),
     );
   const coder = async () => (await owner.call("fleet.insights", { days: 2 })).lanes[0];
   await spend(3);
+  await spend(50, clock.now(), null);
   await spend(100, new Date("2030-01-07T23:59:59Z"));
   expect(await coder()).toMatchObject({ priced_usd: 3, cost_per_accepted_usd: null });
   await app.database.write((db) => db.run.updateMany({ where: { lane: "coder" }, data: { costUsd: 1 } }));

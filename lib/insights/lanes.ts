@@ -44,7 +44,7 @@ export class LaneTotals {
     const during = { gte: new Date(this.period.start), lt: new Date(this.period.end) };
     const spent = await db.spend.groupBy({
       by: ["lane", "boardSlug"],
-      where: { createdAt: during },
+      where: { createdAt: during, NOT: { cardId: null } },
       _sum: { costUsd: true },
       _count: { _all: true, costUsd: true },
     });
@@ -56,7 +56,7 @@ export class LaneTotals {
     }
     const silent = await db.run.groupBy({
       by: ["lane", "boardSlug"],
-      where: { startedAt: during, costUsd: null, outcome: { in: ["completed", "review_requested"] } },
+      where: { startedAt: during, subject: "card", costUsd: null, outcome: { in: ["completed", "review_requested"] } },
     });
     for (const { lane, boardSlug } of silent) {
       const counts = this.lanes.get(lane);

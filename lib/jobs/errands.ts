@@ -94,6 +94,7 @@ export const jobErrands: ErrandSubject = {
 
   async failed(ctx, run, { outcome, error }) {
     const { job, firing } = await load(ctx, run);
+    if (firing.state !== "running") return;
     // Its lane is paused meanwhile, and the window still bounds the wait.
     if (outcome === "rate_limited" && run.lane !== null) return requeue(ctx, job, firing, {});
     // So that the change which this run failed to report is seen again.

@@ -97,6 +97,18 @@ test.each([
   expect(ran).toEqual(expected.map((time) => expect.stringContaining(`ran 2030-${time}`)));
 });
 
+test("a due time that comes round again, after the system's time was set back, is not run twice", async () => {
+  const world = await start({ schedule: "0 * * * *" });
+  await world.pass(HOUR);
+  world.clock.advance(-600);
+  await world.owner.call("jobs.pause", { job: world.job });
+  await world.owner.call("jobs.resume", { job: world.job });
+
+  for (const seconds of [600, HOUR]) await world.pass(seconds);
+
+  expect(await world.titles()).toEqual(["Due 2030-01-07 10:00", "Due 2030-01-07 11:00"]);
+});
+
 test("an unfinished card skips the next, or holds it back, as the job says", async () => {
   const skipping = await start({ overlap: "skip" });
   const queueing = await start({ overlap: "queue" });

@@ -52,7 +52,7 @@ async function recordDueTimes(ctx: WriteContext, id: string): Promise<void> {
   const missed: Prisma.FiringCreateManyInput[] = [];
   const record = async (): Promise<unknown> =>
     missed.length > 0 && ctx.db.firing.createMany({ data: missed.splice(0) });
-  let dueAt = job.nextRunAt;
+  let dueAt = await firstUnrecorded(ctx, job);
   for (let count = 0; dueAt && dueAt <= ctx.now && count < DUE_TIMES_AT_ONCE; count++) {
     const next = nextRun(timingOf(job), dueAt);
     const isLatest = next === null || next > ctx.now;
@@ -75,6 +75,15 @@ async function recordDueTimes(ctx: WriteContext, id: string): Promise<void> {
   if (job.state !== "scheduled") return;
   await ctx.db.job.update({ where: { id }, data: { nextRunAt: dueAt, state: dueAt ? "scheduled" : "completed" } });
   ctx.announce();
+}
+
+/** A due time can come round again: the system's time was set back, or a missed one-shot was confirmed anew. */
+async function firstUnrecorded(ctx: Context, job: Job): Promise<Date | null> {
+  const recorded = async (dueAt: Date): Promise<boolean> =>
+    (await ctx.db.firing.count({ where: { jobId: job.id, dueAt } })) > 0;
+  let dueAt = job.nextRunAt;
+  while (dueAt && (await recorded(dueAt))) dueAt = nextRun(timingOf(job), dueAt);
+  return dueAt;
 }
 
 function reasonToMiss(spec: JobSpec, lateSeconds: number, isLatest: boolean): string | null {
