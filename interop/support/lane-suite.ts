@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { TOOL_PREFIXES } from "@/lib/model/tool-names";
 import { tempFolder } from "@/lib/testing/world";
 import { USAGE } from "./scripted-model";
 import { createRepo, createStage, git, inOrder, type Peer, textOf, writeFiles } from "./stage";
@@ -14,6 +15,7 @@ function tokensIn(folder: string): string[] {
 /** What every real agent must do. */
 export function testLane(peer: Peer): void {
   const board = (name: string, input = {}) => ({ tool: peer.boardTool(name), input });
+  const isOwn = (name: string) => !TOOL_PREFIXES.some((prefix) => name.startsWith(peer.boardTool(prefix)));
   const finish = board("kanban_complete", { summary: "Finished." });
 
   test("reads a hand-off, changes a worktree, asks for review, is sent back and finishes", async () => {
@@ -69,7 +71,8 @@ export function testLane(peer: Peer): void {
     const [{ body, tools }] = stage.requests();
     expect(body).toMatchObject({ model: "special", reasoning_effort: "high" });
     expect(tools).toContain(peer.boardTool("kanban_create"));
-    expect(tools.filter((name) => !name.startsWith(peer.boardTool("kanban_")))).toEqual([]);
+    expect(tools.filter(isOwn)).toEqual([]);
+    expect(tools).toContain(peer.boardTool("cronjob_manage"));
     expect(existsSync(proof)).toBe(false);
   });
 
@@ -86,7 +89,7 @@ export function testLane(peer: Peer): void {
       input_tokens: 3 * USAGE.prompt_tokens,
     });
     expect((await stage.eventKinds(id)).filter((kind) => kind === "spawned")).toHaveLength(1);
-    const own = stage.requests()[0].tools.filter((name) => !name.startsWith(peer.boardTool("kanban_")));
+    const own = stage.requests()[0].tools.filter(isOwn);
     expect(own.toSorted()).toEqual(peer.readTools);
   });
 

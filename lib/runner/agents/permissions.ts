@@ -3,13 +3,16 @@ import type {
   RequestPermissionResponse,
   ToolCallUpdate,
 } from "@agentclientprotocol/sdk/unstable";
+import { TOOL_PREFIXES } from "@/lib/model/tool-names";
 import type { DriverSetting } from "@/lib/runner/driver";
 import { titleOf } from "./activity";
 import { MCP_SERVER, type Preset } from "./preset";
 
 export const CANCELLED: RequestPermissionResponse = { outcome: { outcome: "cancelled" } };
 
-const BOARD_TOOL = new RegExp(String.raw`^(?:mcp(?:__?|\.))?${MCP_SERVER}(?:__?|[./])kanban_[a-z_]+$`);
+const BOARD_TOOL = new RegExp(
+  String.raw`^(?:mcp(?:__?|\.))?${MCP_SERVER}(?:__?|[./])(?:${TOOL_PREFIXES.join("|")})[a-z_]+$`,
+);
 
 /** Whether this is how some agent would name one of the board's tools. */
 export function isBoardToolName(name: unknown): boolean {

@@ -25,7 +25,8 @@ export default {
 
   /** @param {Context} context @returns {Promise<void>} */
   async setup({ options, mcp, tool, session, permission }) {
-    const isBoards = (/** @type {string} */ name) => name.startsWith(`${options.server}_kanban_`);
+    const isBoards = (/** @type {string} */ name) =>
+      options.prefixes.some((prefix) => name.startsWith(`${options.server}_${prefix}`));
     // Nobody is at a terminal to answer a question; the board has its own way to ask one.
     const isAllowed = (/** @type {string} */ name) =>
       isBoards(name) || (options.tools?.includes(name) ?? name !== "question");

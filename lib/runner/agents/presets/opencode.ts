@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
 import { z } from "zod";
 import { TOOLSETS } from "@/lib/model/lanes";
+import { TOOL_PREFIXES } from "@/lib/model/tool-names";
 import { SetupError } from "@/lib/runner/agents/failures";
 import { MCP_SERVER, type Preset } from "@/lib/runner/agents/preset";
 import { layOutScript } from "@/lib/runner/agents/script-file";
@@ -29,6 +30,7 @@ export const opencode: Preset = {
     rmSync(loadedFile(setting), { force: true });
     const options = {
       server: MCP_SERVER,
+      prefixes: TOOL_PREFIXES,
       tools: toolsets?.flatMap(toolsOf) ?? null,
       asks: permissions !== "allow",
       loadedFile: loadedFile(setting),
