@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /**
- * @typedef {{ server: string, tools: string[] | null, asks: boolean, loadedFile: string }} Options
+ * @typedef {{ server: string, prefixes: string[], tools: string[] | null, asks: boolean, loadedFile: string }} Options
  * @typedef {{ tools: Record<string, unknown>, tool: string, action: string, effect: string }} HookEvent
  * @typedef {{ hook(name: string, run: (event: HookEvent) => unknown): Promise<unknown> }} Hooks
  * @typedef {{ list(): Iterable<[string, { codemode?: boolean }]> }} Servers
