@@ -1,5 +1,6 @@
 import {
   Activity,
+  BookOpen,
   CalendarClock,
   ChartLine,
   ClipboardList,
@@ -37,6 +38,7 @@ const PLACES = {
   conversations: { label: "Conversations", icon: MessagesSquare, path: "/conversations", key: "c" },
   loops: { label: "Loops", icon: Repeat, path: "/loops", key: "l" },
   insights: { label: "Insights", icon: ChartLine, path: "/insights", key: "n" },
+  learn: { label: "Learn", icon: BookOpen, path: "/learn", key: "e" },
   graph: { label: "Graph", icon: Workflow, path: graphPath, key: "d" },
   requests: { label: "My requests", icon: ClipboardList, path: "/requests", key: "m" },
   search: { label: "Search", icon: Search, path: "/search", key: "/" },

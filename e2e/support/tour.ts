@@ -29,6 +29,7 @@ export const PAGES = [
   "/conversations",
   "/loops",
   "/insights",
+  "/learn",
   "/search?q=ledger",
   ...SETTINGS.map((section) => `/settings/${section}`),
   "/nothing-here",
