@@ -10,6 +10,7 @@ import type { Result } from "@/lib/model/errors";
 import { Account } from "./account";
 import { Boards } from "./boards";
 import { Gates } from "./gates";
+import { ImportSettings } from "./import";
 import { Lanes } from "./lanes";
 import { Models } from "./models";
 import { NetworkSettings } from "./network";
@@ -44,6 +45,7 @@ export function Settings({
       {section === "models" && <Models />}
       {section === "notifications" && <NotificationSettings />}
       {section === "network" && <NetworkSettings />}
+      {section === "import" && <ImportSettings />}
       {section === "people" && <People />}
       {section === "account" && <Account signOut={signOut} />}
     </Page>

@@ -8,7 +8,18 @@ const RIGHT_TO_LEFT = "مراجعة تقرير المبيعات للربع ال�
 const LONG = `Reconcile the ledger of ${"every-regional-warehouse-".repeat(4)}against the bank, ${"and explain each difference, ".repeat(8)}`;
 
 const BOARD = "/boards/default";
-const SETTINGS = ["boards", "lanes", "gates", "forms", "models", "notifications", "network", "people", "account"];
+const SETTINGS = [
+  "boards",
+  "lanes",
+  "gates",
+  "forms",
+  "models",
+  "notifications",
+  "network",
+  "import",
+  "people",
+  "account",
+];
 
 /** Every page that a new install has. */
 export const PAGES = [

@@ -1,5 +1,5 @@
-export { addAttachment, attachmentName, receiveUpload, storeAttachment } from "./add";
+export { addAttachment, attachmentFields, attachmentName, receiveUpload, storeAttachment } from "./add";
 export { attachUrl } from "./add-url";
-export { blobPath, discardBlob, type StagedBlob } from "./blobs";
+export { blobPath, discardBlob, keepBlob, type StagedBlob, stageBlob } from "./blobs";
 export { downloadAttachment, listAttachments, loadAttachments, toAttachmentView } from "./list";
 export { removeAttachment } from "./remove";

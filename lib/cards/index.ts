@@ -43,3 +43,4 @@ export {
 export { BRIEF_COLUMNS, type CardRow, loadCard, loadOpenCard, seesCard } from "./store";
 export { toCardBrief, toCardView } from "./view";
 export { watchCard, watcherNames } from "./watchers";
+export { BRANCH_NAME } from "./workspace-choice";

@@ -7,7 +7,7 @@ import type { NewCard } from "./create-input";
 import type { CardChanges } from "./move";
 
 // Stricter than git's own rules, and never something that git could read as an option.
-const BRANCH_NAME = /^(?!.*(\.\.|\/\/|\/\.|\.lock(\/|$)|[./]$))(?!HEAD$)[\p{L}\p{N}_][\p{L}\p{N}_./+-]*$/u;
+export const BRANCH_NAME = /^(?!.*(\.\.|\/\/|\/\.|\.lock(\/|$)|[./]$))(?!HEAD$)[\p{L}\p{N}_][\p{L}\p{N}_./+-]*$/u;
 
 export function chooseWorkspace(
   ctx: Context,

@@ -13,6 +13,8 @@ interface Settings {
   /** Plugins whose blueprints are not offered. */
   disabled_plugins: string[];
   job_defaults: { model: string | null; provider: string | null; timezone: string | null };
+  /** Hermes profiles that an import found, which are offered as lanes. */
+  proposed_profiles: { profile: string; root: string }[];
   /** The last update from Telegram that was dealt with. */
   telegram_update: { bot: string; id: number; at: number } | null;
 }
@@ -24,6 +26,7 @@ const DEFAULTS: Settings = {
   fetch_allow: [],
   disabled_plugins: [],
   job_defaults: { model: null, provider: null, timezone: null },
+  proposed_profiles: [],
   telegram_update: null,
 };
 

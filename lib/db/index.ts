@@ -1,5 +1,7 @@
+export { type BulkRows, cardsAtOddsWithParents, insertRows, lastRowId } from "./bulk";
 export { type Database, openDatabase, type Queries } from "./database";
 export { asStorageRefusal } from "./faults";
+export { ForeignDatabase, type ForeignRow } from "./foreign";
 export type {
   Ask,
   Attachment,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { inReadTransaction, task } from "@/lib/core";
+import { inReadTransaction, readSetting, task } from "@/lib/core";
 import type { Lane } from "@/lib/db";
 import { configOf } from "@/lib/lanes";
 import { type FoundAgentView, foundAgentView } from "@/lib/model/views/lane-setup";
@@ -14,7 +14,8 @@ export const discoverAgents = task({
   output: z.array(foundAgentView),
   async run(scope) {
     const { env } = scope.app;
-    const agents = [...findHermesProfiles(env), ...(await findOpencode(env)), ...findAdaptedAgents(env)];
+    const imported = await inReadTransaction(scope, (ctx) => readSetting(ctx, "proposed_profiles"));
+    const agents = [...findHermesProfiles(env, imported), ...(await findOpencode(env)), ...findAdaptedAgents(env)];
     const { lanes, people } = await inReadTransaction(scope, async ({ db }) => ({
       lanes: await db.lane.findMany({ orderBy: { name: "asc" } }),
       people: await db.person.findMany({ select: { name: true } }),

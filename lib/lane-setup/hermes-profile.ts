@@ -9,6 +9,7 @@ const DESCRIPTION_CHARACTERS = 1900;
 interface Profile {
   description: string | null;
   model: string | null;
+  timezone: string | null;
   warnings: string[];
 }
 
@@ -26,7 +27,12 @@ export function readProfile(folder: string): Profile {
   const config = read("config.yaml");
   const description = textOf(read("profile.yaml").description) ?? textOf(config.description);
   const model = isMapping(config.model) ? (textOf(config.model.default) ?? config.model.model) : config.model;
-  return { description: description && clip(description, DESCRIPTION_CHARACTERS), model: textOf(model), warnings };
+  return {
+    description: description && clip(description, DESCRIPTION_CHARACTERS),
+    model: textOf(model),
+    timezone: textOf(config.timezone),
+    warnings,
+  };
 }
 
 function readSettings(file: string): Record<string, unknown> {

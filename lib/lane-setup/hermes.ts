@@ -9,30 +9,46 @@ import { findPrograms } from "./programs";
 const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 const INSTALL = "pip install 'hermes-agent[acp,mcp]'";
 
-/** One entry for each profile. Hermes is not started: even its `--version` may look for updates. */
-export function findHermesProfiles(env: Environment): FoundAgentView[] {
+interface Place {
+  profile: string;
+  root: string;
+}
+
+/** One entry for each profile, installed or imported. Hermes is not started: even its `--version` may look for updates. */
+export function findHermesProfiles(env: Environment, imported: readonly Place[] = []): FoundAgentView[] {
   const usual = env.HOME ? join(env.HOME, ".hermes") : null;
-  const root = env.HERMES_HOME ? rootOf(env.HERMES_HOME.replace(/^~(?=\/|$)/, env.HOME ?? "~")) : usual;
+  const own = env.HERMES_HOME ? rootOf(env.HERMES_HOME.replace(/^~(?=\/|$)/, env.HOME ?? "~")) : usual;
   const [program] = findPrograms("hermes", env);
-  if (!root || !(program || existsSync(root))) return [];
+  const installed =
+    own && (program || existsSync(own)) ? listProfiles(own).map((profile) => ({ profile, root: own })) : [];
+  const among = (places: readonly Place[], name: string): boolean => places.some(({ profile }) => profile === name);
+  const places = [
+    ...installed,
+    ...imported.filter(({ profile, root }) => !among(installed, profile) && isFolder(root)),
+  ];
 
   const problem = installProblem(program);
-  const named = listFolder(join(root, "profiles")).filter(
-    (name) => name !== "default" && PROFILE_NAME.test(name) && isFolder(join(root, "profiles", name)),
-  );
-  return ["default", ...named].map((profile) => {
+  return places.map(({ profile, root }) => {
     const path = profile === "default" ? root : join(root, "profiles", profile);
-    const { description, ...facts } = readProfile(path);
+    const { description, model, warnings } = readProfile(path);
     const lane = {
-      name: profile === "default" ? "hermes" : profile,
+      // Imported cards are assigned to the profile's own name.
+      name: profile === "default" && !among(imported, profile) ? "hermes" : profile,
       kind: "hermes" as const,
       description: description ?? `The Hermes profile ${profile}`,
       profile,
       // A worker does not inherit the server's variable.
       ...(root !== usual && { env: { HERMES_HOME: root } }),
     };
-    return found({ lane, path, ...facts, problem, install: problem && INSTALL });
+    return found({ lane, path, model, warnings, problem, install: problem && INSTALL });
   });
+}
+
+export function listProfiles(root: string): string[] {
+  const named = listFolder(join(root, "profiles")).filter(
+    (name) => name !== "default" && PROFILE_NAME.test(name) && isFolder(join(root, "profiles", name)),
+  );
+  return ["default", ...named];
 }
 
 /** Inside a profile, HERMES_HOME names that profile's own folder. */

@@ -22,6 +22,7 @@ import { CONVERSATION_OPERATIONS } from "./areas/conversations";
 import { FIND_OPERATIONS } from "./areas/find";
 import { FLEET_OPERATIONS } from "./areas/fleet";
 import { FORM_OPERATIONS } from "./areas/forms";
+import { IMPORT_OPERATIONS } from "./areas/import";
 import { JOB_OPERATIONS } from "./areas/jobs";
 import { LANE_SETUP_OPERATIONS } from "./areas/lane-setup";
 import { MANIFEST_OPERATIONS } from "./areas/manifest";
@@ -146,6 +147,7 @@ export const OPERATIONS = {
   ...BREAKER_OPERATIONS,
   ...CHECK_OPERATIONS,
   ...CONVERSATION_OPERATIONS,
+  ...IMPORT_OPERATIONS,
   ...JOB_OPERATIONS,
   ...FLEET_OPERATIONS,
   ...FORM_OPERATIONS,

@@ -10,11 +10,10 @@ export function recordHandoff(
   place: Pick<Handoff, "cardId" | "runId" | "kind"> & { accepted?: boolean },
   { summary, result, metadata, artifacts, checks, changes }: HandoffContent,
 ): Promise<Pick<Handoff, "id" | "hash">> {
-  const files = artifacts.map((artifact) => [artifact.filename, artifact.sha256]);
   return ctx.db.handoff.create({
     data: {
       ...place,
-      hash: sha256(canonicalJson({ summary, result, metadata, files, commit: changes?.commit })),
+      hash: handoffHash({ summary, result, metadata, artifacts, changes }),
       submittedBy: ctx.actor.name,
       submittedByKey: ctx.actor.key,
       createdAt: ctx.now,
@@ -27,6 +26,11 @@ export function recordHandoff(
     },
     select: { id: true, hash: true },
   });
+}
+
+export function handoffHash({ summary, result, metadata, artifacts, changes }: Omit<HandoffContent, "checks">): string {
+  const files = artifacts.map((artifact) => [artifact.filename, artifact.sha256]);
+  return sha256(canonicalJson({ summary, result, metadata, files, commit: changes?.commit }));
 }
 
 export function toArtifactView({ id, filename, contentType, size, sha256 }: Attachment): ArtifactView {

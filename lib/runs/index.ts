@@ -5,7 +5,7 @@ export { claimCard, openRun } from "./claim";
 export { buildContext, cardContext } from "./context";
 export { failRun } from "./fail";
 export { applyHandoff, type Evidence, handoffFields, recordRefusedHandoff, type Submission } from "./handoff";
-export { toArtifactView, toHandoffView } from "./handoff-record";
+export { handoffHash, toArtifactView, toHandoffView } from "./handoff-record";
 export { heartbeatCard } from "./heartbeat";
 export { listCardRuns, listRuns, loadVisibleRun, toRunView } from "./list";
 export { readRunLog } from "./log";

@@ -18,6 +18,7 @@ import { goalVerbs } from "./goal";
 import { graphVerb } from "./graph";
 import { handoffVerbs } from "./handoff";
 import { holdVerbs } from "./holds";
+import { importVerb } from "./import";
 import { insightsVerb } from "./insights";
 import { intentVerb } from "./intent";
 import { laneVerbs } from "./lanes";
@@ -51,7 +52,7 @@ import { workVerbs } from "./work";
 
 /** Every verb, under its heading in the help. */
 export const VERBS: Record<string, readonly Verbs[]> = {
-  Server: [serverVerbs, upkeepVerbs, sampleVerbs],
+  Server: [serverVerbs, upkeepVerbs, sampleVerbs, importVerb],
   Cards: [createVerb, listVerb, searchVerb, showVerbs, editVerbs, attachmentVerbs],
   Requests: [requestVerbs, formVerbs],
   Routing: [routeVerbs, holdVerbs, moveVerbs],

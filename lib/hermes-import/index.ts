@@ -1,0 +1,1 @@
+export { importHermes } from "./import";
