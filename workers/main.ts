@@ -6,6 +6,7 @@ import { processEnvironment } from "@/lib/system/environment";
 import { startCommands } from "./commands";
 import { startConversations } from "./conversations";
 import { Dispatcher } from "./dispatcher";
+import { startDocWatch } from "./doc-watch";
 import { startIndexer } from "./indexer";
 import { startOutbox } from "./outbox";
 import { startScheduler } from "./scheduler";
@@ -45,7 +46,9 @@ async function main(): Promise<void> {
   const stopConversations = values.once ? undefined : startConversations(app);
   const stopTelegram = values.once ? undefined : startTelegram(app);
   const stopCommands = values.once ? undefined : startCommands(app);
+  const stopDocWatch = values.once ? undefined : startDocWatch(app);
   await dispatcher.run();
+  await stopDocWatch?.();
   await stopTelegram?.();
   await stopConversations?.();
   await stopCommands?.();

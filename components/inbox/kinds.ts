@@ -6,6 +6,7 @@ import type { AttentionKind, AttentionView } from "@/lib/model/views/people";
 export const KINDS: Record<AttentionKind, [label: string, tone: Tone]> = {
   review: ["Review", "warn"],
   job: ["Schedule", "warn"],
+  docs: ["Docs", "accent"],
   question: ["Question", "danger"],
   breaker: ["Halted", "danger"],
   permission: ["Permission", "danger"],

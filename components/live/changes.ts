@@ -57,6 +57,7 @@ export class ChangeApplier {
 
 function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): OperationName[] {
   if (kind === "job_defaults_changed") return ["jobs.defaults"];
+  if (kind.startsWith("docs_")) return ["docs.sites", "docs.held", "attention.list"];
   if (kind.startsWith("job_")) return ["jobs.list", "jobs.show", "jobs.firings", "runs.list", "attention.list"];
   if (kind.startsWith("conversation_")) return ["conversations.list", "runs.list", "attention.list"];
   if (task_id === null) {
@@ -73,6 +74,7 @@ function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): Oper
   const touched: OperationName[] = ["boards.graph", "review.queue", "attention.list"];
   if (status !== null || kind === "released" || kind === "assigned") touched.push("fleet.status", "fleet.boards");
   if (status !== null || kind === "assigned" || kind === "edited") touched.push("requests.list");
+  if (status !== null && run_id === null) touched.push("docs.sites", "docs.held");
   if (run_id !== null) touched.push("runs.list");
   return touched;
 }

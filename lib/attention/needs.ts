@@ -1,5 +1,6 @@
 import type { Card } from "@/lib/db";
 import type { Role } from "@/lib/model/access";
+import { isDocHold } from "@/lib/model/doc-watch";
 import type { AttentionKind } from "@/lib/model/views/people";
 
 export interface Need {
@@ -15,6 +16,7 @@ export function needOf(card: Card): Need | null {
     case "review":
       return { kind: "review", role: "reviewer" };
     case "blocked":
+      if (isDocHold(card)) return null;
       return {
         kind: card.holdKind === "breaker" ? "breaker" : "question",
         role: card.holdClearer === "reviewer" ? "reviewer" : "orchestrator",

@@ -1,5 +1,6 @@
 import type { WriteContext } from "@/lib/core";
 import type { Card } from "@/lib/db";
+import { docQueueKey, docQueueTitle, isDocHold } from "@/lib/model/doc-watch";
 import { forwardAttention } from "@/lib/outbox";
 import { isAddressedTo } from "./address";
 import { type Need, needOf } from "./needs";
@@ -15,6 +16,7 @@ export async function syncAttention(ctx: WriteContext, before: Card | null, afte
   if (before && before.title !== after.title) {
     await ctx.db.attention.updateMany({ where: { cardId: after.id, resolvedAt: null }, data: { title: after.title } });
   }
+  if (before && isDocHold(before) && !isDocHold(after)) await leaveDocQueue(ctx, after.id);
   const old = before && needOf(before);
   const need = needOf(after);
   if (JSON.stringify(old) === JSON.stringify(need)) return;
@@ -29,6 +31,18 @@ async function outdateNotices(ctx: WriteContext, card: Card): Promise<void> {
   // One made in this very transaction is in the reason for the move.
   const where = { cardId: card.id, resolvedAt: null, kind, createdAt: { lt: ctx.now } };
   await ctx.db.attention.updateMany({ where, data: { openKey: null, resolvedAt: ctx.now } });
+}
+
+/** A site's held cards share one record, which counts them and goes with the last. */
+async function leaveDocQueue(ctx: WriteContext, cardId: string): Promise<void> {
+  const change = await ctx.db.docChange.findUnique({ where: { cardId }, select: { site: true } });
+  if (!change) return;
+  const { id: siteId, prefix } = change.site;
+  await ctx.db.docChange.updateMany({ where: { cardId }, data: { held: false } });
+  const left = await ctx.db.docChange.count({ where: { siteId, held: true } });
+  const openKey = docQueueKey(siteId);
+  if (left === 0) await resolveAttention(ctx, openKey);
+  else await ctx.db.attention.updateMany({ where: { openKey }, data: { title: docQueueTitle(prefix, left) } });
 }
 
 /** The one door through which a record opens. Does nothing if one with this key is already open. */

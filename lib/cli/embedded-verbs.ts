@@ -13,6 +13,7 @@ export const EMBEDDED_VERBS: ReadonlySet<string> = new Set([
   ...["status", "inbox", "stats", "assignees", "fleet", "diagnostics", "insights", "manifest"],
   ...["notify-subscribe", "notify-unsubscribe", "notify-list", "notify-dismiss"],
   ...under("boards", "list"),
+  ...under("learn", "sites held release dismiss stop"),
   ...under("gates", "list"),
   ...under("goal", "show add remove pause resume"),
   ...under("proposals", "list accept decline"),

@@ -1,5 +1,7 @@
 import type { Message } from "@/lib/db";
+import { HOW_TO_PROPOSE } from "@/lib/model/doc-watch";
 import type { GoalState } from "@/lib/model/views/conversations";
+import { isLesson } from "./commands/learn";
 import { quoted } from "./history";
 import type { Chat } from "./store";
 
@@ -9,12 +11,15 @@ const LOOP = `This is one tick of a loop, sent by a timer. Do what it asks once,
 
 const NOTICE = `This notice woke you. Act on it only if the conversation calls for that. If there is nothing worth saying, reply with [SILENT] and nothing else.`;
 
+const LESSON = `The person asks you to learn something for later work. Find out what they point to, keep only what will hold beyond this conversation, and end your turn in a proposal. ${HOW_TO_PROPOSE} If there is nothing worth keeping, say so and propose nothing.`;
+
 const NOTICE_CHARACTERS = 16_000;
 
 /** What the agent is told for this message. */
 export function wordsFor(chat: Chat, message: Message): string {
   const { kind, text } = message;
   if (kind === "heartbeat") return `${HEARTBEAT}\n\n${text}`;
+  if (kind === "person" && isLesson(text)) return `${LESSON}\n\n${text.replace(/^\S+\s+/, "")}`;
   if (kind === "loop") return `${LOOP}\n\n${text}`;
   if (kind === "notice") return `${NOTICE}\n\n${quoted(message, NOTICE_CHARACTERS)}`;
   // Each time, since criteria and gates can be added along the way.

@@ -23,6 +23,8 @@ export const SLASH_COMMANDS: { usage: string; does: string }[] = [
   { usage: "/heartbeat status|pause|resume|clear", does: "Show or control the heartbeat" },
   { usage: "/loop [5m] TEXT", does: "Repeat, at its own pace unless given one. Takes --times N and --until TEXT" },
   { usage: "/loop status|pause|resume|stop", does: "Show or control the loop" },
+  { usage: "/learn docs URL", does: "Read a documentation site, and make a held card of each new or changed page" },
+  { usage: "/learn TEXT", does: "Have the agent draw a lesson, and propose it for a skill or for memory" },
   { usage: "/kanban VERB …", does: "Run a verb of the CLI, as yourself" },
   { usage: "/blueprint NAME …", does: "List blueprints, or fill one in" },
   { usage: "/stop", does: "Cut the turn short" },

@@ -19,6 +19,7 @@ import { BLUEPRINT_OPERATIONS } from "./areas/blueprints";
 import { BREAKER_OPERATIONS } from "./areas/breakers";
 import { CHECK_OPERATIONS } from "./areas/checks";
 import { CONVERSATION_OPERATIONS } from "./areas/conversations";
+import { DOC_WATCH_OPERATIONS } from "./areas/doc-watch";
 import { FIND_OPERATIONS } from "./areas/find";
 import { FLEET_OPERATIONS } from "./areas/fleet";
 import { FORM_OPERATIONS } from "./areas/forms";
@@ -148,6 +149,7 @@ export const OPERATIONS = {
   ...CHECK_OPERATIONS,
   ...CONVERSATION_OPERATIONS,
   ...IMPORT_OPERATIONS,
+  ...DOC_WATCH_OPERATIONS,
   ...JOB_OPERATIONS,
   ...FLEET_OPERATIONS,
   ...FORM_OPERATIONS,

@@ -29,6 +29,7 @@ const NEEDS: Partial<Record<AttentionKind, string>> = {
   breaker: "Halted",
   permission: "Asks permission",
   proposal: "Proposal",
+  docs: "Docs",
   mention: "You were mentioned",
   watched: "Finished",
   assigned: "Assigned to you",

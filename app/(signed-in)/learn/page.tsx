@@ -1,16 +1,20 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { visit } from "@/app/_server/visit";
-import { LearnTabs } from "@/components/learn/tabs";
-import { Page } from "@/components/ui/layout";
+import { type SearchParams, single, visit } from "@/app/_server/visit";
+import { Seeded } from "@/components/data/seeded";
+import { Docs } from "@/components/learn/docs";
 
 export const metadata: Metadata = { title: "Learn" };
 
-export default async function LearnPage(): Promise<ReactNode> {
-  await visit();
+export default async function LearnPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const { load, seed } = await visit();
+  const asked = Number(single((await searchParams).site));
+  const site = (await load("docs.sites", {})).find(({ id }) => id === asked)?.id;
+  const [first] = (await load("docs.held", { site })).items;
+  if (first) await load("docs.diff", { card: first.id });
   return (
-    <Page title="Learn">
-      <LearnTabs current="Docs" />
-    </Page>
+    <Seeded seed={seed}>
+      <Docs key={site} site={site} />
+    </Seeded>
   );
 }

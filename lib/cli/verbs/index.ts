@@ -22,6 +22,7 @@ import { importVerb } from "./import";
 import { insightsVerb } from "./insights";
 import { intentVerb } from "./intent";
 import { laneVerbs } from "./lanes";
+import { learnVerbs } from "./learn";
 import { listVerb } from "./list";
 import { logVerb } from "./log";
 import { manifestVerb } from "./manifest";
@@ -62,6 +63,7 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Blueprints: [blueprintVerb, reportVerbs, pluginVerbs],
   Review: [reviewVerbs, askVerbs],
   Schedules: [cronVerbs, manifestVerb],
+  Documentation: [learnVerbs],
   Conversations: [chatVerbs],
   Watching: [overviewVerbs, fleetVerb, diagnosticsVerb, insightsVerb, eventVerbs, logVerb, watcherVerbs, viewVerbs],
   Notifications: [notifyVerbs, targetVerbs, telegramVerbs],

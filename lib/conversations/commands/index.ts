@@ -3,6 +3,7 @@ import { stopWork } from "../stop";
 import { type Handler, invalid, isForCli, type Request, splitWord } from "./command";
 import { gate, goal, subgoal } from "./goal";
 import { heartbeat } from "./heartbeat";
+import { isLesson, learnDocs } from "./learn";
 import { loop } from "./loop";
 
 const HANDLERS = new Map<string, Handler>([
@@ -11,6 +12,7 @@ const HANDLERS = new Map<string, Handler>([
   ["gate", gate],
   ["heartbeat", heartbeat],
   ["hb", heartbeat],
+  ["learn", learnDocs],
   ["loop", loop],
   ["proactive", loop],
   ["stop", ({ ctx, chat }) => stopWork(ctx, chat)],
@@ -19,7 +21,7 @@ const HANDLERS = new Map<string, Handler>([
 
 /** Null for an ordinary message, which may well start with a path. */
 export function readCommand(text: string): ((request: Request) => Promise<string>) | "cli" | null {
-  if (!/^\/[a-z]+(\s|$)/i.test(text)) return null;
+  if (!/^\/[a-z]+(\s|$)/i.test(text) || isLesson(text)) return null;
   if (isForCli(text)) return "cli";
   const [name, rest] = splitWord(text.slice(1));
   const handler = HANDLERS.get(name);

@@ -47,6 +47,7 @@ export const ATTENTION_KINDS = [
   "permission",
   "proposal",
   "job",
+  "docs",
   "mention",
   "watched",
   "assigned",

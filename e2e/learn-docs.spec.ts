@@ -1,0 +1,46 @@
+import { page as html, serveSite } from "@/lib/doc-watch/testing/site";
+import { expect, test } from "./support";
+import { expectAccessible } from "./support/axe";
+
+test("thirty pages are read, stepped through, and decided together on a phone", async ({ muster, pageFor }) => {
+  const names = Array.from({ length: 29 }, (_, number) => `page-${number}.html`);
+  const site = await serveSite({
+    "/docs/": html(`<p>Contents</p>${names.map((name) => `<a href="${name}">${name}</a>`).join(" ")}`),
+    ...Object.fromEntries(names.map((name) => [`/docs/${name}`, html(`<p>About &lt;b>${name}</p>`)])),
+  });
+  try {
+    await muster.call("network.update", { add: [site.host] });
+    await muster.call("lanes.add", { name: "desk", kind: "manual" });
+    const page = await pageFor(await muster.addPerson("boss", "admin"));
+    await page.goto("/learn");
+    await page.getByRole("button", { name: "Watch a site" }).click();
+    await page.getByLabel("URL").fill(`${site.origin}/docs/`);
+    await page.getByLabel("Lane for released cards").selectOption("desk");
+    await page.getByRole("button", { name: "Read it" }).click();
+    await expect(page.getByText("Checked 30 pages: 30 new.")).toBeVisible();
+    await expect(page.getByRole("button", { name: "Select all 30" })).toBeVisible();
+    await expectAccessible(page);
+
+    const diff = page.getByRole("region", { name: "Text diff" });
+    await page.keyboard.press("j");
+    await expect(diff).toContainText("About <b>page-0.html");
+    await page.keyboard.press("r");
+    await expect(diff).toContainText("page-1.html");
+    expect(await muster.call("cards.list", { board: "default", assignee: "desk" })).toContainEqual(
+      expect.objectContaining({ status: "ready", title: expect.stringContaining("page-0.html") }),
+    );
+
+    await page.setViewportSize({ width: 390, height: 800 });
+    await page.getByRole("button", { name: "Select all 29" }).click();
+    await page.getByRole("button", { name: "Dismiss" }).click();
+    await page.getByRole("dialog").getByRole("button", { name: "Dismiss" }).click();
+    await expect(page.getByText("No page waits for a decision.")).toBeVisible();
+
+    site.files["/docs/page-3.html"] = html("<p>Rewritten</p>");
+    await page.getByRole("button", { name: "Scan now" }).click();
+    await expect(page.getByText("Checked 30 pages: 1 changed.")).toBeVisible();
+    await expect(diff).toContainText("Rewritten");
+  } finally {
+    site.close();
+  }
+});

@@ -1,0 +1,116 @@
+import type { ScanProgress } from "@/lib/model/doc-watch";
+import { Refusal } from "@/lib/model/errors";
+import { clip, plural } from "@/lib/model/format";
+import type { Download } from "./download";
+import { type Reading, readPage } from "./page";
+import type { Robots } from "./robots";
+import { Listing } from "./sitemaps";
+import type { Snapshots } from "./snapshots";
+import type { Site } from "./store";
+import { isAsset, isSitemap, isUnder, keyOf } from "./urls";
+
+const AT_ONCE = 4;
+const MAX_PROBLEMS = 100;
+
+interface Setting {
+  site: Site;
+  get: Download;
+  robots: Robots;
+  snapshots: Snapshots;
+  progress: ScanProgress;
+}
+
+/** One pass over a site. Known pages go first, so that a site over the limit is cut at the same place each time. */
+export class Crawl {
+  private readonly queue: URL[] = [];
+  private readonly seen = new Set<string>();
+  private readonly start: URL;
+  private listing: Listing | undefined;
+  private answered = 0;
+
+  constructor(private readonly setting: Setting) {
+    this.start = new URL(setting.site.url);
+  }
+
+  async run(): Promise<void> {
+    const { site, get, robots, snapshots, progress } = this.setting;
+    const known = [...snapshots.known.values()];
+    const listing = await Listing.read({ get, robots, start: this.start, prefix: site.prefix, report: this.report });
+    this.listing = listing;
+    // Links would turn up pages that the sitemap leaves out, and so make cards of its failure.
+    const byLinks = listing.pages.size === 0 && (listing.whole || !known.some(({ listed }) => listed));
+    progress.source = byLinks ? "links" : "sitemap";
+    for (const { url } of known) this.add(new URL(url));
+    const knownCount = this.queue.length;
+    if (byLinks && !isSitemap(this.start)) this.add(this.start);
+    for (const url of listing.pages.values()) this.add(url);
+
+    for (let next = 0; next < this.queue.length; ) {
+      const room = Math.max(knownCount - next, site.maxPages - snapshots.known.size);
+      if (room <= 0) {
+        progress.bound = `The limit of ${plural(site.maxPages, "page")} left ${this.queue.length - next} unread.`;
+        break;
+      }
+      const batch = this.queue.slice(next, next + Math.min(room, robots.delaySeconds > 0 ? 1 : AT_ONCE));
+      next += batch.length;
+      const readings = await Promise.all(
+        batch.map(async (url) => [url, await readPage(get, url, site.prefix, robots)] as const),
+      );
+      for (const [url, reading] of readings) await this.take(url, reading);
+    }
+    if (this.answered === 0) throw new Refusal("unavailable", `No page could be read. ${this.whyNone()}`);
+  }
+
+  private add(url: URL): void {
+    const { site, robots, progress, snapshots } = this.setting;
+    const key = keyOf(url);
+    if (this.seen.has(key) || !isUnder(url, site.prefix) || (isAsset(url) && url !== this.start)) return;
+    // Room for dead links, and an end to a site that makes up links for ever.
+    if (this.seen.size >= 5 * site.maxPages + 1000 && !snapshots.known.has(key)) {
+      progress.bound ??= `Addresses after the first ${this.seen.size} were left out.`;
+      return;
+    }
+    this.seen.add(key);
+    if (robots.allows(url)) progress.found = this.queue.push(url);
+    else progress.disallowed += 1;
+  }
+
+  private async take(url: URL, reading: Reading): Promise<void> {
+    const { site, snapshots, progress } = this.setting;
+    const key = keyOf(url);
+    const known = snapshots.known.get(key);
+    const listed = this.listing?.pages.has(key) ?? false;
+    const matters = known !== undefined || listed || key === keyOf(this.start);
+    progress.checked += 1;
+    if (reading.outcome === "read") {
+      if (progress.source === "links") for (const link of reading.links) this.add(link);
+      if (reading.text === "") return this.report(url.href, "It has no text. Scripts are not run.");
+      this.answered += 1;
+      return snapshots.save(key, { ...reading, listed });
+    }
+    const delisted = known?.listed && !listed && progress.source === "sitemap" && this.listing?.whole;
+    if (reading.outcome === "moved") this.add(reading.to);
+    if (known && (reading.outcome === "gone" || (reading.outcome === "moved" && delisted))) {
+      this.answered += 1;
+      return snapshots.remove(key);
+    }
+    if (reading.outcome !== "moved") {
+      if (reading.outcome !== "asset" || matters) this.report(url.href, reading.message);
+    } else if (!isUnder(reading.to, site.prefix)) {
+      if (matters) this.report(url.href, `It redirects to ${reading.to.href}, which is outside ${site.prefix}.`);
+    } else if (known) this.report(url.href, `It now redirects to ${reading.to.href}.`);
+  }
+
+  private readonly report = (url: string, message: string): void => {
+    const { progress } = this.setting;
+    progress.failed += 1;
+    if (progress.failed <= MAX_PROBLEMS) progress.problems.push({ url: clip(url, 500), message: clip(message, 500) });
+  };
+
+  private whyNone(): string {
+    const { progress, site } = this.setting;
+    const last = progress.problems.at(-1);
+    if (last) return `${last.url}: ${last.message}`;
+    return progress.disallowed > 0 ? "The site's robots.txt forbids it." : `None was found under ${site.prefix}.`;
+  }
+}
