@@ -19,7 +19,9 @@ test("Hermes' sixteen keep their schedules, and every option of every built-in m
   const schedules: Record<string, string> = {};
   for (const { key, slots, needs } of (await world.owner.call("blueprints.list", {})).blueprints) {
     const required = slots.filter((slot) => slot.default === null && !slot.optional);
-    const values = Object.fromEntries(required.map(({ name }) => [name, "tea"]));
+    const values = Object.fromEntries(
+      required.map(({ name }) => [name, name === "url" ? "https://docs.test/" : "tea"]),
+    );
     const job = await use(world, key, values);
     expect([job.state, job.blueprint, job.kind === "prompt"]).toEqual(["scheduled", key, needs !== null]);
     if (needs) schedules[key] = job.schedule;
