@@ -72,6 +72,8 @@ const DEEDS: Record<string, Wording> = {
   proposed: "asked a model for a proposal",
   proposal_accepted: "accepted the proposal",
   proposal_declined: "declined the proposal",
+  ported_in: "copied the card here from another board",
+  ported_out: "copied the card to another board",
   swarm_created: "started a swarm",
   checks_changed: "changed what the card must pass",
   overridden: "passed the hand-off without its checks",

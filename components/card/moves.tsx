@@ -2,6 +2,7 @@ import { Ellipsis } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
+import { port } from "@/components/transfer/port";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import type { Submit } from "@/components/ui/form";
@@ -31,6 +32,7 @@ const MOVES = [
   override,
   reopen,
   reopenDone,
+  port,
   reject,
   archive,
 ];
@@ -41,7 +43,8 @@ export function Moves({ card }: { card: CardDetails }): ReactNode {
   const offered = MOVES.filter((move) => move.offered(card, standing)).map((move) =>
     inPlainWords(move, card, standing),
   );
-  const main = offered.filter((move) => offered.length <= 2 || move.main?.(card, standing));
+  const few = offered.filter((move) => move !== port).length <= 2;
+  const main = offered.filter((move) => move !== port && (few || move.main?.(card, standing)));
   const rest = offered.filter((move) => !main.includes(move));
   const more = (
     <Button>

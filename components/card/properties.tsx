@@ -3,6 +3,7 @@ import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useMe } from "@/components/data/session";
 import { AssigneeField } from "@/components/fleet/assignee-field";
+import { PortedCards } from "@/components/transfer/port";
 import { Age } from "@/components/ui/age";
 import { ActionButton, useInteractive } from "@/components/ui/button";
 import { Checkbox, TextField } from "@/components/ui/fields";
@@ -40,6 +41,8 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
     Branch: task.branch_name,
     Verifies: task.verifier && (task.reviews ?? "Its parents' work"),
     "Made from": task.origin,
+    "Copy of": card.ported_from && <PortedCards ports={[card.ported_from]} />,
+    "Copied to": card.ported_to.length > 0 && <PortedCards ports={card.ported_to} />,
     Watchers: card.watchers.join(", "),
   };
   return (

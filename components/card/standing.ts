@@ -18,11 +18,14 @@ export interface Standing {
   /** May release it from the hold that it is in, if any. */
   releases: boolean;
   approves: boolean;
+  /** May copy it, and has another board to copy it to. */
+  ports: boolean;
 }
 
 export function useStanding({ task, runs, events, requested_by_caller, submitted_by_caller }: CardDetails): Standing {
   const me = useMe();
-  const frozen = useBoards().some((board) => board.slug === task.board && board.archived);
+  const boards = useBoards();
+  const frozen = boards.some((board) => board.slug === task.board && board.archived);
   const can = (permission: Permission): boolean => !frozen && me.permissions.includes(permission);
   const run = runs.find((candidate) => candidate.id === task.current_run_id);
   const claimedFrom = events.findLast((event) => event.kind === "claimed")?.payload?.source_status;
@@ -38,5 +41,6 @@ export function useStanding({ task, runs, events, requested_by_caller, submitted
     underReview,
     releases: !task.reference && clearers[task.hold?.clearer ?? "orchestrator"],
     approves: can("approve") && !submitted_by_caller,
+    ports: me.permissions.includes("route") && boards.some(({ slug, archived }) => !archived && slug !== task.board),
   };
 }

@@ -3,6 +3,7 @@ import { AddSampleButton, RemoveSampleButton } from "@/components/board/sample";
 import { usePerform } from "@/components/data/operations";
 import { useBoards, useCan } from "@/components/data/session";
 import { boardPath } from "@/components/shell/paths";
+import { ExportLink, ImportButton } from "@/components/transfer/archive";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { Rows, Section } from "@/components/ui/layout";
@@ -18,8 +19,9 @@ export function Boards(): ReactNode {
   const boards = useBoards().filter((board) => !(board.sample && board.archived));
   const administers = useCan("administer");
   const actions = useCan("install") && (
-    <div className="flex gap-2">
+    <div className="flex flex-wrap justify-end gap-2">
       {!boards.some((board) => board.sample) && <AddSampleButton look="quiet" />}
+      <ImportButton />
       <AddBoardButton />
     </div>
   );
@@ -40,6 +42,7 @@ export function Boards(): ReactNode {
               .filter(Boolean)
               .join(" · ")}
           >
+            {administers && <ExportLink board={board} />}
             {administers && <BoardActions board={board} />}
           </Row>
         ))}

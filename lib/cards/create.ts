@@ -168,7 +168,7 @@ function plainColumns(input: NewCard): CardChanges {
   };
 }
 
-async function unusedCardId(ctx: Context): Promise<string> {
+export async function unusedCardId(ctx: Context): Promise<string> {
   for (;;) {
     const id = ctx.app.drawCardId();
     if (!(await ctx.db.card.findUnique({ where: { id }, select: { seq: true } }))) return id;

@@ -15,7 +15,7 @@ export {
   storedGates,
 } from "./checks";
 export { addComment, commentOnCard, toCommentView } from "./comment";
-export { createCard, insertCard } from "./create";
+export { createCard, insertCard, unusedCardId } from "./create";
 export { type NewCard, newCard } from "./create-input";
 export { landing, openParents, reconsider, releaseChildren, requireOpenGate } from "./dependencies";
 export { cardEdits, editFields, requireNotItsWorker, setCardModel } from "./edit";

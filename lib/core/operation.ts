@@ -30,6 +30,8 @@ interface Description<Input extends z.ZodType, Output extends z.ZodType> {
   output: Output;
   /** The request's body is a file, and the input comes in the query. */
   upload?: true;
+  /** For an upload that is no attachment. */
+  uploadLimit?: { bytes: number; of: string };
   /** The result holds a credential, so a stored copy of it is encrypted. */
   secret?: true;
   /** Turns the result into the file that it describes. */

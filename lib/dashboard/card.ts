@@ -30,8 +30,10 @@ import {
   handoffView,
   runView,
 } from "@/lib/model/views/history";
+import { portView } from "@/lib/model/views/transfer";
 import { explain } from "@/lib/model/why";
 import { hasSubmitted, toHandoffView, toRunView } from "@/lib/runs";
+import { portsOf } from "@/lib/transfer";
 
 const linkedCard = cardBrief.extend({ kind: z.enum(LINK_KINDS), side: z.enum(["parent", "child"]) });
 
@@ -56,6 +58,8 @@ export const showCard = read({
     why: whyView,
     face: cardFace,
     watchers: z.array(z.string()),
+    ported_from: portView.nullable().describe("The card on another board that it is a copy of"),
+    ported_to: z.array(portView),
     needs_review: z.boolean(),
     consequence: z.enum(CONSEQUENCES).describe("The card's or the board's, whichever is higher"),
     submitted_by_caller: z.boolean().describe("If so, the caller cannot approve it"),
@@ -86,6 +90,7 @@ export const showCard = read({
       why: explain(face, await loadFleet(ctx)),
       face,
       watchers: await watcherNames(ctx, card.id),
+      ...(await portsOf(ctx, card.id)),
       needs_review: needsReview(card, board),
       consequence: consequenceOf(card, board),
       submitted_by_caller: await hasSubmitted(ctx, card, ctx.actor.key),

@@ -36,3 +36,4 @@ export type {
 } from "./generated/prisma/client";
 export { prepareDatabase } from "./prepare";
 export { type IndexQuery, matchIndex, nextToIndex, type Phrase, storeIndexEntries, TOKEN_CHARACTERS } from "./search";
+export { brokenRule, type Column, columnsOf, insertRows, nextNumber, Snapshot, type StoredRow, takenAmong } from "./tables";

@@ -62,8 +62,8 @@ function removeAbandonedUploads({ app }: TaskContext, before: Date): void {
   const folder = app.home.path("tmp");
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const stats = statSync(join(folder, name), { throwIfNoEntry: false });
-    if (/^[0-9a-f]{24}$/.test(name) && stats?.isFile() && stats.mtime < before)
-      rmSync(join(folder, name), { force: true });
+    const ours = stats?.isDirectory() ? /^import-[0-9a-f]{24}$/ : /^[0-9a-f]{24}$/;
+    if (stats && ours.test(name) && stats.mtime < before) rmSync(join(folder, name), { recursive: true, force: true });
   }
 }
 

@@ -33,7 +33,7 @@ export async function readInput(
   const properties = texts.size > 0 ? (inputSchemaOf(name).properties ?? {}) : {};
   const fromUrl = Object.fromEntries([...texts].map(([key, values]) => [key, coerce(values, properties[key])]));
 
-  if (operation.upload) return { input: fromUrl, upload: readUpload(request) };
+  if (operation.upload) return { input: fromUrl, upload: readUpload(request, operation) };
   const body = takesJsonBody(request.method, operation) ? await readJson(request) : {};
   return { input: { ...body, ...fromUrl } };
 }
@@ -49,14 +49,14 @@ function coerce(values: string[], schema: JsonSchema | boolean | undefined): unk
   return text;
 }
 
-function readUpload(request: Request): Upload {
+function readUpload(request: Request, { uploadLimit }: Operation): Upload {
   if (request.headers.get("content-type")?.startsWith("multipart/form-data")) {
     throw new Refusal(
       "invalid",
       "Send the file's bytes as the body, not a multipart form, and its name as ?filename=.",
     );
   }
-  return boundedBody(request, LIMITS.attachmentBytes, "attachment");
+  return boundedBody(request, uploadLimit?.bytes ?? LIMITS.attachmentBytes, uploadLimit?.of ?? "attachment");
 }
 
 async function readJson(request: Request): Promise<object> {

@@ -8,4 +8,5 @@ export { failureTargets } from "./plan";
 export { findProblem, laneOf } from "./preflight";
 export { listFirings, listJobs, showFiring, showJob } from "./read";
 export { tickJobs } from "./scheduler";
+export { holdForConfirmation } from "./standing";
 export { kindOf, loadJob, loadLiveJob, noteOnJob, specOf, timingOf } from "./store";

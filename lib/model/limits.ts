@@ -11,6 +11,9 @@ export const LIMITS = {
   artifacts: 100,
   parents: 1000,
   batchCards: 10_000,
+  portedCards: 1000,
+  /** A board's archive, as it is sent. */
+  archiveBytes: 64 * 1024 * MIB,
   logBytes: 50 * MIB,
   contextCharacters: 64_000,
   /** Room for the largest fields together, with every character escaped. */

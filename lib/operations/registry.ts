@@ -32,6 +32,7 @@ import { ORCHESTRATION_OPERATIONS } from "./areas/orchestration";
 import { REVIEW_OPERATIONS } from "./areas/review";
 import { TELEGRAM_OPERATIONS } from "./areas/telegram";
 import { TOOL_OPERATIONS } from "./areas/tools";
+import { TRANSFER_OPERATIONS } from "./areas/transfer";
 import { VIEW_OPERATIONS } from "./areas/views";
 
 /** Everything that a surface may call. The names are public: they are the OpenAPI operation ids. */
@@ -161,6 +162,7 @@ export const OPERATIONS = {
   ...ORCHESTRATION_OPERATIONS,
   ...TELEGRAM_OPERATIONS,
   ...TOOL_OPERATIONS,
+  ...TRANSFER_OPERATIONS,
   ...VIEW_OPERATIONS,
 } as const satisfies Record<string, Operation>;
 

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { useCan, useMe } from "@/components/data/session";
 import { AssigneeField } from "@/components/fleet/assignee-field";
 import { useKey } from "@/components/review/keys";
+import { PortButton } from "@/components/transfer/port";
 import { Button } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
@@ -68,6 +69,7 @@ export function BulkBar({ drops }: { drops: Drops }): ReactNode {
           <TextField name="priority" label="Priority" type="number" required />
         </FormButton>
       )}
+      {routes && <PortButton cards={cards} />}
       <Button look="quiet" aria-label="Clear the selection" onClick={() => store.clearSelection()}>
         <X />
       </Button>

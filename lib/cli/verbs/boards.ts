@@ -9,6 +9,7 @@ import type { Session } from "../session";
 import { facts, formatCounts, formatPause, table } from "../text";
 import { boardSettings, withBoardOptions } from "./board-settings";
 import { dailyFacts } from "./budget";
+import { archiveVerbs } from "./transfer";
 
 export function boardVerbs(program: Command, session: Session): void {
   const boards = verb(program, "boards", "List, create, switch and set up boards");
@@ -86,6 +87,8 @@ export function boardVerbs(program: Command, session: Session): void {
     .action(async (slug) => {
       await session.report(await session.write("boards.restore", { board: slug }), () => `Board "${slug}" restored.`);
     });
+
+  archiveVerbs(boards, session);
 }
 
 /** Set-up scripts written for Hermes create their boards on every run. */

@@ -45,6 +45,7 @@ import { swarmVerb } from "./swarm";
 import { targetVerbs } from "./targets";
 import { telegramVerbs } from "./telegram";
 import { tokenVerbs } from "./tokens";
+import { portVerb } from "./transfer";
 import { upkeepVerbs } from "./upkeep";
 import { userVerbs } from "./users";
 import { viewVerbs } from "./views";
@@ -56,7 +57,7 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Server: [serverVerbs, upkeepVerbs, sampleVerbs, importVerb],
   Cards: [createVerb, listVerb, searchVerb, showVerbs, editVerbs, attachmentVerbs],
   Requests: [requestVerbs, formVerbs],
-  Routing: [routeVerbs, holdVerbs, moveVerbs],
+  Routing: [routeVerbs, holdVerbs, moveVerbs, portVerb],
   Orchestration: [graphVerb, swarmVerb, proposalVerbs],
   Work: [workVerbs, handoffVerbs, intentVerb, mcpVerb],
   Checks: [checkVerbs, goalVerbs, gateVerbs, budgetVerbs],

@@ -1,5 +1,6 @@
 import type { Command } from "@commander-js/extra-typings";
 import type { WhyView } from "@/lib/model/views/card";
+import type { PortView } from "@/lib/model/views/transfer";
 import type { Output } from "@/lib/operations/types";
 import { checkFacts, formatChecks } from "../evidence";
 import { verb } from "../program";
@@ -37,6 +38,10 @@ function formatRemedy({ who, how, command, cards }: WhyView): string[] {
   return facts({ who, how, command, "in the way": cards.join(", ") });
 }
 
+function formatPort({ card }: PortView): string {
+  return card ? `${card.id} on ${card.board}` : "a card that you cannot see";
+}
+
 function formatDetail(detail: Output<"cards.show">): string[] {
   const { task: card, why, comments, events, runs } = detail;
   const handoff = detail.handoffs.at(-1);
@@ -51,6 +56,8 @@ function formatDetail(detail: Output<"cards.show">): string[] {
       why: why.reason,
       next: why.command,
       board: card.board,
+      "copied from": detail.ported_from && formatPort(detail.ported_from),
+      "copied to": detail.ported_to.map(formatPort).join(", "),
       assignee: card.assignee ?? "-",
       priority: card.priority,
       tenant: card.tenant,

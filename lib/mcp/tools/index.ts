@@ -8,6 +8,7 @@ import { INTENT_TOOL } from "./intent";
 import { MANIFEST_TOOLS } from "./manifest";
 import { OVERSIGHT_TOOLS } from "./oversight";
 import { PLANNING_TOOLS } from "./planning";
+import { PORT_TOOL } from "./transfer";
 import { REVIEW_TOOLS, WORK_TOOLS } from "./work";
 
 export const TOOLS: Tool[] = [
@@ -20,6 +21,7 @@ export const TOOLS: Tool[] = [
   ...BLUEPRINT_TOOLS,
   ...CHECK_TOOLS,
   ...PLANNING_TOOLS,
+  PORT_TOOL,
   CRON_TOOL,
   ...MANIFEST_TOOLS,
 ];
