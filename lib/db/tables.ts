@@ -4,7 +4,7 @@ import Sqlite from "better-sqlite3";
 import type { Home } from "@/lib/system/home";
 import type { Queries } from "./database";
 
-/** Times are milliseconds since the epoch, and booleans are 0 or 1. */
+/** Times are milliseconds since the epoch, booleans are 0 or 1, and bytes are hexadecimal. */
 export type StoredRow = Record<string, string | number | null>;
 
 /** A connection of its own, since a download may be slow and the shared reader serves one transaction at a time. */
@@ -19,7 +19,12 @@ export class Snapshot {
   /** Oldest first. `where` may name `@board`. */
   select(table: string, where: string, board: string): { count: number; rows: Iterable<StoredRow> } {
     const places = this.sqlite.prepare(`SELECT rowid FROM "${table}" WHERE ${where}`).pluck().all({ board });
-    const one = this.sqlite.prepare<[number], StoredRow>(`SELECT * FROM "${table}" WHERE rowid = ?`);
+    const columns = (this.sqlite.pragma(`table_info("${table}")`) as { name: string; type: string }[]).map(
+      ({ name, type }) => (type === "BLOB" ? `iif("${name}" IS NULL, NULL, hex("${name}")) AS "${name}"` : `"${name}"`),
+    );
+    const one = this.sqlite.prepare<[number], StoredRow>(
+      `SELECT ${columns.join(", ")} FROM "${table}" WHERE rowid = ?`,
+    );
     function* rows(): Generator<StoredRow> {
       for (const place of Float64Array.from(places as number[]).sort()) yield one.get(place) as StoredRow;
     }
@@ -38,12 +43,13 @@ export class Snapshot {
 export interface Column {
   name: string;
   numeric: boolean;
+  bytes: boolean;
 }
 
 export async function columnsOf(db: Queries, table: string): Promise<Column[]> {
   const found = await db.$queryRaw<{ name: string; type: string }[]>`
     SELECT name, type FROM pragma_table_info(${table})`;
-  return found.map(({ name, type }) => ({ name, numeric: type !== "TEXT" }));
+  return found.map(({ name, type }) => ({ name, numeric: type !== "TEXT" && type !== "BLOB", bytes: type === "BLOB" }));
 }
 
 /** The first number that the table has never given out. */
@@ -62,11 +68,11 @@ export async function takenAmong(db: Queries, table: string, column: string, val
 }
 
 /** The table's other columns get their defaults. */
-export function insertRows(db: Queries, table: string, columns: string[], rows: StoredRow[]): Promise<number> {
+export function insertRows(db: Queries, table: string, columns: Column[], rows: StoredRow[]): Promise<number> {
   return db.$executeRawUnsafe(
-    `INSERT INTO "${table}" (${columns.map((name) => `"${name}"`).join(", ")})
-      SELECT ${columns.map((_, place) => `value ->> ${place}`).join(", ")} FROM json_each(?) ORDER BY key`,
-    JSON.stringify(rows.map((row) => columns.map((name) => row[name]))),
+    `INSERT INTO "${table}" (${columns.map(({ name }) => `"${name}"`).join(", ")})
+      SELECT ${columns.map(({ bytes }, place) => (bytes ? `unhex(value ->> ${place})` : `value ->> ${place}`)).join(", ")} FROM json_each(?) ORDER BY key`,
+    JSON.stringify(rows.map((row) => columns.map(({ name }) => row[name]))),
   );
 }
 

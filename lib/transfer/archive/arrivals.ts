@@ -1,7 +1,9 @@
 import type { StoredRow } from "@/lib/db";
 import { fromJson, toJson } from "@/lib/model/json";
 import { rewriteJson } from "../rewrite-json";
+import { damaged } from "./format";
 import type { Renumbering } from "./renumbering";
+import { WITHOUT_FILE } from "./tables";
 
 export interface Arrival {
   ids: Renumbering;
@@ -86,7 +88,26 @@ export const ARRIVALS: Record<string, Rule> = {
   // The key is what this server's outbox knows a notice by.
   Message: () => ({ state: "done", key: null, replyTo: null }),
 
-  Attention(row, old, { now }) {
+  // A write that was under way would otherwise be finished here, unasked.
+  Patch(row, old): StoredRow {
+    if (/^[/\\]|(^|[/\\])\.\.([/\\]|$)/.test(String(row.path))) throw damaged("a patch's path leads out of its folder");
+    // Under its old slug, that memory may be another board's here.
+    const astray = row.boardSlug !== old.boardSlug && String(row.target).startsWith("memory:") && WITHOUT_FILE;
+    if (row.status === "applying") return { ...astray, status: "open", decidedBy: null, decidedAt: null };
+    return { ...astray, ...(row.status === "reverting" && { status: "applied", revertedBy: null, revertedAt: null }) };
+  },
+
+  DocScan: (row, _old, { exportedAt }) => ({
+    ...{ openKey: null, leaseUntil: null, replyTo: null },
+    ...(!row.endedAt && { state: "failed", error: INTERRUPTED, endedAt: exportedAt }),
+  }),
+
+  Attention(row, old, { ids, now }): StoredRow {
+    const patch = /^patch:(\d+)$/.exec(String(old.openKey))?.[1];
+    if (patch) {
+      const id = String(ids.idOf("Patch", Number(patch)));
+      return { openKey: `patch:${id}`, link: row.link ? String(row.link).replace(/\d+$/, id) : null };
+    }
     const openKey = old.openKey ? openKeyOf(row, old) : null;
     return { openKey, resolvedAt: openKey ? null : (row.resolvedAt ?? now) };
   },

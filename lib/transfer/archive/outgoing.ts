@@ -3,10 +3,11 @@ import type { Snapshot, StoredRow } from "@/lib/db";
 import type { GateSpec } from "@/lib/model/checks";
 import { fromJson } from "@/lib/model/json";
 import { type Redactor, secretsIn } from "@/lib/model/redact";
-import { CARRIED, personInKey, referencesOf } from "./tables";
+import { CARRIED, personInKey, referencesOf, WITHOUT_FILE } from "./tables";
 
 /** Ids, states and hashes hold no one's words, and a secret that happens to match one must not break it. */
-const STRUCTURAL = /^(id|slug|status|state|kind|phase|outcome|queue|subject|hash|sha256)$|(Id|Slug|Key|Kind)$/;
+const STRUCTURAL =
+  /^(id|slug|status|state|kind|phase|outcome|queue|subject|hash|sha256|before|after)$|(Id|Slug|Key|Kind)$/;
 
 /** Makes rows fit to leave, and notes the files and people that they name. */
 export class Outgoing {
@@ -43,6 +44,7 @@ export class Outgoing {
     return (stored) => {
       const row = { ...stored, ...withheld };
       if (table === "Card" && row.gates) row.gates = this.gatesInForce(String(row.gates));
+      if (table === "Patch" && this.mayHoldSecret(row)) Object.assign(row, WITHOUT_FILE);
       if (table === "Run") this.runs.push(Number(row.id));
       for (const column of files) if (row[column]) this.files.add(String(row[column]));
       for (const [column] of personColumns) this.people.add(row[column]);
@@ -59,6 +61,12 @@ export class Outgoing {
   names(): Record<string, unknown> {
     const named = this.snapshot.all("Person").filter(({ id }) => this.people.has(id));
     return Object.fromEntries(named.map(({ id, name }) => [id, name]));
+  }
+
+  /** A patch holds its whole file, and not only the lines that it changes. */
+  private mayHoldSecret({ target, before, after }: StoredRow): boolean {
+    const text = Buffer.from(`${before ?? ""}${after}`, "hex").toString();
+    return String(target).startsWith("config:") || this.redactor.text(text) !== text;
   }
 
   /** A card's copy of a named gate may be older than the definition, which stays behind. */

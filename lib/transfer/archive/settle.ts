@@ -1,3 +1,4 @@
+import { resolveAttention } from "@/lib/attention";
 import { type CardRow, landing, moveCard } from "@/lib/cards";
 import type { Context, WriteContext } from "@/lib/core";
 import { holdForConfirmation } from "@/lib/jobs";
@@ -25,7 +26,17 @@ export async function settle(ctx: WriteContext, boardSlug: string, exportedAt: D
   }
   const jobs = await ctx.db.job.findMany({ where: { boardSlug, state: "pending" } });
   for (const job of jobs) await holdForConfirmation(ctx, job);
+  const withheld = await ctx.db.patch.findMany({ where: { boardSlug, status: "open", root: "" } });
+  for (const { id } of withheld) {
+    const note = "Its file did not come with the board.";
+    await ctx.db.patch.updateMany({ where: { id }, data: { status: "dropped", note } });
+    await resolveAttention(ctx, `patch:${id}`);
+  }
   return [
+    ...about(
+      "Patches that must be proposed again, since their files did not come along",
+      withheld.map((patch) => patch.target),
+    ),
     ...about(
       "Running at the export, and queued again",
       running.map((card) => card.id),

@@ -27,7 +27,7 @@ export async function storeRows(
   try {
     for await (const part of partsOf(archive, table)) {
       const rows = part.map(arrive).filter((row) => !CARRIED[table]?.personal || row.personId !== null);
-      const given = columns.map(({ name }) => name).filter((name) => rows.some((row) => name in row));
+      const given = columns.filter(({ name }) => rows.some((row) => name in row));
       if (rows.length > 0) count += await insertRows(ctx.db, table, given, rows);
     }
   } catch (error) {

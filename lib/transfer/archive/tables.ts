@@ -53,11 +53,21 @@ export const CARRIED: Record<string, Carried> = {
   Firing: { where: under("Job", "jobId") },
   Conversation: { where: ON_BOARD, key: drawn("c_", 4) },
   Message: { where: under("Conversation", "conversationId"), references: { answers: "Message" } },
+  Patch: { where: ON_BOARD },
+  DocSite: { where: ON_BOARD },
+  DocScan: { where: under("DocSite", "siteId") },
+  DocPage: { where: under("DocSite", "siteId") },
+  DocChange: { where: under("DocSite", "siteId"), references: { scanId: "DocScan" } },
   Attention: { where: ON_BOARD },
   Event: { where: ON_BOARD, json: ["payload"] },
 };
 
+/** A patch without its file's content is history: it can be neither applied nor reverted. */
+export const WITHOUT_FILE = { root: "", before: null, after: "" };
+
 const SHARED = "All boards share it";
+const SKILLS = "It rates this server's skills, and a copy would count each card twice";
+const HERMES = "It ties a Hermes home to one board of this server, and a copy must not be synced with it";
 const SECRET = "It holds credentials";
 const DERIVED = "Triggers make it again";
 const MOMENT = "It describes this server at this moment";
@@ -72,6 +82,9 @@ export const LEFT_OUT: Record<string, string> = {
   Lane: SHARED,
   Setting: SHARED,
   Person: `${SHARED}. Names travel, so that rows find their people again`,
+  SkillVersion: SHARED,
+  SkillUse: SKILLS,
+  SkillTrial: SKILLS,
   Credential: SECRET,
   Receipt: SECRET,
   Target: SECRET,
@@ -84,6 +97,8 @@ export const LEFT_OUT: Record<string, string> = {
   Subscription: ADDRESSED,
   Delivery: ADDRESSED,
   SentMessage: ADDRESSED,
+  ImportedCard: HERMES,
+  ImportedItem: HERMES,
 };
 
 /** Columns that mean the same in every table. */
@@ -94,6 +109,7 @@ const REFERENCES: Record<string, string> = {
   handoffId: "Handoff",
   jobId: "Job",
   conversationId: "Conversation",
+  siteId: "DocSite",
   personId: "Person",
   ownerId: "Person",
   requesterId: "Person",
@@ -107,6 +123,9 @@ export const JSON_REFERENCES = new Map(
     ask: "Ask",
     proposal: "Proposal",
     firing: "Firing",
+    patch: "Patch",
+    site: "DocSite",
+    scan: "DocScan",
   }),
 );
 
