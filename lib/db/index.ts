@@ -36,4 +36,13 @@ export type {
 } from "./generated/prisma/client";
 export { prepareDatabase } from "./prepare";
 export { type IndexQuery, matchIndex, nextToIndex, type Phrase, storeIndexEntries, TOKEN_CHARACTERS } from "./search";
-export { brokenRule, type Column, columnsOf, insertRows, nextNumber, Snapshot, type StoredRow, takenAmong } from "./tables";
+export {
+  brokenRule,
+  type Column,
+  columnsOf,
+  insertStored,
+  nextNumber,
+  Snapshot,
+  type StoredRow,
+  takenAmong,
+} from "./tables";

@@ -68,7 +68,7 @@ export async function takenAmong(db: Queries, table: string, column: string, val
 }
 
 /** The table's other columns get their defaults. */
-export function insertRows(db: Queries, table: string, columns: Column[], rows: StoredRow[]): Promise<number> {
+export function insertStored(db: Queries, table: string, columns: Column[], rows: StoredRow[]): Promise<number> {
   return db.$executeRawUnsafe(
     `INSERT INTO "${table}" (${columns.map(({ name }) => `"${name}"`).join(", ")})
       SELECT ${columns.map(({ bytes }, place) => (bytes ? `unhex(value ->> ${place})` : `value ->> ${place}`)).join(", ")} FROM json_each(?) ORDER BY key`,

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { blobPath, keepBlob } from "@/lib/attachments";
 import type { WriteContext } from "@/lib/core";
-import { brokenRule, type Column, insertRows, type StoredRow } from "@/lib/db";
+import { brokenRule, type Column, insertStored, type StoredRow } from "@/lib/db";
 import { RunLog } from "@/lib/logs";
 import type { Home } from "@/lib/system/home";
 import { ARRIVALS, type Arrival } from "./arrivals";
@@ -28,7 +28,7 @@ export async function storeRows(
     for await (const part of partsOf(archive, table)) {
       const rows = part.map(arrive).filter((row) => !CARRIED[table]?.personal || row.personId !== null);
       const given = columns.filter(({ name }) => rows.some((row) => name in row));
-      if (rows.length > 0) count += await insertRows(ctx.db, table, given, rows);
+      if (rows.length > 0) count += await insertStored(ctx.db, table, given, rows);
     }
   } catch (error) {
     const rule = error instanceof SyntaxError ? "it holds broken JSON" : brokenRule(error);
