@@ -22,9 +22,11 @@ export async function insertRows<Table extends keyof BulkRows>(
   if (!first) return;
   const columns = Object.keys(first) as (keyof BulkRows[Table] & string)[];
   const values = rows.map((row) => columns.map((name) => (row[name] instanceof Date ? Number(row[name]) : row[name])));
+  // Unless it is materialized, each row is parsed again for each of its columns.
   await db.$executeRawUnsafe(
-    `INSERT INTO "${table}" (${columns.map((name) => `"${name}"`).join(", ")})
-     SELECT ${columns.map((_, index) => `value ->> ${index}`).join(", ")} FROM json_each(?) ORDER BY key`,
+    `WITH given AS MATERIALIZED (SELECT jsonb(value) AS value FROM json_each(?))
+     INSERT INTO "${table}" (${columns.map((name) => `"${name}"`).join(", ")})
+     SELECT ${columns.map((_, index) => `value ->> ${index}`).join(", ")} FROM given`,
     JSON.stringify(values),
   );
 }

@@ -5,7 +5,7 @@ import { cardsAtOddsWithParents } from "@/lib/db";
 import { closingEdges, type Edge } from "./cycles";
 import { idHere } from "./ids";
 import { type BoardImport, chunksOf } from "./session";
-import { name, time } from "./values";
+import { time } from "./values";
 
 const keyOf = ({ parentId, childId }: Edge): string => `${parentId} ${childId}`;
 
@@ -58,9 +58,8 @@ async function newLinks(job: BoardImport): Promise<Edge[]> {
     job.counts.links.already += known.size;
     for (const { parent, child, edge } of links.filter(({ edge }) => !known.has(keyOf(edge)))) {
       fresh.set(keyOf(edge), edge);
-      const { status, completed_at } = source.task(parent);
-      if (name(status) !== "archived" || time(completed_at)) continue;
-      if (["done", "archived"].includes(name(source.task(child).status) ?? "")) continue;
+      if (source.statusOf(parent) !== "archived" || time(source.task(parent).completed_at)) continue;
+      if (["done", "archived"].includes(source.statusOf(child))) continue;
       const rule = "Here only success opens a dependency, so it waits until the two are unlinked.";
       notes.about(slug, edge.childId)("check", `Its parent ${edge.parentId} was archived unfinished. ${rule}`);
     }

@@ -76,6 +76,10 @@ export class Source {
     return rows.map((row) => [String(row.parent_id), String(row.child_id)]);
   }
 
+  statusOf(id: string): string {
+    return String(this.db.all("SELECT status FROM tasks WHERE id = ?", id)[0]?.status);
+  }
+
   subscriptions(): ForeignRow[] {
     return this.rows("kanban_notify_subs", "SELECT * FROM kanban_notify_subs");
   }
