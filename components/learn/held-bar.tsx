@@ -41,7 +41,7 @@ export function HeldBar({ pages, ticked }: { pages: ChangeView[]; ticked: boolea
   const own = assignees.has(null) ? "Choose a lane" : `To ${[...assignees].join(", ")}`;
   const releasing = asked?.decision === "release";
   return (
-    <div className="panel sticky bottom-3 flex flex-wrap items-center gap-2 p-2 shadow-lg">
+    <div className="panel sticky bottom-0 flex flex-wrap items-center gap-2 p-2 shadow-lg">
       <p role="status" className="min-w-0 flex-1 truncate ps-1 font-medium max-md:basis-full">
         {ticked ? `${pages.length} selected` : <bdi>{pages[0]?.title}</bdi>}
       </p>

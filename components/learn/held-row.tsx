@@ -51,7 +51,9 @@ export function HeldRow({ page, open, followed, selected, onOpen, onSelect }: He
           <span className="min-w-0 flex-1 truncate text-muted text-xs max-md:invisible">
             {new URL(page.url).pathname}
           </span>
-          <Badge tone={tone}>{label}</Badge>
+          <span className="flex rounded bg-surface">
+            <Badge tone={tone}>{label}</Badge>
+          </span>
         </button>
       </div>
       {open && (

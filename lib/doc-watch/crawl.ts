@@ -94,7 +94,8 @@ export class Crawl {
       this.answered += 1;
       return snapshots.remove(key);
     }
-    if (reading.outcome !== "moved") {
+    if (reading.outcome === "gone" && !matters) progress.dead_links += 1;
+    else if (reading.outcome !== "moved") {
       if (reading.outcome !== "asset" || matters) this.report(url.href, reading.message);
     } else if (!isUnder(reading.to, site.prefix)) {
       if (matters) this.report(url.href, `It redirects to ${reading.to.href}, which is outside ${site.prefix}.`);

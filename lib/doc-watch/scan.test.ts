@@ -55,7 +55,7 @@ test("a failure is reported, and only a definite answer removes a page", async (
   }
   files["/docs/a.html"] = { status: 410 };
   expect(await scan()).toMatchObject({ ...NOTHING, removed: 1 });
-  expect(await scan()).toMatchObject(NOTHING);
+  expect(await scan()).toMatchObject({ ...NOTHING, failed: 0, dead_links: 1 });
   files["/robots.txt"] = { status: 503 };
   expect(await scan()).toMatchObject({ state: "failed", error: expect.stringContaining("robots.txt answered 503") });
 });

@@ -9,7 +9,7 @@ export type Site = Prisma.DocSiteGetPayload<object>;
 export type Scan = Prisma.DocScanGetPayload<{ include: { site: true } }>;
 
 export function noProgress(): ScanProgress {
-  return { source: null, found: 0, checked: 0, disallowed: 0, bound: null, failed: 0, problems: [] };
+  return { source: null, found: 0, checked: 0, disallowed: 0, bound: null, dead_links: 0, failed: 0, problems: [] };
 }
 
 export async function loadSite(ctx: Context, id: number): Promise<Site> {

@@ -44,6 +44,7 @@ export const scanProgress = z.object({
   checked: z.int(),
   disallowed: z.int().describe("Left alone because of robots.txt"),
   bound: z.string().nullable().describe("The limit that cut it short"),
+  dead_links: z.int().describe("Links that lead to no page, and never did. They are no failure"),
   failed: z.int(),
   problems: z.array(z.object({ url: z.string(), message: z.string() })).describe("The first 100 failures"),
 });
@@ -102,5 +103,6 @@ export function describeScan(scan: ScanView): string {
   const opening = scan.state === "stopped" ? "Stopped after" : "Checked";
   const disallowed = scan.disallowed > 0 ? ` robots.txt ruled out ${scan.disallowed}.` : "";
   const bound = scan.bound ? ` ${scan.bound}` : "";
-  return `${opening} ${plural(scan.checked, "page")}: ${outcome}.${failed}${disallowed}${bound}`;
+  const dead = scan.dead_links > 0 ? ` ${plural(scan.dead_links, "link")} led nowhere.` : "";
+  return `${opening} ${plural(scan.checked - scan.dead_links, "page")}: ${outcome}.${failed}${dead}${disallowed}${bound}`;
 }
