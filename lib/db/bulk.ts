@@ -32,7 +32,7 @@ export async function insertRows<Table extends keyof BulkRows>(
 }
 
 /** Holds only while the write lock does. */
-export async function lastRowId(db: Queries, table: keyof BulkRows): Promise<number> {
+export async function lastRowId(db: Queries, table: string): Promise<number> {
   const [row] = await db.$queryRaw<{ seq: bigint }[]>`SELECT seq FROM sqlite_sequence WHERE name = ${table}`;
   return Number(row?.seq ?? 0);
 }

@@ -41,7 +41,6 @@ export {
   type Column,
   columnsOf,
   insertStored,
-  nextNumber,
   Snapshot,
   type StoredRow,
   takenAmong,

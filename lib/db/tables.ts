@@ -52,13 +52,6 @@ export async function columnsOf(db: Queries, table: string): Promise<Column[]> {
   return found.map(({ name, type }) => ({ name, numeric: type !== "TEXT" && type !== "BLOB", bytes: type === "BLOB" }));
 }
 
-/** The first number that the table has never given out. */
-export async function nextNumber(db: Queries, table: string): Promise<number> {
-  const [last] = await db.$queryRaw<{ seq: string }[]>`
-    SELECT CAST(seq AS TEXT) AS seq FROM sqlite_sequence WHERE name = ${table}`;
-  return Number(last?.seq ?? 0) + 1;
-}
-
 export async function takenAmong(db: Queries, table: string, column: string, values: string[]): Promise<string[]> {
   const rows = await db.$queryRawUnsafe<{ taken: string }[]>(
     `SELECT "${column}" AS taken FROM "${table}" WHERE "${column}" IN (SELECT value FROM json_each(?))`,

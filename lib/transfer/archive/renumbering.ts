@@ -1,5 +1,5 @@
 import type { Context } from "@/lib/core";
-import { nextNumber, type StoredRow, takenAmong } from "@/lib/db";
+import { lastRowId, type StoredRow, takenAmong } from "@/lib/db";
 import { rewriteJson } from "../rewrite-json";
 import { damaged } from "./format";
 import { CARRIED, JSON_REFERENCES, personInKey, referencesOf } from "./tables";
@@ -26,7 +26,7 @@ export class Renumbering {
   /** Call it under the write lock, so that what is free stays free. */
   static async plan(ctx: Context, archive: Verified, board: string): Promise<Renumbering> {
     const plan = new Renumbering(archive, board);
-    for (const table of archive.numbers.keys()) plan.firstNumbers.set(table, await nextNumber(ctx.db, table));
+    for (const table of archive.numbers.keys()) plan.firstNumbers.set(table, (await lastRowId(ctx.db, table)) + 1);
     for (const [table, keys] of archive.keys) await plan.planKeys(ctx, table, keys);
     for (const [id, name] of Object.entries(archive.people)) {
       const person = await ctx.db.person.findUnique({ where: { name }, select: { id: true } });
