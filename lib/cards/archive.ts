@@ -3,6 +3,7 @@ import { type WriteContext, write } from "@/lib/core";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
+import { closePatches } from "@/lib/patches";
 import { addComment } from "./comment";
 import { flagChildren } from "./dependencies";
 import { annotateCard, moveCard, requireMove } from "./move";
@@ -41,6 +42,7 @@ export async function cancelCard(
     // The key guards against a duplicate of live work only, as in Hermes.
     set: { idempotencyKey: null },
   });
+  await closePatches(ctx, { cardId: card.id }, "dropped");
   if (cancelled) await flagChildren(ctx, card.id);
   return archived;
 }

@@ -1,5 +1,6 @@
 import { fromJson } from "@/lib/model/json";
 import type { PauseView } from "@/lib/model/views/fleet";
+import type { NamedFolder } from "@/lib/model/views/patches";
 import type { Context, WriteContext } from "./context";
 
 /** Values that apply to the whole install. */
@@ -12,6 +13,8 @@ interface Settings {
   fetch_allow: string[];
   /** Plugins whose blueprints are not offered. */
   disabled_plugins: string[];
+  /** Where patches to config may be written. */
+  patch_folders: NamedFolder[];
   job_defaults: { model: string | null; provider: string | null; timezone: string | null };
   /** Hermes profiles that an import found, which are offered as lanes. */
   proposed_profiles: { profile: string; root: string }[];
@@ -25,6 +28,7 @@ const DEFAULTS: Settings = {
   model_roles: {},
   fetch_allow: [],
   disabled_plugins: [],
+  patch_folders: [],
   job_defaults: { model: null, provider: null, timezone: null },
   proposed_profiles: [],
   telegram_update: null,

@@ -30,8 +30,10 @@ import {
   handoffView,
   runView,
 } from "@/lib/model/views/history";
+import { patchView } from "@/lib/model/views/patches";
 import { portView } from "@/lib/model/views/transfer";
 import { explain } from "@/lib/model/why";
+import { patchesOfCard } from "@/lib/patches";
 import { hasSubmitted, toHandoffView, toRunView } from "@/lib/runs";
 import { portsOf } from "@/lib/transfer";
 
@@ -55,6 +57,7 @@ export const showCard = read({
     attachments: z.array(attachmentView),
     handoffs: z.array(handoffView).describe("Oldest first; the last that was accepted is the one in force"),
     waiting_handoff: handoffContent.nullable().describe("One that is with GitHub or the judge"),
+    patches: z.array(patchView).describe("Changes to skills, memory or config that its workers proposed"),
     why: whyView,
     face: cardFace,
     watchers: z.array(z.string()),
@@ -87,6 +90,7 @@ export const showCard = read({
       attachments: await loadAttachments(ctx, card),
       handoffs: (await ctx.db.handoff.findMany(history)).map(toHandoffView),
       waiting_handoff: await waitingHandoff(ctx, card),
+      patches: await patchesOfCard(ctx, card.id),
       why: explain(face, await loadFleet(ctx)),
       face,
       watchers: await watcherNames(ctx, card.id),

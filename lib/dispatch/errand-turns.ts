@@ -5,18 +5,15 @@ import type { ErrandResult, ErrandSubject } from "@/lib/errands";
 import type { GateSpec } from "@/lib/model/checks";
 import { fromJson } from "@/lib/model/json";
 import type { TurnView } from "@/lib/model/views/runner";
-import { renderSkills } from "@/lib/skills";
+import { learnedFor } from "./learned";
 
 export async function beginErrandTurn(ctx: WriteContext, subject: ErrandSubject, run: Run): Promise<TurnView> {
   const turn = run.turns + 1;
   await ctx.db.run.updateMany({ where: { id: run.id }, data: { turns: turn, phase: "working" } });
   const { prompt, followUp, resumeSession } = await subject.beginTurn(ctx, run);
   const lane = run.lane === null ? null : await ctx.db.lane.findUnique({ where: { name: run.lane } });
-  // Hermes loads skills itself, from its profile.
-  const skills = renderSkills(
-    ctx.app.home,
-    !lane || lane.kind === "hermes" ? [] : (await subject.brief(ctx, run)).skills,
-  );
+  const learned =
+    lane && (await learnedFor(ctx, run, lane, { skills: (await subject.brief(ctx, run)).skills, tenant: null }));
   // It cannot end its run with any token, so there is nothing to fence off.
   const { secret: token } = await issueCredential(ctx, { kind: "run", runId: run.id });
   const where = { subjectId: run.subjectId, subject: run.subject, sessionId: resumeSession };
@@ -25,11 +22,11 @@ export async function beginErrandTurn(ctx: WriteContext, subject: ErrandSubject,
     turn,
     token,
     mcp_token: token,
-    context: [...skills.sections, prompt].join("\n\n"),
+    context: [...(learned?.sections ?? []), prompt].join("\n\n"),
     follow_up: followUp,
     resume_session: resumeSession,
     resume_cost_usd: spent?._sum.costUsd ?? 0,
-    missing_skills: skills.missing,
+    missing_skills: learned?.missing ?? [],
     files: [],
   };
 }

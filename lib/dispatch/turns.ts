@@ -11,8 +11,8 @@ import { isAgentKind } from "@/lib/model/lanes";
 import { turnView } from "@/lib/model/views/runner";
 import { markContextRead } from "@/lib/notices";
 import { buildContext } from "@/lib/runs";
-import { renderSkills } from "@/lib/skills";
 import { beginErrandTurn } from "./errand-turns";
+import { learnedFor } from "./learned";
 import { loadOwnErrand, loadOwnOpenRun, ownRunRef } from "./ownership";
 
 export const beginTurn = write({
@@ -36,8 +36,10 @@ export const beginTurn = write({
     await ctx.db.run.updateMany({ where: { id: run.id }, data: { turns: turn, phase: "working" } });
     const card = await recordWorkspace(ctx, claimed, run, workspace, base ?? null);
     const { text, files } = await buildContext(ctx, card, inputs);
-    // Hermes loads a card's skills itself, from its profile.
-    const skills = renderSkills(ctx.app.home, lane.kind === "hermes" ? [] : (fromJson<string[]>(card.skills) ?? []));
+    const learned = await learnedFor(ctx, run, lane, {
+      skills: fromJson<string[]>(card.skills) ?? [],
+      tenant: card.tenant,
+    });
     const isAgent = isAgentKind(lane.kind);
     // An agent that remembers gets only the follow-up, and so gets new comments with its next tool result instead.
     if (!isAgent || (!nudge && run.feedback === null)) await markContextRead(ctx, card.id, run.id);
@@ -47,13 +49,13 @@ export const beginTurn = write({
       turn,
       token: isAgent ? (await issueCredential(ctx, { kind: "run_fenced", runId: run.id })).secret : full,
       mcp_token: full,
-      context: [...(isAgent ? [guidance(lane, run, card)] : []), text, ...skills.sections].join("\n\n"),
+      context: [...(isAgent ? [guidance(lane, run, card)] : []), text, ...learned.sections].join("\n\n"),
       follow_up: nudge
         ? NUDGE
         : run.feedback && `The card is not finished yet.\n\n${run.feedback}\n\nGo on, and report when you are done.`,
       resume_session: sessionId,
       resume_cost_usd: sessionId === null ? 0 : await costOfSession(ctx, card.id, sessionId),
-      missing_skills: skills.missing,
+      missing_skills: learned.missing,
       files: files.map(({ attachment_id, path }) => ({ attachment_id, path })),
     };
   },

@@ -6,6 +6,7 @@ import type { Lane, Prisma } from "@/lib/db";
 import { appendEvent } from "@/lib/events";
 import { spawnsWorkers } from "@/lib/lanes";
 import { SYSTEM } from "@/lib/model/access";
+import { finishWrites } from "@/lib/patches";
 import { failRun } from "@/lib/runs";
 
 const BATCH = 200;
@@ -34,6 +35,7 @@ interface Due {
 export async function runUpkeep(app: App): Promise<UpkeepReport> {
   const scope = { app, actor: SYSTEM };
   const report: UpkeepReport = { woken: [], reclaimed: [], skipped_nonspawnable: [], nextAt: null };
+  await finishWrites(app);
   const seen = await inReadTransaction(scope, async (ctx) => ({
     due: await findDue(ctx),
     nextAt: await nextDueAt(ctx),

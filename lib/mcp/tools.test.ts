@@ -48,7 +48,7 @@ test("a worker sees only a worker's tools, and is told so if it calls another", 
   const { agent } = await working();
   const names = (await agent.names()).map((name) => name.replace("kanban_", ""));
   expect(names.join(" ")).toBe(
-    "show complete request_review block heartbeat comment intent attach attach_url attachments create link lanes cronjob_manage",
+    "show complete request_review block heartbeat comment intent attach attach_url attachments create link lanes cronjob_manage propose target targets skill",
   );
   expect(await agent.call("kanban_list")).toMatchObject({
     isError: true,

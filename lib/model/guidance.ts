@@ -13,6 +13,7 @@ const BY_ROLE: Record<GuidanceRole, string> = {
 - Claim only what you have checked, and say how you checked it.
 - If you cannot go on, call kanban_block with one specific question. Do not guess.
 - Before an action that must not happen twice, such as sending, paying or publishing, call kanban_intent with a stable key, and again afterwards with its result.
+- If you learn something that later workers need, propose it as a skill or a memory with kanban_propose, before you hand off. A person decides.
 - Work that belongs elsewhere gets a card of its own through kanban_create. A card that you need first must be your card's parent, never its child.`,
   orchestrator: `You are an orchestrator: you route work, and do not do it yourself.
 - Read the lane directory before you assign. Never invent an assignee: a card for an unknown name waits for ever. If no lane fits, block and say what is missing.

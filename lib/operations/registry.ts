@@ -29,6 +29,7 @@ import { LANE_SETUP_OPERATIONS } from "./areas/lane-setup";
 import { MANIFEST_OPERATIONS } from "./areas/manifest";
 import { NOTIFICATION_OPERATIONS } from "./areas/notifications";
 import { ORCHESTRATION_OPERATIONS } from "./areas/orchestration";
+import { PATCH_OPERATIONS } from "./areas/patches";
 import { REVIEW_OPERATIONS } from "./areas/review";
 import { TELEGRAM_OPERATIONS } from "./areas/telegram";
 import { TOOL_OPERATIONS } from "./areas/tools";
@@ -160,6 +161,7 @@ export const OPERATIONS = {
   ...MANIFEST_OPERATIONS,
   ...NOTIFICATION_OPERATIONS,
   ...ORCHESTRATION_OPERATIONS,
+  ...PATCH_OPERATIONS,
   ...TELEGRAM_OPERATIONS,
   ...TOOL_OPERATIONS,
   ...TRANSFER_OPERATIONS,

@@ -4,10 +4,12 @@ import { type WriteContext, write } from "@/lib/core";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
+import { recordOutcome } from "@/lib/skills";
 import type { Merge } from "@/lib/workspaces";
 import { codeSpan } from "./line-comments";
 import { requireApprovable, type Subject } from "./may-approve";
-import { describeConflict, mergeIfApprovable } from "./merge";
+import { describeConflict, type Merged, mergeIfApprovable } from "./merge";
+import { checkPatches, requireNoPatches, writePatches } from "./patches";
 import { sendBack } from "./send-back";
 import { decisionFields } from "./under-review";
 
@@ -31,9 +33,21 @@ export const approveCard = write({
       .describe("Merge the approved commit into the branch that its repository has checked out"),
   }),
   output: cardView.extend({ merge: mergeView.optional() }),
-  prepare: async (ctx, { merge, note: _note, ...decision }) => (merge ? mergeIfApprovable(ctx, decision) : undefined),
+  async prepare(ctx, { merge, note: _note, ...decision }): Promise<Merged | Refusal | undefined> {
+    try {
+      const hasPatches = await checkPatches(ctx, decision);
+      const merged = merge ? await mergeIfApprovable(ctx, decision) : undefined;
+      const goesOn = !isRefusal(merged) && merged?.merge.outcome !== "conflict";
+      if (hasPatches && goesOn) await writePatches(ctx, decision);
+      return merged;
+    } catch (error) {
+      // Returned, not thrown, so that a repeated request still reaches its stored answer.
+      if (isRefusal(error)) return error;
+      throw error;
+    }
+  },
   async run(ctx, { id, board, run_id, hash, note }, merged) {
-    if (merged instanceof Refusal) throw merged;
+    if (isRefusal(merged)) throw merged;
     try {
       const subject = await loadOpenCard(ctx, { id, board });
       const { isWorker } = await standingOn(ctx, subject.card, run_id);
@@ -70,6 +84,8 @@ export async function approve(
 ): Promise<CardRow> {
   const { card } = subject;
   const handoff = await requireApprovable(ctx, subject, hash);
+  await requireNoPatches(ctx, card.id);
+  await recordOutcome(ctx, card.id, "passed");
   const merged = merge && `Merged into ${codeSpan(merge.branch)}, which is now at ${merge.commit.slice(0, 12)}.`;
   const body = [note, merged].filter((part) => part?.trim()).join("\n\n");
   if (body) await addComment(ctx, card, { body, move: "approve" });

@@ -4,6 +4,7 @@ import { write } from "@/lib/core";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
+import { pendingPatches } from "@/lib/patches";
 import { approve } from "./approve";
 import { risksOf } from "./risk";
 import { reject } from "./send-back";
@@ -31,7 +32,8 @@ export const decideMany = write({
       const subject = await loadOpenCard(ctx, { id });
       const { card, board } = subject;
       const { isWorker } = await standingOn(ctx, card, undefined);
-      const risks = risksOf(card, board, await handoffUnderReview(ctx, card, hash));
+      const proposes = (await pendingPatches(ctx, card.id)).length > 0;
+      const risks = risksOf(card, board, await handoffUnderReview(ctx, card, hash), proposes);
       if (risks.length > 0) {
         const message = `${id} is not low-risk, so nothing was decided. ${risks.join(". ")}. Review it by itself.`;
         throw new Refusal("conflict", message, { cards: [id] });

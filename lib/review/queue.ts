@@ -53,7 +53,14 @@ async function loadItems(
     select: { cardId: true, hash: true, checks: true, changes: true },
   });
   const handoffOf = new Map(handoffs.map((handoff) => [handoff.cardId, handoff]));
-  const risksOfCard = new Map(cards.map((card) => [card.id, risksOf(card, card.board, handoffOf.get(card.id))]));
+  const patches = await ctx.db.patch.findMany({
+    where: { cardId: { in: cards.map((card) => card.id) }, status: "open" },
+    select: { cardId: true },
+  });
+  const proposing = new Set(patches.map((patch) => patch.cardId));
+  const risksOfCard = new Map(
+    cards.map((card) => [card.id, risksOf(card, card.board, handoffOf.get(card.id), proposing.has(card.id))]),
+  );
   return faces.map((face) => {
     const risks = risksOfCard.get(face.id) ?? [];
     const hash = handoffOf.get(face.id)?.hash ?? null;

@@ -13,11 +13,13 @@ export function risksOf(
   card: Pick<Card, "consequence" | "mark">,
   board: Board,
   handoff: Pick<Handoff, "checks" | "changes"> | undefined,
+  proposes: boolean,
 ): string[] {
   const checks = fromJson<CheckView[]>(handoff?.checks ?? null) ?? [];
   const changes = fromJson<ChangesView>(handoff?.changes ?? null);
   const consequence = consequenceOf(card, board);
   return [
+    proposes && "It changes a skill, memory or config",
     consequence !== "routine" && `Its consequence is ${consequence}`,
     card.mark !== null && `It is marked ${card.mark}`,
     checks.some((check) => check.passed !== true) && "Not every check passed",

@@ -14,6 +14,7 @@ import { type WriteContext, write } from "@/lib/core";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
 import { requireMayReview } from "@/lib/runs";
+import { recordOutcome } from "@/lib/skills";
 import { composeRequest, lineComments } from "./line-comments";
 import { decisionFields, handoffUnderReview } from "./under-review";
 
@@ -33,6 +34,7 @@ export const requestChanges = write({
     const { isWorker } = await standingOn(ctx, card, run_id);
     await requireMayReview(ctx, card, "review");
     await handoffUnderReview(ctx, card, hash);
+    await recordOutcome(ctx, card.id, "changes_requested");
     return toCardView(await sendBack(ctx, card, "request_changes", { reason, isWorker }));
   },
 });
@@ -68,6 +70,7 @@ export const rejectCard = write({
 export async function reject(ctx: WriteContext, card: CardRow, hash?: string, reason?: string): Promise<CardRow> {
   await requireMayReview(ctx, card, "review");
   await handoffUnderReview(ctx, card, hash);
+  await recordOutcome(ctx, card.id, "rejected");
   return cancelCard(ctx, card, "reject", reason);
 }
 

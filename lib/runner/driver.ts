@@ -32,6 +32,8 @@ export interface Turn {
   mcp: { url: string; token: string };
   /** All that a worker with no history needs: the card's context, with guidance and skills for an agent. */
   prompt: string;
+  /** The card's skills that the prompt lacks, which an agent may have among its own. */
+  missingSkills?: string[];
   /** What to say instead to a conversation that has had an earlier turn of this run. */
   followUp: string | null;
   /** A conversation about this card from an earlier run or runner, to pick up if the agent still has it. */

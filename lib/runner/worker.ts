@@ -72,7 +72,9 @@ export class Worker {
     handOver(inputs, place.user, true);
     const why = assignment.subject === "card" ? "the card is not finished yet" : "the next message";
     if (number > 1) await output.note(`Turn ${number}: ${nudge ? "reminded to report" : why}`);
-    else for (const name of begun.missing_skills) await output.note(`The skill "${name}" is not in the skills folder`);
+    else if (assignment.lane.kind !== "hermes") {
+      for (const name of begun.missing_skills) await output.note(`The skill "${name}" is not in the skills folder`);
+    }
     this.driver ??= await createDriver(this.setting());
     if (!watch.isOpen) return null;
 
@@ -82,6 +84,7 @@ export class Worker {
       token,
       mcp,
       prompt: begun.context,
+      missingSkills: begun.missing_skills,
       followUp: begun.follow_up,
       resumeSession: begun.resume_session,
       resumeCostUsd: begun.resume_cost_usd,

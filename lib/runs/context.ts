@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type CardRow, gatesOf, loadCard, toCardView, toCommentView } from "@/lib/cards";
 import { type Context, read } from "@/lib/core";
 import { loadIntents } from "@/lib/intents";
+import { boundTenant, renderMemory } from "@/lib/memory";
 import * as field from "@/lib/model/fields";
 import { epoch } from "@/lib/model/time";
 import { CONTEXT_COMMENTS } from "@/lib/notices";
@@ -17,8 +18,17 @@ export const cardContext = read({
   access: ["read"],
   input: z.strictObject(field.cardRef),
   output: z.object({ context: z.string().describe("Markdown") }),
-  run: async (ctx, ref) => ({ context: (await buildContext(ctx, await loadCard(ctx, ref))).text }),
+  async run(ctx, ref) {
+    const card = await loadCard(ctx, ref);
+    return { context: [(await buildContext(ctx, card)).text, ...(await memoryFor(ctx, card))].join("\n") };
+  },
 });
+
+/** A worker that reads the context of another tenant's card does not get that tenant's memory with it. */
+async function memoryFor(ctx: Context, { boardSlug: board, tenant }: CardRow): Promise<string[]> {
+  const bound = await boundTenant(ctx);
+  return bound === undefined || bound === tenant ? renderMemory(ctx.app.home, { board, tenant }) : [];
+}
 
 /** The worker's context, and the files that the runner should lay out for it under `inputsFolder`. */
 export async function buildContext(

@@ -3,17 +3,21 @@ import type { Attachment, Handoff } from "@/lib/db";
 import { canonicalJson, fromJson, toJson } from "@/lib/model/json";
 import { epoch } from "@/lib/model/time";
 import type { ArtifactView, HandoffContent, HandoffView } from "@/lib/model/views/history";
+import { pendingPatches } from "@/lib/patches";
 import { sha256 } from "@/lib/system/random";
 
-export function recordHandoff(
+export async function recordHandoff(
   ctx: WriteContext,
   place: Pick<Handoff, "cardId" | "runId" | "kind"> & { accepted?: boolean },
   { summary, result, metadata, artifacts, checks, changes }: HandoffContent,
 ): Promise<Pick<Handoff, "id" | "hash">> {
+  // An approval that names the hash is thereby bound to the patches too.
+  const pending = await pendingPatches(ctx, place.cardId);
+  const patches = pending.length > 0 ? pending.map(({ hash }) => hash) : undefined;
   return ctx.db.handoff.create({
     data: {
       ...place,
-      hash: handoffHash({ summary, result, metadata, artifacts, changes }),
+      hash: handoffHash({ summary, result, metadata, artifacts, changes }, patches),
       submittedBy: ctx.actor.name,
       submittedByKey: ctx.actor.key,
       createdAt: ctx.now,
@@ -28,9 +32,12 @@ export function recordHandoff(
   });
 }
 
-export function handoffHash({ summary, result, metadata, artifacts, changes }: Omit<HandoffContent, "checks">): string {
+export function handoffHash(
+  { summary, result, metadata, artifacts, changes }: Omit<HandoffContent, "checks">,
+  patches?: string[],
+): string {
   const files = artifacts.map((artifact) => [artifact.filename, artifact.sha256]);
-  return sha256(canonicalJson({ summary, result, metadata, files, commit: changes?.commit }));
+  return sha256(canonicalJson({ summary, result, metadata, files, commit: changes?.commit, patches }));
 }
 
 export function toArtifactView({ id, filename, contentType, size, sha256 }: Attachment): ArtifactView {

@@ -7,6 +7,8 @@ import * as field from "@/lib/model/fields";
 import { firstLine } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import type { ChangesView, CheckView } from "@/lib/model/views/history";
+import { pendingPatches } from "@/lib/patches";
+import { recordOutcome } from "@/lib/skills";
 import { recordHandoff, toArtifactView } from "./handoff-record";
 import { applyFailingVerdict, verdictOf } from "./verdict";
 
@@ -55,8 +57,9 @@ export async function applyHandoff(
   const ctx = { ...outer, actor: { ...outer.actor, ...submission.by } };
   const { result, metadata } = submission;
   const summary = submission.summary ?? result;
+  const proposes = (await pendingPatches(ctx, card.id)).length > 0;
   const to =
-    submission.kind === "review" || needsReview(card, board, (evidence.changes?.file_count ?? 0) > 0)
+    submission.kind === "review" || proposes || needsReview(card, board, (evidence.changes?.file_count ?? 0) > 0)
       ? "review"
       : "done";
   const failed = submission.kind === "complete" && verdictOf(metadata) === "fail";
@@ -79,7 +82,9 @@ export async function applyHandoff(
   const told = { summary: summary && firstLine(summary, 400), hash: handoff.hash };
 
   if (to === "review") {
-    const reviewer = submission.reviewer ?? card.reviewer;
+    const named = submission.reviewer ?? card.reviewer;
+    // Only a person can approve a patch, so an agent would take the card for nothing.
+    const reviewer = proposes && named && (await ctx.db.lane.count({ where: { name: named } })) > 0 ? null : named;
     return moveCard(ctx, card, {
       move: "request_review",
       to,
@@ -103,8 +108,15 @@ export async function applyHandoff(
     ending,
     set: { ...set, completedAt: ctx.now },
   });
+  if (set.mark === null && evidence.checks.some((check) => isJudgement(check) && check.passed)) {
+    await recordOutcome(ctx, card.id, "passed");
+  }
   await releaseChildren(ctx, card.id);
   return done;
+}
+
+function isJudgement({ kind }: CheckView): boolean {
+  return kind === "gate" || kind === "judge" || kind === "contract";
 }
 
 function markOf(checks: CheckView[]): string | null {
@@ -121,6 +133,9 @@ export async function recordRefusedHandoff(
 ): Promise<void> {
   const asWorker = { ...ctx, actor: { ...ctx.actor, ...submission.by } };
   await recordEvidence(asWorker, { cardId: card.id, runId, accepted: false }, submission, evidence);
+  if (submission.kind !== "progress" && evidence.checks.some((check) => isJudgement(check) && check.passed === false)) {
+    await recordOutcome(ctx, card.id, "failed_check");
+  }
 }
 
 async function recordEvidence(

@@ -10,6 +10,7 @@ import {
 } from "@/lib/cards";
 import type { WriteContext } from "@/lib/core";
 import type { Metadata } from "@/lib/model/fields";
+import { recordOutcome } from "@/lib/skills";
 
 /** The verdict in a hand-off's metadata, under Hermes' key. */
 export function verdictOf(metadata: Metadata | null | undefined): "pass" | "fail" | null {
@@ -43,6 +44,7 @@ export async function applyFailingVerdict(ctx: WriteContext, card: CardRow, chec
       set: { handoffId },
     });
     await addComment(ctx, reviewed, { body: findings, move: "request_changes" });
+    await recordOutcome(ctx, reviewed.id, "changes_requested");
     await reopenCard(ctx, reviewed, { reason: findings, reviewer: card.id });
     return reconsider(ctx, waiting);
   }

@@ -29,7 +29,7 @@ export function mentions(file: SkillFile, word: string): boolean {
   }
 }
 
-function frontMatterOf(text: string): Record<string, unknown> {
+export function frontMatterOf(text: string): Record<string, unknown> {
   const opening = OPENING.exec(text);
   if (opening?.index !== 0) return {};
   const rest = text.slice(opening[0].length);

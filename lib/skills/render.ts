@@ -1,47 +1,58 @@
-import { readFileSync } from "node:fs";
-import { clip } from "@/lib/model/format";
-import { decodeText } from "@/lib/system/decode";
+import type { Context } from "@/lib/core";
+import { clip, firstLine } from "@/lib/model/format";
 import type { Home } from "@/lib/system/home";
-import { isWithin } from "@/lib/system/paths";
-import { findSkillFiles, type SkillFile, skillFileIn } from "./find";
+import { skillFileIn } from "./find";
+import { attempt, loadSkill, locateSkill, type SkillText } from "./installed";
 import { readSkill } from "./read";
 
-const SKILL_CHARACTERS = 40_000;
+export const SKILL_CHARACTERS = 40_000;
+const ALL_SKILLS_CHARACTERS = 120_000;
+const MOST_OFFERED = 20;
 
-/** The named skills, from the skills folder in the data folder, as sections for a worker's prompt. */
-export function renderSkills(home: Home, names: readonly string[]): { sections: string[]; missing: string[] } {
-  const skills = names.map((name) => ({ name, text: textOf(locate(home, name)) }));
-  return {
-    sections: skills.map(
-      ({ name, text }) => `## Skill: ${name}\n\n${text ?? "The card names it, but it is not installed."}`,
-    ),
-    missing: skills.filter(({ text }) => text === null).map(({ name }) => name),
-  };
+interface Rendered {
+  sections: string[];
+  missing: string[];
+  given: SkillText[];
 }
 
-/** By its path, its folder's name in any category, or the name in its front matter. */
-function locate(home: Home, name: string): SkillFile | undefined {
-  const folder = home.path("skills", name);
-  if (!isWithin(home.path("skills"), folder)) return undefined;
-  const direct = skillFileIn(folder);
-  if (direct) return direct;
-  const files = findSkillFiles(home);
-  return (
-    files.find((file) => file.folder === name) ?? files.find((file) => attempt(() => readSkill(file).name) === name)
-  );
-}
-
-function textOf(file?: SkillFile): string | null {
-  const bytes = file && attempt(() => readFileSync(file.path));
-  if (!bytes) return null;
-  // A model reads past a few wrong characters, so a file in an older encoding is still of use.
-  return clip((attempt(() => decodeText(bytes, "The file")) ?? bytes.toString()).trim(), SKILL_CHARACTERS);
-}
-
-function attempt<Value>(work: () => Value): Value | null {
-  try {
-    return work();
-  } catch {
-    return null;
+/**
+ * The named skills, from the skills folder in the data folder, as sections for a worker's prompt.
+ * An agent that `hasOwn` skills looks for the missing ones itself, so it is told nothing of them.
+ */
+export function renderSkills(home: Home, names: readonly string[], hasOwn = false): Rendered {
+  const rendered: Rendered = { sections: [], missing: [], given: [] };
+  const add = (name: string, text: string): number => rendered.sections.push(`## Skill: ${name}\n\n${text}`);
+  let room = ALL_SKILLS_CHARACTERS;
+  for (const name of names) {
+    const skill = loadSkill(home, locateSkill(home, name));
+    if (!skill) {
+      rendered.missing.push(name);
+      if (!hasOwn) add(name, "The card names it, but it is not installed.");
+    } else if (Math.min(skill.text.length, SKILL_CHARACTERS) > room) {
+      add(name, "There is no room for it here. `muster skills load NAME` prints it.");
+    } else {
+      const text = clip(skill.text, SKILL_CHARACTERS);
+      room -= text.length;
+      add(name, text);
+      rendered.given.push(skill);
+    }
   }
+  return rendered;
+}
+
+/** A new skill is on no card yet, so workers are told of those that were lately approved. */
+export async function offerLearnedSkills({ app: { home }, db }: Context, given: SkillText[]): Promise<string[]> {
+  const learned = await db.skillVersion.findMany({
+    where: { patchId: { not: null }, skill: { notIn: given.map(({ skill }) => skill) } },
+    select: { skill: true },
+    orderBy: { id: "desc" },
+    take: 5 * MOST_OFFERED,
+  });
+  const lines = [...new Set(learned.map(({ skill }) => skill))].slice(0, MOST_OFFERED).flatMap((skill) => {
+    const file = skillFileIn(home.path("skills", skill));
+    const description = file && attempt(() => readSkill(file).description);
+    return file ? `- ${skill}${description ? `: ${firstLine(description)}` : ""}` : [];
+  });
+  const how = "If one fits your work, read it with kanban_skill or `muster skills load NAME`.";
+  return lines.length === 0 ? [] : [`## Other skills\n\n${how}\n${lines.join("\n")}`];
 }

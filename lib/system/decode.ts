@@ -29,6 +29,15 @@ export function decodeText(bytes: Buffer, source: string): string {
   );
 }
 
+/** For a model, which reads past a few wrong characters, so that a file in an older encoding is still of use. */
+export function decodeLeniently(bytes: Buffer): string {
+  try {
+    return decodeText(bytes, "The file");
+  } catch {
+    return bytes.toString();
+  }
+}
+
 function unmarkedUtf16(bytes: Buffer): string | null {
   // The high bytes of most alphabets are control codes, which no other text has at every second byte.
   const byAlphabet = byteOrder(bytes, (unit) => unit < 0x700, bytes.length / 8);

@@ -31,6 +31,7 @@ import { modelVerbs } from "./models";
 import { moveVerbs } from "./move";
 import { notifyVerbs } from "./notify";
 import { overviewVerbs } from "./overview";
+import { patchVerbs, proposeVerb } from "./patches";
 import { pauseVerbs } from "./pause";
 import { pluginVerbs } from "./plugins";
 import { proposalVerbs } from "./proposals";
@@ -41,6 +42,7 @@ import { sampleVerbs } from "./sample";
 import { searchVerb } from "./search";
 import { serverVerbs } from "./server";
 import { showVerbs } from "./show";
+import { memoryVerbs, skillVerbs } from "./skills";
 import { swarmVerb } from "./swarm";
 import { targetVerbs } from "./targets";
 import { telegramVerbs } from "./telegram";
@@ -63,6 +65,7 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Checks: [checkVerbs, goalVerbs, gateVerbs, budgetVerbs],
   Blueprints: [blueprintVerb, reportVerbs, pluginVerbs],
   Review: [reviewVerbs, askVerbs],
+  "Skills and memory": [proposeVerb, patchVerbs, skillVerbs, memoryVerbs],
   Schedules: [cronVerbs, manifestVerb],
   Documentation: [learnVerbs],
   Conversations: [chatVerbs],

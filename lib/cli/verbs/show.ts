@@ -7,6 +7,7 @@ import { verb } from "../program";
 import type { Session } from "../session";
 import { facts, formatEvent, formatTime, indent, oneLine, section } from "../text";
 import { formatAttachment } from "./attachments";
+import { formatPatch } from "./patches";
 import { formatRuns, runFilter, runsVerb, withRunFilter } from "./runs";
 
 const EVENTS_SHOWN = 20;
@@ -79,6 +80,7 @@ function formatDetail(detail: Output<"cards.show">): string[] {
     ...section("Latest summary", detail.latest_summary === card.result ? null : detail.latest_summary),
     ...section("Metadata", handoff?.metadata ? JSON.stringify(handoff.metadata, null, 2) : null),
     ...formatChecks(card, handoff),
+    ...section("Proposed changes", detail.patches.flatMap(formatPatch)),
     ...section("Attachments", detail.attachments.map(formatAttachment)),
     ...section(`Comments (${comments.length})`, thread),
     ...section(`Runs (${runs.length})`, runs.length > 0 ? formatRuns(runs) : null),

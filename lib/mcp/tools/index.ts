@@ -7,6 +7,7 @@ import { FILE_TOOLS } from "./files";
 import { INTENT_TOOL } from "./intent";
 import { MANIFEST_TOOLS } from "./manifest";
 import { OVERSIGHT_TOOLS } from "./oversight";
+import { PATCH_TOOLS } from "./patches";
 import { PLANNING_TOOLS } from "./planning";
 import { PORT_TOOL } from "./transfer";
 import { REVIEW_TOOLS, WORK_TOOLS } from "./work";
@@ -23,5 +24,6 @@ export const TOOLS: Tool[] = [
   ...PLANNING_TOOLS,
   PORT_TOOL,
   CRON_TOOL,
+  ...PATCH_TOOLS,
   ...MANIFEST_TOOLS,
 ];

@@ -75,7 +75,7 @@ export class AgentDriver implements Driver {
     this.process = undefined;
     this.conversation = undefined;
 
-    const launch = await preset.launch(setting);
+    const launch = await preset.launch(setting, turn.missingSkills);
     const conversation = new Conversation(preset, setting, (call) => this.onCallOver(call));
     const env = { ...launch.env, MUSTER_TOKEN: turn.token };
     this.process = await AgentProcess.start({ ...launch, env }, preset, setting, conversation.app);

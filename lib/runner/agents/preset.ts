@@ -22,7 +22,7 @@ export interface Preset {
   /** A sentence that says how to get the program, for when it is missing. */
   install: string;
   /** Throws a `SetupError` (failures.ts) if the lane asks for what the agent cannot do, such as a limit on its toolsets. */
-  launch(setting: DriverSetting): Launch | Promise<Launch>;
+  launch(setting: DriverSetting, missingSkills?: string[]): Launch | Promise<Launch>;
   /** Runs before a session's first prompt. If omitted, `chooseCardOptions` does. */
   configure?(options: SessionOptions, setting: DriverSetting): Promise<void>;
   /**

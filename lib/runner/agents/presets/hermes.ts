@@ -32,13 +32,13 @@ export const hermes: Preset = {
   cumulativeTokens: true,
   noisy: true,
 
-  launch({ assignment: { card, lane }, env, runFolder, workspace }) {
+  launch({ assignment: { card, lane }, env, runFolder, workspace }, skills = card.skills) {
     const name = lane.config.program ?? "hermes";
     const program = findProgram(name, env);
     if (!program) throw missingProgram(name, hermes);
     const script = layOutScript(runFolder, "hermes_launcher.py", launcher);
     const profile = lane.config.profile ?? lane.name;
-    const { model, provider, reasoning_effort: effort, skills } = card;
+    const { model, provider, reasoning_effort: effort } = card;
     const settings = { server: MCP_SERVER, profile, model, provider, effort, skills, toolsets: lane.config.toolsets };
     return {
       program: pythonOf(program, env),

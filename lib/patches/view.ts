@@ -1,0 +1,67 @@
+import type { Context } from "@/lib/core";
+import type { Patch } from "@/lib/db";
+import { isRefusal } from "@/lib/model/errors";
+import { epoch } from "@/lib/model/time";
+import type { PatchBrief, PatchStatus, PatchView } from "@/lib/model/views/patches";
+import { requireWritable } from "./rules";
+import { type PatchRow, visiblePatches } from "./store";
+import { splitTarget } from "./targets";
+import { addsHiddenCharacters } from "./text";
+
+export function toPatchBrief(patch: Omit<PatchRow, "diff">): PatchBrief {
+  return {
+    id: patch.id,
+    target: patch.target,
+    status: patch.status as PatchStatus,
+    hash: patch.hash,
+    board: patch.boardSlug,
+    tenant: patch.tenant,
+    task_id: patch.cardId,
+    conversation: patch.conversationId,
+    reason: patch.reason,
+    reach: reachOf(patch),
+    proposed_by: patch.proposedBy,
+    created_at: epoch(patch.createdAt),
+    decided_by: patch.decidedBy,
+    decided_at: epoch(patch.decidedAt),
+    reverted_by: patch.revertedBy,
+    reverted_at: epoch(patch.revertedAt),
+    note: patch.note,
+  };
+}
+
+function reachOf({ target, tenant, boardSlug }: Pick<Patch, "target" | "tenant" | "boardSlug">): string {
+  const { kind } = splitTarget(target);
+  if (kind === "skill") return "Workers of every board and tenant";
+  if (kind === "config") return "Whatever reads this file on the server";
+  return tenant === null ? `Every worker on the board ${boardSlug}` : `The workers of the tenant ${tenant} only`;
+}
+
+export async function toPatchView(ctx: Context, patch: Patch): Promise<PatchView> {
+  return {
+    ...toPatchBrief(patch),
+    diff: patch.diff,
+    obstacle: await obstacleTo(ctx, patch),
+    hidden_characters: addsHiddenCharacters(patch.diff),
+  };
+}
+
+async function obstacleTo(ctx: Context, patch: Patch): Promise<string | null> {
+  if (patch.status !== "open" && patch.status !== "applied") return null;
+  try {
+    await requireWritable(ctx, patch, patch.status === "open" ? "apply" : "revert");
+    return null;
+  } catch (error) {
+    if (isRefusal(error)) return error.message;
+    throw error;
+  }
+}
+
+export async function patchesOfCard(ctx: Context, cardId: string): Promise<PatchView[]> {
+  const where = { cardId, status: { not: "superseded" }, ...(await visiblePatches(ctx)) };
+  const views: PatchView[] = [];
+  for (const patch of await ctx.db.patch.findMany({ where, orderBy: { id: "asc" } })) {
+    views.push(await toPatchView(ctx, patch));
+  }
+  return views;
+}

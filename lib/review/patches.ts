@@ -1,0 +1,53 @@
+import { loadOpenCard, standingOn } from "@/lib/cards";
+import { type Context, forbid, inReadTransaction, inWriteTransaction, type TaskContext } from "@/lib/core";
+import type { Patch } from "@/lib/db";
+import { Refusal } from "@/lib/model/errors";
+import { plural } from "@/lib/model/format";
+import { beginWrite, finishWrites, pendingPatches, requireWritable } from "@/lib/patches";
+import { requireApprovable } from "./may-approve";
+
+interface Decision {
+  id: string;
+  board?: string;
+  hash?: string;
+  run_id?: number;
+}
+
+/** The patches that this approval would write. A hand-off's hash covers them, so with none it writes nothing. */
+async function approvedPatches(ctx: Context, { hash, run_id, ...ref }: Decision): Promise<Patch[]> {
+  const subject = await loadOpenCard(ctx, ref);
+  const patches = await ctx.db.patch.findMany({ where: { cardId: subject.card.id, status: "open" } });
+  if (patches.length === 0) return [];
+  await standingOn(ctx, subject.card, run_id);
+  await requireApprovable(ctx, subject, hash);
+  if (hash === undefined || ctx.actor.kind !== "person") await requireNoPatches(ctx, subject.card.id);
+  for (const patch of patches) await requireWritable(ctx, patch, "apply");
+  return patches;
+}
+
+/** Whether there is anything to write. Refuses what `writePatches` would. */
+export function checkPatches(outer: TaskContext, decision: Decision): Promise<boolean> {
+  return inReadTransaction(outer, async (ctx) => (await approvedPatches(ctx, decision)).length > 0);
+}
+
+/** Comes before the card's own move, so that the children which that starts find the files written. */
+export async function writePatches(outer: TaskContext, decision: Decision): Promise<void> {
+  const ids = await inWriteTransaction(outer, async (ctx) => {
+    const patches = await approvedPatches(ctx, decision);
+    for (const patch of patches) await beginWrite(ctx, patch, "apply");
+    return patches.map(({ id }) => id);
+  });
+  await finishWrites(outer.app, ids);
+}
+
+export async function requireNoPatches(ctx: Context, id: string): Promise<void> {
+  const { length } = await pendingPatches(ctx, id);
+  if (length === 0) return;
+  const proposes = `${id} proposes ${plural(length, "change")} to skills, memory or config`;
+  if (ctx.actor.kind !== "person") throw forbid(`${proposes}, so only a person can approve it.`);
+  throw new Refusal(
+    "conflict",
+    `${proposes}. Read the diff on the review screen or with \`muster show ${id}\`, and approve with that hand-off's --hash.`,
+    { field: "hash" },
+  );
+}
