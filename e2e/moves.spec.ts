@@ -112,6 +112,13 @@ test("the keyboard selects cards and carries them to a column", async ({ muster,
 
   for (const { id } of cards) await face(page, id).getByRole("link").press("x");
   await expect(page.getByText("2 selected")).toBeVisible();
+  // A busy page handles keys before timers, so no key may depend on one.
+  await page.evaluate(() => {
+    const later = window.setTimeout;
+    Object.assign(window, {
+      setTimeout: (work: () => void, delay?: number) => (delay === undefined ? 0 : later(work, delay)),
+    });
+  });
   await page.keyboard.press("Space");
   await expect(page.getByText("Over Triage.")).toBeAttached();
   await page.keyboard.press("ArrowRight");

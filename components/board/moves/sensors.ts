@@ -4,6 +4,7 @@ import {
   closestCenter,
   type KeyboardCoordinateGetter,
   KeyboardSensor,
+  type KeyboardSensorProps,
   MouseSensor,
   pointerWithin,
   TouchSensor,
@@ -30,6 +31,21 @@ class CardMouseSensor extends MouseSensor {
     eventName,
     handler: (...call: Parameters<typeof handler>) => startsOnCard(call[0]) && handler(...call),
   }));
+}
+
+interface KeyboardInternals {
+  listeners: { add(name: string, handler: EventListener): void };
+  handleKeyDown: EventListener;
+}
+
+/** The library starts to listen on a timer, which a busy page runs only after the next key, so that key is lost. */
+class CardKeyboardSensor extends KeyboardSensor {
+  constructor(props: KeyboardSensorProps) {
+    super(props);
+    const { listeners, handleKeyDown } = this as unknown as KeyboardInternals;
+    // The key that lifted the card reaches the window last, and so is not taken for the drop.
+    window.addEventListener("keydown", () => listeners.add("keydown", handleKeyDown), { once: true });
+  }
 }
 
 function centre(rect: ClientRect): { x: number; y: number } {
@@ -68,7 +84,7 @@ export function useCardSensors(): ReturnType<typeof useSensors> {
   return useSensors(
     useSensor(CardMouseSensor, MOUSE),
     useSensor(TouchSensor, TOUCH),
-    useSensor(KeyboardSensor, KEYBOARD),
+    useSensor(CardKeyboardSensor, KEYBOARD),
   );
 }
 
