@@ -9,6 +9,7 @@ import { FormButton } from "@/components/ui/dialog";
 import { Rows, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Badge, Notice } from "@/components/ui/notice";
+import { VaultButton } from "@/components/vault/button";
 import { DEFAULT_BOARD } from "@/lib/model/statuses";
 import type { BoardView } from "@/lib/model/views/fleet";
 import { AddBoardButton, EditBoardButton } from "./board-forms";
@@ -42,6 +43,7 @@ export function Boards(): ReactNode {
               .filter(Boolean)
               .join(" · ")}
           >
+            <VaultButton board={board} />
             {administers && <ExportLink board={board} />}
             {administers && <BoardActions board={board} />}
           </Row>

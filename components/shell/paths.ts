@@ -1,13 +1,9 @@
-export function boardPath(slug: string): string {
-  return `/boards/${slug}`;
-}
+import { boardPath } from "@/lib/model/paths";
+
+export { boardPath, cardPath } from "@/lib/model/paths";
 
 export function newCardPath(slug: string): string {
   return `${boardPath(slug)}/new`;
-}
-
-export function cardPath(card: { board: string; id: string }): string {
-  return `${boardPath(card.board)}/cards/${card.id}`;
 }
 
 export function reviewPath(id: string): string {

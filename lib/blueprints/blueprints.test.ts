@@ -20,7 +20,7 @@ test("Hermes' sixteen keep their schedules, and every option of every built-in m
   for (const { key, slots, needs } of (await world.owner.call("blueprints.list", {})).blueprints) {
     const required = slots.filter((slot) => slot.default === null && !slot.optional);
     const values = Object.fromEntries(
-      required.map(({ name }) => [name, name === "url" ? "https://docs.test/" : "tea"]),
+      required.map(({ name }) => [name, { url: "https://docs.test/", out: "/vault/Board.md" }[name] ?? "tea"]),
     );
     const job = await use(world, key, values);
     expect([job.state, job.blueprint, job.kind === "prompt"]).toEqual(["scheduled", key, needs !== null]);

@@ -5,6 +5,7 @@ import { cardBudgets } from "@/lib/meters";
 import type { GoalContract } from "@/lib/model/checks";
 import { plural } from "@/lib/model/format";
 import { fromJson } from "@/lib/model/json";
+import { cardPath } from "@/lib/model/paths";
 import type { ManifestView } from "@/lib/model/views/manifest";
 import { addLimit } from "./breakers";
 import { addCardWork } from "./card-work";
@@ -17,7 +18,7 @@ type Listed = Omit<CardRow, "body" | "result">;
 
 export async function cardManifest(scene: Scene, card: Listed): Promise<ManifestView> {
   const { ctx } = scene;
-  const pathOf = (id: string): string => `/boards/${card.boardSlug}/cards/${id}`;
+  const pathOf = (id: string): string => cardPath({ board: card.boardSlug, id });
   const own: Source = { kind: "card", name: null, link: pathOf(card.id) };
   // While it is with a reviewer, the assignee may be that reviewer.
   const underReview = card.queue === "review" || card.status === "review";

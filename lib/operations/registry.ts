@@ -34,6 +34,7 @@ import { REVIEW_OPERATIONS } from "./areas/review";
 import { TELEGRAM_OPERATIONS } from "./areas/telegram";
 import { TOOL_OPERATIONS } from "./areas/tools";
 import { TRANSFER_OPERATIONS } from "./areas/transfer";
+import { VAULT_OPERATIONS } from "./areas/vault";
 import { VIEW_OPERATIONS } from "./areas/views";
 
 /** Everything that a surface may call. The names are public: they are the OpenAPI operation ids. */
@@ -165,6 +166,7 @@ export const OPERATIONS = {
   ...TELEGRAM_OPERATIONS,
   ...TOOL_OPERATIONS,
   ...TRANSFER_OPERATIONS,
+  ...VAULT_OPERATIONS,
   ...VIEW_OPERATIONS,
 } as const satisfies Record<string, Operation>;
 

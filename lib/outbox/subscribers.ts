@@ -1,6 +1,7 @@
 import type { WriteContext } from "@/lib/core";
 import type { Attention, Card } from "@/lib/db";
 import { clip, firstLine } from "@/lib/model/format";
+import { cardPath } from "@/lib/model/paths";
 import type { AttentionKind } from "@/lib/model/views/people";
 import { enqueue } from "./enqueue";
 import { audienceOf, type Recipient } from "./recipients";
@@ -73,7 +74,7 @@ export async function tellSubscribers(ctx: WriteContext, event: CardEvent): Prom
     kind: `card.${kind}`,
     title: `${headline}: ${firstLine(card.title)} (${cardId})`,
     text: clip(ctx.app.redactor.text(said ?? ""), DETAIL_CHARACTERS),
-    link: cardLink(boardSlug, cardId),
+    link: cardPath({ board: boardSlug, id: cardId }),
   };
   for (const { to, personId } of await audienceOf(ctx, subscriptions, boardSlug)) {
     await enqueue(ctx, { ...notice, to, personId, boardSlug, cardId });
@@ -98,7 +99,7 @@ export async function forwardAttention(
       kind: `inbox.${kind}`,
       title: `${need ? `${need}: ` : ""}${firstLine(title)}${cardId ? ` (${cardId})` : ""}`,
       text: detail ?? "",
-      link: boardSlug && cardId ? cardLink(boardSlug, cardId) : (record.link ?? "/inbox"),
+      link: boardSlug && cardId ? cardPath({ board: boardSlug, id: cardId }) : (record.link ?? "/inbox"),
     });
   }
 }
@@ -119,8 +120,4 @@ export async function inheritSubscriptions(
       update: {},
     });
   }
-}
-
-function cardLink(boardSlug: string, cardId: string): string {
-  return `/boards/${boardSlug}/cards/${cardId}`;
 }

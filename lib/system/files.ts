@@ -28,8 +28,13 @@ export function flush(path: string): void {
 /** Readers see the old content or the new, never a part. */
 export function writeAtomically(path: string, content: string, mode = 0o600): void {
   const draft = draftPath(path);
-  writeFileSync(draft, content, { mode, flush: true });
-  renameSync(draft, path);
+  try {
+    writeFileSync(draft, content, { mode, flush: true });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
 }
 
 /** Makes a file appear whole, unless another process gets there first. */

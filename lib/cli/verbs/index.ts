@@ -50,6 +50,7 @@ import { tokenVerbs } from "./tokens";
 import { portVerb } from "./transfer";
 import { upkeepVerbs } from "./upkeep";
 import { userVerbs } from "./users";
+import { vaultVerbs } from "./vault";
 import { viewVerbs } from "./views";
 import { watcherVerbs } from "./watchers";
 import { workVerbs } from "./work";
@@ -68,6 +69,7 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   "Skills and memory": [proposeVerb, patchVerbs, skillVerbs, memoryVerbs],
   Schedules: [cronVerbs, manifestVerb],
   Documentation: [learnVerbs],
+  Obsidian: [vaultVerbs],
   Conversations: [chatVerbs],
   Watching: [overviewVerbs, fleetVerb, diagnosticsVerb, insightsVerb, eventVerbs, logVerb, watcherVerbs, viewVerbs],
   Notifications: [notifyVerbs, targetVerbs, telegramVerbs],

@@ -1,0 +1,120 @@
+import { execFileSync } from "node:child_process";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { syncVault } from "@/lib/obsidian";
+import { sha256 } from "@/lib/system/random";
+import { createCli } from "@/lib/testing/cli";
+
+const SYNC = ["vault", "sync", "--out", "Board.kanban"];
+
+test("a board is written, left alone while unchanged, and restored after an edit", async () => {
+  const { json, muster, card, owner, folder, url } = await createCli();
+  const file = join(folder, "Board.kanban");
+  const { id } = await card({ title: "First" });
+  await owner.call("cards.archive", { id: (await card({ title: "Dropped" })).id });
+  writeFileSync(join(folder, "real.md"), "Someone's own note");
+  symlinkSync("real.md", file);
+
+  const first = await json(SYNC);
+  const text = readFileSync(file, "utf8");
+  expect(first).toMatchObject({ changed: true, cards: 1, sha256: sha256(text) });
+  expect(readFileSync(first.kept[0], "utf8")).toBe("Someone's own note");
+  expect(lstatSync(file).isSymbolicLink()).toBe(true);
+  expect(text).toContain(`[First](${url}/boards/default/cards/${id})`);
+  expect(text).toContain("board owns the truth");
+  expect((await owner.call("vault.download", { board: "default" })).markdown).toBe(text);
+
+  const { ino } = statSync(file);
+  expect(await json(SYNC)).toMatchObject({ changed: false, sha256: first.sha256 });
+  expect(statSync(file).ino).toBe(ino);
+  writeFileSync(file, text.replace("First", "Edited"));
+  expect(await json(SYNC)).toMatchObject({ changed: true, sha256: first.sha256, kept: [] });
+  expect(await json([...SYNC, "--archived"])).toMatchObject({ cards: 2, lists: { Archived: 1 } });
+
+  expect((await muster(["vault", "sync", "--out", "."])).stderr).toContain("is not a file");
+  expect((await muster(["vault", "sync", "--out", "no/Board.md"])).stderr).toContain("There is no folder");
+  expect((await muster([...SYNC, "--commit"])).stderr).toContain("not a git repository");
+});
+
+test("a file that does not verify leaves the old one", async () => {
+  const { json, card, owner, folder } = await createCli();
+  await card();
+  const { path } = await json(SYNC);
+  const before = readFileSync(path, "utf8");
+  const snapshot = await owner.call("vault.snapshot", { board: "default" });
+  // Two ids that Obsidian cannot tell apart.
+  snapshot.cards.push({ ...snapshot.cards[0], id: snapshot.cards[0].id.replace("_", "-") });
+  await expect(syncVault(snapshot, { out: path, notes: true, env: {} })).rejects.toThrow("does not match the board");
+  expect(readFileSync(path, "utf8")).toBe(before);
+  expect(readdirSync(folder)).toEqual(["Board.kanban"]);
+});
+
+test("notes follow their cards, and only Muster's files are committed and pushed", async () => {
+  const { json, muster, card, owner, folder } = await createCli();
+  const vault = join(folder, "vault");
+  const env = { PATH: process.env.PATH, HOME: folder };
+  const git = (cwd, ...args) =>
+    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@localhost", ...args], { cwd, env, stdio: "pipe" })
+      .toString()
+      .trim();
+  git(folder, "init", "--bare", "remote");
+  git(folder, "clone", "remote", "vault");
+  git(vault, "commit", "--allow-empty", "-m", "Start");
+  git(vault, "push", "-u", "origin", "HEAD");
+  mkdirSync(join(vault, "Board cards"));
+  writeFileSync(join(vault, "Board cards", "mine.md"), "Mine");
+  git(vault, "add", ".");
+  const parent = await card({ body: "```dataviewjs\nalert(1)\n```" });
+  const child = await card({ parents: [parent.id] });
+  const note = (id) => join(vault, "Board cards", `${id}.md`);
+  const argv = [...SYNC, "--notes", "--push"];
+
+  expect(await json(argv, { cwd: vault, env })).toMatchObject({ notes: { written: 2 }, pushed: true });
+  expect(readFileSync(note(parent.id), "utf8")).toContain("````text\n```dataviewjs");
+  expect(readFileSync(note(child.id), "utf8")).toContain(`(${parent.id}.md)`);
+  expect(readFileSync(join(vault, "Board.kanban"), "utf8")).toContain(`(Board%20cards/${child.id}.md)`);
+  expect(git(vault, "status", "--porcelain")).toBe('A  "Board cards/mine.md"');
+  expect(await json(argv, { cwd: vault, env })).toMatchObject({ commit: null, pushed: false });
+
+  git(folder, "clone", "remote", "other");
+  git(join(folder, "other"), "commit", "--allow-empty", "-m", "Elsewhere");
+  git(join(folder, "other"), "push");
+  await owner.call("cards.archive", { id: child.id });
+  const refused = await muster(argv, { cwd: vault, env });
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("committed, but not pushed") });
+  expect([note(child.id), note("mine")].map(existsSync)).toEqual([false, true]);
+  git(vault, "pull", "--rebase", "--autostash");
+  expect(await json(argv, { cwd: vault, env })).toMatchObject({ commit: null, pushed: true });
+  expect(git(join(folder, "remote"), "ls-tree", "-r", "--name-only", "HEAD").split("\n")).toHaveLength(2);
+});
+
+test("--watch syncs after a change", async () => {
+  const { start, card, folder } = await createCli();
+  const watching = start([...SYNC, "--watch", "--settle", "0"]);
+  await watching.printed("0 cards verified");
+  await card({ title: "News" });
+  await watching.printed("1 card verified");
+  expect(readFileSync(join(folder, "Board.kanban"), "utf8")).toContain("[News]");
+  watching.interrupt();
+  expect((await watching.ended).code).toBe(0);
+});
+
+test("the blueprint is an admin's, and runs every 30 minutes", async () => {
+  const { json, muster, person } = await createCli();
+  const argv = ["blueprint", "vault-sync", "out=~/My vault/Board.md", "git=push", "--yes"];
+  await json(argv);
+  expect(JSON.stringify(await json(["cron", "list"]))).toMatch(/vault sync --out '~\/My vault\/Board.md' --push/);
+  expect((await muster(["cron", "list"])).stdout).toMatch(/30/);
+  const { token } = await person("router", "orchestrator");
+  expect((await muster(argv, { env: { MUSTER_TOKEN: token } })).code).toBe(1);
+});

@@ -1,0 +1,2 @@
+export { type Projection, project } from "./project";
+export { type SyncOptions, type SyncResult, syncVault } from "./sync";

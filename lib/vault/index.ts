@@ -1,0 +1,1 @@
+export { downloadVaultFile, vaultSnapshotOf } from "./snapshot";
