@@ -9,6 +9,7 @@ import { CardDiagnostics } from "@/components/fleet/diagnostics";
 import { ManifestPanel } from "@/components/manifest/panel";
 import { CardSubscriptions } from "@/components/notifications/card-subscriptions";
 import { Proposals } from "@/components/orchestration/proposals";
+import { CardPatches } from "@/components/patches/card-patches";
 import { boardPath } from "@/components/shell/paths";
 import { Link } from "@/components/ui/link";
 import { Asks } from "./asks";
@@ -75,6 +76,7 @@ export function CardBody({
           <Goal card={card} />
           <WaitingHandoff card={card} />
           <Handoffs card={card} />
+          <CardPatches card={card} />
           <Intents card={card} />
           <ManifestPanel id={task.id} />
         </div>

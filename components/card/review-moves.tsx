@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 import { toast } from "sonner";
 import type { CardDetails } from "@/components/data/queries";
+import { Patch } from "@/components/patches/patch";
+import { isOpen, whatApprovalWrites } from "@/components/patches/state";
 import { isWritten, readDrafts, saveDrafts } from "@/components/review/drafts";
 import { handoffInForce, shownHash } from "@/components/review/shown";
 import { RequestFields, UnsentWarning } from "@/components/review/unsent";
@@ -16,24 +18,33 @@ export function decisionOn(card: CardDetails): { id: string; hash?: string } {
   return { id: card.task.id, hash: shownHash(card) };
 }
 
-export function whatApprovalStarts({ links }: CardDetails): string {
+export function whatApprovalDoes(card: CardDetails): string {
+  const writes = whatApprovalWrites(card.patches);
+  return `${writes ? `${writes} It also` : "Approving"} ${whatApprovalStarts(card)}`;
+}
+
+function whatApprovalStarts({ links }: CardDetails): string {
   const [first, ...others] = links.filter(
     (link) => link.kind === "gates" && link.side === "child" && link.status === "todo",
   );
-  if (!first) return "Approving marks it done. No other card waits for it.";
+  if (!first) return "marks the card done. No other card waits for it.";
   const rest = others.length > 0 ? ` and ${plural(others.length, "other card")}` : "";
   const assignee = first.assignee ? ` (${first.assignee})` : "";
-  return `Approving starts “${firstLine(first.title, 60)}”${assignee}${rest}, unless held up by something else.`;
+  return `starts “${firstLine(first.title, 60)}”${assignee}${rest}, unless held up by something else.`;
 }
 
 function canMerge(card: CardDetails): boolean {
   return card.task.repository !== null && Boolean(handoffInForce(card)?.changes?.file_count);
 }
 
-function ApprovalFields({ card }: { card: string }): ReactNode {
+/** The dialog also opens from the board, where no diff has been on screen. */
+function ApprovalFields({ card }: { card: CardDetails }): ReactNode {
   return (
     <>
-      <UnsentWarning card={card} />
+      {card.patches.filter(isOpen).map((patch) => (
+        <Patch key={patch.id} patch={patch} />
+      ))}
+      <UnsentWarning card={card.task.id} />
       <TextArea name="note" label="Note" hint="Optional." rows={2} />
     </>
   );
@@ -63,10 +74,10 @@ export const approve: MoveForm = {
   label: "Approve",
   main: always,
   offered: (_card, { underReview, approves }) => underReview && approves,
-  describe: whatApprovalStarts,
+  describe: whatApprovalDoes,
   fields: (card) => (
     <>
-      <ApprovalFields card={card.task.id} />
+      <ApprovalFields card={card} />
       {canMerge(card) && <Checkbox name="merge" label="Merge it too" hint={whatMergingDoes(card)} />}
     </>
   ),
@@ -76,8 +87,8 @@ export const approve: MoveForm = {
 export const approveAndMerge: MoveForm = {
   label: "Approve and merge",
   offered: (card, standing) => approve.offered(card, standing) && canMerge(card),
-  describe: (card) => `${whatMergingDoes(card)} ${whatApprovalStarts(card)}`,
-  fields: ({ task }) => <ApprovalFields card={task.id} />,
+  describe: (card) => `${whatMergingDoes(card)} ${whatApprovalDoes(card)}`,
+  fields: (card) => <ApprovalFields card={card} />,
   submit: (call) => submitApproval(call, true),
 };
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Until } from "@/components/cron/when";
 import { ManifestPanel } from "@/components/manifest/panel";
+import { PatchLinks } from "@/components/patches/conversation-patches";
 import { Command } from "@/components/ui/layout";
 import { LOOP_MAX_TICKS } from "@/lib/model/conversations";
 import { formatAge } from "@/lib/model/format";
@@ -20,6 +21,7 @@ export function Details({ conversation }: { conversation: ConversationView }): R
       <RepeaterPanel name="loop" conversation={conversation}>
         {loop && <Loop loop={loop} />}
       </RepeaterPanel>
+      <PatchLinks conversation={conversation.id} />
       <div className="flex flex-col gap-2 px-3">
         <Facts of={{ Owner: owner, Board: board, Model: model, Folder: workdir }} />
         <ManifestPanel id={conversation.id} />

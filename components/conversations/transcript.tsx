@@ -1,5 +1,6 @@
 import { ArrowDown, MessagesSquare } from "lucide-react";
 import { type ReactNode, useEffect, useMemo } from "react";
+import { WaitingPatches } from "@/components/patches/conversation-patches";
 import { RunAsks } from "@/components/run/run-asks";
 import { ActionButton, Button } from "@/components/ui/button";
 import { Empty } from "@/components/ui/layout";
@@ -53,6 +54,7 @@ export function Transcript({ conversation, sent }: { conversation: ConversationV
           {rows(false)}
           {working && <LiveTurn key={`${run_id}:${log_offset}`} runId={run_id} offset={log_offset} />}
           {run_id !== null && <RunAsks runId={run_id} />}
+          <WaitingPatches conversation={id} />
           {state !== "idle" && (
             <p className="flex flex-wrap gap-x-2 text-muted text-xs">
               <State of={state} /> <bdi className="wrap-anywhere">{note}</bdi>

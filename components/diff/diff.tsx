@@ -9,6 +9,9 @@ export interface DiffProps {
   text: string;
   /** Paths that a gate names. */
   flagged: string[];
+  label?: string;
+  /** It is of one file, and needs no list of them. */
+  single?: boolean;
   onComment?: (line: DiffLine) => void;
   /** What to show under a line. */
   below?: (line: DiffLine) => ReactNode;
@@ -19,7 +22,7 @@ const ROW_PIXELS = 20;
 const WHOLE_ROWS = 300;
 const SPARE_ROWS = 25;
 
-export function Diff({ text, flagged, onComment, below }: DiffProps): ReactNode {
+export function Diff({ text, flagged, label = "Diff", single, onComment, below }: DiffProps): ReactNode {
   const rows = useMemo(() => parseDiff(text), [text]);
   const files = useMemo(() => rows.filter((row) => row.kind === "file"), [rows]);
   const scroller = useRef<HTMLElement>(null);
@@ -52,16 +55,18 @@ export function Diff({ text, flagged, onComment, below }: DiffProps): ReactNode 
   return (
     <div className="@container border-t text-xs">
       <div className="flex @2xl:flex-row flex-col">
-        <nav
-          aria-label="Changed files"
-          className="relative @2xl:max-h-[70vh] max-h-36 @2xl:w-48 shrink-0 overflow-y-auto @2xl:border-e border-b @2xl:border-b-0 p-1.5"
-        >
-          <FileTree files={files} flagged={flagged} onPick={goTo} />
-        </nav>
+        {!single && (
+          <nav
+            aria-label="Changed files"
+            className="relative @2xl:max-h-[70vh] max-h-36 @2xl:w-48 shrink-0 overflow-y-auto @2xl:border-e border-b @2xl:border-b-0 p-1.5"
+          >
+            <FileTree files={files} flagged={flagged} onPick={goTo} />
+          </nav>
+        )}
         <div className="relative min-w-0 flex-1">
           <section
             ref={scroller}
-            aria-label="Diff"
+            aria-label={label}
             // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
             tabIndex={0}
             className="max-h-[55dvh] md:max-h-[70vh] overflow-y-auto -outline-offset-2"

@@ -10,6 +10,8 @@ import { useCan } from "@/components/data/session";
 import { ReplyForm } from "@/components/forms/reply-form";
 import { InboxNotice } from "@/components/notifications/inbox-notice";
 import { Proposals } from "@/components/orchestration/proposals";
+import { LoadedPatch } from "@/components/patches/loaded-patch";
+import { patchIdIn } from "@/components/patches/queries";
 import { ActionButton } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
 import { Link } from "@/components/ui/link";
@@ -29,6 +31,8 @@ interface Need {
 export function Actions({ entry }: { entry: AttentionView }): ReactNode {
   if (isClearable(entry)) return <InboxNotice entry={entry} />;
   if (entry.task_id !== null) return <CardActions entry={entry} id={entry.task_id} />;
+  const patch = patchIdIn(entry.link);
+  if (patch) return <LoadedPatch id={patch} />;
   const onward = (
     <>
       <Said text={entry.detail} />

@@ -55,11 +55,24 @@ export class ChangeApplier {
   }
 }
 
+const LEARNED: OperationName[] = [
+  "patches.list",
+  "patches.show",
+  "skills.list",
+  "memory.list",
+  "cards.show",
+  "review.queue",
+  "attention.list",
+];
+
 function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): OperationName[] {
   if (kind === "job_defaults_changed") return ["jobs.defaults"];
   if (kind.startsWith("docs_")) return ["docs.sites", "docs.held", "attention.list"];
   if (kind.startsWith("job_")) return ["jobs.list", "jobs.show", "jobs.firings", "runs.list", "attention.list"];
   if (kind.startsWith("conversation_")) return ["conversations.list", "runs.list", "attention.list"];
+  if (kind.startsWith("patch_folder_")) return ["patchFolders.list", "patches.show", "cards.show"];
+  // A patch that is written can stand in the way of any other card's.
+  if (/^(patch|skill)_/.test(kind)) return LEARNED;
   if (task_id === null) {
     if (kind.startsWith("permission_")) return ["runs.asks", "attention.list"];
     if (/^(person|token)_/.test(kind)) return ["users.list", "tokens.list", "me.show", "fleet.status"];
@@ -75,6 +88,7 @@ function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): Oper
   if (status !== null || kind === "released" || kind === "assigned") touched.push("fleet.status", "fleet.boards");
   if (status !== null || kind === "assigned" || kind === "edited") touched.push("requests.list");
   if (status !== null && run_id === null) touched.push("docs.sites", "docs.held");
+  if (status !== null || kind === "handoff_refused") touched.push("skills.list");
   if (run_id !== null) touched.push("runs.list");
   return touched;
 }

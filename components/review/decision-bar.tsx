@@ -1,5 +1,5 @@
 import { Ellipsis } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { block } from "@/components/card/hold-moves";
 import type { MoveForm } from "@/components/card/move-form";
@@ -10,21 +10,21 @@ import {
   decisionOn,
   reject,
   requestChanges,
-  whatApprovalStarts,
+  whatApprovalDoes,
 } from "@/components/card/review-moves";
 import { type Standing, useStanding } from "@/components/card/standing";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
+import { obstacleAmong } from "@/components/patches/state";
 import { Button, type ButtonProps, showRefusal } from "@/components/ui/button";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { STATUS_LOOKS } from "@/components/ui/status";
 import { firstLine } from "@/lib/model/format";
+import { Bar } from "./bar";
 import { isWritten, useDrafts } from "./drafts";
 import { Key, useKey } from "./keys";
 import { useShown } from "./shown";
-
-/** Long enough that the second half of a double click cannot approve the card that comes next. */
-const ARMING_MS = 500;
+import { useArmed } from "./use-armed";
 
 const WITH_DIALOG: [string, MoveForm][] = [
   ["r", reject],
@@ -41,12 +41,7 @@ export function DecisionBar({ card, moveOn }: { card: CardDetails; moveOn: () =>
   const drafts = useDrafts(card.task.id);
   const unsent = drafts.filter(isWritten).length;
   const [busy, setBusy] = useState(false);
-  const [armedFor, setArmedFor] = useState<string>();
-  const hash = shown?.hash;
-  useEffect(() => {
-    const timer = setTimeout(() => setArmedFor(hash), ARMING_MS);
-    return () => clearTimeout(timer);
-  }, [hash]);
+  const armed = useArmed(shown?.hash);
 
   function approveNow(): void {
     // With a comment box open, a key that missed the box must not approve.
@@ -72,52 +67,47 @@ export function DecisionBar({ card, moveOn }: { card: CardDetails; moveOn: () =>
   );
 
   return (
-    <section aria-label="Decision" className="shrink-0 border-t bg-surface">
-      <div className="mx-auto flex max-w-5xl flex-wrap items-center justify-end gap-x-4 gap-y-1.5 px-4 py-2 md:px-6 md:py-2.5">
-        <p className="wrap-anywhere flex-1 basis-56 text-muted text-xs">{describe(card, standing, outdated)}</p>
-        <div className="flex gap-2 max-md:w-full *:max-md:h-11 md:flex-wrap">
-          {rare.length > 0 && (
-            <Menu trigger={more} align="start">
-              {rare.map((move) => (
-                <MenuItem key={move.label} onSelect={() => setOpen(move)}>
-                  <span className={move.danger ? "text-danger" : undefined}>{move.label}</span>
-                </MenuItem>
-              ))}
-            </Menu>
-          )}
-          {offered.map(([key, move]) => (
-            <KeyButton
-              key={key}
-              shortcut={key}
-              className={rare.includes(move) ? "max-md:hidden" : "max-md:flex-1"}
-              look={move.danger ? "danger" : "plain"}
-              press={() => setOpen(move)}
-            >
-              {move.label}
-              {move === requestChanges && unsent > 0 && ` (${unsent})`}
-            </KeyButton>
+    <Bar says={describe(card, standing, outdated)}>
+      {rare.length > 0 && (
+        <Menu trigger={more} align="start">
+          {rare.map((move) => (
+            <MenuItem key={move.label} onSelect={() => setOpen(move)}>
+              <span className={move.danger ? "text-danger" : undefined}>{move.label}</span>
+            </MenuItem>
           ))}
-          {approve.offered(card, standing) && (
-            <KeyButton
-              shortcut="a"
-              className="max-md:flex-1"
-              look="primary"
-              busy={busy}
-              disabled={armedFor !== hash}
-              press={approveNow}
-            >
-              Approve
-            </KeyButton>
-          )}
-          {!standing.underReview && (
-            <Button className="max-md:flex-1" onClick={moveOn}>
-              Next
-            </Button>
-          )}
-        </div>
-      </div>
+        </Menu>
+      )}
+      {offered.map(([key, move]) => (
+        <KeyButton
+          key={key}
+          shortcut={key}
+          className={rare.includes(move) ? "max-md:hidden" : "max-md:flex-1"}
+          look={move.danger ? "danger" : "plain"}
+          press={() => setOpen(move)}
+        >
+          {move.label}
+          {move === requestChanges && unsent > 0 && ` (${unsent})`}
+        </KeyButton>
+      ))}
+      {approve.offered(card, standing) && (
+        <KeyButton
+          shortcut="a"
+          className="max-md:flex-1"
+          look="primary"
+          busy={busy}
+          disabled={!armed || obstacleAmong(card.patches) !== null}
+          press={approveNow}
+        >
+          Approve
+        </KeyButton>
+      )}
+      {!standing.underReview && (
+        <Button className="max-md:flex-1" onClick={moveOn}>
+          Next
+        </Button>
+      )}
       {open && <MoveDialog move={open} card={card} onClose={() => setOpen(null)} onMoved={moveOn} />}
-    </section>
+    </Bar>
   );
 }
 
@@ -138,7 +128,9 @@ function KeyButton({
 function describe(card: CardDetails, { underReview, approves, can }: Standing, outdated: boolean): ReactNode {
   if (!underReview) return `This card is not in review now: it is in ${STATUS_LOOKS[card.task.status].label}.`;
   if (outdated) return <span className="text-warn">There is a newer hand-off. Look at it before you decide.</span>;
-  if (approves) return whatApprovalStarts(card);
+  const obstacle = obstacleAmong(card.patches);
+  if (approves && obstacle) return <span className="text-warn">{obstacle}</span>;
+  if (approves) return whatApprovalDoes(card);
   return can("approve")
     ? "You handed off work on this card, so another reviewer must approve it."
     : "Only a reviewer can decide this.";

@@ -8,19 +8,30 @@ import { reviewPath } from "@/components/shell/paths";
 import { Button } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/notice";
-import { plural } from "@/lib/model/format";
+import { firstLine, plural } from "@/lib/model/format";
+import { type PatchBrief, patchReviewPath } from "@/lib/model/views/patches";
 import { Bulk, type QueueItem } from "./bulk";
 import { Key } from "./keys";
 
+/** A card's id, or the number of a patch that has no card. */
+export type Subject = string | number;
+
+const ENTRY =
+  "flex h-full flex-col gap-0.5 rounded-md border border-transparent px-2 py-1.5 hover:bg-sunken aria-[current]:border-line aria-[current]:bg-surface aria-[current]:shadow-xs";
+
 interface QueueProps {
   items: QueueItem[];
+  patches: PatchBrief[];
+  /** Of cards. */
   total: number;
-  current: string;
+  current: Subject;
   onDecided: (ids: string[]) => void;
   onStep: (by: number) => void;
 }
 
-export function Queue({ items, total, current, onDecided, onStep }: QueueProps): ReactNode {
+export function Queue({ items, patches, total: cards, current, onDecided, onStep }: QueueProps): ReactNode {
+  const all = [...items, ...patches];
+  const total = cards + patches.length;
   const approves = useMe().permissions.includes("approve");
   // A tick belongs to the hand-off that was listed, so a newer one arrives unticked.
   const [ticked, setTicked] = useState<QueueItem[]>([]);
@@ -29,7 +40,7 @@ export function Queue({ items, total, current, onDecided, onStep }: QueueProps):
   const chosen = lowRisk.filter(isTicked);
   // On a phone the list is folded away, and takes the whole page when it is asked for.
   const [unfolded, setUnfolded] = useState(false);
-  const place = items.findIndex((item) => item.id === current);
+  const place = all.findIndex((item) => item.id === current);
   const folded = !unfolded && "max-md:hidden";
   return (
     <nav
@@ -37,7 +48,7 @@ export function Queue({ items, total, current, onDecided, onStep }: QueueProps):
       className={clsx(
         "flex shrink-0 flex-col bg-canvas md:w-64 md:border-e",
         unfolded ? "max-md:absolute max-md:inset-0 max-md:z-20" : "max-md:border-b",
-        !unfolded && items.every((item) => item.id === current) && "max-md:hidden",
+        !unfolded && all.every((item) => item.id === current) && "max-md:hidden",
       )}
     >
       <div className="flex h-10 shrink-0 items-center px-2 md:hidden">
@@ -62,7 +73,7 @@ export function Queue({ items, total, current, onDecided, onStep }: QueueProps):
           look="quiet"
           className="w-11"
           aria-label="Next card"
-          disabled={place === items.length - 1}
+          disabled={place === all.length - 1}
           onClick={() => onStep(1)}
         >
           <ChevronRight />
@@ -85,7 +96,7 @@ export function Queue({ items, total, current, onDecided, onStep }: QueueProps):
               href={reviewPath(item.id)}
               onClick={() => setUnfolded(false)}
               aria-current={item.id === current || undefined}
-              className="flex h-full flex-col gap-0.5 rounded-md border border-transparent px-2 py-1.5 hover:bg-sunken aria-[current]:border-line aria-[current]:bg-surface aria-[current]:shadow-xs"
+              className={ENTRY}
             >
               <FaceHead card={item} />
               <span dir="auto" className="wrap-anywhere line-clamp-2 font-medium">
@@ -114,9 +125,26 @@ export function Queue({ items, total, current, onDecided, onStep }: QueueProps):
             )}
           </li>
         ))}
+        {patches.map(({ id, target, board, reason }) => (
+          <li key={id} ref={id === current ? reveal : undefined} className="shrink-0">
+            <Link
+              href={patchReviewPath(id)}
+              onClick={() => setUnfolded(false)}
+              aria-current={id === current || undefined}
+              className={ENTRY}
+            >
+              <span className="text-muted text-xs">Patch {id}</span>
+              <bdi className="wrap-anywhere line-clamp-2 font-medium">{target}</bdi>
+              <BoardName slug={board} />
+              <span className="truncate text-muted text-xs">
+                <bdi>{firstLine(reason)}</bdi>
+              </span>
+            </Link>
+          </li>
+        ))}
       </ul>
       <Bulk chosen={chosen} onDecided={onDecided} />
-      {items.length > 1 && (
+      {all.length > 1 && (
         <p aria-hidden className="flex items-center gap-1.5 px-4 py-2 text-muted text-xs max-md:hidden">
           <Key>j</Key> next <Key>k</Key> previous
         </p>

@@ -3,6 +3,7 @@ import { useBoardName } from "@/components/card/board-name";
 import { CLAUSE_LABELS, CLAUSES } from "@/components/card/check-fields";
 import { Handoffs } from "@/components/card/handoff";
 import { useOperation } from "@/components/data/operations";
+import { CardPatches } from "@/components/patches/card-patches";
 import { cardPath } from "@/components/shell/paths";
 import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
@@ -77,6 +78,7 @@ export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): 
             ))}
           </Section>
           <Handoffs card={card} previews />
+          <CardPatches card={card} />
         </div>
       </div>
       <DecisionBar card={card} moveOn={moveOn} />

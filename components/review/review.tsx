@@ -4,28 +4,33 @@ import { CircleCheck } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useSeeded } from "@/components/data/operations";
+import { LOOSE_PATCHES } from "@/components/patches/queries";
 import { reviewPath } from "@/components/shell/paths";
 import { Empty } from "@/components/ui/layout";
+import { patchReviewPath } from "@/lib/model/views/patches";
 import { useKey } from "./keys";
-import { Queue } from "./queue";
+import { Queue, type Subject } from "./queue";
 import { ReviewItem } from "./review-item";
+import { ReviewPatch } from "./review-patch";
 
-export function Review({ first }: { first?: string }): ReactNode {
+export function Review({ first }: { first?: Subject }): ReactNode {
   const router = useRouter();
   const { items, total } = useSeeded("review.queue", {});
-  // The open card stays put as the queue changes, so that another never slides under the Approve button.
+  const patches = useSeeded("patches.list", LOOSE_PATCHES).items.toReversed();
+  const order = [...items, ...patches].map((item) => item.id);
+  // What is open stays put as the queue changes, so that another never slides under the Approve button.
   const [id, setId] = useState(first);
-  if (id === undefined && items[0]) setId(items[0].id);
-  const show = (next?: string): void => {
+  if (id === undefined && order.length > 0) setId(order[0]);
+  const show = (next?: Subject): void => {
     setId(next);
-    router.replace(next ? reviewPath(next) : "/review");
+    router.replace(pathOf(next));
   };
-  const moveOnFrom = (decided: string[]): void => {
-    if (id && decided.includes(id)) show(items.find((item) => !decided.includes(item.id))?.id);
+  const moveOnFrom = (decided: Subject[]): void => {
+    if (id && decided.includes(id)) show(order.find((other) => !decided.includes(other)));
   };
   const step = (by: number): void => {
-    const next = items[items.findIndex((item) => item.id === id) + by];
-    if (next) show(next.id);
+    const next = id && order[order.indexOf(id) + by];
+    if (next) show(next);
   };
   useKey("j", () => step(1));
   useKey("k", () => step(-1));
@@ -37,10 +42,20 @@ export function Review({ first }: { first?: string }): ReactNode {
       </Empty>
     );
   }
+  const moveOn = (): void => moveOnFrom([id]);
   return (
     <div className="relative flex min-h-0 flex-1 max-md:flex-col">
-      <Queue items={items} total={total} current={id} onDecided={moveOnFrom} onStep={step} />
-      <ReviewItem key={id} id={id} moveOn={() => moveOnFrom([id])} />
+      <Queue items={items} patches={patches} total={total} current={id} onDecided={moveOnFrom} onStep={step} />
+      {typeof id === "number" ? (
+        <ReviewPatch key={id} id={id} moveOn={moveOn} />
+      ) : (
+        <ReviewItem key={id} id={id} moveOn={moveOn} />
+      )}
     </div>
   );
+}
+
+function pathOf(subject?: Subject): string {
+  if (subject === undefined) return "/review";
+  return typeof subject === "number" ? patchReviewPath(subject) : reviewPath(subject);
 }

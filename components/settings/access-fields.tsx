@@ -14,9 +14,7 @@ const ROLE_WORDS: Record<Role, [label: string, hint: string]> = {
 };
 
 export function AccessFields({ person }: { person?: PersonView }): ReactNode {
-  const boards = useBoards();
   const roles = person?.roles ?? ["member"];
-  const [everywhere, setEverywhere] = useState(!person?.boards);
   return (
     <>
       <FieldGroup legend="Roles">
@@ -31,28 +29,34 @@ export function AccessFields({ person }: { person?: PersonView }): ReactNode {
           />
         ))}
       </FieldGroup>
-      <FieldGroup legend="Boards">
-        <Checkbox
-          name="everywhere"
-          label="Every board, new ones too"
-          checked={everywhere}
-          onChange={(event) => setEverywhere(event.target.checked)}
-        />
-        {!everywhere &&
-          boards.map(({ slug, name }) => (
-            <Checkbox
-              key={slug}
-              name="boards"
-              value={slug}
-              label={name}
-              defaultChecked={person?.boards?.includes(slug)}
-            />
-          ))}
-      </FieldGroup>
+      <BoardsField chosen={person?.boards} />
     </>
   );
 }
 
+export function BoardsField({ chosen }: { chosen?: string[] | null }): ReactNode {
+  const boards = useBoards();
+  const [everywhere, setEverywhere] = useState(!chosen);
+  return (
+    <FieldGroup legend="Boards">
+      <Checkbox
+        name="everywhere"
+        label="Every board, new ones too"
+        checked={everywhere}
+        onChange={(event) => setEverywhere(event.target.checked)}
+      />
+      {!everywhere &&
+        boards.map(({ slug, name }) => (
+          <Checkbox key={slug} name="boards" value={slug} label={name} defaultChecked={chosen?.includes(slug)} />
+        ))}
+    </FieldGroup>
+  );
+}
+
+export function boardsOf(values: FormValues): string[] | null {
+  return values.checked("everywhere") ? null : values.all("boards");
+}
+
 export function accessOf(values: FormValues): Pick<PersonView, "roles" | "boards"> {
-  return { roles: values.all<Role>("roles"), boards: values.checked("everywhere") ? null : values.all("boards") };
+  return { roles: values.all<Role>("roles"), boards: boardsOf(values) };
 }

@@ -8,13 +8,14 @@ export const SECTION_LABELS = {
   models: "Models",
   notifications: "Notifications",
   network: "Network",
+  folders: "Folders",
   import: "Import",
   people: "People",
   account: "Account",
 };
 export type SettingsSection = keyof typeof SECTION_LABELS;
 
-const FOR_ADMINS: SettingsSection[] = ["gates", "models", "network", "import", "people"];
+const FOR_ADMINS: SettingsSection[] = ["gates", "models", "network", "folders", "import", "people"];
 
 export function sectionsFor(actor: Pick<Actor, "permissions">): SettingsSection[] {
   return (Object.keys(SECTION_LABELS) as SettingsSection[]).filter((section) =>

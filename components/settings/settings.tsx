@@ -14,6 +14,7 @@ import { ImportSettings } from "./import";
 import { Lanes } from "./lanes";
 import { Models } from "./models";
 import { NetworkSettings } from "./network";
+import { PatchFolders } from "./patch-folders";
 import { People } from "./people";
 import { SECTION_LABELS, type SettingsSection, sectionsFor } from "./sections";
 
@@ -46,6 +47,7 @@ export function Settings({
       {section === "notifications" && <NotificationSettings />}
       {section === "network" && <NetworkSettings />}
       {section === "import" && <ImportSettings />}
+      {section === "folders" && <PatchFolders />}
       {section === "people" && <People />}
       {section === "account" && <Account signOut={signOut} />}
     </Page>

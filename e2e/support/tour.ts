@@ -41,6 +41,7 @@ export const PAGES = [
   "/loops",
   "/insights",
   "/learn",
+  "/learn/skills",
   "/search?q=ledger",
   ...SETTINGS.map((section) => `/settings/${section}`),
   "/nothing-here",
@@ -50,6 +51,7 @@ export const PAGES = [
 export async function fill(muster: Install, admin: Person): Promise<string[]> {
   const env = { TEXT: MARKUP };
   const command = `echo "$TEXT"; echo "$TEXT" > page.html; echo "$TEXT" > notes.md
+muster propose memory:ledger --file notes.md --reason "$TEXT"
 muster request-review "$MUSTER_CARD" --summary "$TEXT" --artifact page.html --artifact notes.md`;
   await muster.call("lanes.add", { name: "writer", description: MARKUP, command, env });
   await muster.call("lanes.add", { name: "builder", command: 'echo "→ read: $TEXT"; sleep 600', env });
@@ -77,7 +79,13 @@ muster request-review "$MUSTER_CARD" --summary "$TEXT" --artifact page.html --ar
   }
   await muster.call("cards.comment", { id: running.id, body: `@${admin.name} ${MARKUP}`, author: "<i>me" });
   const cards = [reviewed, running, held].map(({ id }) => `${BOARD}/cards/${id}`);
-  return [...cards, "/forms/bug", ...(await addJobs(muster)), await addConversation(muster, admin)];
+  return [
+    ...cards,
+    "/forms/bug",
+    ...(await addJobs(muster)),
+    await addConversation(muster, admin),
+    await addPatches(muster, admin),
+  ];
 }
 
 async function addConversation(muster: Install, { token }: Person): Promise<string> {
@@ -87,6 +95,22 @@ async function addConversation(muster: Install, { token }: Person): Promise<stri
     await muster.call("conversations.send", { conversation: id, text }, token);
   }
   return `/conversations/${id}`;
+}
+
+async function addPatches(muster: Install, { token }: Person): Promise<string> {
+  await muster.call("patchFolders.add", { name: "app", path: muster.makeFolder("<b>settings") });
+  const propose = (target: string, tenant?: string) =>
+    muster.call("patches.propose", {
+      board: "default",
+      target,
+      tenant,
+      content: `${MARKUP}\n${LONG}\n`,
+      reason: MARKUP,
+    });
+  for (const { id, hash } of [await propose("skill:ledgers"), await propose("memory:banks", "<b>acme")]) {
+    await muster.call("patches.approve", { patch: id, hash }, token);
+  }
+  return `/review?patch=${(await propose("config:app/ledger.html")).id}`;
 }
 
 async function addJobs(muster: Install): Promise<string[]> {

@@ -4,6 +4,7 @@ import { visit } from "@/app/_server/visit";
 import { messagesInput } from "@/components/conversations/address";
 import { Conversations } from "@/components/conversations/conversations";
 import { Seeded } from "@/components/data/seeded";
+import { patchesOfConversation } from "@/components/patches/queries";
 
 export const metadata: Metadata = { title: "Conversation" };
 
@@ -12,6 +13,7 @@ export default async function ConversationPage({ params }: { params: Promise<{ i
   const { id } = await params;
   const { archived } = await load("conversations.show", { conversation: id });
   await load("conversations.messages", messagesInput(id));
+  await load("patches.list", patchesOfConversation(id));
   await load("conversations.list", { archived });
   return (
     <Seeded seed={seed}>

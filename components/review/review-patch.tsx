@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+import { useOperation } from "@/components/data/operations";
+import { PatchDecisions } from "@/components/patches/decisions";
+import { Origin } from "@/components/patches/origin";
+import { Patch } from "@/components/patches/patch";
+import { isOpen, whatApprovalWrites } from "@/components/patches/state";
+import { useFileWatch } from "@/components/patches/use-file-watch";
+import { Button } from "@/components/ui/button";
+import { Pending } from "@/components/ui/pending";
+import type { PatchView } from "@/lib/model/views/patches";
+import { Bar } from "./bar";
+
+export function ReviewPatch({ id, moveOn }: { id: number; moveOn: () => void }): ReactNode {
+  const query = useOperation("patches.show", { patch: id });
+  const patch = query.data;
+  useFileWatch("patches.show", patch !== undefined && isOpen(patch));
+  if (!patch) {
+    return (
+      <div className="mx-auto w-full max-w-5xl p-8">
+        <Pending query={query} />
+      </div>
+    );
+  }
+  return (
+    <article className="flex min-h-0 min-w-0 flex-1 flex-col max-md:[&_[aria-label=Decision]_button]:flex-1">
+      <div className="relative flex-1 overflow-y-auto">
+        <div className="mx-auto flex max-w-5xl flex-col gap-4 p-4 md:p-6">
+          <header>
+            <h2 className="wrap-anywhere font-semibold text-lg/6 tracking-tight md:text-xl">
+              A patch to <bdi>{patch.target}</bdi>
+            </h2>
+            <p className="mt-1 flex gap-3 text-muted">
+              Patch {id} <Origin patch={patch} />
+            </p>
+          </header>
+          <Patch patch={patch} />
+        </div>
+      </div>
+      <Bar says={describe(patch)}>
+        <PatchDecisions patch={patch} onDecided={moveOn} />
+        {!isOpen(patch) && <Button onClick={moveOn}>Next</Button>}
+      </Bar>
+    </article>
+  );
+}
+
+function describe(patch: PatchView): ReactNode {
+  if (patch.obstacle) return <span className="text-warn">{patch.obstacle}</span>;
+  if (patch.status === "applied") return `Reverting puts ${patch.target} back as it was.`;
+  if (!isOpen(patch)) return "This patch no longer waits for a decision.";
+  if (patch.task_id !== null) return "This patch is approved together with its card.";
+  return `${whatApprovalWrites([patch])} It can be reverted.`;
+}
