@@ -14,17 +14,19 @@ export const listPatches = read({
     board: field.boardSlug.optional(),
     state: z.enum(["open", "decided", "all"]).default("all"),
     cardless: z.boolean().default(false).describe("Only those that no card brings to review"),
+    conversation: field.label.optional().describe("Only those that its turns proposed"),
     before: field.rowId.optional().describe("The `next` of the page before"),
     limit: z.int().min(1).max(500).default(50),
   }),
   output: z.object({ items: z.array(patchBrief), next: z.int().nullable() }),
-  async run(ctx, { board, state, cardless, before, limit }) {
+  async run(ctx, { board, state, cardless, conversation, before, limit }) {
     const rows = await ctx.db.patch.findMany({
       where: {
         ...(await visiblePatches(ctx)),
         boardSlug: { in: await openBoardSlugs(ctx, board) },
         status: { open: "open", decided: { not: "open" }, all: undefined }[state],
         ...(cardless && { cardId: null }),
+        conversationId: conversation,
         id: { lt: before },
       },
       omit: { ...NO_CONTENT, diff: true },

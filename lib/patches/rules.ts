@@ -27,8 +27,11 @@ export async function requireWritable(ctx: Context, patch: Patch, direction: Dir
     throw new Refusal("conflict", `Patch ${patch.id} is ${patch.status}, so there is nothing to ${action}.`);
   }
   if (direction === "apply") await requireIndependent(ctx, patch);
-  const found = hashOf(readPlace(await placeOf(ctx, patch)));
-  if (found !== hashOf(direction === "apply" ? patch.before : patch.after)) throw changed(patch, direction);
+  if (await hasChanged(ctx, patch, direction)) throw changed(patch, direction);
+}
+
+export async function hasChanged(ctx: Context, patch: Patch, direction: Direction): Promise<boolean> {
+  return hashOf(readPlace(await placeOf(ctx, patch))) !== hashOf(direction === "apply" ? patch.before : patch.after);
 }
 
 async function requireIndependent({ actor, db }: Context, { id, cardId, proposedByKey }: PatchRow): Promise<void> {

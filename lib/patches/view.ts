@@ -1,9 +1,9 @@
 import type { Context } from "@/lib/core";
 import type { Patch } from "@/lib/db";
-import { isRefusal } from "@/lib/model/errors";
+import { isRefusal, type Refusal } from "@/lib/model/errors";
 import { epoch } from "@/lib/model/time";
 import type { PatchBrief, PatchStatus, PatchView } from "@/lib/model/views/patches";
-import { requireWritable } from "./rules";
+import { hasChanged, requireWritable } from "./rules";
 import { type PatchRow, visiblePatches } from "./store";
 import { splitTarget } from "./targets";
 import { addsHiddenCharacters } from "./text";
@@ -41,20 +41,23 @@ export async function toPatchView(ctx: Context, patch: Patch): Promise<PatchView
   return {
     ...toPatchBrief(patch),
     diff: patch.diff,
-    obstacle: await obstacleTo(ctx, patch),
+    ...(await standingOf(ctx, patch)),
     hidden_characters: addsHiddenCharacters(patch.diff),
   };
 }
 
-async function obstacleTo(ctx: Context, patch: Patch): Promise<string | null> {
-  if (patch.status !== "open" && patch.status !== "applied") return null;
-  try {
-    await requireWritable(ctx, patch, patch.status === "open" ? "apply" : "revert");
-    return null;
-  } catch (error) {
-    if (isRefusal(error)) return error.message;
-    throw error;
-  }
+async function standingOf(ctx: Context, patch: Patch): Promise<Pick<PatchView, "obstacle" | "file_changed">> {
+  if (patch.status !== "open" && patch.status !== "applied") return { obstacle: null, file_changed: false };
+  const direction = patch.status === "open" ? "apply" : "revert";
+  const refusal = await requireWritable(ctx, patch, direction).catch(keepRefusal);
+  // The first rule that fails hides the others, and every reader should learn of this one.
+  const changed = refusal && (await hasChanged(ctx, patch, direction).catch(keepRefusal));
+  return { obstacle: refusal?.message ?? null, file_changed: changed === true };
+}
+
+function keepRefusal(error: unknown): Refusal {
+  if (isRefusal(error)) return error;
+  throw error;
 }
 
 export async function patchesOfCard(ctx: Context, cardId: string): Promise<PatchView[]> {

@@ -45,6 +45,7 @@ export const patchView = patchBrief
   .extend({
     diff: z.string(),
     obstacle: z.string().nullable().describe("Why the caller cannot approve it or, once it is applied, revert it"),
+    file_changed: z.boolean().describe("Its file was changed after it was proposed or, once it is applied, written"),
     hidden_characters: z.boolean().describe("It adds characters that a screen does not show"),
   })
   .meta({ id: "Patch" });
