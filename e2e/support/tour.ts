@@ -16,6 +16,7 @@ const SETTINGS = [
   "models",
   "notifications",
   "network",
+  "folders",
   "import",
   "people",
   "account",
