@@ -4,6 +4,7 @@ import { visit } from "@/app/_server/visit";
 import { ALL_BOARDS, COUNT_ONLY } from "@/components/data/queries";
 import { Seeded } from "@/components/data/seeded";
 import { SessionProvider } from "@/components/data/session";
+import { LOOSE_PATCHES } from "@/components/patches/queries";
 import { BOARD_COOKIE } from "@/components/shell/preferences";
 import { Shell } from "@/components/shell/shell";
 
@@ -14,6 +15,7 @@ export default async function SignedInLayout({ children }: { children: ReactNode
   await load("fleet.status", {});
   await load("boards.list", ALL_BOARDS);
   await load("review.queue", COUNT_ONLY);
+  await load("patches.list", LOOSE_PATCHES);
   await load("attention.list", COUNT_ONLY);
   return (
     <Seeded seed={seed}>

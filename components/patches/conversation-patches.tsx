@@ -8,10 +8,9 @@ import { isOpen, PatchState } from "./state";
 
 export function WaitingPatches({ conversation }: { conversation: string }): ReactNode {
   const { items } = useSeeded("patches.list", patchesOfConversation(conversation));
-  return items
-    .filter(isOpen)
-    .reverse()
-    .map(({ id }) => <LoadedPatch key={id} id={id} />);
+  const open = items.filter(isOpen).reverse();
+  // A decision moves the next patch under the pointer. A new key makes its button wait a moment again.
+  return open.map(({ id }) => <LoadedPatch key={`${id}:${items.length - open.length}`} id={id} />);
 }
 
 export function PatchLinks({ conversation }: { conversation: string }): ReactNode {

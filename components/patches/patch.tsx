@@ -24,6 +24,7 @@ export function Patch({ patch, commentOn, actions }: PatchProps): ReactNode {
         <h3 className="flex min-w-0 items-center gap-1.5 font-medium">
           <FileDiff className="size-3.5 shrink-0 text-muted" /> <bdi className="wrap-anywhere">{target}</bdi>
         </h3>
+        <span className="text-muted text-xs">Patch {id}</span>
         <PatchState of={status} />
         <div className="ms-auto flex gap-1.5">{actions}</div>
       </header>

@@ -49,6 +49,7 @@ export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): 
               {task.review_rounds > 0 && <Badge>Review {task.review_rounds + 1}</Badge>}
             </p>
           </header>
+          <CardPatches card={card} />
           <Section title="What was asked">
             {task.body && <Markdown text={task.body} />}
             {!task.body && clauses.length + criteria.length === 0 && (
@@ -78,7 +79,6 @@ export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): 
             ))}
           </Section>
           <Handoffs card={card} previews />
-          <CardPatches card={card} />
         </div>
       </div>
       <DecisionBar card={card} moveOn={moveOn} />

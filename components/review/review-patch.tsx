@@ -29,8 +29,8 @@ export function ReviewPatch({ id, moveOn }: { id: number; moveOn: () => void }):
             <h2 className="wrap-anywhere font-semibold text-lg/6 tracking-tight md:text-xl">
               A patch to <bdi>{patch.target}</bdi>
             </h2>
-            <p className="mt-1 flex gap-3 text-muted">
-              Patch {id} <Origin patch={patch} />
+            <p className="mt-1">
+              <Origin patch={patch} />
             </p>
           </header>
           <Patch patch={patch} />

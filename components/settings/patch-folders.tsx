@@ -26,7 +26,7 @@ export function PatchFolders(): ReactNode {
     </FormButton>
   );
   return (
-    <Section title="Folders that patches may write in" actions={add}>
+    <Section title="Folders for patches" actions={add}>
       <p className="text-muted">
         A worker can propose a patch to a skill, to memory, or to a config file in a folder that is named here. Only a
         person’s approval writes it.

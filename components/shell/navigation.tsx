@@ -4,6 +4,7 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useSeeded } from "@/components/data/operations";
 import { COUNT_ONLY } from "@/components/data/queries";
+import { LOOSE_PATCHES } from "@/components/patches/queries";
 import { useInteractive } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Menu, MenuItem } from "@/components/ui/menu";
@@ -27,7 +28,7 @@ const ICON = "size-4.5 md:size-3.5 md:max-lg:hidden";
 export function Navigation({ places }: { places: Place[] }): ReactNode {
   const current = placeAt(places, usePathname());
   const counts: Partial<Record<PlaceName, number>> = {
-    review: useSeeded("review.queue", COUNT_ONLY).total,
+    review: useSeeded("review.queue", COUNT_ONLY).total + useSeeded("patches.list", LOOSE_PATCHES).items.length,
     inbox: useSeeded("attention.list", COUNT_ONLY).total,
   };
   const more = (

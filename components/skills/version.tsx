@@ -3,13 +3,8 @@ import type { ReactNode } from "react";
 import { Age } from "@/components/ui/age";
 import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/notice";
-import {
-  judgedCount,
-  patchReviewPath,
-  type SkillOutcomes,
-  type SkillVersionView,
-  shortHash,
-} from "@/lib/model/views/patches";
+import { judgedCount, shortHash } from "@/lib/model/skills";
+import { patchReviewPath, type SkillOutcomes, type SkillVersionView } from "@/lib/model/views/patches";
 
 const OUTCOMES: [key: keyof SkillOutcomes, label: string, fill: string][] = [
   ["passed", "passed first time", "bg-ok"],
