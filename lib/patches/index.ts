@@ -4,6 +4,6 @@ export { listPatches, showPatch } from "./list";
 export { proposePatch } from "./propose";
 export { listTargets, readTarget } from "./read-targets";
 export { requireWritable } from "./rules";
-export { closePatches, pendingPatches } from "./store";
+export { closePatches, pendingPatches, visiblePatches } from "./store";
 export { patchesOfCard } from "./view";
 export { beginWrite, finishWrites } from "./write";

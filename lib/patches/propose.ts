@@ -7,6 +7,7 @@ import { messageOf, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { firstLine, formatBytes } from "@/lib/model/format";
 import { canonicalJson } from "@/lib/model/json";
+import { REDACTED } from "@/lib/model/redact";
 import { patchReviewPath, patchView } from "@/lib/model/views/patches";
 import { frontMatterOf, SKILL_CHARACTERS } from "@/lib/skills";
 import { sha256 } from "@/lib/system/random";
@@ -118,6 +119,10 @@ function requireSound(target: string, old: string | null, text: string): void {
   // Emptying a note is how it is forgotten.
   if (text.trim() === "" && (old === null || kind === "skill")) refuse("is empty.");
   if (/[^\P{Cc}\t\n\f]/u.test(text)) refuse("holds control characters, which a reviewer could not see.");
+  // Secrets are hidden from what a worker reads and sends, so its copy of a file would overwrite them.
+  if (text.split(REDACTED).length > (old ?? "").split(REDACTED).length) {
+    refuse(`holds ${REDACTED} in place of a secret. Give a diff that leaves out the lines with secrets.`);
+  }
   const limit = { skill: SKILL_CHARACTERS, memory: MEMORY_CHARACTERS }[kind];
   if (limit !== undefined && text.length > Math.max(limit, old?.length ?? 0)) {
     const message = `${target} would be over the limit of ${limit.toLocaleString("en")} characters that a worker is given.`;

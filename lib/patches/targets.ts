@@ -4,7 +4,8 @@ import type { Patch } from "@/lib/db";
 import { memoryFolder, type Scope } from "@/lib/memory";
 import { Refusal } from "@/lib/model/errors";
 import type { NamedFolder } from "@/lib/model/views/patches";
-import { locateSkill, skillKey } from "@/lib/skills";
+import { findSkillFiles, locateSkill, skillKey } from "@/lib/skills";
+import type { Home } from "@/lib/system/home";
 import { type Place, realFolder } from "./files";
 
 const FORMS = "skill:NAME, memory:NAME or config:FOLDER/PATH";
@@ -17,7 +18,9 @@ export function splitTarget(target: string): { kind: string; name: string } {
   return { kind: kind.toLowerCase(), name: rest.join(":").trim() };
 }
 
+/** The server's files are no tenant's, so a tenant's token sees none. */
 export async function foldersFor(ctx: Context, board: string): Promise<NamedFolder[]> {
+  if (ctx.actor.tenant !== undefined && !ctx.actor.run) return [];
   return (await readSetting(ctx, "patch_folders")).filter(({ boards }) => boards?.includes(board) ?? true);
 }
 
@@ -44,6 +47,7 @@ export async function resolveTarget(ctx: Context, scope: Scope, given: string): 
     if (file) return { target: `skill:${skillKey(home, file)}`, root, path: relative(root, file.path) };
     parts.forEach(requireNewName);
     if (parts.length > SKILL_DEPTH || /\.md$/i.test(name)) throw invalid(`Name the skill, as in skill:${parts[0]}.`);
+    requireApart(home, name);
     return { target: `skill:${name}`, root, path: `${name}/SKILL.md` };
   }
   const [folder = "", ...path] = parts;
@@ -77,6 +81,14 @@ async function namedRoot(ctx: Context, board: string, name: string): Promise<str
     throw new Refusal("conflict", `The folder "${name}" is gone, or has been replaced by a link.`);
   }
   return folder.path;
+}
+
+/** Skills are not looked for inside a skill, so the inner one would be lost. */
+function requireApart(home: Home, name: string): void {
+  for (const other of findSkillFiles(home).map((file) => skillKey(home, file))) {
+    if (name.startsWith(`${other}/`)) throw invalid(`${name} lies inside the skill ${other}. Patch skill:${other}.`);
+    if (other.startsWith(`${name}/`)) throw invalid(`${name} is a folder of skills, such as skill:${other}.`);
+  }
 }
 
 function requireNewName(name: string): void {

@@ -27,6 +27,7 @@ interface ContextFacts {
   commentCount: number;
   intents: IntentView[];
   intentCount: number;
+  patches: { id: number; target: string; status: string; note: string | null }[];
   files: ContextFile[];
   inputsFolder?: string;
 }
@@ -64,6 +65,7 @@ export function renderContext(facts: ContextFacts): string {
       entries: facts.intents.map(renderIntent),
       source: "muster intent list",
     },
+    { heading: "Patches already proposed", entries: facts.patches.map(renderPatch) },
     { heading: "Hand-off to review", entries: facts.underReview ? [renderHandoff(facts.underReview)] : [] },
     {
       heading: "Parents' hand-offs",
@@ -162,6 +164,11 @@ function renderIntent({ key, description, run_id, result }: IntentView): string 
     description && quote(description),
     result && `Result:\n${quote(result)}`,
   );
+}
+
+function renderPatch({ id, target, status, note }: ContextFacts["patches"][number]): string {
+  const how = `Propose to it again to replace it, or withdraw it with \`muster patches decline ${id}\`.`;
+  return lines(`Patch ${id}, to ${target}, is ${status}.`, status === "open" && how, note && quote(note));
 }
 
 function renderFile(file: ContextFile, inputsFolder?: string): string {

@@ -6,11 +6,12 @@ import { boundTenant, renderMemory } from "@/lib/memory";
 import * as field from "@/lib/model/fields";
 import { epoch } from "@/lib/model/time";
 import { CONTEXT_COMMENTS } from "@/lib/notices";
+import { visiblePatches } from "@/lib/patches";
 import { type ContextFile, renderContext } from "./context-text";
 import { toHandoffView } from "./handoff-record";
 import { toRunView } from "./list";
 
-const MAX = { parents: 200, runs: 10, comments: CONTEXT_COMMENTS, files: 200, intents: 100 };
+const MAX = { patches: 40, parents: 200, runs: 10, comments: CONTEXT_COMMENTS, files: 200, intents: 100 };
 
 export const cardContext = read({
   summary: "Show what a card's worker is told",
@@ -92,6 +93,12 @@ export async function buildContext(
     commentCount: await ctx.db.comment.count({ where: own }),
     intents: await loadIntents(ctx, card.id, MAX.intents),
     intentCount: await ctx.db.intent.count({ where: own }),
+    patches: await ctx.db.patch.findMany({
+      where: { ...own, status: { not: "superseded" }, ...(await visiblePatches(ctx)) },
+      select: { id: true, target: true, status: true, note: true },
+      orderBy: { id: "desc" },
+      take: MAX.patches,
+    }),
     files,
     inputsFolder,
   });

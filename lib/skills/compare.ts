@@ -22,7 +22,7 @@ export function compareVersions(now: SkillOutcomes, before: SkillOutcomes | null
       logChoose(judged, own) + logChoose(judgedBefore, passes - own) - logChoose(judged + judgedBefore, passes),
     );
   }
-  const counts = `${now.passed} of ${judged} cards passed first time, against ${before.passed} of ${judgedBefore} with the version before`;
+  const counts = `${now.passed} of ${judged} cards passed first time, against ${before.passed} of ${judgedBefore} before the change`;
   const p = chance < 0.001 ? "p < 0.001" : `p = ${chance.toFixed(3)}`;
   if (chance < SIGNIFICANCE) return { comparison: "worse", explanation: `${counts} (${p}).` };
   const lower = now.passed * judgedBefore < before.passed * judged;

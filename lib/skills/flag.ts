@@ -2,10 +2,12 @@ import { openAttention, resolveAttention } from "@/lib/attention";
 import type { Context, WriteContext } from "@/lib/core";
 import type { Prisma, SkillVersion } from "@/lib/db";
 import { appendEvent } from "@/lib/events";
+import { judgedCount } from "@/lib/model/skills";
 import { SKILLS_PATH, type SkillOutcomes } from "@/lib/model/views/patches";
-import { compareVersions } from "./compare";
+import { compareVersions, MIN_SAMPLE } from "./compare";
 
 const LATEST_CARDS = 200;
+const VERSIONS_BACK = 20;
 
 export type VersionRow = Omit<SkillVersion, "text">;
 
@@ -20,15 +22,34 @@ export async function outcomesOf(
 ): Promise<SkillOutcomes> {
   const counts = { passed: 0, failed_check: 0, changes_requested: 0, rejected: 0, unknown: 0 };
   if (versionId === null) return counts;
+  // Only judged cards fill the window: otherwise mere use would push a bad record out of it.
   const trials = await ctx.db.skillTrial.findMany({
-    where: { versionId, ...only },
+    where: { versionId, ...only, outcome: { not: null } },
     select: { outcome: true },
     orderBy: { id: "desc" },
     take: LATEST_CARDS,
   });
-  for (const { outcome } of trials)
-    counts[outcome && outcome in counts ? (outcome as keyof SkillOutcomes) : "unknown"] += 1;
-  return counts;
+  for (const { outcome } of trials) counts[outcome as keyof SkillOutcomes] += 1;
+  return { ...counts, unknown: await ctx.db.skillTrial.count({ where: { versionId, ...only, outcome: null } }) };
+}
+
+/** What a version is set against. One that was replaced before it had a record of its own is passed over. */
+export async function baselineOf(
+  ctx: Context,
+  version: VersionRow,
+  only?: Prisma.SkillTrialWhereInput,
+): Promise<SkillOutcomes | null> {
+  const seen = new Set([version.id]);
+  let nearest: SkillOutcomes | null = null;
+  let id = version.previousId;
+  while (id !== null && !seen.has(id) && seen.size <= VERSIONS_BACK) {
+    seen.add(id);
+    const outcomes = await outcomesOf(ctx, id, only);
+    if (judgedCount(outcomes) >= MIN_SAMPLE) return outcomes;
+    nearest ??= outcomes;
+    id = (await ctx.db.skillVersion.findUnique({ where: { id }, select: { previousId: true } }))?.previousId ?? null;
+  }
+  return nearest;
 }
 
 export function flagKey(skill: string): string {
@@ -42,7 +63,7 @@ export async function reconsiderFlag(ctx: WriteContext, skill: string): Promise<
   if (!version?.previousId || version.keptBy !== null) return resolveAttention(ctx, openKey);
   const { comparison, explanation } = compareVersions(
     await outcomesOf(ctx, version.id),
-    await outcomesOf(ctx, version.previousId),
+    await baselineOf(ctx, version),
   );
   if (comparison !== "worse") return resolveAttention(ctx, openKey);
   if ((await ctx.db.attention.updateMany({ where: { openKey }, data: { detail: explanation } })).count > 0) return;

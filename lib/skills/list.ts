@@ -6,7 +6,7 @@ import { epoch } from "@/lib/model/time";
 import { type SkillVersionView, type SkillView, skillView } from "@/lib/model/views/patches";
 import { compareVersions } from "./compare";
 import { findSkillFiles, type SkillFile } from "./find";
-import { outcomesOf, type VersionRow } from "./flag";
+import { baselineOf, outcomesOf, type VersionRow } from "./flag";
 import { loadSkill, locateSkill, skillKey } from "./installed";
 import { noSuchSkill } from "./load";
 import { readSkill } from "./read";
@@ -66,7 +66,7 @@ async function toVersionView(ctx: Context, row: VersionRow, current: boolean): P
     first_seen_at: epoch(row.createdAt),
     patch: applied ? row.patchId : null,
     outcomes,
-    ...compareVersions(outcomes, row.previousId === null ? null : await outcomesOf(ctx, row.previousId, seen)),
+    ...compareVersions(outcomes, await baselineOf(ctx, row, seen)),
     kept_by: row.keptBy,
   };
 }

@@ -73,7 +73,9 @@ export const skillVersionView = z.object({
   first_seen_at: z.int().nullable().describe("Null until a run has used it or a patch has touched it"),
   patch: z.int().nullable().describe("The patch that made it, while that is applied"),
   outcomes: skillOutcomes,
-  comparison: z.enum(["worse", "not_worse", "unknown"]).describe("With the version that it took the place of"),
+  comparison: z
+    .enum(["worse", "not_worse", "unknown"])
+    .describe("With the last version before it that has enough judged cards"),
   explanation: z.string(),
   kept_by: z.string().nullable(),
 });
