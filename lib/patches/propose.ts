@@ -48,7 +48,8 @@ export const proposePatch = write({
       throw new Refusal("conflict", `${target} has changed since you read it. Read it again.`, { field: "base" });
     }
     const old = textOf(before, target);
-    const text = (diff === undefined ? plain(content ?? "") : applyDiff(old ?? "", diff, target)).toWellFormed();
+    const proposed = diff === undefined ? plain(content ?? "") : applyDiff(old ?? "", diff, target);
+    const text = tidy(target, proposed.toWellFormed());
     requireSound(target, old, text);
     const after = encodeLike(before, text);
     if (after.length > FILE_BYTES) {
@@ -110,12 +111,19 @@ async function originOf({ actor, db }: Context): Promise<Pick<Patch, "cardId" | 
   return { cardId: run.cardId, conversationId: run.subject === "conversation" ? run.subjectId : null };
 }
 
+/** A worker never sees how a skill or a note ends, but a program may care how its config does. */
+function tidy(target: string, text: string): string {
+  if (splitTarget(target).kind === "config") return text;
+  return text.trim() && `${text.trimEnd()}\n`;
+}
+
 function requireSound(target: string, old: string | null, text: string): void {
   const refuse = (cause: string): never => {
     throw new Refusal("invalid", `The new text of ${target} ${cause}`, { field: "content" });
   };
   const { kind } = splitTarget(target);
-  if (text === old) refuse("is the same as the current one, so there is nothing to propose.");
+  if (old !== null && text === tidy(target, old))
+    refuse("is the same as the current one, so there is nothing to propose.");
   // Emptying a note is how it is forgotten.
   if (text.trim() === "" && (old === null || kind === "skill")) refuse("is empty.");
   if (/[^\P{Cc}\t\n\f]/u.test(text)) refuse("holds control characters, which a reviewer could not see.");

@@ -41,6 +41,7 @@ test("a target stays inside a folder that an admin named", async () => {
 test("text that would do harm is refused with its cause", async () => {
   const { propose } = await createLearning();
   await refused(propose("skill:deploy", SKILL.replaceAll("\n", "\r\n")), "invalid", "same as the current");
+  await refused(propose("skill:deploy", `${SKILL} \n\n`), "invalid", "same as the current");
   await refused(propose("skill:deploy", "---\nname: deploy\nRun.\n"), "invalid", "no closing line");
   await refused(propose("skill:deploy", `${SKILL}\u001b[8mHidden`), "invalid", "control characters");
   await refused(propose("memory:long", "a".repeat(8001)), "too_large", "8,000");

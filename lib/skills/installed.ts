@@ -36,10 +36,11 @@ export function loadSkill(home: Home, file: SkillFile | undefined): SkillText | 
   return file && bytes ? toSkillText(skillKey(home, file), bytes) : null;
 }
 
-/** Saving a skill with other line endings, or in another encoding, makes no new version. */
+/** Saving a skill in another encoding, or with other line endings or unseen spaces, makes no new version. */
 export function toSkillText(skill: string, bytes: Uint8Array): SkillText {
   const text = decodeLeniently(Buffer.from(bytes)).replace(/\r\n?/g, "\n").trim();
-  return { skill, text, hash: sha256(text) };
+  const lines = text.normalize().replaceAll("\u00A0", " ").split("\n");
+  return { skill, text, hash: sha256(lines.map((line) => line.trimEnd()).join("\n")) };
 }
 
 export function attempt<Value>(work: () => Value): Value | null {

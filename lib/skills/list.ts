@@ -30,7 +30,7 @@ export const listSkills = read({
 
 async function toSkillView(ctx: Context, file: SkillFile): Promise<SkillView> {
   const name = skillKey(ctx.app.home, file);
-  const hash = loadSkill(ctx.app.home, file)?.hash;
+  const { hash, text } = loadSkill(ctx.app.home, file) ?? {};
   const rows = await ctx.db.skillVersion.findMany({
     where: { skill: name },
     omit: { text: true },
@@ -53,7 +53,8 @@ async function toSkillView(ctx: Context, file: SkillFile): Promise<SkillView> {
   }
   versions.sort((a, b) => Number(b.current) - Number(a.current));
   const flagged = versions.some((one) => one.current && one.comparison === "worse" && one.kept_by === null);
-  return { name, ...describe(file), flagged, versions };
+  const about = text === "" ? { description: null, problem: "The file is empty." } : describe(file);
+  return { name, ...about, flagged, versions };
 }
 
 async function toVersionView(ctx: Context, row: VersionRow, current: boolean): Promise<SkillVersionView> {

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { expect, test } from "vitest";
 import { Home } from "@/lib/system/home";
 import { tempFolder } from "@/lib/testing/world";
-import { findSkillFiles, readSkill, renderSkills } from ".";
+import { findSkillFiles, readSkill, renderSkills, toSkillText } from ".";
 
 const SKILL = "---\nname: digest\ndescription: Café news\nmetadata:\n  hermes:\n    tags: [a]\n---\nRead it.\n";
 
@@ -35,6 +35,12 @@ test("finds a skill in category folders by its path, folder or name, past a loop
   const { sections, missing } = renderSkills(home, ["research/web/news", "news", "digest", "other", "../news"]);
   expect(sections.filter((section) => section.includes("Read it."))).toHaveLength(3);
   expect(missing).toEqual(["other", "../news"]);
+});
+
+test("a change that nobody can see makes no new version", () => {
+  const hashOf = (text: string) => toSkillText("news", Buffer.from(text)).hash;
+  expect(hashOf(SKILL.normalize("NFD").replaceAll(" ", "\u00A0").replaceAll("\n", " \r\n"))).toBe(hashOf(SKILL));
+  expect(hashOf(SKILL.replace("Read", "Skip"))).not.toBe(hashOf(SKILL));
 });
 
 test("names the line of a fault", () => {
