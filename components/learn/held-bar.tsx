@@ -5,8 +5,8 @@ import { useFleet } from "@/components/data/session";
 import { Key, useKey } from "@/components/review/keys";
 import { Button, showRefusal } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
-import type { ChangeView } from "@/lib/model/doc-watch";
 import { plural } from "@/lib/model/format";
+import type { ChangeView } from "@/lib/model/views/doc-watch";
 
 type Decision = "release" | "dismiss";
 

@@ -5,7 +5,7 @@ import { Key, useKey } from "@/components/review/keys";
 import { Button } from "@/components/ui/button";
 import { Rows, Section } from "@/components/ui/layout";
 import { Pending } from "@/components/ui/pending";
-import type { SiteView } from "@/lib/model/doc-watch";
+import type { SiteView } from "@/lib/model/views/doc-watch";
 import { HeldBar } from "./held-bar";
 import { HeldRow } from "./held-row";
 

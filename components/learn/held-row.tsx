@@ -3,7 +3,8 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { cardPath } from "@/components/shell/paths";
 import { Link } from "@/components/ui/link";
 import { Badge, type Tone } from "@/components/ui/notice";
-import type { ChangeKind, ChangeView } from "@/lib/model/doc-watch";
+import type { ChangeKind } from "@/lib/model/doc-watch";
+import type { ChangeView } from "@/lib/model/views/doc-watch";
 import { PageDiff } from "./page-diff";
 
 const KINDS: Record<ChangeKind, [label: string, tone: Tone]> = {

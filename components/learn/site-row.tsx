@@ -7,8 +7,9 @@ import { buttonClass } from "@/components/ui/button-class";
 import { FormButton } from "@/components/ui/dialog";
 import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/notice";
-import { describeScan, docSitePath, type ScanView, type SiteView, siteName } from "@/lib/model/doc-watch";
+import { describeScan, docSitePath, siteName } from "@/lib/model/doc-watch";
 import { plural } from "@/lib/model/format";
+import type { ScanView, SiteView } from "@/lib/model/views/doc-watch";
 
 export function SiteRow({ site }: { site: SiteView }): ReactNode {
   const perform = usePerform();

@@ -3,17 +3,10 @@ import { type App, inReadTransaction, inWriteTransaction, type TaskContext, type
 import type { Prisma } from "@/lib/db";
 import { appendEvent } from "@/lib/events";
 import { type Actor, SYSTEM } from "@/lib/model/access";
-import {
-  DOC_WATCH_KEY,
-  describeScan,
-  docQueueKey,
-  docQueueTitle,
-  docSitePath,
-  type ScanProgress,
-  siteName,
-} from "@/lib/model/doc-watch";
+import { DOC_WATCH_KEY, describeScan, docQueueKey, docQueueTitle, docSitePath, siteName } from "@/lib/model/doc-watch";
 import { fromJson } from "@/lib/model/json";
 import { addSeconds } from "@/lib/model/time";
+import type { ScanProgress } from "@/lib/model/views/doc-watch";
 import { enqueue } from "@/lib/outbox";
 import { type Scan, toScanView } from "./store";
 

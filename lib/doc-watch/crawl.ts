@@ -1,6 +1,6 @@
-import type { ScanProgress } from "@/lib/model/doc-watch";
 import { Refusal } from "@/lib/model/errors";
 import { clip, plural } from "@/lib/model/format";
+import type { ScanProgress } from "@/lib/model/views/doc-watch";
 import type { Download } from "./download";
 import { type Reading, readPage } from "./page";
 import type { Robots } from "./robots";

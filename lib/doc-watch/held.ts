@@ -2,9 +2,10 @@ import { z } from "zod";
 import { annotateCard, cancelCard, loadOpenCard, release, requireMayRelease } from "@/lib/cards";
 import { boardScope, forbid, read, type WriteContext, write } from "@/lib/core";
 import { requireAssignee } from "@/lib/forms";
-import { type ChangeKind, changeView, DOC_LIMITS, isDocHold } from "@/lib/model/doc-watch";
+import { type ChangeKind, DOC_LIMITS, isDocHold } from "@/lib/model/doc-watch";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { changeView } from "@/lib/model/views/doc-watch";
 import { loadSite, visibleSites } from "./store";
 
 export const listHeld = read({

@@ -1,8 +1,8 @@
 import { loadOpenBoard } from "@/lib/boards";
 import { type App, inReadTransaction } from "@/lib/core";
-import type { ScanProgress } from "@/lib/model/doc-watch";
 import { isRefusal } from "@/lib/model/errors";
 import { formatInterval } from "@/lib/model/format";
+import type { ScanProgress } from "@/lib/model/views/doc-watch";
 import { Latch } from "@/lib/system/latch";
 import { Claim, endScan, Superseded } from "./claim";
 import { Crawl } from "./crawl";

@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import { loadOpenBoard } from "@/lib/boards";
 import { insertCard, newCard } from "@/lib/cards";
 import { inReadTransaction, type WriteContext } from "@/lib/core";
-import { DOC_HOLD, type ScanProgress } from "@/lib/model/doc-watch";
+import { DOC_HOLD } from "@/lib/model/doc-watch";
 import { clip } from "@/lib/model/format";
+import type { ScanProgress } from "@/lib/model/views/doc-watch";
 import { type Change, cardBody, cardTitle, diffOf } from "./card-text";
 import type { Claim } from "./claim";
 

@@ -1,9 +1,9 @@
 import { boardScope, type Context } from "@/lib/core";
 import type { Prisma } from "@/lib/db";
-import type { ScanProgress, ScanView, SiteView } from "@/lib/model/doc-watch";
 import { Refusal } from "@/lib/model/errors";
 import { fromJson } from "@/lib/model/json";
 import { epoch } from "@/lib/model/time";
+import type { ScanProgress, ScanView, SiteView } from "@/lib/model/views/doc-watch";
 
 export type Site = Prisma.DocSiteGetPayload<object>;
 export type Scan = Prisma.DocScanGetPayload<{ include: { site: true } }>;

@@ -1,7 +1,8 @@
 import type { Command } from "@commander-js/extra-typings";
-import { type ChangeView, DOC_LIMITS, describeScan, type ScanView } from "@/lib/model/doc-watch";
+import { DOC_LIMITS, describeScan } from "@/lib/model/doc-watch";
 import { Refusal } from "@/lib/model/errors";
 import { plural } from "@/lib/model/format";
+import type { ChangeView, ScanView } from "@/lib/model/views/doc-watch";
 import { Latch } from "@/lib/system/latch";
 import { atLeast, seconds, usageError } from "../options";
 import { verb, writeVerb } from "../program";
