@@ -71,7 +71,7 @@ function Flag({ name, version: { hash, patch } }: { name: string; version: Skill
     <Notice tone="warn">
       <div className="flex flex-wrap items-center justify-between gap-2">
         <p className="flex-1 basis-56">
-          Cards do worse with this version than with the one before. Workers still get it.
+          Cards do worse with this version than with an earlier one. Workers still get it.
           {patch === null && " There is no patch to revert, so going back means editing its file."}
         </p>
         {decides && (
