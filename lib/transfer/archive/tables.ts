@@ -97,6 +97,7 @@ export const LEFT_OUT: Record<string, string> = {
   Subscription: ADDRESSED,
   Delivery: ADDRESSED,
   SentMessage: ADDRESSED,
+  InboundMessage: "It leads a repeated A2A message to its one card, which a copy is not",
   ImportedCard: HERMES,
   ImportedItem: HERMES,
 };
