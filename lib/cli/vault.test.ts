@@ -5,6 +5,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  rmSync,
   statSync,
   symlinkSync,
   writeFileSync,
@@ -96,6 +97,30 @@ test("notes follow their cards, and only Muster's files are committed and pushed
   git(vault, "pull", "--rebase", "--autostash");
   expect(await json(argv, { cwd: vault, env })).toMatchObject({ commit: null, pushed: true });
   expect(git(join(folder, "remote"), "ls-tree", "-r", "--name-only", "HEAD").split("\n")).toHaveLength(2);
+});
+
+test("a commit waits for another git, and refuses notes that it could not hold", async () => {
+  const { owner, folder } = await createCli();
+  const env = { PATH: process.env.PATH, HOME: folder };
+  execFileSync("git", ["init", "--quiet", "vault"], { cwd: folder, env });
+  const snapshot = await owner.call("vault.snapshot", { board: "default" });
+  const options = { out: join(folder, "vault", "Board.md"), commit: true, env };
+  await expect(syncVault(snapshot, { ...options, notes: join(folder, "notes") })).rejects.toThrow("outside the repo");
+  expect(existsSync(options.out)).toBe(false);
+
+  const lock = join(folder, "vault", ".git", "index.lock");
+  writeFileSync(lock, "");
+  const clock = (meanwhile) => ({
+    now: () => new Date(),
+    after(_milliseconds, callback) {
+      meanwhile();
+      callback();
+      return () => {};
+    },
+  });
+  await expect(syncVault(snapshot, { ...options, clock: clock(() => {}) })).rejects.toThrow("index.lock");
+  const { commit } = await syncVault(snapshot, { ...options, clock: clock(() => rmSync(lock)) });
+  expect(commit).toMatch(/^[0-9a-f]{40}/);
 });
 
 test("--watch syncs after a change", async () => {

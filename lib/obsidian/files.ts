@@ -1,4 +1,13 @@
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Refusal } from "@/lib/model/errors";
 import { readIfPresent, writeAtomically } from "@/lib/system/files";
@@ -16,12 +25,12 @@ export interface Replaced {
 
 /** Follows links, because a rename would replace the link and not its target. */
 export function resolveFile(path: string): string {
+  if (!existsSync(dirname(path)) || !statSync(dirname(path)).isDirectory()) {
+    throw new Refusal("not_found", `There is no folder ${dirname(path)}.`);
+  }
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats?.isFile()) return realpathSync(path);
   if (stats) throw new Refusal("invalid", `${path} is not a file. Name the file to write, such as Board.md.`);
-  if (!statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory()) {
-    throw new Refusal("not_found", `There is no folder ${dirname(path)}.`);
-  }
   return join(realpathSync(dirname(path)), basename(path));
 }
 

@@ -1,9 +1,27 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Refusal } from "@/lib/model/errors";
+import { messageOf, Refusal } from "@/lib/model/errors";
+import type { Clock } from "@/lib/system/clock";
 import type { Environment } from "@/lib/system/environment";
+import { Latch } from "@/lib/system/latch";
 import { Git } from "@/lib/workspaces";
+
+const CONTENDED = /\.lock': File exists|cannot lock ref|failed to update ref|non-fast-forward/;
+const TRIES = 8;
+const PAUSE_MS = 500;
+
+/** Two boards' jobs fall due together, and Obsidian's git plugin works in the same repository. */
+export async function whenFree<T>(clock: Clock, step: () => Promise<T>): Promise<T> {
+  for (let tried = 1; ; tried++) {
+    try {
+      return await step();
+    } catch (error) {
+      if (tried === TRIES || !CONTENDED.test(messageOf(error))) throw error;
+      await new Latch(clock).wait(PAUSE_MS * (0.5 + Math.random()));
+    }
+  }
+}
 
 export async function openRepository(folder: string, env: Environment): Promise<Git> {
   const here = new Git(folder, { env: { ...env, GIT_LITERAL_PATHSPECS: "1" } });

@@ -1,12 +1,15 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import { Refusal } from "@/lib/model/errors";
 import type { VaultSnapshot } from "@/lib/model/views/vault";
+import { type Clock, systemClock } from "@/lib/system/clock";
 import type { Environment } from "@/lib/system/environment";
+import { isWithin } from "@/lib/system/paths";
 import { sha256 } from "@/lib/system/random";
 import { type NotesResult, replaceFile, replaceNotes, resolveFile } from "./files";
 import { renderNotes } from "./notes";
 import { project } from "./project";
-import { commitFiles, openRepository, pushIfAhead } from "./repository";
+import { commitFiles, openRepository, pushIfAhead, whenFree } from "./repository";
 
 export interface SyncOptions {
   /** Absolute, as is a folder for the notes. */
@@ -16,6 +19,7 @@ export interface SyncOptions {
   commit?: boolean;
   push?: boolean;
   env: Environment;
+  clock?: Clock;
 }
 
 export interface SyncResult {
@@ -34,9 +38,13 @@ export interface SyncResult {
 
 export async function syncVault(snapshot: VaultSnapshot, options: SyncOptions): Promise<SyncResult> {
   const board = snapshot.board.slug;
+  const { clock = systemClock } = options;
   const path = resolveFile(options.out);
   const git = options.commit || options.push ? await openRepository(dirname(path), options.env) : null;
   const folder = notesFolder(path, options.notes);
+  if (git && folder && !isWithin(git.cwd, folder)) {
+    throw new Refusal("invalid", `${folder} is outside the repository ${git.cwd}, so its notes cannot be committed.`);
+  }
   const { markdown, lists } = project(snapshot, folder && relative(dirname(path), folder));
 
   // Notes first, so that the board never links to one that is not there yet.
@@ -52,8 +60,8 @@ export async function syncVault(snapshot: VaultSnapshot, options: SyncOptions): 
     lists,
     notes: notes && { folder: notes.folder, written: notes.written, removed: notes.removed },
     kept: [kept ?? [], notes?.kept ?? []].flat(),
-    commit: git && (await commitFiles(git, [path, ...(notes?.paths ?? [])], message)),
-    pushed: git !== null && options.push === true && (await pushIfAhead(git)),
+    commit: git && (await whenFree(clock, () => commitFiles(git, [path, ...(notes?.paths ?? [])], message))),
+    pushed: git !== null && options.push === true && (await whenFree(clock, () => pushIfAhead(git))),
   };
 }
 
@@ -61,5 +69,10 @@ function notesFolder(file: string, notes: SyncOptions["notes"]): string | undefi
   if (!notes) return undefined;
   const folder =
     notes === true ? join(dirname(file), `${basename(file).replace(/(\.kanban|\.md)+$/i, "")} cards`) : notes;
-  return existsSync(folder) ? realpathSync(folder) : folder;
+  return followLinks(folder);
+}
+
+/** The end of the path need not exist yet. */
+function followLinks(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(followLinks(dirname(path)), basename(path));
 }

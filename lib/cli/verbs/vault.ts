@@ -31,7 +31,7 @@ export function vaultVerbs(program: Command, session: Session): void {
       const where = { out: absolute(out), notes: typeof notes === "string" ? absolute(notes) : notes };
       const sync = async (): Promise<SyncResult> => {
         const snapshot = await session.call("vault.snapshot", { board, archived, notes: notes !== undefined });
-        return syncVault(snapshot, { ...where, commit, push, env: io.env });
+        return syncVault(snapshot, { ...where, commit, push, env: io.env, clock: io.clock });
       };
       await (watch ? syncOnChange(session, sync, settle) : session.report(await sync(), formatSync));
     });
