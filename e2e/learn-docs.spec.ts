@@ -40,6 +40,9 @@ test("thirty pages are read, stepped through, and decided together on a phone", 
     await page.getByRole("button", { name: "Scan now" }).click();
     await expect(page.getByText("Checked 30 pages: 1 changed.")).toBeVisible();
     await expect(diff).toContainText("Rewritten");
+
+    await page.getByRole("link", { name: "Schedule" }).click();
+    await expect(page.getByLabel("Documentation URL")).toHaveValue(/\/docs/);
   } finally {
     site.close();
   }

@@ -14,8 +14,9 @@ export function editJobPath(id: string): string {
   return `${jobPath(id)}/edit`;
 }
 
-export function blueprintPath(key?: string): string {
-  return `/cron/blueprints${key ? `?${new URLSearchParams({ use: key })}` : ""}`;
+/** `preset` fills in the form: `board`, and `values.NAME` for a text slot. */
+export function blueprintPath(key?: string, preset: Record<string, string> = {}): string {
+  return `/cron/blueprints${key ? `?${new URLSearchParams({ use: key, ...preset })}` : ""}`;
 }
 
 export function jobIdIn(link: string | null): string | undefined {

@@ -1,3 +1,4 @@
+import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { read } from "@/components/data/api";
 import { usePerform } from "@/components/data/operations";
@@ -9,11 +10,12 @@ import { blueprintPath } from "./address";
 import { BoardField } from "./board-field";
 import { PlanForm, type Proposal } from "./plan-form";
 import { useZone, ZoneField } from "./schedule-fields";
-import { SlotField, slotValue } from "./slot-field";
+import { fieldName, SlotField, slotValue } from "./slot-field";
 
 export function BlueprintForm({ blueprint }: { blueprint: BlueprintView }): ReactNode {
   const { title, description, needs, allowed, slots } = blueprint;
   const perform = usePerform();
+  const preset = useSearchParams();
   const [zone, setZone] = useZone();
 
   async function propose(form: FormValues): Promise<Proposal> {
@@ -40,9 +42,9 @@ export function BlueprintForm({ blueprint }: { blueprint: BlueprintView }): Reac
       )}
       {allowed ? (
         <PlanForm propose={propose} back={blueprintPath()}>
-          <BoardField />
+          <BoardField initial={preset.get("board") ?? undefined} />
           {slots.map((slot) => (
-            <SlotField key={slot.name} slot={slot} />
+            <SlotField key={slot.name} slot={slot} preset={preset.get(fieldName(slot))} />
           ))}
           <ZoneField required value={zone} onChange={({ target }) => setZone(target.value)} />
         </PlanForm>

@@ -8,7 +8,7 @@ import { LaneField } from "./lane-field";
 const DAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /** A slot may be named as one of the form's own fields is, such as board. */
-const fieldName = (slot: Slot): string => `values.${slot.name}`;
+export const fieldName = (slot: Slot): string => `values.${slot.name}`;
 
 export function slotValue(form: FormValues, slot: Slot): string {
   const name = fieldName(slot);
@@ -17,7 +17,7 @@ export function slotValue(form: FormValues, slot: Slot): string {
   return form.all(name).filter(Boolean).join(",");
 }
 
-export function SlotField({ slot }: { slot: Slot }): ReactNode {
+export function SlotField({ slot, preset }: { slot: Slot; preset?: string | null }): ReactNode {
   const field = {
     name: fieldName(slot),
     label: slot.label,
@@ -44,7 +44,7 @@ export function SlotField({ slot }: { slot: Slot }): ReactNode {
         </SelectField>
       );
     default:
-      return <TextField {...field} type={slot.type} defaultValue={initial} />;
+      return <TextField {...field} type={slot.type} defaultValue={preset ?? initial} />;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { blueprintPath } from "@/components/cron/address";
 import { usePerform } from "@/components/data/operations";
 import { useBoards, useCan } from "@/components/data/session";
 import { Age } from "@/components/ui/age";
@@ -16,6 +17,7 @@ export function SiteRow({ site }: { site: SiteView }): ReactNode {
   const [mayScan, mayForget, mayReview] = [useCan("create"), useCan("route"), useCan("review")];
   const { id, board, url, prefix, scan } = site;
   const scanning = scan?.ended_at === null;
+  const preset = { board, "values.url": url, "values.assignee": site.assignee ?? "" };
   const several = useBoards().length > 1;
   return (
     <li className="flex flex-col gap-1 px-3 py-2.5">
@@ -41,7 +43,7 @@ export function SiteRow({ site }: { site: SiteView }): ReactNode {
           {!scanning && mayScan && (
             <>
               <ActionButton action={() => perform("docs.scan", { board, url, prefix })}>Scan now</ActionButton>
-              <Link href="/cron/blueprints?use=learn-docs" className={buttonClass("quiet")}>
+              <Link href={blueprintPath("learn-docs", preset)} className={buttonClass("quiet")}>
                 Schedule
               </Link>
             </>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { blueprintPath } from "@/components/cron/address";
 import { API_ROOT } from "@/components/data/api";
 import { useCan } from "@/components/data/session";
 import { buttonClass } from "@/components/ui/button-class";
@@ -21,7 +22,7 @@ export function VaultButton({ board }: { board: BoardView }): ReactNode {
       />
       <div className="mt-4 flex flex-wrap justify-end gap-2">
         {maySchedule && (
-          <Link href="/cron/blueprints?use=vault-sync" className={buttonClass("quiet")}>
+          <Link href={blueprintPath("vault-sync", { board: board.slug })} className={buttonClass("quiet")}>
             Schedule it on the server
           </Link>
         )}
