@@ -80,7 +80,8 @@ function decisionVerb(learn: Command, session: Session, decision: "release" | "d
   if (releases) command.option("--lane <name>", "who works them (default: each card's assignee)");
   command.action(async (named, { all, site, reason, ...rest }) => {
     const whole = all === true || site !== undefined;
-    if (whole === named.length > 0) throw usageError("Name cards, or give --all or --site, but not both.");
+    if (whole === named.length > 0)
+      throw usageError(`Name cards, or give --all or --site${whole ? ", but not both" : ""}.`);
     const ids = whole ? (await allHeld(session, site)).map(({ id }) => id) : named;
     const assignee = (rest as { lane?: string }).lane;
     for (let start = 0; start < ids.length; start += DOC_LIMITS.decided) {
