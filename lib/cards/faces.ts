@@ -49,6 +49,7 @@ export async function loadFaces(ctx: Context, ...queries: FaceQuery[]): Promise<
     cards.flatMap((card) => card.currentRunId ?? []),
   );
   const ownWork = await loadOwnWork(ctx, cards);
+  const patching = await loadPatching(ctx, cards);
   return cards.map((card) => {
     const hold = toHoldView(card);
     const wait = waits.get(card.id);
@@ -69,6 +70,7 @@ export async function loadFaces(ctx: Context, ...queries: FaceQuery[]): Promise<
       ...(card.hiddenAt && { hidden: true }),
       ...(card.stoppingRunId !== null && { stopping: true }),
       ...(card.reviewer !== null && !ownWork.has(card.id) && { reviewer: card.reviewer }),
+      ...(patching.has(card.id) && { has_patches: true }),
       ...(card.mark !== null && { mark: card.mark }),
       ...(card.breaker !== null && { breaker: fromJson<BreakerView>(card.breaker).name }),
       ...(hold && { hold: { ...hold, reason: clip(hold.reason, REASON_CHARACTERS) } }),
@@ -95,6 +97,17 @@ async function loadOwnWork(ctx: Context, cards: Pick<Card, "id" | "status" | "re
   return new Set(
     handoffs.filter(({ cardId, submittedBy }) => named.get(cardId) === submittedBy).map(({ cardId }) => cardId),
   );
+}
+
+/** Cards in review whose approval would write patches. */
+async function loadPatching(ctx: Context, cards: Pick<Card, "id" | "status">[]): Promise<Set<string | null>> {
+  const ids = cards.filter((card) => card.status === "review").map((card) => card.id);
+  if (ids.length === 0) return new Set();
+  const open = await ctx.db.patch.findMany({
+    where: { cardId: { in: ids }, status: "open" },
+    select: { cardId: true },
+  });
+  return new Set(open.map(({ cardId }) => cardId));
 }
 
 async function loadWaits(ctx: Context, childIds: string[]): Promise<Map<string, CardFace["waiting_on"]>> {

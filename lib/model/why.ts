@@ -107,6 +107,15 @@ function explainReview(card: CardFace, fleet: FleetView): WhyView {
   if (card.waiting_on) return explainWait(card);
   const lane = fleet.lanes.find((candidate) => candidate.name === card.reviewer);
   if (lane && lane.kind !== "manual" && lane.roles.includes("reviewer")) return explainLane(card, lane, fleet);
+  if (card.has_patches) {
+    return stuck(
+      "review",
+      "Waits for review",
+      "a reviewer (a person, not an agent)",
+      "Read its patches, then approve it with its hand-off's hash, send it back or reject it",
+      `approve ${card.id} --hash HASH`,
+    );
+  }
   return stuck(
     "review",
     "Waits for review",

@@ -15,8 +15,9 @@ test("nothing but a person's approval of the hand-off that they read writes a pa
   const worker = await world.claim(id);
   await world.propose("skill:deploy", BETTER, worker);
   await worker.call("cards.requestReview", { id, summary: "Learned", reviewer: "critic" });
-  const { handoffs, patches } = await world.show(id);
+  const { handoffs, patches, why } = await world.show(id);
   const { hash } = handoffs[0];
+  expect(why.command).toBe(`muster approve ${id} --hash HASH`);
   expect(patches[0].diff).toContain("-Run make.\n+Run make check.");
   expect(await world.status(id)).toBe("review");
   expect(await runner.claimedIds()).toEqual([]);

@@ -110,6 +110,7 @@ export const cardFace = z
     hidden: z.literal(true).optional(),
     stopping: z.literal(true).optional(),
     reviewer: z.string().optional(),
+    has_patches: z.literal(true).optional(),
     mark: z.string().optional(),
     breaker: breakerView.shape.name.optional(),
     hold: holdView.optional(),
