@@ -1,7 +1,7 @@
 import { type Served, serveApi } from "@/lib/http";
 import { LOCAL_HOST, runnerActor } from "@/lib/model/access";
 import type { DispatchView } from "@/lib/model/views/runner";
-import { type App, clientFor, clientForToken, runUpkeep, type UpkeepReport } from "@/lib/operations";
+import { type App, clientFor, clientForToken, HostLeases, runUpkeep, type UpkeepReport } from "@/lib/operations";
 import { installCliShim, Runner, type RunnerHost } from "@/lib/runner";
 import type { Environment } from "@/lib/system/environment";
 import { ClockLoop } from "./clock-loop";
@@ -31,7 +31,7 @@ export class Dispatcher {
   private constructor(
     private readonly app: App,
     private readonly options: DispatcherOptions,
-    private readonly parts: { api: Served; runner: Runner; judges: Judges; loop: ClockLoop },
+    private readonly parts: { api: Served; runner: Runner; judges: Judges; leases: HostLeases; loop: ClockLoop },
   ) {}
 
   static async start(app: App, options: DispatcherOptions): Promise<Dispatcher> {
@@ -50,11 +50,18 @@ export class Dispatcher {
       stopping: options.stopping,
     };
     const runner = await Runner.start(host, { standing: !options.once, wake: loop.wake });
-    return new Dispatcher(app, options, { api, runner, judges: new Judges(app, loop.wake, !options.once), loop });
+    return new Dispatcher(app, options, {
+      api,
+      runner,
+      judges: new Judges(app, loop.wake, !options.once),
+      leases: new HostLeases(app, loop.wake),
+      loop,
+    });
   }
 
   async tick(): Promise<TickReport> {
     const { once, max, board } = this.options;
+    if (!once) await this.parts.leases.tick();
     const { nextAt, ...upkeep } = await runUpkeep(this.app);
     const room = max === undefined ? undefined : Math.max(0, max - this.parts.runner.activeRuns);
     const dispatched = await this.parts.runner.tick({
@@ -78,6 +85,7 @@ export class Dispatcher {
       }
       return { busy: runner.activeRuns > 0, nextAt: this.nextAt };
     });
+    this.parts.leases.stop();
     try {
       await this.parts.judges.stop();
       await runner.stop();

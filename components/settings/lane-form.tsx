@@ -74,7 +74,7 @@ function LaneFields({ lane }: { lane?: LaneView }): ReactNode {
         min={1}
         hint="The most cards at once."
         placeholder={kind === "manual" ? "No limit" : "1"}
-        defaultValue={lane?.slots ?? ""}
+        defaultValue={lane?.server_slots ?? ""}
       />
       <SettingFields kind={kind} settings={lane?.settings} />
     </>

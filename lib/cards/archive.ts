@@ -39,8 +39,12 @@ export async function cancelCard(
     event: move === "reject" ? "rejected" : "archived",
     payload: { cancelled, reason },
     ending: { outcome: move === "reject" ? "rejected" : "cancelled", summary: reason },
-    // The key guards against a duplicate of live work only, as in Hermes.
-    set: { idempotencyKey: null },
+    set: {
+      // The key guards against a duplicate of live work only, as in Hermes.
+      idempotencyKey: null,
+      // Someone's own folder is not Muster's to clear away.
+      ...(card.workspaceKind === "dir" && { workspaceHost: null }),
+    },
   });
   await closePatches(ctx, { cardId: card.id }, "dropped");
   if (cancelled) await flagChildren(ctx, card.id);

@@ -3,6 +3,7 @@ import { completionContract, gateCommand, goalContract } from "@/lib/model/check
 import * as field from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
 import { BLOCK_KINDS, CLEARERS, CONSEQUENCES, EFFORTS } from "@/lib/model/statuses";
+import { hostLabels } from "@/lib/model/views/hosts";
 
 const cardIds = z.array(field.cardId).refine((ids) => ids.length <= LIMITS.parents, {
   error: `is over the limit of ${LIMITS.parents.toLocaleString("en")} cards`,
@@ -52,6 +53,7 @@ export const newCard = z.strictObject({
   workspace_kind: z.enum(["scratch", "dir", "worktree"]).default("scratch"),
   branch: field.label.nullish().describe("A worktree's branch; wt/ID if omitted"),
   workspace_path: field.absolutePath.nullish(),
+  host_labels: hostLabels.default([]).describe("Only a host with all of them runs the card. Its name counts as one"),
   keep_processes: z.boolean().default(false).describe("After a success, leave what the worker started running"),
   max_runtime_seconds: field.duration.nullish(),
   max_retries: z.int().min(1).max(100).nullish().describe("Failures in a row that block the card; 1 means no retry"),

@@ -163,6 +163,7 @@ function plainColumns(input: NewCard): CardChanges {
     modelOverride: input.model,
     providerOverride: input.provider,
     reasoningEffort: input.reasoning_effort,
+    hostLabels: input.host_labels.length > 0 ? JSON.stringify(input.host_labels) : null,
     projectId: input.project,
     sessionId: input.session_id,
   };

@@ -1,12 +1,14 @@
 import type { Context } from "@/lib/core";
 import type { Card, Prisma } from "@/lib/db";
 import { latestActivity } from "@/lib/logs";
+import { LOCAL_HOST } from "@/lib/model/access";
 import type { BreakerView } from "@/lib/model/checks";
 import { clip } from "@/lib/model/format";
 import { fromJson } from "@/lib/model/json";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import type { CardFace } from "@/lib/model/views/card";
+import { storedGates } from "./checks";
 import { BRIEF_COLUMNS } from "./store";
 import { isCancelled, toCardBrief, toHoldView } from "./view";
 
@@ -32,6 +34,9 @@ const FACE_COLUMNS = {
   wakeAt: true,
   notBefore: true,
   lastError: true,
+  workspaceHost: true,
+  hostLabels: true,
+  gates: true,
 } as const;
 
 const REASON_CHARACTERS = 500;
@@ -80,8 +85,19 @@ export async function loadFaces(ctx: Context, ...queries: FaceQuery[]): Promise<
       }),
       ...(wait && { waiting_on: wait }),
       ...(run && { run }),
+      ...((card.status === "ready" || card.status === "review") && placementOf(card)),
     };
   });
+}
+
+function placementOf(card: Pick<Card, "workspaceHost" | "hostLabels" | "gates">): Pick<CardFace, "placement"> {
+  const gates = storedGates(card).map(({ name }) => name);
+  const placement = {
+    ...(card.workspaceHost !== null && { host: card.workspaceHost }),
+    ...(card.hostLabels !== null && { labels: fromJson<string[]>(card.hostLabels) }),
+    ...(gates.length > 0 && { gates }),
+  };
+  return Object.keys(placement).length > 0 ? { placement } : {};
 }
 
 /** Cards in review whose named reviewer handed off work on them, and so will never be the one to decide. */
@@ -137,6 +153,7 @@ async function loadRuns(ctx: Context, ids: number[]): Promise<Map<number, CardFa
       boardSlug: true,
       phase: true,
       claimedBy: true,
+      host: true,
       note: true,
       judgeErrors: true,
       lastHeartbeatAt: true,
@@ -154,6 +171,7 @@ async function loadRuns(ctx: Context, ids: number[]): Promise<Map<number, CardFa
         id: run.id,
         phase: run.phase,
         claimed_by: run.claimedBy,
+        ...(run.host !== null && run.host !== LOCAL_HOST && { host: run.host }),
         activity: latestActivity(ctx.app.home, run).line,
         ...(run.phase === "judging" && run.judgeErrors > 0 && { judge_down: true as const }),
         asking: asks.find((ask) => ask.runId === run.id)?.title,

@@ -61,6 +61,8 @@ export function toCardView(card: Card): CardView {
     reviews: card.reviewsId,
     origin: card.originId,
     keep_processes: card.keepProcesses,
+    host_labels: fromJson<string[]>(card.hostLabels) ?? [],
+    workspace_host: card.workspaceHost,
     cancelled: isCancelled(card),
     updated_at: epoch(card.updatedAt),
   };

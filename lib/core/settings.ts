@@ -7,6 +7,7 @@ import type { Context, WriteContext } from "./context";
 interface Settings {
   pause: PauseView;
   host_slots: number;
+  local_host: { labels: string[]; drained: boolean };
   /** The name of the model for each purpose. */
   model_roles: Record<string, string>;
   /** Hosts that may be fetched from although they are not public. */
@@ -25,6 +26,7 @@ interface Settings {
 const DEFAULTS: Settings = {
   pause: null,
   host_slots: 8,
+  local_host: { labels: [], drained: false },
   model_roles: {},
   fetch_allow: [],
   disabled_plugins: [],

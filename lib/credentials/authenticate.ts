@@ -9,6 +9,8 @@ import {
   type Permission,
   permissionsOf,
   type Role,
+  runnerActor,
+  STRANGER,
   seesBoard,
   unlessBound,
 } from "@/lib/model/access";
@@ -25,9 +27,11 @@ export async function authenticate(app: App, secret: string): Promise<Actor> {
     const credential = await db.credential.findUnique({ where: { hash }, include: { person: true } });
     if (!credential || credential.kind === "link" || credential.kind === "setup")
       throw refuse("This token is not known.");
+    if (credential.kind === "join") return joiner(credential, app.clock.now());
     if (credential.revokedAt) throw refuse("This token has been revoked.");
     if (credential.expiresAt && credential.expiresAt <= app.clock.now()) throw refuse("This token has expired.");
     if (credential.person?.disabledAt) throw refuse("This account has been disabled.");
+    if (credential.kind === "runner" && credential.host) return runnerActor(credential.host);
     if (credential.runId !== null) {
       const run = await db.run.findUniqueOrThrow({ where: { id: credential.runId } });
       const actor = await runActor(db, run, credential.person && personActor(credential.person));
@@ -38,6 +42,20 @@ export async function authenticate(app: App, secret: string): Promise<Actor> {
     if (!credential.person) throw refuse("This token is not known.");
     return personActor(credential.person, credential);
   });
+}
+
+function joiner({ id, revokedAt, expiresAt }: Credential, now: Date): Actor {
+  if (revokedAt || (expiresAt && expiresAt <= now)) {
+    throw refuse(`This join code has ${revokedAt ? "been used" : "expired"}. An admin makes a new one in Settings.`);
+  }
+  return {
+    ...STRANGER,
+    kind: "runner",
+    name: "a joining host",
+    key: `join:${id}`,
+    permissions: ["join"],
+    credentialId: id,
+  };
 }
 
 export function personActor(person: Person, credential?: Credential): Actor {
@@ -60,7 +78,7 @@ export function personActor(person: Person, credential?: Credential): Actor {
 }
 
 /** A run that a person claimed loses what they lose: its board, or the right to review. */
-async function runActor(db: Queries, run: Run, claimer: Actor | null): Promise<Actor> {
+export async function runActor(db: Queries, run: Run, claimer: Actor | null): Promise<Actor> {
   if (run.endedAt) throw superseded(run);
   if (run.grant !== null) return errandActor(db, run, fromJson<Grant>(run.grant));
   if (claimer && !seesBoard(claimer, run.boardSlug)) throw refuse(`${claimer.name} is no longer on this run's board.`);

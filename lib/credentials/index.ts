@@ -1,2 +1,2 @@
-export { actorBehind, authenticate, personActor, requireLiveRun } from "./authenticate";
+export { actorBehind, authenticate, personActor, requireLiveRun, runActor } from "./authenticate";
 export { issueCredential } from "./issue";

@@ -10,11 +10,15 @@ export type CredentialKind =
   | "link"
   /** Makes the first admin, once. */
   | "setup"
+  /** Joins one host, once. Its label is JSON: the lanes that the host may serve. */
+  | "join"
+  | "runner"
   | "run"
   /** A run's token that cannot end it or keep it alive, for an agent's environment. */
   | "run_fenced";
 
-interface NewCredential extends Partial<Pick<Credential, "label" | "personId" | "runId" | "boardSlug" | "tenant">> {
+interface NewCredential
+  extends Partial<Pick<Credential, "label" | "personId" | "runId" | "boardSlug" | "tenant" | "host">> {
   kind: CredentialKind;
   lifeSeconds?: number;
 }

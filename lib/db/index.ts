@@ -18,6 +18,7 @@ export type {
   Form,
   Gate,
   Handoff,
+  Host,
   Intent,
   Job,
   Lane,

@@ -1,8 +1,12 @@
+import { loadFaces } from "@/lib/cards";
 import { formatAge } from "@/lib/model/format";
+import { hasLaneRoom } from "@/lib/model/placement";
 import type { Severity } from "@/lib/model/severities";
 import { addSeconds, epoch } from "@/lib/model/time";
+import type { CardFace } from "@/lib/model/views/card";
 import type { FixView } from "@/lib/model/views/diagnostics";
 import type { FleetView, LaneView } from "@/lib/model/views/fleet";
+import { hostsFor } from "@/lib/model/why-host";
 import * as fixes from "./fixes";
 import { type Finding, OPEN, type Survey } from "./survey";
 
@@ -22,9 +26,11 @@ export async function strandedInReady(survey: Survey): Promise<Finding[]> {
       statusSince: { lte: before },
       OR: [{ notBefore: null }, { notBefore: { lte: before } }],
     });
+    const loaded = await loadFaces(ctx, { where: { id: { in: cards.map(({ id }) => id) } } });
+    const faces = new Map(loaded.map((face) => [face.id, face]));
     for (const card of cards) {
       const lane = fleet.lanes.find(({ name }) => name === card.assignee);
-      const cause = lane && causeOf(fleet, board, lane);
+      const cause = lane && causeOf(fleet, board, lane, faces.get(card.id));
       if (!cause) continue;
       const age = epoch(ctx.now) - epoch(card.statusSince);
       findings.push({
@@ -44,16 +50,25 @@ export async function strandedInReady(survey: Survey): Promise<Finding[]> {
 type Board = FleetView["boards"][number];
 
 /** Null for a queue behind slots that are in use: that is a backlog, and it is moving. */
-function causeOf(fleet: FleetView, board: Board, lane: LaneView): { detail: string; fix?: FixView } | null {
+function causeOf(
+  fleet: FleetView,
+  board: Board,
+  lane: LaneView,
+  card: Pick<CardFace, "id" | "placement"> = { id: "" },
+): { detail: string; fix?: FixView } | null {
   if (fleet.pause) return { detail: "Everything is paused.", fix: fixes.resume("all") };
   if (board.pause) return { detail: "Its board is paused.", fix: fixes.resume("board", board.slug) };
   if (lane.pause) return { detail: `The lane ${lane.name} is paused.`, fix: fixes.resume("lane", lane.name) };
-  const manual = lane.kind === "manual";
-  if (!manual && !fleet.dispatcher.alive)
-    return { detail: "The dispatcher is not running.", fix: fixes.startDispatcher() };
-  if (lane.slots !== null && lane.running >= lane.slots) return null;
-  if (manual) return { detail: `Muster starts nothing in the lane ${lane.name}, and nobody has claimed the card.` };
-  if ((board.slots !== null && board.running >= board.slots) || fleet.slots.used >= fleet.slots.total) return null;
+  if (lane.kind === "manual") {
+    if (lane.slots !== null && lane.running >= lane.slots) return null;
+    return { detail: `Muster starts nothing in the lane ${lane.name}, and nobody has claimed the card.` };
+  }
+  const hosts = hostsFor(card, lane.name, fleet);
+  if (!Array.isArray(hosts)) {
+    return { detail: `${hosts.reason}.`, fix: hosts.code === "dispatcher_down" ? fixes.startDispatcher() : undefined };
+  }
+  const hasRoom = hosts.some((host) => host.running < host.slots && hasLaneRoom(host, lane.name));
+  if (!hasRoom || (board.slots !== null && board.running >= board.slots)) return null;
   return { detail: `The lane ${lane.name} has a free slot, and has not taken it.` };
 }
 

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { policyOf } from "@/lib/boards";
 import { noteOnCard } from "@/lib/cards";
 import { mayStartTurn } from "@/lib/checks";
-import { readSetting, write } from "@/lib/core";
-import { loadInUse, RUNNER_LEASE_SECONDS } from "@/lib/fleet";
+import { write } from "@/lib/core";
+import { RUNNER_LEASE_SECONDS } from "@/lib/fleet";
 import { loadLane } from "@/lib/lanes";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
@@ -12,6 +12,7 @@ import { assignmentView } from "@/lib/model/views/runner";
 import { toAssignment } from "./assignment";
 import { errandAssignment, errandSubjectOf } from "./errands";
 import { loadOwnErrand, loadOwnOpenRun, loadRunner, ownRunRef } from "./ownership";
+import { roomOn } from "./room";
 
 export const adoptRun = write({
   summary: "Take over a run from a runner on the same host that has died or hung, or one that only needs checking",
@@ -56,13 +57,11 @@ export const resumeRun = write({
     const { run } = open;
     const board = await ctx.db.board.findUniqueOrThrow({ where: { slug: run.boardSlug } });
     if (run.phase !== "waiting" || !(await mayStartTurn(ctx, { run, board }))) return { resumed: false };
-    const load = await loadInUse(ctx);
-    const limits = [
-      [load.byLane.get(run.lane ?? ""), (await loadLane(ctx, run.lane ?? "")).slots],
-      [load.byBoard.get(board.slug), policyOf(board).slots],
-      [load.byHost.get(run.host ?? ""), await readSetting(ctx, "host_slots")],
-    ];
-    if (limits.some(([used, slots]) => slots && (used ?? 0) >= slots)) return { resumed: false };
+    const lane = await loadLane(ctx, run.lane ?? "");
+    const { load, free, laneFree } = await roomOn(ctx, run.host ?? "", [lane]);
+    const boardFree = (policyOf(board).slots ?? Number.POSITIVE_INFINITY) - (load.byBoard.get(board.slug) ?? 0);
+    // If the host has dropped the lane, the turn fails and says so, which is better than waiting for ever.
+    if (Math.min(free, laneFree.get(lane.name) ?? 1, boardFree) <= 0) return { resumed: false };
     if ("subject" in open && !(await open.subject.resume?.(ctx, run))) return { resumed: false };
     await ctx.db.run.updateMany({
       where: { id: run.id },

@@ -1,4 +1,4 @@
-import { envOf, policyOf } from "@/lib/boards";
+import { policyOf } from "@/lib/boards";
 import type { WriteContext } from "@/lib/core";
 import type { Board, Card, Lane, Run } from "@/lib/db";
 import { configOf } from "@/lib/lanes";
@@ -6,6 +6,7 @@ import { fromJson } from "@/lib/model/json";
 import type { LaneKind } from "@/lib/model/lanes";
 import type { AssignmentView } from "@/lib/model/views/runner";
 import { worktreeOf } from "@/lib/runs";
+import { settingsFor } from "./settings";
 
 export async function toAssignment(
   ctx: WriteContext,
@@ -14,7 +15,7 @@ export async function toAssignment(
   lane: Pick<Lane, "name" | "kind" | "config">,
   board: Board,
 ): Promise<AssignmentView> {
-  const config = configOf(lane);
+  const { config, env } = await settingsFor(ctx, run, configOf(lane), board);
   const kept = card.keepProcesses
     ? await ctx.db.run.findMany({ where: { cardId: card.id, id: { lt: run.id } }, select: { marker: true } })
     : [];
@@ -23,7 +24,7 @@ export async function toAssignment(
     subject: "card",
     marker: run.marker ?? "",
     board: board.slug,
-    env: envOf(board),
+    env,
     lane: { name: lane.name, kind: lane.kind as LaneKind, config },
     tool_failure_limit: policyOf(board).tool_failure_limit,
     max_runtime_seconds: run.maxRuntimeSeconds ?? policyOf(board).max_runtime_seconds,

@@ -3,6 +3,7 @@ import { closeAsks } from "@/lib/asks";
 import { noteOnCard } from "@/lib/cards";
 import { clearAlert } from "@/lib/checks";
 import { type WriteContext, write } from "@/lib/core";
+import type { Run } from "@/lib/db";
 import { endErrandRun } from "@/lib/errands";
 import { pauseLaneAndAlert, pauseLaneUntil } from "@/lib/fleet";
 import { configOf, loadLane } from "@/lib/lanes";
@@ -64,19 +65,22 @@ export const releaseRun = write({
   input: ownRunRef,
   output: z.object({}),
   async run(ctx, ref) {
-    const run = await loadOwnRun(ctx, ref);
-    const { id, cardId, boardSlug, endedAt, releasedAt, outcome, error } = run;
-    if (!endedAt) throw new Refusal("conflict", `Run ${id} has not ended.`);
-    if (releasedAt) return {};
-    await ctx.db.run.updateMany({ where: { id }, data: { releasedAt: ctx.now, leaseExpiresAt: null } });
-    await closeAsks(ctx, id);
-    ctx.announce();
-    // A pause interrupts a run as well as its runner does, so its subject hears of either here.
-    if (outcome === "interrupted") await errandSubjectOf(run)?.failed(ctx, run, { outcome, error: error ?? "" });
-    if (cardId === null) return {};
-    await clearAlert(ctx, { id });
-    await ctx.db.card.updateMany({ where: { id: cardId, stoppingRunId: id }, data: { stoppingRunId: null } });
-    await noteOnCard(ctx, { id: cardId, boardSlug }, { event: "released", runId: id });
+    await release(ctx, await loadOwnRun(ctx, ref));
     return {};
   },
 });
+
+export async function release(ctx: WriteContext, run: Run): Promise<void> {
+  const { id, cardId, boardSlug, endedAt, releasedAt, outcome, error } = run;
+  if (!endedAt) throw new Refusal("conflict", `Run ${id} has not ended.`);
+  if (releasedAt) return;
+  await ctx.db.run.updateMany({ where: { id }, data: { releasedAt: ctx.now, leaseExpiresAt: null } });
+  await closeAsks(ctx, id);
+  ctx.announce();
+  // A pause interrupts a run as well as its runner does, so its subject hears of either here.
+  if (outcome === "interrupted") await errandSubjectOf(run)?.failed(ctx, run, { outcome, error: error ?? "" });
+  if (cardId === null) return;
+  await clearAlert(ctx, { id });
+  await ctx.db.card.updateMany({ where: { id: cardId, stoppingRunId: id }, data: { stoppingRunId: null } });
+  await noteOnCard(ctx, { id: cardId, boardSlug }, { event: "released", runId: id });
+}

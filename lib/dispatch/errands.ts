@@ -1,15 +1,18 @@
-import { envOf, policyOf } from "@/lib/boards";
+import { policyOf } from "@/lib/boards";
 import { admitRun } from "@/lib/breakers";
 import { conversationErrands } from "@/lib/conversations";
 import { type Context, readSetting, type WriteContext } from "@/lib/core";
 import type { Board, Lane, Run, Runner } from "@/lib/db";
 import type { Errand, ErrandSubject } from "@/lib/errands";
-import { loadInUse, RUNNER_LEASE_SECONDS } from "@/lib/fleet";
+import { RUNNER_LEASE_SECONDS } from "@/lib/fleet";
+import { isRemote } from "@/lib/hosts";
 import { jobErrands } from "@/lib/jobs";
 import { configOf, isPaused, spawnsWorkers } from "@/lib/lanes";
 import { DEFAULT_LANE_CONFIG, type LaneKind } from "@/lib/model/lanes";
 import type { AssignmentView, RunSubject } from "@/lib/model/views/runner";
 import { randomHex } from "@/lib/system/random";
+import { roomOn } from "./room";
+import { settingsFor } from "./settings";
 
 /** Scripts take no slot, or a full host would silence its own probes. This bounds them instead. */
 const MAX_SCRIPTS = 8;
@@ -38,10 +41,11 @@ export async function planErrands(ctx: Context, host: string): Promise<ErrandSta
     for (const errand of await subject.waiting(ctx)) waiting.push({ subject, errand });
   }
   if (waiting.length === 0 || (await readSetting(ctx, "pause"))) return [];
-  const load = await loadInUse(ctx);
-  let slots = (await readSetting(ctx, "host_slots")) - (load.byHost.get(host) ?? 0);
-  let scripts = MAX_SCRIPTS - load.scripts;
   const lanes = await ctx.db.lane.findMany();
+  const room = await roomOn(ctx, host, lanes);
+  let slots = room.host.state === "up" ? room.free : 0;
+  // A script is a file or a shell line of the server's, and runs there even while it is drained.
+  let scripts = isRemote(host) ? 0 : MAX_SCRIPTS - room.load.scripts;
   const boards = await ctx.db.board.findMany({ where: { archivedAt: null } });
   return waiting.flatMap(({ subject, errand }): ErrandStart[] => {
     const board = boards.find(({ slug }) => slug === errand.board);
@@ -49,9 +53,9 @@ export async function planErrands(ctx: Context, host: string): Promise<ErrandSta
     if (errand.lane === null) return scripts-- > 0 ? [{ subject, errand, board, lane: null }] : [];
     const lane = lanes.find(({ name }) => name === errand.lane);
     if (!lane || !spawnsWorkers(lane) || isPaused(lane, ctx.now) || board.pausedAt) return [];
-    const used = load.byLane.get(lane.name) ?? 0;
-    if (used >= (lane.slots ?? 1) || slots-- <= 0) return [];
-    load.byLane.set(lane.name, used + 1);
+    const free = room.laneFree.get(lane.name) ?? 0;
+    if (free <= 0 || slots-- <= 0) return [];
+    room.laneFree.set(lane.name, free - 1);
     return [{ subject, errand, board, lane }];
   });
 }
@@ -70,13 +74,14 @@ export async function errandAssignment(ctx: Context, subject: ErrandSubject, run
   const brief = await subject.brief(ctx, run);
   const board = await ctx.db.board.findUniqueOrThrow({ where: { slug: run.boardSlug } });
   const lane = run.lane === null ? null : await ctx.db.lane.findUnique({ where: { name: run.lane } });
-  const config = lane ? configOf(lane) : { ...DEFAULT_LANE_CONFIG, command: brief.command };
+  const own = lane ? configOf(lane) : { ...DEFAULT_LANE_CONFIG, command: brief.command };
+  const { config, env } = await settingsFor(ctx, run, own, board);
   return {
     run_id: run.id,
     subject: run.subject as RunSubject,
     marker: run.marker ?? "",
     board: board.slug,
-    env: envOf(board),
+    env,
     lane: { name: lane?.name ?? "", kind: (lane?.kind ?? "command") as LaneKind, config },
     tool_failure_limit: policyOf(board).tool_failure_limit,
     max_runtime_seconds: run.maxRuntimeSeconds ?? policyOf(board).max_runtime_seconds,

@@ -1,9 +1,13 @@
 export { adoptRun, resumeRun } from "./adopt";
 export { claimForRunner, previewDispatch } from "./claim";
+export { deliverReport } from "./deliver";
 export { failRunnerRun, releaseRun } from "./endings";
+export { HostLeases } from "./lapse";
+export { keepLateResult, storeLateFile } from "./late-results";
 export { pollRunner, registerRunner, renewRunner, stopRunner } from "./presence";
 export { appendRunLog, askForRun, holdForRun, reportSpawn, reportUsage } from "./reports";
 export { beginChecks, settleHandoff, storeArtifact } from "./settle";
 export { beginTurn } from "./turns";
 export { runUpkeep, type UpkeepReport } from "./upkeep";
+export { waitForChange } from "./wait";
 export { forgetWorkspace, spentWorkspaces } from "./workspaces";

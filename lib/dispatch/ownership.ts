@@ -44,3 +44,12 @@ export async function loadOwnErrand(
   if (subject && run.endedAt) throw new Refusal("conflict", `Run ${run.id} has ended (${run.outcome}).`);
   return subject && { run, subject };
 }
+
+/** A card's run on this host, whichever runner had it, and whether or not it has ended. */
+export async function loadHostRun(ctx: Context, id: number): Promise<{ run: Run; card: CardRow }> {
+  const run = await ctx.db.run.findUnique({ where: { id } });
+  if (!run || run.host !== ctx.actor.host || run.cardId === null || run.outside) {
+    throw new Refusal("not_found", `This host has had no run ${id} of a card.`);
+  }
+  return { run, card: await loadCard(ctx, { id: run.cardId }) };
+}

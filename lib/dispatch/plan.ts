@@ -1,10 +1,13 @@
 import { policyOf } from "@/lib/boards";
 import { findTrip } from "@/lib/breakers";
-import type { Trip } from "@/lib/cards";
+import { storedGates, type Trip } from "@/lib/cards";
 import { boardScope, type Context, readSetting } from "@/lib/core";
 import type { Board, Lane, Prisma } from "@/lib/db";
-import { loadInUse } from "@/lib/fleet";
 import { configOf, isPaused, laneKey, spawnsWorkers } from "@/lib/lanes";
+import { fromJson } from "@/lib/model/json";
+import { hasLabels, runsGate } from "@/lib/model/placement";
+import type { HostView } from "@/lib/model/views/hosts";
+import { roomOn } from "./room";
 
 export interface Start {
   cardId: string;
@@ -17,6 +20,18 @@ export interface Start {
 interface Candidate extends Start {
   priority: number;
   seq: number;
+}
+
+interface Fitting {
+  host: HostView;
+  where: Prisma.CardWhereInput[];
+}
+
+interface Queue {
+  board: Board;
+  lane: Lane;
+  status: string;
+  fitting: Fitting;
 }
 
 interface BoardQueue {
@@ -33,7 +48,7 @@ interface BoardQueue {
  */
 export async function planStarts(
   ctx: Context,
-  host: string,
+  hostName: string,
   options: { max?: number; board?: string },
 ): Promise<Start[]> {
   const allLanes = await ctx.db.lane.findMany();
@@ -49,10 +64,10 @@ export async function planStarts(
   });
   if (waiting.length === 0 || (await readSetting(ctx, "pause"))) return [];
 
-  const load = await loadInUse(ctx);
-  const hostFree = (await readSetting(ctx, "host_slots")) - (load.byHost.get(host) ?? 0);
+  const { host, load, laneFree, free: hostFree } = await roomOn(ctx, hostName, lanes);
   const free = Math.min(hostFree, options.max ?? hostFree);
-  const laneFree = new Map(lanes.map((lane) => [lane.name, (lane.slots ?? 1) - (load.byLane.get(lane.name) ?? 0)]));
+  if (host.state !== "up" || free <= 0 || !waiting.some(({ assignee }) => (laneFree.get(assignee) ?? 0) > 0)) return [];
+  const fitting = await cardsFitting(ctx, host);
   const boards = await ctx.db.board.findMany({
     where: { slug: { in: [...new Set(waiting.map((tally) => tally.boardSlug))] }, archivedAt: null, pausedAt: null },
   });
@@ -65,7 +80,7 @@ export async function planStarts(
     for (const { status, assignee } of waiting.filter((tally) => tally.boardSlug === board.slug)) {
       const lane = lanes.find((candidate) => candidate.name === assignee);
       const take = Math.min(free, limit - running, laneFree.get(assignee) ?? 0);
-      if (lane && take > 0) candidates.push(...(await queueHead(ctx, board, lane, status, take)));
+      if (lane && take > 0) candidates.push(...(await queueHead(ctx, { board, lane, status, fitting }, take)));
     }
     if (candidates.length === 0) continue;
     candidates.sort((a, b) => b.priority - a.priority || a.seq - b.seq);
@@ -95,18 +110,33 @@ function deal(queues: BoardQueue[], laneFree: Map<string, number>, slots: number
   return picks;
 }
 
-async function queueHead(ctx: Context, board: Board, lane: Lane, status: string, take: number): Promise<Candidate[]> {
+/** Cards with no workspace elsewhere, and no label that the host lacks. */
+async function cardsFitting(ctx: Context, host: HostView): Promise<Fitting> {
+  const asked = await ctx.db.card.groupBy({
+    by: ["hostLabels"],
+    // A range, which the index answers without reading the many cards that ask for none.
+    where: { hostLabels: { gt: "" } },
+  });
+  const met = asked.flatMap(({ hostLabels: text }) => (text && hasLabels(host, fromJson<string[]>(text)) ? text : []));
+  const anywhere = { OR: [{ workspaceHost: null }, { workspaceHost: host.name }] };
+  const labelled = asked.length > 0 ? [{ OR: [{ hostLabels: null }, { hostLabels: { in: met } }] }] : [];
+  return { host, where: [anywhere, ...labelled] };
+}
+
+async function queueHead(ctx: Context, { board, lane, status, fitting }: Queue, take: number): Promise<Candidate[]> {
   if (status === "review" && !configOf(lane).roles.includes("reviewer")) return [];
+  const where: Prisma.CardWhereInput = {
+    status,
+    assignee: lane.name,
+    unroutable: false,
+    boardSlug: board.slug,
+    stoppingRunId: null,
+    NOT: { notBefore: { not: null, gt: ctx.now } },
+    AND: fitting.where,
+    ...(status === "review" && reviewableBy(lane)),
+  };
   const cards = await ctx.db.card.findMany({
-    where: {
-      status,
-      assignee: lane.name,
-      unroutable: false,
-      boardSlug: board.slug,
-      stoppingRunId: null,
-      NOT: { notBefore: { not: null, gt: ctx.now } },
-      ...(status === "review" && reviewableBy(lane)),
-    },
+    where: { ...where, ...(await withGatesOf(ctx, fitting.host, where)) },
     omit: { body: true, result: true },
     orderBy: [{ priority: "desc" }, { seq: "asc" }],
     take,
@@ -117,6 +147,13 @@ async function queueHead(ctx: Context, board: Board, lane: Lane, status: string,
     candidates.push({ cardId, priority, seq, lane, board, trip: await findTrip(ctx, card, board) });
   }
   return candidates;
+}
+
+async function withGatesOf(ctx: Context, host: HostView, where: Prisma.CardWhereInput): Promise<Prisma.CardWhereInput> {
+  if (host.gates === "any") return {};
+  const lists = await ctx.db.card.groupBy({ by: ["gates"], where });
+  const allowed = lists.filter((card) => storedGates(card).every(({ name }) => runsGate(host.gates, name)));
+  return { OR: [{ gates: null }, { gates: { in: allowed.flatMap(({ gates }) => gates ?? []) } }] };
 }
 
 function reviewableBy(lane: Lane): Prisma.CardWhereInput {

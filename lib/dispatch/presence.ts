@@ -2,7 +2,10 @@ import { z } from "zod";
 import { read, write } from "@/lib/core";
 import { appendEvent } from "@/lib/events";
 import { RUNNER_LEASE_SECONDS } from "@/lib/fleet";
+import { isRemote, markHostLost, noteContact, requireSameVersion } from "@/lib/hosts";
 import { LOCAL_HOST } from "@/lib/model/access";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
 import { addSeconds } from "@/lib/model/time";
 import { runStateView } from "@/lib/model/views/runner";
 import { randomHex } from "@/lib/system/random";
@@ -30,6 +33,9 @@ export const registerRunner = write({
         id: { notIn: busy.flatMap((run) => run.runnerId ?? []) },
       },
     });
+    // Only on the server can one runner tell whether another lives, so any other host has one at a time.
+    if (isRemote(host))
+      await ctx.db.runner.updateMany({ where: { host, stoppedAt: null }, data: { stoppedAt: ctx.now } });
     const id = `r_${randomHex(6)}`;
     await ctx.db.runner.create({ data: { ...input, id, host, startedAt: ctx.now, lastSeenAt: ctx.now } });
     if (input.standing) await appendEvent(ctx, { kind: "fleet_runner_started", payload: { host, runner: id } });
@@ -41,9 +47,19 @@ export const renewRunner = write({
   summary: "Say that a runner is alive, and renew all its leases",
   route: "POST /runners/{runner_id}/renew",
   access: ["supervise"],
-  input: runnerRef,
+  input: runnerRef.extend({ version: field.label.optional() }),
   output: z.object({}),
-  async run(ctx, { runner_id: id }) {
+  async run(ctx, { runner_id: id, version }) {
+    if (version) requireSameVersion(version);
+    if (isRemote(ctx.actor.host)) {
+      if ((await loadRunner(ctx, id)).stoppedAt) {
+        throw new Refusal(
+          "conflict",
+          `Another runner has started as the host "${ctx.actor.host}", and replaced this one.`,
+        );
+      }
+      await noteContact(ctx, ctx.actor.host);
+    }
     await ctx.db.runner.updateMany({ where: { id, host: ctx.actor.host }, data: { lastSeenAt: ctx.now } });
     await ctx.db.run.updateMany({
       where: { releasedAt: null, endedAt: null, runnerId: id, host: ctx.actor.host },
@@ -60,7 +76,8 @@ export const stopRunner = write({
   input: runnerRef,
   output: z.object({}),
   async run(ctx, { runner_id }) {
-    const { id, host, standing } = await loadRunner(ctx, runner_id);
+    const { id, host, standing, stoppedAt } = await loadRunner(ctx, runner_id);
+    if (isRemote(host) && !stoppedAt) await markHostLost(ctx, host);
     await ctx.db.runner.update({ where: { id }, data: { stoppedAt: ctx.now } });
     if (standing) await appendEvent(ctx, { kind: "fleet_runner_stopped", payload: { host, runner: id } });
     return {};
@@ -128,7 +145,7 @@ export const pollRunner = read({
           answers: answered
             .filter((ask) => ask.runId === run.id)
             .map(({ id, allowed }) => ({ id, allowed: allowed === true })),
-          last_heartbeat_ms: run.lastHeartbeatAt?.getTime() ?? null,
+          heartbeat_age_ms: run.lastHeartbeatAt && ctx.now.getTime() - run.lastHeartbeatAt.getTime(),
         })),
       unowned: runs.filter((run) => run.runnerId === null).map((run) => run.id),
       others: others.map((other) => ({

@@ -26,14 +26,31 @@ export const reportSpawn = write({
   },
 });
 
+const REMEMBERED_LOGS = 10_000;
+/** In memory: at worst, a restart of the server repeats one piece of a log. */
+const lastPieces = new Map<string, number>();
+
+function isNewPiece(log: string, sequence: number): boolean {
+  if (sequence <= (lastPieces.get(log) ?? -1)) return false;
+  lastPieces.delete(log);
+  lastPieces.set(log, sequence);
+  const [oldest] = lastPieces.keys();
+  if (lastPieces.size > REMEMBERED_LOGS && oldest) lastPieces.delete(oldest);
+  return true;
+}
+
 export const appendRunLog = task({
   summary: "Add output to a run's log",
   route: "POST /runners/{runner_id}/runs/{run_id}/log",
   access: ["supervise"],
-  input: ownRunRef.extend({ text: z.string() }),
+  input: ownRunRef.extend({
+    text: z.string(),
+    sequence: z.int().optional().describe("Grows with each piece, so that one that is sent again is added once"),
+  }),
   output: z.object({}),
-  async run(outer, { text, ...ref }) {
+  async run(outer, { text, sequence, ...ref }) {
     const run = await inReadTransaction(outer, (ctx) => loadOwnRun(ctx, ref));
+    if (sequence !== undefined && !isNewPiece(`${ref.runner_id}/${run.id}`, sequence)) return {};
     new RunLog(outer.app.home, run).append(text);
     return {};
   },

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { annotateCard, type CardRow } from "@/lib/cards";
+import { annotateCard, type CardRow, toCardView } from "@/lib/cards";
 import { type WriteContext, write } from "@/lib/core";
 import { issueCredential } from "@/lib/credentials";
 import type { Lane, Run } from "@/lib/db";
+import { isRemote } from "@/lib/hosts";
 import { configOf, loadLane } from "@/lib/lanes";
 import * as field from "@/lib/model/fields";
 import { guidanceFor, NUDGE } from "@/lib/model/guidance";
@@ -56,6 +57,7 @@ export const beginTurn = write({
       resume_session: sessionId,
       resume_cost_usd: sessionId === null ? 0 : await costOfSession(ctx, card.id, sessionId),
       missing_skills: learned.missing,
+      card: isRemote(run.host) ? toCardView(card) : undefined,
       files: files.map(({ attachment_id, path }) => ({ attachment_id, path })),
     };
   },
@@ -68,11 +70,11 @@ export async function recordWorkspace(
   path: string,
   base: string | null,
 ): Promise<CardRow> {
-  const workspaceHost = card.workspaceKind === "dir" ? null : run.host;
+  const workspaceHost = run.host;
   if (card.workspacePath === path && card.workspaceHost === workspaceHost && card.baseCommit === base) return card;
   return annotateCard(ctx, card, {
     event: "workspace_made",
-    payload: { path, base: base ?? undefined },
+    payload: { path, base: base ?? undefined, host: isRemote(run.host) ? run.host : undefined },
     runId: run.id,
     set: { workspacePath: path, workspaceHost, baseCommit: base },
   });

@@ -1,11 +1,14 @@
 import { z } from "zod";
 import { annotateCard, type CardRow } from "@/lib/cards";
 import { read, write } from "@/lib/core";
+import type { Card, Prisma } from "@/lib/db";
 import { LOCAL_HOST } from "@/lib/model/access";
 import * as field from "@/lib/model/fields";
 
 const UNMERGED = "It may hold work that is uncommitted, or that no other branch has";
 const NOT_OURS = "It is no longer the folder that Muster made";
+
+type Place = Pick<Card, "id" | "boardSlug" | "repoPath" | "branchName">;
 
 export const spentWorkspaces = read({
   summary: "List archived cards whose workspaces are still on this host",
@@ -20,11 +23,16 @@ export const spentWorkspaces = read({
     }),
   ),
   async run(ctx) {
-    const cards = await ctx.db.card.findMany({
-      where: { workspaceHost: ctx.actor.host ?? LOCAL_HOST, status: "archived", stoppingRunId: null },
-      select: { id: true, boardSlug: true, repoPath: true, branchName: true },
-      take: 100,
-    });
+    const host = ctx.actor.host ?? LOCAL_HOST;
+    const spent = (where: Prisma.CardWhereInput): Promise<Place[]> =>
+      ctx.db.card.findMany({
+        where: { ...where, status: "archived", stoppingRunId: null },
+        select: { id: true, boardSlug: true, repoPath: true, branchName: true },
+        take: 100,
+      });
+    const left = (await ctx.db.leftWorkspace.findMany({ where: { host } })).map(({ cardId }) => cardId);
+    const own = await spent({ workspaceHost: host });
+    const cards = own.length > 0 || left.length === 0 ? own : await spent({ id: { in: left } });
     return cards.map(({ boardSlug: board, id: card, repoPath: repo, branchName: branch }) => ({
       board,
       card,
@@ -43,6 +51,7 @@ export const forgetWorkspace = write({
   }),
   output: z.object({}),
   async run(ctx, { card: id, removed }) {
+    await ctx.db.leftWorkspace.deleteMany({ where: { host: ctx.actor.host ?? LOCAL_HOST, cardId: id } });
     const card = await ctx.db.card.findFirst({
       where: { id, workspaceHost: ctx.actor.host ?? LOCAL_HOST, status: "archived" },
     });

@@ -1,5 +1,6 @@
 export { listAssignees } from "./assignees";
 export { loadClocks, recordStop, recordTick } from "./clocks";
+export { loadOwnHost } from "./hosts";
 export { type Load, loadInUse } from "./load";
 export { fleetBoards } from "./overview";
 export {

@@ -7,6 +7,7 @@ export interface Load {
   /** Boards and hosts count only the workers that Muster starts. */
   byBoard: Map<string, number>;
   byHost: Map<string, number>;
+  byLaneOnHost: Map<string, number>;
   /** The scripts of jobs, which take no slot. */
   scripts: number;
 }
@@ -16,7 +17,7 @@ export async function loadInUse(ctx: Context): Promise<Load> {
     where: { releasedAt: null },
     select: { lane: true, boardSlug: true, host: true, phase: true, subject: true },
   });
-  const load: Load = { byLane: new Map(), byBoard: new Map(), byHost: new Map(), scripts: 0 };
+  const load: Load = { byLane: new Map(), byBoard: new Map(), byHost: new Map(), byLaneOnHost: new Map(), scripts: 0 };
   const count = (counts: Map<string, number>, key: string): unknown => counts.set(key, (counts.get(key) ?? 0) + 1);
   for (const run of runs.filter(({ phase }) => holdsSlot(phase))) {
     if (run.subject === "job" && run.lane === null) {
@@ -27,6 +28,11 @@ export async function loadInUse(ctx: Context): Promise<Load> {
     if (run.host === null) continue;
     count(load.byBoard, run.boardSlug);
     count(load.byHost, run.host);
+    if (run.lane !== null) count(load.byLaneOnHost, laneOnHost(run.lane, run.host));
   }
   return load;
+}
+
+export function laneOnHost(lane: string, host: string): string {
+  return `${host}/${lane}`;
 }

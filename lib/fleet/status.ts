@@ -4,10 +4,12 @@ import { boardScope, type Context, read, readSetting } from "@/lib/core";
 import { toLaneView } from "@/lib/lanes";
 import { spendByBoard, startOfDay } from "@/lib/meters";
 import { LOCAL_HOST } from "@/lib/model/access";
+import { slotsOn } from "@/lib/model/placement";
 import { addSeconds, epoch } from "@/lib/model/time";
 import { type FleetView, fleetView, laneView } from "@/lib/model/views/fleet";
 import { isAlive } from "@/lib/system/processes";
 import { loadClocks } from "./clocks";
+import { loadHosts } from "./hosts";
 import { loadInUse } from "./load";
 
 /** A runner that has been silent for this long is taken to be hung. */
@@ -45,18 +47,21 @@ export async function loadFleet(ctx: Context): Promise<FleetView> {
   });
   const spendOf = await spendByBoard(ctx, startOfDay(ctx.now));
   const dispatcher = await dispatcherState(ctx);
+  const hosts = await loadHosts(ctx, lanes, load, dispatcher);
   return {
     now: epoch(ctx.now),
     dispatcher,
     clocks: await loadClocks(ctx, dispatcher.alive),
     pause: await readSetting(ctx, "pause"),
-    slots: { used: load.byHost.get(LOCAL_HOST) ?? 0, total: await readSetting(ctx, "host_slots") },
+    slots: { used: load.byHost.get(LOCAL_HOST) ?? 0, total: hosts[0]?.slots ?? 0 },
     lanes: lanes.map((lane) =>
       toLaneView(ctx, lane, {
         running: load.byLane.get(lane.name) ?? 0,
+        slotsElsewhere: hosts.slice(1).reduce((sum, host) => sum + (slotsOn(host, lane.name)?.slots ?? 0), 0),
         queued: ready.reduce((sum, tally) => sum + (tally.assignee === lane.name ? tally.count : 0), 0),
       }),
     ),
+    hosts,
     boards: boards.map((board) => ({
       slug: board.slug,
       ready: ready.reduce((sum, tally) => sum + (tally.boardSlug === board.slug ? tally.count : 0), 0),

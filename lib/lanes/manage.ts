@@ -9,10 +9,11 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { plural } from "@/lib/model/format";
 import { given } from "@/lib/model/json";
+import { BOARD_SETTINGS, boardSettingsOf, checkConfig } from "@/lib/model/lane-check";
 import type { LaneSetting } from "@/lib/model/lane-kinds";
 import { DEFAULT_LANE_CONFIG, LANE_KINDS, type LaneConfig, type LaneKind, laneSettings } from "@/lib/model/lanes";
 import { type LaneView, laneView } from "@/lib/model/views/fleet";
-import { checkConfig } from "./check";
+import { servedBy } from "./offers";
 import { configOf, laneKey, loadLane, toLaneView } from "./store";
 
 const laneInput = laneSettings.partial().extend({
@@ -31,12 +32,18 @@ export const addLane = write({
   async run(ctx, { name, kind, description, slots, ...settings }) {
     if (name === "none")
       throw new Refusal("invalid", '"none" means no assignee, and cannot name a lane.', { field: "name" });
-    if (await ctx.db.lane.findUnique({ where: { name } })) {
-      throw new Refusal("conflict", `The lane "${name}" already exists.`, { field: "name" });
+    // A lane that only other hosts serve can be given to the server as well.
+    const known = await ctx.db.lane.findUnique({ where: { name } });
+    if (known && (!known.remote || known.kind !== kind)) {
+      const where = known.remote ? ` on another host, as a lane of the kind ${known.kind}` : "";
+      throw new Refusal("conflict", `The lane "${name}" already exists${where}.`, { field: "name" });
     }
-    const config = merge(kind, DEFAULT_LANE_CONFIG, settings);
-    const lane = await ctx.db.lane.create({
-      data: { name, kind, description, slots: slotsFor(kind, slots), config, createdAt: ctx.now },
+    const config = merge(kind, { ...DEFAULT_LANE_CONFIG, ...(known && boardSettingsOf(configOf(known))) }, settings);
+    const data = { description, slots: slotsFor(kind, slots), config, remote: false };
+    const lane = await ctx.db.lane.upsert({
+      where: { name },
+      create: { ...data, name, kind, createdAt: ctx.now },
+      update: data,
     });
     await appendEvent(ctx, { kind: "lane_added", payload: { lane: name, kind } });
     await markRoutable(ctx, name);
@@ -56,12 +63,15 @@ export const updateLane = write({
   output: laneView,
   async run(ctx, { name, description, slots, ...settings }) {
     const current = await loadLane(ctx, name);
+    if (current.remote) requireBoardSettings(name, Object.keys(given({ slots, ...settings })));
     const lane = await ctx.db.lane.update({
       where: { name },
       data: {
         description,
         slots: slots === undefined ? undefined : slotsFor(current.kind, slots),
-        config: merge(current.kind as LaneKind, configOf(current), settings),
+        config: current.remote
+          ? JSON.stringify({ ...configOf(current), ...given(settings) })
+          : merge(current.kind as LaneKind, configOf(current), settings),
       },
     });
     const fields = Object.keys(given({ description, slots, ...settings }));
@@ -71,15 +81,27 @@ export const updateLane = write({
 });
 
 export const removeLane = write({
-  summary: "Remove a lane. Its cards stay where they are, and say that it is gone",
+  summary: "Remove a lane. Its cards stay where they are. If other hosts serve it too, only the server stops",
   route: "DELETE /lanes/{name}",
   access: ["install"],
   input: z.strictObject({ name: field.name }),
   output: laneView,
   async run(ctx, { name }) {
-    const lane = await withLoad(ctx, await loadLane(ctx, name));
+    const row = await loadLane(ctx, name);
+    const lane = await withLoad(ctx, row);
+    const hosts = (await servedBy(ctx, name)).map(({ host }) => host).join(", ");
+    if (hosts && row.remote) {
+      const how = `Remove it there with \`muster runner lanes rm ${name}\`, or revoke the host.`;
+      throw new Refusal("conflict", `The lane "${name}" is served by ${hosts}. ${how}`);
+    }
     if (lane.running > 0) {
       throw new Refusal("conflict", `The lane "${name}" has ${plural(lane.running, "run")} under way. Drain it first.`);
+    }
+    if (hosts) {
+      const config = JSON.stringify(boardSettingsOf(configOf(row)));
+      const left = await ctx.db.lane.update({ where: { name }, data: { remote: true, slots: null, config } });
+      await appendEvent(ctx, { kind: "lane_updated", payload: { lane: name, fields: ["remote"] } });
+      return withLoad(ctx, left);
     }
     await ctx.db.lane.delete({ where: { name } });
     await resolveAttention(ctx, laneKey(name));
@@ -88,6 +110,13 @@ export const removeLane = write({
     return lane;
   },
 });
+
+function requireBoardSettings(lane: string, changed: string[]): void {
+  const setting = changed.find((name) => !BOARD_SETTINGS.some((own) => own === name));
+  if (!setting) return;
+  const message = `The lane "${lane}" runs on other hosts. Set its ${setting} there: muster runner lanes set ${lane}`;
+  throw new Refusal("invalid", message, { field: setting });
+}
 
 function slotsFor(kind: string, slots: number | null | undefined): number | null {
   return slots ?? (kind === "manual" ? null : 1);
@@ -109,5 +138,6 @@ async function withLoad(ctx: Context, lane: Lane): Promise<LaneView> {
     where: { status: "ready", assignee: lane.name },
     _sum: { count: true },
   });
-  return toLaneView(ctx, lane, { running, queued: _sum.count ?? 0 });
+  const slotsElsewhere = (await servedBy(ctx, lane.name)).reduce((sum, { slots }) => sum + slots, 0);
+  return toLaneView(ctx, lane, { running, queued: _sum.count ?? 0, slotsElsewhere });
 }

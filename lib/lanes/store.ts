@@ -30,13 +30,20 @@ export function isPaused(lane: Lane, now: Date): boolean {
   return lane.pausedAt !== null && (lane.pausedUntil === null || lane.pausedUntil > now);
 }
 
-export function toLaneView(ctx: Context, lane: Lane, load: { running: number; queued: number }): LaneView {
+export function toLaneView(
+  ctx: Context,
+  lane: Lane,
+  { slotsElsewhere, ...load }: { running: number; queued: number; slotsElsewhere: number },
+): LaneView {
+  const own = lane.remote ? 0 : lane.slots;
   const { env, ...settings } = configOf(lane);
   return {
     name: lane.name,
     kind: lane.kind as LaneKind,
     description: lane.description,
-    slots: lane.slots,
+    slots: own === null ? null : own + slotsElsewhere,
+    server_slots: own,
+    remote: lane.remote,
     ...load,
     roles: settings.roles,
     sample: lane.sample,

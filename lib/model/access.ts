@@ -23,6 +23,8 @@ export const PERMISSIONS = [
   "report",
   /** Claim for lanes and report on their workers. */
   "supervise",
+  /** Make a host of oneself, once. */
+  "join",
 ] as const;
 export type Permission = (typeof PERMISSIONS)[number];
 

@@ -21,3 +21,5 @@ export const LIMITS = {
 } as const;
 
 export const SESSION_SECONDS = 30 * 86_400;
+
+export const HOST_LEASE_SECONDS = { least: 5, usual: 60, most: 3600 } as const;

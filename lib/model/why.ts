@@ -1,7 +1,10 @@
 import { GRANTS } from "./budgets";
 import { firstLine, formatAge, plural } from "./format";
+import { hasLaneRoom } from "./placement";
 import type { CardFace, WhyView } from "./views/card";
 import type { FleetView, LaneView, PauseView } from "./views/fleet";
+import { explainAbsence, hostsFor } from "./why-host";
+import { fine, stuck } from "./why-view";
 
 /** Says why a card is where it is, who can move it, and how. Every surface shows this answer. */
 export function explain(card: CardFace, fleet: FleetView): WhyView {
@@ -24,7 +27,7 @@ export function explain(card: CardFace, fleet: FleetView): WhyView {
     case "ready":
       return explainQueue(card, fleet);
     case "running":
-      return explainRun(card);
+      return explainRun(card, fleet);
     case "blocked":
       return explainHold(card);
     case "review":
@@ -57,7 +60,10 @@ function explainWait(card: CardFace): WhyView {
   return { ...why, cards: [first.id] };
 }
 
-function explainRun(card: CardFace): WhyView {
+function explainRun(card: CardFace, fleet: FleetView): WhyView {
+  const host = fleet.hosts.find(({ name }) => name === card.run?.host);
+  if (host?.state === "absent" && card.run?.phase !== "judging")
+    return explainAbsence(host, fleet, `reclaim ${card.id}`);
   if (card.run?.asking) {
     return stuck(
       "asking",
@@ -154,18 +160,17 @@ function explainLane(card: CardFace, lane: LaneView, fleet: FleetView): WhyView 
   if (board?.pause) return paused("The board", board.pause, `--board ${card.board}`, fleet.now);
   if (lane.pause) return paused(`Lane ${lane.name}`, lane.pause, `--lane ${lane.name}`, fleet.now);
   if (lane.kind === "manual") return explainManual(card, lane.name);
-  if (!fleet.dispatcher.alive) {
-    return stuck("dispatcher_down", "The dispatcher is not running", "an admin", "Start Muster's workers", "up");
-  }
+  const hosts = hostsFor(card, lane.name, fleet);
+  if (!Array.isArray(hosts)) return hosts;
   if (card.stopping) return fine("stopping", "Its last worker is being stopped");
   if (card.retry && card.retry.at > fleet.now) {
     const cause = card.retry.error ? `: ${firstLine(card.retry.error)}` : "";
     return fine("backoff", `Retries in ${formatAge(card.retry.at - fleet.now)}${cause}`);
   }
-  if (lane.slots && lane.running >= lane.slots)
-    return fine("lane_full", `Queued: every slot of ${lane.name} is in use`);
+  const open = hosts.filter((host) => hasLaneRoom(host, lane.name));
+  if (open.length === 0) return fine("lane_full", `Queued: every slot of ${lane.name} is in use`);
   if (board?.slots && board.running >= board.slots) return fine("board_full", "Queued: the board's slots are in use");
-  if (fleet.slots.used >= fleet.slots.total) return fine("host_full", "Queued: the host's slots are in use");
+  if (open.every((host) => host.running >= host.slots)) return fine("host_full", "Queued: the host's slots are in use");
   return fine("starting", "About to start");
 }
 
@@ -173,12 +178,4 @@ function paused(what: string, pause: NonNullable<PauseView>, flag: string, now: 
   const length = pause.until === null ? "" : ` for ${formatAge(pause.until - now)}`;
   const reason = `${what} is paused${length}${pause.reason ? `: ${pause.reason}` : ""}`;
   return stuck("paused", reason, "an orchestrator", "Resume it", `resume ${flag}`);
-}
-
-function fine(code: string, reason: string): WhyView {
-  return { code, moving: true, reason, who: null, how: null, command: null, cards: [] };
-}
-
-function stuck(code: string, reason: string, who: string, how: string, verb: string): WhyView {
-  return { code, moving: false, reason, who, how, command: `muster ${verb}`, cards: [] };
 }

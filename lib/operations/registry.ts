@@ -23,6 +23,7 @@ import { DOC_WATCH_OPERATIONS } from "./areas/doc-watch";
 import { FIND_OPERATIONS } from "./areas/find";
 import { FLEET_OPERATIONS } from "./areas/fleet";
 import { FORM_OPERATIONS } from "./areas/forms";
+import { HOST_OPERATIONS } from "./areas/hosts";
 import { IMPORT_OPERATIONS } from "./areas/import";
 import { JOB_OPERATIONS } from "./areas/jobs";
 import { LANE_SETUP_OPERATIONS } from "./areas/lane-setup";
@@ -151,6 +152,7 @@ export const OPERATIONS = {
   ...BREAKER_OPERATIONS,
   ...CHECK_OPERATIONS,
   ...CONVERSATION_OPERATIONS,
+  ...HOST_OPERATIONS,
   ...IMPORT_OPERATIONS,
   ...DOC_WATCH_OPERATIONS,
   ...JOB_OPERATIONS,

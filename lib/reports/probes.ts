@@ -20,7 +20,7 @@ export interface Reading {
 /** Runs outside any transaction, so it may ask another host. */
 export type Probe = (ctx: TaskContext, board: string) => Promise<Reading[]>;
 
-export const PROBES: readonly Probe[] = [clocks, lanes, pauses, diagnostics].map(
+export const PROBES: readonly Probe[] = [clocks, hosts, lanes, pauses, diagnostics].map(
   (probe) => (scope, board) => inReadTransaction(scope, (ctx) => probe(ctx, board)),
 );
 
@@ -35,6 +35,16 @@ async function clocks(ctx: Context): Promise<Reading[]> {
       detail: error,
     };
   });
+}
+
+async function hosts(ctx: Context): Promise<Reading[]> {
+  const others = (await loadFleet(ctx)).hosts.slice(1);
+  return others.map(({ name, state }) => ({
+    key: `host:${name}`,
+    subject: `Host ${name}`,
+    state,
+    healthy: state !== "absent",
+  }));
 }
 
 async function lanes(ctx: Context): Promise<Reading[]> {

@@ -1,5 +1,6 @@
 import { loadOpenCard, standingOn } from "@/lib/cards";
 import { inReadTransaction, type TaskContext } from "@/lib/core";
+import { isRemote } from "@/lib/hosts";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import { firstLine, plural } from "@/lib/model/format";
 import { toHandoffView } from "@/lib/runs";
@@ -28,6 +29,10 @@ export async function mergeIfApprovable(
     });
     if (card.repoPath === null || handoff.changes === null) {
       throw new Refusal("conflict", `The hand-off of ${card.id} has no commit to merge. Approve it without merging.`);
+    }
+    if (isRemote(card.workspaceHost)) {
+      const how = `Approve it without merging, and merge ${handoff.changes.commit.slice(0, 12)} there.`;
+      throw new Refusal("conflict", `The repository of ${card.id} is on the host ${card.workspaceHost}. ${how}`);
     }
     const by = outer.actor.name;
     const message = `Merge: ${firstLine(card.title)}\n\nCard: ${card.id}\nApproved-by: ${by}`;

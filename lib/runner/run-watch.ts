@@ -20,6 +20,7 @@ export class RunWatch {
   private readonly asks = new Map<number, (allowed: boolean) => void>();
   private readonly latch: Latch;
   private deadline: number;
+  private heartbeatAt = 0;
 
   constructor(
     private readonly assignment: AssignmentView,
@@ -32,7 +33,7 @@ export class RunWatch {
       turn: 0,
       ended_by_worker: false,
       submitted: false,
-      last_heartbeat_ms: null,
+      heartbeat_age_ms: null,
       answers: [],
       phase: "working",
       due_in_ms: null,
@@ -52,7 +53,15 @@ export class RunWatch {
     if (!known || (state && (known.outcome !== null || state.turn < known.turn))) return;
     const submitted = known.submitted && known.turn === state?.turn;
     this.state = state && { ...state, submitted: state.submitted || submitted };
+    const age = state?.heartbeat_age_ms ?? null;
+    if (age !== null) this.heartbeatAt = this.clock.now().getTime() - age;
     this.deliverAnswers();
+    this.latch.raise();
+  }
+
+  /** For a report that this host has, and the board may not have yet. */
+  markSubmitted(): void {
+    if (this.state) this.state = { ...this.state, submitted: true };
     this.latch.raise();
   }
 
@@ -136,7 +145,7 @@ export class RunWatch {
         this.deadline += startedAt - now;
         continue;
       }
-      const lastSign = Math.max(startedAt, output.lastOutputAt, state.last_heartbeat_ms ?? 0);
+      const lastSign = Math.max(startedAt, output.lastOutputAt, this.heartbeatAt);
       const stallsAt = stallSeconds === null ? Number.POSITIVE_INFINITY : lastSign + stallSeconds * 1000;
       if (this.shuttingDown) return INTERRUPTED;
       if (now >= this.deadline) return this.timeout();

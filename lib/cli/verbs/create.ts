@@ -22,6 +22,7 @@ export function createVerb(program: Command, session: Session): void {
       workspace(session.io, text),
     )
     .option("--branch <name>", "the worktree's branch; wt/ID unless given")
+    .option("--host-label <label>", "run it only on a host with this label or name; repeatable", repeated)
     .option("--verifier", 'its hand-off must set metadata.gate to "pass" or "fail"; only a pass opens its children')
     .option("--reviews <id>", "make it a verifier of that card, which a failing verdict sends back")
     .option("--watcher <name>", "a person to tell when it is finished; repeatable", repeated)
@@ -61,6 +62,7 @@ export function createVerb(program: Command, session: Session): void {
         related: options.related,
         ...options.workspace,
         branch: options.branch,
+        host_labels: options.hostLabel,
         verifier: options.verifier,
         reviews: options.reviews,
         watchers: options.watcher,

@@ -52,7 +52,11 @@ export function laneVerbs(program: Command, session: Session): void {
     .alias("remove")
     .argument("<name>")
     .action(async (name) => {
-      await session.report(await session.write("lanes.remove", { name }), (lane) => `Removed the lane "${lane.name}".`);
+      await session.report(
+        await session.write("lanes.remove", { name }),
+        (lane) =>
+          `Removed the lane "${lane.name}"${lane.remote && lane.slots ? " from the server. Other hosts still serve it" : ""}.`,
+      );
     });
 }
 

@@ -71,6 +71,8 @@ export const cardView = z
     reviews: text.describe("The parent that a failing verdict sends back"),
     origin: text.describe("The card whose worker made this one, or that it was split from"),
     keep_processes: z.boolean(),
+    host_labels: z.array(z.string()).describe("Its host must have them all"),
+    workspace_host: text.describe("The host that has its workspace, and so the only one that may run it"),
     cancelled: z.boolean(),
     updated_at: z.int(),
   })
@@ -117,11 +119,17 @@ export const cardFace = z
     wake_at: z.int().optional(),
     retry: z.object({ at: z.int(), error: text }).optional(),
     waiting_on: z.object({ count: z.int(), first: cardBrief }).optional(),
+    placement: z
+      .object({ host: z.string(), labels: z.array(z.string()), gates: z.array(text) })
+      .partial()
+      .optional()
+      .describe("What a queued card needs of its host"),
     run: z
       .object({
         id: z.int(),
         phase: text,
         claimed_by: z.string(),
+        host: z.string().optional().describe("Unless it is the server"),
         activity: text,
         asking: z.string().optional(),
         judge_down: z.literal(true).optional(),

@@ -4,6 +4,7 @@ import { LANE_KINDS, LANE_ROLES, laneSettings } from "../lanes";
 import { boardPolicy } from "../policy";
 import { STATUSES } from "../statuses";
 import { spendView } from "./budget";
+import { hostView } from "./hosts";
 
 export const pauseView = z
   .object({ since: z.int(), until: z.int().nullable(), reason: z.string().nullable() })
@@ -39,7 +40,9 @@ export const laneView = z
     name: z.string(),
     kind: z.enum(LANE_KINDS),
     description: z.string(),
-    slots: z.int().nullable().describe("Null for no limit"),
+    slots: z.int().nullable().describe("On all hosts together. Null for no limit"),
+    server_slots: z.int().nullable().describe("Those of them that are on the server"),
+    remote: z.boolean().describe("Only other hosts serve it, and its command and secrets are set there"),
     running: z.int(),
     queued: z.int(),
     roles: z.array(z.enum(LANE_ROLES)),
@@ -84,6 +87,7 @@ export const fleetView = z
     pause: pauseView,
     slots: z.object({ used: z.int(), total: z.int() }),
     lanes: z.array(laneView),
+    hosts: z.array(hostView),
     boards: z.array(boardLoad),
     people: z.array(z.string()).describe("Names that a card can be assigned to besides the lanes"),
   })

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { LANE_KINDS, laneConfig } from "../lanes";
+import { cardView } from "./card";
 
 export const worktreeView = z.object({
   repo: z.string(),
@@ -58,7 +59,7 @@ export const runStateView = z
     ended_by_worker: z.boolean(),
     submitted: z.boolean(),
     answers: z.array(z.object({ id: z.int(), allowed: z.boolean() })).describe("To its requests for permission"),
-    last_heartbeat_ms: z.int().nullable(),
+    heartbeat_age_ms: z.int().nullable().describe("An age, because the clocks of two hosts need not agree"),
   })
   .meta({ id: "RunState" });
 export type RunStateView = z.output<typeof runStateView>;
@@ -88,6 +89,7 @@ export const turnView = z.object({
   resume_session: z.string().nullable(),
   resume_cost_usd: z.number().describe("What is already recorded for that conversation"),
   missing_skills: z.array(z.string()),
+  card: cardView.optional().describe("For another host, which answers a hand-off itself while its link is down"),
   files: z.array(z.object({ attachment_id: z.int(), path: z.string() })),
 });
 export type TurnView = z.output<typeof turnView>;

@@ -93,6 +93,8 @@ export const LEFT_OUT: Record<string, string> = {
   TelegramGuess: MOMENT,
   Upload: MOMENT,
   Runner: MOMENT,
+  Host: SHARED,
+  LeftWorkspace: MOMENT,
   Clock: MOMENT,
   Subscription: ADDRESSED,
   Delivery: ADDRESSED,

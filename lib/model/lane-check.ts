@@ -1,7 +1,6 @@
-import { isDeepStrictEqual } from "node:util";
-import { Refusal } from "@/lib/model/errors";
-import { type LaneSetting, takesSetting } from "@/lib/model/lane-kinds";
-import { DEFAULT_LANE_CONFIG, LANE_KINDS, type LaneConfig, type LaneKind, TOOLSETS } from "@/lib/model/lanes";
+import { Refusal } from "./errors";
+import { type LaneSetting, takesSetting } from "./lane-kinds";
+import { DEFAULT_LANE_CONFIG, LANE_KINDS, type LaneConfig, type LaneKind, TOOLSETS } from "./lanes";
 
 const NEEDS: Partial<Record<LaneKind, [LaneSetting, string]>> = {
   command: ["command", "A command lane needs a command. For people and outside claimers, choose the kind manual."],
@@ -9,10 +8,28 @@ const NEEDS: Partial<Record<LaneKind, [LaneSetting, string]>> = {
   plugin: ["plugin", "A plugin lane needs a plugin: the name of a module in the plugins folder, without .mjs."],
 };
 
+/** What the board decides for a lane wherever it runs. All else belongs to the host that starts its workers. */
+export const BOARD_SETTINGS: readonly LaneSetting[] = [
+  "roles",
+  "max_runtime_seconds",
+  "cooldown_seconds",
+  "daily_tokens",
+  "daily_usd",
+  "daily_runs",
+];
+
+export function isDefault(config: LaneConfig, setting: LaneSetting): boolean {
+  return JSON.stringify(config[setting]) === JSON.stringify(DEFAULT_LANE_CONFIG[setting]);
+}
+
+export function boardSettingsOf(config: LaneConfig): Partial<LaneConfig> {
+  return Object.fromEntries(BOARD_SETTINGS.map((setting) => [setting, config[setting]]));
+}
+
 /** Refuses a lane that could not start, or a change that would be ignored. */
 export function checkConfig(kind: LaneKind, config: LaneConfig, changed: LaneSetting[]): void {
   for (const setting of changed) {
-    if (takesSetting(kind, setting) || isDeepStrictEqual(config[setting], DEFAULT_LANE_CONFIG[setting])) continue;
+    if (takesSetting(kind, setting) || isDefault(config, setting)) continue;
     const kinds = LANE_KINDS.filter((other) => takesSetting(other, setting)).join(", ");
     const instead =
       setting === "command" && takesSetting(kind, "program") ? " To name its executable, set program." : "";

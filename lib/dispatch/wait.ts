@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { inReadTransaction, task } from "@/lib/core";
+import { latestCursor } from "@/lib/events";
+import { Latch } from "@/lib/system/latch";
+
+/** Also the safety net for what falls due without an event, and short enough for any proxy. */
+const WAIT_MS = 5000;
+
+export const waitForChange = task({
+  summary: "Wait a few seconds for anything to happen",
+  route: "GET /runners/changes",
+  access: ["supervise"],
+  input: z.strictObject({ cursor: z.int().optional().describe("From the last answer") }),
+  output: z.object({ cursor: z.int() }),
+  async run(scope, { cursor }) {
+    const { clock, database } = scope.app;
+    const latch = new Latch(clock);
+    let isOver = false;
+    const cancel = clock.after(WAIT_MS, () => {
+      isOver = true;
+      latch.raise();
+    });
+    const unlisten = database.bell.listen(latch.raise);
+    try {
+      for (;;) {
+        const latest = await inReadTransaction(scope, latestCursor);
+        if (latest !== cursor || isOver) return { cursor: latest };
+        await latch.wait(WAIT_MS);
+      }
+    } finally {
+      cancel();
+      unlisten();
+    }
+  },
+});

@@ -1,0 +1,57 @@
+import { markRoutable } from "@/lib/cards";
+import type { WriteContext } from "@/lib/core";
+import type { Host, Lane } from "@/lib/db";
+import { appendEvent } from "@/lib/events";
+import { configOf, type Offer, offersOf, servedBy } from "@/lib/lanes";
+import { fromJson } from "@/lib/model/json";
+import { DEFAULT_LANE_CONFIG } from "@/lib/model/lanes";
+import type { LaneOffer } from "@/lib/model/views/hosts";
+
+/** Decides which of its lanes a host may serve, and makes those that the board does not know yet. */
+export async function decideOffers(ctx: WriteContext, host: Host, offered: LaneOffer[]): Promise<Offer[]> {
+  const decided: Offer[] = [];
+  for (const offer of offered) {
+    const lane = await ctx.db.lane.findUnique({ where: { name: offer.name } });
+    const isOwn = lane?.remote === true && (await servedBy(ctx, lane.name)).every((other) => other.host === host.name);
+    const refused = await whyRefused(ctx, host, offer, lane, isOwn);
+    if (!refused && !lane) await addRemoteLane(ctx, host, offer);
+    else if (!refused && lane && isOwn) {
+      const config = JSON.stringify({ ...configOf(lane), model: offer.model });
+      const description = offer.description || undefined;
+      await ctx.db.lane.update({ where: { name: lane.name }, data: { kind: offer.kind, description, config } });
+    }
+    decided.push({ ...offer, refused });
+  }
+  return decided;
+}
+
+async function whyRefused(
+  ctx: WriteContext,
+  host: Host,
+  { name, kind }: LaneOffer,
+  lane: Lane | null,
+  isOwn: boolean,
+): Promise<string | null> {
+  const allowed = fromJson<string[]>(host.allowedLanes);
+  const allow = `An admin can allow it: muster hosts set ${host.name} --lanes ${[...(allowed ?? servedNow(host)), name].join(",")}`;
+  if (kind === "manual" || name === "none") return "A runner cannot serve such a lane.";
+  if (allowed && !allowed.includes(name)) return `It is not among the lanes that this host may serve. ${allow}`;
+  if (!lane) return (await ctx.db.person.count({ where: { name } })) > 0 ? "A person has this name." : null;
+  if (lane.kind !== kind && !isOwn) return `The board's lane of this name is of the kind ${lane.kind}, not ${kind}.`;
+  // Its runs could route or approve, so a host does not get that by picking a name.
+  const { roles } = configOf(lane);
+  if (roles.length === 0 || allowed || servedNow(host).includes(name)) return null;
+  return `The board's lane of this name has the role ${roles.join(" and ")}. ${allow}`;
+}
+
+function servedNow(host: Host): string[] {
+  return offersOf(host).flatMap(({ name, refused }) => (refused ? [] : name));
+}
+
+async function addRemoteLane(ctx: WriteContext, host: Host, offer: LaneOffer): Promise<void> {
+  const { name, kind, description, model } = offer;
+  const config = JSON.stringify({ ...DEFAULT_LANE_CONFIG, model });
+  await ctx.db.lane.create({ data: { name, kind, description, config, remote: true, createdAt: ctx.now } });
+  await appendEvent(ctx, { kind: "lane_added", payload: { lane: name, kind, host: host.name } });
+  await markRoutable(ctx, name);
+}

@@ -1,0 +1,34 @@
+import type { GatePolicy, HostView } from "./views/hosts";
+
+export function slotsOn(host: HostView, lane: string): HostView["lanes"][number] | undefined {
+  return host.state === "revoked" ? undefined : host.lanes.find(({ name, refused }) => name === lane && !refused);
+}
+
+export function hasLaneRoom(host: HostView, lane: string): boolean {
+  const { slots = 0, running = 0 } = slotsOn(host, lane) ?? {};
+  return running < slots;
+}
+
+export function hasLabels(host: Pick<HostView, "name" | "labels">, wanted: readonly string[] = []): boolean {
+  return wanted.every((label) => label === host.name || host.labels.includes(label));
+}
+
+/** A gate with no name is a free shell line. */
+export function runsGate(policy: GatePolicy, name: string | null): boolean {
+  return policy === "any" || (name !== null && (policy === "named" || policy.includes(name)));
+}
+
+export function describeGatePolicy(policy: GatePolicy): string {
+  if (typeof policy === "string") return policy === "any" ? "any gate" : "only named gates";
+  return policy.length === 0 ? "no gates" : `only the gates ${policy.join(", ")}`;
+}
+
+/** Releases that differ only in their last number speak the same protocol. */
+export function versionMismatch(server: string, runner: string): string | null {
+  const line = (version: string): string => version.split(".", 2).join(".");
+  if (line(server) === line(runner)) return null;
+  return (
+    `This runner is Muster ${runner}, and the server is Muster ${server}. ` +
+    `Install Muster ${line(server)} on the runner's host, and start the runner again.`
+  );
+}
