@@ -2,7 +2,7 @@ import { z } from "zod";
 import { read, readSetting, write, writeSetting } from "@/lib/core";
 import { appendEvent } from "@/lib/events";
 import { Refusal } from "@/lib/model/errors";
-import { isAllowListEntry } from "./addresses";
+import { isAllowListEntry } from "@/lib/system/addresses";
 
 const entries = z.array(z.string().trim().toLowerCase().max(300)).max(1000).default([]);
 const network = z.object({ allow: z.array(z.string()).describe("Fetched from although they are not public") });

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { inReadTransaction, readSetting, type TaskContext } from "@/lib/core";
 import { isRefusal, Refusal } from "@/lib/model/errors";
-import { causeOf, open, webUrl } from "./fetch";
+import { causeOf, open, webUrl } from "@/lib/system/public-request";
 
 export const POST_LIMIT_SECONDS = 30;
 const ANSWER_BYTES = 256 * 1024;
