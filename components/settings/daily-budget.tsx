@@ -15,10 +15,11 @@ interface Props {
   budget?: DailyBudget | null;
   prefix?: string;
   runsHint?: string;
+  runsOnly?: boolean;
 }
 
-export function DailyBudgetFields({ budget, prefix = "", runsHint }: Props): ReactNode {
-  return FIELDS.map(([field, label]) => (
+export function DailyBudgetFields({ budget, prefix = "", runsHint, runsOnly }: Props): ReactNode {
+  return FIELDS.filter(([field]) => !runsOnly || field === "daily_runs").map(([field, label]) => (
     <TextField
       key={field}
       name={prefix + field}

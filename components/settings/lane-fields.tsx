@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import { Checkbox, FieldGroup, FieldRow, Options, SelectField, TextArea, TextField } from "@/components/ui/fields";
 import { type LaneSetting, takesSetting } from "@/lib/model/lane-kinds";
 import type { LaneSettings, TOOLSETS } from "@/lib/model/lanes";
+import { PEER_TOKEN } from "@/lib/model/peers";
 import { EFFORTS } from "@/lib/model/statuses";
 import { MoreFields } from "./lane-more-fields";
 import type { SettingProps } from "./lane-values";
@@ -50,6 +51,7 @@ export function SettingFields({ kind, settings }: SettingProps): ReactNode {
       )}
       {text("profile", "Profile", "The lane’s name")}
       {text("plugin", "Plugin", "NAME, for plugins/NAME.mjs in the data folder")}
+      {takes("url") && <PeerFields kind={kind} settings={settings} />}
       {takes("finish_on_exit") && (
         <Checkbox
           name="finish_on_exit"
@@ -74,6 +76,31 @@ export function SettingFields({ kind, settings }: SettingProps): ReactNode {
       )}
       {takes("toolsets") && <ToolsetFields kind={kind} settings={settings} />}
       <MoreFields kind={kind} settings={settings} />
+    </>
+  );
+}
+
+function PeerFields({ settings }: SettingProps): ReactNode {
+  return (
+    <>
+      <TextField
+        name="url"
+        label="URL"
+        inputMode="url"
+        autoCapitalize="none"
+        spellCheck={false}
+        hint="The agent’s address. It may speak A2A v1.0 or v0.3."
+        defaultValue={settings?.url ?? ""}
+        required
+      />
+      <TextField
+        name="peer_token"
+        label="Bearer token"
+        type="password"
+        autoComplete="new-password"
+        placeholder={settings?.env_names.includes(PEER_TOKEN) ? "Unchanged" : "None"}
+        hint={`Kept as the lane’s variable ${PEER_TOKEN}, and never shown again.`}
+      />
     </>
   );
 }

@@ -15,6 +15,7 @@ const KINDS: Record<LaneKind, string> = {
   claude: "Claude Code",
   codex: "Codex",
   acp: "Another ACP agent",
+  a2a: "An A2A agent at a URL",
   plugin: "A plugin starts its workers",
   manual: "Others claim its cards",
 };

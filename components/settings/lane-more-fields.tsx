@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Checkbox, FieldGroup, FieldRow, MoreOptions, TextField } from "@/components/ui/fields";
 import { UNMETERED_DAILY_RUNS } from "@/lib/model/budgets";
 import { takesSetting } from "@/lib/model/lane-kinds";
+import { PEER_QUIET_SECONDS } from "@/lib/model/peers";
 import type { LaneView } from "@/lib/model/views/fleet";
 import { DailyBudgetFields } from "./daily-budget";
 import { EnvironmentFields } from "./environment";
@@ -32,17 +33,19 @@ export function MoreFields({ kind, settings }: SettingProps): ReactNode {
           defaultChecked={settings?.hermes_aliases}
         />
       )}
-      <FieldGroup legend="Its workers may also">
-        {Object.entries(ROLES).map(([role, label]) => (
-          <Checkbox
-            key={role}
-            name="roles"
-            value={role}
-            label={label}
-            defaultChecked={settings?.roles.includes(role as LaneRole)}
-          />
-        ))}
-      </FieldGroup>
+      {takesSetting(kind, "roles") && (
+        <FieldGroup legend="Its workers may also">
+          {Object.entries(ROLES).map(([role, label]) => (
+            <Checkbox
+              key={role}
+              name="roles"
+              value={role}
+              label={label}
+              defaultChecked={settings?.roles.includes(role as LaneRole)}
+            />
+          ))}
+        </FieldGroup>
+      )}
       <FieldRow>
         <TextField
           name="max_runtime_seconds"
@@ -57,7 +60,7 @@ export function MoreFields({ kind, settings }: SettingProps): ReactNode {
               name="stall_seconds"
               label="Longest silence, in seconds"
               type="number"
-              placeholder="No limit"
+              placeholder={kind === "a2a" ? String(PEER_QUIET_SECONDS) : "No limit"}
               defaultValue={settings?.stall_seconds ?? ""}
             />
             <TextField
@@ -66,15 +69,18 @@ export function MoreFields({ kind, settings }: SettingProps): ReactNode {
               type="number"
               defaultValue={settings?.cooldown_seconds}
             />
-            <TextField
-              name="run_as"
-              label="Run as user"
-              placeholder="The server’s own"
-              autoCapitalize="none"
-              defaultValue={settings?.run_as ?? ""}
-            />
+            {takesSetting(kind, "run_as") && (
+              <TextField
+                name="run_as"
+                label="Run as user"
+                placeholder="The server’s own"
+                autoCapitalize="none"
+                defaultValue={settings?.run_as ?? ""}
+              />
+            )}
             <DailyBudgetFields
               budget={settings}
+              runsOnly={!takesSetting(kind, "daily_tokens")}
               runsHint={kind === "command" ? undefined : `Left empty, ${UNMETERED_DAILY_RUNS} if it reports no usage.`}
             />
           </>

@@ -1,6 +1,7 @@
 import type { FormValues } from "@/components/ui/form-values";
 import { takesSetting } from "@/lib/model/lane-kinds";
 import type { LaneKind } from "@/lib/model/lanes";
+import { PEER_TOKEN } from "@/lib/model/peers";
 import type { LaneView } from "@/lib/model/views/fleet";
 import type { Input } from "@/lib/operations/types";
 import { dailyBudgetOf } from "./daily-budget";
@@ -16,6 +17,7 @@ type Settings = Omit<Input<"lanes.update">, "name">;
 /** The settings in a lane's form that its kind takes. */
 export function settingsOf(kind: LaneKind, values: FormValues): Settings {
   const text = (name: string): string | null => values.optional(name)?.trim() ?? null;
+  const token = text("peer_token");
   const all: Settings = {
     command: values.optional("command") ?? null,
     finish_on_exit: values.checked("finish_on_exit"),
@@ -23,6 +25,7 @@ export function settingsOf(kind: LaneKind, values: FormValues): Settings {
     profile: text("profile"),
     program: text("program"),
     plugin: text("plugin"),
+    url: text("url"),
     model: text("model"),
     provider: text("provider"),
     effort: values.choice<NonNullable<Settings["effort"]>>("effort") ?? null,
@@ -35,7 +38,7 @@ export function settingsOf(kind: LaneKind, values: FormValues): Settings {
     stall_seconds: values.number("stall_seconds") ?? null,
     cooldown_seconds: values.number("cooldown_seconds"),
     ...dailyBudgetOf(values),
-    env: environmentOf(values),
+    env: { ...environmentOf(values), ...(token && { [PEER_TOKEN]: token }) },
   };
   return Object.fromEntries(Object.entries(all).filter(([setting]) => takesSetting(kind, setting)));
 }

@@ -4,6 +4,7 @@ export { deliverReport } from "./deliver";
 export { failRunnerRun, releaseRun } from "./endings";
 export { HostLeases } from "./lapse";
 export { keepLateResult, storeLateFile } from "./late-results";
+export { savePeerTask, showPeerTask } from "./peer-tasks";
 export { pollRunner, registerRunner, renewRunner, stopRunner } from "./presence";
 export { appendRunLog, askForRun, holdForRun, reportSpawn, reportUsage } from "./reports";
 export { beginChecks, settleHandoff, storeArtifact } from "./settle";

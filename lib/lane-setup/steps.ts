@@ -40,7 +40,7 @@ const STEPS: Record<string, Step> = {
   "Worker started": (evidence, lane) => {
     const { run, fleet } = evidence;
     if (run?.outcome === "spawn_failed") return failed(run.error ?? "It could not be started.");
-    if (run?.workerPid || run?.endedAt) return passed();
+    if (run?.workerPid || run?.peerTask || run?.endedAt) return passed();
     if (run) return waiting(evidence, "The worker was starting");
     const full = (lane?.slots && lane.running >= lane.slots) || fleet.slots.used >= fleet.slots.total;
     return waiting(evidence, full ? "The probe was waiting for a free slot" : "The probe was waiting to be claimed");
@@ -48,12 +48,14 @@ const STEPS: Record<string, Step> = {
   "Reached the board": (evidence, lane) => {
     const { run, commented } = evidence;
     if (!commented && !run?.endedByWorker && !succeeded(run)) return unreported(evidence, lane);
+    if (lane?.kind === "a2a") return unknown("Not needed: Muster reports for a peer.");
     return lane?.settings?.finish_on_exit ? unknown("Not needed: this lane finishes on exit.") : passed();
   },
   Reported: (evidence, lane) => (succeeded(evidence.run) ? passed() : unreported(evidence, lane)),
   "Read the card": ({ run, codeWord }, lane) => {
     if (codeWord && run?.summary?.includes(codeWord)) return passed();
     const detail = "Its summary lacks the code word that the card asked for.";
+    if (lane?.kind === "a2a") return unknown(`${detail} A peer with a fixed job need not give it.`);
     return lane && isAgentKind(lane.kind) ? failed(detail) : unknown(`${detail} A script need not give it.`);
   },
   Usage: ({ run, givenUp }) => {
@@ -96,5 +98,6 @@ function unreported(evidence: Evidence, lane: LaneView | undefined): Verdict {
     return waiting(evidence, "The worker had not reported", asks ? " It may have been waiting for a permission." : "");
   }
   const cause = error ?? `The run ended as ${outcome}${summary ? `: ${summary}` : ""}`;
-  return failed(`${cause.replace(/\.$/, "")}. ${ADVICE[outcome] ?? ""}`.trim());
+  const advice = lane?.kind === "a2a" ? undefined : ADVICE[outcome];
+  return failed(`${cause.replace(/\.$/, "")}. ${advice ?? ""}`.trim());
 }

@@ -31,7 +31,7 @@ export function nextDay(now: Date): Date {
 }
 
 export function laneMeter({ name, kind }: Lane, budget: DailyBudget): DailyMeter {
-  return { kind: "lane", name, budget, callsModels: isAgentKind(kind) || kind === "plugin" };
+  return { kind: "lane", name, budget, callsModels: isAgentKind(kind) || kind === "plugin" || kind === "a2a" };
 }
 
 export function boardMeter(slug: string, budget: DailyBudget): DailyMeter {

@@ -5,6 +5,7 @@ import { DEFAULT_LANE_CONFIG, LANE_KINDS, type LaneConfig, type LaneKind, TOOLSE
 const NEEDS: Partial<Record<LaneKind, [LaneSetting, string]>> = {
   command: ["command", "A command lane needs a command. For people and outside claimers, choose the kind manual."],
   acp: ["command", "An acp lane needs a command: the shell line that starts the agent in its ACP mode."],
+  a2a: ["url", "An a2a lane needs a url: the address of its peer."],
   plugin: ["plugin", "A plugin lane needs a plugin: the name of a module in the plugins folder, without .mjs."],
 };
 

@@ -29,6 +29,8 @@ const SETTINGS: Record<LaneKind, LaneSetting[]> = {
   // ACP has no way to limit an agent's tools.
   acp: [...WORKER, "permissions", "provider", "command"],
   plugin: [...AGENT, "provider", "plugin", "finish_on_exit"],
+  // A peer gets no token for the board, and A2A reports no usage.
+  a2a: ["url", "env", "pass_env", "max_runtime_seconds", "stall_seconds", "cooldown_seconds", "daily_runs"],
 };
 
 export function takesSetting(kind: LaneKind, setting: string): boolean {

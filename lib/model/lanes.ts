@@ -7,7 +7,7 @@ import { EFFORTS } from "./statuses";
 export const AGENT_KINDS = ["hermes", "opencode", "claude", "codex", "acp"] as const;
 export type AgentKind = (typeof AGENT_KINDS)[number];
 
-export const LANE_KINDS = ["command", "manual", ...AGENT_KINDS, "plugin"] as const;
+export const LANE_KINDS = ["command", "manual", ...AGENT_KINDS, "plugin", "a2a"] as const;
 export type LaneKind = (typeof LANE_KINDS)[number];
 
 export function isAgentKind(kind: string): kind is AgentKind {
@@ -21,6 +21,11 @@ export const PERMISSION_POLICIES = ["allow", "deny", "ask"] as const;
 
 /** Roles that a lane can give to its runs' tokens. */
 export const LANE_ROLES = ["orchestrator", "reviewer"] as const;
+
+function isPeerUrl(text: string): boolean {
+  const url = URL.canParse(text) ? new URL(text) : null;
+  return url !== null && /^https?:$/.test(url.protocol) && url.username === "" && url.password === "";
+}
 
 export const laneSettings = z.strictObject({
   command: field.requiredNote
@@ -41,6 +46,13 @@ export const laneSettings = z.strictObject({
     .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "must be lower-case letters, digits, - or _")
     .nullable()
     .describe("A module in the plugins folder"),
+  url: z
+    .string()
+    .trim()
+    .max(2000)
+    .refine(isPeerUrl, "must be an http or https URL, with no user name or password in it")
+    .nullable()
+    .describe("Where an A2A peer is: its address, or that of its agent card"),
   model: field.label.nullable().describe("The model of a card that names none"),
   provider: field.label.nullable(),
   effort: z.enum(EFFORTS).nullable(),
@@ -76,6 +88,7 @@ export const DEFAULT_LANE_CONFIG: LaneConfig = {
   program: null,
   profile: null,
   plugin: null,
+  url: null,
   model: null,
   provider: null,
   effort: null,

@@ -139,6 +139,8 @@ export const OPERATIONS = {
   "runner.appendLog": dispatch.appendRunLog,
   "runner.usage": dispatch.reportUsage,
   "runner.ask": dispatch.askForRun,
+  "runner.peerTask": dispatch.showPeerTask,
+  "runner.savePeerTask": dispatch.savePeerTask,
   "runner.hold": dispatch.holdForRun,
   "runner.beginChecks": dispatch.beginChecks,
   "runner.storeArtifact": dispatch.storeArtifact,

@@ -75,7 +75,7 @@ export class Worker {
     else if (assignment.lane.kind !== "hermes") {
       for (const name of begun.missing_skills) await output.note(`The skill "${name}" is not in the skills folder`);
     }
-    this.driver ??= await createDriver(this.setting());
+    this.driver ??= await createDriver(this.setting(), link);
     if (!watch.isOpen) return null;
 
     const mcp = { url: `${host.apiUrl}/api/mcp`, token: begun.mcp_token };

@@ -18,6 +18,7 @@ type LaneOptions = {
   profile?: string;
   program?: string;
   plugin?: string;
+  url?: string;
   model?: string;
   provider?: string;
   effort?: string;
@@ -34,6 +35,7 @@ export function withLaneOptions(command: Command): Command<[string], LaneOptions
     .option("--profile <name>", "the Hermes profile; the lane's name if omitted")
     .option("--program <path>", "a preset's executable, when it is not on the PATH; none clears it")
     .option("--plugin <name>", "the module plugins/NAME.mjs in the data folder")
+    .option("--url <url>", "the address of an A2A peer; its bearer token is the lane's variable A2A_TOKEN")
     .option("--model <name>", "the model of a card that names none; none clears it")
     .option("--provider <name>", "that model's provider; none clears it")
     .option("--effort <level>", "the reasoning effort of a card that names none; default clears it")
@@ -72,6 +74,7 @@ export function laneSettings(name: string, options: LaneOptions): Input<"lanes.u
     profile: nullIfNone(options.profile),
     program: nullIfNone(options.program),
     plugin: options.plugin,
+    url: options.url,
     model: nullIfNone(options.model),
     provider: nullIfNone(options.provider),
     // "none" is a level of effort, so it cannot be the word that clears one.

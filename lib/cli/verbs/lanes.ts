@@ -22,7 +22,7 @@ export function laneVerbs(program: Command, session: Session): void {
   withLaneOptions(withDailyOptions(writeVerb(lanes, "add", "Add a lane")))
     .option(
       "--kind <kind>",
-      "command (the default), hermes, opencode, claude, codex, acp, plugin, or manual for outside claimers",
+      "command (the default), hermes, opencode, claude, codex, acp, a2a, plugin, or manual for outside claimers",
     )
     .action(async (name, options) => {
       const kind = options.kind as LaneKind | undefined;
@@ -91,6 +91,7 @@ function formatLane({ settings, ...lane }: LaneView): string[] {
       program: settings?.program,
       profile: settings && lane.kind === "hermes" ? (settings.profile ?? lane.name) : null,
       plugin: settings?.plugin,
+      url: settings?.url,
       model: settings?.model,
       provider: settings?.provider,
       effort: settings?.effort,

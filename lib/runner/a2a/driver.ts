@@ -1,0 +1,209 @@
+import { Message, type Part } from "@a2a-js/sdk";
+import { A2AError } from "@a2a-js/sdk/errors";
+import { isRefusal, messageOf } from "@/lib/model/errors";
+import { clip } from "@/lib/model/format";
+import { PEER_QUIET_SECONDS } from "@/lib/model/peers";
+import { PEER_ID_CHARACTERS, type PeerTask, type PeerTaskView } from "@/lib/model/views/peer-task";
+import { within } from "@/lib/runner/agents/within";
+import type { Driver, DriverSetting, Failure, Turn, TurnEnd } from "@/lib/runner/driver";
+import type { RunLink } from "@/lib/runner/run-link";
+import { addressOf, connect } from "@/lib/system/a2a/connect";
+import { PeerError } from "@/lib/system/a2a/errors";
+import { inTime } from "@/lib/system/a2a/http";
+import { Exchange, QuietError } from "./exchange";
+import { cardParts, textPart } from "./outgoing";
+import { type Plan, planTurn } from "./plan";
+import { Progress, stateName, textOf } from "./progress";
+import { reportQuestion, reportResult } from "./report";
+
+const ERROR_CHARACTERS = 1000;
+/** A run that ends with its message on the way waits this long to learn which task that made. */
+const ACCEPT_SECONDS = 3;
+const NO_ANSWER = "No answer was given. Go on as you think best.";
+
+/** Gives each turn to an A2A peer as one message, and reports for it. */
+export class PeerDriver implements Driver {
+  readonly graceSeconds = 5;
+  private stop = new AbortController();
+  private exchange: Exchange | undefined;
+  /** As it is stored on the server. */
+  private record: PeerTask | undefined;
+  /** The peer may be at work for this turn, so ending the run must stop it. */
+  private atWork = false;
+  private accepted: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly setting: DriverSetting,
+    private readonly link: RunLink,
+  ) {}
+
+  async runTurn(turn: Turn): Promise<TurnEnd> {
+    const stop = new AbortController();
+    this.stop = stop;
+    this.record = undefined;
+    try {
+      return await this.attempt(turn, stop.signal);
+    } catch (error) {
+      if (stop.signal.aborted) return { reply: "" };
+      // A quiet task is cancelled. One that is out of reach is left for the next attempt to follow.
+      if (!(error instanceof QuietError)) this.atWork = false;
+      if (isRefusal(error)) throw error;
+      if (error instanceof A2AError) await this.drop();
+      return this.explain(error);
+    } finally {
+      stop.abort();
+    }
+  }
+
+  async endTurn(): Promise<void> {
+    this.stop.abort();
+  }
+
+  async close(): Promise<void> {
+    if (this.atWork && !this.stop.signal.aborted) await within(ACCEPT_SECONDS, this.accepted);
+    this.stop.abort();
+    if (!this.atWork) return;
+    const { watch, assignment } = this.link;
+    // A job's firing ends with its run, so nobody would come back for its task.
+    const goesOn = watch.state === null || (watch.shuttingDown && watch.isOpen && assignment.subject !== "job");
+    this.atWork = false;
+    if (goesOn) await this.setting.output.note("The peer's task goes on, and the next run will follow it");
+    else await this.cancel();
+  }
+
+  private async attempt(turn: Turn, stop: AbortSignal): Promise<TurnEnd> {
+    const { setting } = this;
+    const { host, ref, assignment, output } = this.link;
+    const { config } = assignment.lane;
+    const peer = await inTime(host.clock, ({ signal }) => connect(addressOf(config, host.env), signal), { stop });
+    const quietSeconds = config.stall_seconds === null ? PEER_QUIET_SECONDS : null;
+    const exchange = new Exchange(peer, { clock: host.clock, output, stop, quietSeconds });
+    this.exchange = exchange;
+    await output.note(`${clip(peer.card.name, 100)} at ${peer.url.host} speaks A2A v${peer.dialect}`);
+
+    const known = await host.client.call("runner.peerTask", ref);
+    const plan = await planTurn(exchange, known, assignment.subject, turn.resumeSession);
+    const progress = await this.converse(exchange, plan, known, turn, stop);
+    this.atWork = false;
+
+    const record = { ...(this.record ?? plan.record) };
+    const reporting = { setting, host, turn, peer, stop };
+    if (progress.ending === "result") {
+      await this.save({ ...record, state: "finished" });
+      return reportResult(progress, reporting);
+    }
+    const said = clip(output.redactor.text(textOf(progress.status?.message?.parts)), ERROR_CHARACTERS);
+    if (progress.ending === "failure") {
+      await this.save({ ...record, state: "dropped" });
+      return {
+        outcome: "crashed",
+        error: `The peer's task ended as ${stateName(progress.status)}${said && `: ${said}`}`,
+      };
+    }
+    if (assignment.subject === "job") {
+      await this.cancel();
+      return { outcome: "protocol_violation", error: `The peer asked a question, which a job cannot answer: ${said}` };
+    }
+    await this.save({ ...record, state: "asked" });
+    return reportQuestion(progress, reporting);
+  }
+
+  private async converse(
+    exchange: Exchange,
+    plan: Plan,
+    known: PeerTaskView,
+    turn: Turn,
+    stop: AbortSignal,
+  ): Promise<Progress> {
+    const { output } = this.setting;
+    const { record } = plan;
+    const progress = new Progress(record.answers);
+    progress.taskId = record.task_id;
+    const accept = async (seen_comment: number): Promise<void> => {
+      const context_id = progress.contextId ?? record.context_id;
+      if ([progress.taskId, context_id].some((id) => id && id.length > PEER_ID_CHARACTERS)) {
+        throw new Error(`its id is over the limit of ${PEER_ID_CHARACTERS} characters`);
+      }
+      await this.save({ ...record, state: "working", task_id: progress.taskId, context_id, seen_comment });
+      if (context_id && this.setting.assignment.subject === "conversation")
+        await this.setting.reportUsage({ session_id: context_id });
+    };
+
+    if (plan.step === "follow") {
+      progress.takeTask(plan.task);
+      this.atWork = true;
+      await accept(record.seen_comment);
+      await output.note(`Following the task ${plan.task.id}, which an earlier run started`);
+      await exchange.follow(progress, null, async () => {});
+      return progress;
+    }
+
+    if (plan.step === "start" && plan.why) await output.note(plan.why);
+    const message = Message.fromJSON({
+      messageId: record.message_id,
+      role: "ROLE_USER",
+      taskId: record.task_id,
+      contextId: record.context_id,
+      referenceTaskIds: plan.step === "start" && plan.after ? [plan.after] : [],
+    });
+    message.parts = await this.partsFor(exchange, plan, known, turn);
+    await this.save(record);
+    stop.throwIfAborted();
+    this.atWork = true;
+    let noteAccepted = (): void => {};
+    this.accepted = new Promise((resolve) => {
+      noteAccepted = resolve;
+    });
+    await exchange.follow(progress, message, async () => {
+      await accept(known.latest_comment);
+      noteAccepted();
+      if (progress.taskId)
+        await output.note(`${plan.step === "answer" ? "Answered" : "Started"} the task ${progress.taskId}`);
+    });
+    return progress;
+  }
+
+  /** A card's whole context goes with each new task, since a peer need not remember. It leads with any failed check. */
+  private async partsFor({ peer }: Exchange, { step, record }: Plan, known: PeerTaskView, turn: Turn): Promise<Part[]> {
+    if (this.setting.assignment.subject !== "card")
+      return [textPart((record.context_id && turn.followUp) || turn.prompt)];
+    if (step === "answer") return [textPart(known.comments.join("\n\n") || NO_ANSWER)];
+    return cardParts(turn.prompt, peer, this.setting);
+  }
+
+  private async cancel(): Promise<void> {
+    const { exchange, record } = this;
+    const { output } = this.setting;
+    if (!exchange || !record) return;
+    if (!record.task_id) return output.note("The peer has named no task, so there is none that could be cancelled");
+    try {
+      await exchange.cancel(record.task_id);
+      await output.note(`Cancelled the task ${record.task_id}`);
+    } catch (error) {
+      await output.note(`The task ${record.task_id} could not be cancelled: ${clip(messageOf(error), 300)}`);
+      // It may well be running still, and a second task must not start beside it.
+      if (exchange.outageSince !== null) return;
+    }
+    await this.drop();
+  }
+
+  /** The next attempt starts a task of its own. */
+  private async drop(): Promise<void> {
+    if (this.record) await this.save({ ...this.record, state: "dropped" });
+  }
+
+  private async save(task: PeerTask): Promise<void> {
+    this.record = task;
+    await this.link.host.client.call("runner.savePeerTask", { ...this.link.ref, task });
+  }
+
+  private explain(cause: unknown): Failure {
+    const error = clip(this.setting.output.redactor.text(messageOf(cause)), ERROR_CHARACTERS);
+    if (cause instanceof QuietError) return { outcome: "stale", error };
+    const outcome = this.record ? "crashed" : "spawn_failed";
+    if (!(cause instanceof PeerError)) return { outcome, error: `The peer's answer was no use: ${error}` };
+    if (cause.trouble === "busy")
+      return { outcome: "rate_limited", error, retry_after_seconds: cause.retryAfterSeconds };
+    return { outcome: cause.trouble === "unauthorized" ? "unauthorized" : outcome, error };
+  }
+}

@@ -1,0 +1,1 @@
+export { PeerDriver } from "./driver";
