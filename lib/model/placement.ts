@@ -32,3 +32,16 @@ export function versionMismatch(server: string, runner: string): string | null {
     `Install Muster ${line(server)} on the runner's host, and start the runner again.`
   );
 }
+
+export function describeAllowedLanes(allowed: HostView["allowed_lanes"]): string {
+  if (allowed === null) return "any lane that has no role";
+  return allowed.length === 0 ? "no lane" : `only ${allowed.join(", ")}`;
+}
+
+export function hostsOfLane(hosts: HostView[], lane: string): string[] {
+  return hosts.flatMap((host) => (slotsOn(host, lane) ? host.name : []));
+}
+
+export function servedLanes(host: HostView): string[] {
+  return host.lanes.flatMap(({ name }) => (slotsOn(host, name) ? name : []));
+}

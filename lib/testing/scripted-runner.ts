@@ -1,13 +1,15 @@
 import { LOCAL_HOST, runnerActor } from "@/lib/model/access";
 import type { Fault } from "@/lib/model/outcomes";
 import type { AssignmentView } from "@/lib/model/views/runner";
-import { clientFor } from "@/lib/operations";
+import { type Client, clientFor } from "@/lib/operations";
 import { identify } from "@/lib/system/processes";
 import { checked, type World } from "./world";
 
 /** Plays a runner through its operations, step by step, and starts no process. */
-export async function scriptedRunner(world: World) {
-  const client = checked(clientFor(world.app, runnerActor(LOCAL_HOST)));
+export async function scriptedRunner(
+  world: World,
+  client: Client = checked(clientFor(world.app, runnerActor(LOCAL_HOST))),
+) {
   const { runner_id } = await client.call("runner.register", { ...identify(process.pid), standing: true });
 
   function supervise({ run_id, card }: AssignmentView) {

@@ -5,7 +5,7 @@ import type { Input } from "@/lib/operations/types";
 import { clausesFrom, withCheckOptions } from "../input/checks";
 import { bodyFrom } from "../input/files";
 import { type Io, notFromChat } from "../io";
-import { atLeast, integer, nullIfNone, repeated } from "../options";
+import { atLeast, integer, list, nullIfNone, repeated } from "../options";
 import { verb } from "../program";
 import type { Session } from "../session";
 import { dollars } from "./budget";
@@ -22,7 +22,7 @@ export function createVerb(program: Command, session: Session): void {
       workspace(session.io, text),
     )
     .option("--branch <name>", "the worktree's branch; wt/ID unless given")
-    .option("--host-label <label>", "run it only on a host with this label or name; repeatable", repeated)
+    .option("--host-label <label>", "run it only on a host with this label or name; repeatable", list)
     .option("--verifier", 'its hand-off must set metadata.gate to "pass" or "fail"; only a pass opens its children')
     .option("--reviews <id>", "make it a verifier of that card, which a failing verdict sends back")
     .option("--watcher <name>", "a person to tell when it is finished; repeatable", repeated)

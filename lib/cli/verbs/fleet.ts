@@ -5,9 +5,10 @@ import type { BoardSummary, FleetView } from "@/lib/model/views/fleet";
 import { verb } from "../program";
 import type { Session } from "../session";
 import { formatCounts, formatPause, formatTime, section, table } from "../text";
+import { formatHosts } from "./hosts";
 
 export function fleetVerb(program: Command, session: Session): void {
-  verb(program, "fleet", "Show every board, lane and clock").action(async () => {
+  verb(program, "fleet", "Show every board, host, lane and clock").action(async () => {
     const fleet = await session.call("fleet.status", {});
     await session.report({ ...fleet, boards: await session.call("fleet.boards", {}) }, formatFleet);
   });
@@ -35,13 +36,14 @@ function formatFleet(fleet: Omit<FleetView, "boards"> & { boards: BoardSummary[]
     formatPause(lane.pause) ?? laneState(lane, fleet),
   ]);
   return [
-    `Slots: ${fleet.slots.used} of ${fleet.slots.total} in use`,
+    `Slots${fleet.hosts.length > 1 ? " on the server" : ""}: ${fleet.slots.used} of ${fleet.slots.total} in use`,
     ...(fleet.pause ? [`Everything is ${formatPause(fleet.pause)}`] : []),
     ...section("Clocks", table(["NAME", "STATE", "LAST TICK"], clocks, "No clocks.")),
     ...section(
       "Boards",
       table(["SLUG", "CARDS", "NEEDS A PERSON", "SLOTS", "TODAY (UTC)", "STATE"], boards, "No boards."),
     ),
+    ...section("Hosts", formatHosts(fleet.hosts)),
     ...section("Lanes", table(["NAME", "SLOTS", "QUEUE", "STATE"], lanes, "No lanes. `muster lanes add` makes one.")),
   ];
 }

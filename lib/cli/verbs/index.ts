@@ -18,6 +18,7 @@ import { goalVerbs } from "./goal";
 import { graphVerb } from "./graph";
 import { handoffVerbs } from "./handoff";
 import { holdVerbs } from "./holds";
+import { hostVerbs, placeVerb } from "./hosts";
 import { importVerb } from "./import";
 import { insightsVerb } from "./insights";
 import { intentVerb } from "./intent";
@@ -60,7 +61,7 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Server: [serverVerbs, upkeepVerbs, sampleVerbs, importVerb],
   Cards: [createVerb, listVerb, searchVerb, showVerbs, editVerbs, attachmentVerbs],
   Requests: [requestVerbs, formVerbs],
-  Routing: [routeVerbs, holdVerbs, moveVerbs, portVerb],
+  Routing: [routeVerbs, holdVerbs, moveVerbs, placeVerb, portVerb],
   Orchestration: [graphVerb, swarmVerb, proposalVerbs],
   Work: [workVerbs, handoffVerbs, intentVerb, mcpVerb],
   Checks: [checkVerbs, goalVerbs, gateVerbs, budgetVerbs],
@@ -73,5 +74,5 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Conversations: [chatVerbs],
   Watching: [overviewVerbs, fleetVerb, diagnosticsVerb, insightsVerb, eventVerbs, logVerb, watcherVerbs, viewVerbs],
   Notifications: [notifyVerbs, targetVerbs, telegramVerbs],
-  Settings: [boardVerbs, laneVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],
+  Settings: [boardVerbs, laneVerbs, hostVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],
 };

@@ -2,7 +2,9 @@ import type { Command } from "@commander-js/extra-typings";
 import { Refusal } from "@/lib/model/errors";
 import { takesSetting } from "@/lib/model/lane-kinds";
 import type { LaneKind } from "@/lib/model/lanes";
+import { hostsOfLane } from "@/lib/model/placement";
 import type { LaneView } from "@/lib/model/views/fleet";
+import type { HostView } from "@/lib/model/views/hosts";
 import type { Input } from "@/lib/operations/types";
 import { verb, writeVerb } from "../program";
 import type { Session } from "../session";
@@ -17,7 +19,10 @@ export function laneVerbs(program: Command, session: Session): void {
 
   verb(lanes, "list", "List lanes", { isDefault: true })
     .alias("ls")
-    .action(async () => session.report(await session.call("lanes.list", {}), formatLanes));
+    .action(async () => {
+      const { lanes: all, hosts } = await session.call("fleet.status", {});
+      await session.report(all, () => formatLanes(all, hosts));
+    });
 
   withLaneOptions(withDailyOptions(writeVerb(lanes, "add", "Add a lane")))
     .option(
@@ -34,9 +39,10 @@ export function laneVerbs(program: Command, session: Session): void {
   verb(lanes, "show", "Show a lane's settings")
     .argument("<name>")
     .action(async (name) => {
-      const lane = (await session.call("lanes.list", {})).find((other) => other.name === name.trim().toLowerCase());
+      const { lanes: all, hosts } = await session.call("fleet.status", {});
+      const lane = all.find((other) => other.name === name.trim().toLowerCase());
       if (!lane) throw new Refusal("not_found", `There is no lane "${name}".`);
-      await session.report(lane, formatLane);
+      await session.report(lane, () => formatLane(lane, hosts));
     });
 
   withLaneOptions(
@@ -64,44 +70,51 @@ function settingsOf(name: string, options: Parameters<typeof laneSettings>[1] & 
   return { ...laneSettings(name, options), ...dailySettings(options) };
 }
 
-export function formatLanes(lanes: LaneView[]): string[] {
+export function formatLanes(lanes: LaneView[], hosts: HostView[]): string[] {
+  const hasOthers = hosts.length > 1;
   const rows = lanes.map(({ name, kind, running, slots, queued, pause, description }) => [
     name,
     kind,
     slots === null ? running : `${running}/${slots}`,
     queued,
+    ...(hasOthers ? [hostsOfLane(hosts, name).join(",") || null] : []),
     formatPause(pause) ?? description,
   ]);
-  return table(["NAME", "KIND", "RUNNING", "QUEUED", "NOTE"], rows, "No lanes. `muster lanes add` makes one.");
+  const headings = ["NAME", "KIND", "RUNNING", "QUEUED", ...(hasOthers ? ["HOSTS"] : []), "NOTE"];
+  return table(headings, rows, "No lanes. `muster lanes add` makes one.");
 }
 
-function formatLane({ settings, ...lane }: LaneView): string[] {
+function formatLane({ settings, ...lane }: LaneView, hosts: HostView[] = []): string[] {
   const inSeconds = (count?: number | null): string | null => (count ? `${count}s` : null);
-  const agent = takesSetting(lane.kind, "toolsets") ? settings : null;
+  // Of a remote lane the server has only the defaults, which its hosts need not share.
+  const own = lane.remote ? null : settings;
+  const agent = takesSetting(lane.kind, "toolsets") ? own : null;
   return [
     `Lane ${lane.name} (${lane.kind})`,
     ...facts({
       description: lane.description,
       state: formatPause(lane.pause),
+      hosts: hosts.length > 1 && hostsOfLane(hosts, lane.name).join(", "),
+      "set up": lane.remote && "on its hosts, with `muster runner lanes`",
       slots: lane.slots ?? "no limit",
       running: lane.running,
       queued: lane.queued,
       roles: lane.roles.join(", "),
       command: settings?.command,
       program: settings?.program,
-      profile: settings && lane.kind === "hermes" ? (settings.profile ?? lane.name) : null,
+      profile: own && lane.kind === "hermes" ? (own.profile ?? lane.name) : null,
       plugin: settings?.plugin,
       url: settings?.url,
       model: settings?.model,
       provider: settings?.provider,
       effort: settings?.effort,
       toolsets: agent && (agent.toolsets ? agent.toolsets.join(", ") || "the board's tools only" : "all"),
-      permissions: takesSetting(lane.kind, "permissions") && settings?.permissions,
+      permissions: takesSetting(lane.kind, "permissions") && own?.permissions,
       "run as": settings?.run_as,
-      "hermes aliases": settings?.hermes_aliases,
+      "hermes aliases": own?.hermes_aliases,
       "finish on exit": settings?.finish_on_exit,
       "max runtime": inSeconds(settings?.max_runtime_seconds),
-      stall: inSeconds(settings?.stall_seconds),
+      stall: inSeconds(own?.stall_seconds),
       cooldown: inSeconds(settings?.cooldown_seconds),
       ...dailyFacts(settings),
       "pass env": settings?.pass_env.join(", "),

@@ -44,14 +44,14 @@ export function overviewVerbs(program: Command, session: Session): void {
   );
 }
 
-function formatFleet({ dispatcher, pause, slots, lanes, boards }: FleetView): string[] {
+function formatFleet({ dispatcher, pause, slots, lanes, hosts, boards }: FleetView): string[] {
   const lastSeen = dispatcher.last_tick_at === null ? "" : ` (last seen ${formatTime(dispatcher.last_tick_at)})`;
   const rows = boards.map((board) => [board.slug, board.running, board.slots, formatPause(board.pause) ?? "open"]);
   return [
     `Dispatcher: ${dispatcher.alive ? "running" : `not running${lastSeen}. Start it with \`muster up\`.`}`,
     `Slots: ${slots.used} of ${slots.total} in use`,
     ...(pause ? [`Everything is ${formatPause(pause)}`] : []),
-    ...section("Lanes", formatLanes(lanes)),
+    ...section("Lanes", formatLanes(lanes, hosts)),
     ...section("Boards", table(["SLUG", "RUNNING", "SLOTS", "STATE"], rows, "No boards.")),
   ];
 }

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import { LOCAL_HOST } from "@/lib/model/access";
 import { firstLine, formatAge, formatUsage, plural } from "@/lib/model/format";
 import { OUTCOMES } from "@/lib/model/outcomes";
 import { DAY_SECONDS, parseDay } from "@/lib/model/time";
@@ -58,11 +59,15 @@ export function runFilter({ stateType, stateName }: RunFilter): (run: RunView) =
 
 const COLUMNS = ["RUN", "OUTCOME", "BY", "STARTED", "TOOK", "SAID"];
 
+function ranBy({ claimed_by, host }: RunView): string {
+  return host === null || host === LOCAL_HOST ? claimed_by : `${claimed_by} on ${host}`;
+}
+
 function cellsOf(run: RunView): (string | number | null)[] {
   return [
     run.id,
     run.outcome ?? run.phase,
-    run.claimed_by,
+    ranBy(run),
     formatTime(run.started_at),
     run.ended_at && formatAge(run.ended_at - run.started_at),
     firstLine(run.error ?? run.summary ?? run.note ?? "", 120),
@@ -77,7 +82,7 @@ export function formatSteps({ run, turns, partial, gates, verdicts }: StepsView)
   return [
     `Run ${run.id}: ${run.outcome ?? run.phase}`,
     ...facts({
-      by: run.claimed_by,
+      by: ranBy(run),
       model: run.model,
       usage: formatUsage(run) ?? "unknown",
       note: partial ? "The log is long, so only the calls near its end are counted" : null,

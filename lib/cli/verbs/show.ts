@@ -1,4 +1,5 @@
 import type { Command } from "@commander-js/extra-typings";
+import { LOCAL_HOST } from "@/lib/model/access";
 import type { WhyView } from "@/lib/model/views/card";
 import type { PortView } from "@/lib/model/views/transfer";
 import type { Output } from "@/lib/operations/types";
@@ -63,6 +64,8 @@ function formatDetail(detail: Output<"cards.show">): string[] {
       priority: card.priority,
       tenant: card.tenant,
       workspace: `${card.workspace_kind}${card.workspace_path ? ` at ${card.workspace_path}` : ""}`,
+      host: card.workspace_host !== LOCAL_HOST && card.workspace_host,
+      "host labels": card.host_labels.join(", "),
       skills: card.skills.join(", "),
       model: [card.provider_override, card.model_override].filter(Boolean).join(" "),
       "needs review": detail.needs_review,

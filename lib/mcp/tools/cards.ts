@@ -1,5 +1,7 @@
 import { can } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
+import { servedLanes } from "@/lib/model/placement";
+import type { HostView } from "@/lib/model/views/hosts";
 import { compact, listed, moved } from "../present";
 import { overseers, type Tool, toolFor } from "../tool";
 
@@ -56,12 +58,21 @@ export const CARD_TOOLS: Tool[] = [
   toolFor("kanban_lanes", "fleet.status", {
     description: "List who can be given a card: each lane, with what it is for and how busy it is, and the people.",
     audience: [(self) => can(self, "create")],
-    present: ({ lanes, people }) => ({
-      lanes: lanes.map(({ settings: _settings, sample: _sample, ...lane }) => compact(lane)),
+    present: ({ lanes, hosts, people }) => ({
+      lanes: lanes.map(({ settings: _settings, sample: _sample, server_slots: _slots, remote: _remote, ...lane }) =>
+        compact(lane),
+      ),
+      ...(hosts.length > 1 && { hosts: hosts.filter(({ state }) => state !== "revoked").map(toChoice) }),
       people,
     }),
   }),
 ];
+
+/** What an agent needs in order to pick a card's host_labels. */
+function toChoice(host: HostView): object {
+  const { name, state, labels } = host;
+  return { name, state, labels, lanes: servedLanes(host) };
+}
 
 function pageSize(limit: number = LIST.usual): number {
   if (Number.isInteger(limit) && limit >= 1 && limit <= LIST.most) return limit;
