@@ -2,14 +2,14 @@ import { unescape as decodePercents } from "node:querystring";
 import contentDisposition from "content-disposition";
 import { z } from "zod";
 import { loadOpenCard } from "@/lib/cards";
-import { inReadTransaction, write } from "@/lib/core";
+import { inReadTransaction, type TaskContext, write } from "@/lib/core";
 import { type Fetched, fetchUntrusted } from "@/lib/fetching";
 import { LIMITS } from "@/lib/model/limits";
 import { attachmentView } from "@/lib/model/views/history";
 import { attachBlob, attachmentFields, attachmentName } from "./add";
 import { discardBlob, overSizeLimit, type StagedBlob, stageBlob } from "./blobs";
 
-interface Download {
+export interface StagedFile {
   blob: StagedBlob;
   filename: string;
   content_type?: string;
@@ -24,13 +24,9 @@ export const attachUrl = write({
     filename: attachmentName.optional().describe("Taken from the answer or the URL if omitted"),
   }),
   output: attachmentView,
-  async prepare(ctx, input): Promise<Download> {
+  async prepare(ctx, input): Promise<StagedFile> {
     await inReadTransaction(ctx, (reading) => loadOpenCard(reading, input));
-    return fetchUntrusted(ctx, input.url, async (fetched) => {
-      if (Number(fetched.headers["content-length"]) > LIMITS.attachmentBytes) throw overSizeLimit();
-      const content_type = attachmentFields.shape.content_type.safeParse(fetched.headers["content-type"]).data;
-      return { filename: nameOf(fetched), content_type, blob: await stageBlob(ctx.app.home, fetched.body) };
-    });
+    return fetchAttachment(ctx, input.url);
   },
   cleanUp: ({ blob }) => discardBlob(blob),
   run: (ctx, { url: _url, ...input }, { blob, filename, content_type }) =>
@@ -40,6 +36,14 @@ export const attachUrl = write({
       blob,
     ),
 });
+
+export function fetchAttachment(ctx: TaskContext, url: string): Promise<StagedFile> {
+  return fetchUntrusted(ctx, url, async (fetched) => {
+    if (Number(fetched.headers["content-length"]) > LIMITS.attachmentBytes) throw overSizeLimit();
+    const content_type = attachmentFields.shape.content_type.safeParse(fetched.headers["content-type"]).data;
+    return { filename: nameOf(fetched), content_type, blob: await stageBlob(ctx.app.home, fetched.body) };
+  });
+}
 
 function nameOf({ url, headers }: Fetched): string {
   const usable = (name: unknown): string | undefined => attachmentName.safeParse(name).data;

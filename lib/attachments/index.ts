@@ -1,5 +1,5 @@
 export { addAttachment, attachmentFields, attachmentName, receiveUpload, storeAttachment } from "./add";
-export { attachUrl } from "./add-url";
+export { attachUrl, fetchAttachment, type StagedFile } from "./add-url";
 export { blobPath, discardBlob, keepBlob, type StagedBlob, stageBlob } from "./blobs";
 export { downloadAttachment, listAttachments, loadAttachments, toAttachmentView } from "./list";
 export { removeAttachment } from "./remove";

@@ -5,5 +5,6 @@ export { fireJobHook, verifyJobHook } from "@/lib/job-hooks";
 export { openApp } from "./app";
 export { checkHealth } from "./health";
 export { clientFor, clientForToken, invoke, toRefusal } from "./invoke";
+export { parseInput } from "./parse";
 export { isOperationName, OPERATIONS } from "./registry";
 export type * from "./types";

@@ -25,6 +25,7 @@ import { FLEET_OPERATIONS } from "./areas/fleet";
 import { FORM_OPERATIONS } from "./areas/forms";
 import { HOST_OPERATIONS } from "./areas/hosts";
 import { IMPORT_OPERATIONS } from "./areas/import";
+import { INBOUND_OPERATIONS } from "./areas/inbound";
 import { JOB_OPERATIONS } from "./areas/jobs";
 import { LANE_SETUP_OPERATIONS } from "./areas/lane-setup";
 import { MANIFEST_OPERATIONS } from "./areas/manifest";
@@ -156,6 +157,7 @@ export const OPERATIONS = {
   ...CONVERSATION_OPERATIONS,
   ...HOST_OPERATIONS,
   ...IMPORT_OPERATIONS,
+  ...INBOUND_OPERATIONS,
   ...DOC_WATCH_OPERATIONS,
   ...JOB_OPERATIONS,
   ...FLEET_OPERATIONS,

@@ -1,0 +1,2 @@
+export { receiveMessage } from "./receive";
+export { cancelInbound, listInbound, showInbound } from "./track";
