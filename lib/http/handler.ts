@@ -1,6 +1,7 @@
 import { STRANGER } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import { type App, authenticate, checkHealth, invoke, OPERATIONS, type Operation, toRefusal } from "@/lib/operations";
+import { AGENT_CARD_PATH, handleA2a, handleAgentCard } from "./a2a";
 import { readInput } from "./input";
 import { handleJobHook } from "./job-hooks";
 import { handleMcp } from "./mcp";
@@ -13,7 +14,7 @@ import { limitRequests, limitSignIns } from "./throttle";
 
 const PUBLIC_PATHS = /^\/(sessions(\/link)?\/?|operations\/sessions\.(signIn|redeemLink))$/;
 
-/** Serves everything under /api, for the web server and for the dispatcher's own listener alike. */
+/** Serves everything under /api, and the agent card, for the web server and for the dispatcher's own listener alike. */
 export async function handleRequest(app: App, request: Request): Promise<Response> {
   try {
     return await route(app, request);
@@ -31,6 +32,8 @@ async function route(app: App, request: Request): Promise<Response> {
     return jsonResponse(health, health.ok ? 200 : 503);
   }
   if (/^\/api\/mcp\/?$/.test(url.pathname)) return handleMcp(app, request, url);
+  if (/^\/api\/a2a\/?$/.test(url.pathname)) return handleA2a(app, request, url);
+  if (url.pathname === AGENT_CARD_PATH) return handleAgentCard(app, request, url);
   const hookedJob = /^\/api\/hooks\/jobs\/([^/]+)\/?$/.exec(url.pathname)?.[1];
   if (method === "POST" && hookedJob) return handleJobHook(app, request, hookedJob);
   const path = url.pathname.startsWith(`${API_ROOT}/`) ? url.pathname.slice(API_ROOT.length) : "/";

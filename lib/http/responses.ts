@@ -16,6 +16,12 @@ export const STATUS_OF: Record<ErrorCode, number> = {
 
 const PRIVATE = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
+export const STREAM_HEADERS = {
+  "content-type": "text/event-stream",
+  "cache-control": "no-store, no-transform",
+  "x-accel-buffering": "no",
+};
+
 export function jsonResponse(value: unknown, status = 200, headers: Record<string, string> = {}): Response {
   return new Response(JSON.stringify(value), {
     status,
@@ -23,11 +29,11 @@ export function jsonResponse(value: unknown, status = 200, headers: Record<strin
   });
 }
 
-export function refusalResponse(refusal: Refusal): Response {
+export function refusalResponse(refusal: Refusal, body: unknown = { error: refusal }): Response {
   const headers: Record<string, string> = {};
   if (refusal.code === "unauthenticated") headers["www-authenticate"] = "Bearer";
   if (refusal.code === "rate_limited") headers["retry-after"] = "60";
-  return jsonResponse({ error: refusal }, STATUS_OF[refusal.code], headers);
+  return jsonResponse(body, STATUS_OF[refusal.code], headers);
 }
 
 /** Anyone can upload anything, so a file is always a download, and is sandboxed if a browser shows it anyway. */

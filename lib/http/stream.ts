@@ -4,6 +4,7 @@ import { STREAM_PING_MS } from "@/lib/model/time";
 import { type App, authenticate, type Client, clientFor, toRefusal } from "@/lib/operations";
 import { Latch } from "@/lib/system/latch";
 import { openStreams } from "./open-streams";
+import { STREAM_HEADERS } from "./responses";
 
 const ACTIVITY_MS = 500;
 /** Changes that come closer together than this travel as one message. */
@@ -74,11 +75,5 @@ export async function streamEvents(app: App, request: Request, url: URL, secret:
     },
     cancel: close,
   });
-  return new Response(body, {
-    headers: {
-      "content-type": "text/event-stream",
-      "cache-control": "no-store, no-transform",
-      "x-accel-buffering": "no",
-    },
-  });
+  return new Response(body, { headers: STREAM_HEADERS });
 }
