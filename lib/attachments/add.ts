@@ -9,12 +9,14 @@ import { type AttachmentView, attachmentView } from "@/lib/model/views/history";
 import { discardBlob, keepBlob, type StagedBlob, stageBlob } from "./blobs";
 import { toAttachmentView } from "./list";
 
+export const NAME_BYTES = 255;
+
 export const attachmentName = z
   .string()
   .max(4096)
   .transform((name) => (name.split(/[/\\]/).at(-1) ?? "").replace(/\p{Cc}/gu, "").trim())
   .refine((name) => !/^\.{0,2}$/.test(name), "must name a file")
-  .refine((name) => Buffer.byteLength(name) <= 255, "is over the limit of 255 bytes");
+  .refine((name) => Buffer.byteLength(name) <= NAME_BYTES, `is over the limit of ${NAME_BYTES} bytes`);
 
 export const attachmentFields = z.strictObject({
   ...field.cardRef,

@@ -9,10 +9,10 @@ import * as field from "@/lib/model/fields";
 import { fromJson } from "@/lib/model/json";
 import { cardView } from "@/lib/model/views/card";
 import { completeCard, requestReview } from "@/lib/review";
-import { blockCard, handoffResult, openRun } from "@/lib/runs";
+import { blockCard, handoffResult, openRun, redactorForRun } from "@/lib/runs";
 import { loadHostRun } from "./ownership";
 
-/** After any of these, the work may answer another question than the card now asks. */
+/** After any of these, or any move, the work may answer another question than the card now asks. */
 const CHANGES = ["edited", "assigned", "placed"];
 
 export const deliverReport = write({
@@ -29,9 +29,11 @@ export const deliverReport = write({
     card: cardView.extend({ handoff: handoffResult.shape.handoff.optional() }),
     too_late: z.string().nullable().describe("Why it was not applied, if the card has moved on"),
   }),
-  async run(ctx, { run_id, "cards.complete": complete, "cards.requestReview": review, "cards.block": block }) {
+  async run(ctx, { run_id, ...given }) {
     const { run: original, card } = await loadHostRun(ctx, run_id);
-    const [report, ...more] = [complete, review, block].filter((given) => given !== undefined);
+    const reports = (await redactorForRun(ctx, run_id)).value(given);
+    const { "cards.complete": complete, "cards.requestReview": review, "cards.block": block } = reports;
+    const [report, ...more] = [complete, review, block].filter((one) => one !== undefined);
     if (!report || more.length > 0) throw new Refusal("invalid", "Give exactly one report.");
     if (report.id !== card.id) throw forbid(`Run ${run_id} can report only on ${card.id}.`);
     const tooLate = original.endedAt && (await howItMovedOn(ctx, original, card));
@@ -58,7 +60,7 @@ async function howItMovedOn(ctx: Context, run: Run, card: CardRow): Promise<stri
   if (card.status !== run.queue || card.assignee !== run.lane) return `The card had moved on, and was ${card.status}.`;
   const ending = await ctx.db.event.findFirst({ where: { cardId: card.id, runId: run.id, kind: "interrupted" } });
   const changes = await ctx.db.event.count({
-    where: { cardId: card.id, id: { gt: ending?.id }, kind: { in: CHANGES } },
+    where: { cardId: card.id, id: { gt: ending?.id }, OR: [{ kind: { in: CHANGES } }, { status: { not: null } }] },
   });
   return changes > 0 ? "The card had been changed since." : null;
 }

@@ -88,7 +88,7 @@ async function takeBack(ctx: WriteContext, run: Run, host: Host): Promise<void> 
     const failure = { outcome: "interrupted", error, details: { lost_host: host.name } } as const;
     const card = await failRun(ctx, await loadCard(ctx, { id: run.cardId }), board, failure);
     const submission = fromJson<Submission>(run.submission);
-    if (submission) await recordLateResult(ctx, run, { ...submission, reason: error, attachments: [] });
+    if (submission) await recordLateResult(ctx, run, { ...submission, reason: `${error}.`, attachments: [] });
     // A scratch folder with nothing but an unfinished first attempt is not worth waiting for.
     if (card.workspaceKind === "scratch" && !(await hasEarlierWork(ctx, card.id))) await leaveWorkspace(ctx, card);
   }

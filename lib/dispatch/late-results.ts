@@ -1,15 +1,18 @@
+import { extname } from "node:path";
 import { z } from "zod";
-import { attachmentName, discardBlob, receiveUpload, storeAttachment } from "@/lib/attachments";
+import { attachmentName, discardBlob, NAME_BYTES, receiveUpload, storeAttachment } from "@/lib/attachments";
 import { addComment, loadCard, noteOnCard } from "@/lib/cards";
 import { type WriteContext, write } from "@/lib/core";
 import type { Attachment, Run } from "@/lib/db";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
+import { redactorForRun } from "@/lib/runs";
 import { loadHostRun } from "./ownership";
 
 /** At three bytes a character, two of these still fit in a comment. The event has the whole. */
 const QUOTED_CHARACTERS = 40_000;
+const EXTENSION_CHARACTERS = 16;
 
 interface LateResult {
   /** Why it was not applied. */
@@ -32,12 +35,21 @@ export const storeLateFile = write({
   fingerprint: (blob) => blob.sha256,
   async run(ctx, { run_id: runId, filename: declared }, blob) {
     const { run, card } = await loadHostRun(ctx, runId);
-    // Under another name, so that it never stands in for a later hand-off's file.
-    const filename = `late-${runId}-${declared}`;
-    const same = await ctx.db.attachment.findFirst({ where: { cardId: card.id, filename, sha256: blob.sha256 } });
+    const filename = lateName(runId, declared);
+    const same = await ctx.db.attachment.findFirst({
+      where: { cardId: card.id, filename, sha256: blob.sha256, removedAt: null },
+    });
     return { attachment_id: (same ?? (await storeAttachment(asLane(ctx, run), card, blob, { filename, runId }))).id };
   },
 });
+
+/** Another name, so that it never stands in for a later hand-off's file. One that grows too long keeps its extension. */
+function lateName(runId: number, declared: string): string {
+  const extension = extname(declared).length <= EXTENSION_CHARACTERS ? extname(declared) : "";
+  const stem = [...`late-${runId}-${declared.slice(0, declared.length - extension.length)}`];
+  while (Buffer.byteLength(stem.join("") + extension) > NAME_BYTES) stem.pop();
+  return stem.join("") + extension;
+}
 
 export const keepLateResult = write({
   summary: "Keep a hand-off that could not be applied. It moves nothing",
@@ -55,7 +67,7 @@ export const keepLateResult = write({
   async run(ctx, { run_id, attachment_ids: ids, ...late }) {
     const { run, card } = await loadHostRun(ctx, run_id);
     const attachments = await ctx.db.attachment.findMany({ where: { id: { in: ids }, cardId: card.id } });
-    await recordLateResult(ctx, run, { ...late, attachments });
+    await recordLateResult(ctx, run, { ...(await redactorForRun(ctx, run_id)).value(late), attachments });
     return {};
   },
 });

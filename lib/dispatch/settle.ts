@@ -3,6 +3,7 @@ import { attachmentName, discardBlob, receiveUpload, storeAttachment } from "@/l
 import { gatesOf, noteOnCard } from "@/lib/cards";
 import { advance, gateChecks, submissionOf } from "@/lib/checks";
 import { type Context, write } from "@/lib/core";
+import type { Run } from "@/lib/db";
 import { type CheckView, gateResult, gateSpec } from "@/lib/model/checks";
 import * as field from "@/lib/model/fields";
 import { fromJson } from "@/lib/model/json";
@@ -111,7 +112,7 @@ export const settleHandoff = write({
     const card = workspace
       ? await recordWorkspace(ctx, loaded, run, workspace, changes?.base ?? loaded.baseCommit)
       : loaded;
-    const source = run.outside ? {} : { runId: run.id, frozen: found.artifacts };
+    const source = run.outside ? {} : { runIds: await runsOfWorker(ctx, run), frozen: found.artifacts };
     const { artifacts, checks: files } = await collectArtifacts(ctx, card.id, submissionOf(run).artifacts, source);
     const checks: CheckView[] = [...files, ...gateChecks(await gatesOf(ctx, card), found.gates, changes)];
     if (found.by_exit)
@@ -121,3 +122,9 @@ export const settleHandoff = write({
     return { next: await advance(ctx, { run, card, board }, pending) };
   },
 });
+
+/** A late hand-off reopens its work as a new run, which keeps the marker of the old. */
+async function runsOfWorker(ctx: Context, { id, cardId, marker }: Run): Promise<number[]> {
+  if (marker === null) return [id];
+  return (await ctx.db.run.findMany({ where: { cardId, marker }, select: { id: true } })).map((run) => run.id);
+}

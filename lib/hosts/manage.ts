@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { loadCard } from "@/lib/cards";
 import { type Context, read, readSetting, type WriteContext, write, writeSetting } from "@/lib/core";
 import { appendEvent } from "@/lib/events";
 import { loadFleet } from "@/lib/fleet";
@@ -9,6 +10,7 @@ import * as field from "@/lib/model/fields";
 import { given, toJson } from "@/lib/model/json";
 import { type HostView, hostLabel, hostLabels, hostView } from "@/lib/model/views/hosts";
 import { decideOffers } from "./offers";
+import { leaveWorkspace } from "./place";
 import { loadHost } from "./store";
 
 const hostRef = z.strictObject({ name: hostLabel });
@@ -100,6 +102,11 @@ export const removeHost = write({
     }
     const view = await viewOf(ctx, name);
     await ctx.db.host.delete({ where: { name } });
+    const open = await ctx.db.card.findMany({
+      where: { workspaceHost: name, status: { notIn: ["done", "archived"] } },
+      select: { id: true },
+    });
+    for (const { id } of open) await leaveWorkspace(ctx, await loadCard(ctx, { id }));
     await ctx.db.leftWorkspace.deleteMany({ where: { host: name } });
     await ctx.db.card.updateMany({ where: { workspaceHost: name }, data: { workspaceHost: null, baseCommit: null } });
     await appendEvent(ctx, { kind: "fleet_host_removed", payload: { host: name } });

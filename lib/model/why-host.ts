@@ -22,8 +22,9 @@ export function hostsFor(
   }
   const near = serving.filter((host) => home === undefined || host.name === home);
   if (near.length === 0) {
-    const reason = `Its workspace is on the host ${home}, which does not serve the lane ${lane}`;
-    const how = "Let it start afresh on another host, or assign it to a lane of that host";
+    const isRevoked = fleet.hosts.some((host) => host.name === home && host.state === "revoked");
+    const reason = `Its workspace is on the host ${home}, which ${isRevoked ? "has been revoked" : `does not serve the lane ${lane}`}`;
+    const how = `Let it start afresh on another host${isRevoked ? "" : ", or assign it to a lane of that host"}`;
     return stuck("workspace_elsewhere", reason, ROUTER, how, `place ${id} --leave-workspace`);
   }
   const labelled = near.filter((host) => hasLabels(host, labels));

@@ -64,6 +64,8 @@ function explainRun(card: CardFace, fleet: FleetView): WhyView {
   const host = fleet.hosts.find(({ name }) => name === card.run?.host);
   if (host?.state === "absent" && card.run?.phase !== "judging")
     return explainAbsence(host, fleet, `reclaim ${card.id}`);
+  if (host?.state === "revoked")
+    return fine("host_revoked", `The host ${host.name} was revoked. The card is queued again when its lease runs out`);
   if (card.run?.asking) {
     return stuck(
       "asking",

@@ -11,10 +11,10 @@ import { authenticate, requireLiveRun } from "@/lib/credentials";
 import { asStorageRefusal } from "@/lib/db";
 import type { Actor } from "@/lib/model/access";
 import { isRefusal, Refusal } from "@/lib/model/errors";
+import { redactorForRun } from "@/lib/runs";
 import { parseInput } from "./parse";
 import { once } from "./receipts";
 import { OPERATIONS } from "./registry";
-import { redactorForRun } from "./run-secrets";
 import { requireTenantAware } from "./tenants";
 import type { CallOptions, Client, OperationName, Output } from "./types";
 

@@ -15,14 +15,14 @@ export async function collectArtifacts(
   ctx: Context,
   cardId: string,
   declared: readonly string[],
-  { runId, frozen = [] }: { runId?: number; frozen?: readonly FrozenArtifact[] } = {},
+  { runIds, frozen = [] }: { runIds?: number[]; frozen?: readonly FrozenArtifact[] } = {},
 ): Promise<Evidence> {
   const evidence: Evidence = { artifacts: [], checks: [] };
   for (const path of declared) {
     const { attachment_id: id, problem } = frozen.find((copy) => copy.declared === path) ?? {};
     let found: Attachment | null = null;
     if (id !== undefined) found = await ctx.db.attachment.findFirst({ where: { id, cardId, removedAt: null } });
-    else if (problem === undefined) found = await attachmentNamed(ctx, cardId, path, runId);
+    else if (problem === undefined) found = await attachmentNamed(ctx, cardId, path, runIds);
     if (found) evidence.artifacts.push(found);
     const detail = found
       ? `Stored: ${formatBytes(found.size)}, sha256 ${found.sha256.slice(0, 12)}`

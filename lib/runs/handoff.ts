@@ -160,15 +160,15 @@ async function recordEvidence(
   return recordHandoff(ctx, { ...place, kind }, content);
 }
 
-/** The card's newest attachment with a declared artifact's file name. Given a run, only one that it attached. */
+/** The card's newest attachment with a declared artifact's file name. Given runs, only one that they attached. */
 export function attachmentNamed(
   ctx: Context,
   cardId: string,
   declared: string,
-  runId?: number,
+  runIds?: number[],
 ): Promise<Attachment | null> {
   return ctx.db.attachment.findFirst({
-    where: { cardId, runId, filename: basename(declared), removedAt: null },
+    where: { cardId, runId: runIds && { in: runIds }, filename: basename(declared), removedAt: null },
     orderBy: { id: "desc" },
   });
 }

@@ -10,5 +10,6 @@ export { heartbeatCard } from "./heartbeat";
 export { listCardRuns, listRuns, loadVisibleRun, toRunView } from "./list";
 export { readRunLog } from "./log";
 export { hasSubmitted, requireMayReview } from "./reviewers";
+export { redactorForRun } from "./secrets";
 export { handoffResult, submitHandoff } from "./submit";
 export { worktreeOf } from "./worktree";
