@@ -9,7 +9,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { plural } from "@/lib/model/format";
 import { given } from "@/lib/model/json";
-import { BOARD_SETTINGS, boardSettingsOf, checkConfig } from "@/lib/model/lane-check";
+import { BOARD_SETTINGS, boardSettingsOf, checkConfig, checkPeerMove } from "@/lib/model/lane-check";
 import type { LaneSetting } from "@/lib/model/lane-kinds";
 import { DEFAULT_LANE_CONFIG, LANE_KINDS, type LaneConfig, type LaneKind, laneSettings } from "@/lib/model/lanes";
 import { type LaneView, laneView } from "@/lib/model/views/fleet";
@@ -129,6 +129,7 @@ function merge(
 ): string {
   const config = { ...current, ...given(settings), env: field.patchEnvironment(current.env, env) };
   checkConfig(kind, config, Object.keys(given({ ...settings, env })) as LaneSetting[]);
+  checkPeerMove(current, config, [...Object.keys(env ?? {}), ...(settings.pass_env ?? [])]);
   return JSON.stringify(config);
 }
 

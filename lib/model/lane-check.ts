@@ -1,6 +1,7 @@
 import { Refusal } from "./errors";
 import { type LaneSetting, takesSetting } from "./lane-kinds";
 import { DEFAULT_LANE_CONFIG, LANE_KINDS, type LaneConfig, type LaneKind, TOOLSETS } from "./lanes";
+import { tokenVariable } from "./peers";
 
 const NEEDS: Partial<Record<LaneKind, [LaneSetting, string]>> = {
   command: ["command", "A command lane needs a command. For people and outside claimers, choose the kind manual."],
@@ -47,6 +48,16 @@ export function checkConfig(kind: LaneKind, config: LaneConfig, changed: LaneSet
     });
   }
   if (kind === "codex") checkCodexTools(config);
+}
+
+/** A peer's token does not follow its lane to another origin, unless the same change names it in `given`. */
+export function checkPeerMove(before: LaneConfig, after: LaneConfig, given: string[]): void {
+  const name = tokenVariable(after);
+  if (!name || !before.url || !after.url || given.includes(name)) return;
+  const { origin } = new URL(before.url);
+  if (origin === new URL(after.url).origin) return;
+  const message = `The lane's ${name} was given for ${origin}. With the new url, give a token again or remove that variable.`;
+  throw new Refusal("invalid", message, { field: "url" });
 }
 
 /** Codex's tools do not divide as the toolsets do, and a limit that would not hold is worse than a refusal. */
