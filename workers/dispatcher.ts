@@ -1,7 +1,15 @@
 import { type Served, serveApi } from "@/lib/http";
 import { LOCAL_HOST, runnerActor } from "@/lib/model/access";
 import type { DispatchView } from "@/lib/model/views/runner";
-import { type App, clientFor, clientForToken, HostLeases, runUpkeep, type UpkeepReport } from "@/lib/operations";
+import {
+  AbandonedPeerTasks,
+  type App,
+  clientFor,
+  clientForToken,
+  HostLeases,
+  runUpkeep,
+  type UpkeepReport,
+} from "@/lib/operations";
 import { installCliShim, Runner, type RunnerHost } from "@/lib/runner";
 import type { Environment } from "@/lib/system/environment";
 import { ClockLoop } from "./clock-loop";
@@ -27,12 +35,15 @@ export type TickReport = DispatchView & Omit<UpkeepReport, "nextAt">;
 export class Dispatcher {
   private nextAt: Date | null = null;
   private ticks = 0;
+  private readonly abandoned: AbandonedPeerTasks;
 
   private constructor(
     private readonly app: App,
     private readonly options: DispatcherOptions,
     private readonly parts: { api: Served; runner: Runner; judges: Judges; leases: HostLeases; loop: ClockLoop },
-  ) {}
+  ) {
+    this.abandoned = new AbandonedPeerTasks(app);
+  }
 
   static async start(app: App, options: DispatcherOptions): Promise<Dispatcher> {
     const api = await serveApi(app);
@@ -62,6 +73,7 @@ export class Dispatcher {
   async tick(): Promise<TickReport> {
     const { once, max, board } = this.options;
     if (!once) await this.parts.leases.tick();
+    if (!once) this.abandoned.tick();
     const { nextAt, ...upkeep } = await runUpkeep(this.app);
     const room = max === undefined ? undefined : Math.max(0, max - this.parts.runner.activeRuns);
     const dispatched = await this.parts.runner.tick({
@@ -87,6 +99,7 @@ export class Dispatcher {
     });
     this.parts.leases.stop();
     try {
+      await this.abandoned.stop();
       await this.parts.judges.stop();
       await runner.stop();
     } finally {

@@ -1,3 +1,4 @@
+export { AbandonedPeerTasks } from "./abandoned-tasks";
 export { adoptRun, resumeRun } from "./adopt";
 export { claimForRunner, previewDispatch } from "./claim";
 export { deliverReport } from "./deliver";

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { type Context, read, write } from "@/lib/core";
-import type { Run } from "@/lib/db";
+import type { Prisma, Run } from "@/lib/db";
 import { fromJson } from "@/lib/model/json";
 import { type PeerTask, peerTask, peerTaskView } from "@/lib/model/views/peer-task";
 import { CONTEXT_COMMENTS } from "@/lib/notices";
 import { loadOwnRun, ownRunRef } from "./ownership";
 
-interface Stored {
+export interface Stored {
   task: PeerTask;
   turn: number;
   /** The conversation's message that it is about. */
@@ -21,11 +21,8 @@ export const showPeerTask = read({
   output: peerTaskView,
   async run(ctx, ref) {
     const run = await loadOwnRun(ctx, ref);
-    const { subject, subjectId, cardId, lane } = run;
-    const holder = await ctx.db.run.findFirst({
-      where: { subject, subjectId, cardId, lane, peerTask: { not: null } },
-      orderBy: { id: "desc" },
-    });
+    const { cardId } = run;
+    const holder = await ctx.db.run.findFirst({ where: holdersFor(run), orderBy: { id: "desc" } });
     const stored = fromJson<Stored>(holder?.peerTask ?? null);
     const seen = stored?.task.seen_comment ?? 0;
     const comments = cardId
@@ -37,10 +34,7 @@ export const showPeerTask = read({
       : [];
     return {
       last: stored?.task ?? null,
-      unfinished:
-        holder && stored
-          ? holder.id !== run.id && isUnfinished(holder, stored) && stored.message === (await messageInHand(ctx, run))
-          : false,
+      unfinished: holder !== null && stored !== null && (await mustCarryOn(ctx, run, holder, stored)),
       // The reason of a block is the peer's own question.
       comments: comments.flatMap(({ move, body }) => (move === "block" ? [] : body)).reverse(),
       latest_comment: comments[0]?.id ?? seen,
@@ -57,10 +51,28 @@ export const savePeerTask = write({
   async run(ctx, { task, ...ref }) {
     const run = await loadOwnRun(ctx, ref);
     const stored: Stored = { task, turn: run.turns, message: await messageInHand(ctx, run) };
+    // Only the last is read, and an earlier one would look abandoned.
+    await ctx.db.run.updateMany({ where: { ...holdersFor(run), id: { lt: run.id } }, data: { peerTask: null } });
     await ctx.db.run.updateMany({ where: { id: run.id }, data: { peerTask: JSON.stringify(stored) } });
     return {};
   },
 });
+
+function holdersFor({ subject, subjectId, cardId, lane }: Run): Prisma.RunWhereInput {
+  return { subject, subjectId, cardId, lane, peerTask: { not: null } };
+}
+
+async function mustCarryOn(ctx: Context, run: Run, holder: Run, stored: Stored): Promise<boolean> {
+  if (holder.id === run.id || !isUnfinished(holder, stored)) return false;
+  if (run.cardId === null) return stored.message === (await messageInHand(ctx, run));
+  // A report that came late from a host, or from a person, is on a run of its own.
+  const reported = [
+    { endedByWorker: true },
+    { feedback: { not: null } },
+    { outcome: { in: ["completed", "review_requested", "check_failed"] } },
+  ];
+  return (await ctx.db.run.count({ where: { cardId: run.cardId, id: { gt: holder.id }, OR: reported } })) === 0;
+}
 
 /** A result or a question is recorded before it is reported, so a run that was cut off may have got no further. */
 function isUnfinished(holder: Run, { task: { state }, turn }: Stored): boolean {

@@ -1,6 +1,6 @@
 export type { App, Operation } from "@/lib/core";
 export { authenticate } from "@/lib/credentials";
-export { HostLeases, runUpkeep, type UpkeepReport } from "@/lib/dispatch";
+export { AbandonedPeerTasks, HostLeases, runUpkeep, type UpkeepReport } from "@/lib/dispatch";
 export { fireJobHook, verifyJobHook } from "@/lib/job-hooks";
 export { openApp } from "./app";
 export { checkHealth } from "./health";

@@ -6,12 +6,14 @@ import {
   JsonRpcTransportFactory,
   RestTransportFactory,
 } from "@a2a-js/sdk/client";
+import { A2A_ERROR_CODE, isJsonRpcError, VersionNotSupportedError } from "@a2a-js/sdk/errors";
 import { messageOf } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
 import type { LaneConfig } from "@/lib/model/lanes";
 import { LIMITS } from "@/lib/model/limits";
-import { PEER_TOKEN } from "@/lib/model/peers";
+import { tokenVariable } from "@/lib/model/peers";
 import type { Environment } from "../environment";
+import { sha256 } from "../random";
 import { PeerError } from "./errors";
 import { type PeerAddress, peerFetch } from "./http";
 
@@ -22,12 +24,18 @@ export interface Peer extends PeerAddress {
   client: Client;
   card: AgentCard;
   dialect: "1.0" | "0.3";
+  /** The origin that its agent card names, if that is not the lane's. */
+  elsewhere: string | null;
 }
 
-/** Only a variable that the lane itself names counts, so that one peer never gets another's token. */
+/** Stored with a task's id, which means nothing to another peer. */
+export function peerDigest({ url }: PeerAddress): string {
+  return sha256(url.href).slice(0, 16);
+}
+
 export function addressOf({ url, env, pass_env }: LaneConfig, hostEnv: Environment): PeerAddress {
   if (url === null) throw new PeerError("incompatible", "The lane has no url");
-  const name = [...Object.keys(env), ...pass_env].find((one) => one.endsWith(PEER_TOKEN));
+  const name = tokenVariable({ env, pass_env });
   if (name === undefined) return { url: new URL(url), token: null };
   const token = (env[name] ?? hostEnv[name])?.trim();
   if (!token) throw new PeerError("unauthorized", `The lane's variable ${name} is not set`);
@@ -57,7 +65,8 @@ export async function connect(address: PeerAddress, signal: AbortSignal): Promis
       securitySchemes: {},
       supportedInterfaces: [only],
     });
-    return { ...address, client, card, dialect };
+    const { origin } = new URL(chosen.url, address.url);
+    return { ...address, client, card, dialect, elsewhere: origin === address.url.origin ? null : origin };
   }
   const offers = card.supportedInterfaces
     .map((one) => `v${one.protocolVersion} over ${one.protocolBinding}`)
@@ -88,6 +97,14 @@ async function readCard(address: PeerAddress, signal: AbortSignal): Promise<Agen
     }
   }
   throw neither(address, problem);
+}
+
+/** Names the error of a peer that does not know the methods of the dialect that it offered. */
+export function dialectError({ url, dialect }: Peer, error: unknown): PeerError | null {
+  const isUnknown = isJsonRpcError(error) && error.envelopeCode === A2A_ERROR_CODE.METHOD_NOT_FOUND;
+  if (!isUnknown && !(error instanceof VersionNotSupportedError)) return null;
+  const claim = `the A2A v${dialect} that its agent card offers`;
+  return new PeerError("incompatible", `${url.host} does not speak ${claim}: ${messageOf(error)}`);
 }
 
 function neither({ url }: PeerAddress, why: string): PeerError {
