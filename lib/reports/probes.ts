@@ -1,6 +1,8 @@
 import { type Context, inReadTransaction, type TaskContext } from "@/lib/core";
 import { listDiagnostics } from "@/lib/diagnostics";
 import { loadFleet } from "@/lib/fleet";
+import { configOf } from "@/lib/lanes";
+import { can } from "@/lib/model/access";
 import { CLOCKS } from "@/lib/model/clocks";
 import { laneState } from "@/lib/model/lane-state";
 import type { PauseView } from "@/lib/model/views/fleet";
@@ -20,9 +22,14 @@ export interface Reading {
 /** Runs outside any transaction, so it may ask another host. */
 export type Probe = (ctx: TaskContext, board: string) => Promise<Reading[]>;
 
-export const PROBES: readonly Probe[] = [clocks, hosts, lanes, pauses, diagnostics].map(
-  (probe) => (scope, board) => inReadTransaction(scope, (ctx) => probe(ctx, board)),
-);
+export const PROBES: readonly Probe[] = [
+  ...[clocks, hosts, lanes, pauses, diagnostics].map(
+    (probe): Probe =>
+      (scope, board) =>
+        inReadTransaction(scope, (ctx) => probe(ctx, board)),
+  ),
+  peers,
+];
 
 async function clocks(ctx: Context): Promise<Reading[]> {
   return (await loadFleet(ctx)).clocks.map(({ name, state, error }) => {
@@ -62,6 +69,28 @@ async function lanes(ctx: Context): Promise<Reading[]> {
       detail: lane.pause?.reason,
     };
   });
+}
+
+/** Only the host that serves a remote lane knows where its peer is. */
+async function peers(scope: TaskContext): Promise<Reading[]> {
+  const found = await inReadTransaction(scope, (ctx) =>
+    ctx.db.lane.findMany({ where: { kind: "a2a", remote: false }, orderBy: { name: "asc" } }),
+  );
+  if (found.length === 0) return [];
+  const { checkPeer } = await import("@/lib/system/a2a/health");
+  return Promise.all(
+    found.map(async (lane) => {
+      const { state, healthy, detail } = await checkPeer(configOf(lane), scope.app.env, scope.app.clock);
+      // The cause may name the peer's address, which is for those who may see a lane's settings.
+      return {
+        key: `peer:${lane.name}`,
+        subject: `Peer ${lane.name}`,
+        state,
+        healthy,
+        detail: can(scope.actor, "install") ? detail : null,
+      };
+    }),
+  );
 }
 
 async function pauses(ctx: Context, board: string): Promise<Reading[]> {
