@@ -27,11 +27,16 @@ export class FakeClock implements Clock {
     for (const timer of due) timer.callback();
   }
 
-  /** Waits until something has set a timer for exactly this far ahead, then moves the clock to it. */
-  async elapse(seconds: number) {
+  /** Waits until something has set a timer for exactly this far ahead. */
+  async timerIn(seconds: number) {
     while (!this.timers.some((timer) => timer.at === this.time + seconds * 1000)) {
       await new Promise<void>((resolve) => this.waiters.push(resolve));
     }
+  }
+
+  /** Waits for such a timer, then moves the clock to it. */
+  async elapse(seconds: number) {
+    await this.timerIn(seconds);
     this.advance(seconds);
   }
 }

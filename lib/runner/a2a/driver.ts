@@ -7,7 +7,7 @@ import { PEER_ID_CHARACTERS, type PeerTask, type PeerTaskView } from "@/lib/mode
 import { within } from "@/lib/runner/agents/within";
 import type { Driver, DriverSetting, Failure, Turn, TurnEnd } from "@/lib/runner/driver";
 import type { RunLink } from "@/lib/runner/run-link";
-import { addressOf, connect } from "@/lib/system/a2a/connect";
+import { addressOf, connect, dialectError } from "@/lib/system/a2a/connect";
 import { PeerError } from "@/lib/system/a2a/errors";
 import { inTime } from "@/lib/system/a2a/http";
 import { Exchange, QuietError } from "./exchange";
@@ -49,7 +49,7 @@ export class PeerDriver implements Driver {
       if (!(error instanceof QuietError)) this.atWork = false;
       if (isRefusal(error)) throw error;
       if (error instanceof A2AError) await this.drop();
-      return this.explain(error);
+      return this.explain((this.exchange && dialectError(this.exchange.peer, error)) ?? error);
     } finally {
       stop.abort();
     }
@@ -80,6 +80,7 @@ export class PeerDriver implements Driver {
     const exchange = new Exchange(peer, { clock: host.clock, output, stop, quietSeconds });
     this.exchange = exchange;
     await output.note(`${clip(peer.card.name, 100)} at ${peer.url.host} speaks A2A v${peer.dialect}`);
+    if (peer.elsewhere) await output.note(`Its agent card names ${peer.elsewhere}, but only the lane's origin is used`);
 
     const known = await host.client.call("runner.peerTask", ref);
     const plan = await planTurn(exchange, known, assignment.subject, turn.resumeSession);

@@ -56,7 +56,7 @@ function piecesOf(artifact: string, parts: Part[]): PeerFile[] {
   return groups.flatMap((group): PeerFile | [] => {
     const [{ content, filename, mediaType }] = group;
     const given = filename || artifact;
-    const named = (fallback: string, name = given): string => safeName(name, mime.getExtension(mediaType) ?? fallback);
+    const named = (fallback: string, name = given): string => safeName(name, mime.getExtension(mediaType) || fallback);
     if (!content) return [];
     if (content.$case === "url")
       return { name: named("bin", given || content.value.replace(/[?#].*/s, "")), source: { url: content.value } };

@@ -40,7 +40,9 @@ export async function cardParts(prompt: string, peer: Peer, setting: DriverSetti
   }
   for (const line of leftOut) await setting.output.note(line);
   const guidance = setting.assignment.card.verifier ? `${GUIDANCE} ${VERDICT}` : GUIDANCE;
-  return [textPart([guidance, prompt.replaceAll(`${folder}/`, ""), ...leftOut].join("\n\n")), ...files];
+  // This host's paths mean nothing to a peer.
+  const context = prompt.replaceAll(`${folder}/`, "").replace(/^Workspace: .*\n/m, "");
+  return [textPart([guidance, context, ...leftOut].join("\n\n")), ...files];
 }
 
 function filePart(path: string, bytes: Buffer, { card }: Peer): Part | null {

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Task } from "@a2a-js/sdk";
 import type { PeerTask, PeerTaskView } from "@/lib/model/views/peer-task";
 import type { RunSubject } from "@/lib/model/views/runner";
-import { sha256 } from "@/lib/system/random";
+import { peerDigest } from "@/lib/system/a2a/connect";
 import type { Exchange } from "./exchange";
 import { digestOf, endingOf } from "./progress";
 
@@ -20,7 +20,7 @@ export async function planTurn(
   subject: RunSubject,
   session: string | null,
 ): Promise<Plan> {
-  const peer = sha256(exchange.peer.url.href).slice(0, 16);
+  const peer = peerDigest(exchange.peer);
   const usable = known.last?.peer === peer && known.last.state !== "dropped";
   const last = usable ? known.last : null;
   // A conversation that was reset has no session, and starts a new context.

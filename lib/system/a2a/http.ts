@@ -87,6 +87,7 @@ function troubleIn(
     const seconds = Number(headers["retry-after"]);
     return new PeerError("busy", answered, Number.isFinite(seconds) && seconds > 0 ? seconds : undefined);
   }
+  if (status === 413) return new PeerError("incompatible", `${answered}: the card and its files are too large for it`);
   if (status >= 502 && status <= 504) return new PeerError("unreachable", answered);
   if (!REDIRECTS.includes(status)) return null;
   return new PeerError("incompatible", `${answered}, a redirect to ${headers.location}. Give the lane the final URL`);
