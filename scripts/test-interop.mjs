@@ -9,8 +9,8 @@ await ensureBrowser();
 await generate();
 await installPeers();
 await step("Format and lint the Python", async () => {
-  await must(inPeer("ruff", "bin/ruff"), ["check", "lib"]);
-  await must(inPeer("ruff", "bin/ruff"), ["format", "--check", "lib"]);
+  await must(inPeer("ruff", "bin/ruff"), ["check", "lib", "interop"]);
+  await must(inPeer("ruff", "bin/ruff"), ["format", "--check", "lib", "interop"]);
 });
 await build();
 await step("Interop tests", () =>
