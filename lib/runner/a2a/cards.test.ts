@@ -41,7 +41,11 @@ describe.each<PeerOptions>([
     await stage.owner.call("cards.unblock", { id: stage.id, reason: "2029" });
     const second = await peer.nth(2);
     expect(second).toMatchObject({ text: "2029", ids: { taskId: first.ids.taskId } });
-    second.gives(isNamed ? "picture" : "count", { raw: PICTURE.toString("base64"), filename: "count.png", mediaType: "image/png" });
+    second.gives(isNamed ? "picture" : "count", {
+      raw: PICTURE.toString("base64"),
+      filename: "count.png",
+      mediaType: "image/png",
+    });
     second.gives("totals", { data: { bolts: 7 } });
     second.says("completed", "Seven bolts, by open-sesame-42.");
 
