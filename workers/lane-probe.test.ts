@@ -41,7 +41,7 @@ test.each([
 });
 
 test("a dead dispatcher and a pause are named at once", async () => {
-  expect((await (await probing(GOOD)).verdict()).fault.name).toBe("Dispatcher alive");
+  expect((await (await probing(GOOD)).verdict()).fault.name).toBe("Host ready");
   const { owner, verdict } = await probing(GOOD);
   await owner.call("fleet.pause", { lane: "w" });
   expect((await verdict()).fault.detail).toContain("muster resume --lane w");

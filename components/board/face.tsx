@@ -6,6 +6,7 @@ import { useWhy } from "@/components/data/session";
 import { useActivity } from "@/components/live/activity";
 import { Age } from "@/components/ui/age";
 import { Dot, TONE_TEXT, type Tone } from "@/components/ui/notice";
+import { onHost } from "@/lib/model/placement";
 import type { CardFace, WhyView } from "@/lib/model/views/card";
 import { Mark } from "./mark";
 
@@ -52,7 +53,8 @@ export function Priority({ of: { priority } }: { of: CardFace }): ReactNode {
 }
 
 export function Assignee({ of: card }: { of: CardFace }): ReactNode {
-  return <bdi className="truncate">{card.assignee ?? (card.reference ? "For everyone" : "Unassigned")}</bdi>;
+  const nobody = card.reference ? "For everyone" : "Unassigned";
+  return <bdi className="truncate">{card.assignee === null ? nobody : onHost(card.assignee, card.run?.host)}</bdi>;
 }
 
 interface LineProps {
@@ -91,6 +93,12 @@ const TONES: Record<string, Tone> = {
   dispatcher_down: "danger",
   parent_cancelled: "danger",
   unknown_assignee: "danger",
+  no_host: "danger",
+  no_host_label: "danger",
+  host_gates: "danger",
+  workspace_elsewhere: "danger",
+  host_absent: "warn",
+  host_drained: "warn",
   review: "warn",
   unassigned: "warn",
   paused: "warn",

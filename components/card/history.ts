@@ -44,6 +44,11 @@ const VERDICT_WORDS: Record<Verdict["verdict"], string> = {
 const DEEDS: Record<string, Wording> = {
   created: ({ assignee }) => (assignee ? `created the card for ${assignee}` : "created the card"),
   commented: "commented",
+  placed: ({ host_labels }) => {
+    const labels = [host_labels].flat().join(", ");
+    return labels ? `asked for a host with the labels ${labels}` : "cleared the host labels";
+  },
+  late_result: ({ host }) => `handed off from ${host} too late for it to be applied`,
   claimed: ({ source_status }) => (source_status === "review" ? "started reviewing" : "started work"),
   completed: "completed the card",
   review_requested: ({ reviewer }) => (reviewer ? `asked ${reviewer} for a review` : "asked for a review"),
@@ -116,6 +121,7 @@ const HAPPENINGS: Record<string, Wording> = {
   resumed: "The run goes on with its next turn",
   budget_warning: "A budget is nearly spent",
   gave_up: "The card reached a limit, and was blocked",
+  workspace_released: ({ host }) => `The card left its workspace on ${host}, and may start afresh on any host`,
   workspace_removed: "Its workspace was removed",
   workspace_left: "Its workspace was left in place",
 };

@@ -3,6 +3,7 @@ import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useMe } from "@/components/data/session";
 import { AssigneeField } from "@/components/fleet/assignee-field";
+import { HostLabelsField, useHasHostChoice } from "@/components/hosts/labels-field";
 import { PortedCards } from "@/components/transfer/port";
 import { Age } from "@/components/ui/age";
 import { ActionButton, useInteractive } from "@/components/ui/button";
@@ -30,6 +31,9 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
     (change: (values: FormValues) => Partial<Input<"cards.edit">>): Submit =>
     (values, key) =>
       perform("cards.edit", { ...change(values), id }, key);
+  const place: Submit = (values, key) => perform("cards.place", { id, host_labels: values.words("host_labels") }, key);
+  const leave: Submit = (_values, key) => perform("cards.place", { id, leave_workspace: true }, key);
+  const hasHosts = useHasHostChoice();
   const facts: Record<string, ReactNode> = {
     Reviewer: task.reviewer,
     "Asked by": task.created_by_label ? `${task.created_by} (for ${task.created_by_label})` : task.created_by,
@@ -86,6 +90,24 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
           submit={setsChecks && edit((values) => ({ review: values.checked("review") }))}
         >
           <Checkbox name="review" label="A reviewer must approve the result" defaultChecked={card.needs_review} />
+        </Property>
+        <Property
+          name="Host"
+          value={hasHosts && (card.face.run?.host ?? task.workspace_host)}
+          submit={assigns && task.status !== "running" && leave}
+        >
+          <Checkbox
+            name="leave"
+            label={`Start afresh on any host, without its files on ${task.workspace_host}`}
+            required
+          />
+        </Property>
+        <Property
+          name="Host labels"
+          value={task.host_labels.join(", ") || (hasHosts && assigns && "Any host")}
+          submit={assigns && place}
+        >
+          <HostLabelsField labels={task.host_labels} hideLabel />
         </Property>
         {Object.entries(facts).map(([name, value]) => (
           <Property key={name} name={name} value={value} />

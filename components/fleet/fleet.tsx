@@ -6,6 +6,7 @@ import { Page } from "@/components/ui/layout";
 import { Boards } from "./boards";
 import { Clocks } from "./clocks";
 import { Diagnostics } from "./diagnostics";
+import { Hosts } from "./hosts";
 import { Lanes } from "./lanes";
 import { PauseButton } from "./pause-button";
 
@@ -17,6 +18,7 @@ export function Fleet(): ReactNode {
       <Clocks />
       <Diagnostics />
       <Boards />
+      <Hosts />
       <Lanes />
     </Page>
   );

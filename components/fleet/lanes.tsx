@@ -4,13 +4,14 @@ import { Rows, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Badge, type Tone } from "@/components/ui/notice";
 import { type LaneState, laneState } from "@/lib/model/lane-state";
+import { hostsOfLane } from "@/lib/model/placement";
 import type { LaneView } from "@/lib/model/views/fleet";
 import { PauseButton } from "./pause-button";
 
 const LOOKS: Record<LaneState, [Tone, string]> = {
   paused: ["warn", "Paused"],
   manual: ["neutral", "Claimed by hand"],
-  stalled: ["danger", "No dispatcher"],
+  stalled: ["danger", "No host is up"],
   full: ["accent", "Full"],
   working: ["accent", "Working"],
   waiting: ["neutral", "Waiting"],
@@ -19,13 +20,8 @@ const LOOKS: Record<LaneState, [Tone, string]> = {
 
 export function Lanes(): ReactNode {
   const fleet = useFleet();
-  const slots = (
-    <span className="text-muted text-xs tabular-nums">
-      {fleet.slots.used} of the server's {fleet.slots.total} slots in use
-    </span>
-  );
   return (
-    <Section title="Lanes" actions={slots}>
+    <Section title="Lanes">
       {fleet.lanes.length === 0 ? (
         <p className="panel px-3 py-4 text-muted">
           No lanes yet. A lane is an agent or a program that works on cards, and an admin adds one in Settings.
@@ -43,6 +39,8 @@ export function Lanes(): ReactNode {
 
 function LaneRow({ lane, state }: { lane: LaneView; state: LaneState }): ReactNode {
   const { name, running, slots, queued, pause } = lane;
+  const { hosts } = useFleet();
+  const serving = hosts.length > 1 ? hostsOfLane(hosts, name) : [];
   const [tone, label] = LOOKS[state];
   return (
     <li className="grid items-center gap-x-4 gap-y-1 px-3 py-2 max-md:grid-cols-[1fr_auto] md:grid-cols-[1fr_16rem_5.5rem]">
@@ -51,10 +49,11 @@ function LaneRow({ lane, state }: { lane: LaneView; state: LaneState }): ReactNo
           <Link href={`/runs?${new URLSearchParams({ lane: name })}`} className="truncate font-medium hover:underline">
             {name}
           </Link>
-          <Badge tone={tone}>{label}</Badge>
+          <Badge tone={tone}>{state === "stalled" && hosts.length === 1 ? "No dispatcher" : label}</Badge>
         </div>
         <p className="truncate text-muted text-xs">
           <bdi>{pause?.reason ?? (lane.description || lane.kind)}</bdi>
+          {serving.length > 0 && ` · on ${serving.join(", ")}`}
         </p>
       </div>
       <div className="grid grid-cols-2 text-muted text-xs tabular-nums max-md:order-last max-md:col-span-2">

@@ -5,14 +5,17 @@ import { Link } from "@/components/ui/link";
 import { Dot, TONE_TEXT, type Tone } from "@/components/ui/notice";
 import { formatSpend } from "@/lib/model/budgets";
 import { CLOCKS } from "@/lib/model/clocks";
+import { plural } from "@/lib/model/format";
 import type { FleetView } from "@/lib/model/views/fleet";
 import { CLOCK_LOOKS } from "./clock-looks";
 
 const MAX_SLOT_MARKS = 12;
 
-export function FleetStrip({ board }: { board?: string }): ReactNode {
-  const fleet = useFleet();
-  const { used, total } = fleet.slots;
+export function FleetStrip({ board, serverOnly }: { board?: string; serverOnly?: boolean }): ReactNode {
+  const whole = useFleet();
+  const fleet = serverOnly ? { ...whole, hosts: whole.hosts.slice(0, 1) } : whole;
+  const { used, total } = slotsOfAll(fleet);
+  const absent = fleet.hosts.slice(1).filter(({ state }) => state === "absent");
   const here = fleet.boards.find((candidate) => candidate.slug === board);
   const [tone, state] = dispatcherState(fleet, Boolean(here?.pause));
   const marks = Array.from({ length: total <= MAX_SLOT_MARKS ? total : 0 }, (_, slot) => slot);
@@ -30,6 +33,7 @@ export function FleetStrip({ board }: { board?: string }): ReactNode {
             minor
           />
         ))}
+      {absent.length > 0 && <ClockMark tone="warn" busy={false} text={`${plural(absent.length, "host")} absent`} />}
       <span className="flex items-center gap-1.5 whitespace-nowrap tabular-nums">
         <span className="flex gap-0.5 empty:hidden max-sm:hidden">
           {marks.map((slot) => (
@@ -49,6 +53,17 @@ export function FleetStrip({ board }: { board?: string }): ReactNode {
         </span>
       )}
     </div>
+  );
+}
+
+/** The server's, and those of each other host that could take work now or is still at some. */
+function slotsOfAll({ slots, hosts }: FleetView): FleetView["slots"] {
+  return hosts.slice(1).reduce(
+    ({ used, total }, host) => ({
+      used: used + host.running,
+      total: total + (host.state === "up" ? host.slots : host.running),
+    }),
+    slots,
   );
 }
 
@@ -86,5 +101,5 @@ function dispatcherState(fleet: FleetView, boardPaused: boolean): [Tone, string]
   }
   if (fleet.pause) return ["warn", "Dispatcher paused"];
   if (boardPaused) return ["warn", "Board paused"];
-  return ["ok", fleet.slots.used > 0 ? "Dispatcher working" : "Dispatcher idle"];
+  return ["ok", slotsOfAll(fleet).used > 0 ? "Dispatcher working" : "Dispatcher idle"];
 }

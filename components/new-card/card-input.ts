@@ -17,6 +17,7 @@ export function draftOf(board: string, values: FormValues): Draft {
     tenant: values.optional("tenant"),
     parents: values.words("parents"),
     ...(values.optional("repository") && { workspace_kind: "worktree", workspace_path: values.optional("repository") }),
+    host_labels: values.words("host_labels"),
     triage: values.checked("triage"),
     gates: gatesOf(values),
     consequence: values.choice<Consequence>("consequence"),

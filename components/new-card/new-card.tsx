@@ -9,6 +9,7 @@ import { AssigneeField } from "@/components/fleet/assignee-field";
 import { CannotFile, FilingForm } from "@/components/forms/filing-form";
 import { MyRequestsLink, OtherForms } from "@/components/forms/other-forms";
 import { SimilarCards } from "@/components/forms/similar";
+import { HostLabelsField, useHasHostChoice } from "@/components/hosts/labels-field";
 import { boardPath, cardPath } from "@/components/shell/paths";
 import { showWarnings } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
@@ -26,6 +27,7 @@ export function NewCard({ board }: { board: BoardView }): ReactNode {
   const router = useRouter();
   const perform = usePerform();
   const [draft, setDraft] = useState<Draft>({ board: board.slug, title: "" });
+  const hasHosts = useHasHostChoice();
   const alwaysReviewed = board.policy.review === "always";
   if (!useCan("create") || board.archived) return <CannotFile board={board} />;
 
@@ -85,9 +87,10 @@ export function NewCard({ board }: { board: BoardView }): ReactNode {
           <TextField
             name="repository"
             label="Git repository"
-            placeholder={board.default_workdir ?? "/path/on/the/server"}
+            placeholder={board.default_workdir ?? `/path/on/the/${hasHosts ? "host" : "server"}`}
             hint="The work is done on a branch of its own, in a worktree of this repository."
           />
+          {hasHosts && <HostLabelsField />}
           <Checkbox name="triage" label="Hold it in triage" hint="Nothing starts until an orchestrator releases it." />
         </MoreOptions>
       </FilingForm>

@@ -12,11 +12,12 @@ export function Outlook({
   draft,
   board,
 }: {
-  draft: Pick<Draft, "assignee" | "triage" | "parents">;
+  draft: Pick<Draft, "assignee" | "triage" | "parents" | "host_labels">;
   board: BoardView;
 }): ReactNode {
   const assignee = draft.assignee ?? board.policy.default_assignee;
-  const why = useWhy({ ...UNFILED, board: board.slug, assignee, status: draft.triage ? "triage" : "ready" });
+  const placement = { labels: draft.host_labels?.map((label) => label.toLowerCase()) };
+  const why = useWhy({ ...UNFILED, board: board.slug, assignee, placement, status: draft.triage ? "triage" : "ready" });
   const waits = why.moving && Boolean(draft.parents?.length);
   return (
     <p role="status" className="flex min-w-56 flex-1 items-center gap-2 text-muted max-sm:basis-full">

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { formatUsage, plural } from "@/lib/model/format";
+import { onHost } from "@/lib/model/placement";
 import type { RunView } from "@/lib/model/views/history";
 import { Duration, OutcomeBadge } from "./run-facts";
 import { RunLog } from "./run-log";
@@ -37,7 +38,7 @@ export function Attempt({ run, version, open, asked, onToggle, children }: Attem
       >
         <ChevronRight className={clsx("size-3.5 shrink-0 text-muted", open && "rotate-90")} />
         <span className="whitespace-nowrap font-medium">Run {run.id}</span>
-        <bdi className="me-auto truncate text-muted">{run.claimed_by}</bdi>
+        <bdi className="me-auto truncate text-muted">{onHost(run.claimed_by, run.host)}</bdi>
         <OutcomeBadge run={run} />
         <Duration run={run} />
       </button>

@@ -14,6 +14,7 @@ import { SelectField, TextField } from "@/components/ui/fields";
 import { Empty, Page, Rows } from "@/components/ui/layout";
 import { Link, ProgressBar } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
+import { LOCAL_HOST } from "@/lib/model/access";
 import { conversationPath } from "@/lib/model/conversations";
 import { firstLine } from "@/lib/model/format";
 import { jobPath } from "@/lib/model/job-words";
@@ -142,6 +143,7 @@ function RunRow({ run }: { run: Output<"runs.list">[number] }): ReactNode {
       </span>
       <span className="truncate text-muted">
         <bdi>{whoRan(run)}</bdi>
+        {run.host && run.host !== LOCAL_HOST && <span className="block truncate text-xs">on {run.host}</span>}
         {board && <bdi className="block truncate text-xs">{board}</bdi>}
       </span>
       <span>

@@ -3,9 +3,12 @@ import { usePerform } from "@/components/data/operations";
 import { FormButton } from "@/components/ui/dialog";
 import { FieldRow, Options, SelectField, TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
+import { Command } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
 import type { LaneKind } from "@/lib/model/lanes";
 import type { LaneView } from "@/lib/model/views/fleet";
 import { SettingFields } from "./lane-fields";
+import { LimitFields } from "./lane-more-fields";
 import { settingsOf } from "./lane-values";
 
 const KINDS: Record<LaneKind, string> = {
@@ -28,8 +31,8 @@ export function LaneButton({ lane }: { lane?: LaneView }): ReactNode {
     const input = {
       name: lane?.name ?? values.text("name"),
       description: values.text("description"),
-      slots: values.number("slots") ?? null,
-      ...settingsOf(kind, values),
+      ...(!lane?.remote && { slots: values.number("slots") ?? null }),
+      ...settingsOf(kind, values, lane?.remote),
     };
     return lane ? perform("lanes.update", input, key) : perform("lanes.add", { ...input, kind }, key);
   };
@@ -68,16 +71,28 @@ function LaneFields({ lane }: { lane?: LaneView }): ReactNode {
         hint="What it is good for. People and agents choose a lane by this."
         defaultValue={lane?.description}
       />
-      <TextField
-        name="slots"
-        label="Slots"
-        type="number"
-        min={1}
-        hint="The most cards at once."
-        placeholder={kind === "manual" ? "No limit" : "1"}
-        defaultValue={lane?.server_slots ?? ""}
-      />
-      <SettingFields kind={kind} settings={lane?.settings} />
+      {lane?.remote ? (
+        <>
+          <Notice>
+            Other hosts run this lane. Its command, slots and secrets are set there, with{" "}
+            <Command>muster runner lanes set {lane.name}</Command>.
+          </Notice>
+          <LimitFields kind={kind} settings={lane.settings} remote />
+        </>
+      ) : (
+        <>
+          <TextField
+            name="slots"
+            label="Slots"
+            type="number"
+            min={1}
+            hint={`The most cards at once${lane?.slots === lane?.server_slots ? "" : " on this server"}.`}
+            placeholder={kind === "manual" ? "No limit" : "1"}
+            defaultValue={lane?.server_slots ?? ""}
+          />
+          <SettingFields kind={kind} settings={lane?.settings} />
+        </>
+      )}
     </>
   );
 }

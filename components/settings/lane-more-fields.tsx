@@ -33,6 +33,26 @@ export function MoreFields({ kind, settings }: SettingProps): ReactNode {
           defaultChecked={settings?.hermes_aliases}
         />
       )}
+      <LimitFields kind={kind} settings={settings} />
+      {worker && (
+        <>
+          <EnvironmentFields names={settings?.env_names ?? []} />
+          <TextField
+            name="pass_env"
+            label="Variables to pass on"
+            hint="Names from the dispatcher’s own environment."
+            defaultValue={settings?.pass_env.join(" ")}
+          />
+        </>
+      )}
+    </MoreOptions>
+  );
+}
+
+export function LimitFields({ kind, settings, remote }: SettingProps & { remote?: boolean }): ReactNode {
+  const worker = takesSetting(kind, "env");
+  return (
+    <>
       {takesSetting(kind, "roles") && (
         <FieldGroup legend="Its workers may also">
           {Object.entries(ROLES).map(([role, label]) => (
@@ -56,20 +76,22 @@ export function MoreFields({ kind, settings }: SettingProps): ReactNode {
         />
         {worker && (
           <>
-            <TextField
-              name="stall_seconds"
-              label="Longest silence, in seconds"
-              type="number"
-              placeholder={kind === "a2a" ? String(PEER_QUIET_SECONDS) : "No limit"}
-              defaultValue={settings?.stall_seconds ?? ""}
-            />
+            {!remote && (
+              <TextField
+                name="stall_seconds"
+                label="Longest silence, in seconds"
+                type="number"
+                placeholder={kind === "a2a" ? String(PEER_QUIET_SECONDS) : "No limit"}
+                defaultValue={settings?.stall_seconds ?? ""}
+              />
+            )}
             <TextField
               name="cooldown_seconds"
               label="Rate-limit pause, in seconds"
               type="number"
               defaultValue={settings?.cooldown_seconds}
             />
-            {takesSetting(kind, "run_as") && (
+            {!remote && takesSetting(kind, "run_as") && (
               <TextField
                 name="run_as"
                 label="Run as user"
@@ -86,17 +108,6 @@ export function MoreFields({ kind, settings }: SettingProps): ReactNode {
           </>
         )}
       </FieldRow>
-      {worker && (
-        <>
-          <EnvironmentFields names={settings?.env_names ?? []} />
-          <TextField
-            name="pass_env"
-            label="Variables to pass on"
-            hint="Names from the dispatcher’s own environment."
-            defaultValue={settings?.pass_env.join(" ")}
-          />
-        </>
-      )}
-    </MoreOptions>
+    </>
   );
 }

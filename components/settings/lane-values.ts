@@ -1,4 +1,5 @@
 import type { FormValues } from "@/components/ui/form-values";
+import { BOARD_SETTINGS } from "@/lib/model/lane-check";
 import { takesSetting } from "@/lib/model/lane-kinds";
 import type { LaneKind } from "@/lib/model/lanes";
 import { PEER_TOKEN } from "@/lib/model/peers";
@@ -14,8 +15,8 @@ export interface SettingProps {
 
 type Settings = Omit<Input<"lanes.update">, "name">;
 
-/** The settings in a lane's form that its kind takes. */
-export function settingsOf(kind: LaneKind, values: FormValues): Settings {
+/** The settings in a lane's form that its kind takes. Of a remote lane, only those that the board decides. */
+export function settingsOf(kind: LaneKind, values: FormValues, remote = false): Settings {
   const text = (name: string): string | null => values.optional(name)?.trim() ?? null;
   const token = text("peer_token");
   const all: Settings = {
@@ -40,5 +41,6 @@ export function settingsOf(kind: LaneKind, values: FormValues): Settings {
     ...dailyBudgetOf(values),
     env: { ...environmentOf(values), ...(token && { [PEER_TOKEN]: token }) },
   };
-  return Object.fromEntries(Object.entries(all).filter(([setting]) => takesSetting(kind, setting)));
+  const isOurs = (setting: string): boolean => !remote || BOARD_SETTINGS.some((own) => own === setting);
+  return Object.fromEntries(Object.entries(all).filter(([setting]) => takesSetting(kind, setting) && isOurs(setting)));
 }

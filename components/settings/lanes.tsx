@@ -8,6 +8,7 @@ import { FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
 import { Empty, Rows, Section } from "@/components/ui/layout";
 import { Badge } from "@/components/ui/notice";
+import { hostsOfLane } from "@/lib/model/placement";
 import type { LaneView } from "@/lib/model/views/fleet";
 import { DiscoverButton } from "./lane-discovery";
 import { LaneButton } from "./lane-form";
@@ -21,7 +22,7 @@ export function Lanes(): ReactNode {
   return (
     <>
       <Rows>
-        <Row name="This server" detail={<FleetStrip />}>
+        <Row name="This server" detail={<FleetStrip serverOnly />}>
           {installs && (
             <FormButton
               button={{ look: "quiet", children: "Change slots" }}
@@ -67,6 +68,9 @@ export function Lanes(): ReactNode {
 function LaneRow({ lane }: { lane: LaneView }): ReactNode {
   const perform = usePerform();
   const { name, pause, running, slots } = lane;
+  const { hosts } = useFleet();
+  const others = hostsOfLane(hosts.slice(1), name).join(", ");
+  const where = lane.remote ? `on ${others || "no host"}` : others && `here and on ${others}`;
   const badges = (
     <>
       <Badge>{[lane.kind, ...lane.roles].join(" · ")}</Badge>
@@ -75,14 +79,18 @@ function LaneRow({ lane }: { lane: LaneView }): ReactNode {
   );
   const load = `${running}${slots ? ` of ${slots}` : ""} running · ${lane.queued} queued`;
   return (
-    <Row name={name} badges={badges} detail={[load, pause?.reason, lane.description].filter(Boolean).join(" · ")}>
+    <Row
+      name={name}
+      badges={badges}
+      detail={[load, where, pause?.reason, lane.description].filter(Boolean).join(" · ")}
+    >
       <PauseButton scope={{ lane: name }} what={name} pause={pause} />
       {useCan("install") && (
         <>
           <FormButton
             button={{ look: "quiet", children: "Remove" }}
             title={`Remove ${name}`}
-            description="Its cards stay where they are, and say that their lane is gone."
+            description={describeRemoval(lane, others)}
             verb="Remove"
             danger
             submit={() => perform("lanes.remove", { name })}
@@ -93,4 +101,10 @@ function LaneRow({ lane }: { lane: LaneView }): ReactNode {
       )}
     </Row>
   );
+}
+
+function describeRemoval({ name, remote }: LaneView, others: string): string {
+  if (!others) return "Its cards stay where they are, and say that their lane is gone.";
+  if (remote) return `First remove it on ${others}, with: muster runner lanes rm ${name}`;
+  return `This server stops serving it, and forgets its command. It goes on running on ${others}.`;
 }

@@ -3,6 +3,7 @@ import { type Actor, can } from "@/lib/model/access";
 export const SECTION_LABELS = {
   boards: "Boards",
   lanes: "Lanes",
+  hosts: "Hosts",
   gates: "Gates",
   forms: "Forms",
   models: "Models",
@@ -15,7 +16,7 @@ export const SECTION_LABELS = {
 };
 export type SettingsSection = keyof typeof SECTION_LABELS;
 
-const FOR_ADMINS: SettingsSection[] = ["gates", "models", "network", "folders", "import", "people"];
+const FOR_ADMINS: SettingsSection[] = ["hosts", "gates", "models", "network", "folders", "import", "people"];
 
 export function sectionsFor(actor: Pick<Actor, "permissions">): SettingsSection[] {
   return (Object.keys(SECTION_LABELS) as SettingsSection[]).filter((section) =>

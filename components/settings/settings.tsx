@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { useMe } from "@/components/data/session";
 import { FormSettings } from "@/components/forms/form-settings";
+import { HostSettings } from "@/components/hosts/host-settings";
 import { NotificationSettings } from "@/components/notifications/settings";
 import { Page } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
@@ -41,6 +42,7 @@ export function Settings({
       </nav>
       {section === "boards" && <Boards />}
       {section === "lanes" && <Lanes />}
+      {section === "hosts" && <HostSettings />}
       {section === "gates" && <Gates />}
       {section === "forms" && <FormSettings />}
       {section === "models" && <Models />}

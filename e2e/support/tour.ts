@@ -1,3 +1,4 @@
+import { joinHost } from "./hosts";
 import type { Install, Person } from "./install";
 
 /** Would run, load or link if any page took it for markup. */
@@ -11,6 +12,7 @@ const BOARD = "/boards/default";
 const SETTINGS = [
   "boards",
   "lanes",
+  "hosts",
   "gates",
   "forms",
   "models",
@@ -82,11 +84,21 @@ muster request-review "$MUSTER_CARD" --summary "$TEXT" --artifact page.html --ar
   const cards = [reviewed, running, held].map(({ id }) => `${BOARD}/cards/${id}`);
   return [
     ...cards,
+    await addHosts(muster),
     "/forms/bug",
     ...(await addJobs(muster)),
     await addConversation(muster, admin),
     await addPatches(muster, admin),
   ];
+}
+
+async function addHosts(muster: Install): Promise<string> {
+  const { code } = await muster.call("hosts.invite", { allowed_lanes: ["trainer"] });
+  const name = "the-server-under-the-stairs-in-the-second-lab.internal.example";
+  await joinHost(muster, name, { code, lanes: ["trainer", "deployer"], labels: ["gpu", "linux"], gates: ["tests"] });
+  await (await joinHost(muster, "laptop", { lanes: ["designer"], labels: ["mac"] })).stop();
+  const { id } = await muster.addCard({ title: "Export the icons", assignee: "designer", host_labels: ["mac"] });
+  return `${BOARD}/cards/${id}`;
 }
 
 async function addConversation(muster: Install, { token }: Person): Promise<string> {

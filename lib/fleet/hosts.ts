@@ -56,6 +56,7 @@ async function localHost(
     allowed_lanes: null,
     board_env: true,
     version: VERSION,
+    joined_at: null,
     last_contact_at: dispatcher.last_tick_at,
     lease_seconds: null,
   };
@@ -81,6 +82,7 @@ function toHostView(host: Host, load: Load): HostView {
     allowed_lanes: fromJson<string[]>(host.allowedLanes),
     board_env: host.boardEnv,
     version: host.version,
+    joined_at: epoch(host.joinedAt),
     last_contact_at: epoch(host.lastSeenAt),
     lease_seconds: host.leaseSeconds,
   };

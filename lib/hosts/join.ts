@@ -85,12 +85,13 @@ export const joinHost = write({
     const fresh = {
       version,
       allowedLanes,
+      joinedAt: ctx.now,
       revokedAt: null,
       ...(known?.revokedAt && { offers: "[]", boardEnv: false }),
     };
     await ctx.db.host.upsert({
       where: { name },
-      create: { ...fresh, name, joinedAt: ctx.now, lostAt: ctx.now },
+      create: { ...fresh, name, lostAt: ctx.now },
       update: fresh,
     });
     const payload = { host: name, allowed_lanes: fromJson<string[]>(allowedLanes) };

@@ -1,7 +1,10 @@
 import type { Run } from "@/lib/db";
+import { isRemote } from "@/lib/hosts";
 import { isAgentKind } from "@/lib/model/lanes";
+import { hasLaneRoom } from "@/lib/model/placement";
 import type { FleetView, LaneView } from "@/lib/model/views/fleet";
 import type { TestStepView } from "@/lib/model/views/lane-setup";
+import { hostsFor } from "@/lib/model/why-host";
 
 interface Evidence {
   lane: string;
@@ -20,6 +23,9 @@ const passed = (detail: string | null = null): Verdict => ({ state: "passed", de
 const failed = (detail: string): Verdict => ({ state: "failed", detail });
 const unknown = (detail: string): Verdict => ({ state: "unknown", detail });
 
+/** A probe asks nothing of its host. */
+const PROBE = { id: "" };
+
 const ADVICE: Record<string, string> = {
   unauthorized: "Workers do not inherit the server's keys: sign the agent in, or pass its key on to the lane.",
   rate_limited: "The provider is limiting requests. Test again when the lane's pause is over.",
@@ -35,21 +41,30 @@ const STEPS: Record<string, Step> = {
     const [what, flag] = fleet.pause ? ["Everything", "--all"] : ["The lane", `--lane ${name}`];
     return failed(`${what} is paused${pause.reason ? ` (${pause.reason})` : ""}. Resume it: muster resume ${flag}`);
   },
-  "Dispatcher alive": ({ run, fleet }) =>
-    run || fleet.dispatcher.alive ? passed() : failed("The dispatcher is not running. Start it: muster up"),
-  "Worker started": (evidence, lane) => {
+  "Host ready": ({ run, fleet, lane }) => {
+    const hosts = hostsFor(PROBE, lane, fleet);
+    if (run || Array.isArray(hosts)) return passed();
+    if (hosts.code === "dispatcher_down") return failed("The dispatcher is not running. Start it: muster up");
+    return failed(`${hosts.reason}. See: ${hosts.command}`);
+  },
+  "Worker started": (evidence) => {
     const { run, fleet } = evidence;
     if (run?.outcome === "spawn_failed") return failed(run.error ?? "It could not be started.");
     if (run?.workerPid || run?.peerTask || run?.endedAt) return passed();
     if (run) return waiting(evidence, "The worker was starting");
-    const full = (lane?.slots && lane.running >= lane.slots) || fleet.slots.used >= fleet.slots.total;
+    const hosts = hostsFor(PROBE, evidence.lane, fleet);
+    const full =
+      Array.isArray(hosts) && !hosts.some((host) => host.running < host.slots && hasLaneRoom(host, evidence.lane));
     return waiting(evidence, full ? "The probe was waiting for a free slot" : "The probe was waiting to be claimed");
   },
   "Reached the board": (evidence, lane) => {
     const { run, commented } = evidence;
     if (!commented && !run?.endedByWorker && !succeeded(run)) return unreported(evidence, lane);
     if (lane?.kind === "a2a") return unknown("Not needed: Muster reports for a peer.");
-    return lane?.settings?.finish_on_exit ? unknown("Not needed: this lane finishes on exit.") : passed();
+    if (isRemote(run?.host) && !commented) return unknown("Its host may have reported for it, when it exited.");
+    return !isRemote(run?.host) && lane?.settings?.finish_on_exit
+      ? unknown("Not needed: this lane finishes on exit.")
+      : passed();
   },
   Reported: (evidence, lane) => (succeeded(evidence.run) ? passed() : unreported(evidence, lane)),
   "Read the card": ({ run, codeWord }, lane) => {

@@ -1,3 +1,4 @@
+import { LOCAL_HOST } from "./access";
 import type { GatePolicy, HostView } from "./views/hosts";
 
 export function slotsOn(host: HostView, lane: string): HostView["lanes"][number] | undefined {
@@ -44,4 +45,9 @@ export function hostsOfLane(hosts: HostView[], lane: string): string[] {
 
 export function servedLanes(host: HostView): string[] {
   return host.lanes.flatMap(({ name }) => (slotsOn(host, name) ? name : []));
+}
+
+/** Names the host only if it is not the server. */
+export function onHost(who: string, host: string | null | undefined): string {
+  return host && host !== LOCAL_HOST ? `${who} on ${host}` : who;
 }

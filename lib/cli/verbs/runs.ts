@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
-import { LOCAL_HOST } from "@/lib/model/access";
 import { firstLine, formatAge, formatUsage, plural } from "@/lib/model/format";
 import { OUTCOMES } from "@/lib/model/outcomes";
+import { onHost } from "@/lib/model/placement";
 import { DAY_SECONDS, parseDay } from "@/lib/model/time";
 import type { RunView } from "@/lib/model/views/history";
 import type { StepsView } from "@/lib/model/views/steps";
@@ -59,15 +59,11 @@ export function runFilter({ stateType, stateName }: RunFilter): (run: RunView) =
 
 const COLUMNS = ["RUN", "OUTCOME", "BY", "STARTED", "TOOK", "SAID"];
 
-function ranBy({ claimed_by, host }: RunView): string {
-  return host === null || host === LOCAL_HOST ? claimed_by : `${claimed_by} on ${host}`;
-}
-
 function cellsOf(run: RunView): (string | number | null)[] {
   return [
     run.id,
     run.outcome ?? run.phase,
-    ranBy(run),
+    onHost(run.claimed_by, run.host),
     formatTime(run.started_at),
     run.ended_at && formatAge(run.ended_at - run.started_at),
     firstLine(run.error ?? run.summary ?? run.note ?? "", 120),
@@ -82,7 +78,7 @@ export function formatSteps({ run, turns, partial, gates, verdicts }: StepsView)
   return [
     `Run ${run.id}: ${run.outcome ?? run.phase}`,
     ...facts({
-      by: ranBy(run),
+      by: onHost(run.claimed_by, run.host),
       model: run.model,
       usage: formatUsage(run) ?? "unknown",
       note: partial ? "The log is long, so only the calls near its end are counted" : null,

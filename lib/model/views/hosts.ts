@@ -49,6 +49,7 @@ export const hostView = z
     allowed_lanes: z.array(z.string()).nullable().describe("Null for any lane that has no role"),
     board_env: z.boolean().describe("Its workers get their board's variables"),
     version: z.string().nullable(),
+    joined_at: z.int().nullable().describe("When it last joined. Null for the server"),
     last_contact_at: z.int().nullable(),
     lease_seconds: z.int().nullable().describe("Null for the server, whose runs never lapse"),
   })

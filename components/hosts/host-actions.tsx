@@ -1,0 +1,100 @@
+import type { ReactNode } from "react";
+import { usePerform } from "@/components/data/operations";
+import { ActionButton } from "@/components/ui/button";
+import { FormButton } from "@/components/ui/dialog";
+import { Checkbox, TextField } from "@/components/ui/fields";
+import type { Submit } from "@/components/ui/form";
+import { Command } from "@/components/ui/layout";
+import { LOCAL_HOST } from "@/lib/model/access";
+import type { HostView } from "@/lib/model/views/hosts";
+import { AllowedLanesFields, allowedLanesOf } from "./allowed-lanes";
+
+export function HostActions({ host }: { host: HostView }): ReactNode {
+  const perform = usePerform();
+  const { name, drained } = host;
+  const toggle = drained ? "Resume" : "Drain";
+  return (
+    <div className="flex flex-wrap items-center gap-1 max-md:justify-end">
+      {host.state === "revoked" ? (
+        <FormButton
+          button={{ look: "quiet", children: "Remove", "aria-label": `Remove the host ${name}` }}
+          title={`Remove ${name}`}
+          description="It leaves the list. Cards whose workspaces were there start afresh on another host, without those files."
+          verb="Remove"
+          danger
+          submit={(_values, key) => perform("hosts.remove", { name }, key)}
+        />
+      ) : (
+        <>
+          {name !== LOCAL_HOST && (
+            <FormButton
+              button={{ look: "quiet", children: "Revoke", "aria-label": `Revoke the host ${name}` }}
+              title={`Revoke ${name}`}
+              description={`Its runner and workers are refused from now on, and their cards are queued again within ${host.lease_seconds} seconds. To come back, it needs a new line from Settings.`}
+              verb="Revoke"
+              danger
+              submit={(_values, key) => perform("hosts.revoke", { name }, key)}
+            />
+          )}
+          <ActionButton
+            look={drained ? "plain" : "quiet"}
+            aria-label={`${toggle} the host ${name}`}
+            title={drained ? undefined : "Finish its runs, and start no more there"}
+            action={() => perform("hosts.update", { name, drained: !drained })}
+          >
+            {toggle}
+          </ActionButton>
+          <EditButton host={host} />
+        </>
+      )}
+    </div>
+  );
+}
+
+function EditButton({ host }: { host: HostView }): ReactNode {
+  const perform = usePerform();
+  const { name } = host;
+  const isServer = name === LOCAL_HOST;
+  const submit: Submit = (values, key) => {
+    const changes = isServer
+      ? { labels: values.words("labels") }
+      : { allowed_lanes: allowedLanesOf(values), board_env: values.checked("board_env") };
+    return perform("hosts.update", { name, ...changes }, key);
+  };
+  const description = isServer ? (
+    "Its lanes and slots are in Settings, under Lanes."
+  ) : (
+    <>
+      Its owner sets its labels, slots, gates and commands there, as with <Command>muster runner --label gpu</Command>.
+    </>
+  );
+  return (
+    <FormButton
+      button={{ children: "Edit", "aria-label": `Edit the host ${name}` }}
+      title={`Edit ${name}`}
+      description={description}
+      verb="Save"
+      submit={submit}
+    >
+      {isServer ? (
+        <TextField
+          name="labels"
+          label="Labels"
+          autoCapitalize="none"
+          hint="A card that asks for labels runs only on a host that has them all."
+          defaultValue={host.labels.join(", ")}
+        />
+      ) : (
+        <>
+          <AllowedLanesFields allowed={host.allowed_lanes} />
+          <Checkbox
+            name="board_env"
+            label="Send it each board’s variables"
+            hint="With their secrets, which whoever controls that host can then read."
+            defaultChecked={host.board_env}
+          />
+        </>
+      )}
+    </FormButton>
+  );
+}
