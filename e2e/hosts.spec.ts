@@ -42,6 +42,7 @@ test("an admin adds a host, widens what it may do, drains it, revokes it and rem
   await page.goto("/fleet");
   await row.getByRole("button", { name: "Drain" }).click();
   await expect(row).toContainText("Drained");
+  await expect(row.locator("[aria-busy]")).toHaveCount(0);
   await row.getByRole("button", { name: "Resume" }).click();
   await expect(row).not.toContainText("Drained");
   await host.stop();
