@@ -49,4 +49,6 @@ test("place changes a card's labels and frees it from its host, and show says bo
   expect(await json(["place", id, "--host-label", "none"])).toMatchObject({ host_labels: [], workspace_host: "lab" });
   expect((await muster(["place", id, "--leave-workspace"])).stdout).toBe(`${id} runs on any host of its lane\n`);
   expect((await muster(["place", id])).code).toBe(2);
+  const mistyped = await muster(["create", "Train", "--assignee", "build", "--host-label", "gpo"]);
+  expect(mistyped.stderr).toContain("has the labels gpo, so nothing will start it yet");
 });

@@ -10,6 +10,8 @@ import { verb } from "../program";
 import type { Session } from "../session";
 import { dollars } from "./budget";
 
+const UNROUTED = ["unknown_assignee", "no_host", "no_host_label", "host_gates"];
+
 export function createVerb(program: Command, session: Session): void {
   withCheckOptions(verb(program, "create", "Create a card"))
     .argument("<title>")
@@ -98,7 +100,7 @@ export function createVerb(program: Command, session: Session): void {
       session.warn(...card.warnings);
       if (session.options.json || card.status !== "ready" || card.assignee === null) return;
       const why = await session.call("cards.why", { id: card.id });
-      if (why.code === "unknown_assignee") session.warn(`${why.reason}, so nothing will start it yet.`);
+      if (UNROUTED.includes(why.code)) session.warn(`${why.reason}, so nothing will start it yet.`);
     });
 }
 
