@@ -10,6 +10,7 @@ import type { Submit } from "@/components/ui/form";
 import { Rows } from "@/components/ui/layout";
 import { Badge } from "@/components/ui/notice";
 import type { Result } from "@/lib/model/errors";
+import { AgentAddresses } from "./agent-addresses";
 import { Row } from "./row";
 import { Telegram } from "./telegram";
 import { Tokens } from "./tokens";
@@ -38,6 +39,7 @@ export function Account({ signOut }: { signOut: () => Promise<Result<void>> }): 
         {hasAccount && <PasswordRow />}
       </Rows>
       {hasAccount && <Tokens person={me.name} />}
+      {hasAccount && <AgentAddresses />}
       {hasAccount && <Telegram person={me.name} />}
     </>
   );
