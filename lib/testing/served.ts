@@ -1,16 +1,21 @@
 import { onTestFinished } from "vitest";
 import { closeStreams, serveApi } from "@/lib/http";
 import { systemClock } from "@/lib/system/clock";
-import { createWorld } from "./world";
+import { createWorld, type World } from "./world";
 
-/** A world whose API is served on loopback. Its time stands still, but a stream's timers run. */
-export async function servedWorld() {
-  const world = createWorld();
+/** Serves a world's API on loopback, and gives its address. Its time stands still, but a stream's timers run. */
+export async function serve(world: World) {
   const server = await serveApi({ ...world.app, clock: { ...systemClock, now: () => world.clock.now() } });
   onTestFinished(() => {
     closeStreams();
     return server.close();
   });
+  return server.url;
+}
+
+export async function servedWorld() {
+  const world = createWorld();
+  const url = await serve(world);
 
   /** Sends "METHOD /path" under /api/v1: as the owner, unless other headers are given. */
   function send(
@@ -20,7 +25,7 @@ export async function servedWorld() {
   ) {
     const [method, path] = line.split(" ");
     const raw = typeof body === "string" || body instanceof Uint8Array || body instanceof FormData;
-    return fetch(`${server.url}/api/v1${path}`, {
+    return fetch(`${url}/api/v1${path}`, {
       method,
       headers,
       body: raw ? (body as BodyInit) : JSON.stringify(body),
@@ -29,7 +34,7 @@ export async function servedWorld() {
 
   return {
     ...world,
-    url: server.url,
+    url,
     send,
     json: async (...request: Parameters<typeof send>) => (await send(...request)).json(),
   };
