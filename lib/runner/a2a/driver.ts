@@ -140,12 +140,15 @@ export class PeerDriver implements Driver {
     }
 
     if (plan.step === "start" && plan.why) await output.note(plan.why);
+    const { subject, card } = this.link.assignment;
     const message = Message.fromJSON({
       messageId: record.message_id,
       role: "ROLE_USER",
       taskId: record.task_id,
       contextId: record.context_id,
       referenceTaskIds: plan.step === "start" && plan.after ? [plan.after] : [],
+      // Another Muster would take the guidance, which comes first, for the title.
+      metadata: plan.step === "start" && subject === "card" ? { title: card.title } : undefined,
     });
     message.parts = await this.partsFor(exchange, plan, known, turn);
     await this.save(record);
