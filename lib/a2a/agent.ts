@@ -1,5 +1,6 @@
 import {
   AgentCard,
+  type GetTaskRequest,
   type ListTasksRequest,
   type ListTasksResponse,
   type SendMessageRequest,
@@ -30,7 +31,8 @@ const BLOCKING_MS = 100_000;
 export function createAgent(session: Session, dialect: Dialect): A2ARequestHandler {
   const { client } = session;
   const show = (id: string): Promise<InboundView> => client.call("inbound.show", { id });
-  const whole = async (view: InboundView): Promise<Task> => toTask(session, view, await toArtifacts(session, view));
+  const whole = async (view: InboundView, historyLength?: number): Promise<Task> =>
+    toTask(session, view, await toArtifacts(session, view), historyLength);
 
   /** The SDK would pass an unexpected error's own words on to the client. */
   function guarded<Params, Value>(work: (params: Params) => Promise<Value>): (params: Params) => Promise<Value> {
@@ -49,11 +51,11 @@ export function createAgent(session: Session, dialect: Dialect): A2ARequestHandl
     ),
     sendMessage: guarded(async (request: SendMessageRequest) => {
       let view = await send(request);
-      if (request.configuration?.returnImmediately) return whole(view);
-      for await (const next of follow(session, view, BLOCKING_MS)) view = next;
-      return whole(view);
+      const { returnImmediately, historyLength } = request.configuration ?? {};
+      if (!returnImmediately) for await (const next of follow(session, view, BLOCKING_MS)) view = next;
+      return whole(view, historyLength);
     }),
-    getTask: guarded(async ({ id }: { id: string }) => whole(await show(id))),
+    getTask: guarded(async ({ id, historyLength }: GetTaskRequest) => whole(await show(id), historyLength)),
     cancelTask: guarded(async ({ id }: { id: string }) => {
       try {
         return toTask(session, await client.call("inbound.cancel", { id }));
@@ -63,7 +65,7 @@ export function createAgent(session: Session, dialect: Dialect): A2ARequestHandl
     }),
     listTasks: guarded((request: ListTasksRequest) => listTasks(session, request)),
     async *sendMessageStream(request) {
-      yield* updates(session, await send(request));
+      yield* updates(session, await send(request), request.configuration?.historyLength);
     },
     async *resubscribe({ id }) {
       const view = await show(id);
@@ -86,8 +88,12 @@ export async function noPush(): Promise<never> {
 }
 
 /** The task, then its changes. Artifacts come before the status that ends the stream. */
-async function* updates(session: Session, first: InboundView): AsyncGenerator<StreamResponse, void> {
-  yield { payload: { $case: "task", value: toTask(session, first, await toArtifacts(session, first)) } };
+async function* updates(
+  session: Session,
+  first: InboundView,
+  historyLength?: number,
+): AsyncGenerator<StreamResponse, void> {
+  yield { payload: { $case: "task", value: toTask(session, first, await toArtifacts(session, first), historyLength) } };
   const about = { taskId: first.id, contextId: first.context_id, metadata: undefined };
   const status = (view: InboundView): StreamResponse => ({
     payload: { $case: "statusUpdate", value: { ...about, status: toTask(session, view).status } },
@@ -115,6 +121,6 @@ async function listTasks(session: Session, request: ListTasksRequest): Promise<L
     limit: pageSize,
   });
   const listed = async (view: InboundView): Promise<Task> =>
-    toTask(session, view, request.includeArtifacts ? await toArtifacts(session, view, 0) : []);
+    toTask(session, view, request.includeArtifacts ? await toArtifacts(session, view, 0) : [], request.historyLength);
   return { tasks: await Promise.all(items.map(listed)), nextPageToken: next ?? "", pageSize, totalSize: total };
 }

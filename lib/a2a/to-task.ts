@@ -8,17 +8,31 @@ import type { Session } from "./session";
 /** For a task's files together. The SDK's client refuses an event over 4 MiB, and base64 adds a third. */
 const INLINE_BYTES = 2 * 1024 * 1024;
 
-export function toTask({ origin }: Session, view: InboundView, artifacts: Artifact[] = []): Task {
+export function toTask(
+  { origin }: Session,
+  view: InboundView,
+  artifacts: Artifact[] = [],
+  historyLength = Infinity,
+): Task {
   const { id, board, context_id: contextId, state, words, since } = view;
-  const messageId = `${id}-${sha256(`${since}${state}${words}`).slice(0, 12)}`;
+  const message = (role: string, messageId: string, text: string): object => ({
+    messageId,
+    taskId: id,
+    contextId,
+    role,
+    parts: [{ text }],
+  });
+  const said = (text: string, occasion: string): object =>
+    message("ROLE_AGENT", `${id}-${sha256(`${occasion}${text}`).slice(0, 12)}`, text);
+  const history = view.messages.flatMap((sent) => [
+    ...(sent.question === null ? [] : [said(sent.question, sent.id)]),
+    message("ROLE_USER", sent.id, sent.excerpt),
+  ]);
   const task = Task.fromJSON({
     id,
     contextId,
-    status: {
-      state: stateName(state),
-      timestamp: since,
-      message: { messageId, taskId: id, contextId, role: "ROLE_AGENT", parts: [{ text: words }] },
-    },
+    status: { state: stateName(state), timestamp: since, message: said(words, `${since}${state}`) },
+    history: history.slice(Math.max(0, history.length - historyLength)),
     metadata: { board, url: `${origin}/boards/${board}/cards/${id}` },
   });
   return { ...task, artifacts };

@@ -143,6 +143,26 @@ test("text or data with a file name is a file", async () => {
   expect(await Promise.all(files.map((file) => downloadText(owner, file.id)))).toEqual(["# Plan", "[\n  1\n]"]);
 });
 
+test("a task's history has the caller's own messages, and the questions that they answered", async () => {
+  const { rpc, claim, owner } = await setUp();
+  const { id } = (await rpc("SendMessage", current([{ text: "x".repeat(5000) }]))).result.task;
+  await (await claim(id)).call("cards.block", { id, kind: "needs_input", reason: "Which?" });
+  await rpc("SendMessage", current([{ raw: "YQ==" }], { messageId: "answer", taskId: id }));
+  await owner.call("inbound.send", { id, message_id: "another's", text: "Hurry" });
+  const history = async (method: string, historyLength?: number) =>
+    (await rpc(method, { id, historyLength })).result.history ?? [];
+
+  expect(await history("GetTask")).toMatchObject([
+    { messageId: "m", role: "ROLE_USER", parts: [{ text: `${"x".repeat(999)}…` }] },
+    { role: "ROLE_AGENT", parts: [{ text: "Which?" }] },
+    { messageId: "answer", role: "ROLE_USER", parts: [{ text: "See file-1.bin" }] },
+  ]);
+  expect(await history("tasks/get")).toHaveLength(3);
+  expect(await history("tasks/get", 1)).toMatchObject([{ kind: "message", messageId: "answer", role: "user" }]);
+  expect(await history("GetTask", 0)).toEqual([]);
+  expect((await rpc("ListTasks", { historyLength: 9 })).result.tasks[0].history).toHaveLength(3);
+});
+
 test("a quiet stream is pinged", async () => {
   const { call, clock } = await setUp();
   const reader = (await call("SendStreamingMessage", current())).body?.pipeThrough(new TextDecoderStream()).getReader();

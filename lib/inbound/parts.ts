@@ -53,5 +53,5 @@ async function stageFile(ctx: TaskContext, file: SentFile, nth: number): Promise
     };
   }
   const blob = await stageBlob(ctx.app.home, [Buffer.from(bytes, "base64")]);
-  return { blob, content_type, filename: filename ?? `file-${nth}.${mime.getExtension(content_type ?? "") ?? "bin"}` };
+  return { blob, content_type, filename: filename ?? `file-${nth}.${mime.getExtension(content_type ?? "") || "bin"}` };
 }

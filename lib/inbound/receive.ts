@@ -5,19 +5,19 @@ import { addComment, type CardRow, insertCard, loadCard, loadOpenCard, newCard, 
 import { type Context, inReadTransaction, requirePermission, type WriteContext, write } from "@/lib/core";
 import type { Board } from "@/lib/db";
 import { requireAssignee } from "@/lib/forms";
-import type { Actor } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { firstLine, formatBytes } from "@/lib/model/format";
+import { clip, firstLine, formatBytes } from "@/lib/model/format";
 import { canonicalJson } from "@/lib/model/json";
 import { LIMITS } from "@/lib/model/limits";
 import { DEFAULT_BOARD } from "@/lib/model/statuses";
 import { hasEnded, inboundView } from "@/lib/model/views/inbound";
 import { sha256 } from "@/lib/system/random";
 import { discardFiles, sentFiles, stageFiles } from "./parts";
-import { asks, toInboundView } from "./view";
+import { asks, contextOf, senderOf, stateOf, toInboundView } from "./view";
 
 const TITLE_CHARACTERS = 160;
+const EXCERPT_CHARACTERS = 1000;
 
 const sentMessage = z
   .strictObject({
@@ -58,26 +58,24 @@ export const receiveMessage = write({
     for (const { blob, filename, content_type: contentType } of files) {
       await storeAttachment(ctx, card, blob, { filename, contentType });
     }
-    if ("follows" in to) await followUp(ctx, card, message.text.trim() || filesInWords(files));
-    const view = await toInboundView(ctx, await loadCard(ctx, { id: card.id }));
-    const contextId = ("board" in to && message.context_id) || view.context_id;
+    const words = message.text.trim() || filesInWords(files);
+    const question = "follows" in to && asks(ctx.actor, card) ? card.holdReason : null;
+    if ("follows" in to) await followUp(ctx, card, words);
     await ctx.db.inboundMessage.createMany({
       data: {
         sender: senderOf(ctx.actor),
         messageId: message.message_id,
         digest,
         cardId: card.id,
-        contextId,
+        contextId: message.context_id ?? (await contextOf(ctx, card)),
+        excerpt: clip(words, EXCERPT_CHARACTERS),
+        question: question && clip(question, EXCERPT_CHARACTERS),
         createdAt: ctx.now,
       },
     });
-    return { ...view, context_id: contextId };
+    return toInboundView(ctx, await loadCard(ctx, { id: card.id }));
   },
 });
-
-function senderOf({ key, boards, tenant }: Actor): string {
-  return JSON.stringify([key, boards, tenant]);
-}
 
 async function destinationOf(ctx: Context, message: SentMessage, digest: string): Promise<Destination> {
   const { actor } = ctx;
@@ -113,9 +111,9 @@ async function askingIn(ctx: Context, contextId: string | undefined): Promise<st
 async function loadFollowed(ctx: Context, id: string, contextId: string | undefined): Promise<CardRow> {
   requirePermission(ctx.actor, ["comment"], "comment on a card");
   const { card } = await loadOpenCard(ctx, { id });
-  const { state, context_id } = await toInboundView(ctx, card);
-  if (contextId !== undefined && contextId !== context_id) {
-    throw new Refusal("invalid", `${id} belongs to the context "${context_id}", not "${contextId}".`);
+  const [state, own] = [await stateOf(ctx, card), await contextOf(ctx, card)];
+  if (contextId !== undefined && contextId !== own) {
+    throw new Refusal("invalid", `${id} belongs to the context "${own}", not "${contextId}".`);
   }
   if (hasEnded(state)) {
     throw new Refusal("conflict", `${id} is ${state}, and takes no more messages. Send one without a task id.`);

@@ -8,6 +8,8 @@ import { fromJson } from "@/lib/model/json";
 import type { HandoffView } from "@/lib/model/views/history";
 import type { InboundState, InboundView } from "@/lib/model/views/inbound";
 
+const SHOWN_MESSAGES = 50;
+
 /** All that `stateOf` reads, and what a list is ordered by. */
 export const STATE_COLUMNS = {
   id: true,
@@ -25,16 +27,34 @@ export const STATE_COLUMNS = {
 
 export async function toInboundView(ctx: Context, card: CardRow): Promise<InboundView> {
   const state = await stateOf(ctx, card);
-  const first = await ctx.db.inboundMessage.findFirst({ where: { cardId: card.id }, orderBy: { id: "asc" } });
   return {
     id: card.id,
     board: card.boardSlug,
-    context_id: first?.contextId ?? card.id,
+    context_id: await contextOf(ctx, card),
     state,
     words: await wordsOf(ctx, card, state),
     since: card.statusSince.toISOString(),
+    messages: await messagesOf(ctx, card),
     outcome: state === "completed" ? await outcomeOf(ctx, card) : null,
   };
+}
+
+export async function contextOf({ db }: Context, card: CardRow): Promise<string> {
+  const first = await db.inboundMessage.findFirst({ where: { cardId: card.id }, orderBy: { id: "asc" } });
+  return first?.contextId ?? card.id;
+}
+
+export function senderOf({ key, boards, tenant }: Actor): string {
+  return JSON.stringify([key, boards, tenant]);
+}
+
+async function messagesOf({ db, actor }: Context, card: CardRow): Promise<InboundView["messages"]> {
+  const last = await db.inboundMessage.findMany({
+    where: { cardId: card.id, sender: senderOf(actor) },
+    orderBy: { id: "desc" },
+    take: SHOWN_MESSAGES,
+  });
+  return last.reverse().map(({ messageId: id, excerpt, question }) => ({ id, excerpt: excerpt ?? "", question }));
 }
 
 export async function stateOf(ctx: Context, card: CardRow): Promise<InboundState> {

@@ -17,6 +17,9 @@ export const inboundView = z
     state: z.enum(INBOUND_STATES),
     words: z.string().describe("The question, or else where the card stands"),
     since: z.iso.datetime(),
+    messages: z
+      .array(z.object({ id: z.string(), excerpt: z.string(), question: z.string().nullable() }))
+      .describe("The caller's last messages to it, each with the question that it answered"),
     outcome: z
       .object({
         text: z.string(),

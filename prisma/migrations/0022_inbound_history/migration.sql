@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "InboundMessage" ADD COLUMN "excerpt" TEXT;
+ALTER TABLE "InboundMessage" ADD COLUMN "question" TEXT;
