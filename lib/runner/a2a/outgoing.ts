@@ -42,7 +42,7 @@ export async function cardParts(prompt: string, peer: Peer, setting: DriverSetti
   const guidance = setting.assignment.card.verifier ? `${GUIDANCE} ${VERDICT}` : GUIDANCE;
   // This host's paths mean nothing to a peer.
   const context = prompt.replaceAll(`${folder}/`, "").replace(/^Workspace: .*\n/m, "");
-  return [textPart([guidance, context, ...leftOut].join("\n\n")), ...files];
+  return [textPart([context.trimEnd(), ...leftOut, guidance].join("\n\n")), ...files];
 }
 
 function filePart(path: string, bytes: Buffer, { card }: Peer): Part | null {

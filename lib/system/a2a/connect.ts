@@ -81,10 +81,10 @@ function onOrigin({ url }: AgentInterface, lane: URL): string {
 }
 
 async function readCard(address: PeerAddress, signal: AbortSignal): Promise<AgentCard> {
-  const { origin, pathname, href } = address.url;
+  const { origin, pathname, search, href } = address.url;
   const places = pathname.endsWith(".json")
     ? [href]
-    : [...new Set([pathname.replace(/\/+$/, ""), ""])].map((path) => `${origin}${path}/${AGENT_CARD_PATH}`);
+    : [...new Set([pathname.replace(/\/+$/, ""), ""])].map((path) => `${origin}${path}/${AGENT_CARD_PATH}${search}`);
   let problem = "";
   for (const place of places) {
     const answer = await peerFetch(address, LIMITS.bodyBytes)(place, { headers: { "A2A-Version": "1.0" }, signal });
