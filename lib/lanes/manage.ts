@@ -129,7 +129,7 @@ function merge(
 ): string {
   const config = { ...current, ...given(settings), env: field.patchEnvironment(current.env, env) };
   checkConfig(kind, config, Object.keys(given({ ...settings, env })) as LaneSetting[]);
-  checkPeerMove(current, config, [...Object.keys(env ?? {}), ...(settings.pass_env ?? [])]);
+  checkPeerMove(current, config, Object.keys(env ?? {}));
   return JSON.stringify(config);
 }
 

@@ -50,10 +50,11 @@ export function checkConfig(kind: LaneKind, config: LaneConfig, changed: LaneSet
   if (kind === "codex") checkCodexTools(config);
 }
 
-/** A peer's token does not follow its lane to another origin, unless the same change names it in `given`. */
+/** A peer's token does not follow its lane to another origin, unless it is among the variables `given` anew. */
 export function checkPeerMove(before: LaneConfig, after: LaneConfig, given: string[]): void {
   const name = tokenVariable(after);
   if (!name || !before.url || !after.url || given.includes(name)) return;
+  if (!(name in before.env) && !before.pass_env.includes(name)) return;
   const { origin } = new URL(before.url);
   if (origin === new URL(after.url).origin) return;
   const message = `The lane's ${name} was given for ${origin}. With the new url, give a token again or remove that variable.`;

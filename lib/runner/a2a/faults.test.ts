@@ -200,7 +200,9 @@ test("a lane's token is never shown, and does not follow its URL to another orig
   expect(JSON.stringify(await update({ url: `${peer.url}/v2` }))).not.toContain(TOKEN);
   await expect(update({ url: "https://other.example" })).rejects.toThrow(/A2A_TOKEN was given for/);
   await update({ url: "https://other.example", env: { A2A_TOKEN: "another-token" } });
-  await update({ url: peer.url, env: { A2A_TOKEN: null } });
+  await update({ url: peer.url, env: { A2A_TOKEN: null }, pass_env: ["LAB_A2A_TOKEN"] });
+  // A form sends every setting, changed or not.
+  await expect(update({ url: "https://other.example", pass_env: ["LAB_A2A_TOKEN"] })).rejects.toThrow(/was given for/);
 });
 
 test("the fleet probe reports a peer only when its state changes", async () => {
