@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { followStream, httpClient, type Server } from "@/lib/client";
 import { Refusal } from "@/lib/model/errors";
 import { homeFrom } from "@/lib/system/environment";
@@ -35,6 +36,13 @@ export async function connect(io: Io): Promise<Connection> {
   if (server && secret) return overHttp({ url: server.url, token: secret }, io);
   if (token && (insideWorker(io) || home.readOwnerKey() === null)) {
     throw new Refusal("unavailable", "MUSTER_TOKEN is set, but there is no server to send it to. Set MUSTER_URL.");
+  }
+  // Opening it would make an empty board here, which would look like the real one with its cards gone.
+  if (!secret && existsSync(home.runnerSettings)) {
+    throw new Refusal(
+      "unavailable",
+      "This is a runner's data folder, and has no board. Set MUSTER_URL and MUSTER_TOKEN to reach the server, or see `muster runner --help` for this host's lanes and settings.",
+    );
   }
   const { inProcess } = await import("./in-process");
   return inProcess(io, token);

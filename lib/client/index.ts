@@ -1,3 +1,3 @@
 export { httpClient } from "./client";
-export type { Server } from "./request";
+export { type Server, send } from "./request";
 export { followStream, type StreamMessage } from "./stream";

@@ -1,4 +1,4 @@
-import { request as httpRequest, type IncomingMessage } from "node:http";
+import { type Agent, request as httpRequest, type IncomingMessage } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { ERROR_CODES, type ErrorBody, messageOf, Refusal } from "@/lib/model/errors";
 import type { Upload } from "@/lib/operations/types";
@@ -7,6 +7,9 @@ import { errorCode } from "@/lib/system/files";
 export interface Server {
   url: string;
   token: string;
+  /** Only for a caller that can safely send a request again. */
+  agent?: Agent;
+  silenceMs?: number;
 }
 
 export interface Exchange {
@@ -33,8 +36,9 @@ export async function send(server: Server, exchange: Exchange): Promise<Incoming
   const open = url.protocol === "https:" ? (await import("node:https")).request : httpRequest;
   // A connection of its own: a pooled one may have been closed while this process was blocked, and a write cannot
   // safely be sent twice. Asking for keep-alive stops the server from resetting it under an upload that it refuses.
-  const request = open(url, { method, headers: { ...headers, connection: "keep-alive" }, signal, agent: false });
-  request.setTimeout(SILENCE_MS, () => request.destroy(new Error("it stopped answering")));
+  const { agent = false, silenceMs: timeout = SILENCE_MS } = server;
+  const request = open(url, { method, headers: { ...headers, connection: "keep-alive" }, signal, agent, timeout });
+  request.on("timeout", () => request.destroy(new Error("it stopped answering")));
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     request.on("response", resolve).on("error", (error) => reject(unreachable(server, error)));
     if (body === undefined || typeof body === "string") request.end(body);
@@ -63,6 +67,9 @@ export async function readText(server: Server, response: IncomingMessage): Promi
 
 export function notMuster(server: Server, response: IncomingMessage): Refusal {
   const { location } = response.headers;
+  if (response.statusCode === 413) {
+    return new Refusal("too_large", `A proxy in front of ${server.url} refused the request as too large (HTTP 413).`);
+  }
   const answer = `HTTP ${response.statusCode}${location ? `, redirecting to ${location}` : ""}`;
   return new Refusal("unavailable", `${server.url} did not answer as Muster does (${answer}). Check the address.`);
 }

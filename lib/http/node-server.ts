@@ -11,10 +11,12 @@ export interface Served {
 }
 
 /** The API alone, on a free loopback port. Workers report here, so they do not depend on the web server. */
-export async function serveApi(app: App): Promise<Served> {
-  const server = createServer(
-    getRequestListener((request) => handleRequest(app, request), { overrideGlobalObjects: false }),
-  );
+export function serveApi(app: App): Promise<Served> {
+  return serveOnLoopback((request) => handleRequest(app, request));
+}
+
+export async function serveOnLoopback(handle: (request: Request) => Promise<Response>): Promise<Served> {
+  const server = createServer(getRequestListener(handle, { overrideGlobalObjects: false }));
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,

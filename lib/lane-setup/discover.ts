@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { inReadTransaction, readSetting, task } from "@/lib/core";
-import type { Lane } from "@/lib/db";
 import { configOf } from "@/lib/lanes";
 import { type FoundAgentView, foundAgentView } from "@/lib/model/views/lane-setup";
+import type { Environment } from "@/lib/system/environment";
 import { findAdaptedAgents, findOpencode } from "./coding-agents";
 import { findHermesProfiles } from "./hermes";
 
@@ -13,26 +13,39 @@ export const discoverAgents = task({
   input: z.strictObject({}),
   output: z.array(foundAgentView),
   async run(scope) {
-    const { env } = scope.app;
-    const imported = await inReadTransaction(scope, (ctx) => readSetting(ctx, "proposed_profiles"));
-    const agents = [...findHermesProfiles(env, imported), ...(await findOpencode(env)), ...findAdaptedAgents(env)];
-    const { lanes, people } = await inReadTransaction(scope, async ({ db }) => ({
-      lanes: await db.lane.findMany({ orderBy: { name: "asc" } }),
-      people: await db.person.findMany({ select: { name: true } }),
+    const known = await inReadTransaction(scope, async (ctx) => ({
+      imported: await readSetting(ctx, "proposed_profiles"),
+      lanes: (await ctx.db.lane.findMany({ orderBy: { name: "asc" } })).map((lane) => ({
+        ...lane,
+        profile: configOf(lane).profile,
+      })),
+      people: await ctx.db.person.findMany({ select: { name: true } }),
     }));
-    // A lane with a person's name would take their cards.
-    const taken = new Set(["none", ...[...lanes, ...people].map(({ name }) => name)]);
-    return agents.map((agent) => {
-      const added = lanes.find((lane) => runs(lane, agent))?.name;
-      const name = added ?? freeName(agent.lane.name, taken);
-      taken.add(name);
-      return { ...agent, lane: { ...agent.lane, name }, added_as: added ?? null };
-    });
+    return findAgents(scope.app.env, known);
   },
 });
 
-function runs(lane: Lane, { lane: { kind, profile } }: FoundAgentView): boolean {
-  return lane.kind === kind && (kind !== "hermes" || (configOf(lane).profile ?? lane.name) === profile);
+interface Known {
+  lanes: { name: string; kind: string; profile: string | null }[];
+  people?: { name: string }[];
+  imported?: Parameters<typeof findHermesProfiles>[1];
+}
+
+/** Needs no database, so another host can look for its own. */
+export async function findAgents(env: Environment, { lanes, people = [], imported }: Known): Promise<FoundAgentView[]> {
+  const agents = [...findHermesProfiles(env, imported), ...(await findOpencode(env)), ...findAdaptedAgents(env)];
+  // A lane with a person's name would take their cards.
+  const taken = new Set(["none", ...[...lanes, ...people].map(({ name }) => name)]);
+  return agents.map((agent) => {
+    const added = lanes.find((lane) => runs(lane, agent))?.name;
+    const name = added ?? freeName(agent.lane.name, taken);
+    taken.add(name);
+    return { ...agent, lane: { ...agent.lane, name }, added_as: added ?? null };
+  });
+}
+
+function runs(lane: Known["lanes"][number], { lane: { kind, profile } }: FoundAgentView): boolean {
+  return lane.kind === kind && (kind !== "hermes" || (lane.profile ?? lane.name) === profile);
 }
 
 function freeName(wanted: string, taken: ReadonlySet<string>): string {

@@ -1,4 +1,4 @@
-export { discoverAgents } from "./discover";
+export { discoverAgents, findAgents } from "./discover";
 export { listProfiles } from "./hermes";
 export { readProfile } from "./hermes-profile";
 export { followLaneTest, startLaneTest, tidyLaneTests } from "./probe";

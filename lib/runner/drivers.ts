@@ -9,5 +9,6 @@ export async function createDriver(setting: DriverSetting, link: RunLink): Promi
   if (isAgentKind(kind)) return (await import("./agents")).createAgentDriver(setting);
   if (kind === "plugin") return (await import("./plugins")).createPluginDriver(setting);
   if (kind === "a2a") return new (await import("./a2a")).PeerDriver(setting, link);
+  if (kind === "manual") throw new Error(`this host no longer has the lane "${setting.assignment.lane.name}"`);
   return new CommandDriver(setting);
 }

@@ -17,7 +17,11 @@ export async function freezeHandoff(
   const { host, ref, assignment } = link;
   const { workspace, worktree } = place;
   if (assignment.subject !== "card") return { artifacts: [] };
-  const artifacts = await freezeArtifacts(host.client, ref, place, wanted.artifacts);
+  const artifacts = await freezeArtifacts(
+    (filename, upload) => host.client.call("runner.storeArtifact", { ...ref, filename }, { upload }),
+    { workspace, uid: place.user?.uid },
+    wanted.artifacts,
+  );
   if (!worktree) return { artifacts, workspace, fingerprint: await fingerprintOf(workspace) };
   let frozen: FrozenChanges;
   try {

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { GateResult, GateSpec } from "@/lib/model/checks";
 import { messageOf } from "@/lib/model/errors";
+import { describeGatePolicy, runsGate } from "@/lib/model/placement";
 import { startChild } from "./child";
 import { Excerpt } from "./excerpt";
 import { ProcessTree } from "./process-tree";
@@ -30,12 +31,19 @@ async function runGate(
   const { host, output, watch } = link;
   const { name, command } = gate;
   await output.note(`Gate: ${command}`);
+  if (watch.shuttingDown) return null;
   const startedAt = host.clock.now().getTime();
   const text = new Excerpt(HEAD_CHARACTERS, TAIL_CHARACTERS);
   const result = (exit_code: number | null, timed_out: boolean): GateResult => {
     const duration_ms = Math.max(0, host.clock.now().getTime() - startedAt);
     return { name, command, exit_code, timed_out, duration_ms, output: stripVTControlCharacters(text.toString()) };
   };
+
+  const policy = host.gates?.() ?? "any";
+  if (!runsGate(policy, name)) {
+    text.add(`It was not run, because this host runs ${describeGatePolicy(policy)}.`);
+    return result(null, false);
+  }
 
   // A tree of its own, so that ending the gate spares what the worker started, such as the service that it probes.
   const tree = new ProcessTree(null, host.stopping);

@@ -1,3 +1,4 @@
+import type { GatePolicy } from "@/lib/model/views/hosts";
 import type { Client } from "@/lib/operations/types";
 import type { Clock } from "@/lib/system/clock";
 import type { Environment } from "@/lib/system/environment";
@@ -17,7 +18,9 @@ export interface RunnerHost {
   env: Environment;
   clock: Clock;
   log: Logger;
-  /** How processes are ended. Only tests need to change it. */
+  /** The gates that its owner lets it run, if not all. */
+  gates?(): GatePolicy;
+  /** How processes are ended. */
   stopping?: Stopping;
 }
 

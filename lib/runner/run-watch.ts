@@ -4,8 +4,6 @@ import { Latch } from "@/lib/system/latch";
 import type { Driver, Failure, TurnEnd } from "./driver";
 import type { RunOutput } from "./output";
 
-export const INTERRUPTED: Failure = { outcome: "interrupted", error: "Muster stopped while the worker was running" };
-
 const PARKED_LOOK_MS = 86_400_000;
 
 /** Knows what the board last said about a run, and decides when a turn must be cut short. */
@@ -13,6 +11,8 @@ export class RunWatch {
   /** Null once the run is no longer this runner's. */
   state: RunStateView | null;
   shuttingDown = false;
+  /** How the run ends if that cuts its worker short. */
+  interruption: Failure = { outcome: "interrupted", error: "Muster stopped while the worker was running" };
   /** The run's processes are being ended, so no more may start. */
   swept = false;
   /** With the judge, or waiting for its next turn. */
@@ -83,7 +83,8 @@ export class RunWatch {
     if (this.state && this.state.turn < turn) this.state = { ...this.state, turn, submitted: false };
   }
 
-  shutDown(): void {
+  shutDown(why?: string): void {
+    if (why && !this.shuttingDown) this.interruption = { outcome: "interrupted", error: why };
     this.shuttingDown = true;
     this.latch.raise();
   }
@@ -147,7 +148,7 @@ export class RunWatch {
       }
       const lastSign = Math.max(startedAt, output.lastOutputAt, this.heartbeatAt);
       const stallsAt = stallSeconds === null ? Number.POSITIVE_INFINITY : lastSign + stallSeconds * 1000;
-      if (this.shuttingDown) return INTERRUPTED;
+      if (this.shuttingDown) return this.interruption;
       if (now >= this.deadline) return this.timeout();
       if (now >= stallsAt)
         return { outcome: "stale", error: `The worker gave no output or heartbeat for ${stallSeconds} s` };

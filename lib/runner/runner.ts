@@ -15,6 +15,19 @@ const SILENCE_DOUBT_MS = 3 * RENEW_MS;
 
 type OtherRunner = Output<"runner.poll">["others"][number];
 
+/** Takes over the leases of a runner's runs, on a host that can lose contact with the server. */
+export interface RunKeeper {
+  enter(link: RunLink): void;
+  leave(link: RunLink): Promise<void>;
+}
+
+interface RunnerOptions {
+  standing: boolean;
+  /** Asks for a tick: a slot has come free, or a run has begun to wait. */
+  wake(): void;
+  keeper?: RunKeeper;
+}
+
 /** Claims cards for the lanes on one host, and supervises their workers. */
 export class Runner {
   /** When a waiting run should next be looked at. */
@@ -29,16 +42,15 @@ export class Runner {
   private constructor(
     private readonly host: RunnerHost,
     readonly id: string,
-    private readonly wake: () => void,
+    private readonly options: RunnerOptions,
   ) {}
 
-  /** `wake` asks for a tick: a slot has come free, or a run has begun to wait. */
-  static async start(host: RunnerHost, options: { standing: boolean; wake(): void }): Promise<Runner> {
+  static async start(host: RunnerHost, options: RunnerOptions): Promise<Runner> {
     const { runner_id } = await host.client.call("runner.register", {
       ...identify(process.pid),
       standing: options.standing,
     });
-    const runner = new Runner(host, runner_id, options.wake);
+    const runner = new Runner(host, runner_id, options);
     runner.scheduleRenewal();
     return runner;
   }
@@ -127,16 +139,25 @@ export class Runner {
   }
 
   private supervise(assignment: AssignmentView, begin: (run: SupervisedRun) => Promise<void>): void {
-    const { run_id: id } = assignment;
-    const run = new SupervisedRun(new RunLink(this.host, this.id, assignment, this.wake));
-    const done = begin(run)
+    const { run_id: id, subject, card } = assignment;
+    const { wake, keeper } = this.options;
+    const link = new RunLink(this.host, this.id, assignment, wake);
+    const run = new SupervisedRun(link);
+    // The server takes back the runs of a host that it has lost, without waiting for the host to clear them away.
+    const earlier = [...this.runs.values()].filter(
+      (other) => subject === "card" && other.run.link.assignment.card.id === card.id,
+    );
+    const done = Promise.all(earlier.map((other) => other.done))
+      .then(() => keeper?.enter(link))
+      .then(() => begin(run))
+      .finally(() => keeper?.leave(link))
       .catch((error: unknown) => {
         this.host.log.error({ err: error, run: id }, "lost track of a run; it will be picked up again");
         this.retryAt.set(id, this.host.clock.now().getTime() + RETRY_MS);
       })
       .finally(() => {
         this.runs.delete(id);
-        this.wake();
+        wake();
       });
     this.runs.set(id, { run, done });
   }
@@ -162,6 +183,7 @@ export class Runner {
       this.scheduleRenewal();
       const processes = this.runs.size > 0 ? processTable.all() : [];
       for (const { run } of this.runs.values()) run.link.tree.follow(processes);
+      if (this.options.keeper) return;
       this.host.client.call("runner.renew", { runner_id: this.id }).catch((error: unknown) => {
         this.host.log.error({ err: error }, "could not renew leases");
       });

@@ -6,7 +6,6 @@ import { freezeHandoff } from "./freeze";
 import { runGates } from "./gates";
 import { ProcessTree } from "./process-tree";
 import type { RunLink } from "./run-link";
-import { INTERRUPTED } from "./run-watch";
 import { Worker } from "./worker";
 import { prepareWorkplace, runFolderOf, type Workplace } from "./workplace";
 
@@ -34,7 +33,10 @@ export class SupervisedRun {
     await link.refresh();
     const { state } = link.watch;
     const isParked = state?.phase === "judging" || state?.phase === "waiting";
-    if (!isParked && !state?.submitted) return this.carryOn(INTERRUPTED);
+    if (!isParked && !state?.submitted) {
+      // With no turn begun there is nothing to interrupt, as when the answer to a claim was lost.
+      return state?.turn === 0 ? link.sweep().then(() => this.start()) : this.carryOn(link.watch.interruption);
+    }
     await (worker && (card.keep_processes || state?.waits_for) ? link.tree.end(worker) : link.sweep());
     await this.carryOn(isParked ? "wait" : "check");
   }
@@ -63,7 +65,7 @@ export class SupervisedRun {
 
   private async takeTurn(): Promise<Step> {
     const { link } = this;
-    if (link.watch.shuttingDown) return INTERRUPTED;
+    if (link.watch.shuttingDown) return link.watch.interruption;
     link.watch.swept = false;
     try {
       this.worker ??= new Worker(link, await this.place());

@@ -5,12 +5,11 @@ import { pipeline } from "node:stream/promises";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { formatBytes } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
-import type { Client, Input, Output } from "@/lib/operations/types";
+import type { Client, Input, Output, Upload } from "@/lib/operations/types";
 import { errorCode } from "@/lib/system/files";
 import { isWithin } from "@/lib/system/paths";
-import type { Workplace } from "./workplace";
 
-type RunRef = Input<"runner.release">;
+type Store = (filename: string, upload: Upload) => Promise<{ attachment_id: number }>;
 type Frozen = Input<"runner.settle">["artifacts"][number];
 
 /** Gives the worker its own copy of the card's attachments and its parents' artifacts. */
@@ -32,9 +31,8 @@ export async function layOutInputs(
 
 /** Copies the declared artifacts out of the workspace. Two of one name keep their folders in it, as `a-report.txt`. */
 export async function freezeArtifacts(
-  client: Client,
-  run: RunRef,
-  { workspace, user }: Workplace,
+  store: Store,
+  { workspace, uid }: { workspace: string; uid?: number },
   paths: string[],
 ): Promise<Frozen[]> {
   const frozen: Frozen[] = [];
@@ -43,15 +41,14 @@ export async function freezeArtifacts(
     const filename = alone
       ? basename(declared)
       : relative(workspace, resolve(workspace, declared)).replaceAll("/", "-");
-    frozen.push(await freeze(client, { ...run, filename }, workspace, declared, user?.uid));
+    frozen.push(await freeze((upload) => store(filename, upload), workspace, declared, uid));
   }
   return frozen;
 }
 
 /** Nothing outside the workspace is read, by path or by symbolic link. */
 async function freeze(
-  client: Client,
-  target: Input<"runner.storeArtifact">,
+  store: (upload: Upload) => ReturnType<Store>,
   workspace: string,
   declared: string,
   ownerUid?: number,
@@ -70,11 +67,7 @@ async function freeze(
       if (stats.size > LIMITS.attachmentBytes) {
         return { declared, problem: `is over the limit of ${formatBytes(LIMITS.attachmentBytes)}` };
       }
-      const upload = file.createReadStream({ autoClose: false });
-      return {
-        declared,
-        ...(await client.call("runner.storeArtifact", target, { upload })),
-      };
+      return { declared, ...(await store(file.createReadStream({ autoClose: false }))) };
     } finally {
       await file.close();
     }

@@ -1,3 +1,4 @@
+import { isRefusal } from "@/lib/model/errors";
 import { isAgentKind } from "@/lib/model/lanes";
 import type { Driver, DriverSetting, Failure } from "./driver";
 import { driverSettingFor } from "./driver-setting";
@@ -90,7 +91,8 @@ export class Worker {
       resumeCostUsd: begun.resume_cost_usd,
     };
     const end = await watch.follow(this.driver.runTurn(turn), this.driver, output);
-    await link.refresh();
+    // While the server cannot be reached, this host's own record of a report is the whole story.
+    await link.refresh().catch((error: unknown) => (isRefusal(error, "unavailable") ? null : Promise.reject(error)));
     if (!end) return null;
     if ("reply" in end) this.reply = output.redactor.text(end.reply).slice(-REPLY_CHARACTERS).toWellFormed();
     if (!watch.isOpen || watch.state?.submitted) {

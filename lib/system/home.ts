@@ -52,6 +52,20 @@ export class Home {
     return this.path("logs");
   }
 
+  /** Only on a host that runs cards for another's board. */
+  get runnerSettings(): string {
+    return this.path("runner.json");
+  }
+
+  get runnerLease(): string {
+    return this.path("runner", "lease.json");
+  }
+
+  /** Keeps such a runner's runs apart from those of a board in the same folder. */
+  forRunner(): Home {
+    return new Home(this.root, join(this.workRoot, "runner"));
+  }
+
   create(): void {
     mkdirSync(this.root, { recursive: true, mode: 0o700 });
   }

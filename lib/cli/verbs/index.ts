@@ -39,6 +39,7 @@ import { proposalVerbs } from "./proposals";
 import { reportVerbs } from "./report";
 import { reviewVerbs } from "./review";
 import { routeVerbs } from "./route";
+import { runnerVerbs } from "./runner";
 import { sampleVerbs } from "./sample";
 import { searchVerb } from "./search";
 import { serverVerbs } from "./server";
@@ -58,7 +59,7 @@ import { workVerbs } from "./work";
 
 /** Every verb, under its heading in the help. */
 export const VERBS: Record<string, readonly Verbs[]> = {
-  Server: [serverVerbs, upkeepVerbs, sampleVerbs, importVerb],
+  Server: [serverVerbs, runnerVerbs, upkeepVerbs, sampleVerbs, importVerb],
   Cards: [createVerb, listVerb, searchVerb, showVerbs, editVerbs, attachmentVerbs],
   Requests: [requestVerbs, formVerbs],
   Routing: [routeVerbs, holdVerbs, moveVerbs, placeVerb, portVerb],

@@ -1,0 +1,46 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { Redactor, secretsIn } from "@/lib/model/redact";
+import { inBundle, STOP_SIGNALS } from "@/lib/server/entries";
+import { Service } from "@/lib/server/service";
+import { systemClock as clock } from "@/lib/system/clock";
+import type { Environment } from "@/lib/system/environment";
+import type { Home } from "@/lib/system/home";
+import { createLogger } from "@/lib/system/logger";
+import { identify } from "@/lib/system/processes";
+import { uptimeMs } from "./lease-file";
+import { RemoteRunner } from "./remote-runner";
+import { succeedEarlierRunner } from "./warden";
+
+const WARDEN_GRACE_MS = 5000;
+
+/** `muster runner`: this process and its warden, until a signal comes. `prepare` runs once the folder is known to be free. */
+export async function runRemoteRunner(
+  home: Home,
+  env: Environment,
+  { prepare, say }: { prepare(): Promise<void>; say(line: string): void },
+): Promise<void> {
+  await succeedEarlierRunner(home.runnerLease);
+  await prepare();
+  // A closed terminal must not keep it from stopping its workers.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const log = createLogger("runner", env, new Redactor(secretsIn(env)));
+  const runner = new RemoteRunner({ home, env, clock, log, uptimeMs, say, cliPath: inBundle("muster.mjs") });
+
+  const start = (): ChildProcess => {
+    const args = [inBundle("warden.mjs"), home.runnerLease];
+    // In a session of its own, so that it outlives whatever ends the runner's.
+    const child = spawn(process.execPath, args, { detached: true, stdio: "ignore" });
+    if (child.pid !== undefined) runner.lease.noteWarden(identify(child.pid));
+    return child;
+  };
+  const warden = new Service({ name: "warden", graceMs: WARDEN_GRACE_MS, start, clock, warn: say });
+  warden.keepAlive();
+  const stop = (): void => runner.stop();
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  try {
+    await runner.run();
+  } finally {
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+    await warden.stop();
+  }
+}

@@ -1,0 +1,99 @@
+import type { AssignmentView } from "@/lib/model/views/runner";
+import type { CallOptions, Client, Input, OperationName, Output } from "@/lib/operations/types";
+import type { Logger } from "@/lib/system/logger";
+import { Backlog } from "./backlog";
+import type { Courier } from "./courier";
+import type { Line } from "./line";
+
+/** Not worth waiting for: the next tick asks again, and finds any claim whose answer was lost among its runs. */
+const ASKED_EACH_TICK: readonly OperationName[] = ["runner.poll", "runner.claim", "runner.spentWorkspaces"];
+const NO_ANSWER_NEEDED: readonly OperationName[] = ["runner.spawned", "runner.usage"];
+
+export interface RunnerClientParts {
+  line: Line;
+  token: string;
+  courier: Courier;
+  log: Logger;
+  onOwnTerms(assignment: AssignmentView): AssignmentView;
+  onTurn(input: Input<"runner.beginTurn">, turn: Output<"runner.beginTurn">): void;
+}
+
+/** Lets the runner call operations over a line that fails, as if it did not. */
+export class RunnerClient implements Client {
+  private readonly backlogs = new Map<number, Backlog>();
+  private readonly patient: Client;
+  private sequence = 0;
+
+  constructor(private readonly parts: RunnerClientParts) {
+    this.patient = parts.line.patient(parts.token);
+  }
+
+  async call<Name extends OperationName>(name: Name, input: Input<Name>, options?: CallOptions): Promise<Output<Name>> {
+    const { onOwnTerms, onTurn } = this.parts;
+    const output = await this.send(name, input, options);
+    if (name === "runner.adopt") return onOwnTerms(output as AssignmentView) as Output<Name>;
+    if (name === "runner.beginTurn") onTurn(input as Input<"runner.beginTurn">, output as Output<"runner.beginTurn">);
+    if (name !== "runner.claim") return output as Output<Name>;
+    const claimed = output as Output<"runner.claim">;
+    return { ...claimed, assignments: claimed.assignments.map(onOwnTerms) } as Output<Name>;
+  }
+
+  download: Client["download"] = (name, input) => this.patient.download(name, input);
+
+  /** Resolves once what a run left unsent has gone. */
+  async forget(runId: number): Promise<void> {
+    const backlog = this.backlogs.get(runId);
+    this.backlogs.delete(runId);
+    await backlog?.drained();
+  }
+
+  private async send<Name extends OperationName>(
+    name: Name,
+    input: Input<Name>,
+    options?: CallOptions,
+  ): Promise<unknown> {
+    const { line, token, courier } = this.parts;
+    if (ASKED_EACH_TICK.includes(name)) return line.twice(() => line.plain(token).call(name, input));
+    const { runner_id, run_id } = input as Partial<Input<"runner.release">>;
+    if (runner_id === undefined || run_id === undefined) return this.patient.call(name, input, options);
+
+    if (name === "runner.appendLog") {
+      await this.backlogOf({ runner_id, run_id }).addLog((input as Input<"runner.appendLog">).text);
+      return {};
+    }
+    if (NO_ANSWER_NEEDED.includes(name)) {
+      this.backlogOf({ runner_id, run_id }).add(() => this.orWarn(name, this.patient.call(name, input)));
+      return {};
+    }
+    // Whatever the runner says next of a run would be wrong without its worker's report.
+    await line.insist(() => courier.flush(run_id));
+    await this.backlogs.get(run_id)?.drained();
+    return this.patient.call(name, input, options);
+  }
+
+  private backlogOf(ref: Input<"runner.release">): Backlog {
+    const { line, token } = this.parts;
+    const stirring = line.patient(token, () => {
+      backlog.stir();
+      return true;
+    });
+    const backlog: Backlog =
+      this.backlogs.get(ref.run_id) ??
+      new Backlog({
+        sendLog: (text) =>
+          this.orWarn(
+            "runner.appendLog",
+            stirring.call("runner.appendLog", { ...ref, text, sequence: this.sequence++ }),
+          ),
+        isLineDown: () => line.isDown,
+      });
+    this.backlogs.set(ref.run_id, backlog);
+    return backlog;
+  }
+
+  private async orWarn(operation: OperationName, sent: Promise<unknown>): Promise<void> {
+    await sent.catch((error: unknown) =>
+      this.parts.log.warn({ err: error, operation }, "the server did not take a note"),
+    );
+  }
+}

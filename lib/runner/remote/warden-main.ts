@@ -1,0 +1,3 @@
+import { keepWatch } from "./warden";
+
+await keepWatch(process.argv[2] ?? "");

@@ -1,0 +1,101 @@
+import { Refusal } from "@/lib/model/errors";
+import type { CardView } from "@/lib/model/views/card";
+import { OPERATIONS, parseInput } from "@/lib/operations";
+import type { CallOptions, Client, Input, OperationName, Output } from "@/lib/operations/types";
+import type { RunLink } from "@/lib/runner/run-link";
+import { resolveWorkerUser } from "@/lib/runner/worker-user";
+import type { Courier } from "./courier";
+import type { Line } from "./line";
+
+const REPORTS: readonly OperationName[] = ["cards.complete", "cards.requestReview", "cards.block"];
+/** Such as fetching a URL, or asking a model. */
+const SLOW_TASK_MS = 300_000;
+
+interface Pass {
+  link: RunLink;
+  workspace: string;
+  /** Set for a token that can end its card's run. */
+  card: CardView | undefined;
+  self?: Output<"me.show">;
+}
+
+/** Speaks for this host's workers, each with its own token. A short outage delays them, and a report is never lost. */
+export class WorkerClients {
+  private readonly passes = new Map<string, Pass>();
+
+  constructor(
+    private readonly line: Line,
+    private readonly courier: Courier,
+    private readonly onKept: () => void,
+  ) {}
+
+  admit(link: RunLink, workspace: string, { token, mcp_token, card }: Output<"runner.beginTurn">): void {
+    this.passes.set(token, { link, workspace, card: undefined });
+    this.passes.set(mcp_token, { link, workspace, card });
+  }
+
+  dismiss(link: RunLink): void {
+    for (const [token, pass] of this.passes) if (pass.link === link) this.passes.delete(token);
+  }
+
+  clientFor(token: string): Client {
+    const pass = this.passes.get(token);
+    if (!pass) return this.line.plain(token, SLOW_TASK_MS);
+    return {
+      call: async (name, input, options) => (await this.call(token, pass, name, input, options)) as Output<typeof name>,
+      download: (name, input) => this.patient(token, pass).download(name, input),
+    };
+  }
+
+  private async call<Name extends OperationName>(
+    token: string,
+    pass: Pass,
+    name: Name,
+    given: Input<Name>,
+    options?: CallOptions,
+  ): Promise<unknown> {
+    const { mode } = OPERATIONS[name];
+    // The server does not know this host's secrets.
+    const input = mode === "read" ? given : pass.link.output.redactor.value(given);
+    if (pass.card && isOwnReport(pass.link, name, input)) return this.report(pass, pass.card, name, input);
+    // These two come with every tool call, and must not stand between an agent and its report.
+    if (name === "me.show") {
+      pass.self ??= await this.patient(token, pass).call("me.show", {});
+      return pass.self;
+    }
+    if (name === "me.notices" && this.line.isDown) throw new Refusal("unavailable", "The server cannot be reached.");
+    if (name === "me.notices") return this.line.plain(token).call(name, input);
+    // A task leaves no receipt, so it cannot be sent twice.
+    return (mode === "task" ? this.line.plain(token, SLOW_TASK_MS) : this.patient(token, pass)).call(
+      name,
+      input,
+      options,
+    );
+  }
+
+  private async report(
+    { link, workspace }: Pass,
+    card: CardView,
+    name: OperationName,
+    input: unknown,
+  ): Promise<unknown> {
+    parseInput(OPERATIONS[name].input, input);
+    const { run_as: user } = link.assignment.lane.config;
+    const uid = user === null ? undefined : resolveWorkerUser(user, link.host.home).uid;
+    const report = { run_id: link.ref.run_id, [name]: input };
+    const delivered = await this.courier.submit({ card: card.id, report, workspace, uid });
+    link.watch.markSubmitted();
+    if (delivered) return delivered;
+    this.onKept();
+    return name === "cards.block" ? card : { ...card, handoff: "submitted" };
+  }
+
+  private patient(token: string, { link }: Pass): Client {
+    return this.line.patient(token, () => !link.watch.shuttingDown && !link.watch.swept);
+  }
+}
+
+function isOwnReport({ assignment }: RunLink, name: OperationName, input: unknown): boolean {
+  const { id, run_id } = input as { id?: unknown; run_id?: unknown };
+  return REPORTS.includes(name) && id === assignment.card.id && (run_id ?? assignment.run_id) === assignment.run_id;
+}
