@@ -4,8 +4,8 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { changeSettings } from "@/lib/runner/remote";
-import { createRepository } from "./testing/repository";
 import { AWAIT_GO, createHosts } from "./testing/remote";
+import { createRepository } from "./testing/repository";
 
 const AGENT = fileURLToPath(new URL("../lib/runner/agents/testing/scripted-agent.mjs", import.meta.url));
 
@@ -32,7 +32,8 @@ test("a lane's command and secrets never leave its host, and the server's never 
   const fleet = await createHosts();
   await fleet.lane("work", "echo the-servers-command", { env: { SERVER_TOKEN: "the-servers-secret" } });
   const lab = await fleet.addHost("lab");
-  const command = 'echo "$API_KEY $SERVER_TOKEN"; muster comment "Key: $API_KEY"; muster complete --summary "Used $API_KEY"';
+  const command =
+    'echo "$API_KEY $SERVER_TOKEN"; muster comment "Key: $API_KEY"; muster complete --summary "Used $API_KEY"';
   lab.lane("work", `: the-labs-command; ${command}`, { env: { API_KEY: "the-labs-secret" } });
   let sent = "";
   lab.proxy.onBytes = (bytes) => {
@@ -65,7 +66,9 @@ test("a worktree's diff is frozen on its host, and a conversation is answered th
   const { id } = await fleet.card({ assignee: "coder", ...createRepository().worktree });
   await fleet.released(id);
   const [{ changes }] = (await fleet.show(id)).handoffs;
-  expect(await text((await fleet.owner.download("attachments.download", { attachment_id: changes.diff_id })).content)).toContain("+new");
+  expect(
+    await text((await fleet.owner.download("attachments.download", { attachment_id: changes.diff_id })).content),
+  ).toContain("+new");
 
   const { id: conversation } = await fleet.owner.call("conversations.create", { board: "default", lane: "coder" });
   await fleet.owner.call("conversations.send", { conversation, text: "Hello" });
@@ -100,7 +103,8 @@ test("a plugin runs from its host's own folder, with the host's model", async ()
   const fleet = await createHosts();
   const lab = await fleet.addHost("lab");
   mkdirSync(lab.home.path("plugins"));
-  const source = "export const apiVersion = 1; export const spawn = async (turn) => ({ reply: turn.env.MUSTER_MODEL });";
+  const source =
+    "export const apiVersion = 1; export const spawn = async (turn) => ({ reply: turn.env.MUSTER_MODEL });";
   writeFileSync(lab.home.path("plugins", "mine.mjs"), source);
   lab.lanes.add({ name: "p", kind: "plugin", plugin: "mine", finish_on_exit: true, model: "small" });
   lab.start();

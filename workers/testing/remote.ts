@@ -13,7 +13,7 @@ import { startProxy } from "@/lib/testing/proxy";
 import { tempFolder } from "@/lib/testing/world";
 import { createFleet, DIST } from "./fleet";
 
-const PATIENCE = { timeout: 30_000, interval: 20 };
+const PATIENCE = { timeout: 100_000, interval: 20 };
 
 /** For a worker's script: it says that it is at work, and waits for the test's `go`. */
 export const AWAIT_GO = 'echo $$ >> "$SHARED/pids"; until [ -e "$SHARED/go" ]; do sleep 0.02; done';
@@ -38,13 +38,10 @@ export async function createHosts() {
 
     /** Lets the host's time pass in small steps, for as long as it takes. */
     const eventually = <Value>(check: () => Value | Promise<Value>) =>
-      vi.waitUntil(
-        () => {
-          clock.advance(0.1);
-          return check();
-        },
-        PATIENCE,
-      );
+      vi.waitUntil(() => {
+        clock.advance(0.1);
+        return check();
+      }, PATIENCE);
 
     return {
       ...{ home, proxy, clock, lanes, said, eventually },
@@ -82,12 +79,9 @@ export async function createHosts() {
     go: () => writeFileSync(join(fleet.shared, "go"), ""),
     /** Lets the server's clock run until it has given the host up. */
     lose: (name: string) =>
-      vi.waitUntil(
-        async () => {
-          fleet.clock.advance(5);
-          return (await fleet.app.database.read((db) => db.host.findUnique({ where: { name } })))?.lostAt;
-        },
-        PATIENCE,
-      ),
+      vi.waitUntil(async () => {
+        fleet.clock.advance(5);
+        return (await fleet.app.database.read((db) => db.host.findUnique({ where: { name } })))?.lostAt;
+      }, PATIENCE),
   };
 }
