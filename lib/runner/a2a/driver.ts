@@ -146,8 +146,6 @@ export class PeerDriver implements Driver {
       role: "ROLE_USER",
       taskId: record.task_id,
       contextId: record.context_id,
-      // A peer that is a Muster names its own card by this.
-      metadata: this.setting.assignment.subject === "card" ? { title: this.setting.assignment.card.title } : undefined,
       referenceTaskIds: plan.step === "start" && plan.after ? [plan.after] : [],
       // Another Muster would take the guidance, which comes first, for the title.
       metadata: plan.step === "start" && subject === "card" ? { title: card.title } : undefined,
