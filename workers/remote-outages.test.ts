@@ -1,5 +1,6 @@
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { startPeer } from "@/lib/runner/a2a/testing/sdk-peer";
 import { statusOf } from "@/lib/runner/remote";
 import { AWAIT_GO, createHosts } from "./testing/remote";
 
@@ -111,6 +112,9 @@ test.each(["cut", "swallowed", "asleep"])(
 
     await fleet.lose("lab");
     expect((await fleet.owner.call("cards.why", { id })).reason).toContain("Waits for the host lab");
+    expect(JSON.stringify(await fleet.owner.call("boards.snapshot", { board: "default", problems: true }))).toContain(
+      id,
+    );
     lab.proxy.cut();
     lab.proxy.mend();
     fleet.go();
@@ -148,6 +152,27 @@ test("with the first reply to every request lost, a card still has one run, one 
   expect([runs, comments, handoffs, attachments].map((list) => list.length)).toEqual([1, 1, 1, 1]);
   expect((await fleet.log(runs[0].id)).match(/Once/g)).toHaveLength(1);
   expect(counts.get("runner.deliver")).toBe(2);
+});
+
+test("an a2a lane whose host loses its lease goes back to the same task of its peer", async () => {
+  const peer = await startPeer({ dialect: "0.3", streaming: true });
+  const fleet = await createHosts();
+  const lab = await fleet.addHost("lab");
+  lab.lanes.add({ name: "peer", kind: "a2a", url: peer.url });
+  lab.start();
+  const { id } = await fleet.card({ assignee: "peer", review: false });
+  const task = await peer.nth(1);
+  const runs = () => fleet.app.database.read((db) => db.run.findMany());
+  await lab.eventually(async () => (await runs())[0].peerTask?.includes(task.ids.taskId));
+  lab.proxy.cut();
+  lab.clock.advance(60);
+  await fleet.lose("lab");
+
+  task.says("completed", "Counted");
+  lab.proxy.mend();
+  await lab.eventually(async () => (await fleet.status(id)) === "done");
+  expect((await fleet.show(id)).handoffs).toMatchObject([{ summary: "Counted" }]);
+  expect([(await runs()).length, peer.got.length, peer.cancelled.length]).toEqual([2, 1, 0]);
 });
 
 test("a revoked host stops its workers, and its runner ends with the reason", async () => {

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { TOOL_PREFIXES } from "@/lib/model/tool-names";
 import { tempFolder } from "@/lib/testing/world";
+import { createHosts } from "@/workers/testing/remote";
 import { USAGE } from "./scripted-model";
-import { createRepo, createStage, git, inOrder, type Peer, textOf, writeFiles } from "./stage";
+import { createRepo, createStage, git, inOrder, type Peer, prepareLane, textOf, writeFiles } from "./stage";
 
 function tokensIn(folder: string): string[] {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -57,6 +58,27 @@ export function testLane(peer: Peer): void {
     expect(await stage.status(id)).toBe("done");
     expect(git(repo, "show", `wt/${id}:greeting.txt`)).toBe("ahoy\nsailor\n");
     expect(existsSync(join(repo, "greeting.txt"))).toBe(false);
+  });
+
+  test("works on another host, and hands off there while the server is out of reach", async () => {
+    const fleet = await createHosts();
+    const lab = await fleet.addHost("lab");
+    const cutAndFinish = () => {
+      lab.proxy.cut();
+      return board("kanban_complete", { summary: "Finished.", artifacts: ["result.txt"] });
+    };
+    const script = inOrder(board("kanban_show"), peer.shell("echo 42 > result.txt"), cutAndFinish);
+    lab.lanes.add((await prepareLane(peer, script)).lane);
+    lab.start();
+    const { id } = await fleet.card({ assignee: "coder", gates: ["grep -q 42 result.txt"], review: false });
+    await lab.kept(id);
+
+    lab.proxy.mend();
+    await lab.eventually(async () => (await fleet.status(id)) === "done");
+    expect(await fleet.show(id)).toMatchObject({
+      runs: [{ host: "lab", outcome: "completed" }],
+      handoffs: [{ summary: "Finished.", artifacts: [{ filename: "result.txt" }] }],
+    });
   });
 
   test("gets the card's model and effort, and only the board's tools when its lane has no toolsets", async () => {

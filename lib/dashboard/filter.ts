@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Context } from "@/lib/core";
 import type { Prisma } from "@/lib/db";
+import { offersOf } from "@/lib/lanes";
 import { type BoardFilter, NOBODY } from "@/lib/model/board-view";
 import * as field from "@/lib/model/fields";
 import { STATUSES, type Status } from "@/lib/model/statuses";
@@ -38,9 +39,14 @@ export async function filterCards(ctx: Context, board: string, filter: BoardFilt
 
 /** What is wrong with the card itself. A pause or a dead dispatcher holds every card, and has a banner. */
 async function inTrouble(ctx: Context, boardSlug: string): Promise<Where> {
-  const lanes = await ctx.db.lane.findMany({ select: { name: true } });
+  const lanes = await ctx.db.lane.findMany({ select: { name: true, remote: true } });
   const people = await ctx.db.person.findMany({ where: { disabledAt: null }, select: { name: true } });
-  const known = new Set([...lanes, ...people].map(({ name }) => name));
+  const hosts = await ctx.db.host.findMany();
+  const away = hosts.filter((host) => host.lostAt !== null || host.revokedAt !== null);
+  const offered = hosts.flatMap((host) =>
+    away.includes(host) ? [] : offersOf(host).filter(({ refused }) => !refused),
+  );
+  const known = new Set([...lanes.filter(({ remote }) => !remote), ...offered, ...people].map(({ name }) => name));
   const queued = await ctx.db.tally.findMany({ where: { boardSlug, status: "ready", count: { gt: 0 } } });
   const unknown = queued.map(({ assignee }) => assignee).filter((name) => !known.has(name));
   const runs = await ctx.db.run.findMany({
@@ -60,6 +66,7 @@ async function inTrouble(ctx: Context, boardSlug: string): Promise<Where> {
       { status: "blocked" },
       { status: "todo", orphaned: true },
       { status: "ready", OR: [{ assignee: null }, { assignee: { in: unknown } }, { failures: { gt: 0 } }] },
+      { status: "ready", workspaceHost: { in: away.map(({ name }) => name) } },
       { status: "running", currentRunId: { in: stalled.map((run) => run.id) } },
     ],
   };
