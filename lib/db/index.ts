@@ -37,6 +37,7 @@ export type {
   Target,
   TelegramChat,
 } from "./generated/prisma/client";
+export { ATTENTION_RULE, type Breach, findBreaches, TALLY_RULE } from "./invariants";
 export { prepareDatabase } from "./prepare";
 export { type IndexQuery, matchIndex, nextToIndex, type Phrase, storeIndexEntries, TOKEN_CHARACTERS } from "./search";
 export {
