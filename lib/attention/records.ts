@@ -27,10 +27,12 @@ export async function syncAttention(ctx: WriteContext, before: Card | null, afte
 
 /** A mention lapses when its card moves on, and so does word that it had finished, if it is taken up again. */
 async function outdateNotices(ctx: WriteContext, card: Card): Promise<void> {
-  const kind = { in: card.status === "archived" ? ["mention"] : ["mention", "watched"] };
-  // One made in this very transaction is in the reason for the move.
-  const where = { cardId: card.id, resolvedAt: null, kind, createdAt: { lt: ctx.now } };
-  await ctx.db.attention.updateMany({ where, data: { openKey: null, resolvedAt: ctx.now } });
+  const kinds = card.status === "archived" ? ["mention"] : ["mention", "watched"];
+  for (const { id, kind, createdAt } of await ctx.db.direct.all("Attention", { cardId: card.id, resolvedAt: null })) {
+    // One made in this very transaction is in the reason for the move.
+    if (kinds.includes(kind) && createdAt < ctx.now)
+      await ctx.db.direct.update("Attention", { id }, { openKey: null, resolvedAt: ctx.now });
+  }
 }
 
 /** A site's held cards share one record, which counts them and goes with the last. */
@@ -57,5 +59,5 @@ export async function openAttention(
 }
 
 export async function resolveAttention(ctx: WriteContext, openKey: string): Promise<void> {
-  await ctx.db.attention.updateMany({ where: { openKey }, data: { openKey: null, resolvedAt: ctx.now } });
+  await ctx.db.direct.update("Attention", { openKey }, { openKey: null, resolvedAt: ctx.now });
 }

@@ -10,7 +10,7 @@ import type { BoardView, PauseView, StatusCounts } from "@/lib/model/views/fleet
 
 /** A board that the actor may not see is answered exactly as one that does not exist. */
 export async function loadBoard(ctx: Context, slug: string): Promise<Board> {
-  const board = seesBoard(ctx.actor, slug) ? await ctx.db.board.findUnique({ where: { slug } }) : null;
+  const board = seesBoard(ctx.actor, slug) ? await ctx.db.direct.one("Board", { slug }) : null;
   if (!board) throw new Refusal("not_found", `There is no board "${slug}".`, { field: "board" });
   return board;
 }

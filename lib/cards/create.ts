@@ -51,7 +51,7 @@ export async function insertCard(
   const boardSlug = board.slug;
   const idempotencyKey = input.idempotency_key;
   if (idempotencyKey !== undefined) {
-    const first = await ctx.db.card.findUnique({ where: { boardSlug_idempotencyKey: { boardSlug, idempotencyKey } } });
+    const first = await ctx.db.direct.one("Card", { boardSlug, idempotencyKey });
     if (first && !seesCard(ctx.actor, first))
       throw new Refusal("conflict", "That idempotency key is in use. Choose another.");
     if (first) return { card: first as CardRow, warnings: [] };
@@ -75,29 +75,27 @@ export async function insertCard(
   const requesterId = ctx.actor.personId ?? origin?.requesterId ?? null;
   const id = await unusedCardId(ctx);
 
-  const card = await ctx.db.card.create({
-    data: {
-      ...plainColumns(input),
-      ...chooseWorkspace(ctx, board, input, { id, origin }),
-      ...(await chooseChecks(ctx, board, input, origin)),
-      ...(await lineageOf(ctx, board, origin)),
-      ...(status === "blocked" && firstHold(input)),
-      id,
-      title: input.title,
-      boardSlug,
-      status,
-      assignee: input.assignee ?? (input.reference ? null : policyOf(board).default_assignee),
-      tenant: tenantOf(ctx, input.tenant, origin),
-      review: origin?.review || input.review,
-      orphaned: parents.some(isCancelled),
-      requesterId,
-      createdBy: ctx.actor.name,
-      createdByKey: ctx.actor.key,
-      createdByRunId: ctx.actor.run?.id,
-      createdAt: ctx.now,
-      updatedAt: ctx.now,
-      statusSince: ctx.now,
-    },
+  const card = await ctx.db.direct.insert("Card", {
+    ...plainColumns(input),
+    ...chooseWorkspace(ctx, board, input, { id, origin }),
+    ...(await chooseChecks(ctx, board, input, origin)),
+    ...(await lineageOf(ctx, board, origin)),
+    ...(status === "blocked" && firstHold(input)),
+    id,
+    title: input.title,
+    boardSlug,
+    status,
+    assignee: input.assignee ?? (input.reference ? null : policyOf(board).default_assignee),
+    tenant: tenantOf(ctx, input.tenant, origin),
+    review: origin?.review || input.review,
+    orphaned: parents.some(isCancelled),
+    requesterId,
+    createdBy: ctx.actor.name,
+    createdByKey: ctx.actor.key,
+    createdByRunId: ctx.actor.run?.id,
+    createdAt: ctx.now,
+    updatedAt: ctx.now,
+    statusSince: ctx.now,
   });
   const links = [
     ...parents.map((parent) => ({ parentId: parent.id, childId: card.id, kind: "gates" })),
@@ -172,6 +170,6 @@ function plainColumns(input: NewCard): CardChanges {
 export async function unusedCardId(ctx: Context): Promise<string> {
   for (;;) {
     const id = ctx.app.drawCardId();
-    if (!(await ctx.db.card.findUnique({ where: { id }, select: { seq: true } }))) return id;
+    if (!(await ctx.db.direct.has("Card", { id }))) return id;
   }
 }

@@ -1,18 +1,15 @@
 import type { Context, WriteContext } from "@/lib/core";
+import { unfinishedParents, waitingChildren } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
 import type { Queue } from "@/lib/model/statuses";
 import type { CardBrief } from "@/lib/model/views/card";
 import { annotateCard, moveCard } from "./move";
-import { BRIEF_COLUMNS, type CardRow } from "./store";
+import type { CardRow } from "./store";
 import { toCardBrief } from "./view";
 
 /** The parents that have not succeeded. A cancelled one stays here for good. */
 export async function openParents(ctx: Context, cardId: string): Promise<CardBrief[]> {
-  const links = await ctx.db.link.findMany({
-    where: { childId: cardId, kind: "gates", parent: { completedAt: null } },
-    select: { parent: { select: BRIEF_COLUMNS } },
-  });
-  return links.map((link) => toCardBrief(link.parent));
+  return (await unfinishedParents(ctx.db, cardId)).map(toCardBrief);
 }
 
 export async function requireOpenGate(ctx: Context, card: CardRow): Promise<void> {
@@ -31,11 +28,7 @@ export async function landing<To extends Queue>(ctx: Context, card: CardRow, que
 
 /** After a success: opens each waiting child that has no other unfinished parent. */
 export async function releaseChildren(ctx: WriteContext, parentId: string): Promise<void> {
-  const links = await ctx.db.link.findMany({
-    where: { parentId, kind: "gates", child: { status: "todo" } },
-    select: { child: true },
-  });
-  for (const { child } of links) await reconsider(ctx, child as CardRow);
+  for (const child of await waitingChildren(ctx.db, parentId)) await reconsider(ctx, child as CardRow);
 }
 
 /** After a cancellation: the children keep waiting, and say why. */

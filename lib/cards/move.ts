@@ -89,7 +89,8 @@ export function noteOnCard(
 async function save(ctx: WriteContext, card: CardRow, data: Partial<Card>): Promise<CardRow> {
   // Under the write lock this guard can only trip on a stale copy of the card, which would be a bug.
   const where = { seq: card.seq, status: card.status, currentRunId: card.currentRunId };
-  const saved = await ctx.db.card.update({ where, data: { ...data, updatedAt: ctx.now } });
+  const [saved] = await ctx.db.direct.update("Card", where, { ...data, updatedAt: ctx.now });
+  if (!saved) throw new Error(`${card.id} has changed since it was read`);
   await syncAttention(ctx, card, saved);
   return saved as CardRow;
 }

@@ -24,19 +24,17 @@ export async function endRun(
 ): Promise<Partial<Card>> {
   const endedByWorker = ctx.actor.run?.id === runId;
   if (endedByWorker && !can(ctx.actor, "report")) throw forbid(FENCE_MESSAGE);
-  const { host } = await ctx.db.run.findUniqueOrThrow({ where: { id: runId }, select: { host: true } });
-  await ctx.db.run.updateMany({
-    where: { id: runId },
-    data: {
-      ...endingColumns(ending, to),
-      phase: null,
-      leaseExpiresAt: null,
-      endedAt: ctx.now,
-      endedByWorker,
-      // A supervised run is released by its runner, once its processes are gone.
-      releasedAt: host === null ? ctx.now : null,
-    },
-  });
+  const { host } = await ctx.db.direct.get("Run", { id: runId });
+  const ended = {
+    ...endingColumns(ending, to),
+    phase: null,
+    leaseExpiresAt: null,
+    endedAt: ctx.now,
+    endedByWorker,
+    // A supervised run is released by its runner, once its processes are gone.
+    releasedAt: host === null ? ctx.now : null,
+  };
+  await ctx.db.direct.update("Run", { id: runId }, ended);
   const putOff = endedByWorker && host !== null && (ending.outcome === "blocked" || ending.outcome === "scheduled");
   return {
     ...(putOff && noteEvidence(card, ending.summary ?? "")),

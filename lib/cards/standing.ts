@@ -20,7 +20,7 @@ export async function standingOn(ctx: Context, card: Card, expectedRunId?: numbe
     );
   }
   if (card.currentRunId === null) return { run: null, isWorker: false };
-  const run = await ctx.db.run.findUniqueOrThrow({ where: { id: card.currentRunId } });
+  const run = await ctx.db.direct.get("Run", { id: card.currentRunId });
   const { actor } = ctx;
   if (actor.run?.id === run.id) {
     if (!can(actor, "report")) throw forbid(FENCE_MESSAGE);

@@ -16,7 +16,7 @@ export const BRIEF_COLUMNS = { id: true, title: true, status: true, assignee: tr
 
 /** A card that the actor may not see is answered exactly as one that does not exist. */
 export async function loadCard(ctx: Context, { id, board }: CardRef): Promise<CardRow> {
-  const card = await ctx.db.card.findUnique({ where: { id } });
+  const card = await ctx.db.direct.one("Card", { id });
   if (!card || card.hiddenAt || !seesCard(ctx.actor, card)) {
     throw new Refusal("not_found", `There is no card ${id}.`);
   }

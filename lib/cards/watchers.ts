@@ -56,7 +56,7 @@ export async function addFirstWatchers(
 
 /** Puts a notice in each watcher's inbox that the card is done or cancelled. */
 export async function tellWatchers(ctx: WriteContext, card: Card): Promise<void> {
-  for (const watcher of await ctx.db.watcher.findMany({ where: { cardId: card.id } })) {
+  for (const watcher of await ctx.db.direct.all("Watcher", { cardId: card.id })) {
     if (watcher.personId === ctx.actor.personId) continue;
     await openAttention(ctx, noticeKey(watcher), {
       ...watcher,

@@ -37,7 +37,7 @@ const DEFAULTS: Settings = {
 };
 
 export async function readSetting<Key extends keyof Settings>(ctx: Context, key: Key): Promise<Settings[Key]> {
-  const row = await ctx.db.setting.findUnique({ where: { key } });
+  const row = await ctx.db.direct.one("Setting", { key });
   return row ? fromJson<Settings[Key]>(row.value) : DEFAULTS[key];
 }
 

@@ -24,23 +24,24 @@ export async function authenticate(app: App, secret: string): Promise<Actor> {
   const hash = sha256(secret);
   if (hash === sha256(app.ownerKey)) return OWNER;
   return app.database.read(async (db) => {
-    const credential = await db.credential.findUnique({ where: { hash }, include: { person: true } });
+    const credential = await db.direct.one("Credential", { hash });
     if (!credential || credential.kind === "link" || credential.kind === "setup")
       throw refuse("This token is not known.");
     if (credential.kind === "join") return joiner(credential, app.clock.now());
     if (credential.revokedAt) throw refuse("This token has been revoked.");
     if (credential.expiresAt && credential.expiresAt <= app.clock.now()) throw refuse("This token has expired.");
-    if (credential.person?.disabledAt) throw refuse("This account has been disabled.");
+    const person = credential.personId === null ? null : await db.direct.get("Person", { id: credential.personId });
+    if (person?.disabledAt) throw refuse("This account has been disabled.");
     if (credential.kind === "runner" && credential.host) return runnerActor(credential.host);
     if (credential.runId !== null) {
-      const run = await db.run.findUniqueOrThrow({ where: { id: credential.runId } });
-      const actor = await runActor(db, run, credential.person && personActor(credential.person));
+      const run = await db.direct.get("Run", { id: credential.runId });
+      const actor = await runActor(db, run, person && personActor(person));
       const fenced: Permission[] = credential.kind === "run_fenced" ? ["report", "review", "approve"] : [];
       const permissions = actor.permissions.filter((permission) => !fenced.includes(permission));
       return { ...actor, permissions, tenant: credential.tenant ?? undefined };
     }
-    if (!credential.person) throw refuse("This token is not known.");
-    return personActor(credential.person, credential);
+    if (!person) throw refuse("This token is not known.");
+    return personActor(person, credential);
   });
 }
 
@@ -83,7 +84,7 @@ export async function runActor(db: Queries, run: Run, claimer: Actor | null): Pr
   if (run.grant !== null) return errandActor(db, run, fromJson<Grant>(run.grant));
   if (claimer && !seesBoard(claimer, run.boardSlug)) throw refuse(`${claimer.name} is no longer on this run's board.`);
   // An outside claimer picks the card, so it gains nothing from the card's lane.
-  const lane = run.host && !run.outside && run.lane ? await db.lane.findUnique({ where: { name: run.lane } }) : null;
+  const lane = run.host && !run.outside && run.lane ? await db.direct.one("Lane", { name: run.lane }) : null;
   const orchestrates = lane !== null && configOf(lane).roles.includes("orchestrator");
   const permissions: Permission[] = ["read", "comment", "create", "link", "report"];
   if (orchestrates) permissions.push("route");
@@ -124,10 +125,7 @@ async function errandActor(db: Queries, run: Run, grant: Grant): Promise<Actor> 
 
 /** Checked again under the write lock: the run may have ended since its token was accepted. */
 export async function requireLiveRun(ctx: Context, runId: number): Promise<void> {
-  const run = await ctx.db.run.findUniqueOrThrow({
-    where: { id: runId },
-    select: { id: true, endedAt: true, outcome: true },
-  });
+  const run = await ctx.db.direct.get("Run", { id: runId });
   if (run.endedAt) throw superseded(run);
 }
 

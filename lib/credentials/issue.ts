@@ -30,8 +30,11 @@ export async function issueCredential(
 ): Promise<{ secret: string; credential: Credential }> {
   const secret = drawToken();
   const expiresAt = lifeSeconds === undefined ? null : addSeconds(ctx.now, lifeSeconds);
-  const credential = await ctx.db.credential.create({
-    data: { ...data, hash: sha256(secret), createdAt: ctx.now, expiresAt },
+  const credential = await ctx.db.direct.insert("Credential", {
+    ...data,
+    hash: sha256(secret),
+    createdAt: ctx.now,
+    expiresAt,
   });
   return { secret, credential };
 }

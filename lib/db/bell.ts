@@ -1,4 +1,4 @@
-import { type FSWatcher, mkdirSync, watch, writeFileSync } from "node:fs";
+import { closeSync, constants, type FSWatcher, mkdirSync, openSync, watch, writeSync } from "node:fs";
 import { dirname } from "node:path";
 
 /**
@@ -16,7 +16,13 @@ export class Bell {
   ring(): void {
     this.notify();
     try {
-      writeFileSync(this.file, ".");
+      // Overwritten in place, since truncating a file makes some file systems flush it.
+      const descriptor = openSync(this.file, constants.O_WRONLY | constants.O_CREAT);
+      try {
+        writeSync(descriptor, ".");
+      } finally {
+        closeSync(descriptor);
+      }
     } catch {
       // The commit stands, and other processes find it on their timer.
     }

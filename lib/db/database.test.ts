@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { createWorld } from "@/lib/testing/world";
+import type { Queries } from "./database";
 import { asStorageRefusal } from "./faults";
 
 test("an uncommitted write is seen by nobody, and its rollback takes no other write with it", async () => {
@@ -67,4 +68,44 @@ test("a full disk is named as such, and the next write goes through", async () =
   await capPages(1_000_000);
   await world.card();
   expect(await world.owner.call("cards.list", { board: "default" })).toHaveLength(1);
+});
+
+test("a query that outlives its transaction is refused, and joins no other", async () => {
+  const { app, owner } = createWorld();
+  const rename = (db: Queries) => db.board.update({ where: { slug: "default" }, data: { name: "Late" } });
+  const kept = await app.database.write(async (db) => db.board);
+  await expect(kept.updateMany({ data: { name: "Late" } })).rejects.toThrow("after its transaction");
+
+  let resume = () => {};
+  let straggler: Promise<unknown> | undefined;
+  const failed = app.database.write(async (db) => {
+    straggler = new Promise<void>((resolve) => (resume = resolve)).then(() => rename(db));
+    await Promise.all([rename(db), db.direct.get("Board", { slug: "none" })]);
+  });
+  const next = app.database.write(async (db) => {
+    resume();
+    await expect(straggler).rejects.toThrow("after its transaction");
+    return db.board.count();
+  });
+
+  await expect(failed).rejects.toThrow("No row of Board");
+  await next;
+  expect((await owner.call("boards.show", { board: "default" })).name).toBe("Default");
+});
+
+test("direct statements store and return what Prisma does", async () => {
+  const world = createWorld();
+  const { id } = await world.card({ title: "naïve \u{1F680}", review: false, max_usd: 1.5, priority: -3 });
+  await world.claim(id);
+
+  await world.app.database.write(async (db) => {
+    const changes = { wakeAt: new Date(86_400_001), orphaned: true, body: null, title: undefined };
+    const [changed] = await db.direct.update("Card", { id, status: ["ready", "running"], hiddenAt: null }, changes);
+
+    expect(changed).toMatchObject({ wakeAt: changes.wakeAt, orphaned: true, review: false, title: "naïve \u{1F680}" });
+    expect(changed).toEqual(await db.card.findUnique({ where: { id, wakeAt: changes.wakeAt, orphaned: true } }));
+    expect(await db.direct.all("Run")).toEqual(await db.run.findMany());
+    expect(await db.direct.has("Card", { id, status: [] })).toBe(false);
+    await expect(db.direct.update("Card", { id }, { wakeAt: new Date(Number.NaN) })).rejects.toThrow("invalid date");
+  });
 });

@@ -1,9 +1,9 @@
 import type { Home } from "@/lib/system/home";
-import { LOCK_WAIT_MS, ReaderAdapter, WriterAdapter } from "./adapters";
 import { Bell } from "./bell";
-import { type Prisma, PrismaClient } from "./generated/prisma/client";
+import { Connection } from "./connection";
+import { type Queries, Transactions } from "./transactions";
 
-export type Queries = Prisma.TransactionClient;
+export type { Queries };
 
 /**
  * The only way to the data. No client is exposed, because a query outside a transaction would join whichever
@@ -18,21 +18,19 @@ export interface Database {
   close(): Promise<void>;
 }
 
-const TRANSACTION_LIMITS = { maxWait: 2 * LOCK_WAIT_MS, timeout: 10 * LOCK_WAIT_MS };
-
 /** Opens a database that `prepareDatabase` has vouched for. */
 export function openDatabase(home: Home): Database {
-  const reader = new PrismaClient({ adapter: new ReaderAdapter(home.database) });
-  const writer = new PrismaClient({ adapter: new WriterAdapter(home.database) });
+  const reader = new Transactions(new Connection(home.database, "read"));
+  const writer = new Transactions(new Connection(home.database, "write"));
   const bell = new Bell(home.bell);
   return {
-    read: (work) => reader.$transaction(work, TRANSACTION_LIMITS),
-    write: (work) => writer.$transaction(work, TRANSACTION_LIMITS),
+    read: (work) => reader.run(work),
+    write: (work) => writer.run(work),
     bell,
     async close() {
       bell.close();
-      await reader.$disconnect();
-      await writer.$disconnect();
+      await reader.close();
+      await writer.close();
     },
   };
 }

@@ -38,6 +38,7 @@ export type {
   TelegramChat,
 } from "./generated/prisma/client";
 export { ATTENTION_RULE, type Breach, findBreaches, TALLY_RULE } from "./invariants";
+export { unfinishedParents, waitingChildren } from "./links";
 export { prepareDatabase } from "./prepare";
 export { type IndexQuery, matchIndex, nextToIndex, type Phrase, storeIndexEntries, TOKEN_CHARACTERS } from "./search";
 export {

@@ -1,5 +1,5 @@
 import Sqlite from "better-sqlite3";
-import { LOCK_WAIT_MS } from "./adapters";
+import { LOCK_WAIT_MS } from "./connection";
 import { TRIGGERS } from "./triggers";
 
 export interface Migration {

@@ -71,6 +71,7 @@ export function insertStored(db: Queries, table: string, columns: Column[], rows
 
 /** What rule of the database a write broke, if that is why it failed. */
 export function brokenRule(error: unknown): string | null {
+  if (error instanceof Sqlite.SqliteError) return error.code.startsWith("SQLITE_CONSTRAINT") ? error.message : null;
   type Failure = { meta?: { driverAdapterError?: { cause?: { originalCode?: string; originalMessage?: string } } } };
   const cause = (error as Failure | undefined)?.meta?.driverAdapterError?.cause;
   return cause?.originalCode?.startsWith("SQLITE_CONSTRAINT") ? (cause.originalMessage ?? cause.originalCode) : null;

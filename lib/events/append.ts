@@ -13,9 +13,8 @@ export interface NewEvent {
 }
 
 export async function appendEvent(ctx: WriteContext, { payload, ...event }: NewEvent): Promise<void> {
-  await ctx.db.event.createMany({
-    data: { ...event, payload: toJson(ctx.app.redactor.value(payload)), actor: ctx.actor.name, createdAt: ctx.now },
-  });
+  const stored = toJson(ctx.app.redactor.value(payload));
+  await ctx.db.direct.insert("Event", { ...event, payload: stored, actor: ctx.actor.name, createdAt: ctx.now });
   await tellSubscribers(ctx, { ...event, payload });
   ctx.announce();
 }

@@ -27,7 +27,7 @@ export async function once(ctx: WriteContext, request: KeyedRequest, work: () =>
   const requestHash = createHmac("sha256", app.ownerKey).update(canonicalJson(request.identity)).digest("hex");
   const cipherKey = createHmac("sha256", app.ownerKey).update("receipts").digest();
 
-  const receipt = await ctx.db.receipt.findUnique({ where: { actorKey_key: { actorKey, key } } });
+  const receipt = await ctx.db.direct.one("Receipt", { actorKey, key });
   if (receipt && receipt.requestHash !== requestHash) {
     throw new Refusal("conflict", `The idempotency key "${key}" was already used for a different request.`);
   }
@@ -36,7 +36,7 @@ export async function once(ctx: WriteContext, request: KeyedRequest, work: () =>
   const value = await work();
   const json = JSON.stringify(value);
   const result = secret ? encrypt(cipherKey, json) : json;
-  await ctx.db.receipt.createMany({ data: { actorKey, key, requestHash, result, createdAt: ctx.now } });
+  await ctx.db.direct.insert("Receipt", { actorKey, key, requestHash, result, createdAt: ctx.now });
   return value;
 }
 

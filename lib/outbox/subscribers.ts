@@ -64,9 +64,7 @@ export async function tellSubscribers(ctx: WriteContext, event: CardEvent): Prom
   const headline = payload.cancelled && kind === "archived" ? "Cancelled" : HEADLINES.get(kind);
   if (!headline || !cardId || !boardSlug) return;
   const subject = cardSubject(cardId);
-  const subscriptions = await ctx.db.subscription.findMany({
-    where: { subject: { in: [subject, boardSubject(boardSlug)] } },
-  });
+  const subscriptions = await ctx.db.direct.all("Subscription", { subject: [subject, boardSubject(boardSlug)] });
   if (subscriptions.length === 0) return;
   const card = await ctx.db.card.findUniqueOrThrow({ where: { id: cardId }, select: { title: true } });
   const said = [payload.reason, payload.summary, payload.error].find((text) => typeof text === "string");

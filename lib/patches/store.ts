@@ -21,9 +21,11 @@ export async function loadPatch(ctx: Context, id: number): Promise<Patch> {
 }
 
 /** Those that wait for a decision on a card, or are in the middle of one. */
-export function pendingPatches(ctx: Context, cardId: string): Promise<Pick<Patch, "id" | "hash" | "status">[]> {
+export async function pendingPatches(ctx: Context, cardId: string): Promise<Pick<Patch, "id" | "hash" | "status">[]> {
+  const status = ["open", "applying"];
+  if (!(await ctx.db.direct.has("Patch", { cardId, status }))) return [];
   return ctx.db.patch.findMany({
-    where: { cardId, status: { in: ["open", "applying"] } },
+    where: { cardId, status: { in: status } },
     select: { id: true, hash: true, status: true },
     orderBy: { id: "asc" },
   });

@@ -62,7 +62,7 @@ export const claimCard = write({
     else if (!mayWork(ctx.actor, card))
       requirePermission(ctx.actor, ["route"], "claim a card that is not assigned to them");
     await requireClaimable(ctx, card);
-    const lane = card.assignee === null ? null : await ctx.db.lane.findUnique({ where: { name: card.assignee } });
+    const lane = card.assignee === null ? null : await ctx.db.direct.one("Lane", { name: card.assignee });
     await requireNotPaused(ctx, board, lane);
     if (lane) await requireFreeManualSlot(ctx, lane);
 
@@ -99,18 +99,16 @@ export async function openRun(
   place: Place = {},
 ): Promise<{ card: CardRow; run: Run }> {
   const leaseExpiresAt = addSeconds(ctx.now, claim.leaseSeconds);
-  const run = await ctx.db.run.create({
-    data: {
-      boardSlug: card.boardSlug,
-      cardId: card.id,
-      lane: card.assignee,
-      queue: card.queue,
-      status: "running",
-      phase: "working",
-      startedAt: ctx.now,
-      leaseExpiresAt,
-      ...claim,
-    },
+  const run = await ctx.db.direct.insert("Run", {
+    boardSlug: card.boardSlug,
+    cardId: card.id,
+    lane: card.assignee,
+    queue: card.queue,
+    status: "running",
+    phase: "working",
+    startedAt: ctx.now,
+    leaseExpiresAt,
+    ...claim,
   });
   const claimed = await moveCard(ctx, card, {
     move: "claim",

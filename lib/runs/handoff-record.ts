@@ -14,21 +14,18 @@ export async function recordHandoff(
   // An approval that names the hash is thereby bound to the patches too.
   const pending = await pendingPatches(ctx, place.cardId);
   const patches = pending.length > 0 ? pending.map(({ hash }) => hash) : undefined;
-  return ctx.db.handoff.create({
-    data: {
-      ...place,
-      hash: handoffHash({ summary, result, metadata, artifacts, changes }, patches),
-      submittedBy: ctx.actor.name,
-      submittedByKey: ctx.actor.key,
-      createdAt: ctx.now,
-      summary,
-      result,
-      metadata: toJson(metadata),
-      artifacts: JSON.stringify(artifacts),
-      checks: JSON.stringify(checks),
-      changes: toJson(changes),
-    },
-    select: { id: true, hash: true },
+  return ctx.db.direct.insert("Handoff", {
+    ...place,
+    hash: handoffHash({ summary, result, metadata, artifacts, changes }, patches),
+    submittedBy: ctx.actor.name,
+    submittedByKey: ctx.actor.key,
+    createdAt: ctx.now,
+    summary,
+    result,
+    metadata: toJson(metadata),
+    artifacts: JSON.stringify(artifacts),
+    checks: JSON.stringify(checks),
+    changes: toJson(changes),
   });
 }
 

@@ -5,12 +5,9 @@ import { type Redactor, secretsIn } from "@/lib/model/redact";
 
 /** Knows the secrets that a run's worker was given, so that what it writes to the board can be rid of them. */
 export async function redactorForRun(ctx: Context, runId: number): Promise<Redactor> {
-  const run = await ctx.db.run.findUniqueOrThrow({
-    where: { id: runId },
-    select: { boardSlug: true, lane: true, host: true },
-  });
+  const run = await ctx.db.direct.get("Run", { id: runId });
   if (run.host === null) return ctx.app.redactor;
-  const board = await ctx.db.board.findUniqueOrThrow({ where: { slug: run.boardSlug } });
-  const lane = await ctx.db.lane.findUnique({ where: { name: run.lane ?? "" } });
+  const board = await ctx.db.direct.get("Board", { slug: run.boardSlug });
+  const lane = await ctx.db.direct.one("Lane", { name: run.lane ?? "" });
   return ctx.app.redactor.with([...secretsIn(envOf(board)), ...secretsIn(lane ? configOf(lane).env : {})]);
 }
