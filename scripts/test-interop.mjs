@@ -4,13 +4,15 @@ import { inPeer, installPeers } from "./lib/peers.mjs";
 import { must, step, tool } from "./lib/project.mjs";
 import { build, generate, install } from "./lib/steps.mjs";
 
+const PYTHON_FOLDERS = ["bench", "interop", "lib"];
+
 await install();
 await ensureBrowser();
 await generate();
 await installPeers();
 await step("Format and lint the Python", async () => {
-  await must(inPeer("ruff", "bin/ruff"), ["check", "lib", "interop"]);
-  await must(inPeer("ruff", "bin/ruff"), ["format", "--check", "lib", "interop"]);
+  await must(inPeer("ruff", "bin/ruff"), ["check", ...PYTHON_FOLDERS]);
+  await must(inPeer("ruff", "bin/ruff"), ["format", "--check", ...PYTHON_FOLDERS]);
 });
 await build();
 await step("Interop tests", () =>

@@ -11,14 +11,15 @@ export async function indexBatch({ database }: App): Promise<boolean> {
     const documents = new Map((await loadDocuments(db, seqs)).map((document) => [document.seq, document]));
     const entries = seqs.map((seq) => {
       const document = documents.get(seq);
-      return {
-        seq,
-        tokens: document && { title: tokens(document, headingOf), all: tokens(document, wholeOf) },
-      };
+      return { seq, tokens: document && indexTokens(document) };
     });
     await storeIndexEntries(db, entries);
   });
   return true;
+}
+
+export function indexTokens(document: Document): { title: string; all: string } {
+  return { title: tokens(document, headingOf), all: tokens(document, wholeOf) };
 }
 
 function tokens(document: Document, textOf: (document: Document) => string): string {

@@ -1,6 +1,6 @@
 // Installs the programs in interop/peers.json, each in a folder of its own under .cache/peers.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { unlessFresh } from "./freshness.mjs";
 import { inRoot, must, step } from "./project.mjs";
@@ -13,15 +13,18 @@ const SUITABLE =
 
 /** @param {string} name @param {...string} parts @returns {string} */
 export function inPeer(name, ...parts) {
-  return inRoot(".cache/peers", name, ...parts);
+  // Checkouts may share the folder through a link, and must then agree on its path.
+  const peers = inRoot(".cache/peers");
+  return join(existsSync(peers) ? realpathSync(peers) : peers, name, ...parts);
 }
 
-/** @returns {Promise<void>} */
-export async function installPeers() {
+/** @param {string[]} [names] All if omitted. @returns {Promise<void>} */
+export async function installPeers(names) {
   /** @type {Record<string, Peer>} */
   const peers = JSON.parse(readFileSync(inRoot("interop/peers.json"), "utf8"));
   const python = findPython();
-  const installs = Object.entries(peers).map(([name, peer]) => {
+  const wanted = Object.entries(peers).filter(([name]) => names?.includes(name) ?? true);
+  const installs = wanted.map(([name, peer]) => {
     const folder = inPeer(name);
     // A virtualenv holds its own path and its Python's.
     const state = JSON.stringify([peer, folder, process.platform, process.arch, peer.pip && python.identity]);

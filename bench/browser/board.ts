@@ -3,6 +3,7 @@ import { availableParallelism, loadavg } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { type Browser, chromium } from "@playwright/test";
+import { quantile } from "@/bench/sampling";
 import { bearer, Install } from "@/e2e/support/install";
 import { findBrowser } from "@/scripts/lib/browser.mjs";
 import { fillBoard, keepBusy } from "./board-load";
@@ -136,8 +137,4 @@ function report(subjects: Subject[]): void {
   console.table(table);
   console.log(`${options.rounds} rounds; ${availableParallelism()} cores; load average ${loadavg()[0]?.toFixed(1)}`);
   console.log(`The medians are ${process.exitCode ? "NOT " : ""}within ${TARGET} times.`);
-}
-
-function quantile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(share * values.length)] ?? Number.NaN;
 }
