@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { refused } from "@/lib/testing/refusals";
 import { createWorld } from "@/lib/testing/world";
 import type { Queries } from "./database";
-import { asStorageRefusal } from "./faults";
 
 test("an uncommitted write is seen by nobody, and its rollback takes no other write with it", async () => {
   const { app, card, owner } = createWorld();
@@ -62,9 +62,8 @@ test("a full disk is named as such, and the next write goes through", async () =
     world.app.database.write((db) => db.$queryRawUnsafe(`PRAGMA max_page_count = ${count}`));
   await capPages(1);
 
-  const error = await world.card({ body: "x".repeat(500_000) }).catch((thrown) => thrown);
+  await refused(world.card({ body: "x".repeat(500_000) }), "unavailable", "is full");
 
-  expect(asStorageRefusal(error)?.message).toContain("is full");
   await capPages(1_000_000);
   await world.card();
   expect(await world.owner.call("cards.list", { board: "default" })).toHaveLength(1);

@@ -1,14 +1,25 @@
-import { messageOf, Refusal } from "@/lib/model/errors";
+import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
 
 const FAULTS: [RegExp, string][] = [
-  [/SQLITE_FULL|ENOSPC|disk is full/, "The disk that holds Muster's data is full. Nothing was written."],
-  [/SQLITE_CORRUPT|SQLITE_NOTADB|malformed/, "The database is damaged. Stop Muster and restore a backup."],
-  [/SQLITE_IOERR|disk I\/O error/, "The disk that holds Muster's data reported an error. Nothing was written."],
+  [
+    /SQLITE_FULL|ENOSPC|EDQUOT|disk is full/,
+    "The disk that holds Muster's data is full. Nothing was written. Free some space on the server, and try again.",
+  ],
+  [
+    /SQLITE_CORRUPT|SQLITE_NOTADB|disk image is malformed|malformed database schema/,
+    "The database is damaged. Stop Muster and restore a backup.",
+  ],
+  [
+    /SQLITE_IOERR|disk I\/O error|^(EFBIG|EIO):/,
+    "The disk that holds Muster's data reported an error, and may be full. Nothing was written.",
+  ],
   [/Unable to start a transaction in the given time/, "The database is too busy. Nothing was written; try again."],
 ];
 
 /** Names a failure of the storage underneath, which is no fault of the request or of Muster. */
 export function asStorageRefusal(error: unknown): Refusal | null {
+  // A refusal may quote a user, whose words say nothing of the disk.
+  if (isRefusal(error)) return null;
   const fault = FAULTS.find(([pattern]) => pattern.test(messageOf(error)));
-  return fault ? new Refusal("unavailable", fault[1]) : null;
+  return fault ? Object.assign(new Refusal("unavailable", fault[1]), { cause: error }) : null;
 }

@@ -32,6 +32,18 @@ test("the wait doubles with each failure, and the limit blocks the card", async 
   expect(await world.owner.call("cards.unblock", { id })).toMatchObject({ consecutive_failures: 0, attempts: 3 });
 });
 
+test("setting the date back does not put off a retry by as much", async () => {
+  const { id, runner, clock, app } = await oneCard({ failure_limit: 3 });
+  await (await runner.next()).fail("crashed");
+  await runUpkeep(app);
+  expect(await runner.claim()).toEqual([]);
+
+  clock.jump(-86_400);
+  await runUpkeep(app);
+
+  expect(await runner.claimedIds()).toEqual([id]);
+});
+
 test.each(["a fault", "a block"])(
   "every kind of ending counts toward one cap, reached by %s, with one alert",
   async (last) => {

@@ -6,6 +6,8 @@ import type { Lane, Prisma } from "@/lib/db";
 import { appendEvent } from "@/lib/events";
 import { spawnsWorkers } from "@/lib/lanes";
 import { SYSTEM } from "@/lib/model/access";
+import { MAX_BACKOFF_SECONDS } from "@/lib/model/outcomes";
+import { addSeconds } from "@/lib/model/time";
 import { finishWrites } from "@/lib/patches";
 import { failRun } from "@/lib/runs";
 
@@ -23,6 +25,8 @@ export interface UpkeepReport {
 
 interface Due {
   wakes: CardRow[];
+  /** Their next try lies further ahead than any back-off, so the date has been set back. */
+  stranded: CardRow[];
   lapsed: { id: number; timedOut: boolean }[];
   unroutable: CardRow[];
   awaited: CardRow[];
@@ -51,6 +55,7 @@ async function apply(ctx: WriteContext, due: Due, report: UpkeepReport): Promise
     await wakeCard(ctx, card);
     report.woken.push(card.id);
   }
+  for (const { seq } of due.stranded) await ctx.db.card.updateMany({ where: { seq }, data: { notBefore: null } });
   for (const { id, timedOut } of due.lapsed) {
     const run = await ctx.db.run.findUniqueOrThrow({ where: { id }, include: { card: { include: { board: true } } } });
     if (!run.card) continue;
@@ -93,6 +98,10 @@ async function findDue(ctx: Context): Promise<Due> {
   const boards = await ctx.db.board.findMany({ where: { pausedUntil: { lte: ctx.now } }, select: { slug: true } });
   return {
     wakes: await cards({ where: { wakeAt: { lte: ctx.now } }, orderBy: { wakeAt: "asc" } }),
+    stranded: await cards({
+      where: { notBefore: { gt: addSeconds(ctx.now, MAX_BACKOFF_SECONDS) } },
+      orderBy: { notBefore: "asc" },
+    }),
     lapsed: claims.filter((claim) => claim.endsAt <= ctx.now).slice(0, BATCH),
     unroutable: await ready(unknown, { unroutable: false }),
     awaited: await ready(people, { awaitedId: null }),

@@ -39,7 +39,7 @@ export function holdsSlot(phase: string | null): boolean {
   return phase !== "judging" && phase !== "waiting";
 }
 
-const MAX_BACKOFF_SECONDS = 600;
+export const MAX_BACKOFF_SECONDS = 600;
 
 export function backoffSeconds(baseSeconds: number, failures: number): number {
   return Math.min(MAX_BACKOFF_SECONDS, baseSeconds * 2 ** Math.min(20, Math.max(0, failures - 1)));

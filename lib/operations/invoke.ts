@@ -63,7 +63,11 @@ async function guardRun(ctx: WriteContext, input: unknown): Promise<unknown> {
 
 export function clientFor(app: App, actor: Actor): Client {
   return {
-    call: (name, input, options) => invoke(app, actor, name, input, options),
+    // Named as they are over HTTP, so that a runner never takes a full disk for its worker's failure.
+    call: (name, input, options) =>
+      invoke(app, actor, name, input, options).catch((error: unknown) => {
+        throw asStorageRefusal(error) ?? error;
+      }),
     async download(name, input) {
       const operation: Operation = OPERATIONS[name];
       if (!operation.download) throw new Refusal("invalid", `${name} does not return a file.`);
@@ -83,8 +87,9 @@ export function clientForToken(app: App, token: string): Client {
 
 /** What to tell the caller about any error. An unexpected one is logged, and its details stay here. */
 export function toRefusal(app: App, error: unknown): Refusal {
+  const unexpected = isRefusal(error) ? error.cause : error;
+  if (unexpected) app.log.error({ err: unexpected }, "an operation failed");
   if (isRefusal(error)) return error;
-  app.log.error({ err: error }, "an operation failed");
   return asStorageRefusal(error) ?? new Refusal("internal", "Muster hit an unexpected error. Its log has the details.");
 }
 

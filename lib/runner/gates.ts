@@ -32,10 +32,10 @@ async function runGate(
   const { name, command } = gate;
   await output.note(`Gate: ${command}`);
   if (watch.shuttingDown) return null;
-  const startedAt = host.clock.now().getTime();
+  const startedAt = host.clock.elapsed();
   const text = new Excerpt(HEAD_CHARACTERS, TAIL_CHARACTERS);
   const result = (exit_code: number | null, timed_out: boolean): GateResult => {
-    const duration_ms = Math.max(0, host.clock.now().getTime() - startedAt);
+    const duration_ms = Math.round(host.clock.elapsed() - startedAt);
     return { name, command, exit_code, timed_out, duration_ms, output: stripVTControlCharacters(text.toString()) };
   };
 

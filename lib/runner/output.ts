@@ -13,12 +13,12 @@ export class RunOutput {
     private readonly clock: Clock,
     private readonly send: (text: string) => Promise<void>,
   ) {
-    this.lastOutputAt = clock.now().getTime();
+    this.lastOutputAt = clock.elapsed();
   }
 
   /** Resolves when the text is stored, so a caller that waits slows a flood at its source. */
   write(text: string): Promise<void> {
-    this.lastOutputAt = this.clock.now().getTime();
+    this.lastOutputAt = this.clock.elapsed();
     if (text !== "" && !this.closed) this.sending = this.sending.then(() => this.send(this.redactor.text(text)));
     return this.sending;
   }

@@ -40,7 +40,7 @@ export class RunWatch {
       waits_for: null,
     };
     this.latch = new Latch(clock);
-    this.deadline = clock.now().getTime() + assignment.max_runtime_seconds * 1000;
+    this.deadline = clock.elapsed() + assignment.max_runtime_seconds * 1000;
   }
 
   get isOpen(): boolean {
@@ -54,7 +54,8 @@ export class RunWatch {
     const submitted = known.submitted && known.turn === state?.turn;
     this.state = state && { ...state, submitted: state.submitted || submitted };
     const age = state?.heartbeat_age_ms ?? null;
-    if (age !== null) this.heartbeatAt = this.clock.now().getTime() - age;
+    // The age is the difference of two dates, so setting the date can make it far too great, or less than nothing.
+    if (age !== null && age >= 0) this.heartbeatAt = Math.max(this.heartbeatAt, this.clock.elapsed() - age);
     this.deliverAnswers();
     this.latch.raise();
   }
@@ -91,11 +92,11 @@ export class RunWatch {
 
   /** Waits, without a slot and off the clock of its run time, until the run has ended or may take its next turn. */
   async park(onParked: () => void): Promise<"turn" | "end" | "leave"> {
-    const since = this.clock.now().getTime();
+    const since = this.clock.elapsed();
     this.parked = true;
     onParked();
     while (this.parked && this.isOpen && !this.shuttingDown) await this.latch.wait(PARKED_LOOK_MS);
-    this.deadline += this.clock.now().getTime() - since;
+    this.deadline += this.clock.elapsed() - since;
     if (!this.isOpen) return "end";
     return this.parked ? "leave" : "turn";
   }
@@ -108,9 +109,9 @@ export class RunWatch {
   /** Waits for work of the runner's own, unless it takes too long or the run is stopped first. */
   async race(work: Promise<unknown>, timeoutMs: number): Promise<"done" | "timeout" | "stopped"> {
     const isSettled = this.raiseOn(work);
-    const endsAt = this.clock.now().getTime() + timeoutMs;
+    const endsAt = this.clock.elapsed() + timeoutMs;
     while (!isSettled()) {
-      const leftMs = endsAt - this.clock.now().getTime();
+      const leftMs = endsAt - this.clock.elapsed();
       if (!this.isOpen || this.shuttingDown) return "stopped";
       if (leftMs <= 0) return "timeout";
       await this.latch.wait(leftMs);
@@ -122,12 +123,12 @@ export class RunWatch {
   async follow(turn: Promise<TurnEnd>, driver: Driver, output: RunOutput): Promise<TurnEnd | null> {
     const isSettled = this.raiseOn(turn);
     const { stall_seconds: stallSeconds } = this.assignment.lane.config;
-    let startedAt = this.clock.now().getTime();
+    let startedAt = this.clock.elapsed();
     let graceEndsAt: number | undefined;
 
     while (!isSettled()) {
       const { state } = this;
-      const now = this.clock.now().getTime();
+      const now = this.clock.elapsed();
       if (!state || (state.outcome !== null && !state.ended_by_worker)) return null;
       if (state.submitted || state.outcome !== null) {
         graceEndsAt ??= now + driver.graceSeconds * 1000;
@@ -142,7 +143,7 @@ export class RunWatch {
       if (this.asks.size > 0 && !this.shuttingDown) {
         // Waiting for a person is neither run time nor a stall.
         await this.latch.wait(PARKED_LOOK_MS);
-        startedAt = this.clock.now().getTime();
+        startedAt = this.clock.elapsed();
         this.deadline += startedAt - now;
         continue;
       }

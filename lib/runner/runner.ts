@@ -88,14 +88,14 @@ export class Runner {
     const states = new Map(runs.map((state) => [state.run_id, state]));
     for (const [id, { run }] of this.runs) run.link.watch.observe(states.get(id) ?? null);
 
-    const now = this.host.clock.now().getTime();
+    const now = this.host.clock.elapsed();
     const silent = others.filter((other) => other.silent);
     this.silentSince = new Map(silent.map(({ runner_id: id }) => [id, this.silentSince.get(id) ?? now]));
     for (const other of others.filter((candidate) => this.isGone(candidate, now))) {
       for (const runId of other.run_ids) await this.adopt(runId, other.runner_id);
     }
     for (const id of unowned) await this.adopt(id, null);
-    await this.resumeWaiting(runs, now);
+    await this.resumeWaiting(runs);
     // Its own runs too, if supervising one was cut short, as by a full disk.
     for (const id of states.keys()) {
       if (!this.runs.has(id) && (this.retryAt.get(id) ?? 0) <= now) await this.adopt(id, this.id);
@@ -103,7 +103,7 @@ export class Runner {
   }
 
   /** Before any claim, so that work under way gets a free slot ahead of new work. */
-  private async resumeWaiting(states: RunStateView[], now: number): Promise<void> {
+  private async resumeWaiting(states: RunStateView[]): Promise<void> {
     let soonestMs = Number.POSITIVE_INFINITY;
     for (const { run_id, phase, due_in_ms: dueInMs, waits_for: process } of states) {
       const watch = this.runs.get(run_id)?.run.link.watch;
@@ -118,7 +118,7 @@ export class Runner {
         if (!isRefusal(error, "conflict")) throw error;
       }
     }
-    this.nextAt = Number.isFinite(soonestMs) ? new Date(now + soonestMs) : null;
+    this.nextAt = Number.isFinite(soonestMs) ? new Date(this.host.clock.now().getTime() + soonestMs) : null;
   }
 
   private isGone(other: OtherRunner, now: number): boolean {
@@ -153,7 +153,7 @@ export class Runner {
       .finally(() => keeper?.leave(link))
       .catch((error: unknown) => {
         this.host.log.error({ err: error, run: id }, "lost track of a run; it will be picked up again");
-        this.retryAt.set(id, this.host.clock.now().getTime() + RETRY_MS);
+        this.retryAt.set(id, this.host.clock.elapsed() + RETRY_MS);
       })
       .finally(() => {
         this.runs.delete(id);

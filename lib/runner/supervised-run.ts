@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { isRefusal, messageOf } from "@/lib/model/errors";
+import { isOutOfSpace } from "@/lib/system/files";
 import { BaseUnavailable } from "@/lib/workspaces";
 import type { Failure } from "./driver";
 import { freezeHandoff } from "./freeze";
@@ -71,7 +72,8 @@ export class SupervisedRun {
       this.worker ??= new Worker(link, await this.place());
       return (await this.worker.takeTurn()) ?? "check";
     } catch (error) {
-      if (isRefusal(error, "unavailable")) throw error;
+      // An outage is not the card's doing, so the run is left open, to be picked up again.
+      if (isRefusal(error, "unavailable") || isOutOfSpace(error)) throw error;
       if (isRefusal(error, "conflict")) return { outcome: "check_failed", error: error.message };
       if (!(error instanceof BaseUnavailable))
         return { outcome: "spawn_failed", error: `The worker could not be started: ${messageOf(error)}` };
@@ -94,7 +96,10 @@ export class SupervisedRun {
     const { link, worker } = this;
     const { client } = link.host;
     const wanted = await client.call("runner.beginChecks", { ...link.ref, reply: worker?.reply });
-    const place = await this.place().catch((error: unknown) => `The workspace is unusable: ${messageOf(error)}`);
+    const place = await this.place().catch((error: unknown) => {
+      if (isOutOfSpace(error)) throw error;
+      return `The workspace is unusable: ${messageOf(error)}`;
+    });
     if (typeof place === "string")
       return (await client.call("runner.settle", { ...link.ref, artifacts: [], problem: place })).next;
     // Frozen first, so that what the gates build or change is not taken for the worker's work.

@@ -31,6 +31,17 @@ test("a process that keeps crashing waits longer each time, until it has run ste
   expect(service.child).toBe(last);
 });
 
+test("setting the date back does not make a steady process look as if it kept crashing", async () => {
+  const { clock, service, delays } = serviceOf("process.exit(3)");
+  service.keepAlive();
+  await once(service.child, "close");
+  clock.advance(0.25);
+  clock.advance(60);
+  clock.jump(-3600);
+  await once(service.child, "close");
+  expect(delays()).toEqual([0.25, 0.25]);
+});
+
 test("a process that fails its first start is not started again", async () => {
   const { clock, service } = serviceOf("process.exit(3)");
   const first = service.child;

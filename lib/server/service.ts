@@ -47,14 +47,14 @@ export class Service {
 
   private start(): ChildProcess {
     const { name, clock, warn } = this.options;
-    const startedAt = clock.now().getTime();
+    const startedAt = clock.elapsed();
     const child = this.options.start();
     child.on("error", (error) => warn(`The ${name} failed: ${error.message}`));
     this.ended = new Promise((resolve) => {
       child.once("close", (code, signal) => {
         resolve();
         if (this.state !== "kept") return;
-        if (clock.now().getTime() - startedAt >= STEADY_MS) this.delayMs = FIRST_DELAY_MS;
+        if (clock.elapsed() - startedAt >= STEADY_MS) this.delayMs = FIRST_DELAY_MS;
         warn(`The ${name} ${describeEnd(code, signal)}. Starting it again in ${this.delayMs / 1000} s.`);
         this.cancelRestart = clock.after(this.delayMs, () => {
           this.child = this.start();

@@ -1,5 +1,7 @@
 export interface Clock {
   now(): Date;
+  /** Milliseconds since some fixed moment. It measures a duration, because setting the date does not move it. */
+  elapsed(): number;
   /** Calls back once, after the delay. Returns a function that cancels it. */
   after(milliseconds: number, callback: () => void): () => void;
 }
@@ -9,6 +11,7 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export const systemClock: Clock = {
   now: () => new Date(),
+  elapsed: () => performance.now(),
   after(milliseconds, callback) {
     let timer: NodeJS.Timeout;
     const arm = (left: number): void => {

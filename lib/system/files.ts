@@ -6,6 +6,10 @@ export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+export function isOutOfSpace(error: unknown): boolean {
+  return ["ENOSPC", "EDQUOT", "EFBIG"].includes(errorCode(error) ?? "");
+}
+
 export function readIfPresent(path: string): string | null {
   try {
     return readFileSync(path, "utf8");

@@ -4,11 +4,21 @@ import type { Clock } from "@/lib/system/clock";
 export class FakeClock implements Clock {
   private timers: { at: number; callback: () => void }[] = [];
   private waiters: (() => void)[] = [];
+  private shift = 0;
 
   constructor(private time = Date.UTC(2030, 0, 7, 9)) {}
 
   now() {
-    return new Date(this.time);
+    return new Date(this.time + this.shift);
+  }
+
+  elapsed() {
+    return this.time;
+  }
+
+  /** Sets the date forwards or back, while no time passes. */
+  jump(seconds: number) {
+    this.shift += seconds * 1000;
   }
 
   after(milliseconds: number, callback: () => void) {

@@ -186,6 +186,6 @@ export class Exchange {
   }
 
   private now(): number {
-    return this.around.clock.now().getTime();
+    return this.around.clock.elapsed();
   }
 }
