@@ -67,7 +67,10 @@ export const CHECKS = {
       .map(([run, ending]) => `run ${run} ended as ${ending}`),
 
   "a worker that nobody killed was left to finish": ({ home }) =>
-    select(home, "SELECT 'run ' || id || ' ended as ' || outcome FROM Run WHERE lane = 'patient' AND outcome <> 'completed'").flat(),
+    select(
+      home,
+      "SELECT 'run ' || id || ' ended as ' || outcome FROM Run WHERE lane = 'patient' AND outcome <> 'completed'",
+    ).flat(),
 
   "the database is sound": ({ home }) => [
     ...select(home, "PRAGMA integrity_check")

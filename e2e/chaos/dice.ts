@@ -10,7 +10,12 @@ export class Dice {
   ) {}
 
   below(bound: number): number {
-    return createHash("sha256").update(`${this.seed}/${this.stream}/${this.draws++}`).digest().readUInt32BE() % bound;
+    return (
+      createHash("sha256")
+        .update(`${this.seed}/${this.stream}/${this.draws++}`)
+        .digest()
+        .readUInt32BE() % bound
+    );
   }
 
   shuffled<Item>(items: readonly Item[]): Item[] {

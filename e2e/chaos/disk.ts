@@ -30,7 +30,11 @@ function hasOwnMounts(): boolean {
 export function withOwnMounts(): { program: string; args: string[]; env: NodeJS.ProcessEnv } | null {
   if (process.env[OUTER_NAMESPACE] !== undefined) return null;
   if (spawnSync("unshare", [...UNSHARE, "mount", ...MOUNT, tmpdir()]).status !== 0) return null;
-  return { program: "unshare", args: [...UNSHARE, ...process.argv], env: { ...process.env, [OUTER_NAMESPACE]: namespace() } };
+  return {
+    program: "unshare",
+    args: [...UNSHARE, ...process.argv],
+    env: { ...process.env, [OUTER_NAMESPACE]: namespace() },
+  };
 }
 
 /** Null on a system that offers neither way. */
@@ -47,7 +51,8 @@ function smallDisk({ home }: Stage): Disk {
     complaint: /disk that holds Muster's data is full/,
     fill() {
       const { type, blocks, bsize } = statfsSync(home.root);
-      if (type !== TMPFS_MAGIC || blocks * bsize !== SIZE_MIB * MIB) throw new Error(`${home.root} is not the test's disk.`);
+      if (type !== TMPFS_MAGIC || blocks * bsize !== SIZE_MIB * MIB)
+        throw new Error(`${home.root} is not the test's disk.`);
       try {
         for (let written = 0; written <= SIZE_MIB; written++) appendFileSync(ballast, Buffer.alloc(MIB));
       } catch (error) {

@@ -1,4 +1,4 @@
-import { identify, isAlive } from "@/lib/system/processes";
+import { isAlive } from "@/lib/system/processes";
 import type { Dice } from "./dice";
 import { killHard, type Stage } from "./stage";
 import { WRITERS, type Writers } from "./writers";
@@ -22,8 +22,8 @@ export async function kill(stage: Stage, writers: Writers, dice: Dice, victim: V
   const struck = await stage.until(`a chance to kill ${victim}`, () => {
     const [web, workers, agents] = [stage.web(), stage.workers(), stage.agents("agent")];
     const agent = agents[pick % agents.length];
-    if (!web || !workers || !agent) return null;
-    const supervisor = identify(stage.install.server?.pid ?? 0);
+    const { supervisor } = stage;
+    if (!supervisor || !web || !workers || !agent) return null;
     const targets = { web: [web], workers: [workers], agent: [agent], everything: [supervisor, web, workers] }[victim];
     if (victim === "agent") stage.killedRuns.add(agent.run);
     return targets.filter(killHard).length > 0 ? targets : null;

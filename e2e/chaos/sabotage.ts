@@ -23,10 +23,18 @@ const HARMS: Record<CheckName, (evidence: Evidence, over: AbortSignal) => unknow
   "every stored file has its bytes": ({ home }) =>
     rmSync(blobPath(home, select(home, "SELECT sha256 FROM Attachment LIMIT 1")[0][0])),
   "a refused write was refused for an outage, and left nothing": ({ ledger }) =>
-    ledger.refused.push({ code: "unavailable", message: "", mark: ledger.acknowledged[0], writer: 0, operation: "cards.create" }),
+    ledger.refused.push({
+      code: "unavailable",
+      message: "",
+      mark: ledger.acknowledged[0],
+      writer: 0,
+      operation: "cards.create",
+    }),
   "no card ever had two live workers": ({ notes }) =>
     appendFileSync(join(notes, "trails", readdirSync(join(notes, "trails"))[0]), "0\n"),
-  "no card is left running, or short of done": change("UPDATE Run SET releasedAt = NULL WHERE id = (SELECT max(id) FROM Run)"),
+  "no card is left running, or short of done": change(
+    "UPDATE Run SET releasedAt = NULL WHERE id = (SELECT max(id) FROM Run)",
+  ),
   "no worker's process is left": ({ home }, over) => {
     const [[marker]] = select(home, "SELECT marker FROM Run WHERE marker IS NOT NULL LIMIT 1");
     const options = { env: { [MARKER_VARIABLE]: marker }, signal: over };
@@ -39,7 +47,9 @@ const HARMS: Record<CheckName, (evidence: Evidence, over: AbortSignal) => unknow
   "no outage cost a card an attempt": change(
     "UPDATE Run SET outcome = 'crashed' WHERE id = (SELECT max(id) FROM Run WHERE host IS NULL)",
   ),
-  "a worker that nobody killed was left to finish": change("UPDATE Run SET outcome = 'interrupted' WHERE lane = 'patient'"),
+  "a worker that nobody killed was left to finish": change(
+    "UPDATE Run SET outcome = 'interrupted' WHERE lane = 'patient'",
+  ),
   "the database is sound": change("UPDATE Comment SET cardId = 'gone' WHERE id = (SELECT max(id) FROM Comment)"),
 };
 

@@ -57,7 +57,9 @@ async function strike(stage: Stage, writers: Writers, disk: Disk | null, plan: P
   await stage.install.addCard({ title: "Work through the outages", assignee: "patient", priority: 1 });
   await stage.until("the patient worker to start", () => stage.agents("patient").length > 0);
 
-  console.log(disk ? `Full disk: ${disk.description}` : "Full disk: NOT TRIED, as this system has no unshare or prlimit");
+  console.log(
+    disk ? `Full disk: ${disk.description}` : "Full disk: NOT TRIED, as this system has no unshare or prlimit",
+  );
   if (disk) await fillDisk(stage, writers, disk, plan.outageSeconds);
   console.log(`Held lock: ${plan.outageSeconds} s`);
   await holdLock(stage, writers, plan.outageSeconds);

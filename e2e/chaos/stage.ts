@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { writeAtomically } from "@/lib/system/files";
 import { Home } from "@/lib/system/home";
-import { isAlive, type ProcessIdentity } from "@/lib/system/processes";
+import { identify, isAlive, type ProcessIdentity } from "@/lib/system/processes";
 import { liveServer } from "@/lib/system/server-record";
 import { CHECKOUT, Install } from "../support/install";
 
@@ -33,6 +33,7 @@ export class Stage {
   /** Where the workers leave their marks. It is outside the data folder, so it never fills. */
   readonly notes = this.install.makeFolder("notes");
   readonly killedRuns = new Set<number>();
+  supervisor: ProcessIdentity | undefined;
   private readonly shiftFile = join(this.notes, "clock-shift");
 
   constructor(
@@ -48,7 +49,10 @@ export class Stage {
   }
 
   async start(): Promise<void> {
-    await this.install.start("up", ["--port", String(this.port)]);
+    const { server } = await this.install.start("up", ["--port", String(this.port)]);
+    // Until a child has been reaped, its pid cannot be another's.
+    const isOurs = server?.exitCode === null && server.signalCode === null;
+    this.supervisor = isOurs && server.pid ? identify(server.pid) : undefined;
   }
 
   async furnish(): Promise<void> {
@@ -105,7 +109,10 @@ export class Stage {
   }
 }
 
-/** Checks the birth too, so that a reused pid is never hit. False if the process had already gone. */
+/**
+ * Each target is the test's child, or is on record in the test's private data folder, with the moment that it started.
+ * That must still match, so a reused pid is never hit. False if the process had already gone.
+ */
 export function killHard(target: ProcessIdentity): boolean {
   try {
     return isAlive(target) && process.kill(target.pid, "SIGKILL");

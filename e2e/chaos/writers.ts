@@ -95,7 +95,13 @@ export class Writers {
           unanswered = true;
         } else if (!unanswered || !isRefusal(error, "unavailable")) {
           // After an attempt that may have committed, "not now" says nothing of whether the write is there.
-          this.ledger.refused.push({ code: isRefusal(error) ? error.code : "internal", message, mark, writer, operation });
+          this.ledger.refused.push({
+            code: isRefusal(error) ? error.code : "internal",
+            message,
+            mark,
+            writer,
+            operation,
+          });
           return null;
         }
       }
