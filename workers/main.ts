@@ -3,10 +3,12 @@ import { parseArgs } from "node:util";
 import { isRefusal } from "@/lib/model/errors";
 import { openApp } from "@/lib/operations";
 import { processEnvironment } from "@/lib/system/environment";
+import { captureConsole } from "@/lib/system/process-log";
 import { startCommands } from "./commands";
 import { startConversations } from "./conversations";
 import { Dispatcher } from "./dispatcher";
 import { startDocWatch } from "./doc-watch";
+import { startEventLog } from "./event-log";
 import { startIndexer } from "./indexer";
 import { startOutbox } from "./outbox";
 import { startScheduler } from "./scheduler";
@@ -19,6 +21,9 @@ async function main(): Promise<void> {
   const app = openApp({ name: "workers", env });
   // Whoever reads this process's output may go away first, and that must not stop it from ending its workers.
   process.stderr.on("error", () => {});
+  captureConsole(app.log);
+  process.on("uncaughtException", die);
+  const stopEventLog = values.once ? undefined : await startEventLog(app);
 
   let stopAsked = false;
   let dispatcher: Dispatcher | undefined;
@@ -40,6 +45,7 @@ async function main(): Promise<void> {
   const orphaned = process.connected === false && !values.once;
   if (stopAsked || orphaned) dispatcher.stop();
   tellParent(values.once ? { type: "dispatched", report: await dispatcher.tick() } : { type: "ready" });
+  if (!values.once) app.log.info("ready");
   const stopIndexer = values.once ? undefined : startIndexer(app);
   const stopScheduler = values.once ? undefined : startScheduler(app);
   const stopOutbox = values.once ? undefined : startOutbox(app);
@@ -55,6 +61,7 @@ async function main(): Promise<void> {
   await stopScheduler?.();
   await stopIndexer?.();
   await stopOutbox?.();
+  await stopEventLog?.();
   await app.database.close();
 }
 
@@ -62,10 +69,9 @@ function tellParent(message: object): void {
   if (process.connected) process.send?.(message, () => {});
 }
 
-main().then(
-  () => process.exit(0),
-  (error: unknown) => {
-    console.error(isRefusal(error) ? error.message : error);
-    process.exit(1);
-  },
-);
+function die(error: unknown): never {
+  console.error(isRefusal(error) ? error.message : error);
+  process.exit(1);
+}
+
+main().then(() => process.exit(0), die);

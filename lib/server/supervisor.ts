@@ -1,5 +1,8 @@
 import { isRefusal } from "@/lib/model/errors";
 import { systemClock } from "@/lib/system/clock";
+import { processEnvironment } from "@/lib/system/environment";
+import type { Logger } from "@/lib/system/logger";
+import { processLog } from "@/lib/system/process-log";
 import { expectMessage, type Launch, launch, type Message, STOP_SIGNALS } from "./entries";
 import { Service } from "./service";
 
@@ -13,6 +16,7 @@ const SERVICES = {
 export interface Supervisor {
   /** Aborted once Muster is stopping. */
   signal: AbortSignal;
+  log: Logger;
   /** Resolves when the process says it is ready; from then on it is kept alive. `launchOf` is asked at each start. */
   start(launchOf: () => Launch, onMessage?: (message: Message) => void): Promise<void>;
   /** Checks the database, and migrates it after a backup. */
@@ -21,6 +25,9 @@ export interface Supervisor {
 
 /** Runs `begin`, keeps what it started alive until a signal comes, and stops it all. Resolves to the exit code. */
 export async function supervise(begin: (supervisor: Supervisor) => Promise<void>): Promise<number> {
+  // Its processes inherit the choice.
+  processEnvironment().MUSTER_LOG_FORMAT ||= process.stderr.isTTY ? "text" : "json";
+  const log = processLog("supervisor");
   const services: Service[] = [];
   const stopping = new AbortController();
   const stop = (): void => stopping.abort();
@@ -33,7 +40,7 @@ export async function supervise(begin: (supervisor: Supervisor) => Promise<void>
     stopping.signal.throwIfAborted();
     const kind = SERVICES[launchOf().entry];
     const start = (): Service["child"] => launch(launchOf()).on("message", (message: Message) => onMessage?.(message));
-    const service = new Service({ ...kind, start, clock: systemClock, warn });
+    const service = new Service({ ...kind, start, clock: systemClock, warn: (line) => log.warn(line) });
     services.push(service);
     await expectMessage(service.child, kind.name, "ready");
     return service;
@@ -42,23 +49,21 @@ export async function supervise(begin: (supervisor: Supervisor) => Promise<void>
   try {
     const begun = begin({
       signal: stopping.signal,
+      log,
       start: async (launchOf, onMessage) => (await startService(launchOf, onMessage)).keepAlive(),
       prepare: async () => void (await startService(() => ({ entry: "prepare" }))),
     });
     await Promise.race([stopped, begun.then(() => stopped)]);
-    warn("Stopping.");
+    log.info("stopping");
     return 0;
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    warn(error.message);
+    // The answer to the command, and so in plain words.
+    process.stderr.write(`${error.message}\n`);
     return 1;
   } finally {
     stop();
     await Promise.all(services.map((service) => service.stop()));
     for (const signal of STOP_SIGNALS) process.off(signal, stop);
   }
-}
-
-export function warn(line: string): void {
-  process.stderr.write(`${line}\n`);
 }

@@ -5,7 +5,7 @@ import { homeFrom, processEnvironment } from "@/lib/system/environment";
 import type { Home } from "@/lib/system/home";
 import { liveServer } from "@/lib/system/server-record";
 import type { Message } from "./entries";
-import { type Supervisor, supervise, warn } from "./supervisor";
+import { type Supervisor, supervise } from "./supervisor";
 import { resolveWebOptions, type WebOptions } from "./web-options";
 
 const HEALTH_RETRY_MS = 100;
@@ -32,7 +32,7 @@ async function serve(supervisor: Supervisor, options: WebOptions, withWorkers: b
   const { url, publicUrl } = await new Promise<{ url: string; publicUrl: string }>((resolve, reject) => {
     let listened = false;
     const onMessage = (message: Message): void => {
-      if (message.type === "refused" && listened) warn(message.error.message);
+      if (message.type === "refused" && listened) supervisor.log.error(message.error.message);
       if (message.type !== "listening" || listened) return;
       listened = true;
       // A restarted server keeps the port that the first one picked.

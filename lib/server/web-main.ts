@@ -4,10 +4,12 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { closeStreams } from "@/lib/http/open-streams";
 import { homeFrom, processEnvironment } from "@/lib/system/environment";
+import { captureConsole, processLog } from "@/lib/system/process-log";
 import { identify } from "@/lib/system/processes";
 import { writeServerRecord } from "@/lib/system/server-record";
 import { STOP_SIGNALS, tellParent } from "./entries";
 import { loadPages } from "./next-app";
+import { requestLog } from "./request-log";
 import { addressesOf, listenRefusal, type WebSettings } from "./web-options";
 
 /** How long requests in flight get to finish. */
@@ -17,6 +19,12 @@ const KEEP_ALIVE_MS = 95_000;
 
 const settings: WebSettings = JSON.parse(process.argv[2] ?? "");
 const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+const log = processLog("web");
+// In development, Next's own reports are laid out to be read.
+if (!processEnvironment().MUSTER_DEV_CHECKOUT) captureConsole(log);
+// Whoever reads the log may go away, and the server must not follow.
+process.stderr.on("error", () => {});
+server.on("request", requestLog(log));
 
 function stop(): void {
   server.close(() => process.exit(0));
@@ -51,4 +59,5 @@ await pages.catch((error: unknown) => {
   console.error(error);
   process.exit(1);
 });
+log.info({ url }, "ready");
 await tellParent({ type: "ready" });
