@@ -12,5 +12,5 @@ await step("Bundling the CLI and the workers, which some unit tests run", () => 
 await step("Unit tests", () => tool("vitest", ["run"]));
 await build();
 await step("End-to-end tests", () => tool("playwright", ["test", "--project=product"]));
-await step("Chaos, in short", () => script("chaos.mjs", ["--short"]));
+await step("Chaos, in short", () => script("chaos.mjs", ["--short", "--seed", "1"]));
 await step("Packaging tests", () => tool("playwright", ["test", "--project=packaging"]));

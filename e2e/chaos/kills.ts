@@ -3,16 +3,19 @@ import type { Dice } from "./dice";
 import { killHard, type Stage } from "./stage";
 import { WRITERS, type Writers } from "./writers";
 
-const ROUND = ["web", "web", "web", "workers", "workers", "workers", "agent", "agent", "agent"] as const;
+const PARTS = ["web", "workers", "agent"] as const;
 
-export type Victim = (typeof ROUND)[number] | "everything";
+export type Victim = (typeof PARTS)[number] | "everything";
 
-/** Each round ends with all of Muster at once, which also resets the growing wait before a restart. */
+/**
+ * Each round ends with all of Muster at once, which also resets the growing wait before a restart. Fewer than ten
+ * kills get shorter rounds, so that four include every victim.
+ */
 export function planKills(dice: Dice, kills: number): Victim[] {
-  const round = (): Victim[] => [...dice.shuffled(ROUND), "everything"];
-  return Array.from({ length: Math.ceil(kills / (ROUND.length + 1)) }, round)
-    .flat()
-    .slice(0, kills);
+  const parts = kills < 10 ? PARTS : [...PARTS, ...PARTS, ...PARTS];
+  const victims: Victim[] = [];
+  while (victims.length < kills) victims.push(...dice.shuffled(parts), "everything");
+  return victims.slice(0, kills);
 }
 
 /** Strikes while writes are flowing and an agent is at work, and does not wait for the victim to come back. */

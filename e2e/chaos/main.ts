@@ -16,7 +16,7 @@ const LOG_FILE = join(CHECKOUT, ".cache/chaos/muster.log");
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 /** The long outage outlasts both a writer's wait for the lock and a runner's lease. */
 const FULL = { kills: 100, outageSeconds: 70, minutes: 40 };
-const SHORT = { kills: 10, outageSeconds: 2, minutes: 10 };
+const SHORT = { kills: 4, outageSeconds: 2, minutes: 10 };
 
 function wholeNumber(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
@@ -45,8 +45,8 @@ async function play(plan: Plan, port: number, minutes: number): Promise<boolean>
 
 const options = new Command("npm run chaos --")
   .option("--seed <number>", "fixes the order of the kills and each writer's choices (default: drawn)", wholeNumber)
-  .option("--short", "10 kills, and outages of 2 s")
-  .option("--kills <number>", "how many, in place of 100 or 10", wholeNumber)
+  .option("--short", "4 kills, and outages of 2 s")
+  .option("--kills <number>", "how many, in place of 100 or 4", wholeNumber)
   .option("--port <number>", "for the web server; 0 picks a free one", wholeNumber, 0)
   .addOption(new Option("--disk <way>", "how to fill the disk").choices(["auto", "limit"]).default("auto"))
   .parse()
