@@ -8,6 +8,7 @@ import {
   clientForToken,
   HostLeases,
   runUpkeep,
+  UnplacedCards,
   type UpkeepReport,
 } from "@/lib/operations";
 import { installCliShim, Runner, type RunnerHost } from "@/lib/runner";
@@ -36,6 +37,7 @@ export class Dispatcher {
   private nextAt: Date | null = null;
   private ticks = 0;
   private readonly abandoned: AbandonedPeerTasks;
+  private readonly unplaced: UnplacedCards;
 
   private constructor(
     private readonly app: App,
@@ -43,6 +45,7 @@ export class Dispatcher {
     private readonly parts: { api: Served; runner: Runner; judges: Judges; leases: HostLeases; loop: ClockLoop },
   ) {
     this.abandoned = new AbandonedPeerTasks(app);
+    this.unplaced = new UnplacedCards(app);
   }
 
   static async start(app: App, options: DispatcherOptions): Promise<Dispatcher> {
@@ -81,6 +84,7 @@ export class Dispatcher {
       board,
       errands: !once,
     });
+    await this.unplaced.tick();
     const times = [nextAt, this.parts.runner.nextAt, await this.parts.judges.tick()];
     this.nextAt = times.filter((time) => time !== null).sort((a, b) => a.getTime() - b.getTime())[0] ?? null;
     return { ...upkeep, ...dispatched };

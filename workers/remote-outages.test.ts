@@ -186,6 +186,9 @@ test("a runner that is stopped gives its cards back at once, at no cost", async 
   const { fleet, runner, id } = await atWork();
   await runner.stop();
   expect(fleet.survivors()).toEqual([]);
-  expect(await fleet.show(id)).toMatchObject({ task: { status: "ready" }, runs: [{ outcome: "interrupted" }] });
+  expect(await fleet.show(id)).toMatchObject({
+    task: { status: "ready" },
+    runs: [{ outcome: "interrupted", error: "The runner on lab was stopped while the worker was running" }],
+  });
   expect((await fleet.owner.call("hosts.list", {})).find(({ name }) => name === "lab").state).toBe("absent");
 });

@@ -139,3 +139,14 @@ test("a worker's refused report is told to it at once, and it can report again",
   expect(run.summary).toBe("Second");
   expect(await fleet.log(run.id)).toContain("which you did not create");
 });
+
+test("a dir workspace that had to be made says so in the log, once", async () => {
+  const fleet = await createHosts();
+  const lab = await fleet.addHost("lab");
+  lab.lane("work", "echo Done", { finish_on_exit: true });
+  lab.start();
+  const card = { assignee: "work", workspace_kind: "dir", workspace_path: join(fleet.shared, "porject") } as const;
+  const logOfOne = async () => fleet.log((await fleet.released((await fleet.card(card)).id))[0].id);
+  expect(await logOfOne()).toContain("porject did not exist on this host");
+  expect(await logOfOne()).not.toContain("did not exist");
+});

@@ -95,6 +95,7 @@ const TONES: Record<string, Tone> = {
   unknown_assignee: "danger",
   no_host: "danger",
   no_host_label: "danger",
+  lane_refused: "danger",
   host_gates: "danger",
   workspace_elsewhere: "danger",
   host_absent: "warn",

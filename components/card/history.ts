@@ -106,6 +106,8 @@ const HAPPENINGS: Record<string, Wording> = {
   woken: "Its time came, and the card woke",
   dependency_wait: ({ parent }) => `The card now waits for ${parent ?? "another card"}`,
   parent_cancelled: ({ parent }) => `${parent}, which the card waits for, was cancelled`,
+  no_host: "No host can start the card",
+  no_host_cleared: "The card no longer lacks a host",
   cancelled_parent_dropped: "The card no longer waits for a cancelled one",
   skipped_nonspawnable: "The card could not start",
   assignee_told: ({ assignee }) => `The card is in the inbox of ${assignee}`,

@@ -17,6 +17,7 @@ export const KINDS: Record<AttentionKind, [label: string, tone: Tone]> = {
   triage: ["Request", "accent"],
   unassigned: ["Unassigned", "neutral"],
   unroutable: ["No such lane", "danger"],
+  unplaced: ["No host", "danger"],
   orphaned: ["Stranded", "danger"],
   notice: ["Notice", "neutral"],
   alert: ["Alert", "danger"],

@@ -6,7 +6,7 @@ const MOST_PRESSING = ["permission", "breaker", "question", "review", "alert", "
 const LEAST_PRESSING = ["mention", "watched"];
 
 /** The kinds that can stand beside the one record that follows from a card's status. */
-const EXTRA_KINDS = ["permission", "alert", "proposal", "mention", "watched"];
+const EXTRA_KINDS = ["permission", "alert", "unplaced", "proposal", "mention", "watched"];
 
 /** SQLite takes only so many values in one statement. */
 const KEYS_A_QUERY = 500;

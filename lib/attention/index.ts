@@ -3,4 +3,4 @@ export { clearAttention } from "./clear";
 export { listAttention } from "./list";
 export { dismissAttention, noteMentions } from "./mentions";
 export { type Need, needOf } from "./needs";
-export { openAttention, resolveAttention, syncAttention } from "./records";
+export { openAttention, resolveAttention, syncAttention, unplacedKey } from "./records";

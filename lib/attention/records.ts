@@ -6,6 +6,12 @@ import { isAddressedTo } from "./address";
 import { type Need, needOf } from "./needs";
 
 const OUTDATES_PROPOSAL = ["running", "review", "done", "archived"];
+const DEMANDS = ["assignee", "hostLabels", "workspaceHost", "gates"] as const;
+
+/** The key of the record that a ready card has while it fits no host. */
+export function unplacedKey(cardId: string): string {
+  return `unplaced:${cardId}`;
+}
 
 /** Keeps a card's one open record in step with a change to the card. */
 export async function syncAttention(ctx: WriteContext, before: Card | null, after: Card): Promise<void> {
@@ -15,6 +21,9 @@ export async function syncAttention(ctx: WriteContext, before: Card | null, afte
   if (before && before.status !== after.status) await outdateNotices(ctx, after);
   if (before && before.title !== after.title) {
     await ctx.db.attention.updateMany({ where: { cardId: after.id, resolvedAt: null }, data: { title: after.title } });
+  }
+  if (before?.status === "ready" && after.status === "ready" && DEMANDS.some((key) => before[key] !== after[key])) {
+    await resolveAttention(ctx, unplacedKey(after.id));
   }
   if (before && isDocHold(before) && !isDocHold(after)) await leaveDocQueue(ctx, after.id);
   const old = before && needOf(before);
@@ -30,7 +39,7 @@ async function outdateNotices(ctx: WriteContext, card: Card): Promise<void> {
   const kinds = card.status === "archived" ? ["mention"] : ["mention", "watched"];
   for (const { id, kind, createdAt } of await ctx.db.direct.all("Attention", { cardId: card.id, resolvedAt: null })) {
     // One made in this very transaction is in the reason for the move.
-    if (kinds.includes(kind) && createdAt < ctx.now)
+    if (kind === "unplaced" || (kinds.includes(kind) && createdAt < ctx.now))
       await ctx.db.direct.update("Attention", { id }, { openKey: null, resolvedAt: ctx.now });
   }
 }

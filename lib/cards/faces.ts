@@ -90,7 +90,7 @@ export async function loadFaces(ctx: Context, ...queries: FaceQuery[]): Promise<
   });
 }
 
-function placementOf(card: Pick<Card, "workspaceHost" | "hostLabels" | "gates">): Pick<CardFace, "placement"> {
+export function placementOf(card: Pick<Card, "workspaceHost" | "hostLabels" | "gates">): Pick<CardFace, "placement"> {
   const gates = storedGates(card).map(({ name }) => name);
   const placement = {
     ...(card.workspaceHost !== null && { host: card.workspaceHost }),

@@ -19,7 +19,7 @@ export { createCard, insertCard, unusedCardId } from "./create";
 export { type NewCard, newCard } from "./create-input";
 export { landing, openParents, reconsider, releaseChildren, requireOpenGate } from "./dependencies";
 export { cardEdits, editFields, requireNotItsWorker, setCardModel } from "./edit";
-export { loadFaces } from "./faces";
+export { loadFaces, placementOf } from "./faces";
 export { linkCards, unlinkCards } from "./link";
 export { listCards } from "./list";
 export { annotateCard, type CardChanges, moveCard, noteOnCard, requireMove } from "./move";

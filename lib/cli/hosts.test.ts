@@ -20,7 +20,7 @@ test("a host is listed, limited, drained, revoked and removed", async () => {
   expect((await muster(["lanes", "show", "build"])).stdout).toMatch(/hosts: +lab\n +set up: +on its hosts/);
 
   expect(await json(["hosts", "set", "lab", "--lanes", "build", "--board-env"])).toMatchObject({ board_env: true });
-  expect((await muster(["hosts"])).stdout).toMatch(/test on lab: .* muster hosts set lab --lanes build,test$/m);
+  expect((await muster(["hosts"])).stdout).toMatch(/test on lab: .* muster hosts set lab --add-lanes test$/m);
   expect(await json(["hosts", "set", "lab", "--any-lane"])).toMatchObject({ allowed_lanes: null, board_env: true });
   expect(await json(["hosts", "set", "lab", "--no-board-env"])).toMatchObject({ board_env: false });
   expect(await json(["hosts", "set", "local", "--label", "a", "--label", "B"])).toMatchObject({ labels: ["a", "b"] });

@@ -1,6 +1,7 @@
 import { STATUSES } from "@/lib/model/statuses";
 import type { PauseView, StatusCounts } from "@/lib/model/views/fleet";
 import type { EventView } from "@/lib/model/views/history";
+import { describeHostEvent } from "./host-events";
 
 const ESCAPE = "\u001b";
 const BELL = "\u0007";
@@ -40,7 +41,7 @@ export function formatPause(pause: PauseView): string | null {
 }
 
 export function formatEvent({ created_at, task_id, kind, actor, payload }: EventView): string {
-  const details = payload ? ` ${JSON.stringify(payload)}` : "";
+  const details = payload ? ` ${describeHostEvent({ kind, payload }) ?? JSON.stringify(payload)}` : "";
   return `[${formatTime(created_at)}] ${(task_id ?? "-").padEnd(10)} ${kind.padEnd(18)} (${actor})${details}`;
 }
 

@@ -95,7 +95,12 @@ function refusalIn(server: Server, response: IncomingMessage, text: string): Ref
   }
 }
 
+const PLAIN_CAUSES: Record<string, string> = {
+  ECONNREFUSED: "nothing is listening there",
+  EPROTO: "no TLS connection could be made. If that port is a plain one, write http://",
+};
+
 function unreachable(server: Server, error: unknown): Refusal {
-  const cause = errorCode(error) === "ECONNREFUSED" ? "nothing is listening there" : messageOf(error);
+  const cause = PLAIN_CAUSES[errorCode(error) ?? ""] ?? messageOf(error);
   return new Refusal("unavailable", `No answer from Muster at ${server.url}: ${cause}.`);
 }

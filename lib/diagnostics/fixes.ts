@@ -72,6 +72,10 @@ export function resume(scope: "all" | "board" | "lane", name?: string): FixView 
   return fix("resume", label, "fleet.resume", { [scope]: name ?? true }, `resume --${scope}${name ? ` ${name}` : ""}`);
 }
 
+export function dropLabels({ id }: Suspect): FixView {
+  return fix("place", "Drop its labels", "cards.place", { id, host_labels: [] }, `place ${id} --host-label none`);
+}
+
 export function startDispatcher(): FixView {
   return fix("cli_hint", "Start the dispatcher", null, {}, "daemon");
 }

@@ -12,13 +12,14 @@ import { repeatedFailures } from "./failures";
 import { blockCycling, stuckInBlocked, triageWithoutModel } from "./holds";
 import { hallucinatedCards, phantomReferences } from "./honesty";
 import { cancelledParents, deadlocks } from "./links";
-import { strandedInReady, unknownAssignees } from "./queue";
+import { strandedInReady, unknownAssignees, withoutHost } from "./queue";
 import { type Finding, type Rule, Survey } from "./survey";
 
 const RULES: Rule[] = [
   deadlocks,
   cancelledParents,
   unknownAssignees,
+  withoutHost,
   repeatedFailures,
   hallucinatedCards,
   strandedInReady,

@@ -1,4 +1,5 @@
 import { loadFaces } from "@/lib/cards";
+import { findUnplaced } from "@/lib/hosts";
 import { formatAge } from "@/lib/model/format";
 import { hasLaneRoom } from "@/lib/model/placement";
 import type { Severity } from "@/lib/model/severities";
@@ -6,9 +7,9 @@ import { addSeconds, epoch } from "@/lib/model/time";
 import type { CardFace } from "@/lib/model/views/card";
 import type { FixView } from "@/lib/model/views/diagnostics";
 import type { FleetView, LaneView } from "@/lib/model/views/fleet";
-import { hostsFor } from "@/lib/model/why-host";
+import { fitsNoHost, hostsFor } from "@/lib/model/why-host";
 import * as fixes from "./fixes";
-import { type Finding, OPEN, type Survey } from "./survey";
+import { type Finding, MAX_SUSPECTS, OPEN, type Survey } from "./survey";
 
 const STRANDED_SECONDS = 1800;
 
@@ -65,6 +66,8 @@ function causeOf(
   }
   const hosts = hostsFor(card, lane.name, fleet);
   if (!Array.isArray(hosts)) {
+    // `withoutHost` has it.
+    if (fitsNoHost(hosts)) return null;
     return { detail: `${hosts.reason}.`, fix: hosts.code === "dispatcher_down" ? fixes.startDispatcher() : undefined };
   }
   const hasRoom = hosts.some((host) => host.running < host.slots && hasLaneRoom(host, lane.name));
@@ -95,4 +98,27 @@ export async function unknownAssignees(survey: Survey): Promise<Finding[]> {
     actions: [fixes.reassign(card)],
     data: { assignee: card.assignee },
   }));
+}
+
+export async function withoutHost(survey: Survey): Promise<Finding[]> {
+  const { ctx, fleet, boards, cardId } = survey;
+  const found = survey.bounded(await findUnplaced(ctx, fleet, { boards, cardId, take: MAX_SUSPECTS + 1 }));
+  if (found.length === 0) return [];
+  const whys = new Map(found.map(({ card, why }) => [card.id, why]));
+  return (await survey.suspects(["ready"], { id: { in: [...whys.keys()] } })).flatMap((card): Finding[] => {
+    const why = whys.get(card.id);
+    if (!why) return [];
+    const hasFix = why.code === "no_host_label";
+    return [
+      {
+        card,
+        kind: "no_host",
+        severity: "error",
+        title: why.reason,
+        detail: `Nothing will start it. ${why.how}${hasFix ? "." : `: ${why.command}`}`,
+        actions: [...(hasFix ? [fixes.dropLabels(card)] : []), fixes.reassign(card)],
+        data: { cause: why.code },
+      },
+    ];
+  });
 }

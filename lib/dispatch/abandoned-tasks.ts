@@ -1,20 +1,60 @@
-import { type App, type Context, inReadTransaction, inWriteTransaction } from "@/lib/core";
-import { configOf } from "@/lib/lanes";
+import { z } from "zod";
+import {
+  type App,
+  type Context,
+  inReadTransaction,
+  inWriteTransaction,
+  read,
+  type WriteContext,
+  write,
+} from "@/lib/core";
+import { loadHost } from "@/lib/hosts";
+import { configOf, offersOf } from "@/lib/lanes";
 import { LOCAL_HOST, SYSTEM } from "@/lib/model/access";
+import * as field from "@/lib/model/fields";
 import { fromJson } from "@/lib/model/json";
 import type { LaneConfig } from "@/lib/model/lanes";
+import { ABANDONED_LOOK_SECONDS } from "@/lib/model/peers";
+import { peerTask } from "@/lib/model/views/peer-task";
 import type { Stored } from "./peer-tasks";
 
-const LOOK_SECONDS = 15;
 const BATCH = 20;
 
-interface Abandoned {
-  runId: number;
-  stored: Stored;
-  config: LaneConfig;
-}
+const abandoned = z.object({ run_id: z.int(), lane: z.string(), task: peerTask });
+type Abandoned = z.output<typeof abandoned>;
 
-/** Cancels a peer's task whose card ended or changed hands while no run followed it, as when it waits on a question. */
+export const listAbandonedTasks = read({
+  summary: "List the tasks that this host's A2A peers should drop, because their cards have ended or changed hands",
+  route: "GET /runners/abandoned-tasks",
+  access: ["supervise"],
+  input: z.strictObject({}),
+  output: z.array(abandoned),
+  async run(ctx) {
+    const host = await loadHost(ctx, ctx.actor.host ?? "");
+    const found: Abandoned[] = [];
+    for (const { name, kind } of offersOf(host)) {
+      if (kind === "a2a") found.push(...(await findAbandoned(ctx, host.name, name)));
+    }
+    return found;
+  },
+});
+
+export const dropPeerTask = write({
+  summary: "Record that a peer has been told to cancel an abandoned task",
+  route: "POST /runners/abandoned-tasks/{run_id}",
+  access: ["supervise"],
+  input: z.strictObject({ run_id: field.rowId }),
+  output: z.object({}),
+  async run(ctx, { run_id }) {
+    await markDropped(ctx, ctx.actor.host ?? LOCAL_HOST, run_id);
+    return {};
+  },
+});
+
+/**
+ * Cancels a peer's task whose card ended or changed hands while no run followed it, as when it waits on a question.
+ * Only another host knows its own peers, so its runner does this for them.
+ */
 export class AbandonedPeerTasks {
   private lookAt = 0;
   private sweeping: Promise<void> | undefined;
@@ -26,7 +66,7 @@ export class AbandonedPeerTasks {
   tick(): void {
     const now = this.app.clock.now().getTime();
     if (this.sweeping || now < this.lookAt) return;
-    this.lookAt = now + LOOK_SECONDS * 1000;
+    this.lookAt = now + ABANDONED_LOOK_SECONDS * 1000;
     this.sweeping = this.sweep()
       .catch((error: unknown) => this.app.log.error({ err: error }, "could not look for abandoned peer tasks"))
       .finally(() => {
@@ -42,38 +82,47 @@ export class AbandonedPeerTasks {
   private async sweep(): Promise<void> {
     const { app } = this;
     const scope = { app, actor: SYSTEM };
-    const found = await inReadTransaction(scope, findAbandoned);
+    const found = await inReadTransaction(scope, findOnServer);
     if (found.length === 0) return;
     const { cancelAbandoned } = await import("@/lib/system/a2a/cancel");
-    const settle = async ({ runId, stored, config }: Abandoned): Promise<void> => {
-      if (!(await cancelAbandoned(stored.task, config, app, this.stopped.signal))) return;
-      const peerTask = JSON.stringify({ ...stored, task: { ...stored.task, state: "dropped" } } satisfies Stored);
-      await inWriteTransaction(scope, (ctx) =>
-        ctx.db.run.updateMany({ where: { id: runId, peerTask: { not: null } }, data: { peerTask } }),
-      );
+    const settle = async ({ run_id, task, config }: (typeof found)[number]): Promise<void> => {
+      if (!(await cancelAbandoned(task, config, app, this.stopped.signal))) return;
+      await inWriteTransaction(scope, (ctx) => markDropped(ctx, LOCAL_HOST, run_id));
     };
     await Promise.all(found.map(settle));
   }
 }
 
-async function findAbandoned({ db }: Context): Promise<Abandoned[]> {
-  const found: Abandoned[] = [];
-  for (const lane of await db.lane.findMany({ where: { kind: "a2a", remote: false } })) {
-    const runs = await db.run.findMany({
-      where: {
-        lane: lane.name,
-        host: LOCAL_HOST,
-        releasedAt: { not: null },
-        OR: ["working", "asked"].map((state) => ({ peerTask: { contains: `"state":"${state}"` } })),
-        card: { OR: [{ status: { in: ["done", "archived"] } }, { assignee: null }, { assignee: { not: lane.name } }] },
-      },
-      select: { id: true, peerTask: true },
-      take: BATCH,
-    });
-    for (const { id, peerTask } of runs) {
-      const stored = fromJson<Stored>(peerTask);
-      if (stored) found.push({ runId: id, stored, config: configOf(lane) });
-    }
+async function findOnServer(ctx: Context): Promise<(Abandoned & { config: LaneConfig })[]> {
+  const found = [];
+  for (const lane of await ctx.db.lane.findMany({ where: { kind: "a2a", remote: false } })) {
+    for (const one of await findAbandoned(ctx, LOCAL_HOST, lane.name)) found.push({ ...one, config: configOf(lane) });
   }
   return found;
+}
+
+async function findAbandoned({ db }: Context, host: string, lane: string): Promise<Abandoned[]> {
+  const runs = await db.run.findMany({
+    where: {
+      lane,
+      host,
+      releasedAt: { not: null },
+      OR: ["working", "asked"].map((state) => ({ peerTask: { contains: `"state":"${state}"` } })),
+      card: { OR: [{ status: { in: ["done", "archived"] } }, { assignee: null }, { assignee: { not: lane } }] },
+    },
+    select: { id: true, peerTask: true },
+    take: BATCH,
+  });
+  return runs.flatMap((run) => {
+    const stored = fromJson<Stored>(run.peerTask);
+    return stored ? { run_id: run.id, lane, task: stored.task } : [];
+  });
+}
+
+async function markDropped({ db }: WriteContext, host: string, id: number): Promise<void> {
+  const where = { id, host, releasedAt: { not: null } };
+  const stored = fromJson<Stored>((await db.run.findFirst({ where, select: { peerTask: true } }))?.peerTask ?? null);
+  if (!stored) return;
+  const dropped: Stored = { ...stored, task: { ...stored.task, state: "dropped" } };
+  await db.run.updateMany({ where, data: { peerTask: JSON.stringify(dropped) } });
 }

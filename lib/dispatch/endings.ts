@@ -63,10 +63,11 @@ export const releaseRun = write({
   route: "POST /runners/{runner_id}/runs/{run_id}/release",
   access: ["supervise"],
   input: ownRunRef,
-  output: z.object({}),
+  output: z.object({ outcome: z.string().nullable(), error: z.string().nullable() }),
   async run(ctx, ref) {
-    await release(ctx, await loadOwnRun(ctx, ref));
-    return {};
+    const run = await loadOwnRun(ctx, ref);
+    await release(ctx, run);
+    return { outcome: run.outcome, error: run.error };
   },
 });
 

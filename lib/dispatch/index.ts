@@ -1,4 +1,4 @@
-export { AbandonedPeerTasks } from "./abandoned-tasks";
+export { AbandonedPeerTasks, dropPeerTask, listAbandonedTasks } from "./abandoned-tasks";
 export { adoptRun, resumeRun } from "./adopt";
 export { claimForRunner, previewDispatch } from "./claim";
 export { deliverReport } from "./deliver";
@@ -10,6 +10,7 @@ export { pollRunner, registerRunner, renewRunner, stopRunner } from "./presence"
 export { appendRunLog, askForRun, holdForRun, reportSpawn, reportUsage } from "./reports";
 export { beginChecks, settleHandoff, storeArtifact } from "./settle";
 export { beginTurn } from "./turns";
+export { UnplacedCards } from "./unplaced-cards";
 export { runUpkeep, type UpkeepReport } from "./upkeep";
 export { waitForChange } from "./wait";
 export { forgetWorkspace, spentWorkspaces } from "./workspaces";

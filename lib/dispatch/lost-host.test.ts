@@ -235,7 +235,7 @@ describe("a host's link", () => {
     const { cursor } = await wait();
     const quiet = wait(cursor);
     await world.clock.elapse(5);
-    expect(await quiet).toEqual({ cursor });
+    expect(await quiet).toMatchObject({ cursor, standing: { host: "laptop" } });
 
     const woken = wait(cursor);
     await world.card({ assignee: "build" });

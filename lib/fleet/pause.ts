@@ -19,6 +19,7 @@ import {
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
+import { unauthorizedReason } from "@/lib/model/outcomes";
 import { epoch } from "@/lib/model/time";
 import { fleetView } from "@/lib/model/views/fleet";
 import { loadFleet } from "./status";
@@ -155,7 +156,7 @@ export async function pauseBoardUntil(ctx: WriteContext, slug: string, until: Da
 
 /** No card can succeed on a lane whose credentials are refused, and only a person can mend them. */
 export async function pauseLaneAndAlert(ctx: WriteContext, name: string, error: string): Promise<void> {
-  const reason = "its provider refused its credentials";
+  const reason = unauthorizedReason((await loadLane(ctx, name)).kind);
   await ctx.db.lane.update({ where: { name }, data: { pausedAt: ctx.now, pausedUntil: null, pauseReason: reason } });
   await appendEvent(ctx, { kind: "lane_paused", payload: { lane: name, reason } });
   const title = `The lane ${name} is paused: ${reason}. Mend them, then resume it`;

@@ -1,5 +1,8 @@
 export { announceHost } from "./announce";
 export { inviteHost, joinHost } from "./join";
 export { listHosts, removeHost, revokeHost, updateHost } from "./manage";
+export { notePeers } from "./peers";
 export { leaveWorkspace, placeCard } from "./place";
-export { isRemote, markHostLost, noteContact, requireSameVersion } from "./store";
+export { showStanding, standingOf } from "./standing";
+export { isRemote, loadHost, markHostLost, noteContact, requireSameVersion } from "./store";
+export { findUnplaced, type Unplaced } from "./unplaced";

@@ -83,7 +83,7 @@ test("a host serves only the lanes that its code allows", async () => {
   const { join, runner } = await invited(world, { allowed_lanes: ["build"] });
   await join();
   expect((await runner.call("runner.announce", announcement({ lanes: ["build", "deploy"] }))).refused).toEqual([
-    { lane: "deploy", reason: expect.stringContaining("muster hosts set lab --lanes build,deploy") },
+    { lane: "deploy", reason: expect.stringContaining("muster hosts set lab --add-lanes deploy") },
   ]);
   expect(await world.owner.call("lanes.list", {})).toMatchObject([{ name: "build", remote: true, slots: 2 }]);
   await world.owner.call("hosts.update", { name: "lab", allowed_lanes: null });

@@ -7,9 +7,9 @@ import { offersOf } from "@/lib/lanes";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { given, toJson } from "@/lib/model/json";
+import { fromJson, given, toJson } from "@/lib/model/json";
 import { type HostView, hostLabel, hostLabels, hostView } from "@/lib/model/views/hosts";
-import { decideOffers } from "./offers";
+import { decideOffers, servedNow } from "./offers";
 import { leaveWorkspace } from "./place";
 import { loadHost } from "./store";
 
@@ -18,6 +18,12 @@ const hostRef = z.strictObject({ name: hostLabel });
 const hostChanges = z.strictObject({
   drained: z.boolean().optional().describe("A drained host finishes its runs, and starts no more"),
   allowed_lanes: z.array(field.name).max(1000).nullish().describe("Null for any lane that has no role"),
+  add_lanes: z
+    .array(field.name)
+    .min(1)
+    .max(1000)
+    .optional()
+    .describe("Allow these as well as those that it may serve now"),
   board_env: z.boolean().optional().describe("Send each board's variables, with their secrets, to its workers"),
   labels: hostLabels.optional().describe("For the server. Another host's are set on its runner"),
 });
@@ -52,7 +58,7 @@ async function updateServer(ctx: WriteContext, { drained, labels, ...others }: H
 }
 
 async function updateRemote(ctx: WriteContext, name: string, changes: HostChanges): Promise<void> {
-  const { drained, labels, allowed_lanes, board_env } = changes;
+  const { drained, labels, allowed_lanes, add_lanes, board_env } = changes;
   const host = await loadHost(ctx, name);
   if (host.revokedAt) throw new Refusal("conflict", `The host "${name}" has been revoked.`);
   if (labels) {
@@ -60,7 +66,8 @@ async function updateRemote(ctx: WriteContext, name: string, changes: HostChange
       field: "labels",
     });
   }
-  const allowedLanes = allowed_lanes === undefined ? host.allowedLanes : toJson(allowed_lanes);
+  const listed = allowed_lanes === undefined ? fromJson<string[]>(host.allowedLanes) : allowed_lanes;
+  const allowedLanes = toJson(add_lanes ? [...new Set([...(listed ?? servedNow(host)), ...add_lanes])] : listed);
   const offers = JSON.stringify(await decideOffers(ctx, { ...host, allowedLanes }, offersOf(host)));
   const drainedAt = drained === undefined ? undefined : drained ? ctx.now : null;
   await ctx.db.host.update({ where: { name }, data: { allowedLanes, offers, drainedAt, boardEnv: board_env } });

@@ -5,11 +5,13 @@ import { appendEvent } from "@/lib/events";
 import { configOf, type Offer, offersOf, servedBy } from "@/lib/lanes";
 import { fromJson } from "@/lib/model/json";
 import { DEFAULT_LANE_CONFIG } from "@/lib/model/lanes";
+import { allowLaneAdvice } from "@/lib/model/placement";
 import type { LaneOffer } from "@/lib/model/views/hosts";
 
 /** Decides which of its lanes a host may serve, and makes those that the board does not know yet. */
 export async function decideOffers(ctx: WriteContext, host: Host, offered: LaneOffer[]): Promise<Offer[]> {
   const decided: Offer[] = [];
+  const peers = new Map(offersOf(host).map(({ name, peer }) => [name, peer]));
   for (const offer of offered) {
     const lane = await ctx.db.lane.findUnique({ where: { name: offer.name } });
     const isOwn = lane?.remote === true && (await servedBy(ctx, lane.name)).every((other) => other.host === host.name);
@@ -20,7 +22,7 @@ export async function decideOffers(ctx: WriteContext, host: Host, offered: LaneO
       const description = offer.description || undefined;
       await ctx.db.lane.update({ where: { name: lane.name }, data: { kind: offer.kind, description, config } });
     }
-    decided.push({ ...offer, refused });
+    decided.push({ ...offer, refused, peer: peers.get(offer.name) });
   }
   return decided;
 }
@@ -33,18 +35,18 @@ async function whyRefused(
   isOwn: boolean,
 ): Promise<string | null> {
   const allowed = fromJson<string[]>(host.allowedLanes);
-  const allow = `An admin can allow it: muster hosts set ${host.name} --lanes ${[...(allowed ?? servedNow(host)), name].join(",")}`;
+  const allow = allowLaneAdvice(host.name, name);
   if (kind === "manual" || name === "none") return "A runner cannot serve such a lane.";
-  if (allowed && !allowed.includes(name)) return `It is not among the lanes that this host may serve. ${allow}`;
+  if (allowed && !allowed.includes(name)) return `It is not among the lanes that this host may serve.${allow}`;
   if (!lane) return (await ctx.db.person.count({ where: { name } })) > 0 ? "A person has this name." : null;
   if (lane.kind !== kind && !isOwn) return `The board's lane of this name is of the kind ${lane.kind}, not ${kind}.`;
   // Its runs could route or approve, so a host does not get that by picking a name.
   const { roles } = configOf(lane);
   if (roles.length === 0 || allowed || servedNow(host).includes(name)) return null;
-  return `The board's lane of this name has the role ${roles.join(" and ")}. ${allow}`;
+  return `The board's lane of this name has the role ${roles.join(" and ")}.${allow}`;
 }
 
-function servedNow(host: Host): string[] {
+export function servedNow(host: Host): string[] {
   return offersOf(host).flatMap(({ name, refused }) => (refused ? [] : name));
 }
 

@@ -1,11 +1,13 @@
 import type { Context } from "@/lib/core";
 import type { Host } from "@/lib/db";
 import { fromJson } from "@/lib/model/json";
-import type { LaneOffer } from "@/lib/model/views/hosts";
+import type { LaneOffer, PeerHealth } from "@/lib/model/views/hosts";
 
 export interface Offer extends LaneOffer {
   /** Why the host may not serve the lane. */
   refused: string | null;
+  /** Of an a2a lane, as the host last found it. */
+  peer?: PeerHealth;
 }
 
 export function offersOf(host: Pick<Host, "offers">): Offer[] {

@@ -35,6 +35,11 @@ export function firstLine(text: string, maxLength = 200): string {
   return clip(text.trimStart().split(/\r?\n/, 1)[0] ?? "", maxLength);
 }
 
+/** For text that another sentence follows, where a line break between them may be lost. */
+export function asSentence(text: string): string {
+  return text.trimEnd().replace(/(?<![.!?…])$/, ".");
+}
+
 export function formatMoney(usd: number): string {
   return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
 }

@@ -47,3 +47,8 @@ export function backoffSeconds(baseSeconds: number, failures: number): number {
 
 /** EX_TEMPFAIL, by which a worker says that its provider is rate-limiting it. */
 export const RATE_LIMIT_EXIT_CODE = 75;
+
+/** Why a lane is paused after a run that ended as `unauthorized`. */
+export function unauthorizedReason(laneKind: string): string {
+  return `its ${laneKind === "a2a" ? "peer" : "provider"} refused its credentials`;
+}

@@ -51,3 +51,18 @@ export function servedLanes(host: HostView): string[] {
 export function onHost(who: string, host: string | null | undefined): string {
   return host && host !== LOCAL_HOST ? `${who} on ${host}` : who;
 }
+
+/** It adds to the host's list, so that one fix never undoes another. */
+export function allowLaneVerb(host: string, lane: string): string {
+  return `hosts set ${host} --add-lanes ${lane}`;
+}
+
+/** Ends the refusal of a lane, if an admin's word is all that the host lacks. */
+export function allowLaneAdvice(host: string, lane: string): string {
+  return ` An admin can allow it: muster ${allowLaneVerb(host, lane)}`;
+}
+
+export function describeUnknownGates(names: string[]): string {
+  const quoted = names.map((name) => `"${name}"`).join(" or ");
+  return `The server has no gate named ${quoted}. --gates takes any, named, none, or names from \`muster gates\`.`;
+}

@@ -1,55 +1,101 @@
 import { LOCAL_HOST } from "./access";
 import { formatAge } from "./format";
-import { describeGatePolicy, hasLabels, runsGate, slotsOn } from "./placement";
+import { allowLaneAdvice, allowLaneVerb, describeGatePolicy, hasLabels, runsGate, slotsOn } from "./placement";
 import type { CardFace, WhyView } from "./views/card";
 import type { FleetView } from "./views/fleet";
 import type { HostView } from "./views/hosts";
 import { stuck } from "./why-view";
 
 const ROUTER = "an orchestrator";
+const FOR_GOOD = ["no_host", "lane_refused", "workspace_elsewhere", "no_host_label", "host_gates"];
+
+type Placed = Pick<CardFace, "id" | "placement">;
+
+/** No amount of waiting will start such a card: someone must change it, or a host. */
+export function fitsNoHost({ code }: WhyView): boolean {
+  return FOR_GOOD.includes(code);
+}
 
 /** The hosts that could start the card now, given a slot, or else why there is none. */
-export function hostsFor(
-  { id, placement = {} }: Pick<CardFace, "id" | "placement">,
-  lane: string,
-  fleet: FleetView,
-): HostView[] | WhyView {
-  const { host: home, labels, gates = [] } = placement;
+export function hostsFor(card: Placed, lane: string, fleet: FleetView): HostView[] | WhyView {
+  const { host: home } = card.placement ?? {};
   const serving = fleet.hosts.filter((host) => slotsOn(host, lane));
-  if (serving.length === 0) {
-    const how = "Add the lane on a host, or assign the card to another";
-    return stuck("no_host", `No host serves the lane ${lane}`, "an admin or an orchestrator", how, "hosts");
-  }
-  const near = serving.filter((host) => home === undefined || host.name === home);
-  if (near.length === 0) {
-    const isRevoked = fleet.hosts.some((host) => host.name === home && host.state === "revoked");
-    const reason = `Its workspace is on the host ${home}, which ${isRevoked ? "has been revoked" : `does not serve the lane ${lane}`}`;
-    const how = `Let it start afresh on another host${isRevoked ? "" : ", or assign it to a lane of that host"}`;
-    return stuck("workspace_elsewhere", reason, ROUTER, how, `place ${id} --leave-workspace`);
-  }
-  const labelled = near.filter((host) => hasLabels(host, labels));
-  const [first] = labelled;
-  if (!first) {
-    const reason = `No host ${home ? "with its workspace" : `of the lane ${lane}`} has the labels ${labels?.join(", ")}`;
-    return stuck(
-      "no_host_label",
-      reason,
-      ROUTER,
-      "Change its labels, or label a host",
-      `place ${id} --host-label none`,
-    );
-  }
-  const willing = labelled.filter((host) => gates.every((gate) => runsGate(host.gates, gate)));
+  const fitting = serving.filter((host) => fits(card, host));
+  const [first] = fitting;
+  if (!first) return explainRefusal(card, lane, fleet) ?? explainMisfit(card, lane, fleet, serving);
+  const willing = fitting.filter((host) => runsGatesOf(card, host));
   const [fallback] = willing;
   if (!fallback) {
     const reason = `The host ${first.name} runs ${describeGatePolicy(first.gates)}, and the card has another`;
-    return stuck("host_gates", reason, ROUTER, "Give it gates that the host runs", `checks ${id}`);
+    return stuck("host_gates", reason, ROUTER, "Give it gates that the host runs", `checks ${card.id}`);
   }
   const up = willing.filter((host) => host.state === "up");
-  return up.length > 0 ? up : explainAbsence(fallback, fleet, home ? `place ${id} --leave-workspace` : "hosts");
+  if (up.length > 0) return up;
+  const others = serving.filter((host) => home !== undefined && host.name !== home && runsGatesOf(card, host));
+  return explainAbsence(fallback, fleet, others.length > 0 ? wayOut(card, others) : undefined);
 }
 
-export function explainAbsence(host: HostView, fleet: FleetView, verb: string): WhyView {
+function fits({ placement: { host: home, labels } = {} }: Placed, host: HostView): boolean {
+  return (home === undefined || host.name === home) && hasLabels(host, labels);
+}
+
+function runsGatesOf({ placement }: Placed, host: HostView): boolean {
+  return (placement?.gates ?? []).every((gate) => runsGate(host.gates, gate));
+}
+
+interface WayOut {
+  how: string;
+  verb: string;
+}
+
+/** Leaving its workspace is not enough for a card whose labels none of the other hosts has. */
+function wayOut({ id, placement }: Placed, others: HostView[]): WayOut {
+  const verb = `place ${id} --leave-workspace`;
+  if (others.some((host) => hasLabels(host, placement?.labels))) {
+    return { how: "let the card start afresh on another host", verb };
+  }
+  return {
+    how: `drop the card's labels (${placement?.labels?.join(", ")}) and let it start afresh on another host`,
+    verb: `${verb} --host-label none`,
+  };
+}
+
+/** A host that offers the lane and would do, if the server let it. */
+function explainRefusal(card: Placed, lane: string, fleet: FleetView): WhyView | null {
+  for (const host of fleet.hosts.filter((one) => one.state !== "revoked" && fits(card, one))) {
+    const refused = host.lanes.find(({ name }) => name === lane)?.refused;
+    if (!refused) continue;
+    const cause = refused.replace(allowLaneAdvice(host.name, lane), "");
+    const reason = `The host ${host.name} was refused the lane ${lane}. ${cause.replace(/\.$/, "")}`;
+    return cause === refused
+      ? stuck("lane_refused", reason, `${host.name}'s owner or an admin`, "Change the lane on one side", "hosts")
+      : stuck("lane_refused", reason, "an admin", "Let the host serve the lane", allowLaneVerb(host.name, lane));
+  }
+  return null;
+}
+
+function explainMisfit(card: Placed, lane: string, fleet: FleetView, serving: HostView[]): WhyView {
+  const { host: home, labels } = card.placement ?? {};
+  const revoked = fleet.hosts.filter((host) => host.state === "revoked");
+  const former = revoked.find((host) => fits(card, host) && host.lanes.some(({ name }) => name === lane));
+  const since = former ? `, since ${former.name} was revoked` : "";
+  if (serving.length === 0) {
+    const how = "Add the lane on a host, or assign the card to another";
+    return stuck("no_host", `No host serves the lane ${lane}${since}`, "an admin or an orchestrator", how, "hosts");
+  }
+  if (home !== undefined && !serving.some((host) => host.name === home)) {
+    const isRevoked = revoked.some((host) => host.name === home);
+    const reason = `Its workspace is on the host ${home}, which ${isRevoked ? "has been revoked" : `does not serve the lane ${lane}`}`;
+    const { how, verb } = wayOut(card, serving);
+    const first = isRevoked ? `Join ${home} again` : "Assign it to a lane of that host";
+    return stuck("workspace_elsewhere", reason, ROUTER, `${first}, or ${how}`, verb);
+  }
+  const reason = `No host ${home ? "with its workspace" : `of the lane ${lane}`} has the labels ${labels?.join(", ")}${since}`;
+  const how = "Change its labels, or label a host";
+  return stuck("no_host_label", reason, ROUTER, how, `place ${card.id} --host-label none`);
+}
+
+export function explainAbsence(host: HostView, fleet: FleetView, otherwise?: WayOut): WhyView {
   if (host.state === "draining") {
     const reason = `Waits for the host ${host.name}, which is drained`;
     return stuck("host_drained", reason, "an admin", "Let the host take work again", `hosts resume ${host.name}`);
@@ -58,6 +104,7 @@ export function explainAbsence(host: HostView, fleet: FleetView, verb: string): 
     return stuck("dispatcher_down", "The dispatcher is not running", "an admin", "Start Muster's workers", "up");
   }
   const seen = host.last_contact_at === null ? "" : `, last heard ${formatAge(fleet.now - host.last_contact_at)} ago`;
-  const how = `Wake ${host.name} or start its runner${verb === "hosts" ? "" : ", or let the card start afresh elsewhere"}`;
+  const how = `Wake ${host.name} or start its runner${otherwise ? `, or ${otherwise.how}` : ""}`;
+  const verb = otherwise?.verb ?? "hosts";
   return stuck("host_absent", `Waits for the host ${host.name}${seen}`, `${host.name}'s owner or ${ROUTER}`, how, verb);
 }

@@ -1,5 +1,7 @@
 import { GRANTS } from "./budgets";
 import { firstLine, formatAge, plural } from "./format";
+import { unauthorizedReason } from "./outcomes";
+import { PEER_TOKEN } from "./peers";
 import { hasLaneRoom } from "./placement";
 import type { CardFace, WhyView } from "./views/card";
 import type { FleetView, LaneView, PauseView } from "./views/fleet";
@@ -63,7 +65,7 @@ function explainWait(card: CardFace): WhyView {
 function explainRun(card: CardFace, fleet: FleetView): WhyView {
   const host = fleet.hosts.find(({ name }) => name === card.run?.host);
   if (host?.state === "absent" && card.run?.phase !== "judging")
-    return explainAbsence(host, fleet, `reclaim ${card.id}`);
+    return explainAbsence(host, fleet, { how: "take the card back", verb: `reclaim ${card.id}` });
   if (host?.state === "revoked")
     return fine("host_revoked", `The host ${host.name} was revoked. The card is queued again when its lease runs out`);
   if (card.run?.asking) {
@@ -160,7 +162,15 @@ function explainLane(card: CardFace, lane: LaneView, fleet: FleetView): WhyView 
     return stuck("board_archived", "Its board is archived", "an admin", "Restore it", `boards restore ${card.board}`);
   if (fleet.pause) return paused("Everything", fleet.pause, "--all", fleet.now);
   if (board?.pause) return paused("The board", board.pause, `--board ${card.board}`, fleet.now);
-  if (lane.pause) return paused(`Lane ${lane.name}`, lane.pause, `--lane ${lane.name}`, fleet.now);
+  if (lane.pause) {
+    const why = paused(`Lane ${lane.name}`, lane.pause, `--lane ${lane.name}`, fleet.now);
+    if (lane.pause.reason !== unauthorizedReason(lane.kind)) return why;
+    return {
+      ...why,
+      who: lane.remote ? "its host's owner, then an orchestrator" : "an admin",
+      how: mendCredentials(lane),
+    };
+  }
   if (lane.kind === "manual") return explainManual(card, lane.name);
   const hosts = hostsFor(card, lane.name, fleet);
   if (!Array.isArray(hosts)) return hosts;
@@ -174,6 +184,12 @@ function explainLane(card: CardFace, lane: LaneView, fleet: FleetView): WhyView 
   if (board?.slots && board.running >= board.slots) return fine("board_full", "Queued: the board's slots are in use");
   if (open.every((host) => host.running >= host.slots)) return fine("host_full", "Queued: the host's slots are in use");
   return fine("starting", "About to start");
+}
+
+function mendCredentials({ name, kind, remote }: LaneView): string {
+  if (kind !== "a2a") return "Mend its credentials, then resume it";
+  const line = `muster ${remote ? "runner " : ""}lanes set ${name} --env ${PEER_TOKEN}=…`;
+  return `Give it a token that the peer accepts (${line}${remote ? ", on its host" : ""}), then resume it`;
 }
 
 function paused(what: string, pause: NonNullable<PauseView>, flag: string, now: number): WhyView {

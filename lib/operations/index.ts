@@ -1,6 +1,6 @@
 export type { App, Operation } from "@/lib/core";
 export { authenticate } from "@/lib/credentials";
-export { AbandonedPeerTasks, HostLeases, runUpkeep, type UpkeepReport } from "@/lib/dispatch";
+export { AbandonedPeerTasks, HostLeases, runUpkeep, UnplacedCards, type UpkeepReport } from "@/lib/dispatch";
 export { fireJobHook, verifyJobHook } from "@/lib/job-hooks";
 export { findAgents } from "@/lib/lane-setup";
 export { openApp } from "./app";

@@ -142,6 +142,8 @@ export const OPERATIONS = {
   "runner.ask": dispatch.askForRun,
   "runner.peerTask": dispatch.showPeerTask,
   "runner.savePeerTask": dispatch.savePeerTask,
+  "runner.abandonedTasks": dispatch.listAbandonedTasks,
+  "runner.dropPeerTask": dispatch.dropPeerTask,
   "runner.hold": dispatch.holdForRun,
   "runner.beginChecks": dispatch.beginChecks,
   "runner.storeArtifact": dispatch.storeArtifact,

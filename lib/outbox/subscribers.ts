@@ -37,6 +37,7 @@ const NEEDS: Partial<Record<AttentionKind, string>> = {
   triage: "New request",
   unassigned: "Unassigned",
   unroutable: "No such lane",
+  unplaced: "No host",
   orphaned: "Stranded",
   alert: "Alert",
 };

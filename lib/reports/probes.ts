@@ -1,7 +1,7 @@
 import { type Context, inReadTransaction, type TaskContext } from "@/lib/core";
 import { listDiagnostics } from "@/lib/diagnostics";
 import { loadFleet } from "@/lib/fleet";
-import { configOf } from "@/lib/lanes";
+import { configOf, offersOf } from "@/lib/lanes";
 import { can } from "@/lib/model/access";
 import { CLOCKS } from "@/lib/model/clocks";
 import { laneState } from "@/lib/model/lane-state";
@@ -23,7 +23,7 @@ export interface Reading {
 export type Probe = (ctx: TaskContext, board: string) => Promise<Reading[]>;
 
 export const PROBES: readonly Probe[] = [
-  ...[clocks, hosts, lanes, pauses, diagnostics].map(
+  ...[clocks, hosts, lanes, peersOfHosts, pauses, diagnostics].map(
     (probe): Probe =>
       (scope, board) =>
         inReadTransaction(scope, (ctx) => probe(ctx, board)),
@@ -71,7 +71,18 @@ async function lanes(ctx: Context): Promise<Reading[]> {
   });
 }
 
-/** Only the host that serves a remote lane knows where its peer is. */
+/** Only the host that serves a lane knows where its peer is, so these are its runner's last findings. */
+async function peersOfHosts(ctx: Context): Promise<Reading[]> {
+  const found = await ctx.db.host.findMany({ where: { revokedAt: null }, orderBy: { name: "asc" } });
+  return found.flatMap((host) =>
+    offersOf(host).flatMap(({ name, kind, refused, peer }) => {
+      if (kind !== "a2a" || refused || !peer) return [];
+      const detail = can(ctx.actor, "install") ? peer.detail : null;
+      return { ...peer, key: `peer:${host.name}/${name}`, subject: `Peer ${name} on ${host.name}`, detail };
+    }),
+  );
+}
+
 async function peers(scope: TaskContext): Promise<Reading[]> {
   const found = await inReadTransaction(scope, (ctx) =>
     ctx.db.lane.findMany({ where: { kind: "a2a", remote: false }, orderBy: { name: "asc" } }),

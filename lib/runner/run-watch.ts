@@ -151,8 +151,7 @@ export class RunWatch {
       const stallsAt = stallSeconds === null ? Number.POSITIVE_INFINITY : lastSign + stallSeconds * 1000;
       if (this.shuttingDown) return this.interruption;
       if (now >= this.deadline) return this.timeout();
-      if (now >= stallsAt)
-        return { outcome: "stale", error: `The worker gave no output or heartbeat for ${stallSeconds} s` };
+      if (now >= stallsAt) return this.stall();
       await this.latch.wait(Math.min(this.deadline, stallsAt) - now);
     }
     return turn;
@@ -178,11 +177,17 @@ export class RunWatch {
     }
   }
 
+  private stall(): Failure {
+    const { kind, config } = this.assignment.lane;
+    const what = kind === "a2a" ? "The peer went quiet: nothing has changed" : "The worker gave no output or heartbeat";
+    return { outcome: "stale", error: `${what} for ${config.stall_seconds} s` };
+  }
+
   private timeout(): Failure {
     const limit = this.assignment.max_runtime_seconds;
     return {
       outcome: "timed_out",
-      error: `The worker ran past its limit of ${limit} s`,
+      error: `The ${this.assignment.lane.kind === "a2a" ? "peer" : "worker"} ran past its limit of ${limit} s`,
       details: { limit_seconds: limit },
     };
   }

@@ -74,9 +74,9 @@ export class Runner {
   }
 
   /** Stops every worker. Their cards are queued again at no cost, and hand-offs already made are settled. */
-  async stop(): Promise<void> {
+  async stop(why?: string): Promise<void> {
     this.stopping = true;
-    for (const { run } of this.runs.values()) run.link.watch.shutDown();
+    for (const { run } of this.runs.values()) run.link.watch.shutDown(why);
     await Promise.all([...[...this.runs.values()].map(({ done }) => done), this.clearing]);
     this.cancelRenewal?.();
     this.cancelRenewal = undefined;

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { isOutOfSpace } from "@/lib/system/files";
 import { BaseUnavailable } from "@/lib/workspaces";
@@ -135,7 +135,17 @@ export class SupervisedRun {
   }
 
   private place(): Promise<Workplace> {
-    this.workplace ??= prepareWorkplace(this.link.host, this.link.assignment);
+    this.workplace ??= this.prepare();
     return this.workplace;
+  }
+
+  /** A missing `dir` is made, as in Hermes. The log says so, since the path may have been mistyped. */
+  private async prepare(): Promise<Workplace> {
+    const { host, assignment, output } = this.link;
+    const { workspace_kind: kind, workspace_path: path } = assignment.card;
+    const isMissing = kind === "dir" && path !== null && !existsSync(path);
+    const place = await prepareWorkplace(host, assignment);
+    if (isMissing) await output.note(`The folder ${path} did not exist on this host, so it was made empty`);
+    return place;
   }
 }

@@ -4,7 +4,7 @@ import { type CardRow, landing, moveCard, noteOnCard, type RunEnding, tripBreake
 import type { WriteContext } from "@/lib/core";
 import type { Board } from "@/lib/db";
 import type { BreakerView } from "@/lib/model/checks";
-import { clip } from "@/lib/model/format";
+import { asSentence, clip } from "@/lib/model/format";
 import { backoffSeconds, costsAttempt, type Fault } from "@/lib/model/outcomes";
 import { type BoardPolicy, failureLimit } from "@/lib/model/policy";
 import { addSeconds, epoch } from "@/lib/model/time";
@@ -36,7 +36,7 @@ export async function failRun(ctx: WriteContext, card: CardRow, board: Board, fa
   const effective_limit = breaker.name === "attempts" ? breaker.threshold : failureLimit(card, policy);
   return tripBreaker(ctx, card, {
     ...trip,
-    reason: `${error}\n\n${trip.reason}`,
+    reason: `${asSentence(error)}\n\n${trip.reason}`,
     payload: { failures, effective_limit, error, trigger_outcome: outcome },
     ending,
     failures,

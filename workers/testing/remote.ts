@@ -1,10 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pino } from "pino";
 import { onTestFinished, vi } from "vitest";
 import { serveApi } from "@/lib/http";
+import { Redactor } from "@/lib/model/redact";
 import type { Input } from "@/lib/operations";
 import { changeSettings, joinServer, OwnLanes, type RunnerSettings, statusOf } from "@/lib/runner/remote";
+import { consoleLogger } from "@/lib/runner/remote/console-log";
 import { RemoteRunner } from "@/lib/runner/remote/remote-runner";
 import { readIfPresent } from "@/lib/system/files";
 import { Home } from "@/lib/system/home";
@@ -54,7 +55,12 @@ export async function createHosts() {
       kept: (card: string) => vi.waitUntil(() => statusOf(home).kept_reports.includes(card), PATIENCE),
       start(env: Record<string, string> = {}) {
         const runner = new RemoteRunner({
-          ...{ home, clock, log: pino({ level: "silent" }), cliPath: join(DIST, "muster.mjs") },
+          ...{
+            home,
+            clock,
+            log: consoleLogger({}, new Redactor([]), (line) => said.push(line)),
+            cliPath: join(DIST, "muster.mjs"),
+          },
           env: { PATH: process.env.PATH, HOME: fleet.shared, ...env },
           uptimeMs: () => clock.now().getTime() + asleepMs,
           say: (line) => said.push(line),

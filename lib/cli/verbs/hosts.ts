@@ -26,14 +26,20 @@ export function hostVerbs(program: Command, session: Session): void {
   writeVerb(hosts, "set", "Change what a host may do")
     .argument("<name>")
     .option("--lanes <names>", "the only lanes that it may serve, or none", list)
-    .addOption(new Option("--any-lane", "it may serve any lane that has no role").conflicts("lanes"))
+    .option("--add-lanes <names>", "lanes that it may serve besides those that it may now", list)
+    .addOption(new Option("--any-lane", "it may serve any lane that has no role").conflicts(["lanes", "addLanes"]))
     .option("--board-env", "send each board's variables, with their secrets, to its workers")
     .option("--no-board-env", "keep them on the server")
     .option("--label <label>", `all the labels of "${LOCAL_HOST}", the server; repeatable, or none`, list)
-    .action(async (name, { lanes, anyLane, boardEnv, label }) => {
-      const changes = { allowed_lanes: anyLane ? null : lanes, board_env: boardEnv, labels: label };
+    .action(async (name, { lanes, addLanes, anyLane, boardEnv, label }) => {
+      const changes = {
+        allowed_lanes: anyLane ? null : lanes,
+        add_lanes: addLanes,
+        board_env: boardEnv,
+        labels: label,
+      };
       if (Object.values(changes).every((value) => value === undefined)) {
-        throw usageError("Give --lanes, --any-lane, --board-env, --no-board-env or --label.");
+        throw usageError("Give --lanes, --add-lanes, --any-lane, --board-env, --no-board-env or --label.");
       }
       await session.report(await session.write("hosts.update", { name, ...changes }), formatHost);
     });

@@ -59,14 +59,26 @@ function withOwnOptions(command: Command): ReturnType<typeof withLaneOptions> {
 }
 
 function formatLanes(lanes: OwnLaneView[]): string[] {
-  const rows = lanes.map(({ name, kind, slots, description }) => [name, kind, slots, description]);
+  const rows = lanes.map(({ name, kind, slots, description, refused }) => [
+    name,
+    kind,
+    slots,
+    refused ? `Refused. ${refused}` : description,
+  ]);
   return table(["NAME", "KIND", "SLOTS", "NOTE"], rows, "This host has no lanes. `muster runner lanes add` makes one.");
 }
 
-function formatLane({ name, kind, description, slots, settings: { env_names, ...settings } }: OwnLaneView): string[] {
+function formatLane({
+  name,
+  kind,
+  description,
+  slots,
+  refused,
+  settings: { env_names, ...settings },
+}: OwnLaneView): string[] {
   const named = Object.entries({ ...settings, env: env_names }).map(([setting, value]) => [
     setting.replaceAll("_", " "),
     Array.isArray(value) ? value.join(", ") : value,
   ]);
-  return [`Lane ${name} (${kind})`, ...facts({ description, slots, ...Object.fromEntries(named) })];
+  return [`Lane ${name} (${kind})`, ...facts({ description, refused, slots, ...Object.fromEntries(named) })];
 }

@@ -15,6 +15,7 @@ export const DIAGNOSTIC_KINDS = [
   "support_card_deadlock",
   "unknown_assignee",
   "cancelled_parent",
+  "no_host",
 ] as const;
 
 const fixView = z.object({
@@ -29,6 +30,7 @@ const fixView = z.object({
       "cards.edit",
       "cards.link",
       "cards.move",
+      "cards.place",
       "cards.promote",
       "cards.reassign",
       "cards.reopenReview",

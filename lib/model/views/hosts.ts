@@ -28,6 +28,23 @@ export const laneOffer = z.object({
 });
 export type LaneOffer = z.output<typeof laneOffer>;
 
+export const peerHealth = z.object({
+  state: z.string().max(100),
+  healthy: z.boolean(),
+  detail: z.string().max(1000).nullable(),
+});
+export type PeerHealth = z.output<typeof peerHealth>;
+
+/** What the server makes of a host, as its own runner is told. */
+export const hostStanding = z.object({
+  host: z.string(),
+  drained: z.boolean(),
+  served: z.array(z.string()),
+  refused: z.array(z.object({ lane: z.string(), reason: z.string() })),
+  unknown_gates: z.array(z.string()).describe("Names in its list of gates that no gate has"),
+});
+export type HostStanding = z.output<typeof hostStanding>;
+
 export const hostView = z
   .object({
     name: z.string().describe("The server is `local`"),

@@ -54,6 +54,7 @@ export const ATTENTION_KINDS = [
   "triage",
   "unassigned",
   "unroutable",
+  "unplaced",
   "orphaned",
   "alert",
   "notice",

@@ -11,6 +11,8 @@ export const HOST_OPERATIONS = {
   "cards.place": hosts.placeCard,
 
   "runner.announce": hosts.announceHost,
+  "runner.standing": hosts.showStanding,
+  "runner.notePeers": hosts.notePeers,
   "runner.wait": dispatch.waitForChange,
   "runner.deliver": dispatch.deliverReport,
   "runner.storeLateFile": dispatch.storeLateFile,

@@ -10,7 +10,7 @@ import type { RunLink } from "@/lib/runner/run-link";
 import { addressOf, connect, dialectError } from "@/lib/system/a2a/connect";
 import { PeerError } from "@/lib/system/a2a/errors";
 import { inTime } from "@/lib/system/a2a/http";
-import { Exchange, QuietError } from "./exchange";
+import { Exchange, QuietError, RefusedError } from "./exchange";
 import { cardParts, textPart } from "./outgoing";
 import { type Plan, planTurn } from "./plan";
 import { Progress, stateName, textOf } from "./progress";
@@ -48,8 +48,9 @@ export class PeerDriver implements Driver {
       // A quiet task is cancelled. One that is out of reach is left for the next attempt to follow.
       if (!(error instanceof QuietError)) this.atWork = false;
       if (isRefusal(error)) throw error;
-      if (error instanceof A2AError) await this.drop();
-      return this.explain((this.exchange && dialectError(this.exchange.peer, error)) ?? error);
+      const answer = error instanceof RefusedError ? error.cause : error;
+      if (answer instanceof A2AError) await this.drop();
+      return this.explain((this.exchange && dialectError(this.exchange.peer, answer)) ?? error);
     } finally {
       stop.abort();
     }
@@ -204,6 +205,7 @@ export class PeerDriver implements Driver {
   private explain(cause: unknown): Failure {
     const error = clip(this.setting.output.redactor.text(messageOf(cause)), ERROR_CHARACTERS);
     if (cause instanceof QuietError) return { outcome: "stale", error };
+    if (cause instanceof RefusedError) return { outcome: "crashed", error };
     const outcome = this.record ? "crashed" : "spawn_failed";
     if (!(cause instanceof PeerError)) return { outcome, error: `The peer's answer was no use: ${error}` };
     if (cause.trouble === "busy")

@@ -6,7 +6,7 @@ import {
   SendMessageRequest,
   type Task,
 } from "@a2a-js/sdk";
-import { TaskNotFoundError } from "@a2a-js/sdk/errors";
+import { A2AError, InvalidAgentResponseError, TaskNotFoundError } from "@a2a-js/sdk/errors";
 import { messageOf } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
 import type { RunOutput } from "@/lib/runner/output";
@@ -25,6 +25,18 @@ const CANCEL_SECONDS = 5;
 const RECENT_TASKS = 50;
 
 export class QuietError extends Error {}
+
+/** The peer answered a message with an error, in place of a task. */
+export class RefusedError extends Error {
+  constructor(override readonly cause: A2AError) {
+    super(`The peer refused the message: ${cause.message}`);
+  }
+}
+
+/** The SDK wraps an error that comes in a stream in words of its own. */
+function peersOwn(error: unknown): unknown {
+  return error instanceof Error && error.cause instanceof A2AError ? error.cause : error;
+}
 
 interface Surroundings {
   clock: Clock;
@@ -133,7 +145,12 @@ export class Exchange {
     const configuration = { returnImmediately: !card.capabilities?.streaming };
     // For a peer that does not stream, the SDK makes a plain call and gives its answer as the one event.
     const events = client.sendMessageStream({ ...SendMessageRequest.fromJSON({ configuration }), message }, { signal });
-    const first = await events.next();
+    const first = await events.next().catch((error: unknown) => {
+      const cause = peersOwn(error);
+      throw cause instanceof A2AError && !(cause instanceof InvalidAgentResponseError)
+        ? new RefusedError(cause)
+        : error;
+    });
     if (!first.done) progress.take(first.value);
     if (!progress.taskId && !progress.ending) throw new Error("it gave neither a task nor a message");
     await onAccepted();
@@ -146,7 +163,8 @@ export class Exchange {
         if (progress.ending) return;
       }
     } catch (error) {
-      if (!signal.aborted) await output.note(`The stream broke, so the task is polled: ${clip(messageOf(error), 300)}`);
+      if (!signal.aborted)
+        await output.note(`The stream broke, so the task is polled: ${clip(messageOf(peersOwn(error)), 300)}`);
     }
   }
 

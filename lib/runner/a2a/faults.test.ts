@@ -91,7 +91,8 @@ test("a lane's own longest silence holds for a stream that stays open", async ()
     await Promise.race([stage.clock.timerIn(45), run]);
     stage.clock.advance(45);
   }
-  expect((await run).outcome).toBe("stale");
+  expect(await run).toMatchObject({ outcome: "stale", error: "The peer went quiet: nothing has changed for 100 s" });
+  expect((await stage.show(stage.id)).why.reason).toMatch(/100 s\.\s+Gave up after/);
 });
 
 test.each([
@@ -153,6 +154,26 @@ test.each([
   expect(await stage.status(stage.id)).toBe("blocked");
 });
 
+test.each<[Dialect, string]>([
+  ["1.0", "stream"],
+  ["0.3", "stream"],
+  ["1.0", "body"],
+  ["0.3", "body"],
+])("a v%s peer's refusal in a %s is given in its own words, and the retry is a new message", async (dialect, form) => {
+  const { peer, stage } = await start({ dialect }, { card: { max_retries: 3 } });
+  peer.intercept = onPost((response, { body }) => {
+    const refusal = { jsonrpc: "2.0", id: body.id, error: { code: -32602, message: "No such lane" } };
+    if (form === "body") response.json(refusal);
+    else response.type("text/event-stream").send(`data: ${JSON.stringify(refusal)}\n\n`);
+  });
+  await stage.dispatch();
+  expect(await stage.run()).toMatchObject({ outcome: "crashed", error: "The peer refused the message: No such lane" });
+  peer.intercept = (_request, _response, next) => next();
+  stage.clock.advance(60);
+  (await peer.nth(1)).says("completed", "Seven");
+  expect((await stage.run(2)).log).not.toContain("sent again");
+});
+
 test("a peer that never sends its agent card fails the run in half a minute", async () => {
   const { peer, stage } = await start();
   peer.intercept = () => {};
@@ -172,6 +193,8 @@ test.each([
   expect((await stage.run()).outcome).toBe(outcome);
   expect(await stage.status(stage.id)).toBe("ready");
   expect((await stage.owner.call("fleet.status", {})).lanes[0].pause).toBeTruthy();
+  const { how } = await stage.owner.call("cards.why", { id: stage.id });
+  expect(how.includes("muster lanes set peer --env A2A_TOKEN=")).toBe(status === 401);
 });
 
 test("no other origin is sent anything, whether an agent card or an artifact names it", async () => {

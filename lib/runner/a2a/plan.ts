@@ -41,7 +41,7 @@ export async function planTurn(
   if (earlier.task_id === null) {
     const task = await exchange.findTask(earlier.message_id);
     if (task) return { step: "follow", record: earlier, task };
-    const why = "No answer to the last message was stored, so it is sent again with the same id";
+    const why = "The last message is not known to have started a task, so it is sent again with the same id";
     return { step: "start", record: { ...earlier, state: "sending" }, after: null, why };
   }
 

@@ -1,4 +1,4 @@
-export { joinServer } from "./join";
+export { askStanding, joinServer, moveServer } from "./join";
 export { runRemoteRunner } from "./main";
 export { OwnLanes, type OwnLaneView } from "./own-lanes";
 export { changeSettings, type RunnerSettings, readSettings } from "./settings";

@@ -5,8 +5,8 @@ import { Service } from "@/lib/server/service";
 import { systemClock as clock } from "@/lib/system/clock";
 import type { Environment } from "@/lib/system/environment";
 import type { Home } from "@/lib/system/home";
-import { createLogger } from "@/lib/system/logger";
 import { identify } from "@/lib/system/processes";
+import { consoleLogger } from "./console-log";
 import { uptimeMs } from "./lease-file";
 import { RemoteRunner } from "./remote-runner";
 import { succeedEarlierRunner } from "./warden";
@@ -23,7 +23,7 @@ export async function runRemoteRunner(
   await prepare();
   // A closed terminal must not keep it from stopping its workers.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-  const log = createLogger("runner", env, new Redactor(secretsIn(env)));
+  const log = consoleLogger(env, new Redactor(secretsIn(env)), say);
   const runner = new RemoteRunner({ home, env, clock, log, uptimeMs, say, cliPath: inBundle("muster.mjs") });
 
   const start = (): ChildProcess => {

@@ -9,9 +9,12 @@ import { findAgents, type Input, OPERATIONS, parseInput } from "@/lib/operations
 import type { Environment } from "@/lib/system/environment";
 import type { Home } from "@/lib/system/home";
 import { changeSettings, laneNamed, type OwnLane, readSettings } from "./settings";
+import { readLastWord } from "./standing-file";
 
 export interface OwnLaneView extends Omit<OwnLane, "config"> {
   name: string;
+  /** Why the server does not let this host serve it, as last heard. */
+  refused: string | null;
   /** Only what has been set. */
   settings: Partial<Omit<LaneConfig, "env">> & { env_names: string[] };
 }
@@ -22,11 +25,11 @@ export class OwnLanes {
 
   list(): OwnLaneView[] {
     const lanes = Object.entries(readSettings(this.home).lanes).sort(([a], [b]) => a.localeCompare(b));
-    return lanes.map(([name, lane]) => toView(name, lane));
+    return lanes.map(([name, lane]) => this.toView(name, lane));
   }
 
   show(name: string): OwnLaneView {
-    return toView(...this.load(name));
+    return this.toView(...this.load(name));
   }
 
   add(input: Input<"lanes.add">): OwnLaneView {
@@ -48,7 +51,7 @@ export class OwnLanes {
     const [name, lane] = this.load(wanted);
     const { [name]: _removed, ...lanes } = readSettings(this.home).lanes;
     changeSettings(this.home, { lanes });
-    return toView(name, lane);
+    return this.toView(name, lane);
   }
 
   discover(env: Environment): Promise<FoundAgentView[]> {
@@ -78,10 +81,11 @@ export class OwnLanes {
     checkConfig(current.kind, { ...DEFAULT_LANE_CONFIG, ...config }, changed);
     const lane = { ...current, ...given({ description, slots: slots === null ? 1 : slots }), config };
     changeSettings(this.home, { lanes: { ...readSettings(this.home).lanes, [name]: lane } });
-    return toView(name, lane);
+    return this.toView(name, lane);
   }
-}
 
-function toView(name: string, { config: { env = {}, ...settings }, ...lane }: OwnLane): OwnLaneView {
-  return { name, ...lane, settings: { ...settings, env_names: Object.keys(env).sort() } };
+  private toView(name: string, { config: { env = {}, ...settings }, ...lane }: OwnLane): OwnLaneView {
+    const refused = readLastWord(this.home).refused.find((one) => one.lane === name)?.reason ?? null;
+    return { name, ...lane, refused, settings: { ...settings, env_names: Object.keys(env).sort() } };
+  }
 }

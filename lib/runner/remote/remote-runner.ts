@@ -2,7 +2,6 @@ import { mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
-import { plural } from "@/lib/model/format";
 import { VERSION } from "@/lib/model/version";
 import type { RunnerHost } from "@/lib/runner/host";
 import { DEFAULT_STOPPING } from "@/lib/runner/process-tree";
@@ -14,10 +13,12 @@ import { Courier } from "./courier";
 import { KeptReports } from "./kept-reports";
 import { Lease } from "./lease";
 import { isOutage, Line } from "./line";
+import { Narrator } from "./narrator";
 import { offerOf, onOwnTerms } from "./offer";
+import { OwnPeers } from "./own-peers";
 import { serveRelay } from "./relay";
 import { RunnerClient } from "./runner-client";
-import { type RunnerSettings, readSettings } from "./settings";
+import { type JoinedServer, type RunnerSettings, readSettings } from "./settings";
 import { WorkerClients } from "./worker-clients";
 
 const SAFETY_NET_MS = 5000;
@@ -41,14 +42,15 @@ export class RemoteRunner {
   readonly lease: Lease;
   private settings: RunnerSettings;
   private announced = "";
-  private complaint = "";
   private stopped = false;
   private fatal: Refusal | undefined;
-  private readonly server: NonNullable<RunnerSettings["server"]>;
+  private readonly server: JoinedServer;
   private readonly leaseSeconds: number;
   private readonly latch: Latch;
   private readonly line: Line;
   private readonly courier: Courier;
+  private readonly narrator: Narrator;
+  private readonly peers: OwnPeers;
 
   constructor(private readonly options: RemoteRunnerOptions) {
     const { home, clock, log, uptimeMs } = options;
@@ -70,30 +72,43 @@ export class RemoteRunner {
     const silenceMs = Math.max(LEAST_SILENCE_MS, this.lease.renewEveryMs);
     this.line = new Line({ url: this.server.url, clock, silenceMs, spoolFolder });
     this.courier = new Courier(new KeptReports(home), this.line, this.server.token, log);
+    this.narrator = new Narrator(home, this.server, options.say);
+    this.peers = new OwnPeers(this.line.plain(this.server.token), options);
   }
 
   /** Works until it is stopped, or throws the reason that the server will not have it. No worker outlives it. */
   async run(): Promise<void> {
     const { home, env, clock, log, cliPath } = this.options;
-    const { line, courier, lease } = this;
+    const { line, courier, lease, narrator } = this;
     const workers = new WorkerClients(line, courier, this.latch.raise);
     const clientFor: RunnerHost["clientFor"] = (token) => workers.clientFor(token);
     const client = new RunnerClient({
       ...{ line, courier, log, token: this.server.token },
       onOwnTerms: (assignment) => onOwnTerms(this.settings, assignment),
+      onRelease: (runId, ending) => narrator.released(runId, ending),
       onTurn({ run_id, workspace }, turn) {
         const link = lease.linkOf(run_id);
         if (link) workers.admit(link, workspace, turn);
       },
     });
+    const enter = (link: RunLink): void => {
+      lease.cover(link);
+      narrator.runBegan(link.assignment);
+    };
     const leave = async (link: RunLink): Promise<void> => {
       workers.dismiss(link);
       lease.uncover(link);
+      narrator.runLeft(link.assignment);
       await client.forget(link.ref.run_id);
     };
     const relay = await serveRelay({ clientFor, server: (token, slowMs) => line.server(token, slowMs) });
     try {
-      await line.insist(() => this.announce().catch((error: unknown) => Promise.reject(this.complain(error))));
+      await line.insist(() =>
+        this.announce().catch((error: unknown) => {
+          if (isOutage(error)) this.noAnswer(error);
+          throw error;
+        }),
+      );
       const host: RunnerHost = {
         ...{ client, clientFor, home, env, clock, log },
         apiUrl: relay.url,
@@ -101,16 +116,17 @@ export class RemoteRunner {
         stopping: { ...DEFAULT_STOPPING, graceMs: lease.graceMs },
         gates: () => this.settings.gates,
       };
-      const keeper = { enter: (link: RunLink) => lease.cover(link), leave };
-      await this.work(await Runner.start(host, { standing: true, wake: this.latch.raise, keeper }));
+      await this.work(await Runner.start(host, { standing: true, wake: this.latch.raise, keeper: { enter, leave } }));
     } catch (error) {
-      if (!this.stopped || !isOutage(error)) throw this.fatal ?? error;
+      if (isRefusal(error, "unauthenticated")) this.fatal ??= error;
+      if (!this.fatal && (!this.stopped || !isOutage(error))) throw error;
     } finally {
       lease.giveUp();
       line.close();
+      await this.peers.stop();
       await relay.close();
     }
-    if (this.fatal) throw this.fatal;
+    if (this.fatal) throw this.fatal.code === "unauthenticated" ? narrator.shutOut(this.fatal) : this.fatal;
   }
 
   stop(): void {
@@ -127,7 +143,9 @@ export class RemoteRunner {
       await sleep(BREATHER_MS);
       await this.latch.wait(waitMs);
     }
-    await runner.stop().finally(stopRenewing);
+    await runner
+      .stop(`The runner on ${this.server.host} was stopped while the worker was running`)
+      .finally(stopRenewing);
   }
 
   /** Returns how long to wait for the next. */
@@ -137,6 +155,7 @@ export class RemoteRunner {
       await this.courier.flush();
       if (!this.lease.isHeld()) return SAFETY_NET_MS;
       await this.announce();
+      this.peers.tick(this.settings);
       await runner.tick({ errands: true });
       const untilDue = (runner.nextAt?.getTime() ?? Number.POSITIVE_INFINITY) - this.options.clock.now().getTime();
       return Math.min(SAFETY_NET_MS, untilDue);
@@ -149,23 +168,17 @@ export class RemoteRunner {
 
   /** Tells the server what this host offers, whenever its settings file has changed. */
   private async announce(): Promise<void> {
-    const { home, say } = this.options;
     try {
-      this.settings = readSettings(home);
+      this.settings = readSettings(this.options.home);
+      this.narrator.settingsFault(null);
     } catch (error) {
-      this.complain(error);
+      this.narrator.settingsFault(messageOf(error));
     }
     // The server must never count on a shorter lease than the one that this process keeps.
     const offer = { ...offerOf(this.settings), lease_seconds: this.leaseSeconds };
     if (JSON.stringify(offer) === this.announced) return;
-    const { host, refused } = await this.line.plain(this.server.token).call("runner.announce", offer);
+    await this.line.plain(this.server.token).call("runner.announce", offer);
     this.announced = JSON.stringify(offer);
-    const served = offer.lanes.map(({ name }) => name).filter((name) => !refused.some(({ lane }) => lane === name));
-    const lanes = served.length > 0 ? `${plural(served.length, "lane")}: ${served.join(", ")}` : "no lane yet";
-    say(`This host is "${host}" at ${this.server.url}, and serves ${lanes}.`);
-    if (offer.lanes.length === 0)
-      say("Add one in another terminal: muster runner lanes add NAME --command 'SHELL LINE'");
-    for (const { lane, reason } of refused) say(`The lane "${lane}" was refused. ${reason}`);
   }
 
   /** On a timer, and without waiting for the last answer, so that one lost request costs no more than itself. */
@@ -182,9 +195,10 @@ export class RemoteRunner {
       renewIn(this.lease.renewEveryMs);
       this.lease
         .renew(() => client.call("runner.renew", { runner_id, version: VERSION }))
+        .then(() => this.lease.isHeld() && this.narrator.inContact())
         .catch((error: unknown) => {
           if (isRefusal(error) && !isOutage(error) && error.code !== "internal") return this.quit(error);
-          if (!this.lease.isHeld()) this.complain(error);
+          this.noAnswer(error);
           renewIn(Math.min(this.lease.renewEveryMs / 2, 4 * AFTER_OUTAGE_MS));
         });
     };
@@ -200,8 +214,10 @@ export class RemoteRunner {
     let cursor: number | undefined;
     while (!this.stopped) {
       try {
-        ({ cursor } = await client.call("runner.wait", { cursor }));
+        const { cursor: latest, standing } = await client.call("runner.wait", { cursor });
+        cursor = latest;
         this.latch.raise();
+        if (standing && !this.stopped) this.narrator.hear(standing);
         await sleep(BREATHER_MS);
       } catch (error) {
         if (isRefusal(error, "unauthenticated")) this.quit(error);
@@ -211,9 +227,7 @@ export class RemoteRunner {
   }
 
   private onLease(isHeld: boolean): void {
-    if (!isHeld) this.complain("The lease could not be renewed, so this host has stopped its workers.");
-    else if (this.complaint) this.options.say("In contact with the server.");
-    if (isHeld) this.complaint = "";
+    if (!isHeld && !this.stopped) this.narrator.leaseLost();
     this.latch.raise();
   }
 
@@ -224,12 +238,7 @@ export class RemoteRunner {
     this.stop();
   }
 
-  /** Says it once, however often it happens in a row. */
-  private complain(error: unknown): unknown {
-    const text = `${messageOf(error)}${isOutage(error) ? " Still trying." : ""}`;
-    const endsTheRunner = isRefusal(error) && !isOutage(error) && error.code !== "invalid";
-    if (text !== this.complaint && !endsTheRunner && !this.stopped) this.options.say(text);
-    this.complaint = text;
-    return error;
+  private noAnswer(error: unknown): void {
+    if (!this.stopped) this.narrator.noAnswer(error);
   }
 }

@@ -16,6 +16,7 @@ export interface RunnerClientParts {
   log: Logger;
   onOwnTerms(assignment: AssignmentView): AssignmentView;
   onTurn(input: Input<"runner.beginTurn">, turn: Output<"runner.beginTurn">): void;
+  onRelease(runId: number, ending: Output<"runner.release">): void;
 }
 
 /** Lets the runner call operations over a line that fails, as if it did not. */
@@ -29,10 +30,12 @@ export class RunnerClient implements Client {
   }
 
   async call<Name extends OperationName>(name: Name, input: Input<Name>, options?: CallOptions): Promise<Output<Name>> {
-    const { onOwnTerms, onTurn } = this.parts;
+    const { onOwnTerms, onTurn, onRelease } = this.parts;
     const output = await this.send(name, input, options);
     if (name === "runner.adopt") return onOwnTerms(output as AssignmentView) as Output<Name>;
     if (name === "runner.beginTurn") onTurn(input as Input<"runner.beginTurn">, output as Output<"runner.beginTurn">);
+    if (name === "runner.release")
+      onRelease((input as Input<"runner.release">).run_id, output as Output<"runner.release">);
     if (name !== "runner.claim") return output as Output<Name>;
     const claimed = output as Output<"runner.claim">;
     return { ...claimed, assignments: claimed.assignments.map(onOwnTerms) } as Output<Name>;

@@ -32,6 +32,8 @@ const runnerSettings = z.object({
 /** All that the owner of a host decides. It holds secrets, and never leaves the host. */
 export type RunnerSettings = z.output<typeof runnerSettings>;
 
+export type JoinedServer = NonNullable<RunnerSettings["server"]>;
+
 export function readSettings(home: Home): RunnerSettings {
   const text = readIfPresent(home.runnerSettings) ?? "{}";
   try {

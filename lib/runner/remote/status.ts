@@ -3,13 +3,15 @@ import { isAlive } from "@/lib/system/processes";
 import { KeptReports } from "./kept-reports";
 import { readLease, uptimeMs } from "./lease-file";
 import { type RunnerSettings, readSettings } from "./settings";
+import { type LastWord, readLastWord } from "./standing-file";
 
-export interface RunnerStatus extends Pick<RunnerSettings, "labels" | "slots" | "gates" | "lease_seconds"> {
+export interface RunnerStatus extends Pick<RunnerSettings, "labels" | "slots" | "gates" | "lease_seconds">, LastWord {
   url: string | null;
   host: string | null;
   state: "stopped" | "in contact" | "out of contact";
   pid: number | null;
   running: number;
+  /** Those that the server has not refused. */
   lanes: string[];
   /** The cards whose reports wait on this host's disk. */
   kept_reports: string[];
@@ -20,6 +22,8 @@ export function statusOf(home: Home): RunnerStatus {
   const { server, labels, slots, gates, lease_seconds, lanes } = readSettings(home);
   const recorded = readLease(home.runnerLease);
   const lease = recorded && isAlive(recorded.runner) ? recorded : null;
+  const word = readLastWord(home);
+  const refused = word.refused.filter(({ lane }) => Object.hasOwn(lanes, lane));
   return {
     url: server?.url ?? null,
     host: server?.host ?? null,
@@ -27,7 +31,12 @@ export function statusOf(home: Home): RunnerStatus {
     pid: lease?.runner.pid ?? null,
     running: lease?.markers.length ?? 0,
     ...{ labels, slots, gates, lease_seconds },
-    lanes: Object.keys(lanes).sort(),
+    lanes: Object.keys(lanes)
+      .filter((name) => !refused.some(({ lane }) => lane === name))
+      .sort(),
+    ...word,
+    refused,
+    unknown_gates: word.unknown_gates.filter((name) => Array.isArray(gates) && gates.includes(name)),
     kept_reports: server ? new KeptReports(home).all().map(({ card }) => card) : [],
   };
 }

@@ -1,8 +1,10 @@
 import { GetTaskRequest } from "@a2a-js/sdk";
 import { A2AError } from "@a2a-js/sdk/errors";
 import { messageOf } from "@/lib/model/errors";
+import { clip } from "@/lib/model/format";
 import type { LaneConfig } from "@/lib/model/lanes";
 import { Redactor, secretsIn } from "@/lib/model/redact";
+import type { PeerHealth } from "@/lib/model/views/hosts";
 import type { Clock } from "../clock";
 import type { Environment } from "../environment";
 import { addressOf, connect, dialectError } from "./connect";
@@ -11,15 +13,14 @@ import { inTime } from "./http";
 
 const PROBE_SECONDS = 10;
 
-interface Health {
-  state: string;
-  healthy: boolean;
-  detail: string | null;
-}
-
 /** An agent card is public, so it also asks for a task that does not exist: that tries the endpoint and the token. */
-export async function checkPeer(config: LaneConfig, env: Environment, clock: Clock): Promise<Health> {
-  const ask = async ({ signal }: { signal: AbortSignal }): Promise<Health> => {
+export async function checkPeer(
+  config: LaneConfig,
+  env: Environment,
+  clock: Clock,
+  stop?: AbortSignal,
+): Promise<PeerHealth> {
+  const ask = async ({ signal }: { signal: AbortSignal }): Promise<PeerHealth> => {
     const peer = await connect(addressOf(config, env), signal);
     const request = GetTaskRequest.fromJSON({ id: crypto.randomUUID() });
     await peer.client.getTask(request, { signal }).catch((error: unknown) => {
@@ -29,9 +30,13 @@ export async function checkPeer(config: LaneConfig, env: Environment, clock: Clo
     return { state: `up, on A2A v${peer.dialect}`, healthy: true, detail: null };
   };
   try {
-    return await inTime(clock, ask, { seconds: PROBE_SECONDS });
+    return await inTime(clock, ask, { seconds: PROBE_SECONDS, stop });
   } catch (error) {
     const detail = new Redactor([config.env, env].flatMap(secretsIn)).text(messageOf(error));
-    return { state: error instanceof PeerError ? error.trouble : "incompatible", healthy: false, detail };
+    return {
+      state: error instanceof PeerError ? error.trouble : "incompatible",
+      healthy: false,
+      detail: clip(detail, 1000),
+    };
   }
 }
