@@ -49,7 +49,7 @@ async function hasWarned(ctx: Context, cardId: string, { name, threshold }: Gaug
 
 /** The keys of the alerts whose day is over, or whose card has finished or been halted. */
 export async function lapsedAlerts(ctx: Context): Promise<string[]> {
-  const alerts = await ctx.db.attention.findMany({ where: budgetAlerts(), orderBy: { openKey: "asc" } });
+  const alerts = await ctx.db.direct.all("Attention", budgetAlerts());
   if (alerts.length === 0) return [];
   const cards = await ctx.db.card.findMany({
     where: { id: { in: alerts.flatMap(({ cardId }) => cardId ?? []) } },

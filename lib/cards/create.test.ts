@@ -29,6 +29,22 @@ test("a request's key returns its first result, to its own caller and for the sa
   expect(JSON.stringify(await world.app.database.read((db) => db.receipt.findMany()))).not.toContain(first.token);
 });
 
+test("a request's key is kept for 30 days, and then makes room", async () => {
+  const world = createWorld();
+  const create = async (idempotencyKey: string) =>
+    (await world.owner.call("cards.create", { board: "default", title: "Keyed" }, { idempotencyKey })).id;
+  const first = await create("old");
+
+  world.clock.advance(30 * 86_400);
+  const second = await create("new");
+  expect(await create("old")).toBe(first);
+
+  world.clock.advance(1);
+  await create("newer");
+  expect(await create("new")).toBe(second);
+  expect(await create("old")).not.toBe(first);
+});
+
 test("an id that is taken is drawn again", async () => {
   const world = createWorld();
   const draws = ["t_0000000a", "t_0000000a", "t_0000000b"];

@@ -33,9 +33,8 @@ interface Claimed {
 export async function claimJudgments(app: App, max: number): Promise<{ runs: Claimed[]; nextAt: Date | null }> {
   const scope = { app, actor: SYSTEM };
   const where = { releasedAt: null, endedAt: null, phase: "judging" };
-  const waiting = await inReadTransaction(scope, ({ db }) =>
-    db.run.findMany({ where, select: { id: true, dueAt: true, subject: true }, orderBy: { dueAt: "asc" } }),
-  );
+  const waiting = await inReadTransaction(scope, ({ db }) => db.direct.all("Run", where, ["id", "dueAt", "subject"]));
+  waiting.sort((a, b) => Number(a.dueAt) - Number(b.dueAt));
   const now = app.clock.now();
   const nextAt = waiting.find(({ dueAt }) => dueAt && dueAt > now)?.dueAt ?? null;
   const runs: Claimed[] = [];

@@ -18,6 +18,7 @@ export interface PendingCommand {
 /** The slash commands that are the CLI's to run, oldest first. */
 export function pendingCommands(app: App): Promise<PendingCommand[]> {
   return inReadTransaction({ app, actor: SYSTEM }, async ({ db }) => {
+    if (!(await db.direct.has("Message", { state: "pending" }))) return [];
     const pending = await db.message.findMany({
       where: { state: "pending" },
       include: { conversation: true },

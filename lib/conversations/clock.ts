@@ -62,15 +62,11 @@ export class ConversationClock {
 }
 
 async function survey(ctx: Context): Promise<{ due: Chat[]; firing: string[]; nextAt: Date | null }> {
-  const rows = await ctx.db.conversation.findMany({ where: { dueAt: { lte: ctx.now } }, orderBy: { dueAt: "asc" } });
-  const due = rows.map(toChat);
+  const rows = await ctx.db.direct.all("Conversation", { dueAt: { lte: ctx.now } });
+  const due = rows.sort((a, b) => Number(a.dueAt) - Number(b.dueAt)).map(toChat);
   const firing: string[] = [];
   for (const chat of due) if (await timerToFire(ctx, chat)) firing.push(chat.id);
-  const { _min: later } = await ctx.db.conversation.aggregate({
-    where: { dueAt: { gt: ctx.now } },
-    _min: { dueAt: true },
-  });
-  return { due, firing, nextAt: later.dueAt };
+  return { due, firing, nextAt: await ctx.db.direct.next("Conversation", "dueAt", ctx.now) };
 }
 
 /** The one that has been due longest, and only while the conversation is idle. A goal that is parked leaves it so. */

@@ -25,12 +25,12 @@ import { pauseHeartbeat, pauseLoop } from "./timers";
 /** Each turn of a run answers one message. */
 export const conversationErrands: ErrandSubject = {
   async waiting(ctx) {
+    if (!(await ctx.db.direct.has("Message", { state: "queued" }))) return [];
     const queued = await ctx.db.message.findMany({
       where: { state: "queued" },
       select: { id: true, conversation: { select: { id: true, boardSlug: true, lane: true } } },
       orderBy: { state: "asc" },
     });
-    if (queued.length === 0) return [];
     const runs = await ctx.db.run.findMany({
       where: { releasedAt: null, subject: "conversation" },
       select: { subjectId: true },

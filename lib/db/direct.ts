@@ -8,9 +8,12 @@ type Table = keyof Models;
 export type Row<Name extends Table> = Models[Name]["payload"]["scalars"];
 type NewRow<Name extends Table> = Exclude<Models[Name]["operations"]["createMany"]["args"]["data"], unknown[]>;
 
-/** Each column equals its value, or one in its list. As in Prisma, `undefined` asks for nothing. */
+const COMPARISONS = { gt: ">", gte: ">=", lt: "<", lte: "<=" };
+type Range<Value> = { [Comparison in keyof typeof COMPARISONS]?: Value };
+
+/** Each column equals its value, is in its list, or lies in its range. As in Prisma, `undefined` asks for nothing. */
 type Match<Name extends Table> = {
-  [Column in keyof Row<Name>]?: Row<Name>[Column] | readonly Row<Name>[Column][];
+  [Column in keyof Row<Name>]?: Row<Name>[Column] | readonly Row<Name>[Column][] | Range<Row<Name>[Column]>;
 };
 
 /** Plain statements on one table, typed by Prisma's schema and returning rows as Prisma would. */
@@ -30,9 +33,23 @@ export class Direct {
   }
 
   /** In no particular order. */
-  async all<Name extends Table>(table: Name, match: Match<Name> = {}): Promise<Row<Name>[]> {
+  async all<Name extends Table, Column extends keyof Row<Name> & string = keyof Row<Name> & string>(
+    table: Name,
+    match: Match<Name> = {},
+    columns?: readonly Column[],
+  ): Promise<Pick<Row<Name>, Column>[]> {
     const { clause, values } = where(match);
-    return this.select(`SELECT * FROM "${table}" ${clause}`, values);
+    return this.select(`SELECT ${columns ? quoted(columns) : "*"} FROM "${table}" ${clause}`, values);
+  }
+
+  /** The column's lowest value beyond a bound. */
+  async next<Name extends Table, Column extends keyof Row<Name> & string>(
+    table: Name,
+    column: Column,
+    after: NonNullable<Row<Name>[Column]>,
+  ): Promise<Row<Name>[Column] | null> {
+    const sql = `SELECT "${column}" FROM "${table}" WHERE "${column}" > ? ORDER BY 1 LIMIT 1`;
+    return this.select<Row<Name>>(sql, [after])[0]?.[column] ?? null;
   }
 
   async has<Name extends Table>(table: Name, match: Match<Name>): Promise<boolean> {
@@ -42,7 +59,7 @@ export class Direct {
 
   async insert<Name extends Table>(table: Name, row: NewRow<Name>): Promise<Row<Name>> {
     const columns = given(row as object);
-    const names = columns.map(([name]) => `"${name}"`).join(", ");
+    const names = quoted(columns.map(([name]) => name));
     const sql = `INSERT INTO "${table}" (${names}) VALUES (${places(columns)}) RETURNING *`;
     return this.select(sql, columns.map(valueIn))[0] as Row<Name>;
   }
@@ -55,7 +72,11 @@ export class Direct {
     return this.select(sql, [...columns.map(valueIn), ...values]);
   }
 
-  /** For `lib/db` alone, where SQL stays. */
+  /** This and `select` are for `lib/db` alone, where SQL stays. */
+  async execute(sql: string, values: unknown[] = []): Promise<void> {
+    this.connection.prepare(sql).statement.run(values.map(toStored));
+  }
+
   select<Result>(sql: string, values: unknown[] = []): Result[] {
     const { statement, columns } = this.connection.prepare(sql);
     const rows = statement.safeIntegers(false).all(values.map(toStored));
@@ -66,13 +87,19 @@ export class Direct {
 }
 
 function where(match: object): { clause: string; values: unknown[] } {
-  const columns = given(match);
-  const tests = columns.map(([name, value]) =>
-    Array.isArray(value) ? `"${name}" IN (${places(value)})` : `"${name}" ${value === null ? "IS" : "="} ?`,
-  );
-  return { clause: tests.length > 0 ? `WHERE ${tests.join(" AND ")}` : "", values: columns.flatMap(valueIn) };
+  const tests = given(match).flatMap(([name, value]) => testsOf(`"${name}"`, value));
+  const clause = tests.length > 0 ? `WHERE ${tests.map(([test]) => test).join(" AND ")}` : "";
+  return { clause, values: tests.flatMap(valueIn) };
 }
 
+function testsOf(column: string, value: unknown): [sql: string, value: unknown][] {
+  if (value === null) return [[`${column} IS NULL`, []]];
+  if (Array.isArray(value)) return [[`${column} IN (${places(value)})`, value]];
+  if (typeof value !== "object" || value instanceof Date) return [[`${column} = ?`, value]];
+  return given(value).map(([name, bound]) => [`${column} ${COMPARISONS[name as keyof Range<unknown>]} ?`, bound]);
+}
+
+const quoted = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(", ");
 const given = (row: object): [string, unknown][] => Object.entries(row).filter(([, value]) => value !== undefined);
 const valueIn = ([, value]: [string, unknown]): unknown => value;
 const places = (list: unknown[]): string => list.map(() => "?").join(", ");

@@ -40,6 +40,7 @@ export type {
 export { ATTENTION_RULE, type Breach, findBreaches, TALLY_RULE } from "./invariants";
 export { unfinishedParents, waitingChildren } from "./links";
 export { prepareDatabase } from "./prepare";
+export { dropOldestReceipts } from "./receipts";
 export { type IndexQuery, matchIndex, nextToIndex, type Phrase, storeIndexEntries, TOKEN_CHARACTERS } from "./search";
 export {
   brokenRule,

@@ -31,7 +31,7 @@ export class HostLeases {
   async tick(): Promise<void> {
     const scope = { app: this.app, actor: SYSTEM };
     const isDue = await inReadTransaction(scope, async (ctx) => {
-      const hosts = await ctx.db.host.findMany();
+      const hosts = await ctx.db.direct.all("Host");
       for (const host of hosts) this.watch(host);
       return hosts.some((host) => this.hasExpired(host)) || (await strandedRuns(ctx, hosts)).length > 0;
     });

@@ -12,7 +12,7 @@ export const ownRunRef = runnerRef.extend({ run_id: field.rowId });
 type OwnRunRef = z.output<typeof ownRunRef>;
 
 export async function loadRunner(ctx: Context, id: string): Promise<Runner> {
-  const runner = await ctx.db.runner.findUnique({ where: { id } });
+  const runner = await ctx.db.direct.one("Runner", { id });
   if (!runner || runner.host !== ctx.actor.host)
     throw new Refusal("not_found", `There is no runner ${id} on this host.`);
   return runner;
@@ -20,7 +20,7 @@ export async function loadRunner(ctx: Context, id: string): Promise<Runner> {
 
 /** A runner whose run was taken over is refused like any other superseded writer. */
 export async function loadOwnRun(ctx: Context, { runner_id, run_id }: OwnRunRef): Promise<Run> {
-  const run = await ctx.db.run.findUnique({ where: { id: run_id } });
+  const run = await ctx.db.direct.one("Run", { id: run_id });
   if (!run || run.runnerId !== runner_id || run.host !== ctx.actor.host) {
     throw new Refusal("conflict", `Run ${run_id} does not belong to runner ${runner_id}.`);
   }
@@ -31,7 +31,7 @@ export async function loadOwnOpenRun(ctx: Context, ref: OwnRunRef): Promise<{ ru
   const run = await loadOwnRun(ctx, ref);
   if (run.endedAt || run.cardId === null) throw new Refusal("conflict", `Run ${run.id} has ended (${run.outcome}).`);
   const card = await loadCard(ctx, { id: run.cardId });
-  return { run, card, board: await ctx.db.board.findUniqueOrThrow({ where: { slug: card.boardSlug } }) };
+  return { run, card, board: await ctx.db.direct.get("Board", { slug: card.boardSlug }) };
 }
 
 /** Null for a card's run, which the caller goes on to load as such. */

@@ -1,9 +1,10 @@
 import { policyOf } from "@/lib/boards";
 import { findTrip } from "@/lib/breakers";
 import { storedGates, type Trip } from "@/lib/cards";
-import { boardScope, type Context, readSetting } from "@/lib/core";
+import { type Context, readSetting } from "@/lib/core";
 import type { Board, Lane, Prisma } from "@/lib/db";
 import { configOf, isPaused, laneKey, spawnsWorkers } from "@/lib/lanes";
+import { seesBoard } from "@/lib/model/access";
 import { fromJson } from "@/lib/model/json";
 import { hasLabels, runsGate } from "@/lib/model/placement";
 import type { HostView } from "@/lib/model/views/hosts";
@@ -51,26 +52,24 @@ export async function planStarts(
   hostName: string,
   options: { max?: number; board?: string },
 ): Promise<Start[]> {
-  const allLanes = await ctx.db.lane.findMany();
+  const allLanes = await ctx.db.direct.all("Lane");
   const lanes = allLanes.filter((lane) => spawnsWorkers(lane) && !isPaused(lane, ctx.now));
   if (lanes.length === 0) return [];
-  const waiting = await ctx.db.tally.findMany({
-    where: {
-      ...boardScope(ctx.actor, options.board),
-      status: { in: ["ready", "review"] },
-      assignee: { in: lanes.map((lane) => lane.name) },
-      count: { gt: 0 },
-    },
+  const tallies = await ctx.db.direct.all("Tally", {
+    boardSlug: options.board,
+    status: ["ready", "review"],
+    assignee: lanes.map((lane) => lane.name),
+    count: { gt: 0 },
   });
+  const waiting = tallies.filter((tally) => seesBoard(ctx.actor, tally.boardSlug));
   if (waiting.length === 0 || (await readSetting(ctx, "pause"))) return [];
 
   const { host, load, laneFree, free: hostFree } = await roomOn(ctx, hostName, lanes);
   const free = Math.min(hostFree, options.max ?? hostFree);
   if (host.state !== "up" || free <= 0 || !waiting.some(({ assignee }) => (laneFree.get(assignee) ?? 0) > 0)) return [];
   const fitting = await cardsFitting(ctx, host);
-  const boards = await ctx.db.board.findMany({
-    where: { slug: { in: [...new Set(waiting.map((tally) => tally.boardSlug))] }, archivedAt: null, pausedAt: null },
-  });
+  const slugs = [...new Set(waiting.map((tally) => tally.boardSlug))];
+  const boards = await ctx.db.direct.all("Board", { slug: slugs, archivedAt: null, pausedAt: null });
 
   const queues: BoardQueue[] = [];
   for (const board of boards) {
@@ -112,12 +111,14 @@ function deal(queues: BoardQueue[], laneFree: Map<string, number>, slots: number
 
 /** Cards with no workspace elsewhere, and no label that the host lacks. */
 async function cardsFitting(ctx: Context, host: HostView): Promise<Fitting> {
-  const asked = await ctx.db.card.groupBy({
-    by: ["hostLabels"],
-    // A range, which the index answers without reading the many cards that ask for none.
-    where: { hostLabels: { gt: "" } },
-  });
-  const met = asked.flatMap(({ hostLabels: text }) => (text && hasLabels(host, fromJson<string[]>(text)) ? text : []));
+  // Hops along the index, and so reads one card for each set of labels.
+  const asked: string[] = [];
+  for (;;) {
+    const labels = await ctx.db.direct.next("Card", "hostLabels", asked.at(-1) ?? "");
+    if (labels === null) break;
+    asked.push(labels);
+  }
+  const met = asked.filter((labels) => hasLabels(host, fromJson<string[]>(labels)));
   const anywhere = { OR: [{ workspaceHost: null }, { workspaceHost: host.name }] };
   const labelled = asked.length > 0 ? [{ OR: [{ hostLabels: null }, { hostLabels: { in: met } }] }] : [];
   return { host, where: [anywhere, ...labelled] };

@@ -84,6 +84,19 @@ export const stopRunner = write({
   },
 });
 
+const POLLED_COLUMNS = [
+  "id",
+  "runnerId",
+  "outcome",
+  "turns",
+  "phase",
+  "dueAt",
+  "waitPid",
+  "waitBirth",
+  "endedByWorker",
+  "lastHeartbeatAt",
+] as const;
+
 export const pollRunner = read({
   summary: "Show a runner the state of its runs, and who has the other runs on its host",
   route: "GET /runners/{runner_id}/runs",
@@ -103,31 +116,11 @@ export const pollRunner = read({
   }),
   async run(ctx, { runner_id }) {
     const live = { releasedAt: null, host: ctx.actor.host };
-    const runs = await ctx.db.run.findMany({
-      where: live,
-      select: {
-        id: true,
-        cardId: true,
-        runnerId: true,
-        outcome: true,
-        turns: true,
-        phase: true,
-        dueAt: true,
-        waitPid: true,
-        waitBirth: true,
-        endedByWorker: true,
-        lastHeartbeatAt: true,
-      },
-    });
+    const runs = await ctx.db.direct.all("Run", live, POLLED_COLUMNS);
     if (runs.length === 0) return { runs: [], others: [], unowned: [] };
-    const submitted = await ctx.db.run.findMany({
-      where: { ...live, submission: { not: null } },
-      select: { id: true },
-    });
-    const answered = await ctx.db.ask.findMany({
-      where: { runId: { in: runs.map((run) => run.id) }, allowed: { not: null } },
-      select: { id: true, runId: true, allowed: true },
-    });
+    const submitted = await ctx.db.direct.all("Run", { ...live, submission: { gt: "" } }, ["id"]);
+    const decided = { runId: runs.map((run) => run.id), allowed: [true, false] };
+    const answered = await ctx.db.direct.all("Ask", decided, ["id", "runId", "allowed"]);
     const otherIds = runs.flatMap(({ runnerId }) => (runnerId !== null && runnerId !== runner_id ? runnerId : []));
     const others = otherIds.length > 0 ? await ctx.db.runner.findMany({ where: { id: { in: otherIds } } }) : [];
     return {

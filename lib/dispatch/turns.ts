@@ -34,7 +34,7 @@ export const beginTurn = write({
     const { run, card: claimed } = await loadOwnOpenRun(ctx, ref);
     const lane = await loadLane(ctx, run.lane ?? "");
     const turn = run.turns + 1;
-    await ctx.db.run.updateMany({ where: { id: run.id }, data: { turns: turn, phase: "working" } });
+    await ctx.db.direct.update("Run", { id: run.id }, { turns: turn, phase: "working" });
     const card = await recordWorkspace(ctx, claimed, run, workspace, base ?? null);
     const { text, files } = await buildContext(ctx, card, inputs);
     const learned = await learnedFor(ctx, run, lane, {

@@ -88,20 +88,21 @@ async function findDue(ctx: Context): Promise<Due> {
   // Each is ordered as its index is. Prisma would order by seq, which makes SQLite read every card.
   const cards = async (query: Pick<Prisma.CardFindManyArgs, "where" | "orderBy">): Promise<CardRow[]> =>
     (await ctx.db.card.findMany({ ...query, take: BATCH })) as CardRow[];
-  const lanes = await ctx.db.lane.findMany({ select: { name: true, kind: true, pausedUntil: true } });
+  const lanes = await ctx.db.direct.all("Lane", {}, ["name", "kind", "pausedUntil"]);
   const { people, unknown } = await idleAssignees(ctx, lanes);
-  const ready = async (names: string[], where: Prisma.CardWhereInput): Promise<CardRow[]> =>
-    names.length === 0
-      ? []
-      : cards({ where: { status: "ready", assignee: { in: names }, ...where }, orderBy: { assignee: "asc" } });
+  const ready = async (names: string[], where: { unroutable: false } | { awaitedId: null }): Promise<CardRow[]> =>
+    names.length > 0 && (await ctx.db.direct.has("Card", { status: "ready", assignee: names, ...where }))
+      ? cards({ where: { status: "ready", assignee: { in: names }, ...where }, orderBy: { assignee: "asc" } })
+      : [];
+  const waking = { wakeAt: { lte: ctx.now } };
+  const stranded = { notBefore: { gt: addSeconds(ctx.now, MAX_BACKOFF_SECONDS) } };
   const claims = await outsideClaims(ctx);
-  const boards = await ctx.db.board.findMany({ where: { pausedUntil: { lte: ctx.now } }, select: { slug: true } });
+  const boards = await ctx.db.direct.all("Board", { pausedUntil: { lte: ctx.now } }, ["slug"]);
   return {
-    wakes: await cards({ where: { wakeAt: { lte: ctx.now } }, orderBy: { wakeAt: "asc" } }),
-    stranded: await cards({
-      where: { notBefore: { gt: addSeconds(ctx.now, MAX_BACKOFF_SECONDS) } },
-      orderBy: { notBefore: "asc" },
-    }),
+    wakes: (await ctx.db.direct.has("Card", waking)) ? await cards({ where: waking, orderBy: { wakeAt: "asc" } }) : [],
+    stranded: (await ctx.db.direct.has("Card", stranded))
+      ? await cards({ where: stranded, orderBy: { notBefore: "asc" } })
+      : [],
     lapsed: claims.filter((claim) => claim.endsAt <= ctx.now).slice(0, BATCH),
     unroutable: await ready(unknown, { unroutable: false }),
     awaited: await ready(people, { awaitedId: null }),
@@ -117,15 +118,10 @@ async function idleAssignees(
   lanes: Pick<Lane, "name" | "kind">[],
 ): Promise<{ people: string[]; unknown: string[] }> {
   const spawning = lanes.filter(spawnsWorkers).map((lane) => lane.name);
-  const tallies = await ctx.db.tally.findMany({
-    where: { status: "ready", count: { gt: 0 }, assignee: { notIn: ["", ...spawning] } },
-  });
-  const names = tallies.map((tally) => tally.assignee);
+  const tallies = await ctx.db.direct.all("Tally", { status: "ready", count: { gt: 0 } });
+  const names = tallies.map((tally) => tally.assignee).filter((name) => name !== "" && !spawning.includes(name));
   if (names.length === 0) return { people: [], unknown: [] };
-  const found = await ctx.db.person.findMany({
-    where: { name: { in: names }, disabledAt: null },
-    select: { name: true },
-  });
+  const found = await ctx.db.direct.all("Person", { name: names, disabledAt: null }, ["name"]);
   const people = found.map((person) => person.name);
   return {
     people,
@@ -135,10 +131,8 @@ async function idleAssignees(
 
 /** Supervised runs are left to their runners, which alone can tell when the processes are gone. */
 async function outsideClaims(ctx: Context): Promise<{ id: number; endsAt: Date; timedOut: boolean }[]> {
-  const runs = await ctx.db.run.findMany({
-    where: { releasedAt: null, host: null },
-    select: { id: true, leaseExpiresAt: true, startedAt: true, maxRuntimeSeconds: true },
-  });
+  const columns = ["id", "leaseExpiresAt", "startedAt", "maxRuntimeSeconds"] as const;
+  const runs = await ctx.db.direct.all("Run", { releasedAt: null, host: null }, columns);
   return runs.map(({ id, leaseExpiresAt, startedAt, maxRuntimeSeconds }) => {
     const lease = leaseExpiresAt?.getTime() ?? 0;
     const limit = startedAt.getTime() + (maxRuntimeSeconds ?? Number.POSITIVE_INFINITY) * 1000;
@@ -147,22 +141,13 @@ async function outsideClaims(ctx: Context): Promise<{ id: number; endsAt: Date; 
 }
 
 async function nextDueAt(ctx: Context): Promise<Date | null> {
-  const later = { gt: ctx.now };
-  const wake = await ctx.db.card.findFirst({
-    where: { wakeAt: later },
-    orderBy: { wakeAt: "asc" },
-    select: { wakeAt: true },
-  });
-  const retry = await ctx.db.card.findFirst({
-    where: { notBefore: later },
-    orderBy: { notBefore: "asc" },
-    select: { notBefore: true },
-  });
-  const lane = await ctx.db.lane.findFirst({ where: { pausedUntil: later }, orderBy: { pausedUntil: "asc" } });
-  const board = await ctx.db.board.findFirst({ where: { pausedUntil: later }, orderBy: { pausedUntil: "asc" } });
-  const claims = (await outsideClaims(ctx)).map((claim) => claim.endsAt);
-  const times = [wake?.wakeAt, retry?.notBefore, lane?.pausedUntil, board?.pausedUntil, ...claims].flatMap(
-    (time) => time?.getTime() ?? [],
-  );
+  const { direct } = ctx.db;
+  const times = [
+    await direct.next("Card", "wakeAt", ctx.now),
+    await direct.next("Card", "notBefore", ctx.now),
+    await direct.next("Lane", "pausedUntil", ctx.now),
+    await direct.next("Board", "pausedUntil", ctx.now),
+    ...(await outsideClaims(ctx)).map((claim) => claim.endsAt),
+  ].flatMap((time) => time?.getTime() ?? []);
   return times.length === 0 ? null : new Date(times.reduce((a, b) => Math.min(a, b)));
 }

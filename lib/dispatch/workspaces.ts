@@ -30,8 +30,9 @@ export const spentWorkspaces = read({
         select: { id: true, boardSlug: true, repoPath: true, branchName: true },
         take: 100,
       });
-    const left = (await ctx.db.leftWorkspace.findMany({ where: { host } })).map(({ cardId }) => cardId);
-    const own = await spent({ workspaceHost: host });
+    const left = (await ctx.db.direct.all("LeftWorkspace", { host })).map(({ cardId }) => cardId);
+    const hasOwn = await ctx.db.direct.has("Card", { workspaceHost: host, status: "archived" });
+    const own = hasOwn ? await spent({ workspaceHost: host }) : [];
     const cards = own.length > 0 || left.length === 0 ? own : await spent({ id: { in: left } });
     return cards.map(({ boardSlug: board, id: card, repoPath: repo, branchName: branch }) => ({
       board,

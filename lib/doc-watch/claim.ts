@@ -23,6 +23,7 @@ function claimable(now: Date): Prisma.DocScanWhereInput {
 
 export function waitingScans(app: App): Promise<number[]> {
   return inReadTransaction({ app, actor: WATCHER }, async ({ db, now }) => {
+    if (!(await db.direct.has("DocScan", { openKey: { gt: 0 } }))) return [];
     const scans = await db.docScan.findMany({
       where: claimable(now),
       select: { id: true },

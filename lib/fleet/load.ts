@@ -13,10 +13,7 @@ export interface Load {
 }
 
 export async function loadInUse(ctx: Context): Promise<Load> {
-  const runs = await ctx.db.run.findMany({
-    where: { releasedAt: null },
-    select: { lane: true, boardSlug: true, host: true, phase: true, subject: true },
-  });
+  const runs = await ctx.db.direct.all("Run", { releasedAt: null }, ["lane", "boardSlug", "host", "phase", "subject"]);
   const load: Load = { byLane: new Map(), byBoard: new Map(), byHost: new Map(), byLaneOnHost: new Map(), scripts: 0 };
   const count = (counts: Map<string, number>, key: string): unknown => counts.set(key, (counts.get(key) ?? 0) + 1);
   for (const run of runs.filter(({ phase }) => holdsSlot(phase))) {

@@ -20,6 +20,7 @@ const GUIDANCE = `This is a scheduled run of a job on a Muster board. Nobody is 
 /** Runs a firing's script, its prompt, or the one and then the other. */
 export const jobErrands: ErrandSubject = {
   async waiting(ctx) {
+    if (!(await ctx.db.direct.has("Firing", { state: "queued" }))) return [];
     const firings = await ctx.db.firing.findMany({
       where: { state: UNFINISHED, step: { not: "card" } },
       select: { id: true, state: true, step: true, expiresAt: true, job: true },

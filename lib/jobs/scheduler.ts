@@ -21,6 +21,8 @@ type Scope = Pick<Context, "app" | "actor">;
 /** Gives each due time its record, and makes the cards. Scripts and prompts are then the runner's. */
 export async function tickJobs(app: App): Promise<{ busy: boolean; nextAt: Date | null }> {
   const scope = { app, actor: SYSTEM };
+  const idle = await inReadTransaction(scope, idleUntil);
+  if (idle) return { busy: false, ...idle };
   const due = await inReadTransaction(scope, (ctx) =>
     ctx.db.job.findMany({
       where: { nextRunAt: { lte: ctx.now } },
@@ -126,7 +128,12 @@ async function advance(scope: Scope, id: number): Promise<void> {
   }
 }
 
-async function soonest(ctx: Context): Promise<Date | null> {
-  const { _min: jobs } = await ctx.db.job.aggregate({ _min: { nextRunAt: true } });
-  return jobs.nextRunAt;
+function soonest(ctx: Context): Promise<Date | null> {
+  return ctx.db.direct.next("Job", "nextRunAt", new Date(0));
+}
+
+/** Null if there may be something to do. Every commit brings a tick, so the usual answer must be cheap. */
+async function idleUntil(ctx: Context): Promise<{ nextAt: Date | null } | null> {
+  const nextAt = await soonest(ctx);
+  return (nextAt && nextAt <= ctx.now) || (await ctx.db.direct.has("Firing", { state: "queued" })) ? null : { nextAt };
 }

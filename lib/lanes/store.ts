@@ -8,7 +8,7 @@ import { DEFAULT_LANE_CONFIG, type LaneConfig, type LaneKind } from "@/lib/model
 import type { LaneView } from "@/lib/model/views/fleet";
 
 export async function loadLane(ctx: Context, name: string): Promise<Lane> {
-  const lane = await ctx.db.lane.findUnique({ where: { name } });
+  const lane = await ctx.db.direct.one("Lane", { name });
   if (!lane) throw new Refusal("not_found", `There is no lane "${name}".`);
   return lane;
 }

@@ -1,5 +1,4 @@
 import type { WriteContext } from "@/lib/core";
-import type { Prisma } from "@/lib/db";
 
 type Holder = "card" | "lane" | "board";
 
@@ -8,7 +7,7 @@ export function budgetAlertKey(holder: Holder, name: string, subject: string): s
 }
 
 /** All open budget alerts, or one holder's. It is a range of keys, since SQLite uses no index for a prefix. */
-export function budgetAlerts(...holder: [] | [Holder, string]): Prisma.AttentionWhereInput {
+export function budgetAlerts(...holder: [] | [Holder, string]): { openKey: { gt: string; lt: string } } {
   const prefix = ["budget", ...holder].join("\t");
   return { openKey: { gt: `${prefix}\t`, lt: `${prefix}\n` } };
 }

@@ -67,6 +67,7 @@ export class Courier {
 /** Hops from queue to queue along the index, so a dead receiver's backlog is never read. */
 async function headsOfQueues(ctx: Context): Promise<Head[]> {
   const heads: Head[] = [];
+  if (!(await ctx.db.direct.has("Delivery", { state: "pending" }))) return heads;
   for (;;) {
     const head = await ctx.db.delivery.findFirst({
       where: { state: "pending", queue: { gt: heads.at(-1)?.queue ?? "" } },

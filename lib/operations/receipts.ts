@@ -1,9 +1,12 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from "node:crypto";
 import type { WriteContext } from "@/lib/core";
+import { dropOldestReceipts } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
 import { canonicalJson } from "@/lib/model/json";
+import { addSeconds } from "@/lib/model/time";
 
 const MAX_KEY_LENGTH = 255;
+const KEPT_SECONDS = 30 * 86_400;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
@@ -37,6 +40,7 @@ export async function once(ctx: WriteContext, request: KeyedRequest, work: () =>
   const json = JSON.stringify(value);
   const result = secret ? encrypt(cipherKey, json) : json;
   await ctx.db.direct.insert("Receipt", { actorKey, key, requestHash, result, createdAt: ctx.now });
+  await dropOldestReceipts(ctx.db, addSeconds(ctx.now, -KEPT_SECONDS));
   return value;
 }
 

@@ -27,7 +27,8 @@ export async function beginWrite(ctx: WriteContext, patch: Patch, direction: Dir
 
 /** Writes every patch that has been decided. Refuses if one of those `awaited` could not be written. */
 export async function finishWrites(app: App, awaited: number[] = []): Promise<void> {
-  if (awaited.length === 0 && (await app.database.read((db) => db.patch.count({ where: UNDER_WAY }))) === 0) return;
+  const anyUnderWay = await app.database.read((db) => db.direct.has("Patch", { status: UNDER_WAY.status.in }));
+  if (awaited.length === 0 && !anyUnderWay) return;
   const failed = await inWriteTransaction({ app, actor: SYSTEM }, async (ctx) => {
     const groups = new Map<string | number, Patch[]>();
     for (const patch of await ctx.db.patch.findMany({ where: UNDER_WAY, orderBy: { id: "asc" } })) {

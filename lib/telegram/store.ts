@@ -45,7 +45,7 @@ export class TelegramStore {
   constructor(private readonly app: App) {}
 
   target(): Promise<Target | null> {
-    return this.read((ctx) => ctx.db.target.findUnique({ where: { address: "telegram" } }));
+    return this.read((ctx) => ctx.db.direct.one("Target", { address: "telegram" }));
   }
 
   offset(bot: string): Promise<number | undefined> {
