@@ -1,3 +1,4 @@
+import { RECOUNT_ATTENTION } from "@/lib/db/triggers";
 import { OWNER } from "@/lib/model/access";
 import { epoch } from "@/lib/model/time";
 import { clientFor, openApp } from "@/lib/operations";
@@ -24,6 +25,7 @@ export async function generateMusterBoard(folder: string, size: number): Promise
     for (const card of planBoard(size, Date.now())) insertCard(insert, card);
     sqlite.exec(`INSERT INTO Tally (boardSlug, status, assignee, count)
       SELECT boardSlug, status, coalesce(assignee, ''), count(*) FROM Card GROUP BY 1, 2, 3`);
+    sqlite.exec(RECOUNT_ATTENTION);
   });
   const broken = size <= LARGEST_CHECKED ? brokenInvariants(app.home) : [];
   if (broken.length > 0) throw new Error(`The generated board is unsound: ${broken.slice(0, 5).join("; ")}`);

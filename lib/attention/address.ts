@@ -24,8 +24,11 @@ export function isAddressedTo(
   return person.roles.some((role) => role === "admin" || role === record.role);
 }
 
+/** Fits the records and their tallies alike. */
+export type AddressFilter = Pick<Prisma.AttentionTallyWhereInput, "boardSlug" | "kind" | "role" | "personId">;
+
 /** The filter for `isAddressedTo`, less its boards. */
-export function addressedTo(person: Addressee): Prisma.AttentionWhereInput {
+export function addressedTo(person: Addressee): { OR: AddressFilter[] } {
   const { roles, personId = -1 } = person;
   return {
     OR: [

@@ -1,11 +1,10 @@
 import { z } from "zod";
 import { boardScope, type Context, read } from "@/lib/core";
-import type { Prisma } from "@/lib/db";
 import type { Role } from "@/lib/model/access";
 import * as field from "@/lib/model/fields";
 import { epoch } from "@/lib/model/time";
 import { type AttentionKind, attentionView } from "@/lib/model/views/people";
-import { addressedTo } from "./address";
+import { type AddressFilter, addressedTo } from "./address";
 import { foldedRecords } from "./entries";
 
 export const listAttention = read({
@@ -20,18 +19,22 @@ export const listAttention = read({
   }),
   output: z.object({ items: z.array(attentionView), total: z.int() }),
   async run(ctx, { board, all, after = 0, limit }) {
-    const where = { resolvedAt: null, AND: [await onOpenBoards(ctx, board), all ? {} : addressedTo(ctx.actor)] };
+    const addressed = { AND: [await onOpenBoards(ctx, board), all ? {} : addressedTo(ctx.actor)] };
+    const where = { resolvedAt: null, ...addressed };
     const folded = await foldedRecords(ctx, where);
     const hidden = new Set([...folded.values()].flat().map(({ id }) => id));
+    const { _sum } = await ctx.db.attentionTally.aggregate({ where: addressed, _sum: { count: true } });
+    const total = (_sum.count ?? 0) - hidden.size;
+    if (limit === 0 || total === 0) return { total, items: [] };
     const page = await ctx.db.attention.findMany({
       where: { ...where, id: { gt: after } },
       orderBy: { id: "asc" },
-      take: limit && limit + hidden.size,
+      take: limit + hidden.size,
     });
     const rows = page.filter(({ id }) => !hidden.has(id)).slice(0, limit);
     const people = await ctx.db.person.findMany({ where: { id: { in: rows.flatMap((row) => row.personId ?? []) } } });
     return {
-      total: (await ctx.db.attention.count({ where })) - hidden.size,
+      total,
       items: rows.map((row) => ({
         id: row.id,
         kind: row.kind as AttentionKind,
@@ -49,7 +52,7 @@ export const listAttention = read({
   },
 });
 
-async function onOpenBoards(ctx: Context, board?: string): Promise<Prisma.AttentionWhereInput> {
+async function onOpenBoards(ctx: Context, board?: string): Promise<AddressFilter | { OR: AddressFilter[] }> {
   const slug = boardScope(ctx.actor, board).boardSlug;
   const boards = await ctx.db.board.findMany({ where: { slug, archivedAt: null }, select: { slug: true } });
   const onBoards = { boardSlug: { in: boards.map((open) => open.slug) } };

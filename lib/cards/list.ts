@@ -1,14 +1,12 @@
 import { z } from "zod";
 import { loadBoard } from "@/lib/boards";
 import { read } from "@/lib/core";
-import type { Card, Prisma } from "@/lib/db";
+import { cardsInOrder, type SortKey } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { CARD_SORTS, type CardSort, STATUSES } from "@/lib/model/statuses";
 import { cardView } from "@/lib/model/views/card";
 import { toCardView } from "./view";
-
-type SortKey = [column: "priority" | "seq" | "status" | "assignee" | "title" | "updatedAt", direction: "asc" | "desc"];
 
 const OLDEST: SortKey = ["seq", "asc"];
 
@@ -48,38 +46,27 @@ export const listCards = read({
   output: z.array(cardView),
   async run(ctx, input) {
     await loadBoard(ctx, input.board);
-    const order = ORDERS[input.sort];
-    const last = input.after === undefined ? null : await ctx.db.card.findUnique({ where: { id: input.after } });
-    if (input.after !== undefined && last?.boardSlug !== input.board) {
+    const after = input.after === undefined ? null : await ctx.db.direct.one("Card", { id: input.after });
+    if (input.after !== undefined && after?.boardSlug !== input.board) {
       throw new Refusal("not_found", `There is no card ${input.after} on this board.`, { field: "after" });
     }
-    const cards = await ctx.db.card.findMany({
-      where: {
+    const tenant = ctx.actor.tenant === undefined ? input.tenant : ctx.actor.tenant;
+    if (input.tenant !== undefined && input.tenant !== tenant) return [];
+    const cards = await cardsInOrder(ctx.db, {
+      match: {
         boardSlug: input.board,
         hiddenAt: null,
-        status: input.status ?? (input.archived ? undefined : { not: "archived" }),
         assignee: input.mine ? ctx.actor.name : input.assignee,
-        tenant: input.tenant,
-        ...(ctx.actor.tenant !== undefined && {
-          NOT: { OR: [{ tenant: null }, { tenant: { not: ctx.actor.tenant } }] },
-        }),
+        tenant,
         sessionId: input.session,
         workflowTemplateId: input.workflow_template_id,
         currentStepKey: input.step_key,
-        ...(last && following(last, order)),
       },
-      orderBy: order.map(([column, direction]) => ({ [column]: direction })),
-      take: input.limit,
+      statuses: input.status ? [input.status] : STATUSES.filter((status) => input.archived || status !== "archived"),
+      order: ORDERS[input.sort],
+      after,
+      limit: input.limit,
     });
     return cards.map(toCardView);
   },
 });
-
-/** The cards that come after `last` in this order. Nulls sort first. */
-function following(last: Card, [key, ...rest]: SortKey[]): Prisma.CardWhereInput {
-  if (!key) return { OR: [] };
-  const [column, direction] = key;
-  const value = last[column];
-  const beyond = { [column]: value === null ? { not: null } : { [direction === "asc" ? "gt" : "lt"]: value } };
-  return rest.length === 0 ? beyond : { OR: [beyond, { AND: [{ [column]: value }, following(last, rest)] }] };
-}

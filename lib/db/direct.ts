@@ -1,6 +1,6 @@
 // Prisma spends about a millisecond on a query that SQLite answers in a fiftieth of one. These serve the statements
 // that every move, request and idle tick makes. Names come from the code, and values are always bound.
-import type { Connection } from "./connection";
+import type { Connection, Prepared } from "./connection";
 import type { Prisma } from "./generated/prisma/client";
 
 type Models = Prisma.TypeMap["model"];
@@ -12,7 +12,7 @@ const COMPARISONS = { gt: ">", gte: ">=", lt: "<", lte: "<=" };
 type Range<Value> = { [Comparison in keyof typeof COMPARISONS]?: Value };
 
 /** Each column equals its value, is in its list, or lies in its range. As in Prisma, `undefined` asks for nothing. */
-type Match<Name extends Table> = {
+export type Match<Name extends Table> = {
   [Column in keyof Row<Name>]?: Row<Name>[Column] | readonly Row<Name>[Column][] | Range<Row<Name>[Column]>;
 };
 
@@ -72,9 +72,17 @@ export class Direct {
     return this.select(sql, [...columns.map(valueIn), ...values]);
   }
 
-  /** This and `select` are for `lib/db` alone, where SQL stays. */
+  /** This and the two selects are for `lib/db` alone, where SQL stays. */
   async execute(sql: string, values: unknown[] = []): Promise<void> {
     this.connection.prepare(sql).statement.run(values.map(toStored));
+  }
+
+  /** As `select`, for thousands of wide rows. Their columns are getters, which a spread does not copy. */
+  selectWide<Result>(sql: string, values: unknown[]): Readonly<Result>[] {
+    const prepared = this.connection.prepare(sql);
+    const WideRow = rowClassOf(prepared);
+    const rows = prepared.statement.safeIntegers(false).all(values.map(toStored));
+    return rows.map((row) => new WideRow(row) as Result);
   }
 
   select<Result>(sql: string, values: unknown[] = []): Result[] {
@@ -86,7 +94,29 @@ export class Direct {
   }
 }
 
-function where(match: object): { clause: string; values: unknown[] } {
+type RowClass = new (stored: unknown[]) => unknown;
+
+const rowClasses = new WeakMap<Prepared, RowClass>();
+
+/** Copying eighty columns into an object takes longer than reading them from SQLite. */
+function rowClassOf(prepared: Prepared): RowClass {
+  const known = rowClasses.get(prepared);
+  if (known) return known;
+  class WideRow {
+    constructor(readonly stored: unknown[]) {}
+  }
+  for (const [at, { name, type }] of prepared.columns.entries()) {
+    Object.defineProperty(WideRow.prototype, name, {
+      get(this: WideRow) {
+        return fromStored(this.stored[at], type);
+      },
+    });
+  }
+  rowClasses.set(prepared, WideRow);
+  return WideRow;
+}
+
+export function where(match: object): { clause: string; values: unknown[] } {
   const tests = given(match).flatMap(([name, value]) => testsOf(`"${name}"`, value));
   const clause = tests.length > 0 ? `WHERE ${tests.map(([test]) => test).join(" AND ")}` : "";
   return { clause, values: tests.flatMap(valueIn) };

@@ -1,4 +1,5 @@
 export { type BulkRows, cardsAtOddsWithParents, insertRows, lastRowId } from "./bulk";
+export { cardsInOrder, type SortKey } from "./card-list";
 export { type Database, openDatabase, type Queries } from "./database";
 export { asStorageRefusal } from "./faults";
 export { ForeignDatabase, type ForeignRow } from "./foreign";

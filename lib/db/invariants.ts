@@ -9,7 +9,11 @@ const MOVES = `(SELECT *, lag(status) OVER (PARTITION BY cardId ORDER BY id) AS 
 const COUNTED = `SELECT boardSlug, status, coalesce(assignee, ''), count(*) FROM Card WHERE hiddenAt IS NULL
   GROUP BY 1, 2, 3`;
 const TALLIED = "SELECT boardSlug, status, assignee, count FROM Tally WHERE count <> 0";
+const OPEN_RECORDS = `SELECT boardSlug, kind, role, personId, count(*) FROM Attention WHERE resolvedAt IS NULL
+  GROUP BY 1, 2, 3, 4`;
+const TALLIED_RECORDS = "SELECT boardSlug, kind, role, personId, count FROM AttentionTally WHERE count <> 0";
 
+export const INBOX_TALLY_RULE = "the inbox's tallies match its records";
 export const TALLY_RULE = "the tallies match the cards";
 export const ATTENTION_RULE = "a card has one open attention record exactly when it needs a person";
 
@@ -43,6 +47,8 @@ const RULES = {
     WHERE Event.kind = 'approved' AND Handoff.kind <> 'amendment' AND actor IN (submittedBy, 'owner')`,
   [TALLY_RULE]: `SELECT * FROM (${COUNTED} EXCEPT ${TALLIED})
     UNION ALL SELECT * FROM (${TALLIED} EXCEPT ${COUNTED})`,
+  [INBOX_TALLY_RULE]: `SELECT * FROM (${OPEN_RECORDS} EXCEPT ${TALLIED_RECORDS})
+    UNION ALL SELECT * FROM (${TALLIED_RECORDS} EXCEPT ${OPEN_RECORDS})`,
   "dependencies make no cycle": `WITH RECURSIVE below(top, id) AS (
       SELECT parentId, childId FROM Link WHERE kind = 'gates'
       UNION SELECT top, childId FROM below JOIN Link ON parentId = id WHERE kind = 'gates'

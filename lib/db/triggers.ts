@@ -17,6 +17,20 @@ const UNCOUNT_OLD = `UPDATE Tally SET count = count - 1
   WHERE boardSlug = OLD.boardSlug AND status = OLD.status AND assignee = coalesce(OLD.assignee, '')
   AND OLD.hiddenAt IS NULL;`;
 
+const addressOf = (row: string): string => `${row}.boardSlug, ${row}.kind, ${row}.role, ${row}.personId`;
+
+const COUNT_NEW_ATTENTION = `INSERT INTO AttentionTally (key, boardSlug, kind, role, personId, count)
+  SELECT json_array(${addressOf("NEW")}), ${addressOf("NEW")}, 1 WHERE NEW.resolvedAt IS NULL
+  ON CONFLICT DO UPDATE SET count = count + 1;`;
+
+const UNCOUNT_OLD_ATTENTION = `UPDATE AttentionTally SET count = count - 1
+  WHERE key = json_array(${addressOf("OLD")}) AND OLD.resolvedAt IS NULL;`;
+
+/** Makes the attention tallies afresh from the records. */
+export const RECOUNT_ATTENTION = `DELETE FROM AttentionTally;
+  INSERT INTO AttentionTally (key, boardSlug, kind, role, personId, count)
+  SELECT json_array(${addressOf("a")}), ${addressOf("a")}, count(*) FROM Attention a WHERE resolvedAt IS NULL GROUP BY 1`;
+
 const REINDEX_CARD = "BEGIN INSERT INTO SearchQueue (seq) VALUES (NEW.seq) ON CONFLICT DO NOTHING; END";
 
 const REINDEX_ITS_CARD = `BEGIN
@@ -40,6 +54,10 @@ export const TRIGGERS: Record<string, string> = {
   card_restaged: `AFTER UPDATE OF status ON Card
     WHEN NEW.status <> OLD.status AND (NEW.status IN ('done', 'archived') OR OLD.status IN ('done', 'archived'))
     ${REINDEX_CARD}`,
+  attention_counted: `AFTER INSERT ON Attention BEGIN ${COUNT_NEW_ATTENTION} END`,
+  attention_recounted: `AFTER UPDATE OF boardSlug, kind, role, personId, resolvedAt ON Attention
+    BEGIN ${UNCOUNT_OLD_ATTENTION} ${COUNT_NEW_ATTENTION} END`,
+  attention_uncounted: `AFTER DELETE ON Attention BEGIN ${UNCOUNT_OLD_ATTENTION} END`,
   comment_searchable: `AFTER INSERT ON Comment ${REINDEX_ITS_CARD}`,
   comment_reworded: `AFTER UPDATE OF body ON Comment ${REINDEX_ITS_CARD}`,
   handoff_searchable: `AFTER INSERT ON Handoff ${REINDEX_ITS_CARD}`,

@@ -65,3 +65,34 @@ test("a live run's activity arrives, and a bad cursor is refused before the stre
   expect(await stream.next()).toMatchObject({ event: "activity", data: [{ task_id: id, line: "Reading" }] });
   expect((await world.send("GET /events/stream?cursor=soon")).status).toBe(400);
 });
+
+test("streams that are open together each hear only what their own token may", async () => {
+  const world = await servedWorld();
+  await world.owner.call("boards.create", { slug: "other" });
+  await world.person("mem", "member");
+  const open = async (board: string) => {
+    const { token } = await world.owner.call("tokens.create", { person: "mem", board });
+    return () => world.send("GET /events/stream", undefined, { authorization: `Bearer ${token}` }).then(follow);
+  };
+  const openers = [await open("default"), await open("other"), await open("default")];
+  const streams = await Promise.all(openers.map((opener) => opener()));
+
+  await world.card({ title: "There", board: "other" });
+  await world.card({ title: "Here" });
+
+  const heard = await Promise.all(streams.map(async (stream) => (await stream.next())?.data.cards));
+  expect(heard).toMatchObject([[{ title: "Here" }], [{ title: "There" }], [{ title: "Here" }]]);
+});
+
+test("a stream that has just heard of no activity hears of a run that starts", async () => {
+  const world = await servedWorld();
+  const stream = follow(await world.send("GET /events/stream"));
+  const { id } = await world.card();
+  await stream.next();
+
+  await world.claim(id);
+
+  expect([await stream.next(), await stream.next()]).toContainEqual(
+    expect.objectContaining({ event: "activity", data: [expect.objectContaining({ task_id: id })] }),
+  );
+});

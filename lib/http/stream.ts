@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import { STREAM_PING_MS } from "@/lib/model/time";
-import { type App, authenticate, type Client, clientFor, toRefusal } from "@/lib/operations";
+import { type App, authenticate, invoke, toRefusal } from "@/lib/operations";
 import { Latch } from "@/lib/system/latch";
 import { openStreams } from "./open-streams";
 import { STREAM_HEADERS } from "./responses";
+import { ACTIVITY_MS, NO_ACTIVITY, sharedReadsOf } from "./shared-reads";
 
-const ACTIVITY_MS = 500;
 /** Changes that come closer together than this travel as one message. */
 const COALESCE_MS = 20;
 
@@ -16,12 +16,17 @@ export async function streamEvents(app: App, request: Request, url: URL, secret:
   const parsed = z.coerce.number().int().min(0).nullable().safeParse(asked);
   if (!parsed.success) throw new Refusal("invalid", "cursor must be a whole number.", { field: "cursor" });
   const board = url.searchParams.get("board") ?? undefined;
-  const connect = async (): Promise<Client> => clientFor(app, await authenticate(app, secret));
-  const present = (await (await connect()).call("events.list", { board })).cursor;
+  const present = (await invoke(app, await authenticate(app, secret), "events.list", { board })).cursor;
 
   const latch = new Latch(app.clock);
   const state = { open: true };
-  const unlisten = app.database.bell.listen(latch.raise);
+  const shared = sharedReadsOf(app);
+  const unlisten = app.database.bell.listen(() => {
+    shared.outdate();
+    latch.raise();
+  });
+  // There may have been a commit while no stream was listening.
+  shared.outdate();
   const close = (): void => {
     state.open = false;
     unlisten();
@@ -35,16 +40,16 @@ export async function streamEvents(app: App, request: Request, url: URL, secret:
     // Headers are held back until the first chunk.
     yield "retry: 1000\n: connected\n\n";
     let cursor = Math.min(parsed.data ?? present, present);
-    let lastActivity = "[]";
+    let lastActivity = NO_ACTIVITY;
     let pingedAt = app.clock.now().getTime();
     while (state.open) {
       // Each round authenticates afresh, so that a revoked token stops hearing at once.
-      const client = await connect();
-      const changes = await client.call("events.changes", { cursor, board });
+      const actor = await authenticate(app, secret);
+      const changes = await shared.changes(actor, { cursor, board });
       cursor = changes.cursor;
-      if (changes.events.length > 0) yield `id: ${cursor}\nevent: changes\ndata: ${JSON.stringify(changes)}\n\n`;
+      if (changes.json) yield `id: ${cursor}\nevent: changes\ndata: ${changes.json}\n\n`;
       if (changes.more) continue;
-      const activity = JSON.stringify(await client.call("runs.activity", { board }));
+      const activity = await shared.activity(actor, board);
       if (activity !== lastActivity) yield `event: activity\ndata: ${activity}\n\n`;
       // A browser shows no comment to the page, which needs a sign of life to tell a quiet link from a dead one.
       if (app.clock.now().getTime() - pingedAt >= STREAM_PING_MS) {
@@ -53,7 +58,7 @@ export async function streamEvents(app: App, request: Request, url: URL, secret:
       }
       lastActivity = activity;
       await new Promise<void>((resolve) => app.clock.after(COALESCE_MS, resolve));
-      await latch.wait(activity === "[]" ? STREAM_PING_MS : ACTIVITY_MS);
+      await latch.wait(activity === NO_ACTIVITY ? STREAM_PING_MS : ACTIVITY_MS);
     }
   }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, Option } from "@commander-js/extra-typings";
 import { CARD_SORTS, STATUSES } from "@/lib/model/statuses";
 import type { CardView } from "@/lib/model/views/card";
@@ -7,7 +8,9 @@ import { verb } from "../program";
 import type { Session } from "../session";
 import { oneLine } from "../text";
 
-const PAGE_CARDS = 250;
+const FIRST_PAGE_CARDS = 250;
+const MOST_PAGE_CARDS = 1000;
+const PAGE_CHARACTERS = 4_000_000;
 
 export function listVerb(program: Command, session: Session): void {
   verb(program, "list", "List the board's cards")
@@ -41,15 +44,29 @@ export function listVerb(program: Command, session: Session): void {
     });
 }
 
+/** The server reads each page while the one before is being printed. */
 async function* pagesOf(session: Session, query: Input<"cards.list">): AsyncGenerator<CardView[]> {
-  let { after, limit: left = Number.POSITIVE_INFINITY } = query;
-  while (left > 0 && !session.print.readerGone.aborted) {
-    const page = await session.call("cards.list", { ...query, after, limit: Math.min(left, PAGE_CARDS) });
+  let { limit: left = Number.POSITIVE_INFINITY } = query;
+  let limit = Math.min(left, FIRST_PAGE_CARDS);
+  let page = await session.call("cards.list", { ...query, limit });
+  while (page.length === limit && left > limit && !session.print.readerGone.aborted) {
+    left -= limit;
+    limit = Math.min(left, nextPageSize(page));
+    const next = session.call("cards.list", { ...query, after: page.at(-1)?.id, limit });
+    // Its failure is thrown below, once this page is out.
+    next.catch(() => {});
+    // Printing holds the event loop, so the request must have left first.
+    await sleep(1);
     yield page;
-    if (page.length < PAGE_CARDS) return;
-    left -= page.length;
-    after = page.at(-1)?.id;
+    page = await next;
   }
+  yield page;
+}
+
+/** Large pages save round trips, and small ones keep memory flat when cards are long. */
+function nextPageSize(page: CardView[]): number {
+  const characters = page.reduce((sum, { body, result }) => sum + (body?.length ?? 0) + (result?.length ?? 0), 1);
+  return Math.min(MOST_PAGE_CARDS, Math.ceil((PAGE_CHARACTERS * page.length) / characters));
 }
 
 function formatCard({ id, status, assignee, tenant, title }: CardView): string {

@@ -76,6 +76,7 @@ const ADDRESSED = "It names this server's targets, and a copy would send everyth
 /** Each with the reason. */
 export const LEFT_OUT: Record<string, string> = {
   Tally: DERIVED,
+  AttentionTally: DERIVED,
   SearchQueue: DERIVED,
   Gate: `${SHARED}. Each card takes its gates along`,
   Model: SHARED,
