@@ -20,6 +20,7 @@ test("the first link makes an admin, who picks a password and signs in with it",
   await fetch(link, { method: "HEAD" });
   await fetch(link, { headers: { "sec-purpose": "prefetch" } });
   await fetch(link, { headers: { "user-agent": "Slackbot-LinkExpanding 1.0" } });
+  await fetch(link, { headers: { "user-agent": await page.evaluate(() => navigator.userAgent) } });
   await page.goto(link);
   await page.getByLabel("Name").fill("chief");
   await page.getByLabel("Password").fill("a long password");

@@ -2,7 +2,8 @@ import { headers } from "next/headers";
 import { notFound, redirect } from "next/navigation";
 import type { Seed } from "@/components/data/queries";
 import type { Actor } from "@/lib/model/access";
-import { isRefusal } from "@/lib/model/errors";
+import { isRefusal, type Refusal } from "@/lib/model/errors";
+import { clip } from "@/lib/model/format";
 import { type Input, invoke, type OperationName, type Output } from "@/lib/operations";
 import { currentApp } from "./app";
 import { findCaller } from "./caller";
@@ -15,7 +16,11 @@ export interface Visit {
   /** All that `load` has read, for the browser's cache to start from. */
   seed: Seed;
   load<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>>;
+  /** Loads what a page's filters ask for. If one cannot be used, says why, with the value that the address gave. */
+  loadFiltered<Name extends OperationName>(name: Name, input: Input<Name>, given: Given): Promise<string | null>;
 }
+
+type Given = Partial<Record<string, string>>;
 
 /** Starts the render of a page for whoever is signed in, and sends anyone else to sign in. */
 export async function visit(): Promise<Visit> {
@@ -25,19 +30,40 @@ export async function visit(): Promise<Visit> {
   // Taken before any read, so that the stream may repeat a change but can never miss one.
   const { cursor } = await invoke(app, actor, "events.list", {});
   const seed: Seed = { cursor, entries: [] };
+  const read: Visit["load"] = async (name, input) => {
+    const data = await invoke(app, actor, name, input);
+    seed.entries.push({ key: [name, input], data });
+    return data;
+  };
   return {
     actor,
     seed,
-    async load(name, input) {
-      const data = await invoke(app, actor, name, input).catch((error: unknown) => {
+    load: (name, input) =>
+      read(name, input).catch((error: unknown) => {
         // A page's input is its address, so bad input means that there is no such page.
-        if (isRefusal(error, "not_found") || isRefusal(error, "invalid")) notFound();
+        if (blamesAddress(error)) notFound();
         throw error;
-      });
-      seed.entries.push({ key: [name, input], data });
-      return data;
+      }),
+    async loadFiltered(name, input, given) {
+      try {
+        await read(name, input);
+        return null;
+      } catch (error) {
+        if (!blamesAddress(error)) throw error;
+        const { field = "" } = error.details;
+        const value = given[field];
+        return value === undefined ? error.message : `${describeFilter(field, value)} ${error.message}`;
+      }
     },
   };
+}
+
+function blamesAddress(error: unknown): error is Refusal {
+  return isRefusal(error, "not_found") || isRefusal(error, "invalid");
+}
+
+export function describeFilter(name: string, value: string): string {
+  return `The address gives "${clip(value, 80)}" for ${name}, but`;
 }
 
 export function single(value: string | string[] | undefined): string | undefined {

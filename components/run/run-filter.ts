@@ -16,7 +16,7 @@ export function runsInput({ board, lane, outcome, from = "", to = "", before }: 
     outcome: outcome as Input<"runs.list">["outcome"],
     since: parseDay(from) ?? undefined,
     until: lastDay === null ? undefined : lastDay + DAY_SECONDS,
-    before: Number(before) || undefined,
+    before: before === undefined ? undefined : Number(before),
     limit: RUNS_PER_PAGE,
   };
 }

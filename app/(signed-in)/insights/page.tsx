@@ -5,12 +5,13 @@ import { type SearchParams, single, visit } from "@/app/_server/visit";
 import { Seeded } from "@/components/data/seeded";
 import { DEFAULT_DAYS, TIME_ZONE_COOKIE } from "@/components/insights/address";
 import { Insights } from "@/components/insights/insights";
+import { BadFilter } from "@/components/shell/bad-filter";
 import { isTimeZone } from "@/lib/model/insights";
 
 export const metadata: Metadata = { title: "Insights" };
 
 export default async function InsightsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
-  const { load, seed } = await visit();
+  const { loadFiltered, seed } = await visit();
   const { board, days, until } = await searchParams;
   const zone = (await cookies()).get(TIME_ZONE_COOKIE)?.value;
   const filter = {
@@ -19,7 +20,9 @@ export default async function InsightsPage({ searchParams }: { searchParams: Sea
     until: single(until),
     time_zone: zone && isTimeZone(zone) ? zone : "UTC",
   };
-  await load("fleet.insights", filter);
+  const given = { board: filter.board, days: single(days), until: filter.until };
+  const problem = await loadFiltered("fleet.insights", filter, given);
+  if (problem) return <BadFilter title="Insights" path="/insights" problem={problem} />;
   return (
     <Seeded seed={seed}>
       <Insights filter={filter} />

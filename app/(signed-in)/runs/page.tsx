@@ -1,20 +1,31 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { type SearchParams, single, visit } from "@/app/_server/visit";
+import { describeFilter, type SearchParams, single, visit } from "@/app/_server/visit";
 import { Seeded } from "@/components/data/seeded";
-import { RUN_PARAMS, runsInput } from "@/components/run/run-filter";
+import { RUN_PARAMS, type RunFilter, runsInput } from "@/components/run/run-filter";
 import { RunHistory } from "@/components/run/run-history";
+import { BadFilter } from "@/components/shell/bad-filter";
+import { parseDay } from "@/lib/model/time";
 
 export const metadata: Metadata = { title: "Runs" };
 
 export default async function RunsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
-  const { load, seed } = await visit();
+  const { loadFiltered, seed } = await visit();
   const params = await searchParams;
   const filter = Object.fromEntries(RUN_PARAMS.map((name) => [name, single(params[name])]));
-  await load("runs.list", runsInput(filter));
+  const problem = badDay(filter) ?? (await loadFiltered("runs.list", runsInput(filter), filter));
+  if (problem) return <BadFilter title="Runs" path="/runs" problem={problem} />;
   return (
     <Seeded seed={seed}>
       <RunHistory filter={filter} />
     </Seeded>
   );
+}
+
+/** The address has days where the operation takes seconds, so these two are checked here. */
+function badDay(filter: RunFilter): string | undefined {
+  for (const name of ["from", "to"] as const) {
+    const day = filter[name];
+    if (day && parseDay(day) === null) return `${describeFilter(name, day)} ${name} must be a date such as 2030-01-31.`;
+  }
 }

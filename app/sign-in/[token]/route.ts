@@ -12,7 +12,7 @@ const PREFETCH_HEADERS = ["sec-purpose", "purpose", "x-purpose", "x-moz", "next-
 const LINK_PREVIEWER =
   /bot\b|crawler|spider|preview|unfurl|externalhit|whatsapp|slack|teams|synapse|mattermost|rocket\.chat|zulip|iframely|embedly|kakaotalk-scrap|ms-office/i;
 
-// A person whose browser is taken for a bot is one press away from signing in all the same.
+// Over plain HTTP, except to loopback, a browser does not say that it navigates. Its user is one press from signing in.
 const CONFIRMATION = `<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <title>Sign in to Muster</title>
@@ -25,10 +25,14 @@ export async function GET(request: Request, context: Context): Promise<Response>
   if (PREFETCH_HEADERS.some((name) => request.headers.has(name))) {
     return new Response(null, { status: 503, headers: PRIVATE });
   }
-  if (LINK_PREVIEWER.test(request.headers.get("user-agent") ?? "")) {
-    return new Response(CONFIRMATION, { headers: { ...PRIVATE, "content-type": "text/html; charset=utf-8" } });
-  }
-  return POST(request, context);
+  if (isOpenedInBrowser(request.headers)) return POST(request, context);
+  return new Response(CONFIRMATION, { headers: { ...PRIVATE, "content-type": "text/html; charset=utf-8" } });
+}
+
+/** A preview may pose as any browser, but only a real tab says that it navigates. Some previews use one, by name. */
+function isOpenedInBrowser(headers: Headers): boolean {
+  const navigates = headers.get("sec-fetch-mode") === "navigate" && headers.get("sec-fetch-dest") === "document";
+  return navigates && !LINK_PREVIEWER.test(headers.get("user-agent") ?? "");
 }
 
 export function HEAD(): Response {
