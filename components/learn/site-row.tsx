@@ -7,6 +7,7 @@ import { ActionButton } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
 import { FormButton } from "@/components/ui/dialog";
 import { Link } from "@/components/ui/link";
+import { Message } from "@/components/ui/message";
 import { Badge } from "@/components/ui/notice";
 import { describeScan, docSitePath, siteName } from "@/lib/model/doc-watch";
 import { plural } from "@/lib/model/format";
@@ -70,7 +71,9 @@ function ScanReport({ scan }: { scan: ScanView }): ReactNode {
   const tone = state === "failed" ? "text-danger" : scan.bound ? "text-warn" : "text-muted";
   return (
     <>
-      <p className={`wrap-anywhere ${tone}`}>{describeScan(scan)}</p>
+      <p className={`wrap-anywhere ${tone}`}>
+        <Message>{describeScan(scan)}</Message>
+      </p>
       {scan.ended_at === null && (
         <progress aria-label="Pages checked" className="h-1.5 w-full accent-action" max={found || 1} value={checked} />
       )}
@@ -80,7 +83,10 @@ function ScanReport({ scan }: { scan: ScanView }): ReactNode {
           <ul className="flex flex-col gap-1">
             {problems.map(({ url, message }) => (
               <li key={url + message} className="wrap-anywhere">
-                {url} <span className="text-muted">{message}</span>
+                {url}{" "}
+                <span className="text-muted">
+                  <Message>{message}</Message>
+                </span>
               </li>
             ))}
             {failed > problems.length && <li className="text-muted">and {failed - problems.length} more</li>}

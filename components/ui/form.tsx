@@ -7,6 +7,7 @@ import { isRefusal, messageOf } from "@/lib/model/errors";
 import { Button, type ButtonProps } from "./button";
 import { CardIdLinks } from "./card-id-links";
 import { FormValues } from "./form-values";
+import { Message } from "./message";
 import { Notice } from "./notice";
 
 /** The key stays the same until the server has answered, so that sending again cannot do the thing twice. */
@@ -105,7 +106,7 @@ export function FormError(): ReactNode {
   return (
     message && (
       <Notice tone="danger">
-        {message} {board && <CardIdLinks board={board} ids={cards} />}
+        <Message>{message}</Message> {board && <CardIdLinks board={board} ids={cards} />}
       </Notice>
     )
   );
