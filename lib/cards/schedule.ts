@@ -26,6 +26,12 @@ export const scheduleCard = write({
   output: cardView,
   async run(ctx, { reason, wake_at, wake_in, run_id, ...ref }) {
     if (wake_at && wake_in) throw new Refusal("invalid", "Give a time to wake at or a time to wait, not both.");
+    if (wake_at && wake_at <= ctx.now) {
+      const [asked, now] = [wake_at, ctx.now].map((time) => time.toISOString().replace(/\.\d+Z$/, "Z"));
+      throw new Refusal("invalid", `The wake time ${asked} has passed: it is now ${now}. Give a later one.`, {
+        field: "wake_at",
+      });
+    }
     const { card } = await loadOpenCard(ctx, ref);
     const standing = await standingOn(ctx, card, run_id);
     requireNoSubmission(standing);
