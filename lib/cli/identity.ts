@@ -48,6 +48,17 @@ export async function connect(io: Io): Promise<Connection> {
   return inProcess(io, token);
 }
 
+/** For a verb that replaces a file with what it reads: a new data folder would give it an empty board to write. */
+export function requireExistingBoard(io: Io): void {
+  if (io.guest || io.env.MUSTER_URL || io.env.MUSTER_TOKEN !== undefined || insideWorker(io)) return;
+  const home = homeFrom(io.env);
+  if (existsSync(home.database) || existsSync(home.runnerSettings)) return;
+  throw new Refusal(
+    "not_found",
+    `There is no board in ${home.root}, so nothing was written. Check MUSTER_HOME, or set MUSTER_URL and MUSTER_TOKEN.`,
+  );
+}
+
 /** For the verbs that open the data folder themselves, and so can only ever act as its owner. */
 export function requireOwner(io: Io, verb: string): void {
   if (io.guest) throw notFromChat(`run \`${verb}\``);

@@ -47,6 +47,18 @@ test("a board is written, left alone while unchanged, and restored after an edit
   expect((await muster([...SYNC, "--commit"])).stderr).toContain("not a git repository");
 });
 
+test("a mistyped data folder is refused, and neither made nor written over the vault", async () => {
+  const { json, muster, card, folder } = await createCli({ server: false });
+  await card({ title: "First" });
+  await json(SYNC);
+  const mistyped = join(folder, "mustr");
+
+  const { code, stderr } = await muster(SYNC, { env: { MUSTER_HOME: mistyped } });
+  expect([code, stderr]).toEqual([1, expect.stringContaining(`There is no board in ${mistyped}`)]);
+  expect(readFileSync(join(folder, "Board.kanban"), "utf8")).toContain("First");
+  expect(existsSync(mistyped)).toBe(false);
+});
+
 test("a file that does not verify leaves the old one", async () => {
   const { json, card, owner, folder } = await createCli();
   await card();

@@ -1,3 +1,4 @@
+import { unescape as unescapeUrl } from "node:querystring";
 import { COLUMNS, STATUSES } from "@/lib/model/statuses";
 import type { VaultSnapshot } from "@/lib/model/views/vault";
 import { type ParsedList, parseBoard, UnreadableBoard } from "./parse";
@@ -37,7 +38,8 @@ function compare(parsed: ParsedList[], { archived, cards }: VaultSnapshot): stri
     if (!item) problems.push(`${card.id} is missing`);
     else if (item.list !== list) problems.push(`${card.id} is under ${item.list}, not ${list}`);
     else if (visible(item.title) !== visible(card.title)) problems.push(`${card.id} has another title`);
-    else if (!decodeURIComponent(item.url).endsWith(`/${card.id}`)) problems.push(`${card.id} does not link back`);
+    else if (item.checked !== (card.status === "done")) problems.push(`${card.id} has the wrong tick`);
+    else if (unescapeUrl(item.url) !== unescapeUrl(card.url)) problems.push(`${card.id} does not link back`);
   }
   return [...problems, ...[...unclaimed.keys()].map((id) => `${id} is not on the board`)];
 }

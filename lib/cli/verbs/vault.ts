@@ -6,6 +6,7 @@ import { plural } from "@/lib/model/format";
 import type { SyncResult } from "@/lib/obsidian";
 import { Latch } from "@/lib/system/latch";
 import { follow } from "../follow";
+import { requireExistingBoard } from "../identity";
 import { atLeast } from "../options";
 import { verb } from "../program";
 import type { Session } from "../session";
@@ -26,6 +27,7 @@ export function vaultVerbs(program: Command, session: Session): void {
     .action(async ({ out, archived, notes, commit, push, watch, settle }) => {
       const { syncVault } = await import("@/lib/obsidian");
       const { io, board } = session;
+      requireExistingBoard(io);
       // A blueprint's slot reaches here quoted, so no shell has expanded it.
       const absolute = (path: string): string => resolve(io.cwd(), path.replace(/^~(?=\/)/, io.env.HOME ?? homedir()));
       const where = { out: absolute(out), notes: typeof notes === "string" ? absolute(notes) : notes };
