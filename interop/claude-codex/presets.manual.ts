@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { AGENTS, agentFleet } from "./testing/agents";
@@ -63,4 +63,15 @@ describe.each(["claude", "codex"] as const)("%s", (kind) => {
   ])("a provider's %i ends the run as %s", async (status, outcome) => {
     expect((await (await agentFleet(kind, [{ status }])).ended()).outcome).toBe(outcome);
   });
+});
+
+test("claude's shell finds the token that ends the run neither in the agent's arguments nor in a file", async () => {
+  const { shell, board } = AGENTS.claude;
+  const look = '{ ps -ww -o args= -p $PPID; find "$MUSTER_INPUTS/.." -type f -exec cat {} +; } > "$HOME/seen"';
+  const replies = [shell(look), board("kanban_complete", { summary: "Counted" })];
+  const fleet = await agentFleet("claude", replies, { permissions: "allow" });
+  expect((await fleet.ended()).outcome).toBe("completed");
+  const seen = readFileSync(join(fleet.shared, "seen"), "utf8");
+  expect(seen).toContain("--mcp-config");
+  expect(seen).not.toContain("Bearer");
 });

@@ -3,6 +3,7 @@ import type { Driver, DriverSetting, Failure, Turn, TurnEnd } from "@/lib/runner
 import { AgentProcess } from "./agent-process";
 import { Conversation } from "./conversation";
 import { isRequestError, requestFailure, SetupError } from "./failures";
+import { withMcpFile } from "./mcp-file";
 import type { Preset } from "./preset";
 import { ToolLoop } from "./tool-loop";
 import { within } from "./within";
@@ -82,7 +83,8 @@ export class AgentDriver implements Driver {
     if (this.cutShort) await this.process.kill();
 
     const { agent } = this.process.connection;
-    const opened = conversation.open(agent, { ...turn, resumeSession }, launch.sessionMeta).then(() => true);
+    const open = (): Promise<void> => conversation.open(agent, { ...turn, resumeSession }, launch);
+    const opened = (launch.mcpFile ? withMcpFile(launch.mcpFile, turn.mcp, open) : open()).then(() => true);
     if (!(await within(START_SECONDS, opened))) {
       throw new SetupError(
         `${preset.name} opened no session in ${START_SECONDS} s. Check that it speaks ACP on stdio.`,

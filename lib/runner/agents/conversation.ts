@@ -15,7 +15,7 @@ import type { DriverSetting, Turn, TurnEnd } from "@/lib/runner/driver";
 import { Activity } from "./activity";
 import { isRequestError, SetupError } from "./failures";
 import { answerPermission, CANCELLED } from "./permissions";
-import { MCP_SERVER, type Preset } from "./preset";
+import { type Launch, MCP_SERVER, type Preset } from "./preset";
 import { chooseCardOptions, SessionOptions } from "./session-options";
 import { UsageMeter } from "./usage";
 
@@ -49,7 +49,7 @@ export class Conversation {
   async open(
     agent: ClientContext,
     { mcp, resumeSession, resumeCostUsd }: Turn,
-    meta?: Record<string, unknown>,
+    { sessionMeta, mcpFile }: Launch,
   ): Promise<void> {
     const { preset, setting } = this;
     const { agentCapabilities: can = {} } = await agent.request("initialize", {
@@ -65,8 +65,8 @@ export class Conversation {
     const headers = [{ name: "Authorization", value: `Bearer ${mcp.token}` }];
     const request: NewSessionRequest = {
       cwd: setting.workspace,
-      mcpServers: [{ type: "http", name: MCP_SERVER, url: mcp.url, headers }],
-      _meta: meta,
+      mcpServers: mcpFile ? [] : [{ type: "http", name: MCP_SERVER, url: mcp.url, headers }],
+      _meta: sessionMeta,
     };
     this.options = resumeSession ? await this.load(agent, can, request, resumeSession) : undefined;
     this.remembers = this.options !== undefined;

@@ -13,6 +13,8 @@ export interface Launch {
   env?: Record<string, string>;
   /** Sent as `_meta` with `session/new` and `session/load`. */
   sessionMeta?: Record<string, unknown>;
+  /** A new path in the run's folder. If set, the agent reads its MCP server there as it starts, and gets none by ACP. */
+  mcpFile?: string;
 }
 
 /** What sets one ACP agent apart from the others. It never sees the MCP token. */

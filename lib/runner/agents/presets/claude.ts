@@ -1,3 +1,5 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
 import type { TOOLSETS } from "@/lib/model/lanes";
 import { MCP_SERVER, type Preset } from "@/lib/runner/agents/preset";
 import { chooseEffort } from "@/lib/runner/agents/session-options";
@@ -16,9 +18,12 @@ export const claude: Preset = {
   noisy: true,
   costSurvivesLoad: true,
 
-  launch({ assignment: { lane, card } }) {
+  launch({ assignment: { lane, card }, runFolder }) {
     const { program, toolsets } = lane.config;
+    // The adapter would hand a server that came by ACP to Claude Code as an argument, for any user to list.
+    const mcpFile = join(runFolder, `mcp-${randomUUID()}.json`);
     const options = {
+      extraArgs: { "mcp-config": mcpFile },
       allowedTools: [`mcp__${MCP_SERVER}`],
       allowDangerouslySkipPermissions: false,
       promptSuggestions: false,
@@ -31,6 +36,7 @@ export const claude: Preset = {
       // The session's own setting offers a few models only; this takes any name.
       env: card.model ? { ANTHROPIC_MODEL: card.model } : undefined,
       sessionMeta: { claudeCode: { options } },
+      mcpFile,
     };
   },
 
