@@ -4,6 +4,7 @@ import { isRefusal } from "@/lib/model/errors";
 import { openApp } from "@/lib/operations";
 import { processEnvironment } from "@/lib/system/environment";
 import { captureConsole } from "@/lib/system/process-log";
+import { startBackups } from "./backups";
 import { startCommands } from "./commands";
 import { startConversations } from "./conversations";
 import { Dispatcher } from "./dispatcher";
@@ -53,7 +54,9 @@ async function main(): Promise<void> {
   const stopTelegram = values.once ? undefined : startTelegram(app);
   const stopCommands = values.once ? undefined : startCommands(app);
   const stopDocWatch = values.once ? undefined : startDocWatch(app);
+  const stopBackups = values.once ? undefined : startBackups(app);
   await dispatcher.run();
+  await stopBackups?.();
   await stopDocWatch?.();
   await stopTelegram?.();
   await stopConversations?.();

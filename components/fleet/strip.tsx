@@ -1,8 +1,9 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { useFleet } from "@/components/data/session";
+import { useCan, useFleet } from "@/components/data/session";
 import { Link } from "@/components/ui/link";
 import { Dot, TONE_TEXT, type Tone } from "@/components/ui/notice";
+import { isAlarming } from "@/lib/model/backups";
 import { formatSpend } from "@/lib/model/budgets";
 import { CLOCKS } from "@/lib/model/clocks";
 import { plural } from "@/lib/model/format";
@@ -13,6 +14,7 @@ const MAX_SLOT_MARKS = 12;
 
 export function FleetStrip({ board, serverOnly }: { board?: string; serverOnly?: boolean }): ReactNode {
   const whole = useFleet();
+  const isAdmin = useCan("install");
   const fleet = serverOnly ? { ...whole, hosts: whole.hosts.slice(0, 1) } : whole;
   const { used, total } = slotsOfAll(fleet);
   const absent = fleet.hosts.slice(1).filter(({ state }) => state === "absent");
@@ -33,6 +35,14 @@ export function FleetStrip({ board, serverOnly }: { board?: string; serverOnly?:
             minor
           />
         ))}
+      {isAlarming(fleet.backup) && (
+        <ClockMark
+          tone="danger"
+          busy={false}
+          text={`Backup ${fleet.backup}`}
+          href={isAdmin ? "/settings/backups" : undefined}
+        />
+      )}
       {absent.length > 0 && <ClockMark tone="warn" busy={false} text={`${plural(absent.length, "host")} absent`} />}
       <span className="flex items-center gap-1.5 whitespace-nowrap tabular-nums">
         <span className="flex gap-0.5 empty:hidden max-sm:hidden">
@@ -73,16 +83,18 @@ function ClockMark({
   busy,
   text,
   minor,
+  href = "/fleet",
 }: {
   tone: Tone;
   busy: boolean;
   text: string;
   minor?: boolean;
+  href?: string;
 }): ReactNode {
   const well = tone === "ok";
   return (
     <Link
-      href="/fleet"
+      href={href}
       className={clsx(
         "flex min-h-6 items-center gap-1.5 whitespace-nowrap hover:text-ink",
         minor && well && "max-sm:hidden",

@@ -10,13 +10,14 @@ export const SECTION_LABELS = {
   notifications: "Notifications",
   network: "Network",
   folders: "Folders",
+  backups: "Backups",
   import: "Import",
   people: "People",
   account: "Account",
 };
 export type SettingsSection = keyof typeof SECTION_LABELS;
 
-const FOR_ADMINS: SettingsSection[] = ["hosts", "gates", "models", "network", "folders", "import", "people"];
+const FOR_ADMINS: SettingsSection[] = ["hosts", "gates", "models", "network", "folders", "backups", "import", "people"];
 
 export function sectionsFor(actor: Pick<Actor, "permissions">): SettingsSection[] {
   return (Object.keys(SECTION_LABELS) as SettingsSection[]).filter((section) =>

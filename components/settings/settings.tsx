@@ -9,6 +9,7 @@ import { Page } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import type { Result } from "@/lib/model/errors";
 import { Account } from "./account";
+import { Backups } from "./backups";
 import { Boards } from "./boards";
 import { Gates } from "./gates";
 import { ImportSettings } from "./import";
@@ -48,6 +49,7 @@ export function Settings({
       {section === "models" && <Models />}
       {section === "notifications" && <NotificationSettings />}
       {section === "network" && <NetworkSettings />}
+      {section === "backups" && <Backups />}
       {section === "import" && <ImportSettings />}
       {section === "folders" && <PatchFolders />}
       {section === "people" && <People />}

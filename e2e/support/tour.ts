@@ -18,6 +18,7 @@ const SETTINGS = [
   "models",
   "notifications",
   "network",
+  "backups",
   "folders",
   "import",
   "people",

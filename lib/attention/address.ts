@@ -1,4 +1,4 @@
-import type { Attention, Prisma } from "@/lib/db";
+import type { Attention } from "@/lib/db";
 import { permissionsOf, type Role, seesBoard } from "@/lib/model/access";
 
 export interface Addressee {
@@ -25,7 +25,14 @@ export function isAddressedTo(
 }
 
 /** Fits the records and their tallies alike. */
-export type AddressFilter = Pick<Prisma.AttentionTallyWhereInput, "boardSlug" | "kind" | "role" | "personId">;
+export interface AddressFilter {
+  boardSlug?: TextFilter | null;
+  kind?: TextFilter;
+  role?: TextFilter;
+  personId?: number | null;
+}
+
+type TextFilter = string | { in?: string[]; notIn?: string[] };
 
 /** The filter for `isAddressedTo`, less its boards. */
 export function addressedTo(person: Addressee): { OR: AddressFilter[] } {

@@ -50,13 +50,17 @@ export async function connect(io: Io): Promise<Connection> {
 
 /** For a verb that replaces a file with what it reads: a new data folder would give it an empty board to write. */
 export function requireExistingBoard(io: Io): void {
-  if (io.guest || io.env.MUSTER_URL || io.env.MUSTER_TOKEN !== undefined || insideWorker(io)) return;
+  if (!actsAsOwner(io)) return;
   const home = homeFrom(io.env);
   if (existsSync(home.database) || existsSync(home.runnerSettings)) return;
   throw new Refusal(
     "not_found",
     `There is no board in ${home.root}, so nothing was written. Check MUSTER_HOME, or set MUSTER_URL and MUSTER_TOKEN.`,
   );
+}
+
+export function actsAsOwner(io: Io): boolean {
+  return !io.guest && !insideWorker(io) && !io.env.MUSTER_URL && io.env.MUSTER_TOKEN === undefined;
 }
 
 /** For the verbs that open the data folder themselves, and so can only ever act as its owner. */

@@ -1,27 +1,24 @@
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { chmodSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
+import { stampOf } from "@/lib/system/backup-catalog";
 import { createOnce } from "@/lib/system/files";
 import type { Home } from "@/lib/system/home";
 
-/** Copies the database as of its last commit, WAL included. Names start with the time, so they sort by age. */
-export function backUpDatabase(home: Home, now: Date, label: string): string {
-  mkdirSync(home.backups, { recursive: true });
-  const target = join(home.backups, `${now.toISOString().replace(/[-:.]/g, "")}-${label}.db`);
-  const source = new Sqlite(home.database, { readonly: true });
+/** Copies a database as of its last commit, WAL included, without holding up a writer. It blocks this thread. */
+export function copyDatabase(file: string, target: string): void {
+  const source = new Sqlite(file, { readonly: true, fileMustExist: true });
   try {
-    createOnce(target, (draft) => source.prepare("VACUUM INTO ?").run(draft));
+    source.prepare("VACUUM INTO ?").run(target);
+    chmodSync(target, 0o600);
   } finally {
     source.close();
   }
-  return target;
 }
 
-export function latestBackup(home: Home): string | null {
-  const names = existsSync(home.backups) ? readdirSync(home.backups) : [];
-  const latest = names
-    .filter((name) => name.endsWith(".db"))
-    .sort()
-    .at(-1);
-  return latest ? join(home.backups, latest) : null;
+export function backUpDatabase(home: Home, now: Date, label: string): string {
+  mkdirSync(home.backups, { recursive: true, mode: 0o700 });
+  const target = join(home.backups, `${stampOf(now)}-${label}.db`);
+  createOnce(target, (draft) => copyDatabase(home.database, draft));
+  return target;
 }

@@ -1,6 +1,8 @@
+export { copyDatabase } from "./backup";
 export { type BulkRows, cardsAtOddsWithParents, insertRows, lastRowId } from "./bulk";
 export { cardsInOrder, type SortKey } from "./card-list";
 export { type Database, openDatabase, type Queries } from "./database";
+export { type Census, CURRENT_FORMAT, damageIn, formatOf, isDamage, sqliteVersion, takeCensus } from "./examine";
 export { asStorageRefusal } from "./faults";
 export { ForeignDatabase, type ForeignRow } from "./foreign";
 export type {
@@ -38,10 +40,21 @@ export type {
   Target,
   TelegramChat,
 } from "./generated/prisma/client";
-export { ATTENTION_RULE, type Breach, findBreaches, TALLY_RULE } from "./invariants";
+export { ATTENTION_RULE, type Breach, findBreaches, ORPHAN_RULE, READY_RULE, TALLY_RULE } from "./invariants";
 export { unfinishedParents, waitingChildren } from "./links";
-export { prepareDatabase } from "./prepare";
+export {
+  addParts,
+  copyPages,
+  damagedIndexes,
+  danglingRows,
+  missingParts,
+  RECOMPUTED_RULES,
+  rebuildIndexes,
+  recompute,
+} from "./mend";
+export { hadDatabase, prepareDatabase } from "./prepare";
 export { dropOldestReceipts } from "./receipts";
+export { carryOver, disownProcesses, isOpenElsewhere, liveMarkers, upgradeCopy } from "./restore";
 export { type IndexQuery, matchIndex, nextToIndex, type Phrase, storeIndexEntries, TOKEN_CHARACTERS } from "./search";
 export {
   brokenRule,

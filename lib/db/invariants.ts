@@ -13,6 +13,10 @@ const OPEN_RECORDS = `SELECT boardSlug, kind, role, personId, count(*) FROM Atte
   GROUP BY 1, 2, 3, 4`;
 const TALLIED_RECORDS = "SELECT boardSlug, kind, role, personId, count FROM AttentionTally WHERE count <> 0";
 
+export const LEASE_RULE = "an ended run holds no lease";
+export const STOPPING_RULE = "a card names the run that is being stopped";
+export const READY_RULE = "a ready card has no unfinished parent";
+export const ORPHAN_RULE = "a waiting card is flagged exactly when a parent was cancelled";
 export const INBOX_TALLY_RULE = "the inbox's tallies match its records";
 export const TALLY_RULE = "the tallies match the cards";
 export const ATTENTION_RULE = "a card has one open attention record exactly when it needs a person";
@@ -25,15 +29,15 @@ const RULES = {
     WHERE (status = 'running') <> (SELECT count(*) FROM Run WHERE cardId = Card.id AND endedAt IS NULL)`,
   "no claim points at an ended run": `SELECT Card.id FROM Card JOIN Run ON Run.id = currentRunId
     WHERE endedAt IS NOT NULL OR cardId <> Card.id`,
-  "an ended run holds no lease": "SELECT id FROM Run WHERE endedAt IS NOT NULL AND leaseExpiresAt IS NOT NULL",
+  [LEASE_RULE]: "SELECT id FROM Run WHERE endedAt IS NOT NULL AND leaseExpiresAt IS NOT NULL",
   "a card has one run whose processes may live": `SELECT cardId FROM Run
     WHERE releasedAt IS NULL AND cardId IS NOT NULL GROUP BY cardId HAVING count(*) > 1`,
-  "a card names the run that is being stopped": `SELECT id FROM Card WHERE stoppingRunId IS NOT
+  [STOPPING_RULE]: `SELECT id FROM Card WHERE stoppingRunId IS NOT
     (SELECT id FROM Run WHERE cardId = Card.id AND endedAt IS NOT NULL AND +releasedAt IS NULL)`,
-  "a ready card has no unfinished parent": `SELECT id FROM Card WHERE status = 'ready' AND ${WAITS}`,
+  [READY_RULE]: `SELECT id FROM Card WHERE status = 'ready' AND ${WAITS}`,
   "a card in todo has an unfinished parent, or is a reference": `SELECT id FROM Card
     WHERE status = 'todo' AND NOT reference AND NOT ${WAITS}`,
-  "a waiting card is flagged exactly when a parent was cancelled": `SELECT id FROM Card
+  [ORPHAN_RULE]: `SELECT id FROM Card
     WHERE status = 'todo' AND orphaned <> ${CANCELLED_PARENT}`,
   "a hold is left only by a named actor's move": `SELECT cardId FROM ${MOVES} WHERE before IN ('blocked', 'triage')
     AND (actor = 'muster' OR kind NOT IN ('unblocked', 'promoted_manual', 'scheduled', 'archived'))`,

@@ -1,11 +1,12 @@
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
+import { latestBackup } from "@/lib/system/backup-catalog";
 import { readIfPresent } from "@/lib/system/files";
 import type { Home } from "@/lib/system/home";
 import { createWorld } from "@/lib/testing/world";
 import { pendingSql, schemaFile } from "@/scripts/schema-diff.mjs";
-import { backUpDatabase, latestBackup } from "./backup";
+import { backUpDatabase } from "./backup";
 import { MIGRATIONS } from "./generated/migrations";
 import { prepareDatabase } from "./prepare";
 import { TRIGGERS } from "./triggers";

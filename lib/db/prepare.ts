@@ -1,9 +1,11 @@
 import { chmodSync, existsSync, statSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 import { messageOf, Refusal } from "@/lib/model/errors";
+import { latestBackup } from "@/lib/system/backup-catalog";
 import { createOnce, errorCode } from "@/lib/system/files";
 import type { Home } from "@/lib/system/home";
-import { backUpDatabase, latestBackup } from "./backup";
+import { holdersOf } from "@/lib/system/locks";
+import { backUpDatabase } from "./backup";
 import { MIGRATIONS } from "./generated/migrations";
 import { APPLICATION_ID, type Migration, migrate, versionOf } from "./migrate";
 
@@ -19,6 +21,10 @@ const SMALL_DATABASE_BYTES = 16 * 1024 * 1024;
 /** Creates the database in a new folder; otherwise checks it, backs it up and migrates it, or refuses it untouched. */
 export function prepareDatabase(home: Home, { now, thorough = false, migrations = MIGRATIONS }: PrepareOptions): void {
   home.create();
+  const [restorer] = holdersOf(home, "swap");
+  if (restorer) {
+    throw new Refusal("unavailable", `Process ${restorer.pid} is restoring a backup. Try again in a moment.`);
+  }
   // In this order: another process may be making the folder, and it writes the database before any trace of it.
   if (!hadDatabase(home) && !existsSync(home.database)) {
     createOnce(home.database, (draft) => {
@@ -43,8 +49,10 @@ export function prepareDatabase(home: Home, { now, thorough = false, migrations 
   }
 }
 
-function hadDatabase(home: Home): boolean {
-  return [home.ownerKeyFile, home.bell, home.backups, `${home.database}-wal`].some((trace) => existsSync(trace));
+export function hadDatabase(home: Home): boolean {
+  return [home.ownerKeyFile, home.bell, home.backups, home.replaced, `${home.database}-wal`].some((trace) =>
+    existsSync(trace),
+  );
 }
 
 function inspect(home: Home, thorough: boolean): { version: number; hasWal: boolean } {
@@ -77,8 +85,11 @@ function inspect(home: Home, thorough: boolean): { version: number; hasWal: bool
 function unusable(home: Home, problem: string): Refusal {
   const backup = latestBackup(home);
   const remedy = backup
-    ? `The latest backup is ${backup}. To go back to it, move muster.db and its -wal and -shm files aside, and copy ` +
-      "the backup to muster.db."
-    : `There is no backup in ${home.backups}. Put a good copy in its place, or set MUSTER_HOME to a new folder.`;
-  return new Refusal("unavailable", `The database ${home.database} ${problem}. It was left untouched. ${remedy}`);
+    ? `The latest backup is ${backup}. \`muster restore latest\` goes back to it, and keeps this file.`
+    : `There is no backup in ${home.backups}. Give one to \`muster restore\`, or set MUSTER_HOME to a new folder.`;
+  const repair = problem.startsWith("is damaged") ? " If only an index is damaged, `muster repair` mends it." : "";
+  return new Refusal(
+    "unavailable",
+    `The database ${home.database} ${problem}. It was left untouched. ${remedy}${repair}`,
+  );
 }

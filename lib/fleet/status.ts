@@ -7,6 +7,7 @@ import { LOCAL_HOST } from "@/lib/model/access";
 import { slotsOn } from "@/lib/model/placement";
 import { addSeconds, epoch } from "@/lib/model/time";
 import { type FleetView, fleetView, laneView } from "@/lib/model/views/fleet";
+import { readBackupCondition } from "@/lib/system/backup-state";
 import { isAlive } from "@/lib/system/processes";
 import { loadClocks } from "./clocks";
 import { loadHosts } from "./hosts";
@@ -52,6 +53,7 @@ export async function loadFleet(ctx: Context): Promise<FleetView> {
     now: epoch(ctx.now),
     dispatcher,
     clocks: await loadClocks(ctx, dispatcher.alive),
+    backup: readBackupCondition(ctx.app.home, ctx.now),
     pause: await readSetting(ctx, "pause"),
     slots: { used: load.byHost.get(LOCAL_HOST) ?? 0, total: hosts[0]?.slots ?? 0 },
     lanes: lanes.map((lane) =>

@@ -29,7 +29,8 @@ async function route(app: App, request: Request): Promise<Response> {
   requireKnownHost(app.home, headers);
   if (url.pathname === "/api/health") {
     const health = await checkHealth(app);
-    return jsonResponse(health, health.ok ? 200 : 503);
+    const passes = url.searchParams.has("strict") ? health.status === "green" : health.ok;
+    return jsonResponse(health, passes ? 200 : 503);
   }
   if (/^\/api\/mcp\/?$/.test(url.pathname)) return handleMcp(app, request, url);
   if (/^\/api\/a2a\/?$/.test(url.pathname)) return handleA2a(app, request, url);

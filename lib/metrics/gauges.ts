@@ -1,6 +1,7 @@
 import { statfsSync } from "node:fs";
 import { Gauge, type Registry } from "prom-client";
 import type { Context } from "@/lib/core";
+import { isAlarming } from "@/lib/model/backups";
 import { STATUSES } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import type { FleetView } from "@/lib/model/views/fleet";
@@ -22,6 +23,7 @@ export async function addGauges(ctx: Context, fleet: FleetView, registry: Regist
 
   const pending = await ctx.db.delivery.count({ where: { state: "pending" } });
   add("deliveries_pending", "Notifications that have not arrived yet", [[{}, pending]]);
+  add("backup_overdue", "1 while the daily backup is late or has failed", [[{}, isAlarming(fleet.backup)]]);
   const { bavail, bsize } = statfsSync(ctx.app.home.root);
   add("disk_free_bytes", "Room on the disk of the data folder", [[{}, bavail * bsize]]);
 }

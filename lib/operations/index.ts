@@ -6,6 +6,7 @@ export { findAgents } from "@/lib/lane-setup";
 export { openApp } from "./app";
 export { checkHealth } from "./health";
 export { clientFor, clientForToken, invoke, toRefusal } from "./invoke";
+export * from "./maintenance";
 export { parseInput } from "./parse";
 export { isOperationName, OPERATIONS } from "./registry";
 export type * from "./types";

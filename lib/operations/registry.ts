@@ -15,6 +15,7 @@ import * as people from "@/lib/people";
 import * as review from "@/lib/review";
 import * as runs from "@/lib/runs";
 import * as sample from "@/lib/sample";
+import { BACKUP_OPERATIONS } from "./areas/backups";
 import { BLUEPRINT_OPERATIONS } from "./areas/blueprints";
 import { BREAKER_OPERATIONS } from "./areas/breakers";
 import { CHECK_OPERATIONS } from "./areas/checks";
@@ -153,6 +154,7 @@ export const OPERATIONS = {
   "runner.spentWorkspaces": dispatch.spentWorkspaces,
   "runner.forgetWorkspace": dispatch.forgetWorkspace,
 
+  ...BACKUP_OPERATIONS,
   ...BLUEPRINT_OPERATIONS,
   ...BREAKER_OPERATIONS,
   ...CHECK_OPERATIONS,

@@ -14,7 +14,7 @@ export type Message =
   | { type: "refused"; error: ErrorBody };
 
 export interface Launch {
-  entry: "prepare" | "web" | "workers";
+  entry: "backup" | "prepare" | "web" | "workers";
   args?: string[];
   env?: Environment;
   /** For a process that outlives the command, and so must not hold its output open. */

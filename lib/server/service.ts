@@ -45,6 +45,13 @@ export class Service {
     cancel();
   }
 
+  /** After `stop`. */
+  startAgain(): void {
+    this.state = "kept";
+    this.delayMs = FIRST_DELAY_MS;
+    this.child = this.start();
+  }
+
   private start(): ChildProcess {
     const { name, clock, warn } = this.options;
     const startedAt = clock.elapsed();

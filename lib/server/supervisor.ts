@@ -1,10 +1,13 @@
 import { isRefusal } from "@/lib/model/errors";
 import { systemClock } from "@/lib/system/clock";
-import { processEnvironment } from "@/lib/system/environment";
+import { homeFrom, processEnvironment } from "@/lib/system/environment";
 import type { Logger } from "@/lib/system/logger";
 import { processLog } from "@/lib/system/process-log";
 import { expectMessage, type Launch, launch, type Message, STOP_SIGNALS } from "./entries";
+import { makeWayForRestores } from "./make-way";
 import { Service } from "./service";
+
+type ServiceLaunch = Launch & { entry: keyof typeof SERVICES };
 
 const SERVICES = {
   // A migration is one transaction, so it can be ended at any moment.
@@ -18,7 +21,7 @@ export interface Supervisor {
   signal: AbortSignal;
   log: Logger;
   /** Resolves when the process says it is ready; from then on it is kept alive. `launchOf` is asked at each start. */
-  start(launchOf: () => Launch, onMessage?: (message: Message) => void): Promise<void>;
+  start(launchOf: () => ServiceLaunch, onMessage?: (message: Message) => void): Promise<void>;
   /** Checks the database, and migrates it after a backup. */
   prepare(): Promise<void>;
 }
@@ -29,6 +32,7 @@ export async function supervise(begin: (supervisor: Supervisor) => Promise<void>
   processEnvironment().MUSTER_LOG_FORMAT ||= process.stderr.isTTY ? "text" : "json";
   const log = processLog("supervisor");
   const services: Service[] = [];
+  const kept: Service[] = [];
   const stopping = new AbortController();
   const stop = (): void => stopping.abort();
   const stopped = new Promise((resolve) => stopping.signal.addEventListener("abort", resolve));
@@ -36,7 +40,7 @@ export async function supervise(begin: (supervisor: Supervisor) => Promise<void>
   // A closed terminal must not cut the shutdown short.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
-  async function startService(launchOf: () => Launch, onMessage?: (message: Message) => void): Promise<Service> {
+  async function startService(launchOf: () => ServiceLaunch, onMessage?: (message: Message) => void): Promise<Service> {
     stopping.signal.throwIfAborted();
     const kind = SERVICES[launchOf().entry];
     const start = (): Service["child"] => launch(launchOf()).on("message", (message: Message) => onMessage?.(message));
@@ -50,10 +54,25 @@ export async function supervise(begin: (supervisor: Supervisor) => Promise<void>
     const begun = begin({
       signal: stopping.signal,
       log,
-      start: async (launchOf, onMessage) => (await startService(launchOf, onMessage)).keepAlive(),
+      async start(launchOf, onMessage) {
+        const service = await startService(launchOf, onMessage);
+        service.keepAlive();
+        kept.push(service);
+      },
       prepare: async () => void (await startService(() => ({ entry: "prepare" }))),
     });
-    await Promise.race([stopped, begun.then(() => stopped)]);
+    const serve = (): Promise<void> =>
+      makeWayForRestores(homeFrom(processEnvironment()), stopping.signal, {
+        async standDown() {
+          log.info("stopping for a moment, while a backup is restored");
+          await Promise.all(kept.map((service) => service.stop()));
+        },
+        standUp() {
+          log.info("starting again");
+          for (const service of kept) service.startAgain();
+        },
+      });
+    await Promise.race([stopped, begun.then(serve)]);
     log.info("stopping");
     return 0;
   } catch (error) {

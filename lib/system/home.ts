@@ -36,6 +36,15 @@ export class Home {
     return this.path("backups");
   }
 
+  /** What a restore or a repair took the place of. */
+  get replaced(): string {
+    return this.path("replaced");
+  }
+
+  get locks(): string {
+    return this.path("locks");
+  }
+
   get workspaces(): string {
     return join(this.workRoot, "workspaces");
   }

@@ -7,6 +7,7 @@ const ENTRY_POINTS = {
   workers: "workers/main.ts",
   web: "lib/server/web-main.ts",
   prepare: "lib/server/prepare-main.ts",
+  backup: "lib/server/backup-main.ts",
   warden: "lib/runner/remote/warden-main.ts",
 };
 

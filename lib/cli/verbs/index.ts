@@ -1,11 +1,13 @@
 import type { Verbs } from "../program";
 import { askVerbs } from "./asks";
 import { attachmentVerbs } from "./attachments";
+import { backupVerbs } from "./backup";
 import { blueprintVerb } from "./blueprint";
 import { boardVerbs } from "./boards";
 import { budgetVerbs } from "./budget";
 import { chatVerbs } from "./chat";
 import { checkVerbs } from "./checks";
+import { checkupVerbs } from "./checkup";
 import { createVerb } from "./create";
 import { cronVerbs } from "./cron";
 import { diagnosticsVerb } from "./diagnostics";
@@ -60,6 +62,7 @@ import { workVerbs } from "./work";
 /** Every verb, under its heading in the help. */
 export const VERBS: Record<string, readonly Verbs[]> = {
   Server: [serverVerbs, runnerVerbs, upkeepVerbs, sampleVerbs, importVerb],
+  "Backups and repair": [backupVerbs, checkupVerbs],
   Cards: [createVerb, listVerb, searchVerb, showVerbs, editVerbs, attachmentVerbs],
   Requests: [requestVerbs, formVerbs],
   Routing: [routeVerbs, holdVerbs, moveVerbs, placeVerb, portVerb],

@@ -1,4 +1,5 @@
 import type { Command } from "@commander-js/extra-typings";
+import { isAlarming } from "@/lib/model/backups";
 import { firstLine, formatAge } from "@/lib/model/format";
 import { COLUMNS } from "@/lib/model/statuses";
 import type { FleetView } from "@/lib/model/views/fleet";
@@ -44,12 +45,13 @@ export function overviewVerbs(program: Command, session: Session): void {
   );
 }
 
-function formatFleet({ dispatcher, pause, slots, lanes, hosts, boards }: FleetView): string[] {
+function formatFleet({ dispatcher, backup, pause, slots, lanes, hosts, boards }: FleetView): string[] {
   const lastSeen = dispatcher.last_tick_at === null ? "" : ` (last seen ${formatTime(dispatcher.last_tick_at)})`;
   const rows = boards.map((board) => [board.slug, board.running, board.slots, formatPause(board.pause) ?? "open"]);
   return [
     `Dispatcher: ${dispatcher.alive ? "running" : `not running${lastSeen}. Start it with \`muster up\`.`}`,
     `Slots: ${slots.used} of ${slots.total} in use`,
+    ...(isAlarming(backup) ? [`Backup: ${backup}. An admin can see why with \`muster backup list\`.`] : []),
     ...(pause ? [`Everything is ${formatPause(pause)}`] : []),
     ...section("Lanes", formatLanes(lanes, hosts)),
     ...section("Boards", table(["SLUG", "RUNNING", "SLOTS", "STATE"], rows, "No boards.")),

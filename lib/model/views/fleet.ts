@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { backupCondition } from "../backups";
 import { CLOCK_NAMES, CLOCK_STATES } from "../clocks";
 import { LANE_KINDS, LANE_ROLES, laneSettings } from "../lanes";
 import { boardPolicy } from "../policy";
@@ -84,6 +85,7 @@ export const fleetView = z
     now: z.int(),
     dispatcher: z.object({ alive: z.boolean(), last_tick_at: z.int().nullable() }),
     clocks: z.array(clockView),
+    backup: backupCondition,
     pause: pauseView,
     slots: z.object({ used: z.int(), total: z.int() }),
     lanes: z.array(laneView),

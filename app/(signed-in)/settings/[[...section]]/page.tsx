@@ -28,6 +28,7 @@ export default async function SettingsPage({
     await load("deliveries.list", DELIVERIES_PAGE);
   }
   if (section === "folders") await load("patchFolders.list", {});
+  if (section === "backups") await load("backups.show", {});
   if (section === "people") await load("users.list", {});
   if (section === "account" && can(actor, "account")) {
     await load("tokens.list", { person: actor.name });

@@ -1,0 +1,3 @@
+export { type DoctorReport, doctor } from "./doctor";
+export { type RepairReport, repair } from "./repair";
+export type { Fault } from "./survey";

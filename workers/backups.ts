@@ -1,0 +1,30 @@
+import { DailyBackups, type TakeElsewhere } from "@/lib/backups";
+import type { App } from "@/lib/operations";
+import { describeEnd, launch, type Message } from "@/lib/server";
+
+/** In a process of its own, since SQLite copies and checks a database in one call that cannot be interrupted. */
+const takeInChild: TakeElsewhere = (kind, signal) =>
+  new Promise((resolve, reject) => {
+    const child = launch({ entry: "backup", args: [kind] });
+    // An unfinished backup has no name yet, and the next one clears it away.
+    signal.addEventListener("abort", () => child.kill("SIGKILL"));
+    let reason: string | undefined;
+    child.on("message", (message: Message) => {
+      if (message.type === "refused") reason = message.error.message;
+    });
+    child.on("error", reject);
+    child.once("close", (code, endSignal) => {
+      if (code === 0) resolve();
+      else reject(new Error(reason ?? `The backup's process ${describeEnd(code, endSignal)}.`));
+    });
+  });
+
+/** Returns a function that stops it. */
+export function startBackups(app: App): () => Promise<void> {
+  const backups = new DailyBackups(app, takeInChild);
+  const running = backups.run();
+  return () => {
+    backups.stop();
+    return running;
+  };
+}
