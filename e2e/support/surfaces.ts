@@ -26,15 +26,23 @@ const STATUS: Partial<Record<ErrorCode, number>> = {
   conflict: 409,
 };
 
-/** Calls the server action as a page's script does. */
-export async function perform(muster: Install, secret: string | null, ...args: unknown[]): Promise<Result<unknown>> {
+export function actionId(name: string): string {
   const manifest = join(CHECKOUT, "dist/web/.next/server/server-reference-manifest.json");
   const actions: Record<string, { exportedName?: string }> = JSON.parse(readFileSync(manifest, "utf8")).node;
-  const [id] = Object.entries(actions).find(([, action]) => action.exportedName === "perform") ?? [];
-  if (!id) throw new Error(`${manifest} lists no action named perform.`);
+  const [id] = Object.entries(actions).find(([, action]) => action.exportedName === name) ?? [];
+  if (!id) throw new Error(`${manifest} lists no action named ${name}.`);
+  return id;
+}
+
+/** Calls the server action as a page's script does. */
+export async function perform(muster: Install, secret: string | null, ...args: unknown[]): Promise<Result<unknown>> {
   const response = await fetch(`${muster.url}/boards/default`, {
     method: "POST",
-    headers: { "next-action": id, origin: muster.url, ...(secret && { cookie: `${SESSION_COOKIE}=${secret}` }) },
+    headers: {
+      "next-action": actionId("perform"),
+      origin: muster.url,
+      ...(secret && { cookie: `${SESSION_COOKIE}=${secret}` }),
+    },
     body: JSON.stringify(args),
   });
   const flight = await response.text();

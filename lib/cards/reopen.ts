@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type WriteContext, write } from "@/lib/core";
+import { forbid, type WriteContext, write } from "@/lib/core";
+import { can } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
@@ -16,6 +17,9 @@ export const reopenDoneCard = write({
   input: z.strictObject({ ...field.cardRef, reason: field.note.optional().describe("Required: its worker reads it") }),
   output: cardView,
   async run(ctx, { reason, ...ref }) {
+    if (ctx.actor.run && !can(ctx.actor, "route")) {
+      throw forbid("A reviewing run decides only on the card that it was given. Say what you found in a comment.");
+    }
     const { card } = await loadOpenCard(ctx, ref);
     requireMove(card, "reopen");
     if (!reason?.trim()) throw new Refusal("invalid", "Say what is still to be done.", { field: "reason" });

@@ -29,7 +29,7 @@ const edits = z.strictObject({
     .max(20)
     .default([])
     .describe("Each the name of a gate, or from an orchestrator a shell line"),
-  remove_gates: z.array(z.string()).max(100).default([]).describe("By name or by command"),
+  remove_gates: z.array(gateCommand).max(100).default([]).describe("By name or by command"),
   gate_timeout: field.duration.optional(),
   consequence: z.enum(CONSEQUENCES).optional(),
   completion_contract: completionContract.nullish(),

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { STATUSES } from "@/lib/model/statuses";
+import { fuzzing } from "@/lib/testing/fuzz";
 import { brokenInvariants } from "@/lib/testing/invariants";
 import { createWorld } from "@/lib/testing/world";
 import { createHermesHome } from "./testing/home";
@@ -63,7 +64,7 @@ test("a damaged board gives a report and whole cards, also when it changes betwe
       expect(brokenInvariants(world.app.home)).toEqual([]);
     }
   });
-  await fc.assert(property, { seed: 8, numRuns: 12, endOnFailure: true });
+  await fc.assert(property, { ...fuzzing(12), endOnFailure: true });
 });
 
 test("a job with any value in any field is carried, or listed with the cause", async () => {
@@ -71,7 +72,7 @@ test("a job with any value in any field is carried, or listed with the cause", a
   const home = createHermesHome();
   const fields = "name prompt skills script schedule repeat deliver origin context_from model workdir".split(" ");
   const sound = { prompt: "Hello", schedule: { kind: "interval", minutes: 5 } };
-  const damage = fc.sample(fc.tuple(fc.constantFrom(...fields), fc.jsonValue()), { seed: 8, numRuns: 60 });
+  const damage = fc.sample(fc.tuple(fc.constantFrom(...fields), fc.jsonValue()), fuzzing(60));
   home.write("cron/jobs.json", JSON.stringify(damage.map(([key, value], id) => ({ id, ...sound, [key]: value }))));
 
   const { jobs, notes } = await world.owner.call("import.hermes", { path: home.root });

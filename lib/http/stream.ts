@@ -16,7 +16,10 @@ export async function streamEvents(app: App, request: Request, url: URL, secret:
   const parsed = z.coerce.number().int().min(0).nullable().safeParse(asked);
   if (!parsed.success) throw new Refusal("invalid", "cursor must be a whole number.", { field: "cursor" });
   const board = url.searchParams.get("board") ?? undefined;
-  const present = (await invoke(app, await authenticate(app, secret), "events.list", { board })).cursor;
+  const listener = await authenticate(app, secret);
+  const present = (await invoke(app, listener, "events.list", { board })).cursor;
+  // Whoever may not hear of changes is refused with a status code, before the stream begins.
+  await invoke(app, listener, "events.changes", { board, cursor: present });
 
   const latch = new Latch(app.clock);
   const state = { open: true };

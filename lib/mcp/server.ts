@@ -18,8 +18,8 @@ export interface Connection {
 }
 
 /** The tools of one credential. The low-level server is used so that bad arguments reach our own refusals. */
-export async function createServer({ client, board, toRefusal }: Connection): Promise<Server> {
-  const self = await client.call("me.show", {});
+export async function createServer({ client, board, toRefusal }: Connection, known?: Caller["self"]): Promise<Server> {
+  const self = known ?? (await client.call("me.show", {}));
   const onlyBoard = self.boards?.length === 1 ? self.boards[0] : undefined;
   const caller: Caller = { client, self, board: onlyBoard ?? board ?? DEFAULT_BOARD };
   const tools = TOOLS.filter((tool) => tool.isListedFor(self));

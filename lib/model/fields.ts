@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { formatBytes } from "./format";
+import { clip, formatBytes } from "./format";
 import { LIMITS } from "./limits";
 import { parseDuration } from "./time";
 
@@ -87,7 +87,8 @@ export const duration = z
   .transform((value, context) => {
     const seconds = typeof value === "number" ? value : parseDuration(value);
     if (seconds !== null && seconds >= 1 && seconds <= YEAR_SECONDS) return seconds;
-    context.addIssue(`must be from 1 second to 1 year, written like 300, 90s, 30m, 2h or 1d (got "${value}")`);
+    const got = clip(String(value), 40);
+    context.addIssue(`must be from 1 second to 1 year, written like 300, 90s, 30m, 2h or 1d (got "${got}")`);
     return z.NEVER;
   })
   .describe("Seconds, or a duration such as 90s, 30m, 2h or 1d");

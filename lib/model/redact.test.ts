@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { fuzzing } from "@/lib/testing/fuzz";
 import { REDACTED, Redactor, secretsIn } from "./redact";
 
 const TOKEN = `mst_${"a".repeat(42)}m`;
@@ -41,7 +42,7 @@ test("a stream is redacted as the whole text would be, wherever it is cut", () =
       }
       expect(emitted + redactor.text(held)).toBe(redactor.text(text));
     }),
-    { seed: 1, numRuns: 2000 },
+    fuzzing(2000),
   );
   expect(redactor.split("A plain line\n").held).toBe("");
 });

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { STATUSES } from "@/lib/model/statuses";
+import { fuzzing } from "@/lib/testing/fuzz";
 import { parseBoard } from "./parse";
 import { project } from "./project";
 import { verifyBoard } from "./verify";
@@ -48,7 +49,7 @@ test("no title, name or status changes the shape of the file", () => {
     expect(markdown.match(/(?<!\\)\^/g) ?? []).toHaveLength(cards.length);
     expect(markdown.replace(/^## /gm, "")).not.toMatch(/(?<!\\)#|!\[|(?<!\\)\[\[|@\{|<br>/);
   });
-  fc.assert(property, { seed: 8, numRuns: 500 });
+  fc.assert(property, fuzzing(500));
 });
 
 test("a title reads as it was typed, and an unknown status is kept under Unmapped", () => {
@@ -81,17 +82,24 @@ test.each([
   ["a doubled card", good.replace(/.*\[B\].*\n/, "$&$&"), "it has 4 cards, and the board 3"],
   ["a changed title", good.replace("[B]", "[D]"), "another title"],
   ["a wrong link", good.replace("1/t_00000001", "1/t_00000000"), "does not link back"],
+  ["a link to another host", good.replace("1/t_00000001", "2/t_00000001"), "does not link back"],
+  ["a broken escape", good.replace("1/t_00000001", "1/%fft_00000001"), "does not link back"],
+  ["a wrong tick", good.replace("[ ] [B]", "[x] [B]"), "wrong tick"],
   ["a lost list", good.replace("## Unmapped\n", ""), "its lists are"],
 ])("the check finds %s", (_name, text, problem) => {
   expect(verifyBoard(text, three).problems.join("\n")).toContain(problem);
 });
 
 test("the check answers any damage with a verdict, and passes none that changes a card", () => {
-  const cards = JSON.stringify(parseBoard(good).map((list) => list.cards.map(({ blockId }) => blockId)));
-  const property = fc.property(fc.nat(good.length), fc.nat(40), hostile, (at, cut, put) => {
+  const unseen = /[\s\p{C}\uFFFD]/gu;
+  const cardsOf = (text) =>
+    parseBoard(text).map((list) => list.cards.map((card) => ({ ...card, title: card.title.replace(unseen, "") })));
+  const items = [...good.matchAll(/^- .*/gm)].flatMap((line) => [...line[0]].map((_, at) => line.index + at));
+  const place = fc.oneof(fc.nat(good.length), fc.constantFrom(...items), fc.constantFrom(good.indexOf("[ ]") + 1));
+  const piece = fc.oneof(hostile, fc.constantFrom("", "x", "%ff"));
+  const property = fc.property(place, fc.oneof(fc.nat(1), fc.nat(40)), piece, (at, cut, put) => {
     const text = good.slice(0, at) + put + good.slice(at + cut);
-    if (verifyBoard(text, three).problems.length > 0) return;
-    expect(JSON.stringify(parseBoard(text).map((list) => list.cards.map(({ blockId }) => blockId)))).toBe(cards);
+    if (verifyBoard(text, three).problems.length === 0) expect(cardsOf(text)).toEqual(cardsOf(good));
   });
-  fc.assert(property, { seed: 8, numRuns: 1500 });
+  fc.assert(property, fuzzing(1500));
 });

@@ -7,7 +7,7 @@ import { inline, listing, reportView } from "./text";
 
 const SHOWN = 50;
 
-const memory = z.record(z.string(), z.object({ subject: z.string(), state: z.string(), healthy: z.boolean() }));
+const memory = z.record(z.string(), z.object({ subject: field.note, state: field.note, healthy: z.boolean() }));
 type Memory = z.output<typeof memory>;
 
 export const probeReport = task({

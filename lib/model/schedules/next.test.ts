@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { fuzzing } from "@/lib/testing/fuzz";
 import { nextRun, nextRuns, parseSchedule } from ".";
 
 const MINUTE = 60_000;
@@ -54,7 +55,7 @@ test("a time of day fires once on each day, whatever instant one asks from", () 
       const from = new Date(Date.parse(at) + shift);
       expect(nextRun(schedule, from)).toEqual(all.find((run) => run > from));
     }),
-    { numRuns: 100 },
+    fuzzing(100),
   );
 });
 
@@ -66,6 +67,7 @@ test("a quarter-hourly pattern never pauses and never doubles", () => {
       const quarters = runs("*/15 * * * *", zone, from.toISOString(), 4).map((run) => run.getTime() / (15 * MINUTE));
       expect(quarters).toEqual([first, first + 1, first + 2, first + 3]);
     }),
+    fuzzing(100),
   );
 });
 
@@ -80,7 +82,7 @@ test("days of the month agree with a walk through the calendar", () => {
       const expected = walk.filter((day) => chosen.includes(day.getUTCDate())).slice(0, 6);
       expect(runs(`0 6 ${chosen} * *`, "UTC", from.toISOString(), 6)).toEqual(expected);
     }),
-    { numRuns: 100 },
+    fuzzing(100),
   );
 });
 
@@ -91,5 +93,6 @@ test("an interval stays on its grid, however late one asks", () => {
       const next = Number(nextRun(parseSchedule(`${minutes}m`, "UTC", start), new Date(start.getTime() + late)));
       expect(next - start.getTime()).toBe((Math.floor(late / (minutes * MINUTE)) + 1) * minutes * MINUTE);
     }),
+    fuzzing(100),
   );
 });

@@ -1,6 +1,4 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isRefusal } from "../errors";
 import { describeSchedule, nextRun, nextRuns, parseSchedule } from ".";
 
 // A Wednesday.
@@ -91,27 +89,5 @@ test.each([
 test("refuses an unknown zone", () => {
   expect(() => parseSchedule("1h", "Mars/Olympus", NOW)).toThrow(
     expect.objectContaining({ details: { field: "timezone" } }),
-  );
-});
-
-test("any text gives a refusal, or a schedule with words and a next run", () => {
-  const word = fc.constantFrom(
-    ..."every in at on of the 0 1 31 99 2d 9am * */5 1-5 L 1#2 , mon feb month last day".split(" "),
-  );
-  const text = fc.oneof(
-    fc.string(),
-    fc.array(word, { maxLength: 6 }).map((words) => words.join(" ")),
-  );
-  fc.assert(
-    fc.property(text, (typed) => {
-      try {
-        const schedule = parseSchedule(typed, "Europe/Berlin", NOW);
-        expect(describeSchedule(schedule)).not.toMatch(/undefined|NaN/);
-        expect(Number(nextRun(schedule, NOW))).toBeGreaterThan(NOW.getTime());
-      } catch (error) {
-        if (!isRefusal(error, "invalid")) throw error;
-      }
-    }),
-    { numRuns: 3000 },
   );
 });

@@ -13,6 +13,8 @@ const NICKNAMES = new Map([
   ["@annually", "0 0 1 1 *"],
 ]);
 
+const FORMS = "Write a range like 1-5, and a step like */5.";
+
 interface Field {
   name: string;
   min: number;
@@ -47,7 +49,8 @@ export function parsePattern(text: string): string {
   try {
     compile(pattern);
   } catch (error) {
-    refuse(`"${text}" is not a cron pattern. ${messageOf(error).replace(/^CronPattern: /, "")}`);
+    const cause = messageOf(error).replace(/^CronPattern: /, "");
+    refuse(`"${text}" is not a cron pattern. ${cause.includes("NaN") ? FORMS : cause}`);
   }
   return pattern;
 }
