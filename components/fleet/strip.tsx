@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useCan, useFleet } from "@/components/data/session";
 import { Link } from "@/components/ui/link";
 import { Dot, TONE_TEXT, type Tone } from "@/components/ui/notice";
-import { isAlarming } from "@/lib/model/backups";
+import { isAlarming } from "@/lib/model/backup-alarm";
 import { formatSpend } from "@/lib/model/budgets";
 import { CLOCKS } from "@/lib/model/clocks";
 import { plural } from "@/lib/model/format";

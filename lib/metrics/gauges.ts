@@ -1,7 +1,7 @@
 import { statfsSync } from "node:fs";
 import { Gauge, type Registry } from "prom-client";
 import type { Context } from "@/lib/core";
-import { isAlarming } from "@/lib/model/backups";
+import { isAlarming } from "@/lib/model/backup-alarm";
 import { STATUSES } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import type { FleetView } from "@/lib/model/views/fleet";

@@ -60,10 +60,6 @@ export const backupsView = z.object({
 });
 export type BackupsView = z.output<typeof backupsView>;
 
-export function isAlarming(condition: BackupCondition): boolean {
-  return condition === "late" || condition === "failed";
-}
-
 export function conditionOf({ daily }: BackupSettings, record: BackupRecord, now: number): BackupCondition {
   if (!daily) return "off";
   if (record.failure) return "failed";

@@ -1,7 +1,8 @@
 import { type App, inReadTransaction } from "@/lib/core";
 import { dispatcherState, loadClocks } from "@/lib/fleet";
 import { SYSTEM } from "@/lib/model/access";
-import { type BackupCondition, isAlarming } from "@/lib/model/backups";
+import { isAlarming } from "@/lib/model/backup-alarm";
+import type { BackupCondition } from "@/lib/model/backups";
 import type { ClockName, ClockState } from "@/lib/model/clocks";
 import { readBackupCondition } from "@/lib/system/backup-state";
 

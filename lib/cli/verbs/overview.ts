@@ -1,5 +1,5 @@
 import type { Command } from "@commander-js/extra-typings";
-import { isAlarming } from "@/lib/model/backups";
+import { isAlarming } from "@/lib/model/backup-alarm";
 import { firstLine, formatAge } from "@/lib/model/format";
 import { COLUMNS } from "@/lib/model/statuses";
 import type { FleetView } from "@/lib/model/views/fleet";
