@@ -13,7 +13,7 @@ const IN_REVIEW = 200;
 
 /** Each with a text that its answer must hold, so that an empty page cannot pass. */
 const READS = [
-  { name: "Board", page: "/boards/default", api: "/boards/default/snapshot", holds: idOf(5) },
+  { name: "Board", page: "/boards/default", api: "/boards/default/snapshot", holds: "Proposal " },
   {
     name: "Card",
     page: `/boards/default/cards/${idOf(5009)}`,

@@ -21,7 +21,7 @@ export { landing, openParents, reconsider, releaseChildren, requireOpenGate } fr
 export { cardEdits, editFields, requireNotItsWorker, setCardModel } from "./edit";
 export { loadFaces, placementOf } from "./faces";
 export { linkCards, unlinkCards } from "./link";
-export { listCards } from "./list";
+export { listCards, streamCards } from "./list";
 export { annotateCard, type CardChanges, moveCard, noteOnCard, requireMove } from "./move";
 export { reclaimCard, takeBack } from "./reclaim";
 export { giveBackRounds, promoteCard, release, requireMayRelease, unblockCard } from "./release";

@@ -1,11 +1,13 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import { loadBoard } from "@/lib/boards";
-import { read } from "@/lib/core";
-import { cardsInOrder, type SortKey } from "@/lib/db";
+import { type Context, read } from "@/lib/core";
+import { type Card, cardsInOrder, type Queries, type SortKey } from "@/lib/db";
+import { cardPages } from "@/lib/model/card-pages";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { CARD_SORTS, type CardSort, STATUSES } from "@/lib/model/statuses";
-import { cardView } from "@/lib/model/views/card";
+import { type CardView, cardView } from "@/lib/model/views/card";
 import { toCardView } from "./view";
 
 const OLDEST: SortKey = ["seq", "asc"];
@@ -25,48 +27,97 @@ const ORDERS: Record<CardSort, SortKey[]> = {
   ],
 };
 
+const listInput = z.strictObject({
+  board: field.boardSlug,
+  status: z.enum(STATUSES).optional(),
+  assignee: field.name.optional(),
+  mine: z.boolean().default(false).describe("Only cards assigned to the caller"),
+  tenant: field.label.optional(),
+  session: field.label.optional(),
+  workflow_template_id: field.label.optional(),
+  step_key: field.label.optional(),
+  archived: z.boolean().default(false).describe("Include archived cards"),
+  sort: z.enum(CARD_SORTS).default("priority"),
+  limit: z.int().min(1).max(100_000).optional().describe("Omit it for every card"),
+  after: field.cardId.optional().describe("The last card of the page before"),
+});
+
+/** A list's input, once it is known what the caller may see of it. */
+const listQuery = listInput.omit({ mine: true }).extend({
+  tenant: field.label.nullish(),
+  none: z.boolean().describe("It asks for a tenant that the caller cannot see"),
+});
+type ListQuery = z.output<typeof listQuery>;
+
 export const listCards = read({
   summary: "List a board's cards",
   route: "GET /boards/{board}/cards",
   access: ["read"],
-  input: z.strictObject({
-    board: field.boardSlug,
-    status: z.enum(STATUSES).optional(),
-    assignee: field.name.optional(),
-    mine: z.boolean().default(false).describe("Only cards assigned to the caller"),
-    tenant: field.label.optional(),
-    session: field.label.optional(),
-    workflow_template_id: field.label.optional(),
-    step_key: field.label.optional(),
-    archived: z.boolean().default(false).describe("Include archived cards"),
-    sort: z.enum(CARD_SORTS).default("priority"),
-    limit: z.int().min(1).max(100_000).optional().describe("Omit it for every card"),
-    after: field.cardId.optional().describe("The last card of the page before"),
-  }),
+  input: listInput,
   output: z.array(cardView),
-  async run(ctx, input) {
-    await loadBoard(ctx, input.board);
-    const after = input.after === undefined ? null : await ctx.db.direct.one("Card", { id: input.after });
-    if (input.after !== undefined && after?.boardSlug !== input.board) {
-      throw new Refusal("not_found", `There is no card ${input.after} on this board.`, { field: "after" });
-    }
-    const tenant = ctx.actor.tenant === undefined ? input.tenant : ctx.actor.tenant;
-    if (input.tenant !== undefined && input.tenant !== tenant) return [];
-    const cards = await cardsInOrder(ctx.db, {
-      match: {
-        boardSlug: input.board,
-        hiddenAt: null,
-        assignee: input.mine ? ctx.actor.name : input.assignee,
-        tenant,
-        sessionId: input.session,
-        workflowTemplateId: input.workflow_template_id,
-        currentStepKey: input.step_key,
-      },
-      statuses: input.status ? [input.status] : STATUSES.filter((status) => input.archived || status !== "archived"),
-      order: ORDERS[input.sort],
-      after,
-      limit: input.limit,
-    });
-    return cards.map(toCardView);
-  },
+  run: async (ctx, input) => readPage(ctx.db, await narrow(ctx, input)),
 });
+
+export const streamCards = read({
+  summary: "Stream a list of any length, as indented JSON. It is read in pages, so it is not one snapshot",
+  route: "GET /boards/{board}/cards.json",
+  access: ["read"],
+  input: listInput,
+  output: listQuery,
+  run: narrow,
+  download: (app, query) => ({
+    filename: "cards.json",
+    contentType: "application/json; charset=utf-8",
+    size: null,
+    content: asJson(cardPages(query, (bounds) => app.database.read((db) => readPage(db, { ...query, ...bounds })))),
+  }),
+});
+
+async function narrow(ctx: Context, { mine, ...input }: z.output<typeof listInput>): Promise<ListQuery> {
+  await loadBoard(ctx, input.board);
+  await cardBefore(ctx.db, input);
+  const tenant = ctx.actor.tenant === undefined ? input.tenant : ctx.actor.tenant;
+  const none = input.tenant !== undefined && input.tenant !== tenant;
+  return { ...input, assignee: mine ? ctx.actor.name : input.assignee, tenant, none };
+}
+
+async function cardBefore(db: Queries, { board, after }: Pick<ListQuery, "board" | "after">): Promise<Card | null> {
+  if (after === undefined) return null;
+  const card = await db.direct.one("Card", { id: after });
+  if (card?.boardSlug === board) return card;
+  throw new Refusal("not_found", `There is no card ${after} on this board.`, { field: "after" });
+}
+
+async function readPage(db: Queries, query: ListQuery): Promise<CardView[]> {
+  if (query.none) return [];
+  const cards = await cardsInOrder(db, {
+    match: {
+      boardSlug: query.board,
+      hiddenAt: null,
+      assignee: query.assignee,
+      tenant: query.tenant,
+      sessionId: query.session,
+      workflowTemplateId: query.workflow_template_id,
+      currentStepKey: query.step_key,
+    },
+    statuses: query.status ? [query.status] : STATUSES.filter((status) => query.archived || status !== "archived"),
+    order: ORDERS[query.sort],
+    after: await cardBefore(db, query),
+    limit: query.limit,
+  });
+  return cards.map(toCardView);
+}
+
+async function* asJson(pages: AsyncIterable<CardView[]>): AsyncGenerator<Uint8Array> {
+  let started = false;
+  for await (const page of pages) {
+    // Each page is an array of its own, whose brackets give way to those of the whole.
+    const bytes = Buffer.from(JSON.stringify(page, null, 2));
+    if (started) bytes.write(",");
+    started = true;
+    yield bytes.subarray(0, -2);
+    // A reader that keeps up must not keep other requests waiting.
+    await nextTurn();
+  }
+  yield Buffer.from(started ? "\n]\n" : "[]\n");
+}

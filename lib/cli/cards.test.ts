@@ -141,10 +141,13 @@ test("a list of several pages is one JSON array, and stops when its reader leave
   for (let index = 0; index < 260; index++) await card({ priority: index % 3 });
   const all = await owner.call("cards.list", { board: "default" });
   expect((await muster(["list", "--json"])).stdout).toBe(`${JSON.stringify(all, null, 2)}\n`);
+  expect(await json(["list", "--limit", "255", "--after", all[0].id])).toEqual(all.slice(1, 256));
+  expect((await muster(["list"])).stdout.match(/^t_\w+/gm)).toEqual(all.map(({ id }) => id));
   expect(await json(["list", "--limit", "2", "--after", all[4].id])).toEqual(all.slice(5, 7));
 
   const failing = (code: string) =>
     new Writable({ write: (_c, _e, done) => done(Object.assign(new Error(code), { code })) });
   expect(await muster(["list"], { stdout: failing("EPIPE") })).toMatchObject({ code: 0, stderr: "" });
+  expect(await muster(["list", "--json"], { stdout: failing("EPIPE") })).toMatchObject({ code: 0, stderr: "" });
   expect(await muster(["list"], { stdout: failing("ENOSPC") })).toMatchObject({ code: 1, stderr: "muster: ENOSPC\n" });
 });

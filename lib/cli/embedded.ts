@@ -108,8 +108,10 @@ function connectionFor(app: App, { actor, key }: EmbeddedCommand, expired: Abort
       throw toRefusal(app, error);
     }
   };
+  const download: Client["download"] = (name, input) =>
+    name === "cards.stream" ? client.download(name, input) : Promise.reject(notFromChat("download a file"));
   return {
-    client: { call, download: () => Promise.reject(notFromChat("download a file")) },
+    client: { call, download },
     url: null,
     listen: (onChange, signal) => signal.addEventListener("abort", app.database.bell.listen(onChange)),
     close: async () => {},

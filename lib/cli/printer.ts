@@ -37,17 +37,6 @@ export class Printer {
     return this.raw(`${JSON.stringify(value, null, 2)}\n`);
   }
 
-  /** Prints what `json` would for the whole list, holding one page of it at a time. */
-  async jsonPages(pages: AsyncIterable<readonly unknown[]>): Promise<void> {
-    let started = false;
-    for await (const page of pages) {
-      if (page.length === 0) continue;
-      await this.raw((started ? "," : "[") + JSON.stringify(page, null, 2).slice(1, -2));
-      started = true;
-    }
-    await this.raw(started ? "\n]\n" : "[]\n");
-  }
-
   /** For whoever is watching, and never part of the result. */
   note(text: string): void {
     this.io.stderr.write(`${printable(text)}\n`);

@@ -41,7 +41,7 @@ export async function cardsInOrder(db: Queries, page: CardPage): Promise<Readonl
   const orderBy = `ORDER BY ${order.map((key) => key.join(" ")).join(", ")}`;
   const seqs = `SELECT seq FROM (${ranges.map(({ sql }) => sql).join(" UNION ALL ")} ${orderBy} LIMIT ?)`;
   const values = [...ranges.flatMap((range) => range.values), limit];
-  return db.direct.selectWide<Card>(`SELECT * FROM Card WHERE seq IN (${seqs}) ${orderBy}`, values);
+  return db.direct.selectWide<Card>("Card", `WHERE seq IN (${seqs}) ${orderBy}`, values);
 }
 
 /** One range for each key: the cards that tie with `last` on the keys before, and follow it on this one. Nulls sort first. */

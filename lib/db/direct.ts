@@ -77,12 +77,16 @@ export class Direct {
     this.connection.prepare(sql).statement.run(values.map(toStored));
   }
 
-  /** As `select`, for thousands of wide rows. Their columns are getters, which a spread does not copy. */
-  selectWide<Result>(sql: string, values: unknown[]): Readonly<Result>[] {
-    const prepared = this.connection.prepare(sql);
-    const WideRow = rowClassOf(prepared);
-    const rows = prepared.statement.safeIntegers(false).all(values.map(toStored));
-    return rows.map((row) => new WideRow(row) as Result);
+  /**
+   * For thousands of wide rows. Each comes as one JSON text, in half the time that the driver takes to hand its values
+   * over one by one. Their columns are getters, which a spread does not copy.
+   */
+  selectWide<Result>(table: string, clauses: string, values: unknown[]): Readonly<Result>[] {
+    const shape = this.connection.prepare(`SELECT * FROM "${table}"`);
+    const WideRow = rowClassOf(shape);
+    const names = shape.columns.map(({ name }) => `"${name}"`).join();
+    const { statement } = this.connection.prepare(`SELECT json_array(${names}) FROM "${table}" ${clauses}`);
+    return statement.all(values.map(toStored)).map(([json]) => new WideRow(JSON.parse(json as string)) as Result);
   }
 
   select<Result>(sql: string, values: unknown[] = []): Result[] {

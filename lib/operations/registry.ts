@@ -55,6 +55,7 @@ export const OPERATIONS = {
 
   "cards.create": cards.createCard,
   "cards.list": cards.listCards,
+  "cards.stream": cards.streamCards,
   "cards.show": dashboard.showCard,
   "cards.why": dashboard.whyCard,
   "cards.context": runs.cardContext,

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, Option } from "@commander-js/extra-typings";
+import { cardPages, FIRST_PAGE_CARDS } from "@/lib/model/card-pages";
 import { CARD_SORTS, STATUSES } from "@/lib/model/statuses";
 import type { CardView } from "@/lib/model/views/card";
 import type { Input } from "@/lib/operations/types";
@@ -7,10 +7,6 @@ import { atLeast } from "../options";
 import { verb } from "../program";
 import type { Session } from "../session";
 import { oneLine } from "../text";
-
-const FIRST_PAGE_CARDS = 250;
-const MOST_PAGE_CARDS = 1000;
-const PAGE_CHARACTERS = 4_000_000;
 
 export function listVerb(program: Command, session: Session): void {
   verb(program, "list", "List the board's cards")
@@ -28,45 +24,35 @@ export function listVerb(program: Command, session: Session): void {
     .option("--after <id>", "start after this card")
     .action(async (options) => {
       const { mine, assignee, status, tenant, archived, sort, limit, after } = options;
-      const pages = pagesOf(session, {
+      const query = {
         ...{ board: session.board, mine, assignee, status, tenant, archived, sort, limit, after },
         session: options.session,
         workflow_template_id: options.workflowTemplateId,
         step_key: options.stepKey,
-      });
-      if (session.options.json) return session.print.jsonPages(pages);
+      };
+      if (session.options.json) return printJson(session, query);
       let count = 0;
-      for await (const page of pages) {
+      for await (const page of cardPages(query, (bounds) => session.call("cards.list", { ...query, ...bounds }))) {
         count += page.length;
         await session.print.lines(page.map(formatCard));
+        if (session.print.readerGone.aborted) return;
       }
       if (count === 0) await session.print.lines(`No matching cards on the board "${session.board}".`);
     });
 }
 
-/** The server reads each page while the one before is being printed. */
-async function* pagesOf(session: Session, query: Input<"cards.list">): AsyncGenerator<CardView[]> {
-  let { limit: left = Number.POSITIVE_INFINITY } = query;
-  let limit = Math.min(left, FIRST_PAGE_CARDS);
-  let page = await session.call("cards.list", { ...query, limit });
-  while (page.length === limit && left > limit && !session.print.readerGone.aborted) {
-    left -= limit;
-    limit = Math.min(left, nextPageSize(page));
-    const next = session.call("cards.list", { ...query, after: page.at(-1)?.id, limit });
-    // Its failure is thrown below, once this page is out.
-    next.catch(() => {});
-    // Printing holds the event loop, so the request must have left first.
-    await sleep(1);
-    yield page;
-    page = await next;
+/** A long list comes ready to print, since parsing it and writing it out again would double the time. */
+async function printJson(session: Session, query: Input<"cards.list">): Promise<void> {
+  const start = await session.call("cards.list", {
+    ...query,
+    limit: Math.min(query.limit ?? FIRST_PAGE_CARDS, FIRST_PAGE_CARDS),
+  });
+  if (start.length < FIRST_PAGE_CARDS) return session.print.json(start);
+  const { content } = await (await session.connection()).client.download("cards.stream", query);
+  for await (const chunk of content) {
+    await session.print.raw(chunk);
+    if (session.print.readerGone.aborted) return;
   }
-  yield page;
-}
-
-/** Large pages save round trips, and small ones keep memory flat when cards are long. */
-function nextPageSize(page: CardView[]): number {
-  const characters = page.reduce((sum, { body, result }) => sum + (body?.length ?? 0) + (result?.length ?? 0), 1);
-  return Math.min(MOST_PAGE_CARDS, Math.ceil((PAGE_CHARACTERS * page.length) / characters));
 }
 
 function formatCard({ id, status, assignee, tenant, title }: CardView): string {

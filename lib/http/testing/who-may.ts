@@ -26,7 +26,7 @@ const RULES: [rule: string, who: string, operations: string][] = [
   [
     "Whoever is on a board reads its cards",
     `${READERS} tenant`,
-    `cards.list cards.show cards.why cards.context cards.runs cards.usage cards.search asks.list intents.list
+    `cards.list cards.stream cards.show cards.why cards.context cards.runs cards.usage cards.search asks.list intents.list
     attachments.list attachments.download runs.log events.list inbound.list requests.similar
     patches.list memory.list manifest.show me.show lanes.list gates.list fleet.status forms.list
     forms.show skills.load`,
