@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
 import { Mutex, withTimeout } from "async-mutex";
 import { Refusal } from "@/lib/model/errors";
 import { ConnectionAdapter } from "./adapter";
@@ -7,6 +8,10 @@ import { Direct } from "./direct";
 import { type Prisma, PrismaClient } from "./generated/prisma/client";
 
 export type Queries = Prisma.TransactionClient & { direct: Direct };
+
+// Prisma's query compiler is WebAssembly. Optimising it leaves each process some 90 MB larger, for little gain: the plans
+// that it makes are cached.
+setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
 
 const QUEUE_WAIT_MS = 60_000;
 const TOO_BUSY = new Refusal("unavailable", "The database is too busy. Nothing was written; try again.");
