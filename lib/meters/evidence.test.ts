@@ -12,6 +12,8 @@ function idleAfterEach(...rounds: unknown[]) {
 test.each([
   ["2 failed in 1.52s", "2  FAILED in 1m 3s\n"],
   ["Checked 2030-01-01T09:00:00.120Z", "Checked 2030-01-02T10:30:00Z"],
+  ["See _logs/2030-01-01T09_00_00_120Z-debug-0.log", "See _logs/2030-01-01T09_00_02_481Z-debug-0.log"],
+  ["Wrote 2030-01-01T09-00-00.xml", "Wrote 2030-01-02T10-30-00.xml"],
   ["At 9:05 am, after 3 minutes: nothing", "at 11:45 pm, after 20 ms: nothing"],
   [
     { exit: 1, duration_ms: 5 },

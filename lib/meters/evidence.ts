@@ -4,6 +4,8 @@ import { sha256 } from "@/lib/system/random";
 
 const DIGESTS_KEPT = 100;
 
+/** As in the name of the log that npm points to when it fails. */
+const FILE_STAMP = /\b\d{4}-\d\d-\d\dt\d\d[_-]\d\d[_-]\d\d(?:[_.-]\d{1,9})?z?/g;
 const DATE = /\b\d{4}-\d\d-\d\d(?:t(?=\d))?/g;
 const TIME_OF_DAY = /(?<![\d:])\d\d?:\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?: ?[ap]m\b|z\b|[+-]\d\d:?\d\d)?/g;
 const DURATION =
@@ -28,7 +30,7 @@ export function digestOf(value: unknown): string {
 /** Leaves out what differs each time that the same thing is done again. */
 function essence(value: unknown): unknown {
   if (typeof value === "string") {
-    const text = value.toLowerCase().replace(/\s+/g, " ");
+    const text = value.toLowerCase().replace(/\s+/g, " ").replace(FILE_STAMP, " ");
     return text.replace(DATE, " ").replace(TIME_OF_DAY, " ").replace(DURATION, "").replaceAll(" ", "");
   }
   if (Array.isArray(value)) return value.map(essence);
