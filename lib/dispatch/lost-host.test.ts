@@ -242,6 +242,16 @@ describe("a host's link", () => {
     expect((await woken).cursor).toBeGreaterThan(cursor);
   });
 
+  test("does not tell a drained host that it takes work again when it is revoked", async () => {
+    const { world, owner, laptop } = await working();
+    await owner.call("hosts.update", { name: "laptop", drained: true });
+    const { cursor } = await laptop.client.call("runner.wait", {});
+    const waiting = laptop.client.call("runner.wait", { cursor });
+    await world.clock.timerIn(5);
+    await owner.call("hosts.revoke", { name: "laptop" });
+    expect((await waiting).standing).toBeNull();
+  });
+
   test("adds a piece of a log once, however often it is sent", async () => {
     const { owner, laptop, run, run_id } = await working();
     for (const sequence of [0, 0, 1, 0, 1, 2]) {

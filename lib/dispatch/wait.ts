@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { inReadTransaction, task } from "@/lib/core";
+import { type Context, inReadTransaction, task } from "@/lib/core";
 import { latestCursor } from "@/lib/events";
-import { isRemote, standingOf } from "@/lib/hosts";
-import { hostStanding } from "@/lib/model/views/hosts";
+import { isRemote, loadHost, standingOf } from "@/lib/hosts";
+import { type HostStanding, hostStanding } from "@/lib/model/views/hosts";
 import { Latch } from "@/lib/system/latch";
 
 /** Also the safety net for what falls due without an event, and short enough for any proxy. */
@@ -13,7 +13,10 @@ export const waitForChange = task({
   route: "GET /runners/changes",
   access: ["supervise"],
   input: z.strictObject({ cursor: z.int().optional().describe("From the last answer") }),
-  output: z.object({ cursor: z.int(), standing: hostStanding.nullable().describe("Null on the server") }),
+  output: z.object({
+    cursor: z.int(),
+    standing: hostStanding.nullable().describe("Null on the server, and for a host that was revoked meanwhile"),
+  }),
   async run(scope, { cursor }) {
     const { clock, database } = scope.app;
     const latch = new Latch(clock);
@@ -27,9 +30,7 @@ export const waitForChange = task({
       for (;;) {
         const latest = await inReadTransaction(scope, latestCursor);
         if (latest !== cursor || isOver) {
-          const { host } = scope.actor;
-          const standing = isRemote(host) ? await inReadTransaction(scope, (ctx) => standingOf(ctx, host)) : null;
-          return { cursor: latest, standing };
+          return { cursor: latest, standing: await inReadTransaction(scope, standingOfCaller) };
         }
         await latch.wait(WAIT_MS);
       }
@@ -39,3 +40,9 @@ export const waitForChange = task({
     }
   },
 });
+
+async function standingOfCaller(ctx: Context): Promise<HostStanding | null> {
+  const { host } = ctx.actor;
+  if (!isRemote(host) || (await loadHost(ctx, host)).revokedAt) return null;
+  return standingOf(ctx, host);
+}
