@@ -29,12 +29,12 @@ export function Backups(): ReactNode {
   const perform = usePerform();
   const view = query.data;
   const actions = view && (
-    <>
+    <div className="flex gap-2">
       <ChangeSettings settings={view.settings} />
       <ActionButton action={() => perform("backups.request", {})} disabled={view.running}>
         {view.running ? "Backing up…" : "Back up now"}
       </ActionButton>
-    </>
+    </div>
   );
   return (
     <Section title="Backups" actions={actions}>
