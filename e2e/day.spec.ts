@@ -73,6 +73,7 @@ test("a day of a teammate, an orchestrator with only a keyboard, and a reviewer 
     await keys("Enter");
     await expect(region(lead, "Activity")).toContainText("Use 2029");
     await keys("m");
+    await expect(lead.getByRole("textbox", { name: "Comment" })).toBeFocused();
     await lead.keyboard.type("This one is urgent, @reviewer please");
     await keys("Control+Enter");
     await expect(region(lead, "Activity").getByRole("list").first()).toContainText("This one is urgent");

@@ -1,4 +1,4 @@
-import { useEffect } from "react";
+import { useLayoutEffect } from "react";
 
 const CARD = "[data-stack] [data-card-link]";
 const BUSY = "[role=dialog], [role=menu], [data-in-hand]";
@@ -22,7 +22,7 @@ export function focusCard(id: string): void {
 
 /** Moves the focus between cards. A column always renders a few beyond its edge, so the next one is there. */
 export function useCardKeys(): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     // A card that changes column is another element, and the focus would fall back to the top of the page.
     let lastId: string | undefined;
     const remember = ({ target }: FocusEvent): void => {

@@ -1,10 +1,11 @@
-import { type RefObject, useEffect, useRef } from "react";
+import { type RefObject, useLayoutEffect, useRef } from "react";
 import { isComposing } from "@/components/ui/form";
 
 /** A key presses whichever control inside carries it as `data-card-key`, so it works only where that is offered. */
 export function useCardKeys(): RefObject<HTMLElement | null> {
   const card = useRef<HTMLElement>(null);
-  useEffect(() => {
+  // Before the first paint: a lost M would turn the comment that follows it into shortcuts.
+  useLayoutEffect(() => {
     const press = (event: KeyboardEvent): void => {
       if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
       if (isComposing(event) || !/^[a-z]$/.test(event.key)) return;
