@@ -45,8 +45,9 @@ test("a day of a teammate, an orchestrator with only a keyboard, and a reviewer 
     await expect(button(lead, "Act on A sales report")).toBeEnabled();
     await keys("j");
     await expect(lead.getByText("It shows each month")).toBeVisible();
+    await expect(lead.getByRole("option", { name: /^analyst/ })).toBeAttached();
     await keys("a", "a", "Tab", "Enter");
-    await expect(button(lead, "Act on A sales report")).toHaveCount(0);
+    await expect(lead.getByText("Routed to analyst")).toBeVisible();
   });
 
   await test.step("the teammate answers the worker's question", async () => {
