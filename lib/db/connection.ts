@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { LRUCache } from "lru-cache";
 import { Refusal } from "@/lib/model/errors";
+import { PinnedFile } from "./pinned-file";
 
 export const LOCK_WAIT_MS = 30_000;
 const KEPT_STATEMENTS = 500;
@@ -25,11 +26,14 @@ const PRAGMAS: Record<Access, string> = {
 export class Connection {
   private sqlite: Sqlite.Database | undefined;
   private readonly statements = new LRUCache<string, Prepared>({ max: KEPT_STATEMENTS });
+  private readonly pinned: { database: PinnedFile; log: PinnedFile };
 
   constructor(
     private readonly file: string,
     private readonly access: Access,
-  ) {}
+  ) {
+    this.pinned = { database: new PinnedFile(file), log: new PinnedFile(`${file}-wal`) };
+  }
 
   /**
    * A deferred transaction fails outright when a read is followed by a write while another process commits. So the
@@ -37,6 +41,7 @@ export class Connection {
    */
   async begin(askedAt: number): Promise<void> {
     for (;;) {
+      this.pinned.database.check();
       try {
         this.compile(this.access === "read" ? "BEGIN" : "BEGIN IMMEDIATE").statement.run([]);
         return;
@@ -54,6 +59,8 @@ export class Connection {
   }
 
   commit(): void {
+    // Only a writer is sure to have opened the log.
+    if (this.access === "write") this.pinned.log.check();
     this.prepare("COMMIT").statement.run([]);
   }
 
@@ -72,6 +79,7 @@ export class Connection {
     this.statements.clear();
     this.sqlite?.close();
     this.sqlite = undefined;
+    for (const file of Object.values(this.pinned)) file.release();
   }
 
   private compile(sql: string): Prepared {

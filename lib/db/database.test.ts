@@ -1,4 +1,6 @@
+import { renameSync } from "node:fs";
 import { expect, test } from "vitest";
+import { checkHealth } from "@/lib/operations";
 import { refused } from "@/lib/testing/refusals";
 import { createWorld } from "@/lib/testing/world";
 import type { Queries } from "./database";
@@ -31,6 +33,20 @@ test("a read sees one snapshot and cannot write, and a write is synced in full",
   await expect(app.database.read((db) => db.tally.deleteMany())).rejects.toThrow("readonly");
   const [mode] = await app.database.write((db) => db.$queryRaw<{ synchronous: bigint }[]>`PRAGMA synchronous`);
   expect(Number(mode?.synchronous)).toBe(2);
+});
+
+test.each(["", "-wal"])("no write is acknowledged once muster.db%s has gone from the folder", async (suffix) => {
+  const { app, card, owner } = createWorld();
+  const file = app.home.database + suffix;
+  await card();
+  renameSync(file, `${file}.away`);
+
+  await refused(card(), "unavailable", "removed or replaced");
+  if (suffix === "") expect(await checkHealth(app)).toMatchObject({ database: false });
+
+  renameSync(`${file}.away`, file);
+  await card();
+  expect(await owner.call("boards.show", { board: "default" })).toMatchObject({ total: 2 });
 });
 
 test("the database itself refuses to lose history or to hold nonsense", async () => {

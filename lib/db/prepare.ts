@@ -85,11 +85,11 @@ function inspect(home: Home, thorough: boolean): { version: number; hasWal: bool
 function unusable(home: Home, problem: string): Refusal {
   const backup = latestBackup(home);
   const remedy = backup
-    ? `The latest backup is ${backup}. \`muster restore latest\` goes back to it, and keeps this file.`
+    ? `The latest backup is ${backup}. \`muster restore latest\` goes back to it, and keeps what is there now.`
     : `There is no backup in ${home.backups}. Give one to \`muster restore\`, or set MUSTER_HOME to a new folder.`;
   const repair = problem.startsWith("is damaged") ? " If only an index is damaged, `muster repair` mends it." : "";
   return new Refusal(
     "unavailable",
-    `The database ${home.database} ${problem}. It was left untouched. ${remedy}${repair}`,
+    `The database ${home.database} ${problem}. Nothing was changed. ${remedy}${repair}`,
   );
 }
