@@ -1,5 +1,13 @@
 import { createHash } from "node:crypto";
-import { createWriteStream, mkdirSync, renameSync, rmSync } from "node:fs";
+import {
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  mkdirSync,
+  type ReadStream,
+  renameSync,
+  rmSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Upload } from "@/lib/core";
@@ -19,6 +27,18 @@ export interface StagedBlob {
 /** Files are stored by their hash, so no name that a user chose ever reaches the disk. */
 export function blobPath(home: Home, sha256: string): string {
   return home.path("files", sha256.slice(0, 2), sha256);
+}
+
+/** Reads it against its hash first, since an answer that has begun can no longer be a refusal. */
+export async function openBlob(home: Home, sha256: string, filename: string): Promise<ReadStream> {
+  const path = blobPath(home, sha256);
+  const refuse = (problem: string): Refusal =>
+    new Refusal("unavailable", `The content of ${filename} is ${problem}. \`muster repair\` takes it from a backup.`);
+  if (!existsSync(path)) throw refuse("missing from the data folder");
+  const hash = createHash("sha256");
+  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  if (hash.digest("hex") !== sha256) throw refuse("damaged");
+  return createReadStream(path);
 }
 
 export function overSizeLimit(): Refusal {

@@ -1,4 +1,3 @@
-import { createReadStream, existsSync } from "node:fs";
 import { z } from "zod";
 import { loadCard } from "@/lib/cards";
 import { boardScope, type Context, read } from "@/lib/core";
@@ -8,7 +7,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { epoch } from "@/lib/model/time";
 import { type AttachmentView, attachmentView } from "@/lib/model/views/history";
-import { blobPath } from "./blobs";
+import { blobPath, openBlob } from "./blobs";
 
 export const attachmentRef = z.strictObject({ board: field.boardSlug.optional(), attachment_id: field.rowId });
 
@@ -31,11 +30,8 @@ export const downloadAttachment = read({
     const attachment = await loadAttachment(ctx, ref);
     return toAttachmentView(ctx, attachment.card.boardSlug, attachment);
   },
-  download(app, { filename, content_type: contentType, size, sha256 }) {
-    const path = blobPath(app.home, sha256);
-    if (!existsSync(path))
-      throw new Refusal("unavailable", `The content of ${filename} is missing from the data folder.`);
-    return { filename, contentType, size, content: createReadStream(path) };
+  async download(app, { filename, content_type: contentType, size, sha256 }) {
+    return { filename, contentType, size, content: await openBlob(app.home, sha256, filename) };
   },
 });
 

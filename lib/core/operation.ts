@@ -35,7 +35,7 @@ interface Description<Input extends z.ZodType, Output extends z.ZodType> {
   /** The result holds a credential, so a stored copy of it is encrypted. */
   secret?: true;
   /** Turns the result into the file that it describes. */
-  download?(app: App, result: z.output<Output>): Download;
+  download?(app: App, result: z.output<Output>): Download | Promise<Download>;
 }
 
 interface Read<Input extends z.ZodType, Output extends z.ZodType> extends Description<Input, Output> {

@@ -53,7 +53,7 @@ async function route(app: App, request: Request): Promise<Response> {
   const idempotencyKey = headers.get("idempotency-key") ?? undefined;
   const result = await invoke(app, actor, match.name, input, { upload, idempotencyKey });
   const operation: Operation = OPERATIONS[match.name];
-  return operation.download ? fileResponse(operation.download(app, result)) : jsonResponse(result);
+  return operation.download ? fileResponse(await operation.download(app, result)) : jsonResponse(result);
 }
 
 async function signIn(app: App, request: Request, url: URL, path: string): Promise<Response> {
