@@ -7,6 +7,7 @@ import { Checkbox, FieldRow, TextField } from "@/components/ui/fields";
 import { Command, Rows, Section } from "@/components/ui/layout";
 import { Badge, Notice, type Tone } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
+import { describeLostBackup } from "@/lib/model/backup-alarm";
 import type { BackupCondition, BackupSettings, BackupsView, BackupView } from "@/lib/model/backups";
 import { formatBytes, plural } from "@/lib/model/format";
 import { Row } from "./row";
@@ -55,8 +56,10 @@ export function Backups(): ReactNode {
   );
 }
 
-function State({ view: { condition, failure, settings, folder } }: { view: BackupsView }): ReactNode {
-  const { tone, text } = CONDITIONS[condition];
+function State({ view }: { view: BackupsView }): ReactNode {
+  const { condition, failure, settings, folder } = view;
+  const lost = condition === "ok" && describeLostBackup(view);
+  const { tone, text } = lost ? { tone: "danger" as const, text: lost } : CONDITIONS[condition];
   const kept = `${plural(settings.keep_days, "day")} and ${plural(settings.keep_weeks, "week")}`;
   return (
     <>

@@ -119,6 +119,7 @@ const HARM: [string, (backup: string, hash: string) => void, string][] = [
   ],
   ["a lost attachment", (backup, hash) => rmSync(objectPath(backup, hash)), "is missing or damaged"],
   ["a changed listing", (backup) => put(join(backup, "files.json"), "[]"), "files.json has changed"],
+  ["no listing", (backup) => rmSync(join(backup, "files.json")), "files.json is missing"],
   ["no manifest", (backup) => rmSync(join(backup, "backup.json")), "backup.json is missing"],
 ];
 

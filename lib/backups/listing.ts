@@ -1,9 +1,9 @@
 // A backup is a folder: its manifest, the database, a listing of every other file, and their contents by hash.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { Refusal } from "@/lib/model/errors";
 import type { Manifest } from "@/lib/system/backup-catalog";
+import { readIfPresent } from "@/lib/system/files";
 import { sha256 } from "@/lib/system/random";
 
 export const DATABASE = "muster.db";
@@ -40,7 +40,8 @@ export function objectPath(backup: string, hash: string): string {
 }
 
 export function readListing(backup: string, manifest: Manifest): Entry[] {
-  const text = readFileSync(join(backup, LISTING), "utf8");
+  const text = readIfPresent(join(backup, LISTING));
+  if (text === null) throw unsound(backup, `its ${LISTING} is missing`);
   if (sha256(text) !== manifest.listing_sha256) throw unsound(backup, `${LISTING} has changed since it was written`);
   const parsed = z.array(entrySchema).safeParse(JSON.parse(text));
   if (!parsed.success) throw unsound(backup, `${LISTING} lists something that is not part of a data folder`);

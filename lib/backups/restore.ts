@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, mkdtempSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { carryOver } from "@/lib/db";
+import { describeLostBackup } from "@/lib/model/backup-alarm";
 import { Refusal } from "@/lib/model/errors";
 import { backupsIn, listBackups, MANIFEST, stampOf } from "@/lib/system/backup-catalog";
 import { flush, namesIn } from "@/lib/system/files";
@@ -8,6 +9,7 @@ import { Home } from "@/lib/system/home";
 import { holdersOf, maintaining, share } from "@/lib/system/locks";
 import { makeFolder } from "./disk";
 import { BLOBS, FOLDERS, LISTING } from "./listing";
+import { loadBackups } from "./operations";
 import type { Site } from "./site";
 import { halt, type Staged, stage } from "./stage";
 import { swap, untilUnused } from "./swap";
@@ -35,7 +37,9 @@ export interface Restored extends Verified {
 }
 
 /** `latest`, a name from the list, or a path: of a backup, a folder of backups, a database or a data folder. */
-export function findBackup(home: Home, wanted: string, cwd: string): string {
+export function findBackup(site: Site, wanted: string, cwd: string): string {
+  const { home } = site;
+  if (wanted === "latest") requireLatest(site);
   if (!wanted.includes("/")) {
     const listed = listBackups(home).find(({ name }) => wanted === "latest" || name === wanted);
     if (listed) return listed.path;
@@ -44,6 +48,13 @@ export function findBackup(home: Home, wanted: string, cwd: string): string {
   if (wanted !== "" && existsSync(path)) return backupsIn(path)[0]?.path ?? path;
   const problem = wanted === "latest" ? `${home.root} has no backup` : `There is no backup "${wanted}"`;
   throw new Refusal("not_found", `${problem}. \`muster backup list\` shows those that Muster knows; or give a path.`);
+}
+
+/** The newest that can be seen may be months older than the last that was taken. */
+function requireLatest(site: Site): void {
+  const view = loadBackups(site);
+  const [lost, [older]] = [describeLostBackup(view), view.backups];
+  if (lost && older) throw new Refusal("not_found", `${lost} To use an older one, name it: the next is ${older.name}.`);
 }
 
 /** A trial restore, which changes nothing. */

@@ -3,7 +3,17 @@ import { existsSync, realpathSync, statSync, symlinkSync, utimesSync } from "nod
 import { dirname, join } from "node:path";
 import { blobPath } from "@/lib/attachments";
 import { inWriteTransaction } from "@/lib/core";
-import { copyDatabase, damageIn, disownProcesses, formatOf, isDamage, takeCensus, upgradeCopy } from "@/lib/db";
+import {
+  addParts,
+  copyDatabase,
+  damageIn,
+  disownProcesses,
+  formatOf,
+  isDamage,
+  missingParts,
+  takeCensus,
+  upgradeCopy,
+} from "@/lib/db";
 import { appendEvent } from "@/lib/events";
 import { pauseWork } from "@/lib/fleet";
 import { OWNER } from "@/lib/model/access";
@@ -65,10 +75,19 @@ export async function stage(site: Site, backup: string, into: Home, options: Sta
   }
 
   upgradeCopy(into.database);
+  completeSchema(into.database, called);
   disownProcesses(into.database, site.clock.now());
   // A real restore does this last, once it knows which ids have been given out.
   if (options.trial) await halt(site, into, called);
   return { manifest, cards: rows.Card ?? 0 };
+}
+
+/** An index or a trigger follows from the schema, but the rows of a table are gone with it. */
+function completeSchema(database: string, called: string): void {
+  const parts = missingParts(database);
+  const table = parts.find(({ type }) => type === "table");
+  if (table) throw unsound(called, `its table ${table.name} is missing`);
+  if (parts.length > 0) addParts(database, parts);
 }
 
 function manifestOf(backup: string, called: string): Manifest {
@@ -76,6 +95,7 @@ function manifestOf(backup: string, called: string): Manifest {
     return readManifest(backup);
   } catch (error) {
     if (errorCode(error) === "EACCES") throw error;
+    if (!existsSync(join(backup, DATABASE))) throw unsound(called, "its database is missing");
     throw unsound(called, `its ${MANIFEST} is missing, damaged, or from a newer version of Muster`);
   }
 }
@@ -92,8 +112,10 @@ function unpack(live: Home, backup: string, entries: Entry[], into: Home, { call
     return true;
   };
   for (const entry of entries) {
-    if (entry.type === "file" && !place(entry))
-      throw unsound(called, `its copy of ${entry.path} is missing or damaged`);
+    if (entry.type === "file" && !place(entry)) {
+      const wayOut = `To restore its database alone, give the path of its ${DATABASE}`;
+      throw unsound(called, `its copy of ${entry.path} is missing or damaged. ${wayOut}`);
+    }
     if (entry.type === "folder" && !trial) makeFolder(into.path(entry.path));
   }
   // Last, and never one below another, so that nothing is written through a link.

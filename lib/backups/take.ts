@@ -28,11 +28,12 @@ export interface Taken extends BackupView {
 export async function takeBackup(site: Site, { kind, to }: { kind: Manifest["kind"]; to?: string }): Promise<Taken> {
   const { home } = site;
   if (!existsSync(home.database)) throw new Refusal("not_found", `There is no database in ${home.root} to back up.`);
+  if (statSync(home.database).size === 0) throw damaged("The backup failed", "the file is empty");
   const settings = readBackupSettings(home);
   const folder = to ?? settings.folder ?? home.backups;
   requireApart(home, folder);
   // The chosen folder may be on a disk that is not mounted, and making it anew would hide that.
-  if (to === undefined && settings.folder !== null) requireFolder(folder);
+  if ((to === undefined && settings.folder !== null) || existsSync(folder)) requireFolder(folder);
 
   const backUp = async (): Promise<Taken> => {
     makeFolder(folder);
@@ -90,13 +91,12 @@ export async function explained<Value>(what: string, work: () => Promise<Value>)
     return await work();
   } catch (error) {
     if (isRefusal(error)) throw error;
-    if (isDamage(error)) {
-      throw new Refusal(
-        "unavailable",
-        `${what}: the database is damaged (${messageOf(error)}). Run \`muster repair\`.`,
-      );
-    }
+    if (isDamage(error)) throw damaged(what, messageOf(error));
     if (errorCode(error)) throw new Refusal("unavailable", `${what}: ${messageOf(error)}`);
     throw asStorageRefusal(error) ?? error;
   }
+}
+
+function damaged(what: string, how: string): Refusal {
+  return new Refusal("unavailable", `${what}: the database is damaged (${how}). Run \`muster repair\`.`);
 }

@@ -1,13 +1,13 @@
 import { existsSync, statSync } from "node:fs";
 import { loadBackups, type Site } from "@/lib/backups";
 import { CURRENT_FORMAT, damagedIndexes, damageIn, formatOf, hadDatabase } from "@/lib/db";
+import { describeLostBackup } from "@/lib/model/backup-alarm";
 import { LATE_AFTER_SECONDS } from "@/lib/model/backups";
 import { isRefusal } from "@/lib/model/errors";
 import { formatAge, formatBytes } from "@/lib/model/format";
 import { epoch } from "@/lib/model/time";
-import { latestBackup } from "@/lib/system/backup-catalog";
-import type { Home } from "@/lib/system/home";
 import { type Finding, ok, problem, warning } from "./finding";
+import { goBack } from "./go-back";
 import { MENDABLE_RULES, survey } from "./survey";
 
 const LARGE_WAL_BYTES = 1024 * 1024 * 1024;
@@ -54,9 +54,10 @@ export function checkRules({ home }: Site): Finding[] {
 }
 
 export function checkBackups(site: Site): Finding[] {
-  const { condition, failure, folder, settings, backups } = loadBackups(site);
+  const view = loadBackups(site);
+  const { condition, failure, folder, settings, backups } = view;
   const now = "`muster backup` takes one now.";
-  if (settings.folder !== null && !existsSync(folder)) {
+  if (settings.folder !== null && !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     return [
       problem(
         `The backup folder ${folder} is not there.`,
@@ -66,6 +67,8 @@ export function checkBackups(site: Site): Finding[] {
   }
   if (failure && condition === "failed")
     return [problem(`The last backup failed: ${failure.error}`, `Mend that. Then ${now}`)];
+  const lost = describeLostBackup(view);
+  if (lost) return [problem(lost, now)];
   if (condition === "off") return [warning("The daily backup is off.", "Turn it on: muster backup set --daily on")];
   const newest = backups.find(({ kind }) => kind !== "upgrade");
   const age = newest ? epoch(site.clock.now()) - newest.created_at : null;
@@ -84,11 +87,4 @@ export function checkBackups(site: Site): Finding[] {
     findings.push(warning("The backups are on the same disk as the data.", fix));
   }
   return findings;
-}
-
-function goBack(home: Home): string {
-  const backup = latestBackup(home);
-  return backup
-    ? `\`muster restore latest\` goes back to ${backup}, and keeps what is there now.`
-    : "No backup is known here. Give `muster restore` the path of one.";
 }

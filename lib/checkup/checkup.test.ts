@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { blobPath } from "@/lib/attachments";
 import { filledInstall, put, select, tamper } from "@/lib/backups/testing/install";
 import { brokenInvariants } from "@/lib/testing/invariants";
-import { cardIn, downloadText } from "@/lib/testing/staging";
+import { refused } from "@/lib/testing/refusals";
+import { attach, cardIn, downloadText } from "@/lib/testing/staging";
 
 type Install = Awaited<ReturnType<typeof filledInstall>>;
 
@@ -128,6 +129,7 @@ test("a damaged attachment comes back from a backup, if one has it", async () =>
   const { home, file, kept } = install;
   const { path } = await install.json(["backup"]);
   put(blobPath(home, file.sha256), "the notez");
+  await refused(downloadText(install.owner, file.id), "unavailable", "notes.txt is damaged");
 
   const { status, backup_path } = await report(install, "repair");
   expect(status).toBe("repaired");
@@ -138,7 +140,40 @@ test("a damaged attachment comes back from a backup, if one has it", async () =>
   expect(await report(install, "repair")).toMatchObject({
     code: 1,
     unmended: [{ culprits: [`${kept.id}/notes.txt`] }],
+    remedy: expect.stringContaining("Attaching the same file again"),
   });
+  await attach(install.owner, kept.id, "again.txt", "the notes");
+  expect(await report(install, "repair")).toMatchObject({ code: 0, status: "ok" });
+});
+
+test("a missing index that references depend on is rebuilt, by a repair and in a restore", async () => {
+  const install = await filledInstall();
+  const { home, json } = install;
+  await install.close();
+  tamper(home.database, "DROP INDEX Card_id_key");
+  expect(await problems(install)).toEqual([expect.stringMatching(/Card_id_key.*muster repair/)]);
+  const { path } = await json(["backup", "--to", join(install.folder, "elsewhere")]);
+
+  expect(await report(install, "repair")).toMatchObject({
+    status: "repaired",
+    mended: [{ culprits: ["Card_id_key"] }],
+  });
+  await json(["restore", path]);
+  expect(await report(install, "repair")).toMatchObject({ status: "ok" });
+});
+
+test("when the last backup cannot be read, an older one is not taken for the latest", async () => {
+  const install = await filledInstall();
+  const { json, muster, clock } = install;
+  const older = await json(["backup"]);
+  clock.advance(60);
+  put(join((await json(["backup"])).path, "backup.json"), "{");
+  await install.close();
+
+  expect(await problems(install)).toEqual([expect.stringContaining("The last backup cannot be found")]);
+  expect((await muster(["backup", "list"])).stderr).toContain("The last backup cannot be found");
+  expect(await muster(["restore", "latest"])).toMatchObject({ code: 1, stderr: expect.stringContaining(older.name) });
+  expect(await json(["restore", older.name])).toMatchObject({ cards: 1 });
 });
 
 test("neither makes a data folder that is not there", async () => {
@@ -163,6 +198,7 @@ test("doctor gives each finding a fix, and goes on past those that stop a check"
 
   await install.close();
   rmSync(home.database);
+  expect(await report(install, "repair")).toMatchObject({ code: 1, status: "missing" });
   put(home.path("backup-settings.json"), "{");
   expect(await problems(install)).toEqual([
     expect.stringContaining("is missing, though"),

@@ -1,15 +1,17 @@
 import { chmodSync, existsSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { copyFlushed, databaseBytes, explained, freePath, makeFolder, requireRoom, type Site } from "@/lib/backups";
-import { CURRENT_FORMAT, copyPages, damagedIndexes, damageIn, formatOf, rebuildIndexes } from "@/lib/db";
+import { CURRENT_FORMAT, copyPages, damagedIndexes, damageIn, formatOf, hadDatabase, rebuildIndexes } from "@/lib/db";
 import { messageOf } from "@/lib/model/errors";
 import { latestBackup, stampOf } from "@/lib/system/backup-catalog";
 import { errorCode, flush, namesIn } from "@/lib/system/files";
 import { maintaining } from "@/lib/system/locks";
+import { goBack } from "./go-back";
 import { mend } from "./mend";
-import { type Fault, MENDABLE_RULES, survey } from "./survey";
+import { type Fault, FILE_RULE, MENDABLE_RULES, survey } from "./survey";
 
 const KEPT_COPIES = 10;
+const ATTACH_AGAIN = "No backup here has those files. Attaching the same file again, to any card, brings one back.";
 
 /** Its first six keys are Hermes'. */
 export interface RepairReport {
@@ -27,6 +29,8 @@ export interface RepairReport {
   /** False if the file is damaged or in an older format. */
   rules_checked: boolean;
   latest_backup: string | null;
+  /** What to do about whatever is still wrong. Null if nothing is. */
+  remedy: string | null;
 }
 
 export async function repair(site: Site): Promise<RepairReport> {
@@ -42,12 +46,15 @@ export async function repair(site: Site): Promise<RepairReport> {
     unmended: [],
     rules_checked: false,
     latest_backup: latestBackup(home),
+    remedy: null,
   };
-  if (!existsSync(home.database)) return report;
+  if (!existsSync(home.database)) return { ...report, remedy: hadDatabase(home) ? goBack(home) : null };
   const work = async (): Promise<RepairReport> => {
     const sound = (await repairFile(site, report)) && (await repairRows(site, report));
     const changed = report.reindexed.length > 0 || report.mended.length > 0;
-    return { ...report, status: sound ? (changed ? "repaired" : "ok") : "corrupt" };
+    if (sound) return { ...report, status: changed ? "repaired" : "ok" };
+    const onlyFiles = report.rules_checked && report.unmended.every(({ rule }) => rule === FILE_RULE);
+    return { ...report, status: "corrupt", remedy: onlyFiles ? ATTACH_AGAIN : goBack(home) };
   };
   return explained("The repair failed", () => maintaining(home, "repair", work));
 }

@@ -53,7 +53,8 @@ export function survey(home: Home, { readFiles }: { readFiles: boolean }): Surve
   });
   const byRule = new Map<string, Set<string>>([
     [SCHEMA_RULE, new Set(parts.map(({ name }) => name))],
-    [REFERENCE_RULE, new Set(danglingRows(home.database))],
+    // SQLite cannot follow a reference without its index, so these wait until that is back.
+    [REFERENCE_RULE, new Set(parts.some(({ type }) => type === "index") ? [] : danglingRows(home.database))],
     [FILE_RULE, new Set(lostBlobs.map(({ cardId, filename }) => `${cardId}/${filename}`))],
   ]);
   for (const { rule, culprit } of findBreaches(home.database, needOf)) {

@@ -1,6 +1,8 @@
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, Option } from "@commander-js/extra-typings";
+import { describeLostBackup } from "@/lib/model/backup-alarm";
 import type { BackupsView } from "@/lib/model/backups";
 import { Refusal } from "@/lib/model/errors";
 import { formatBytes, plural } from "@/lib/model/format";
@@ -21,9 +23,10 @@ export function backupVerbs(program: Command, session: Session): void {
   const { io } = session;
   const backup = program.command("backup").description("Back up the database and stored files");
 
-  verb(backup, "now", "Take a backup, and prove it by a trial restore", { isDefault: true })
+  verb(backup, "now", "Take a backup, and prove it by a trial restore. It takes --to FOLDER", { isDefault: true })
     .option("--to <folder>", "put it there, instead of with the others")
     .action(async ({ to }) => {
+      if (to === "") throw usageError("--to needs a folder.");
       if (to === undefined && !actsAsOwner(io)) return askServer(session);
       const { site, takeBackup } = await openSite(io, "backup");
       const taken = await takeBackup(site, { kind: "manual", to: to && resolve(io.cwd(), to) });
@@ -34,14 +37,17 @@ export function backupVerbs(program: Command, session: Session): void {
   verb(backup, "list", "Show the backups, their settings, and how the last one went").action(async () => {
     // The owner needs the list most when the database cannot be opened.
     const local = actsAsOwner(io) ? await openSite(io, "backup list") : null;
-    await session.report(local?.loadBackups(local.site) ?? (await session.call("backups.show", {})), formatBackups);
+    const view = local?.loadBackups(local.site) ?? (await session.call("backups.show", {}));
+    const lost = describeLostBackup(view);
+    if (lost) session.warn(lost);
+    await session.report(view, formatBackups);
   });
 
   verb(backup, "verify", "Check a backup by a trial restore, which changes nothing")
     .argument("[backup]", "its name or path", "latest")
     .action(async (wanted) => {
       const { site, findBackup, verifyBackup } = await openSite(io, "backup verify");
-      const verified = await verifyBackup(site, findBackup(site.home, wanted, io.cwd()));
+      const verified = await verifyBackup(site, findBackup(site, wanted, io.cwd()));
       warnOfMissing(session, verified);
       await session.report(verified, () => `${verified.backup} can be restored: ${formatContents(verified)}.`);
     });
@@ -70,7 +76,7 @@ export function backupVerbs(program: Command, session: Session): void {
     .action(async (wanted) => {
       const { site, findBackup, restoreBackup } = await openSite(io, "restore");
       const wasServed = liveServer(site.home) !== null;
-      const restored = await restoreBackup(site, findBackup(site.home, wanted, io.cwd()));
+      const restored = await restoreBackup(site, findBackup(site, wanted, io.cwd()));
       if (wasServed && restored.restarted) await untilServed(session);
       warnOfMissing(session, restored);
       if (!restored.revocations_kept) {
@@ -106,7 +112,9 @@ async function untilServed(session: Session): Promise<void> {
 
 function warnOfMissing(session: Session, { missing_files: missing }: Pick<Verified, "missing_files">): void {
   if (!missing) return;
-  session.warn(`It lacks ${plural(missing, "attachment")} that had already been lost. \`muster repair\` names them.`);
+  session.warn(
+    `The backup lacks ${plural(missing, "attachment")} that had already been lost. \`muster repair\` names them.`,
+  );
 }
 
 function formatContents({ cards, files }: { cards: number | null; files: number | null }): string {
@@ -125,11 +133,17 @@ function formatRestored(restored: Restored): string[] {
   const { backup, replaced, interrupted, restarted } = restored;
   return [
     `Restored ${formatContents(restored)} from ${backup}`,
-    ...(replaced ? [`What it replaced is kept. To undo this: muster restore ${replaced}`] : []),
+    ...(replaced ? [formatReplaced(replaced)] : []),
     ...(interrupted.length > 0 ? [`Running then, and queued again: ${interrupted.join(", ")}`] : []),
     "Everything is paused, because work that was done after the backup would run again.",
     `${restarted ? "Look" : "Start Muster, look"} over the boards, then run \`muster resume --all\`.`,
   ];
+}
+
+function formatReplaced(folder: string): string {
+  return existsSync(join(folder, "muster.db"))
+    ? `What it replaced is kept. To undo this: muster restore ${folder}`
+    : `The files that it replaced are kept in ${folder}`;
 }
 
 function formatState({ condition, running, proven_at, next_at, failure, settings, folder }: BackupsView): string[] {

@@ -12,7 +12,7 @@ export function checkupVerbs(program: Command, session: Session): void {
   verb(program, "repair", "Check the database and stored files, and mend what is safe to").action(async () => {
     const { site, repair } = await openSite(session.io, "repair");
     const report = await repair(site);
-    if (report.status === "corrupt") session.exitCode = 1;
+    if (report.remedy) session.exitCode = 1;
     await session.report(report, formatRepair);
   });
 
@@ -34,10 +34,8 @@ function formatFaults(faults: readonly Fault[]): string[] {
 }
 
 function formatRepair(report: RepairReport): string[] {
-  const { status, db_path: path, messages, post_repair_messages: after, latest_backup: latest } = report;
-  const goBack = latest ? `\`muster restore latest\` goes back to ${latest}` : "No backup is known here.";
-  if (status === "missing")
-    return [`There is no database at ${path}, so nothing to repair.`, ...(latest ? [goBack] : [])];
+  const { status, db_path: path, messages, post_repair_messages: after, remedy } = report;
+  if (status === "missing") return [`There is no database at ${path}.`, remedy ?? "There is nothing to repair."];
   const damage = (after.length > 0 ? after : messages).filter((message) => message !== "ok");
   const headline = { ok: "nothing is wrong.", repaired: "repaired.", corrupt: "not all of it could be mended safely." };
   return [
@@ -47,7 +45,7 @@ function formatRepair(report: RepairReport): string[] {
     ...section("Rules that hold again", formatFaults(report.mended)),
     ...section("Damage that was left alone", some(damage)),
     ...section("Rules that are still broken", formatFaults(report.unmended)),
-    ...(status === "corrupt" ? ["", goBack] : []),
+    ...(remedy ? ["", remedy] : []),
     ...(status !== "corrupt" && !report.rules_checked
       ? ["It is in an older format, so its rules were not checked. Start Muster, which upgrades it, and repair again."]
       : []),
