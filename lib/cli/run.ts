@@ -7,11 +7,7 @@ import { VERBS } from "./verbs";
 /** Runs one command line, and resolves to its exit code. */
 export async function run(argv: readonly string[], io: Io, restrict?: (program: Command) => void): Promise<number> {
   const session = new Session(io);
-  const program = createProgram(session);
-  for (const [heading, groups] of Object.entries(VERBS)) {
-    program.commandsGroup(`${heading}:`);
-    for (const register of groups) register(program, session);
-  }
+  const program = programWithVerbs(session);
   restrict?.(program);
   try {
     await program.parseAsync(argv, { from: "user" });
@@ -23,4 +19,13 @@ export async function run(argv: readonly string[], io: Io, restrict?: (program: 
     await session.close();
   }
   return session.exitCode;
+}
+
+export function programWithVerbs(session: Session): Command {
+  const program = createProgram(session);
+  for (const [heading, groups] of Object.entries(VERBS)) {
+    program.commandsGroup(`${heading}:`);
+    for (const register of groups) register(program, session);
+  }
+  return program;
 }

@@ -15,8 +15,8 @@ interface Invocation {
 }
 
 /** A world, and the CLI run in this process against it: through a server that the data folder names, or with none. */
-export async function createCli({ server = true } = {}) {
-  const world = createWorld();
+export async function createCli({ server = true, env: worldEnv = {} } = {}) {
+  const world = createWorld(worldEnv);
   const folder = tempFolder();
   const api = server ? await serveApi(world.app) : null;
   if (api) {

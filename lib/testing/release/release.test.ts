@@ -1,0 +1,135 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { repair, restoreBackup, siteOf } from "@/lib/operations";
+import { readSettings } from "@/lib/runner/remote/settings";
+import { Home } from "@/lib/system/home";
+import { inRoot } from "@/scripts/lib/project.mjs";
+import { createFleet } from "@/workers/testing/fleet";
+import { downloadText } from "../staging";
+import { createWorld, tempFolder } from "../world";
+import { keysPrinted } from "./commands";
+import { filesUnder, inRelease, RELEASES, rowsOf, unpack } from "./installs";
+import { breaksBetween, currentSurface, migrationHashes } from "./surface";
+
+/** Deliberate breaks: the start of the lines that go, and the heading of the upgrade step in CHANGELOG.md. */
+const BREAKS: Record<string, string> = {};
+
+const unplanned = (lines: string[]) => lines.filter((line) => !Object.keys(BREAKS).some((at) => line.startsWith(at)));
+
+test("each deliberate break has its upgrade step in the changelog", () => {
+  const changelog = readFileSync(inRoot("CHANGELOG.md"), "utf8");
+  const headings = [
+    ...RELEASES.map((release) => `## ${release}`),
+    ...Object.values(BREAKS).map((step) => `### ${step}`),
+  ];
+  expect(headings.filter((heading) => !changelog.includes(`\n${heading}\n`))).toEqual([]);
+});
+
+test("a name that has gone is a break, and so is a new demand on an old caller", () => {
+  const released = { offers: ["muster list", "muster list --mine"], demands: [] };
+  const demands = ["muster list requires --all", "muster land requires argument 1"];
+  expect(breaksBetween(released, { offers: ["muster list", "muster land"], demands })).toEqual([
+    "muster list --mine",
+    "muster list requires --all",
+  ]);
+});
+
+describe.each(RELEASES)("release %s", (release) => {
+  const lines = (name) =>
+    readFileSync(inRelease(release, `${name}.txt`), "utf8")
+      .trim()
+      .split("\n");
+
+  test("its verbs, flags, routes, schemas, tools, pages and variables are all still there", () => {
+    const released = { offers: lines("offers"), demands: lines("demands") };
+    expect(unplanned(breaksBetween(released, currentSurface()))).toEqual([]);
+  });
+
+  test("its command lines still print every key of their JSON", async () => {
+    const printed = new Set(await keysPrinted(unpack(release)));
+    expect(unplanned(lines("json").filter((line) => !printed.has(line)))).toEqual([]);
+  });
+
+  test("a plugin written to its types still fits", () => {
+    const types = readFileSync(inRelease(release, "plugin.d.ts"), "utf8");
+    const names = [...types.matchAll(/^export (?:interface|type) (\w+)/gm)].map(([, name]) => name);
+    const file = join(tempFolder(), "fits.ts");
+    const source = [
+      `import type * as Old from ${JSON.stringify(inRelease(release, "plugin"))};`,
+      `import type * as Now from ${JSON.stringify(inRoot("examples/plugins/muster-plugin"))};`,
+      "export const plugin = (old: Old.Plugin): Now.Plugin => old;",
+      ...names.map((name) => `export const keysOf${name} = (key: keyof Old.${name}): keyof Now.${name} => key;`),
+    ];
+    writeFileSync(file, source.join("\n"));
+    const tsc = spawnSync(inRoot("node_modules/.bin/tsc"), ["--noEmit", "--strict", file], { cwd: tempFolder() });
+    expect(tsc.status, String(tsc.stdout)).toBe(0);
+  });
+
+  test("its migrations are as they were", () => {
+    expect(migrationHashes()).toEqual(expect.arrayContaining(lines("migrations")));
+  });
+
+  test.each(["everything", "working"])("its data folder %s opens with every row and file", async (name) => {
+    const home = join(unpack(release).root, name);
+    const rows = rowsOf(join(home, "muster.db"));
+    const stored = filesUnder(home).filter((file) => !/^(muster\.db|signals|locks)/.test(file));
+    const files = stored.map((file) => [file, readFileSync(join(home, file))]);
+
+    const world = createWorld({ MUSTER_HOME: home });
+
+    expect(rowsOf(join(home, "muster.db"))).toMatchObject(rows);
+    expect(files.filter(([file, bytes]) => !readFileSync(join(home, file)).equals(bytes))).toEqual([]);
+    expect(await repair(siteOf(world.env, world.clock))).toMatchObject({ status: "ok", rules_checked: true });
+  });
+
+  test("what it stored reads as it did then, and its people sign in", async () => {
+    const { root, facts } = unpack(release);
+    const world = createWorld({ MUSTER_HOME: join(root, "everything") });
+    for (const { name, input, answer } of facts.answers) {
+      // The sentences that say why a card waits are not stored, and may be reworded.
+      const { why: _, ...stored } = answer;
+      expect({ ...(await world.owner.call(name, input)) }, name).toMatchObject(stored);
+    }
+    const { session } = await world.owner.call("sessions.signIn", { name: "author", password: facts.password });
+    expect(await downloadText(world.as(session), facts.things.attachment)).toBe("Words of acme");
+  });
+
+  test("its backup restores, its archive imports, and its runner.json reads", async () => {
+    const { root, facts } = unpack(release);
+    const titles = (file) => rowsOf(file).Card.map((card) => card.title);
+    const recorded = new Home(join(root, "everything"));
+    const site = siteOf({ MUSTER_HOME: join(tempFolder(), "restored") });
+    const backup = readdirSync(recorded.backups).find((name) => name.endsWith("-manual"));
+    await restoreBackup(site, join(recorded.backups, backup));
+    expect(titles(site.home.database)).toEqual(titles(recorded.database));
+
+    const world = createWorld();
+    await world.owner.call("boards.import", {}, { upload: [readFileSync(join(root, "board.tar.gz"))] });
+    expect(titles(world.app.home.database).sort()).toEqual(titles(recorded.database).sort());
+
+    expect(readSettings(new Home(join(root, "host")))).toMatchObject(facts.runnerSettings);
+  });
+
+  test("the work that was under way goes on, and lands", async () => {
+    const { root, facts } = unpack(release);
+    const { inReview, child, scratch, running, token } = facts.working;
+    const fleet = createFleet({ MUSTER_HOME: join(root, "working") });
+    fleet.clock.advance(86_400);
+    expect(await fleet.status(running)).toBe("running");
+    await fleet.dispatch();
+    await fleet.reaches(running, "review");
+
+    for (const id of [inReview, running]) {
+      const { hash } = (await fleet.show(id)).handoffs.at(-1);
+      await fleet.as(token).call("cards.approve", { id, hash, merge: true });
+    }
+    await fleet.reaches(child, "done");
+    const landed = execFileSync("git", ["ls-tree", "--name-only", "main"], { cwd: join(root, "shop") });
+    expect(String(landed)).toBe("README.md\nfirst.txt\nhalf.txt\nprices.txt\nrest.txt\n");
+    const { task, handoffs } = await fleet.show(scratch);
+    expect(await downloadText(fleet.owner, handoffs[0].artifacts[0].attachment_id)).toBe("north,12\n");
+    expect(existsSync(join(task.workspace_path, "count.csv"))).toBe(true);
+  });
+});
