@@ -1,7 +1,7 @@
 import { cookies } from "next/headers";
 import { redirect } from "next/navigation";
-import { boardPath } from "@/components/shell/paths";
 import { BOARD_COOKIE, preferredBoard } from "@/components/shell/preferences";
+import { boardPath } from "@/lib/model/paths";
 import { visit } from "./_server/visit";
 
 export default async function Home(): Promise<never> {

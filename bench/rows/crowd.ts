@@ -8,7 +8,7 @@ import { median, quantile } from "@/bench/sampling";
 import type { Stage } from "@/bench/stage";
 import { coreShare } from "@/bench/usage";
 import type { Install } from "@/e2e/support/install";
-import { RUNNER_LEASE_SECONDS } from "@/lib/fleet";
+import { RUNNER_LEASE_SECONDS } from "@/lib/model/time";
 
 const SIZE = 10_000;
 const WORKERS = 200;

@@ -1,10 +1,10 @@
 import { SquareKanban } from "lucide-react";
 import type { ReactNode } from "react";
 import { useBoards, useCan, useFleet } from "@/components/data/session";
-import { newCardPath } from "@/components/shell/paths";
 import { buttonClass } from "@/components/ui/button-class";
 import { Empty } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
+import { newCardPath } from "@/lib/model/paths";
 import type { BoardView } from "@/lib/model/views/fleet";
 import { AddSampleButton } from "./sample";
 

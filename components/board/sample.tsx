@@ -2,9 +2,9 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
 import { useCan } from "@/components/data/session";
-import { boardPath } from "@/components/shell/paths";
 import { ActionButton, type ButtonProps } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
+import { boardPath } from "@/lib/model/paths";
 
 export function AddSampleButton(button: ButtonProps): ReactNode {
   const perform = usePerform();

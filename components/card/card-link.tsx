@@ -1,6 +1,6 @@
 import type { ComponentProps, MouseEvent, ReactNode } from "react";
-import { cardPath } from "@/components/shell/paths";
 import { Link } from "@/components/ui/link";
+import { cardPath } from "@/lib/model/paths";
 
 export interface CardAddress {
   board: string;

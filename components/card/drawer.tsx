@@ -5,11 +5,11 @@ import { usePathname } from "next/navigation";
 import { Dialog } from "radix-ui";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useOperation } from "@/components/data/operations";
-import { cardPath } from "@/components/shell/paths";
 import { Button } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
 import { isComposing } from "@/components/ui/form";
 import { Pending } from "@/components/ui/pending";
+import { cardPath } from "@/lib/model/paths";
 import { CardBody } from "./card-detail";
 import { type CardAddress, cardIdIn, claimCardLinks } from "./card-link";
 

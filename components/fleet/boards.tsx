@@ -1,12 +1,12 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { useSeeded } from "@/components/data/operations";
-import { boardPath } from "@/components/shell/paths";
 import { Rows, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/notice";
 import { STATUS_LOOKS } from "@/components/ui/status";
 import { formatSpend } from "@/lib/model/budgets";
+import { boardPath } from "@/lib/model/paths";
 import { COLUMNS } from "@/lib/model/statuses";
 import type { BoardSummary } from "@/lib/model/views/fleet";
 import { PauseButton } from "./pause-button";

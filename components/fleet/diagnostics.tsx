@@ -1,12 +1,12 @@
 import { CircleCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useOperation, useSeeded } from "@/components/data/operations";
-import { cardPath } from "@/components/shell/paths";
 import { Button } from "@/components/ui/button";
 import { Rows, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Badge, type Tone } from "@/components/ui/notice";
 import { firstLine, plural } from "@/lib/model/format";
+import { cardPath } from "@/lib/model/paths";
 import type { Severity } from "@/lib/model/severities";
 import type { DiagnosedCard, DiagnosticView } from "@/lib/model/views/diagnostics";
 import { FixButton } from "./fix-button";

@@ -5,7 +5,6 @@ import type { ReactNode } from "react";
 import { attachmentUrl } from "@/components/data/api";
 import { usePerform, useSeeded } from "@/components/data/operations";
 import { useBoards, useCan } from "@/components/data/session";
-import { cardPath, newCardPath } from "@/components/shell/paths";
 import { Age } from "@/components/ui/age";
 import { buttonClass } from "@/components/ui/button-class";
 import { Empty, Page, Rows } from "@/components/ui/layout";
@@ -14,6 +13,7 @@ import { Markdown } from "@/components/ui/markdown";
 import { Badge, type Tone } from "@/components/ui/notice";
 import { Pager } from "@/components/ui/pager";
 import type { RequestState, RequestView } from "@/lib/model/forms";
+import { cardPath, newCardPath } from "@/lib/model/paths";
 import type { Input } from "@/lib/operations/types";
 import { ReplyForm } from "./reply-form";
 

@@ -1,9 +1,9 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useState } from "react";
 import { read } from "@/components/data/api";
-import { cardPath } from "@/components/shell/paths";
 import { Badge } from "@/components/ui/notice";
 import { firstLine } from "@/lib/model/format";
+import { cardPath } from "@/lib/model/paths";
 
 const TYPING_PAUSE_MS = 250;
 

@@ -1,5 +1,5 @@
-import { cardPath, reviewPath } from "@/components/shell/paths";
 import type { Tone } from "@/components/ui/notice";
+import { cardPath, reviewPath } from "@/lib/model/paths";
 import { NOTIFICATIONS_PATH } from "@/lib/model/views/notifications";
 import type { AttentionKind, AttentionView } from "@/lib/model/views/people";
 

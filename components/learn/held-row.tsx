@@ -1,9 +1,9 @@
 import clsx from "clsx";
 import { type ReactNode, useEffect, useRef } from "react";
-import { cardPath } from "@/components/shell/paths";
 import { Link } from "@/components/ui/link";
 import { Badge, type Tone } from "@/components/ui/notice";
 import type { ChangeKind } from "@/lib/model/doc-watch";
+import { cardPath } from "@/lib/model/paths";
 import type { ChangeView } from "@/lib/model/views/doc-watch";
 import { PageDiff } from "./page-diff";
 

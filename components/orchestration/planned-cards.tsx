@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import { cardPath } from "@/components/shell/paths";
 import { Rows } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Markdown } from "@/components/ui/markdown";
 import { Badge, Notice, type Tone } from "@/components/ui/notice";
 import { OUTLOOKS, type Outlook } from "@/lib/model/orchestration";
+import { cardPath } from "@/lib/model/paths";
 import type { PlannedCard } from "@/lib/model/views/orchestration";
 import { PlannedGraph } from "./planned-graph";
 

@@ -1,10 +1,10 @@
 import { Contrast, Keyboard, type LucideIcon, Pause, Play, Plus, SquareKanban } from "lucide-react";
 import { usePerform } from "@/components/data/operations";
 import { useBoards, useCan, useFleet, useMe } from "@/components/data/session";
-import { boardPath, newCardPath } from "@/components/shell/paths";
 import type { Place } from "@/components/shell/places";
 import { toggleTheme } from "@/components/shell/preferences";
 import { showRefusal } from "@/components/ui/button";
+import { boardPath, newCardPath } from "@/lib/model/paths";
 import type { BoardView } from "@/lib/model/views/fleet";
 import type { Input } from "@/lib/operations/types";
 

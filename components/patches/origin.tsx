@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { cardPath, reviewPath } from "@/components/shell/paths";
 import { Link } from "@/components/ui/link";
+import { cardPath, reviewPath } from "@/lib/model/paths";
 import type { PatchBrief } from "@/lib/model/views/patches";
 import { isOpen } from "./state";
 

@@ -4,12 +4,12 @@ import { CLAUSE_LABELS, CLAUSES } from "@/components/card/check-fields";
 import { Handoffs } from "@/components/card/handoff";
 import { useOperation } from "@/components/data/operations";
 import { CardPatches } from "@/components/patches/card-patches";
-import { cardPath } from "@/components/shell/paths";
 import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Markdown } from "@/components/ui/markdown";
 import { Badge } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
+import { cardPath } from "@/lib/model/paths";
 import { DecisionBar } from "./decision-bar";
 
 export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): ReactNode {

@@ -4,8 +4,8 @@ import { useBoards, useCan } from "@/components/data/session";
 import { Button } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
+import { boardPath } from "@/lib/model/paths";
 import type { BoardView } from "@/lib/model/views/fleet";
-import { boardPath } from "./paths";
 
 export function BoardSwitcher({ current }: { current?: BoardView }): ReactNode {
   const boards = useBoards().filter((board) => !board.archived);

@@ -16,7 +16,7 @@ import {
   Workflow,
 } from "lucide-react";
 import type { Role } from "@/lib/model/access";
-import { boardPath, graphPath } from "./paths";
+import { boardPath, graphPath } from "@/lib/model/paths";
 
 interface Entry {
   label: string;

@@ -8,11 +8,11 @@ import { CommandButton } from "@/components/palette/command-button";
 import { Button } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
 import { Link } from "@/components/ui/link";
+import { newCardPath } from "@/lib/model/paths";
 import { Banners } from "./banners";
 import { BoardSwitcher } from "./board-switcher";
 import { Logo } from "./logo";
 import { Navigation } from "./navigation";
-import { newCardPath } from "./paths";
 import { placesFor } from "./places";
 import { BOARD_COOKIE, preferredBoard, remember, toggleTheme } from "./preferences";
 

@@ -1,13 +1,13 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useRef, useState } from "react";
 import { API_ROOT, request } from "@/components/data/api";
-import { boardPath } from "@/components/shell/paths";
 import { buttonClass } from "@/components/ui/button-class";
 import { Dialog, FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
 import { plural } from "@/lib/model/format";
+import { boardPath } from "@/lib/model/paths";
 import type { BoardView } from "@/lib/model/views/fleet";
 import type { ImportResult } from "@/lib/model/views/transfer";
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { cardPath } from "@/components/shell/paths";
+import { cardPath } from "@/lib/model/paths";
 import { Link } from "./link";
 
 const MAX_SHOWN = 5;

@@ -3,8 +3,7 @@ import { policyOf } from "@/lib/boards";
 import type { Context, WriteContext } from "@/lib/core";
 import type { Board, Lane } from "@/lib/db";
 import { appendEvent } from "@/lib/events";
-import { pauseBoardUntil, pauseLaneUntil } from "@/lib/fleet";
-import { configOf } from "@/lib/lanes";
+import { pauseBoardUntil, pauseLaneUntil } from "@/lib/lanes";
 import {
   boardMeter,
   budgetAlertKey,
@@ -17,6 +16,7 @@ import {
   nextDay,
   readMeter,
 } from "@/lib/meters";
+import { configOf } from "@/lib/model/lanes";
 import { isNearlySpent } from "./alerts";
 
 export function metersOf(board: Board, lane: Lane | null): DailyMeter[] {

@@ -3,7 +3,6 @@ import { type WriteContext, write } from "@/lib/core";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
-import { closePatches } from "@/lib/patches";
 import { addComment } from "./comment";
 import { flagChildren } from "./dependencies";
 import { annotateCard, moveCard, requireMove } from "./move";
@@ -46,7 +45,7 @@ export async function cancelCard(
       ...(card.workspaceKind === "dir" && { workspaceHost: null }),
     },
   });
-  await closePatches(ctx, { cardId: card.id }, "dropped");
+  await ctx.app.onCardArchived(ctx, card);
   if (cancelled) await flagChildren(ctx, card.id);
   return archived;
 }

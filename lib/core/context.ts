@@ -1,6 +1,8 @@
 import type { Database, Queries } from "@/lib/db";
 import type { Actor } from "@/lib/model/access";
+import type { AddressKindName } from "@/lib/model/addresses";
 import type { Redactor } from "@/lib/model/redact";
+import type { Sender } from "@/lib/outbox";
 import type { Clock } from "@/lib/system/clock";
 import type { Environment } from "@/lib/system/environment";
 import type { Home } from "@/lib/system/home";
@@ -18,6 +20,10 @@ export interface App {
   env: Environment;
   ownerKey: string;
   drawCardId(): string;
+  /** How a notice reaches each kind of address. */
+  senders: Record<AddressKindName, Sender>;
+  /** Lets higher areas close what they keep for a card, in the transaction that archives it. */
+  onCardArchived(ctx: WriteContext, card: { id: string }): Promise<void>;
 }
 
 export interface Context {

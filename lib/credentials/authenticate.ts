@@ -1,7 +1,6 @@
 import type { App, Context } from "@/lib/core";
 import type { Credential, Person, Queries, Run } from "@/lib/db";
-import type { Grant } from "@/lib/errands";
-import { configOf } from "@/lib/lanes";
+import type { Grant } from "@/lib/model/access";
 import {
   type Actor,
   can,
@@ -16,6 +15,7 @@ import {
 } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import { fromJson } from "@/lib/model/json";
+import { configOf } from "@/lib/model/lanes";
 import { sha256 } from "@/lib/system/random";
 
 /** Finds whom a secret stands for, or refuses it. */

@@ -9,11 +9,12 @@ import {
   write,
 } from "@/lib/core";
 import { loadHost } from "@/lib/hosts";
-import { configOf, offersOf } from "@/lib/lanes";
+import { offersOf } from "@/lib/lanes";
 import { LOCAL_HOST, SYSTEM } from "@/lib/model/access";
 import * as field from "@/lib/model/fields";
 import { fromJson } from "@/lib/model/json";
 import type { LaneConfig } from "@/lib/model/lanes";
+import { configOf } from "@/lib/model/lanes";
 import { ABANDONED_LOOK_SECONDS } from "@/lib/model/peers";
 import { peerTask } from "@/lib/model/views/peer-task";
 import type { Stored } from "./peer-tasks";

@@ -1,9 +1,9 @@
 import { policyOf } from "@/lib/boards";
 import type { WriteContext } from "@/lib/core";
 import type { Board, Card, Lane, Run } from "@/lib/db";
-import { configOf } from "@/lib/lanes";
 import { fromJson } from "@/lib/model/json";
 import type { LaneKind } from "@/lib/model/lanes";
+import { configOf } from "@/lib/model/lanes";
 import type { AssignmentView } from "@/lib/model/views/runner";
 import { worktreeOf } from "@/lib/runs";
 import { settingsFor } from "./settings";

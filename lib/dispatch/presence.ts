@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { read, write } from "@/lib/core";
 import { appendEvent } from "@/lib/events";
-import { RUNNER_LEASE_SECONDS } from "@/lib/fleet";
-import { isRemote, markHostLost, noteContact, requireSameVersion } from "@/lib/hosts";
+import { markHostLost, noteContact, requireSameVersion } from "@/lib/hosts";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { addSeconds } from "@/lib/model/time";
+import { isRemote } from "@/lib/model/placement";
+import { addSeconds, RUNNER_LEASE_SECONDS } from "@/lib/model/time";
 import { runStateView } from "@/lib/model/views/runner";
 import { randomHex } from "@/lib/system/random";
 import { loadRunner, runnerRef } from "./ownership";

@@ -1,9 +1,9 @@
 import { envOf } from "@/lib/boards";
 import type { Context } from "@/lib/core";
 import type { Board, Run } from "@/lib/db";
-import { isRemote } from "@/lib/hosts";
 import { boardSettingsOf } from "@/lib/model/lane-check";
 import { DEFAULT_LANE_CONFIG, type LaneConfig } from "@/lib/model/lanes";
+import { isRemote } from "@/lib/model/placement";
 
 /** What a run's host is told. No command or secret of the server's lanes leaves the server. */
 export async function settingsFor(

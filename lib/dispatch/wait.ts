@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { type Context, inReadTransaction, task } from "@/lib/core";
 import { latestCursor } from "@/lib/events";
-import { isRemote, loadHost, standingOf } from "@/lib/hosts";
+import { loadHost, standingOf } from "@/lib/hosts";
+import { isRemote } from "@/lib/model/placement";
 import { type HostStanding, hostStanding } from "@/lib/model/views/hosts";
 import { Latch } from "@/lib/system/latch";
 

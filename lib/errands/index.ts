@@ -1,2 +1,2 @@
-export { endErrandRun, type Grant, grantOf, openErrandRun } from "./runs";
+export { endErrandRun, grantOf, openErrandRun } from "./runs";
 export type * from "./subject";

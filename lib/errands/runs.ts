@@ -1,16 +1,10 @@
 import type { WriteContext } from "@/lib/core";
 import type { Run } from "@/lib/db";
 import { appendEvent } from "@/lib/events";
-import type { Permission } from "@/lib/model/access";
+import type { Grant, Permission } from "@/lib/model/access";
 import type { Outcome } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
 import type { ErrandClaim } from "./subject";
-
-/** A run's token gets these permissions, less any that the person has lost since. With no person, it is the owner's. */
-export interface Grant {
-  personId: number | null;
-  permissions: Permission[];
-}
 
 const MOST: Permission[] = ["read", "comment", "create", "link", "route"];
 

@@ -3,13 +3,5 @@ export { loadClocks, recordStop, recordTick } from "./clocks";
 export { loadOwnHost } from "./hosts";
 export { type Load, loadInUse } from "./load";
 export { fleetBoards } from "./overview";
-export {
-  pauseBoardUntil,
-  pauseLaneAndAlert,
-  pauseLaneUntil,
-  pauseWork,
-  requireNotPaused,
-  resumeWork,
-  setHostSlots,
-} from "./pause";
-export { dispatcherState, fleetStatus, listLanes, loadFleet, RUNNER_LEASE_SECONDS } from "./status";
+export { pauseLaneAndAlert, pauseWork, resumeWork, setHostSlots } from "./pause";
+export { dispatcherState, fleetStatus, listLanes, loadFleet } from "./status";

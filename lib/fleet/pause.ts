@@ -2,11 +2,11 @@ import { z } from "zod";
 import { openAttention, resolveAttention } from "@/lib/attention";
 import { loadOpenBoard, policyOf } from "@/lib/boards";
 import { type CardRow, landing, moveCard } from "@/lib/cards";
-import { type Context, forbid, readSetting, type WriteContext, write, writeSetting } from "@/lib/core";
+import { forbid, type WriteContext, write, writeSetting } from "@/lib/core";
 import type { Board, Lane } from "@/lib/db";
 import { endErrandRun } from "@/lib/errands";
 import { appendEvent } from "@/lib/events";
-import { configOf, isPaused, laneKey, loadLane } from "@/lib/lanes";
+import { laneKey, loadLane } from "@/lib/lanes";
 import {
   boardMeter,
   clearBudgetAlerts,
@@ -19,6 +19,7 @@ import {
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
+import { configOf } from "@/lib/model/lanes";
 import { unauthorizedReason } from "@/lib/model/outcomes";
 import { epoch } from "@/lib/model/time";
 import { fleetView } from "@/lib/model/views/fleet";
@@ -137,23 +138,6 @@ async function interruptWorkers(ctx: WriteContext, { lane, board }: Target): Pro
   }
 }
 
-/** A pause that lifts by itself. It never shortens one that is already in force. */
-export async function pauseLaneUntil(ctx: WriteContext, lane: Lane, until: Date, reason: string): Promise<void> {
-  if (isPaused(lane, until)) return;
-  await ctx.db.lane.update({
-    where: { name: lane.name },
-    data: { pausedAt: ctx.now, pausedUntil: until, pauseReason: reason },
-  });
-  await appendEvent(ctx, { kind: "lane_paused", payload: { lane: lane.name, reason, until: epoch(until) } });
-}
-
-/** A pause that is already in force stays as it is. */
-export async function pauseBoardUntil(ctx: WriteContext, slug: string, until: Date, reason: string): Promise<void> {
-  const data = { pausedAt: ctx.now, pausedUntil: until, pauseReason: reason };
-  if ((await ctx.db.board.updateMany({ where: { slug, pausedAt: null }, data })).count === 0) return;
-  await appendEvent(ctx, { kind: "board_paused", boardSlug: slug, payload: { reason, until: epoch(until) } });
-}
-
 /** No card can succeed on a lane whose credentials are refused, and only a person can mend them. */
 export async function pauseLaneAndAlert(ctx: WriteContext, name: string, error: string): Promise<void> {
   const reason = unauthorizedReason((await loadLane(ctx, name)).kind);
@@ -167,11 +151,4 @@ export async function pauseLaneAndAlert(ctx: WriteContext, name: string, error: 
     detail: clip(error, 1000),
     link: "/settings/lanes",
   });
-}
-
-export async function requireNotPaused(ctx: Context, board: Board, lane: Lane | null): Promise<void> {
-  const refuse = (what: string): Refusal => new Refusal("conflict", `${what} is paused, so nothing can be claimed.`);
-  if (board.pausedAt) throw refuse(`The board "${board.slug}"`);
-  if (lane && isPaused(lane, ctx.now)) throw refuse(`The lane "${lane.name}"`);
-  if (await readSetting(ctx, "pause")) throw refuse("Everything");
 }

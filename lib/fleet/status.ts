@@ -5,16 +5,13 @@ import { toLaneView } from "@/lib/lanes";
 import { spendByBoard, startOfDay } from "@/lib/meters";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { slotsOn } from "@/lib/model/placement";
-import { addSeconds, epoch } from "@/lib/model/time";
+import { addSeconds, epoch, RUNNER_LEASE_SECONDS } from "@/lib/model/time";
 import { type FleetView, fleetView, laneView } from "@/lib/model/views/fleet";
 import { readBackupCondition } from "@/lib/system/backup-state";
 import { isAlive } from "@/lib/system/processes";
 import { loadClocks } from "./clocks";
 import { loadHosts } from "./hosts";
 import { loadInUse } from "./load";
-
-/** A runner that has been silent for this long is taken to be hung. */
-export const RUNNER_LEASE_SECONDS = 60;
 
 export const fleetStatus = read({
   summary: "Show the clocks, the slots in use, and what is paused",

@@ -4,5 +4,5 @@ export { listHosts, removeHost, revokeHost, updateHost } from "./manage";
 export { notePeers } from "./peers";
 export { leaveWorkspace, placeCard } from "./place";
 export { showStanding, standingOf } from "./standing";
-export { isRemote, loadHost, markHostLost, noteContact, requireSameVersion } from "./store";
+export { loadHost, markHostLost, noteContact, requireSameVersion } from "./store";
 export { findUnplaced, type Unplaced } from "./unplaced";

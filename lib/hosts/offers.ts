@@ -2,9 +2,9 @@ import { markRoutable } from "@/lib/cards";
 import type { WriteContext } from "@/lib/core";
 import type { Host, Lane } from "@/lib/db";
 import { appendEvent } from "@/lib/events";
-import { configOf, type Offer, offersOf, servedBy } from "@/lib/lanes";
+import { type Offer, offersOf, servedBy } from "@/lib/lanes";
 import { fromJson } from "@/lib/model/json";
-import { DEFAULT_LANE_CONFIG } from "@/lib/model/lanes";
+import { configOf, DEFAULT_LANE_CONFIG } from "@/lib/model/lanes";
 import { allowLaneAdvice } from "@/lib/model/placement";
 import type { LaneOffer } from "@/lib/model/views/hosts";
 

@@ -6,10 +6,6 @@ import { Refusal } from "@/lib/model/errors";
 import { versionMismatch } from "@/lib/model/placement";
 import { VERSION } from "@/lib/model/version";
 
-export function isRemote(host: string | null | undefined): host is string {
-  return Boolean(host) && host !== LOCAL_HOST;
-}
-
 export async function loadHost(ctx: Context, name: string): Promise<Host> {
   if (name === LOCAL_HOST) throw new Refusal("invalid", `"${LOCAL_HOST}" is the server itself.`);
   const host = await ctx.db.host.findUnique({ where: { name } });

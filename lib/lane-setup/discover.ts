@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { inReadTransaction, readSetting, task } from "@/lib/core";
-import { configOf } from "@/lib/lanes";
+import { configOf } from "@/lib/model/lanes";
 import { type FoundAgentView, foundAgentView } from "@/lib/model/views/lane-setup";
 import type { Environment } from "@/lib/system/environment";
 import { findAdaptedAgents, findOpencode } from "./coding-agents";

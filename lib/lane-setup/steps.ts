@@ -1,7 +1,6 @@
 import type { Run } from "@/lib/db";
-import { isRemote } from "@/lib/hosts";
 import { isAgentKind } from "@/lib/model/lanes";
-import { hasLaneRoom } from "@/lib/model/placement";
+import { hasLaneRoom, isRemote } from "@/lib/model/placement";
 import type { FleetView, LaneView } from "@/lib/model/views/fleet";
 import type { TestStepView } from "@/lib/model/views/lane-setup";
 import { hostsFor } from "@/lib/model/why-host";

@@ -11,10 +11,17 @@ import { plural } from "@/lib/model/format";
 import { given } from "@/lib/model/json";
 import { BOARD_SETTINGS, boardSettingsOf, checkConfig, checkPeerMove } from "@/lib/model/lane-check";
 import type { LaneSetting } from "@/lib/model/lane-kinds";
-import { DEFAULT_LANE_CONFIG, LANE_KINDS, type LaneConfig, type LaneKind, laneSettings } from "@/lib/model/lanes";
+import {
+  configOf,
+  DEFAULT_LANE_CONFIG,
+  LANE_KINDS,
+  type LaneConfig,
+  type LaneKind,
+  laneSettings,
+} from "@/lib/model/lanes";
 import { type LaneView, laneView } from "@/lib/model/views/fleet";
 import { servedBy } from "./offers";
-import { configOf, laneKey, loadLane, toLaneView } from "./store";
+import { laneKey, loadLane, toLaneView } from "./store";
 
 const laneInput = laneSettings.partial().extend({
   name: field.name,

@@ -3,18 +3,13 @@ import type { Context } from "@/lib/core";
 import type { Lane } from "@/lib/db";
 import { can } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
-import { fromJson } from "@/lib/model/json";
-import { DEFAULT_LANE_CONFIG, type LaneConfig, type LaneKind } from "@/lib/model/lanes";
+import { configOf, type LaneKind } from "@/lib/model/lanes";
 import type { LaneView } from "@/lib/model/views/fleet";
 
 export async function loadLane(ctx: Context, name: string): Promise<Lane> {
   const lane = await ctx.db.direct.one("Lane", { name });
   if (!lane) throw new Refusal("not_found", `There is no lane "${name}".`);
   return lane;
-}
-
-export function configOf(lane: Pick<Lane, "config">): LaneConfig {
-  return { ...DEFAULT_LANE_CONFIG, ...fromJson<Partial<LaneConfig>>(lane.config) };
 }
 
 /** The model that a lane runs for work that may pin its own. */

@@ -1,9 +1,8 @@
 import { policyOf } from "@/lib/boards";
 import { metersOf } from "@/lib/breakers";
-import { configOf } from "@/lib/lanes";
 import { BREAKER_LABELS, type BreakerName, formatAmount } from "@/lib/model/budgets";
 import { formatInterval } from "@/lib/model/format";
-import { isAgentKind } from "@/lib/model/lanes";
+import { configOf, isAgentKind } from "@/lib/model/lanes";
 import type { Form } from "./form";
 import { fromLane, fromPolicy, type Source, unlessDefault } from "./sources";
 

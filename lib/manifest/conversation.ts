@@ -1,7 +1,6 @@
 import { policyOf } from "@/lib/boards";
 import { currentGates } from "@/lib/cards";
 import type { Chat } from "@/lib/conversations";
-import { configOf } from "@/lib/lanes";
 import {
   conversationPath,
   GOAL_JUDGE_TRIES,
@@ -10,6 +9,7 @@ import {
   MAX_FAILED_TURNS,
 } from "@/lib/model/conversations";
 import { firstLine, formatInterval } from "@/lib/model/format";
+import { configOf } from "@/lib/model/lanes";
 import type { Mechanism } from "@/lib/model/manifest";
 import { runTimeLimit } from "@/lib/model/policy";
 import type { GoalState, HeartbeatState, LoopState } from "@/lib/model/views/conversations";

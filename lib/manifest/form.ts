@@ -1,8 +1,8 @@
 import { envOf } from "@/lib/boards";
 import type { Board, Lane } from "@/lib/db";
-import { configOf } from "@/lib/lanes";
 import { CLOCKS, type ClockName } from "@/lib/model/clocks";
 import { clip } from "@/lib/model/format";
+import { configOf } from "@/lib/model/lanes";
 import { FLAG_KINDS, type FlagKind, MANIFEST_FIELDS, type ManifestField } from "@/lib/model/manifest";
 import { secretsIn } from "@/lib/model/redact";
 import type { ManifestFlag, ManifestView } from "@/lib/model/views/manifest";

@@ -1,5 +1,6 @@
-import { configOf, spawnsWorkers } from "@/lib/lanes";
+import { spawnsWorkers } from "@/lib/lanes";
 import { can } from "@/lib/model/access";
+import { configOf } from "@/lib/model/lanes";
 import type { Form } from "./form";
 import { fromLane, type Source } from "./sources";
 

@@ -114,3 +114,9 @@ export const LOCAL_HOST = "local";
 export function runnerActor(host: string): Actor {
   return { ...SYSTEM, kind: "runner", key: `runner:${host}`, permissions: ["supervise"], host };
 }
+
+/** A run's token gets these permissions, less any that the person has lost since. With no person, it is the owner's. */
+export interface Grant {
+  personId: number | null;
+  permissions: Permission[];
+}

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { dailyBudget } from "./checks";
 import * as field from "./fields";
+import { fromJson } from "./json";
 import { EFFORTS } from "./statuses";
 
 /** Lanes whose worker is a conversation with an agent, which reports through the board's tools. */
@@ -98,3 +99,7 @@ export const DEFAULT_LANE_CONFIG: LaneConfig = {
   hermes_aliases: false,
   env: {},
 };
+
+export function configOf(lane: { config: string }): LaneConfig {
+  return { ...DEFAULT_LANE_CONFIG, ...fromJson<Partial<LaneConfig>>(lane.config) };
+}

@@ -66,3 +66,7 @@ export function describeUnknownGates(names: string[]): string {
   const quoted = names.map((name) => `"${name}"`).join(" or ");
   return `The server has no gate named ${quoted}. --gates takes any, named, none, or names from \`muster gates\`.`;
 }
+
+export function isRemote(host: string | null | undefined): host is string {
+  return Boolean(host) && host !== LOCAL_HOST;
+}

@@ -33,3 +33,6 @@ export function parseDay(text: string): number | null {
   const start = new Date(`${text}T00:00:00Z`);
   return start.toJSON()?.slice(0, 10) === text ? epoch(start) : null;
 }
+
+/** A runner that has been silent for this long is taken to be hung. */
+export const RUNNER_LEASE_SECONDS = 60;

@@ -7,8 +7,8 @@ import { SYSTEM } from "@/lib/model/access";
 import { describeAddress, parseAddress } from "@/lib/model/addresses";
 import { addSeconds } from "@/lib/model/time";
 import { NOTIFICATIONS_PATH } from "@/lib/model/views/notifications";
-import { alertKey, recipientOn, targetOf, whyUnreachable } from "@/lib/outbox";
-import { type Outcome, SENDERS, SendFailure, sendPart } from "./senders";
+import { alertKey, recipientOn, SendFailure, targetOf, whyUnreachable } from "@/lib/outbox";
+import { type Outcome, sendPart } from "./senders";
 
 const FIRST_WAIT_SECONDS = 5;
 const LONGEST_WAIT_SECONDS = 600;
@@ -48,7 +48,7 @@ export async function attemptDelivery(app: App, id: number, signal: AbortSignal)
     else if (signal.aborted) await ctx.db.delivery.update({ where: { id }, data: { nextAt: ctx.now } });
     else await recordFailure(ctx, notice, outcome);
   });
-  return SENDERS[address.kind].gapSeconds?.(address) ?? 0;
+  return app.senders[address.kind].gapSeconds?.(address) ?? 0;
 }
 
 async function recordSent(

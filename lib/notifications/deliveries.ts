@@ -9,9 +9,9 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { addSeconds, epoch } from "@/lib/model/time";
 import { type DeliveryView, deliveryView, NOTIFICATIONS_PATH } from "@/lib/model/views/notifications";
-import { RETRY_SECONDS, requireAddress, targetOf, whyUnreachable } from "@/lib/outbox";
+import { RETRY_SECONDS, requireAddress, SendFailure, targetOf, whyUnreachable } from "@/lib/outbox";
 import { noteRecovery } from "./attempt";
-import { SendFailure, sendPart } from "./senders";
+import { sendPart } from "./senders";
 
 export const listDeliveries = read({
   summary: "List deliveries, newest first: one's own, and as an orchestrator those of one's boards",

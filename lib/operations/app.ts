@@ -1,6 +1,9 @@
+import { conversationSender } from "@/lib/conversations";
 import type { App } from "@/lib/core";
 import { openDatabase, prepareDatabase } from "@/lib/db";
 import { Redactor, secretsIn } from "@/lib/model/redact";
+import { SENDERS } from "@/lib/notifications";
+import { closePatches } from "@/lib/patches";
 import { type Clock, systemClock } from "@/lib/system/clock";
 import { type Environment, homeFrom } from "@/lib/system/environment";
 import { createLogger } from "@/lib/system/logger";
@@ -29,5 +32,7 @@ export function openApp({ name, env, clock = systemClock, thorough }: AppOptions
     log: createLogger(name, env, redactor),
     redactor,
     drawCardId,
+    senders: { ...SENDERS, conversation: conversationSender },
+    onCardArchived: (ctx, card) => closePatches(ctx, { cardId: card.id }, "dropped"),
   };
 }

@@ -3,6 +3,7 @@ export { mayUseTarget, requireAddress, targetOf, whyUnreachable } from "./addres
 export { whyClosed, whyNotFrom } from "./conversations";
 export { enqueue, type Outgoing, RETRY_SECONDS } from "./enqueue";
 export { recipientOn } from "./recipients";
+export { type Receipt, type Sender, SendFailure, type Sending } from "./sender";
 export {
   alertKey,
   boardSubject,

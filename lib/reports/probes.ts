@@ -1,10 +1,11 @@
 import { type Context, inReadTransaction, type TaskContext } from "@/lib/core";
 import { listDiagnostics } from "@/lib/diagnostics";
 import { loadFleet } from "@/lib/fleet";
-import { configOf, offersOf } from "@/lib/lanes";
+import { offersOf } from "@/lib/lanes";
 import { can } from "@/lib/model/access";
 import { CLOCKS } from "@/lib/model/clocks";
 import { laneState } from "@/lib/model/lane-state";
+import { configOf } from "@/lib/model/lanes";
 import type { PauseView } from "@/lib/model/views/fleet";
 import { inline } from "./text";
 

@@ -1,8 +1,8 @@
 import { loadOpenCard, standingOn } from "@/lib/cards";
 import { inReadTransaction, type TaskContext } from "@/lib/core";
-import { isRemote } from "@/lib/hosts";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import { firstLine, plural } from "@/lib/model/format";
+import { isRemote } from "@/lib/model/placement";
 import { toHandoffView } from "@/lib/runs";
 import { type Merge, MergeUnavailable, mergeCommit } from "@/lib/workspaces";
 import { codeSpan } from "./line-comments";

@@ -12,8 +12,7 @@ import {
 import { type Context, inReadTransaction, requirePermission, type WriteContext, write } from "@/lib/core";
 import { issueCredential } from "@/lib/credentials";
 import type { Lane, Run } from "@/lib/db";
-import { requireNotPaused } from "@/lib/fleet";
-import { spawnsWorkers } from "@/lib/lanes";
+import { requireNotPaused, spawnsWorkers } from "@/lib/lanes";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";

@@ -1,9 +1,9 @@
 import { type CardRow, consequenceOf, hasContract, needsJudge, storedGates } from "@/lib/cards";
 import type { Context, WriteContext } from "@/lib/core";
 import type { Board, Run } from "@/lib/db";
-import { RUNNER_LEASE_SECONDS } from "@/lib/fleet";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
+import { RUNNER_LEASE_SECONDS } from "@/lib/model/time";
 import { randomHex } from "@/lib/system/random";
 import { openRun } from "./claim";
 

@@ -1,6 +1,6 @@
 import { envOf } from "@/lib/boards";
 import type { Context } from "@/lib/core";
-import { configOf } from "@/lib/lanes";
+import { configOf } from "@/lib/model/lanes";
 import { type Redactor, secretsIn } from "@/lib/model/redact";
 
 /** Knows the secrets that a run's worker was given, so that what it writes to the board can be rid of them. */

@@ -6,11 +6,11 @@ import { claim, complete, requestReview } from "@/components/card/work-moves";
 import { useOperation } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { handoffInForce } from "@/components/review/shown";
-import { reviewPath } from "@/components/shell/paths";
 import { Link, ProgressBar } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { CardMove } from "@/lib/model/drops";
 import { clip } from "@/lib/model/format";
+import { reviewPath } from "@/lib/model/paths";
 import type { CardFace } from "@/lib/model/views/card";
 import { showRefusedMove } from "./refused";
 

@@ -1,7 +1,7 @@
 import { constants } from "node:fs";
 import { mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
-import { type Sender, SendFailure } from "./sender";
+import { type Sender, SendFailure } from "@/lib/outbox";
 
 /** Without O_NONBLOCK, a pipe with no reader would never open. */
 const APPEND = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NONBLOCK;

@@ -1,8 +1,7 @@
 import { openAttention } from "@/lib/attention";
 import { inWriteTransaction } from "@/lib/core";
 import { appendEvent } from "@/lib/events";
-import { recipientOn } from "@/lib/outbox";
-import { type Sender, SendFailure } from "./sender";
+import { recipientOn, type Sender, SendFailure } from "@/lib/outbox";
 
 export const inboxSender: Sender = {
   send: ({ app, actor, address: { rest: name }, notice }) =>

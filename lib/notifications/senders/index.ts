@@ -1,24 +1,21 @@
 import type { AddressKindName } from "@/lib/model/addresses";
 import { messageOf } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
+import { type Receipt, type Sender, SendFailure, type Sending } from "@/lib/outbox";
 import { publicUrlOf } from "@/lib/system/server-record";
-import { conversationSender } from "./conversation";
 import { fileSender } from "./file";
 import { inboxSender } from "./inbox";
-import { type Receipt, type Sender, SendFailure, type Sending } from "./sender";
 import { slackSender } from "./slack";
 import { telegramSender } from "./telegram";
 import { webhookSender } from "./webhook";
 
-export { SendFailure } from "./sender";
-
-export const SENDERS: Record<AddressKindName, Sender> = {
+/** Conversations lie in a higher area, so `openApp` adds their sender to these. */
+export const SENDERS: Record<Exclude<AddressKindName, "conversation">, Sender> = {
   inbox: inboxSender,
   file: fileSender,
   webhook: webhookSender,
   slack: slackSender,
   telegram: telegramSender,
-  conversation: conversationSender,
 };
 
 export type Outcome = { receipt?: Receipt; last: boolean } | SendFailure;
@@ -26,7 +23,7 @@ export type Outcome = { receipt?: Receipt; last: boolean } | SendFailure;
 /** Sends one of a notice's messages. A failure comes back as a value, with no secret in its words. */
 export async function sendPart(request: Omit<Sending, "url">, index: number): Promise<Outcome> {
   const { app, address, target, notice } = request;
-  const sender = SENDERS[address.kind];
+  const sender = app.senders[address.kind];
   const url = notice.link?.startsWith("/") ? publicUrlOf(app.home) + notice.link : notice.link;
   const whole = [notice.title, notice.text, url].filter(Boolean).join("\n");
   const parts = sender.split?.(whole) ?? [whole];

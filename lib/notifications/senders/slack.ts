@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { postUntrusted } from "@/lib/fetching";
 import { chatOf } from "@/lib/model/addresses";
-import { failureOf, type Receipt, retryAfter, type Sender, SendFailure, type Sending, secretOf } from "./sender";
+import { type Receipt, type Sender, SendFailure, type Sending } from "@/lib/outbox";
+import { failureOf, retryAfter, secretOf } from "./sender";
 import { splitText } from "./split";
 
 const API = "https://slack.com/api";

@@ -2,7 +2,8 @@ import { Api, GrammyError, HttpError } from "grammy";
 import type { MessageEntity } from "grammy/types";
 import { postUntrusted } from "@/lib/fetching";
 import { chatOf } from "@/lib/model/addresses";
-import { type Sender, SendFailure, type Sending, secretOf } from "./sender";
+import { type Sender, SendFailure, type Sending } from "@/lib/outbox";
+import { secretOf } from "./sender";
 import { splitText } from "./split";
 
 const MESSAGE_CHARACTERS = 4096;

@@ -1,7 +1,8 @@
 import { Webhook } from "standardwebhooks";
 import { postUntrusted } from "@/lib/fetching";
 import { epoch } from "@/lib/model/time";
-import { failureOf, type Sender, secretOf } from "./sender";
+import type { Sender } from "@/lib/outbox";
+import { failureOf, secretOf } from "./sender";
 
 /** The receiver has gone for good, or has turned down this very message. Anything else may pass. */
 const FINAL = [400, 410, 413, 415, 422];

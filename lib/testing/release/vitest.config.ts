@@ -1,7 +1,9 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
-import { inRoot, root } from "../../../scripts/lib/project.mjs";
+
+const root = fileURLToPath(new URL("../../..", import.meta.url));
 
 export default defineConfig({
   resolve: { alias: { "@": root } },
-  test: { include: [inRoot("lib/testing/release/record.manual.ts")], testTimeout: 120_000 },
+  test: { include: ["lib/testing/release/record.manual.ts"], testTimeout: 120_000 },
 });

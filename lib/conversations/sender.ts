@@ -1,8 +1,7 @@
-import { postNotice } from "@/lib/conversations";
 import { inWriteTransaction } from "@/lib/core";
 import { conversationOf } from "@/lib/model/addresses";
-import { whyClosed, whyNotFrom } from "@/lib/outbox";
-import { type Sender, SendFailure } from "./sender";
+import { type Sender, SendFailure, whyClosed, whyNotFrom } from "@/lib/outbox";
+import { postNotice } from "./notices";
 
 export const conversationSender: Sender = {
   send: ({ app, actor, address, notice, url }) =>
