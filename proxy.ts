@@ -1,8 +1,8 @@
 import { type NextRequest, NextResponse } from "next/server";
 import { PATH_HEADER } from "@/app/_server/destination";
-import { requireKnownHost } from "@/lib/http/security";
+import { requireKnownHost } from "@/lib/api/http/security";
 import { messageOf } from "@/lib/model/errors";
-import { homeFrom, processEnvironment } from "@/lib/system/environment";
+import { homeFrom, processEnvironment } from "@/lib/platform/system/environment";
 
 // Next buffers the body of every request that passes through here, so /api, which streams uploads, must not.
 export const config = { matcher: ["/((?!api/|_next/static/).*)"] };

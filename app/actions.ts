@@ -1,7 +1,7 @@
 "use server";
 
+import { invoke, isOperationName } from "@/lib/api/operations";
 import { Refusal, type Result } from "@/lib/model/errors";
-import { invoke, isOperationName } from "@/lib/operations";
 import { currentApp } from "./_server/app";
 import { requireCaller, toResult } from "./_server/caller";
 

@@ -1,10 +1,10 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { CHECKOUT } from "@/e2e/support/install";
-import { MIGRATIONS } from "@/lib/db/generated/migrations";
-import { migrate } from "@/lib/db/migrate";
-import { TRIGGERS } from "@/lib/db/triggers";
-import { sha256 } from "@/lib/system/random";
+import { MIGRATIONS } from "@/lib/platform/db/generated/migrations";
+import { migrate } from "@/lib/platform/db/migrate";
+import { TRIGGERS } from "@/lib/platform/db/triggers";
+import { sha256 } from "@/lib/platform/system/random";
 import { hashOf, readStamp, writeStamp } from "@/scripts/lib/freshness.mjs";
 import { generateHermesBoard } from "./boards/hermes";
 import { generateMusterBoard } from "./boards/muster";
@@ -42,7 +42,7 @@ async function provideHermesBoard(folder: string, size: number): Promise<void> {
 
 /** A board that only lacks the latest migrations is upgraded, which is far quicker than making it again. */
 async function provideMusterBoard(folder: string, size: number): Promise<void> {
-  const sources = hashOf(CHECKOUT, [...PLAN, "bench/boards/muster.ts", "lib/search/words.ts"]);
+  const sources = hashOf(CHECKOUT, [...PLAN, "bench/boards/muster.ts", "lib/cards/search/words.ts"]);
   const history = [sources, ...MIGRATIONS.map(({ sql }) => sha256(sql))];
   const state = [...history, sha256(JSON.stringify(TRIGGERS))].join("\n");
   const stamp = readStamp(join(folder, "stamp"));

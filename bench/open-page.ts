@@ -3,10 +3,10 @@ import { get, type IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createParser } from "eventsource-parser";
 import { bearer } from "@/e2e/support/install";
-import type { Output } from "@/lib/operations/types";
+import type { Output } from "@/lib/api/operations/types";
 import { timeGet } from "./http";
 
-// As in components/data/session.tsx and components/live/changes.ts.
+// As in components/data/session.tsx and components/data/live/changes.ts.
 const FLEET_REFETCH_MS = 5000;
 const REFETCH_GAP_MS = 800;
 const STALE_AFTER_A_MOVE = ["/fleet", "/review?limit=0", "/attention?limit=0"];

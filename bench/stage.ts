@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Install } from "@/e2e/support/install";
-import { type App, openApp } from "@/lib/operations";
+import { type App, openApp } from "@/lib/api/operations";
 import { copyBoard } from "./cache";
 import { type Driver, Hermes } from "./hermes/hermes";
 import { untilQuiet } from "./usage";

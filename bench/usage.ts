@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Install } from "@/e2e/support/install";
-import { processTable } from "@/lib/system/processes";
+import { processTable } from "@/lib/platform/system/processes";
 
 const TICKS_A_SECOND = 100;
 const QUIET = { share: 0.05, seconds: 3, tries: 100 };

@@ -1,5 +1,5 @@
-import { connectA2a, DIALECTS, next, rest } from "@/lib/a2a/testing/clients";
-import { PAINTER } from "@/lib/a2a/testing/painter";
+import { connectA2a, DIALECTS, next, rest } from "@/lib/testing/a2a/clients";
+import { PAINTER } from "@/lib/testing/a2a/painter";
 import { expect, test } from "./support";
 
 for (const dialect of DIALECTS) {

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { request } from "node:http";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
-import { SESSION_COOKIE } from "@/lib/http/security";
+import { SESSION_COOKIE } from "@/lib/api/http/security";
 import { test as base, bearer, CHECKOUT, expect, type Install } from "./support";
 import { dumpDatabase } from "./support/database";
 import { actionId } from "./support/surfaces";

@@ -1,4 +1,4 @@
-import { page as html, serveSite } from "@/lib/doc-watch/testing/site";
+import { page as html, serveSite } from "@/lib/testing/doc-watch/site";
 import { expect, test } from "./support";
 import { expectAccessible } from "./support/axe";
 

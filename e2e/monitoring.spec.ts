@@ -1,5 +1,5 @@
-import { Home } from "@/lib/system/home";
-import { liveServer } from "@/lib/system/server-record";
+import { Home } from "@/lib/platform/system/home";
+import { liveServer } from "@/lib/platform/system/server-record";
 import { expect, test } from "./support";
 import { bearer } from "./support/install";
 

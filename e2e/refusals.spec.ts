@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { OperationName } from "@/lib/operations/types";
+import type { OperationName } from "@/lib/api/operations/types";
 import { test as base, expect } from "./support";
 import { dumpDatabase } from "./support/database";
 import { addLingeringLane, isAlive, killHard, workersProcess } from "./support/processes";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Home } from "@/lib/system/home";
-import { identify } from "@/lib/system/processes";
+import { Home } from "@/lib/platform/system/home";
+import { identify } from "@/lib/platform/system/processes";
 import { brokenInvariants } from "@/lib/testing/invariants";
 import { expect } from "./support";
 import { dumpDatabase } from "./support/database";

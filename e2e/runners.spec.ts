@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readIfPresent } from "@/lib/system/files";
-import { identify } from "@/lib/system/processes";
+import { readIfPresent } from "@/lib/platform/system/files";
+import { identify } from "@/lib/platform/system/processes";
 import { expect } from "./support";
 import { isAlive, killHard } from "./support/processes";
 import { test } from "./support/runners";

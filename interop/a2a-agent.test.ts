@@ -2,10 +2,10 @@ import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { DIALECTS } from "@/lib/a2a/testing/clients";
-import { PAINTER } from "@/lib/a2a/testing/painter";
+import { DIALECTS } from "@/lib/testing/a2a/clients";
+import { PAINTER } from "@/lib/testing/a2a/painter";
 import { serve } from "@/lib/testing/served";
-import { createFleet } from "@/workers/testing/fleet";
+import { createFleet } from "@/lib/testing/workers/fleet";
 import { peerFile } from "./support/peers";
 
 const CLIENT = fileURLToPath(new URL("support/a2a_client.py", import.meta.url));

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { stageCard } from "@/lib/runner/a2a/testing/peer-fleet";
+import { stageCard } from "@/lib/testing/runner/a2a/peer-fleet";
 import { tempFolder } from "@/lib/testing/world";
 import { peerFile } from "./support/peers";
 

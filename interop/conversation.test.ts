@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { chromium, type Page, expect as pageExpect } from "@playwright/test";
 import { expect, onTestFailed, onTestFinished, test } from "vitest";
 import { Install } from "@/e2e/support/install";
-import { SESSION_COOKIE } from "@/lib/http/security";
+import { SESSION_COOKIE } from "@/lib/api/http/security";
 import playwright from "@/playwright.config";
 import { opencode } from "./support/opencode";
 import type { ChatMessage, ModelReply } from "./support/scripted-model";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { tickJobs } from "@/lib/jobs";
+import { tickJobs } from "@/lib/automation/jobs";
 import { testLane } from "./support/lane-suite";
 import { peerFile } from "./support/peers";
 import { createStage, inOrder, type Peer, textOf, writeFiles } from "./support/stage";

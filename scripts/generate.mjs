@@ -1,4 +1,4 @@
-// Writes lib/db/generated: the Prisma client, and the migrations as a module that bundles can carry.
+// Writes lib/platform/db/generated: the Prisma client, and the migrations as a module that bundles can carry.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -19,6 +19,6 @@ const migrations = readdirSync(folder)
   .sort()
   .map((name) => ({ name, sql: readFileSync(join(folder, name, "migration.sql"), "utf8") }));
 writeFileSync(
-  join(root, "lib/db/generated/migrations.ts"),
+  join(root, "lib/platform/db/generated/migrations.ts"),
   `export const MIGRATIONS: readonly { name: string; sql: string }[] = ${JSON.stringify(migrations, null, 2)};\n`,
 );

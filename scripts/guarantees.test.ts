@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readIfPresent } from "@/lib/system/files";
+import { readIfPresent } from "@/lib/platform/system/files";
 
 const CHAOS_CHECKS = "../e2e/chaos/checks.ts";
 

@@ -1,6 +1,6 @@
-import { DailyBackups, type TakeElsewhere } from "@/lib/backups";
-import type { App } from "@/lib/operations";
-import { describeEnd, launch, type Message } from "@/lib/server";
+import type { App } from "@/lib/api/operations";
+import { describeEnd, launch, type Message } from "@/lib/api/server";
+import { DailyBackups, type TakeElsewhere } from "@/lib/upkeep/backups";
 
 /** In a process of its own, since SQLite copies and checks a database in one call that cannot be interrupted. */
 const takeInChild: TakeElsewhere = (kind, signal) =>

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { App } from "@/lib/api/operations";
 import { CLOCK_RECORD_SECONDS, type ClockName } from "@/lib/model/clocks";
-import type { App } from "@/lib/operations";
-import { Latch } from "@/lib/system/latch";
+import { Latch } from "@/lib/platform/system/latch";
 import { TickRecorder } from "./tick-recorder";
 
 /** Lets a burst of commits be answered by one tick, instead of one each. */

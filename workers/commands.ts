@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { App } from "@/lib/api/operations";
+import { answerCommand, pendingCommands } from "@/lib/automation/conversations";
 import { runEmbedded } from "@/lib/cli";
-import { answerCommand, pendingCommands } from "@/lib/conversations";
-import type { App } from "@/lib/operations";
-import { Latch } from "@/lib/system/latch";
+import { Latch } from "@/lib/platform/system/latch";
 
 type Pending = Awaited<ReturnType<typeof pendingCommands>>[number];
 

@@ -1,5 +1,5 @@
-import { ConversationClock } from "@/lib/conversations";
-import type { App } from "@/lib/operations";
+import type { App } from "@/lib/api/operations";
+import { ConversationClock } from "@/lib/automation/conversations";
 import { ClockLoop } from "./clock-loop";
 
 /** Returns a function that stops it. */

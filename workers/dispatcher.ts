@@ -1,6 +1,4 @@
-import { type Served, serveApi } from "@/lib/http";
-import { LOCAL_HOST, runnerActor } from "@/lib/model/access";
-import type { DispatchView } from "@/lib/model/views/runner";
+import { type Served, serveApi } from "@/lib/api/http";
 import {
   AbandonedPeerTasks,
   type App,
@@ -10,9 +8,11 @@ import {
   runUpkeep,
   UnplacedCards,
   type UpkeepReport,
-} from "@/lib/operations";
+} from "@/lib/api/operations";
+import { LOCAL_HOST, runnerActor } from "@/lib/model/access";
+import type { DispatchView } from "@/lib/model/views/runner";
+import type { Environment } from "@/lib/platform/system/environment";
 import { installCliShim, Runner, type RunnerHost } from "@/lib/runner";
-import type { Environment } from "@/lib/system/environment";
 import { ClockLoop } from "./clock-loop";
 import { Judges } from "./judge";
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { runScan, waitingScans } from "@/lib/doc-watch";
-import type { App } from "@/lib/operations";
-import { Latch } from "@/lib/system/latch";
+import type { App } from "@/lib/api/operations";
+import { runScan, waitingScans } from "@/lib/learning/doc-watch";
+import { Latch } from "@/lib/platform/system/latch";
 
 /** The safety net for a lost ring, and for a scan whose process died. */
 const TICK_MS = 15_000;

@@ -1,6 +1,6 @@
+import { type App, clientFor } from "@/lib/api/operations";
 import { SYSTEM } from "@/lib/model/access";
 import type { EventView } from "@/lib/model/views/history";
-import { type App, clientFor } from "@/lib/operations";
 
 /** A burst of commits is read in one query. */
 const GATHER_MS = 1000;

@@ -1,5 +1,5 @@
-import type { openApp } from "@/lib/operations";
-import { indexBatch } from "@/lib/search";
+import type { openApp } from "@/lib/api/operations";
+import { indexBatch } from "@/lib/cards/search";
 
 /** Long enough for a burst of changes to be indexed in one write. A search finds them meanwhile all the same. */
 const GATHER_MS = 1000;

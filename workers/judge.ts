@@ -1,6 +1,6 @@
-import { claimJudgments, judgeRun } from "@/lib/checks";
-import { judgeGoal } from "@/lib/conversations";
-import type { App } from "@/lib/operations";
+import type { App } from "@/lib/api/operations";
+import { judgeGoal } from "@/lib/automation/conversations";
+import { claimJudgments, judgeRun } from "@/lib/review/checks";
 import { TickRecorder } from "./tick-recorder";
 
 const MAX_AT_ONCE = 4;

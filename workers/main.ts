@@ -1,9 +1,9 @@
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { openApp } from "@/lib/api/operations";
 import { isRefusal } from "@/lib/model/errors";
-import { openApp } from "@/lib/operations";
-import { processEnvironment } from "@/lib/system/environment";
-import { captureConsole } from "@/lib/system/process-log";
+import { processEnvironment } from "@/lib/platform/system/environment";
+import { captureConsole } from "@/lib/platform/system/process-log";
 import { startBackups } from "./backups";
 import { startCommands } from "./commands";
 import { startConversations } from "./conversations";

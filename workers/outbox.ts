@@ -1,5 +1,5 @@
-import { Courier } from "@/lib/notifications";
-import type { App } from "@/lib/operations";
+import type { App } from "@/lib/api/operations";
+import { Courier } from "@/lib/people/notifications";
 import { ClockLoop } from "./clock-loop";
 
 /** Sends what is in the outbox. Returns a function that stops it. */

@@ -1,5 +1,5 @@
-import { tickJobs } from "@/lib/jobs";
-import type { App } from "@/lib/operations";
+import type { App } from "@/lib/api/operations";
+import { tickJobs } from "@/lib/automation/jobs";
 import { ClockLoop } from "./clock-loop";
 
 /** Returns a function that stops it. */

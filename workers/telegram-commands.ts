@@ -1,8 +1,8 @@
+import type { CallOptions, Client } from "@/lib/api/operations";
+import type { Outcome, Paired } from "@/lib/automation/conversations/telegram";
 import { SLASH_COMMANDS } from "@/lib/model/conversations";
 import { firstLine } from "@/lib/model/format";
 import type { ConversationView } from "@/lib/model/views/conversations";
-import type { CallOptions, Client } from "@/lib/operations";
-import type { Outcome, Paired } from "@/lib/telegram";
 
 const MOST_LISTED = 20;
 

@@ -1,7 +1,13 @@
 import type { Message } from "grammy/types";
+import { type App, clientFor, toRefusal } from "@/lib/api/operations";
+import {
+  addressOf,
+  type Outcome,
+  type Receive,
+  type Speaker,
+  TelegramStore,
+} from "@/lib/automation/conversations/telegram";
 import { SLASH_COMMANDS } from "@/lib/model/conversations";
-import { type App, clientFor, toRefusal } from "@/lib/operations";
-import { addressOf, type Outcome, type Receive, type Speaker, TelegramStore } from "@/lib/telegram";
 import { CHAT_COMMANDS, CHOOSE_FIRST, type Chat, welcome } from "./telegram-commands";
 
 /** Telegram's own menu adds the bot's name to a command. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { App } from "@/lib/operations";
-import { Latch } from "@/lib/system/latch";
-import { poll, TelegramStore } from "@/lib/telegram";
+import type { App } from "@/lib/api/operations";
+import { poll, TelegramStore } from "@/lib/automation/conversations/telegram";
+import { Latch } from "@/lib/platform/system/latch";
 import { receiverFor } from "./telegram-messages";
 
 /** Lets a burst of commits be answered by one look at the target. */

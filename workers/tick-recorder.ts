@@ -1,7 +1,7 @@
+import type { App } from "@/lib/api/operations";
 import { recordStop, recordTick } from "@/lib/fleet";
 import { CLOCK_RECORD_SECONDS, type ClockName } from "@/lib/model/clocks";
 import { messageOf } from "@/lib/model/errors";
-import type { App } from "@/lib/operations";
 
 /** A clock that flips between states with every commit must not add a write to each. */
 const CHANGE_GAP_SECONDS = 2;

@@ -4,7 +4,7 @@ import { visit } from "@/app/_server/visit";
 import { ALL_BOARDS, COUNT_ONLY } from "@/components/data/queries";
 import { Seeded } from "@/components/data/seeded";
 import { SessionProvider } from "@/components/data/session";
-import { LOOSE_PATCHES } from "@/components/patches/queries";
+import { LOOSE_PATCHES } from "@/components/learning/patches/queries";
 import { BOARD_COOKIE } from "@/components/shell/preferences";
 import { Shell } from "@/components/shell/shell";
 

@@ -1,5 +1,5 @@
-import { type App, openApp } from "@/lib/operations";
-import { processEnvironment } from "@/lib/system/environment";
+import { type App, openApp } from "@/lib/api/operations";
+import { processEnvironment } from "@/lib/platform/system/environment";
 
 // Next loads this module once per bundle, and again on each reload in development; the process needs one App.
 const holder = globalThis as { musterApp?: App };

@@ -1,9 +1,9 @@
 import { headers } from "next/headers";
 import { cache } from "react";
-import { credentialOf, limitRequests, requireKnownHost } from "@/lib/http";
+import { credentialOf, limitRequests, requireKnownHost } from "@/lib/api/http";
+import { authenticate, toRefusal } from "@/lib/api/operations";
 import type { Actor } from "@/lib/model/access";
 import { isRefusal, Refusal, type Result } from "@/lib/model/errors";
-import { authenticate, toRefusal } from "@/lib/operations";
 import { currentApp } from "./app";
 
 /** Whom this request's cookie or bearer token stands for. */

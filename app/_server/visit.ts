@@ -1,10 +1,10 @@
 import { headers } from "next/headers";
 import { notFound, redirect } from "next/navigation";
 import type { Seed } from "@/components/data/queries";
+import { type Input, invoke, type OperationName, type Output } from "@/lib/api/operations";
 import type { Actor } from "@/lib/model/access";
 import { isRefusal, type Refusal } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
-import { type Input, invoke, type OperationName, type Output } from "@/lib/operations";
 import { currentApp } from "./app";
 import { findCaller } from "./caller";
 import { PATH_HEADER, signInPath } from "./destination";

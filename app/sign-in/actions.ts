@@ -4,10 +4,10 @@ import { parseSetCookie } from "cookie";
 import { cookies, headers } from "next/headers";
 import { currentApp } from "@/app/_server/app";
 import { findCaller, toResult } from "@/app/_server/caller";
-import { limitSignIns, requireKnownHost, sessionCookie } from "@/lib/http";
+import { limitSignIns, requireKnownHost, sessionCookie } from "@/lib/api/http";
+import { invoke } from "@/lib/api/operations";
 import { can, STRANGER } from "@/lib/model/access";
 import type { Result } from "@/lib/model/errors";
-import { invoke } from "@/lib/operations";
 
 export async function signIn(name: string, password: string): Promise<Result<void>> {
   return toResult(async () => {

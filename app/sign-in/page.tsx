@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { findCaller } from "@/app/_server/caller";
 import { safeDestination } from "@/app/_server/destination";
 import { type SearchParams, single } from "@/app/_server/visit";
-import { SignIn } from "@/components/account/sign-in";
+import { SignIn } from "@/components/shell/account/sign-in";
 import { signIn } from "./actions";
 
 export const metadata: Metadata = { title: "Sign in" };

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { visit } from "@/app/_server/visit";
-import { Welcome } from "@/components/account/welcome";
+import { Welcome } from "@/components/shell/account/welcome";
 import { can } from "@/lib/model/access";
 
 export const metadata: Metadata = { title: "Welcome" };

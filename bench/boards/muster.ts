@@ -1,10 +1,10 @@
-import { RECOUNT_ATTENTION } from "@/lib/db/triggers";
+import { clientFor, openApp } from "@/lib/api/operations";
+import { indexTokens } from "@/lib/cards/search";
 import { OWNER } from "@/lib/model/access";
 import { epoch } from "@/lib/model/time";
-import { clientFor, openApp } from "@/lib/operations";
+import { RECOUNT_ATTENTION } from "@/lib/platform/db/triggers";
+import { sha256 } from "@/lib/platform/system/random";
 import { handoffHash } from "@/lib/runs";
-import { indexTokens } from "@/lib/search";
-import { sha256 } from "@/lib/system/random";
 import { brokenInvariants } from "@/lib/testing/invariants";
 import { bulkLoad, type Insert } from "./loader";
 import { LANES, type PlannedCard, planBoard } from "./plan";

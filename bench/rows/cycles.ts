@@ -2,8 +2,8 @@ import { Prose } from "@/bench/boards/prose";
 import { cards, type Finding, type Target } from "@/bench/report";
 import { inTurn, median } from "@/bench/sampling";
 import type { Stage } from "@/bench/stage";
+import { type Client, clientFor } from "@/lib/api/operations";
 import { OWNER } from "@/lib/model/access";
-import { type Client, clientFor } from "@/lib/operations";
 
 const BOARDS: { size: number; target?: Target }[] = [
   { size: 0 },

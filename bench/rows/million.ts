@@ -5,8 +5,8 @@ import { inTurn, median } from "@/bench/sampling";
 import type { Stage } from "@/bench/stage";
 import { untilQuiet } from "@/bench/usage";
 import type { Install } from "@/e2e/support/install";
-import { openApp } from "@/lib/operations";
-import { indexBatch } from "@/lib/search";
+import { openApp } from "@/lib/api/operations";
+import { indexBatch } from "@/lib/cards/search";
 
 const [SMALL, LARGE] = [10_000, 1_000_000];
 const IN_REVIEW = 200;

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { byCell, cellKey, type Snapshot } from "@/components/live/board-cache";
+import { byCell, cellKey, type Snapshot } from "@/components/data/live/board-cache";
 import { type Cell, laneOf, NOBODY } from "@/lib/model/board-view";
 import { STATUSES, type Status } from "@/lib/model/statuses";
 import type { StatusCounts } from "@/lib/model/views/fleet";

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { usePerform } from "@/components/data/operations";
-import { AssigneeField } from "@/components/fleet/assignee-field";
+import { AssigneeField } from "@/components/shared/assignee-field";
 import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/fields";
 import { Form, FormError, isComposing, type Submit, SubmitButton } from "@/components/ui/form";

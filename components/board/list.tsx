@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { cellKey } from "@/components/live/board-cache";
+import { cellKey } from "@/components/data/live/board-cache";
 import { useInteractive } from "@/components/ui/button";
 import { STATUS_LOOKS, StatusIcon } from "@/components/ui/status";
 import { LANE_PAGE, type SnapshotInput } from "@/lib/model/board-view";

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import { CardLink } from "@/components/card/card-link";
+import { CardLink } from "@/components/shared/card-link";
+import { Assignee, Priority, StateLine } from "@/components/shared/face";
+import { Mark } from "@/components/shared/mark";
 import { Age } from "@/components/ui/age";
 import { Badge } from "@/components/ui/notice";
 import type { CardFace } from "@/lib/model/views/card";
-import { Assignee, Priority, StateLine } from "./face";
-import { Mark } from "./mark";
 
 /** A card as one line of the list, or two on a phone. */
 export function ListRow({ card }: { card: CardFace }): ReactNode {

@@ -1,8 +1,8 @@
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
 import { read } from "@/components/data/api";
+import { cardsIn, extendCell, type Snapshot } from "@/components/data/live/board-cache";
 import { useData } from "@/components/data/provider";
-import { cardsIn, extendCell, type Snapshot } from "@/components/live/board-cache";
 import { type Cell, COLUMN_PAGE, type SnapshotInput } from "@/lib/model/board-view";
 import type { CardFace } from "@/lib/model/views/card";
 

@@ -2,8 +2,8 @@ import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react
 import { useSearchParams } from "next/navigation";
 import { useMemo } from "react";
 import { read } from "@/components/data/api";
+import type { Snapshot } from "@/components/data/live/board-cache";
 import { useData } from "@/components/data/provider";
-import type { Snapshot } from "@/components/live/board-cache";
 import { parseView, type SnapshotInput, type ViewSettings, viewQuery } from "@/lib/model/board-view";
 
 /** The filters and layout in the address. */

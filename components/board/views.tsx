@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { SearchX } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
+import type { Snapshot } from "@/components/data/live/board-cache";
 import { useCan, useMe } from "@/components/data/session";
-import type { Snapshot } from "@/components/live/board-cache";
 import { Button } from "@/components/ui/button";
 import { Empty } from "@/components/ui/layout";
 import { Pending } from "@/components/ui/pending";

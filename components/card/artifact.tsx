@@ -2,14 +2,14 @@ import clsx from "clsx";
 import { ChevronRight, Download } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { attachmentUrl } from "@/components/data/api";
-import { AttachmentText } from "@/components/review/attachment-text";
 import { buttonClass } from "@/components/ui/button-class";
 import { Markdown } from "@/components/ui/markdown";
 import { Scroller } from "@/components/ui/scroller";
 import { formatBytes } from "@/lib/model/format";
 import type { ArtifactView } from "@/lib/model/views/history";
+import { AttachmentText } from "./attachment-text";
 
-const Table = lazy(() => import("@/components/review/table"));
+const Table = lazy(() => import("./table"));
 
 const MAX_TEXT_BYTES = 512 * 1024;
 // An <img> runs no script and loads nothing, whatever an SVG holds.

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
-import { OpenAsk } from "@/components/run/open-ask";
+import { OpenAsk } from "@/components/shared/run/open-ask";
 import { useStanding } from "./standing";
 
 /** What the card's agent is waiting to be allowed, shown exactly as it asked. */

@@ -2,19 +2,19 @@
 
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { ManifestPanel } from "@/components/automation/loops/panel";
+import { Proposals } from "@/components/automation/planning/proposals";
 import { useSeeded } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useBoards } from "@/components/data/session";
 import { CardDiagnostics } from "@/components/fleet/diagnostics";
-import { ManifestPanel } from "@/components/manifest/panel";
-import { CardSubscriptions } from "@/components/notifications/card-subscriptions";
-import { Proposals } from "@/components/orchestration/proposals";
-import { CardPatches } from "@/components/patches/card-patches";
+import { CardSubscriptions } from "@/components/integrations/notifications/card-subscriptions";
 import { Link } from "@/components/ui/link";
 import { boardPath } from "@/lib/model/paths";
 import { Asks } from "./asks";
 import { Attachments } from "./attachments";
 import { Breaker } from "./breaker";
+import { CardPatches } from "./card-patches";
 import { Checks } from "./checks";
 import { Goal } from "./goal";
 import { Handoffs, WaitingHandoff } from "./handoff";

@@ -1,14 +1,14 @@
 import { Download, GitBranch } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { attachmentUrl } from "@/components/data/api";
-import { AttachmentText } from "@/components/review/attachment-text";
 import { Button } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
 import { plural } from "@/lib/model/format";
 import type { ChangesView } from "@/lib/model/views/history";
+import { AttachmentText } from "./attachment-text";
 
 // The grammars are large, and most pages show no diff.
-const CommentedDiff = lazy(() => import("@/components/review/commented-diff"));
+const CommentedDiff = lazy(() => import("@/components/shared/line-comments/commented-diff"));
 
 interface ChangesProps {
   changes: ChangesView;

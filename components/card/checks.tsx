@@ -3,12 +3,18 @@ import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useBoards } from "@/components/data/session";
+import {
+  CONSEQUENCE_WORDS,
+  type Consequence,
+  ConsequenceField,
+  GateFields,
+  gatesOf,
+} from "@/components/shared/check-fields";
 import { FormButton } from "@/components/ui/dialog";
 import type { Submit } from "@/components/ui/form";
 import { Command, Section } from "@/components/ui/layout";
 import { formatAge } from "@/lib/model/format";
 import { CONSEQUENCES } from "@/lib/model/statuses";
-import { CONSEQUENCE_WORDS, type Consequence, ConsequenceField, GateFields, gatesOf } from "./check-fields";
 import { useStanding } from "./standing";
 
 /** What a hand-off must pass. How one fared is shown with that hand-off. */

@@ -5,15 +5,15 @@ import { usePathname } from "next/navigation";
 import { Dialog } from "radix-ui";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useOperation } from "@/components/data/operations";
+import { type CardAddress, cardIdIn, claimCardLinks } from "@/components/shared/card-link";
 import { Button } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
 import { isComposing } from "@/components/ui/form";
 import { Pending } from "@/components/ui/pending";
 import { cardPath } from "@/lib/model/paths";
 import { CardBody } from "./card-detail";
-import { type CardAddress, cardIdIn, claimCardLinks } from "./card-link";
 
-export { CardLink, openInDrawer } from "./card-link";
+export { CardLink, openInDrawer } from "@/components/shared/card-link";
 
 /** Shows the card that the address names over the board, which stays mounted. */
 export function CardDrawer({ board }: { board: string }): ReactNode {

@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
+import { CLAUSE_LABELS, CLAUSES, ClauseFields, clausesOf } from "@/components/shared/check-fields";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
@@ -10,7 +11,6 @@ import { Section } from "@/components/ui/layout";
 import { DEFAULT_GOAL_TURNS } from "@/lib/model/checks";
 import { plural } from "@/lib/model/format";
 import type { CardView } from "@/lib/model/views/card";
-import { CLAUSE_LABELS, CLAUSES, ClauseFields, clausesOf } from "./check-fields";
 import { useStanding } from "./standing";
 
 export function Goal({ card }: { card: CardDetails }): ReactNode {

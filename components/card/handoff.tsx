@@ -1,9 +1,8 @@
 import { MessageSquareQuote } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { Mark } from "@/components/board/mark";
 import type { CardDetails } from "@/components/data/queries";
-import { Checks } from "@/components/review/checks";
-import { usePinning, useShown } from "@/components/review/shown";
+import { Checks } from "@/components/shared/checks";
+import { Mark } from "@/components/shared/mark";
 import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/layout";
@@ -15,6 +14,7 @@ import type { CardView } from "@/lib/model/views/card";
 import type { HandoffContent, HandoffView } from "@/lib/model/views/history";
 import { Artifact } from "./artifact";
 import { Changes } from "./changes";
+import { usePinning, useShown } from "./shown";
 import { useStanding } from "./standing";
 
 export function Handoffs({ card, previews }: { card: CardDetails; previews?: boolean }): ReactNode {

@@ -1,4 +1,4 @@
-import { OUTCOME_LOOKS } from "@/components/run/outcomes";
+import { OUTCOME_LOOKS } from "@/components/card/run/outcomes";
 import type { Verdict } from "@/lib/model/checks";
 import { FAULTS, type Fault } from "@/lib/model/outcomes";
 import type { CommentView, EventView, RunView } from "@/lib/model/views/history";

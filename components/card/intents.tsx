@@ -8,7 +8,7 @@ import { FormButton } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/fields";
 import { Rows, Section } from "@/components/ui/layout";
 import { Badge, Notice } from "@/components/ui/notice";
-import type { Output } from "@/lib/operations/types";
+import type { Output } from "@/lib/api/operations/types";
 import { useStanding } from "./standing";
 
 export function Intents({ card }: { card: CardDetails }): ReactNode {

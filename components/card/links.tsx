@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
+import { CardLink } from "@/components/shared/card-link";
 import { ActionButton, showWarnings } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
 import { FormButton } from "@/components/ui/dialog";
@@ -13,7 +14,6 @@ import { Badge } from "@/components/ui/notice";
 import { STATUS_LOOKS, StatusIcon } from "@/components/ui/status";
 import { clip } from "@/lib/model/format";
 import { graphPath } from "@/lib/model/paths";
-import { CardLink } from "./card-link";
 import { useStanding } from "./standing";
 
 const RELATIONS = { parent: "Waits for", child: "Holds up", related: "Related to" };

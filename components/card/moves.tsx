@@ -1,8 +1,8 @@
 import { Ellipsis } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { port } from "@/components/card/transfer/port";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
-import { port } from "@/components/transfer/port";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import type { Submit } from "@/components/ui/form";

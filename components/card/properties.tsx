@@ -1,17 +1,17 @@
 import type { ReactNode } from "react";
+import { PortedCards } from "@/components/card/transfer/port";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useMe } from "@/components/data/session";
-import { AssigneeField } from "@/components/fleet/assignee-field";
-import { HostLabelsField, useHasHostChoice } from "@/components/hosts/labels-field";
-import { PortedCards } from "@/components/transfer/port";
+import { AssigneeField } from "@/components/shared/assignee-field";
+import { HostLabelsField, useHasHostChoice } from "@/components/shared/labels-field";
 import { Age } from "@/components/ui/age";
 import { ActionButton, useInteractive } from "@/components/ui/button";
 import { Checkbox, TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
 import type { FormValues } from "@/components/ui/form-values";
 import { Section } from "@/components/ui/layout";
-import type { Input } from "@/lib/operations/types";
+import type { Input } from "@/lib/api/operations/types";
 import { Editable } from "./editable";
 import { useStanding } from "./standing";
 

@@ -1,16 +1,16 @@
 import type { ReactNode } from "react";
 import { toast } from "sonner";
 import type { CardDetails } from "@/components/data/queries";
-import { Patch } from "@/components/patches/patch";
-import { isOpen, whatApprovalWrites } from "@/components/patches/state";
-import { isWritten, readDrafts, saveDrafts } from "@/components/review/drafts";
-import { handoffInForce, shownHash } from "@/components/review/shown";
-import { RequestFields, UnsentWarning } from "@/components/review/unsent";
+import { Patch } from "@/components/learning/patches/patch";
+import { isOpen, whatApprovalWrites } from "@/components/learning/patches/state";
+import { isWritten, readDrafts, saveDrafts } from "@/components/shared/line-comments/drafts";
+import { RequestFields, UnsentWarning } from "@/components/shared/line-comments/unsent";
 import { showWarnings } from "@/components/ui/button";
 import { Checkbox, TextArea } from "@/components/ui/fields";
 import { firstLine, plural } from "@/lib/model/format";
 import { canMove } from "@/lib/model/moves";
 import { always, type MoveCall, type MoveForm } from "./move-form";
+import { handoffInForce, shownHash } from "./shown";
 import { OptionalReason } from "./work-moves";
 
 /** Names the hand-off that was on screen, so that a decision never lands on a newer one. */

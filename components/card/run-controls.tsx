@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
-import { AssigneeField } from "@/components/fleet/assignee-field";
+import { AssigneeField } from "@/components/shared/assignee-field";
 import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/fields";
 import { Form, FormError, SubmitButton } from "@/components/ui/form";

@@ -1,7 +1,7 @@
 import { MessageSquare } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { Attempt } from "@/components/card/run/attempt";
 import { type CardDetails, runToShow } from "@/components/data/queries";
-import { Attempt } from "@/components/run/attempt";
 import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/layout";

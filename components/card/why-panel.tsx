@@ -1,15 +1,15 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { toneOf } from "@/components/board/face";
-import { Mark } from "@/components/board/mark";
+import { useActivity } from "@/components/data/live/activity";
 import type { CardDetails } from "@/components/data/queries";
 import { useWhy } from "@/components/data/session";
-import { useActivity } from "@/components/live/activity";
+import { CardLink } from "@/components/shared/card-link";
+import { toneOf } from "@/components/shared/face";
+import { Mark } from "@/components/shared/mark";
 import { Command } from "@/components/ui/layout";
 import { Markdown } from "@/components/ui/markdown";
 import { TONE_WASH } from "@/components/ui/notice";
 import { STATUS_LOOKS, StatusLabel } from "@/components/ui/status";
-import { CardLink } from "./card-link";
 import { isOnlyRequester } from "./plain-words";
 import { useStanding } from "./standing";
 

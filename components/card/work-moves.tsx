@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { toast } from "sonner";
 import type { CardDetails } from "@/components/data/queries";
-import { AssigneeField } from "@/components/fleet/assignee-field";
+import { AssigneeField } from "@/components/shared/assignee-field";
 import { Checkbox, FieldGroup, TextArea } from "@/components/ui/fields";
+import type { Input, Output } from "@/lib/api/operations/types";
 import { canMove } from "@/lib/model/moves";
-import type { Input, Output } from "@/lib/operations/types";
 import { type MoveCall, type MoveForm, runGuard } from "./move-form";
 import type { Standing } from "./standing";
 

@@ -1,7 +1,7 @@
+import type { Input, OperationName, Output } from "@/lib/api/operations/types";
 import { type ErrorBody, isRefusal, Refusal, type Result } from "@/lib/model/errors";
 import { formatBytes } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
-import type { Input, OperationName, Output } from "@/lib/operations/types";
 
 export const API_ROOT = "/api/v1";
 

@@ -1,7 +1,7 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useCallback } from "react";
-import { isPatchedInPlace } from "@/components/live/changes";
-import type { Input, OperationName, Output } from "@/lib/operations/types";
+import { isPatchedInPlace } from "@/components/data/live/changes";
+import type { Input, OperationName, Output } from "@/lib/api/operations/types";
 import { read, unwrap } from "./api";
 import { useData } from "./provider";
 

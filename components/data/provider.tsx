@@ -3,7 +3,7 @@
 import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { type Context, createContext, type ReactNode, use, useState } from "react";
 import { Toaster } from "sonner";
-import { LiveStream } from "@/components/live/stream";
+import { LiveStream } from "@/components/data/live/stream";
 import { isRefusal, type Result } from "@/lib/model/errors";
 import { isUnreachable } from "./api";
 

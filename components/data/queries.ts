@@ -1,6 +1,7 @@
 // What the server's render and the browser must ask for in the same words, to meet in one cache entry.
+
+import type { Input, OperationName, Output } from "@/lib/api/operations/types";
 import type { RunView } from "@/lib/model/views/history";
-import type { Input, OperationName, Output } from "@/lib/operations/types";
 
 export interface Seed {
   /** Every event up to this one is reflected in the entries. */

@@ -1,7 +1,7 @@
 "use client";
 
 import { createContext, type ReactNode, useEffect } from "react";
-import { ClockProvider, useTimed } from "@/components/live/clock";
+import { ClockProvider, useTimed } from "@/components/data/live/clock";
 import type { Permission } from "@/lib/model/access";
 import type { CardFace, WhyView } from "@/lib/model/views/card";
 import type { BoardView, FleetView } from "@/lib/model/views/fleet";

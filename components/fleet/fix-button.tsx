@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
 import { useCan } from "@/components/data/session";
+import { AssigneeField } from "@/components/shared/assignee-field";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/fields";
 import { Command } from "@/components/ui/layout";
+import type { Input } from "@/lib/api/operations/types";
 import type { FixView } from "@/lib/model/views/diagnostics";
-import type { Input } from "@/lib/operations/types";
-import { AssigneeField } from "./assignee-field";
 
 const TEXT_LABELS = { reason: "What its worker should know", body: "Note", summary: "Summary" };
 

@@ -6,7 +6,7 @@ import { Page } from "@/components/ui/layout";
 import { Boards } from "./boards";
 import { Clocks } from "./clocks";
 import { Diagnostics } from "./diagnostics";
-import { Hosts } from "./hosts";
+import { Hosts } from "./host-list";
 import { Lanes } from "./lanes";
 import { PauseButton } from "./pause-button";
 

@@ -5,8 +5,8 @@ import { useCan, useMe } from "@/components/data/session";
 import { ActionButton } from "@/components/ui/button";
 import { DialogButton, FormDialog } from "@/components/ui/dialog";
 import { Options, SelectField, TextField } from "@/components/ui/fields";
+import type { Input } from "@/lib/api/operations/types";
 import type { PauseView } from "@/lib/model/views/fleet";
-import type { Input } from "@/lib/operations/types";
 
 const WAYS = { drain: "Let it finish (drain)", stop: "Stop it now, and queue its cards again" };
 

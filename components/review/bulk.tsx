@@ -4,8 +4,8 @@ import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/fields";
 import { Rows } from "@/components/ui/layout";
+import type { Output } from "@/lib/api/operations/types";
 import { plural } from "@/lib/model/format";
-import type { Output } from "@/lib/operations/types";
 
 export type QueueItem = Output<"review.queue">["items"][number];
 

@@ -12,19 +12,19 @@ import {
   requestChanges,
   whatApprovalDoes,
 } from "@/components/card/review-moves";
+import { useShown } from "@/components/card/shown";
 import { type Standing, useStanding } from "@/components/card/standing";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
-import { obstacleAmong } from "@/components/patches/state";
+import { obstacleAmong } from "@/components/learning/patches/state";
+import { isWritten, useDrafts } from "@/components/shared/line-comments/drafts";
 import { Button, type ButtonProps, showRefusal } from "@/components/ui/button";
+import { Key, useKey } from "@/components/ui/keys";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { STATUS_LOOKS } from "@/components/ui/status";
+import { useArmed } from "@/components/ui/use-armed";
 import { firstLine } from "@/lib/model/format";
 import { Bar } from "./bar";
-import { isWritten, useDrafts } from "./drafts";
-import { Key, useKey } from "./keys";
-import { useShown } from "./shown";
-import { useArmed } from "./use-armed";
 
 const WITH_DIALOG: [string, MoveForm][] = [
   ["r", reject],

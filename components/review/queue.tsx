@@ -1,17 +1,17 @@
 import clsx from "clsx";
 import { ChevronDown, ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { FaceHead } from "@/components/board/face";
-import { useBoardName } from "@/components/card/board-name";
 import { useMe } from "@/components/data/session";
+import { useBoardName } from "@/components/shared/board-name";
+import { FaceHead } from "@/components/shared/face";
 import { Button } from "@/components/ui/button";
+import { Key } from "@/components/ui/keys";
 import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/notice";
 import { firstLine, plural } from "@/lib/model/format";
 import { reviewPath } from "@/lib/model/paths";
 import { type PatchBrief, patchReviewPath } from "@/lib/model/views/patches";
 import { Bulk, type QueueItem } from "./bulk";
-import { Key } from "./keys";
 
 /** A card's id, or the number of a patch that has no card. */
 export type Subject = string | number;

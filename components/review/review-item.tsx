@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { useBoardName } from "@/components/card/board-name";
-import { CLAUSE_LABELS, CLAUSES } from "@/components/card/check-fields";
+import { CardPatches } from "@/components/card/card-patches";
 import { Handoffs } from "@/components/card/handoff";
 import { useOperation } from "@/components/data/operations";
-import { CardPatches } from "@/components/patches/card-patches";
+import { useBoardName } from "@/components/shared/board-name";
+import { CLAUSE_LABELS, CLAUSES } from "@/components/shared/check-fields";
 import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Markdown } from "@/components/ui/markdown";

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { useOperation } from "@/components/data/operations";
-import { PatchDecisions } from "@/components/patches/decisions";
-import { Origin } from "@/components/patches/origin";
-import { Patch } from "@/components/patches/patch";
-import { isOpen, whatApprovalWrites } from "@/components/patches/state";
-import { useFileWatch } from "@/components/patches/use-file-watch";
+import { PatchDecisions } from "@/components/learning/patches/decisions";
+import { Origin } from "@/components/learning/patches/origin";
+import { Patch } from "@/components/learning/patches/patch";
+import { isOpen, whatApprovalWrites } from "@/components/learning/patches/state";
+import { useFileWatch } from "@/components/learning/patches/use-file-watch";
 import { Button } from "@/components/ui/button";
 import { Pending } from "@/components/ui/pending";
 import type { PatchView } from "@/lib/model/views/patches";

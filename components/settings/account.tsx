@@ -3,6 +3,7 @@ import { toast } from "sonner";
 import { unwrap } from "@/components/data/api";
 import { usePerform } from "@/components/data/operations";
 import { useCan, useMe } from "@/components/data/session";
+import { Row } from "@/components/shared/settings-row";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
@@ -11,7 +12,6 @@ import { Rows } from "@/components/ui/layout";
 import { Badge } from "@/components/ui/notice";
 import type { Result } from "@/lib/model/errors";
 import { AgentAddresses } from "./agent-addresses";
-import { Row } from "./row";
 import { Telegram } from "./telegram";
 import { Tokens } from "./tokens";
 

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from "react";
+import { Row } from "@/components/shared/settings-row";
 import { Command, Rows, Section } from "@/components/ui/layout";
-import { Row } from "./row";
 
 const ADDRESSES = [
   { name: "MCP", path: "/api/mcp", detail: "Tools to work the board." },

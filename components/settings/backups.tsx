@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
+import { Row } from "@/components/shared/settings-row";
 import { Age } from "@/components/ui/age";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
@@ -10,7 +11,6 @@ import { Pending } from "@/components/ui/pending";
 import { describeLostBackup } from "@/lib/model/backup-alarm";
 import type { BackupCondition, BackupSettings, BackupsView, BackupView } from "@/lib/model/backups";
 import { formatBytes, plural } from "@/lib/model/format";
-import { Row } from "./row";
 
 /** The end of a backup is an event, but its start and the release of its lock are not. */
 const REFETCH_MS = 3000;

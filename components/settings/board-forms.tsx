@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
-import { AssigneeField } from "@/components/fleet/assignee-field";
+import { AssigneeField } from "@/components/shared/assignee-field";
 import { FormButton } from "@/components/ui/dialog";
 import { Checkbox, FieldRow, MoreOptions, Options, SelectField, TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";

@@ -1,19 +1,19 @@
 import type { ReactNode } from "react";
 import { AddSampleButton, RemoveSampleButton } from "@/components/board/sample";
+import { ExportLink, ImportButton } from "@/components/card/transfer/archive";
 import { usePerform } from "@/components/data/operations";
 import { useBoards, useCan } from "@/components/data/session";
-import { ExportLink, ImportButton } from "@/components/transfer/archive";
+import { VaultButton } from "@/components/integrations/obsidian/button";
+import { Row } from "@/components/shared/settings-row";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { Rows, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Badge, Notice } from "@/components/ui/notice";
-import { VaultButton } from "@/components/vault/button";
 import { boardPath } from "@/lib/model/paths";
 import { DEFAULT_BOARD } from "@/lib/model/statuses";
 import type { BoardView } from "@/lib/model/views/fleet";
 import { AddBoardButton, EditBoardButton } from "./board-forms";
-import { Row } from "./row";
 
 export function Boards(): ReactNode {
   // A sample that was removed lives on as an empty archived board.

@@ -1,15 +1,15 @@
 import type { ReactNode } from "react";
-import { linesOf } from "@/components/card/lines";
 import { useOperation, usePerform } from "@/components/data/operations";
+import { linesOf } from "@/components/shared/lines";
+import { Row } from "@/components/shared/settings-row";
 import { FormButton } from "@/components/ui/dialog";
 import { TextArea, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form-values";
 import { Command, Rows, Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
+import type { Input, Output } from "@/lib/api/operations/types";
 import { formatAge } from "@/lib/model/format";
-import type { Input, Output } from "@/lib/operations/types";
-import { Row } from "./row";
 
 type Gate = Output<"gates.list">[number];
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Row } from "@/components/shared/settings-row";
 import { Rows, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Badge, Notice } from "@/components/ui/notice";
@@ -7,7 +8,6 @@ import { describeImport, describeImportedJob, NOTE_HEADINGS } from "@/lib/model/
 import { jobPath } from "@/lib/model/job-words";
 import type { BoardReport, ImportReport } from "@/lib/model/views/import";
 import { DiscoverButton } from "./lane-discovery";
-import { Row } from "./row";
 
 export function Report({ report, children }: { report: ImportReport; children: ReactNode }): ReactNode {
   const { dry_run: dryRun, complete, boards, lanes, jobs, notes, more_notes: more } = report;

@@ -4,8 +4,8 @@ import { ActionButton } from "@/components/ui/button";
 import { FieldRow, TextField } from "@/components/ui/fields";
 import { Form, FormError, type Submit, SubmitButton } from "@/components/ui/form";
 import { Section } from "@/components/ui/layout";
+import type { Input } from "@/lib/api/operations/types";
 import type { ImportReport } from "@/lib/model/views/import";
-import type { Input } from "@/lib/operations/types";
 import { Report } from "./import-report";
 
 /** Import is offered only for what a dry run has just shown. */

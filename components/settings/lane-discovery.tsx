@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
+import { Row } from "@/components/shared/settings-row";
 import { ActionButton } from "@/components/ui/button";
 import { Dialog, DialogButton } from "@/components/ui/dialog";
 import { Command, Rows } from "@/components/ui/layout";
 import { Badge, Notice } from "@/components/ui/notice";
 import { NO_CONFIG_CHANGE, previewLane } from "@/lib/model/lane-preview";
 import type { FoundAgentView } from "@/lib/model/views/lane-setup";
-import { Row } from "./row";
 
 export function DiscoverButton(): ReactNode {
   return (

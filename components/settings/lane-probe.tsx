@@ -2,12 +2,12 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { read } from "@/components/data/api";
 import { usePerform } from "@/components/data/operations";
+import { Row } from "@/components/shared/settings-row";
 import { ActionButton, showRefusal } from "@/components/ui/button";
 import { Dialog, DialogButton } from "@/components/ui/dialog";
 import { Rows } from "@/components/ui/layout";
 import { Badge, Notice, type Tone } from "@/components/ui/notice";
 import type { TestStepView } from "@/lib/model/views/lane-setup";
-import { Row } from "./row";
 
 const LOOK_AGAIN_MS = 700;
 const STATES: Record<TestStepView["state"], [Tone, string]> = {

@@ -1,10 +1,10 @@
 import type { FormValues } from "@/components/ui/form-values";
+import type { Input } from "@/lib/api/operations/types";
 import { BOARD_SETTINGS } from "@/lib/model/lane-check";
 import { takesSetting } from "@/lib/model/lane-kinds";
 import type { LaneKind } from "@/lib/model/lanes";
 import { PEER_TOKEN } from "@/lib/model/peers";
 import type { LaneView } from "@/lib/model/views/fleet";
-import type { Input } from "@/lib/operations/types";
 import { dailyBudgetOf } from "./daily-budget";
 import { environmentOf } from "./environment";
 

@@ -4,6 +4,7 @@ import { usePerform } from "@/components/data/operations";
 import { useCan, useFleet } from "@/components/data/session";
 import { PauseButton } from "@/components/fleet/pause-button";
 import { FleetStrip } from "@/components/fleet/strip";
+import { Row } from "@/components/shared/settings-row";
 import { FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
 import { Empty, Rows, Section } from "@/components/ui/layout";
@@ -13,7 +14,6 @@ import type { LaneView } from "@/lib/model/views/fleet";
 import { DiscoverButton } from "./lane-discovery";
 import { LaneButton } from "./lane-form";
 import { TestButton } from "./lane-probe";
-import { Row } from "./row";
 
 export function Lanes(): ReactNode {
   const fleet = useFleet();

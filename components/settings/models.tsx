@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { useOperation, usePerform } from "@/components/data/operations";
+import { Row } from "@/components/shared/settings-row";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { Checkbox, FieldGroup, FieldRow, Options, SelectField, TextField } from "@/components/ui/fields";
@@ -8,10 +9,9 @@ import type { FormValues } from "@/components/ui/form-values";
 import { Rows, Section } from "@/components/ui/layout";
 import { Badge, Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
+import type { Input } from "@/lib/api/operations/types";
 import { describeUsage, MODEL_ROLES, type ModelApi, type ModelRole } from "@/lib/model/orchestration";
 import type { ModelView } from "@/lib/model/views/orchestration";
-import type { Input } from "@/lib/operations/types";
-import { Row } from "./row";
 
 const API_LABELS: Record<ModelApi, string> = { openai: "OpenAI-compatible", anthropic: "Anthropic" };
 const ROLE_LABELS: Record<ModelRole, string> = {

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
+import { Row } from "@/components/shared/settings-row";
 import { FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
 import { Rows, Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { Row } from "./row";
 
 export function NetworkSettings(): ReactNode {
   const { data, error } = useOperation("network.show", {});

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { usePerform, useSeeded } from "@/components/data/operations";
+import { Row } from "@/components/shared/settings-row";
 import { FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
 import { Command, Rows, Section } from "@/components/ui/layout";
 import { BoardsField, boardsOf } from "./access-fields";
-import { Row } from "./row";
 
 export function PatchFolders(): ReactNode {
   const folders = useSeeded("patchFolders.list", {});

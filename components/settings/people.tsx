@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { usePerform, useSeeded } from "@/components/data/operations";
 import { useMe } from "@/components/data/session";
+import { Row } from "@/components/shared/settings-row";
 import { ActionButton } from "@/components/ui/button";
 import { Dialog, DialogButton, FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
@@ -9,7 +10,6 @@ import { Badge } from "@/components/ui/notice";
 import { Secret } from "@/components/ui/secret";
 import type { PersonView } from "@/lib/model/views/people";
 import { AccessFields, accessOf } from "./access-fields";
-import { Row } from "./row";
 import { Tokens } from "./tokens";
 
 interface Issued {

@@ -2,9 +2,9 @@
 
 import type { ReactNode } from "react";
 import { useMe } from "@/components/data/session";
-import { FormSettings } from "@/components/forms/form-settings";
-import { HostSettings } from "@/components/hosts/host-settings";
-import { NotificationSettings } from "@/components/notifications/settings";
+import { HostSettings } from "@/components/fleet/hosts/host-settings";
+import { NotificationSettings } from "@/components/integrations/notifications/settings";
+import { FormSettings } from "@/components/requests/form-settings";
 import { Page } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import type { Result } from "@/lib/model/errors";

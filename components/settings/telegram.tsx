@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
+import { Row } from "@/components/shared/settings-row";
 import { Age } from "@/components/ui/age";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
@@ -8,7 +9,6 @@ import { Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import { Secret } from "@/components/ui/secret";
 import type { TelegramChatView } from "@/lib/model/views/telegram";
-import { Row } from "./row";
 
 export function Telegram({ person }: { person: string }): ReactNode {
   const query = useOperation("telegram.list", { person });

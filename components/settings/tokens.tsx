@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
 import { useBoards } from "@/components/data/session";
+import { Row } from "@/components/shared/settings-row";
 import { Age } from "@/components/ui/age";
 import { FormButton } from "@/components/ui/dialog";
 import { FieldRow, Options, SelectField, TextField } from "@/components/ui/fields";
@@ -10,7 +11,6 @@ import { Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import { Secret } from "@/components/ui/secret";
 import type { TokenView } from "@/lib/model/views/people";
-import { Row } from "./row";
 
 const LIFETIMES = { "": "Never", "1d": "In a day", "30d": "In 30 days", "365d": "In a year" };
 

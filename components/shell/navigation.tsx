@@ -4,7 +4,7 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useSeeded } from "@/components/data/operations";
 import { COUNT_ONLY } from "@/components/data/queries";
-import { LOOSE_PATCHES } from "@/components/patches/queries";
+import { LOOSE_PATCHES } from "@/components/learning/patches/queries";
 import { useInteractive } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Menu, MenuItem } from "@/components/ui/menu";

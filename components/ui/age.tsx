@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useTimed } from "@/components/live/clock";
+import { useTimed } from "@/components/data/live/clock";
 import { formatAge } from "@/lib/model/format";
 
 /** How long ago a time was. `bare` leaves out the word "ago". */

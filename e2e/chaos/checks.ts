@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { blobPath } from "@/lib/attachments/blobs";
-import { readIfPresent } from "@/lib/system/files";
-import type { Home } from "@/lib/system/home";
-import { type ProcessInfo, processTable } from "@/lib/system/processes";
+import { blobPath } from "@/lib/cards/attachments/blobs";
+import { readIfPresent } from "@/lib/platform/system/files";
+import type { Home } from "@/lib/platform/system/home";
+import { type ProcessInfo, processTable } from "@/lib/platform/system/processes";
 import { brokenInvariants } from "@/lib/testing/invariants";
 import type { Ledger } from "./writers";
 

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { appendFileSync, readlinkSync, rmSync, statfsSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { errorCode } from "@/lib/system/files";
+import { errorCode } from "@/lib/platform/system/files";
 import type { Stage } from "./stage";
 
 const SIZE_MIB = 256;

@@ -1,4 +1,4 @@
-import { isAlive } from "@/lib/system/processes";
+import { isAlive } from "@/lib/platform/system/processes";
 import type { Dice } from "./dice";
 import { killHard, type Stage } from "./stage";
 import { WRITERS, type Writers } from "./writers";

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { blobPath } from "@/lib/attachments/blobs";
-import { MARKER_VARIABLE } from "@/lib/system/processes";
+import { blobPath } from "@/lib/cards/attachments/blobs";
+import { MARKER_VARIABLE } from "@/lib/platform/system/processes";
 import { CHECKS, type CheckName, type Evidence, select } from "./checks";
 
 const LAST_WORK = "(SELECT max(seq) FROM Card WHERE assignee = 'agent')";

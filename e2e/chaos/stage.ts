@@ -2,10 +2,10 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
-import { writeAtomically } from "@/lib/system/files";
-import { Home } from "@/lib/system/home";
-import { identify, isAlive, type ProcessIdentity } from "@/lib/system/processes";
-import { liveServer } from "@/lib/system/server-record";
+import { writeAtomically } from "@/lib/platform/system/files";
+import { Home } from "@/lib/platform/system/home";
+import { identify, isAlive, type ProcessIdentity } from "@/lib/platform/system/processes";
+import { liveServer } from "@/lib/platform/system/server-record";
 import { CHECKOUT, Install } from "../support/install";
 
 /** Only turns a hang into a failure. */

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { httpClient } from "@/lib/client";
+import { httpClient } from "@/lib/api/client";
+import type { Input, OperationName, Output } from "@/lib/api/operations/types";
 import { type ErrorBody, isRefusal, messageOf } from "@/lib/model/errors";
-import type { Input, OperationName, Output } from "@/lib/operations/types";
-import { liveServer } from "@/lib/system/server-record";
+import { liveServer } from "@/lib/platform/system/server-record";
 import { Dice } from "./dice";
 import type { Stage } from "./stage";
 

@@ -1,5 +1,5 @@
-import type { Input } from "@/lib/operations/types";
-import { drawToken, sha256 } from "@/lib/system/random";
+import type { Input } from "@/lib/api/operations/types";
+import { drawToken, sha256 } from "@/lib/platform/system/random";
 import type { Install } from "./install";
 
 interface Offer extends Partial<Pick<Input<"runner.announce">, "labels" | "gates">> {

@@ -1,5 +1,5 @@
 import { type BrowserContext, type BrowserContextOptions, test as base, type Page } from "@playwright/test";
-import { SESSION_COOKIE } from "@/lib/http/security";
+import { SESSION_COOKIE } from "@/lib/api/http/security";
 import { Install } from "./install";
 
 export { expect } from "@playwright/test";

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import type { Input, OperationName, Output } from "@/lib/api/operations/types";
 import type { Role } from "@/lib/model/access";
-import type { Input, OperationName, Output } from "@/lib/operations/types";
 
 export const CHECKOUT = realpathSync(fileURLToPath(new URL("../..", import.meta.url)));
 

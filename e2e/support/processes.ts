@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { readIfPresent } from "@/lib/system/files";
-import { identify, isAlive, type ProcessIdentity } from "@/lib/system/processes";
+import { readIfPresent } from "@/lib/platform/system/files";
+import { identify, isAlive, type ProcessIdentity } from "@/lib/platform/system/processes";
 import { dumpDatabase } from "./database";
 import type { Install } from "./install";
 

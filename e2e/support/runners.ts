@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { ProcessIdentity } from "@/lib/system/processes";
+import type { ProcessIdentity } from "@/lib/platform/system/processes";
 import { startProxy } from "@/lib/testing/proxy";
 import { test as base } from "./index";
 import { Install } from "./install";

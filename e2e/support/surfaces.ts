@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { SESSION_COOKIE } from "@/lib/http/security";
+import { SESSION_COOKIE } from "@/lib/api/http/security";
+import type { OperationName } from "@/lib/api/operations/types";
 import type { ErrorCode, Result } from "@/lib/model/errors";
-import type { OperationName } from "@/lib/operations/types";
 import { dumpDatabase } from "./database";
 import { CHECKOUT, type Install } from "./install";
 

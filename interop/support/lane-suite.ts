@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { TOOL_PREFIXES } from "@/lib/model/tool-names";
+import { createHosts } from "@/lib/testing/workers/remote";
 import { tempFolder } from "@/lib/testing/world";
-import { createHosts } from "@/workers/testing/remote";
 import { USAGE } from "./scripted-model";
 import { createRepo, createStage, git, inOrder, type Peer, prepareLane, textOf, writeFiles } from "./stage";
 

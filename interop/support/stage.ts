@@ -2,10 +2,10 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { onTestFailed, onTestFinished } from "vitest";
-import type { Input } from "@/lib/operations";
-import { nthRun } from "@/lib/runner/agents/testing/runs";
+import type { Input } from "@/lib/api/operations";
+import { nthRun } from "@/lib/testing/runner/agents/runs";
+import { createFleet } from "@/lib/testing/workers/fleet";
 import { tempFolder } from "@/lib/testing/world";
-import { createFleet } from "@/workers/testing/fleet";
 import { type ModelReply, type ModelRequest, type Script, startScriptedModel } from "./scripted-model";
 
 type LaneInput = Partial<Input<"lanes.add">>;

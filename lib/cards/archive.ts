@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { type WriteContext, write } from "@/lib/core";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
+import { type WriteContext, write } from "@/lib/platform/context";
+import { requireRequesterOrRouter } from "./actor-relation";
 import { addComment } from "./comment";
 import { flagChildren } from "./dependencies";
 import { annotateCard, moveCard, requireMove } from "./move";
-import { requireRequesterOrRouter } from "./standing";
 import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
 

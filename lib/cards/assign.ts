@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { type WriteContext, write } from "@/lib/core";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
+import { type WriteContext, write } from "@/lib/platform/context";
 import { annotateCard } from "./move";
 import { takeBack } from "./reclaim";
 import { type CardRow, loadOpenCard } from "./store";

@@ -1,13 +1,13 @@
-import { requirePermission, type WriteContext } from "@/lib/core";
 import type { BreakerView } from "@/lib/model/checks";
 import { fromJson } from "@/lib/model/json";
 import type { BlockKind, Clearer, Queue } from "@/lib/model/statuses";
-import { sha256 } from "@/lib/system/random";
+import { requirePermission, type WriteContext } from "@/lib/platform/context";
+import { sha256 } from "@/lib/platform/system/random";
+import { mayWork, type Standing } from "./actor-relation";
 import { addComment } from "./comment";
 import { openParents } from "./dependencies";
 import { moveCard, requireMove } from "./move";
 import { type RunEnding, recordInstantRun } from "./run-ending";
-import { mayWork, type Standing } from "./standing";
 import type { CardRow } from "./store";
 
 /** The same reason this many times is a loop, which only a person may end. */

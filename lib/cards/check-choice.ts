@@ -1,10 +1,10 @@
-import { policyOf } from "@/lib/boards";
-import { type Context, forbid } from "@/lib/core";
-import type { Board, Card } from "@/lib/db";
+import { policyOf } from "@/lib/cards/boards";
 import { can } from "@/lib/model/access";
 import { DEFAULT_GATE_SECONDS, DEFAULT_GOAL_TURNS, type GateSpec } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
 import { toJson } from "@/lib/model/json";
+import { type Context, forbid } from "@/lib/platform/context";
+import type { Board, Card } from "@/lib/platform/db";
 import { consequenceOf, highestConsequence, judgeIsSet, storedGates, toGateSpec } from "./checks";
 import type { NewCard } from "./create-input";
 import type { CardChanges } from "./move";

@@ -1,10 +1,10 @@
-import { policyOf } from "@/lib/boards";
-import { type Context, forbid, readSetting, requirePermission } from "@/lib/core";
-import type { Board, Card, Gate } from "@/lib/db";
+import { policyOf } from "@/lib/cards/boards";
 import type { Actor } from "@/lib/model/access";
 import type { GateSpec } from "@/lib/model/checks";
 import { fromJson } from "@/lib/model/json";
 import { CONSEQUENCES, type Consequence } from "@/lib/model/statuses";
+import { type Context, forbid, readSetting, requirePermission } from "@/lib/platform/context";
+import type { Board, Card, Gate } from "@/lib/platform/db";
 
 export function highestConsequence(...levels: (string | null | undefined)[]): Consequence {
   return CONSEQUENCES.findLast((level) => levels.includes(level)) ?? "routine";

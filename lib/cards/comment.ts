@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { noteMentions } from "@/lib/attention";
-import { type WriteContext, write } from "@/lib/core";
-import type { Card, Comment } from "@/lib/db";
+import { noteMentions } from "@/lib/cards/attention";
 import * as field from "@/lib/model/fields";
 import type { Move } from "@/lib/model/moves";
 import { epoch } from "@/lib/model/time";
 import { type CommentView, commentView } from "@/lib/model/views/history";
+import { type WriteContext, write } from "@/lib/platform/context";
+import type { Card, Comment } from "@/lib/platform/db";
 import { noteOnCard } from "./move";
 import { loadOpenCard } from "./store";
 

@@ -1,12 +1,12 @@
-import { syncAttention } from "@/lib/attention";
-import { loadOpenBoard, policyOf } from "@/lib/boards";
-import { type Context, type WriteContext, write } from "@/lib/core";
-import type { Board } from "@/lib/db";
+import { syncAttention } from "@/lib/cards/attention";
+import { loadOpenBoard, policyOf } from "@/lib/cards/boards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import type { Status } from "@/lib/model/statuses";
 import { warnedCardView } from "@/lib/model/views/card";
-import { inheritSubscriptions } from "@/lib/outbox";
+import { type Context, type WriteContext, write } from "@/lib/platform/context";
+import type { Board } from "@/lib/platform/db";
+import { inheritSubscriptions } from "@/lib/platform/outbox";
 import { chooseChecks } from "./check-choice";
 import { needsJudge, requireMayWaiveReview } from "./checks";
 import { type NewCard, newCard } from "./create-input";

@@ -1,8 +1,8 @@
-import type { Context, WriteContext } from "@/lib/core";
-import { unfinishedParents, waitingChildren } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
 import type { Queue } from "@/lib/model/statuses";
 import type { CardBrief } from "@/lib/model/views/card";
+import type { Context, WriteContext } from "@/lib/platform/context";
+import { unfinishedParents, waitingChildren } from "@/lib/platform/db";
 import { annotateCard, moveCard } from "./move";
 import type { CardRow } from "./store";
 import { toCardBrief } from "./view";

@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { type Context, requirePermission, type WriteContext, write } from "@/lib/core";
-import type { Board } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
 import { EFFORTS } from "@/lib/model/statuses";
 import { cardView } from "@/lib/model/views/card";
+import { type Context, requirePermission, type WriteContext, write } from "@/lib/platform/context";
+import type { Board } from "@/lib/platform/db";
+import { requireRequesterOrRouter } from "./actor-relation";
 import { needsReview, requireMayWaiveReview } from "./checks";
 import { annotateCard } from "./move";
-import { requireRequesterOrRouter } from "./standing";
 import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
 

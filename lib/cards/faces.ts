@@ -1,6 +1,3 @@
-import type { Context } from "@/lib/core";
-import type { Card, Prisma } from "@/lib/db";
-import { latestActivity } from "@/lib/logs";
 import { LOCAL_HOST } from "@/lib/model/access";
 import type { BreakerView } from "@/lib/model/checks";
 import { clip } from "@/lib/model/format";
@@ -8,6 +5,9 @@ import { fromJson } from "@/lib/model/json";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import type { CardFace } from "@/lib/model/views/card";
+import type { Context } from "@/lib/platform/context";
+import type { Card, Prisma } from "@/lib/platform/db";
+import { latestActivity } from "@/lib/platform/run-logs";
 import { storedGates } from "./checks";
 import { BRIEF_COLUMNS } from "./store";
 import { isCancelled, toCardBrief, toHoldView } from "./view";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { runUpkeep } from "@/lib/dispatch";
+import { clientFor, openApp } from "@/lib/api/operations";
+import { runUpkeep } from "@/lib/fleet/dispatch";
 import { OWNER } from "@/lib/model/access";
-import { clientFor, openApp } from "@/lib/operations";
 import { refused } from "@/lib/testing/refusals";
 import { scriptedRunner } from "@/lib/testing/scripted-runner";
 import { createWorld } from "@/lib/testing/world";

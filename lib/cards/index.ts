@@ -1,3 +1,11 @@
+export {
+  isRequester,
+  mayWork,
+  requireNoSubmission,
+  requireRequesterOrRouter,
+  type Standing,
+  standingOn,
+} from "./actor-relation";
 export { archiveCard, cancelCard, hideCard } from "./archive";
 export { assignCard, reassignCard } from "./assign";
 export { holdCard, type Trip, tripBreaker } from "./block";
@@ -25,21 +33,11 @@ export { listCards, streamCards } from "./list";
 export { annotateCard, type CardChanges, moveCard, noteOnCard, requireMove } from "./move";
 export { reclaimCard, takeBack } from "./reclaim";
 export { giveBackRounds, promoteCard, release, requireMayRelease, unblockCard } from "./release";
-
 export { reopenCard, reopenDoneCard } from "./reopen";
 export { markAwaited, markRoutable, markUnroutable, resolves } from "./routing";
-
 export { type RunEnding, recordInstantRun } from "./run-ending";
 export { scheduleCard, wakeCard } from "./schedule";
 export { shelveCard } from "./shelve";
-export {
-  isRequester,
-  mayWork,
-  requireNoSubmission,
-  requireRequesterOrRouter,
-  type Standing,
-  standingOn,
-} from "./standing";
 export { BRIEF_COLUMNS, type CardRow, loadCard, loadOpenCard, seesCard } from "./store";
 export { toCardBrief, toCardView } from "./view";
 export { watchCard, watcherNames } from "./watchers";

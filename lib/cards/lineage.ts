@@ -1,9 +1,9 @@
-import { policyOf } from "@/lib/boards";
-import { type Context, forbid } from "@/lib/core";
-import type { Board, Card } from "@/lib/db";
+import { policyOf } from "@/lib/cards/boards";
 import { can } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import { plural } from "@/lib/model/format";
+import { type Context, forbid } from "@/lib/platform/context";
+import type { Board, Card } from "@/lib/platform/db";
 
 type Lineage = Partial<Pick<Card, "originId" | "rootId" | "depth">>;
 

@@ -1,6 +1,6 @@
-import type { Context } from "@/lib/core";
-import type { Card } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
+import type { Context } from "@/lib/platform/context";
+import type { Card } from "@/lib/platform/db";
 import { seesCard } from "./store";
 import { isCancelled } from "./view";
 

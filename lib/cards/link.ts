@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { type Context, requirePermission, write } from "@/lib/core";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
 import { LINK_KINDS } from "@/lib/model/statuses";
 import { cardView, warnedCardView } from "@/lib/model/views/card";
-import { inheritSubscriptions } from "@/lib/outbox";
+import { type Context, requirePermission, write } from "@/lib/platform/context";
+import { inheritSubscriptions } from "@/lib/platform/outbox";
 import { reconsider } from "./dependencies";
 import { checkParent, findPath, loadLinkable } from "./link-rules";
 import { noteOnCard } from "./move";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Input } from "@/lib/operations";
+import type { Input } from "@/lib/api/operations";
 import { refused } from "@/lib/testing/refusals";
 import { createWorld } from "@/lib/testing/world";
 

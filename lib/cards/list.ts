@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
-import { loadBoard } from "@/lib/boards";
-import { type Context, read } from "@/lib/core";
-import { type Card, cardsInOrder, type Queries, type SortKey } from "@/lib/db";
+import { loadBoard } from "@/lib/cards/boards";
 import { cardPages } from "@/lib/model/card-pages";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { CARD_SORTS, type CardSort, STATUSES } from "@/lib/model/statuses";
 import { type CardView, cardView } from "@/lib/model/views/card";
+import { type Context, read } from "@/lib/platform/context";
+import { type Card, cardsInOrder, type Queries, type SortKey } from "@/lib/platform/db";
 import { toCardView } from "./view";
 
 const OLDEST: SortKey = ["seq", "asc"];

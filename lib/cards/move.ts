@@ -1,10 +1,10 @@
-import { syncAttention } from "@/lib/attention";
-import type { WriteContext } from "@/lib/core";
-import type { Card } from "@/lib/db";
-import { appendEvent } from "@/lib/events";
+import { syncAttention } from "@/lib/cards/attention";
 import { Refusal } from "@/lib/model/errors";
 import { canMove, describeRefusedMove, type Move } from "@/lib/model/moves";
 import type { Status } from "@/lib/model/statuses";
+import type { WriteContext } from "@/lib/platform/context";
+import type { Card } from "@/lib/platform/db";
+import { appendEvent } from "@/lib/platform/events";
 import { endRun, type RunEnding } from "./run-ending";
 import type { CardRow } from "./store";
 import { tellWatchers } from "./watchers";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runUpkeep } from "@/lib/dispatch";
+import { runUpkeep } from "@/lib/fleet/dispatch";
 import { STATUSES } from "@/lib/model/statuses";
 import { answerTo, refused } from "@/lib/testing/refusals";
 import { cardIn } from "@/lib/testing/staging";

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { requirePermission, type WriteContext, write } from "@/lib/core";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
+import { requirePermission, type WriteContext, write } from "@/lib/platform/context";
+import { requireNoSubmission, standingOn } from "./actor-relation";
 import { landing } from "./dependencies";
 import { moveCard } from "./move";
-import { requireNoSubmission, standingOn } from "./standing";
 import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
 

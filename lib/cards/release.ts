@@ -1,16 +1,16 @@
 import { z } from "zod";
-import { type Context, forbid, requirePermission, type WriteContext, write } from "@/lib/core";
-import { describeGauge, type Gauge, isSpent, spentBudget, turnsGauge } from "@/lib/meters";
+import { describeGauge, type Gauge, isSpent, spentBudget, turnsGauge } from "@/lib/cards/budgets";
 import type { Actor } from "@/lib/model/access";
 import { GRANTS } from "@/lib/model/budgets";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { fromJson } from "@/lib/model/json";
 import { cardView } from "@/lib/model/views/card";
+import { type Context, forbid, requirePermission, type WriteContext, write } from "@/lib/platform/context";
+import { isRequester } from "./actor-relation";
 import { addComment } from "./comment";
 import { landing, requireOpenGate } from "./dependencies";
 import { type CardChanges, moveCard, requireMove } from "./move";
-import { isRequester } from "./standing";
 import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
 

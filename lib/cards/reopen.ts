@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { forbid, type WriteContext, write } from "@/lib/core";
 import { can } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
+import { forbid, type WriteContext, write } from "@/lib/platform/context";
 import { addComment } from "./comment";
 import { landing, reconsider } from "./dependencies";
 import { moveCard, requireMove } from "./move";

@@ -1,4 +1,4 @@
-import type { Context, WriteContext } from "@/lib/core";
+import type { Context, WriteContext } from "@/lib/platform/context";
 import { annotateCard } from "./move";
 import type { CardRow } from "./store";
 

@@ -1,11 +1,11 @@
-import { FENCE_MESSAGE, forbid, type WriteContext } from "@/lib/core";
-import type { Card } from "@/lib/db";
-import { noteEvidence } from "@/lib/meters";
+import { noteEvidence } from "@/lib/cards/budgets";
 import { can } from "@/lib/model/access";
 import type { Metadata } from "@/lib/model/fields";
 import { toJson } from "@/lib/model/json";
 import { costsAttempt, type Outcome } from "@/lib/model/outcomes";
 import type { Status } from "@/lib/model/statuses";
+import { FENCE_MESSAGE, forbid, type WriteContext } from "@/lib/platform/context";
+import type { Card } from "@/lib/platform/db";
 
 export interface RunEnding {
   outcome: Outcome;

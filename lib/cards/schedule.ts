@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { requirePermission, type WriteContext, write } from "@/lib/core";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { addSeconds, epoch } from "@/lib/model/time";
 import { cardView } from "@/lib/model/views/card";
+import { requirePermission, type WriteContext, write } from "@/lib/platform/context";
+import { requireNoSubmission, standingOn } from "./actor-relation";
 import { addComment } from "./comment";
 import { landing } from "./dependencies";
 import { moveCard, requireMove } from "./move";
 import { freshStart, requireMayRelease } from "./release";
-import { requireNoSubmission, standingOn } from "./standing";
 import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { write } from "@/lib/core";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
+import { write } from "@/lib/platform/context";
 import { addComment } from "./comment";
 import { moveCard, requireMove } from "./move";
 import { requireMayRelease } from "./release";

@@ -1,9 +1,9 @@
-import { loadOpenBoard } from "@/lib/boards";
-import type { Context } from "@/lib/core";
-import type { Board, Card } from "@/lib/db";
+import { loadOpenBoard } from "@/lib/cards/boards";
 import { type Actor, seesBoard } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import type { Queue, Status } from "@/lib/model/statuses";
+import type { Context } from "@/lib/platform/context";
+import type { Board, Card } from "@/lib/platform/db";
 
 export type CardRow = Card & { status: Status; queue: Queue };
 

@@ -1,8 +1,8 @@
-import type { Card } from "@/lib/db";
 import { fromJson } from "@/lib/model/json";
 import type { Clearer, HoldKind, Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import type { CardBrief, CardView, HoldView } from "@/lib/model/views/card";
+import type { Card } from "@/lib/platform/db";
 import type { BRIEF_COLUMNS } from "./store";
 
 export function toCardView(card: Card): CardView {

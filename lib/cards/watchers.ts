@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { openAttention, resolveAttention } from "@/lib/attention";
-import { type Context, requirePermission, type WriteContext, write } from "@/lib/core";
-import type { Card } from "@/lib/db";
-import { appendEvent } from "@/lib/events";
+import { openAttention, resolveAttention } from "@/lib/cards/attention";
 import { type Actor, seesBoard } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { fromJson } from "@/lib/model/json";
+import { type Context, requirePermission, type WriteContext, write } from "@/lib/platform/context";
+import type { Card } from "@/lib/platform/db";
+import { appendEvent } from "@/lib/platform/events";
 import { loadCard } from "./store";
 
 export const watchCard = write({

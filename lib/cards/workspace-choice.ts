@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { type Context, requirePermission } from "@/lib/core";
-import type { Board, Card } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
-import { isWithin } from "@/lib/system/paths";
+import { type Context, requirePermission } from "@/lib/platform/context";
+import type { Board, Card } from "@/lib/platform/db";
+import { isWithin } from "@/lib/platform/system/paths";
 import type { NewCard } from "./create-input";
 import type { CardChanges } from "./move";
 

@@ -1,6 +1,6 @@
+import type { Output } from "@/lib/api/operations/types";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import type { CardView } from "@/lib/model/views/card";
-import type { Output } from "@/lib/operations/types";
 import { follow } from "./follow";
 import { insideWorker } from "./identity";
 import type { Session } from "./session";
@@ -37,7 +37,7 @@ export async function awaitChecks(session: Session, card: HandedIn, { wait }: { 
     if (dispatched || session.io.guest || session.io.env.MUSTER_URL)
       return giveUp("Its checks wait for a dispatcher, and none is running.");
     dispatched = true;
-    await (await import("@/lib/server")).dispatchOnce({ max: 0, wait: true });
+    await (await import("@/lib/api/server")).dispatchOnce({ max: 0, wait: true });
     return look();
   };
 

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { Refusal } from "@/lib/model/errors";
-import { homeFrom } from "@/lib/system/environment";
-import { readIfPresent, writeAtomically } from "@/lib/system/files";
+import { homeFrom } from "@/lib/platform/system/environment";
+import { readIfPresent, writeAtomically } from "@/lib/platform/system/files";
 import { insideWorker } from "./identity";
 import { type Io, notFromChat } from "./io";
 

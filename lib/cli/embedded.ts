@@ -1,7 +1,7 @@
 import { Readable, Writable } from "node:stream";
+import { type App, type Client, clientFor, OPERATIONS, type Operation, toRefusal } from "@/lib/api/operations";
 import type { Actor } from "@/lib/model/access";
 import { messageOf, Refusal } from "@/lib/model/errors";
-import { type App, type Client, clientFor, OPERATIONS, type Operation, toRefusal } from "@/lib/operations";
 import { restrictVerbs } from "./embedded-verbs";
 import { splitLine } from "./embedded-words";
 import { type Connection, type Io, notFromChat } from "./io";

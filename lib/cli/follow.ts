@@ -1,5 +1,5 @@
 import { isRefusal } from "@/lib/model/errors";
-import { Latch } from "@/lib/system/latch";
+import { Latch } from "@/lib/platform/system/latch";
 import type { CardRef, Session } from "./session";
 
 const STOP_WAIT_SECONDS = 20;

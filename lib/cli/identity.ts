@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { followStream, httpClient, type Server } from "@/lib/client";
+import { followStream, httpClient, type Server } from "@/lib/api/client";
 import { Refusal } from "@/lib/model/errors";
-import { homeFrom } from "@/lib/system/environment";
-import { MARKER_VARIABLE } from "@/lib/system/processes";
-import { liveServer } from "@/lib/system/server-record";
+import { homeFrom } from "@/lib/platform/system/environment";
+import { MARKER_VARIABLE } from "@/lib/platform/system/processes";
+import { liveServer } from "@/lib/platform/system/server-record";
 import { type Connection, type Io, notFromChat } from "./io";
 
 // MUSTER_BOARD is not among them, because people set it too.

@@ -1,6 +1,7 @@
 // The only file of the CLI that loads the engine. It is imported on demand, so that a call to a server starts fast.
+
+import { authenticate, type Client, clientFor, openApp, toRefusal } from "@/lib/api/operations";
 import { OWNER } from "@/lib/model/access";
-import { authenticate, type Client, clientFor, openApp, toRefusal } from "@/lib/operations";
 import type { Connection, Io } from "./io";
 
 export function inProcess({ env, clock }: Io, token: string | undefined): Connection {

@@ -1,9 +1,9 @@
 import type { Readable, Writable } from "node:stream";
+import type { Client } from "@/lib/api/operations/types";
 import { Refusal } from "@/lib/model/errors";
-import type { Client } from "@/lib/operations/types";
-import { type Clock, systemClock } from "@/lib/system/clock";
-import { type Environment, processEnvironment } from "@/lib/system/environment";
-import { descendsFromWorker } from "@/lib/system/processes";
+import { type Clock, systemClock } from "@/lib/platform/system/clock";
+import { type Environment, processEnvironment } from "@/lib/platform/system/environment";
+import { descendsFromWorker } from "@/lib/platform/system/processes";
 
 export interface Connection {
   client: Client;

@@ -1,4 +1,4 @@
-import { errorCode } from "@/lib/system/files";
+import { errorCode } from "@/lib/platform/system/files";
 import type { Io } from "./io";
 import { printable } from "./text";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { Home } from "@/lib/platform/system/home";
 import { joinServer, readSettings } from "@/lib/runner/remote";
-import { Home } from "@/lib/system/home";
 import { createCli } from "@/lib/testing/cli";
 import { startProxy } from "@/lib/testing/proxy";
 import { tempFolder } from "@/lib/testing/world";

@@ -1,6 +1,6 @@
+import type { Input, OperationName, Output, Upload } from "@/lib/api/operations/types";
 import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
 import { DEFAULT_BOARD } from "@/lib/model/statuses";
-import type { Input, OperationName, Output, Upload } from "@/lib/operations/types";
 import { savedBoard } from "./current-board";
 import { connect } from "./identity";
 import type { Connection, Io } from "./io";

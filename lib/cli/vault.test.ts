@@ -12,9 +12,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { syncVault } from "@/lib/obsidian";
-import { sha256 } from "@/lib/system/random";
+import { sha256 } from "@/lib/platform/system/random";
 import { createCli } from "@/lib/testing/cli";
+import { syncVault } from "@/lib/upkeep/obsidian/files";
 
 const SYNC = ["vault", "sync", "--out", "Board.kanban"];
 

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { createFleet, DIST } from "@/workers/testing/fleet";
+import { createFleet, DIST } from "@/lib/testing/workers/fleet";
 
 function muster(env: NodeJS.ProcessEnv, ...argv: string[]) {
   return promisify(execFile)(process.execPath, [join(DIST, "muster.mjs"), ...argv], { env });

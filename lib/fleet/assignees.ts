@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { countByStatus, loadBoard } from "@/lib/boards";
-import { read } from "@/lib/core";
+import { countByStatus, loadBoard } from "@/lib/cards/boards";
 import * as field from "@/lib/model/fields";
 import { statusCounts } from "@/lib/model/views/fleet";
+import { read } from "@/lib/platform/context";
 
 export const listAssignees = read({
   summary: "List every lane, and every name that a board's cards are assigned to",

@@ -1,11 +1,11 @@
-import { type App, type Context, inWriteTransaction } from "@/lib/core";
-import type { Clock } from "@/lib/db";
 import { can, SYSTEM } from "@/lib/model/access";
 import { CLOCK_NAMES, CLOCK_SILENCE_SECONDS, type ClockName, type ClockState } from "@/lib/model/clocks";
 import { clip } from "@/lib/model/format";
 import { addSeconds, epoch } from "@/lib/model/time";
 import type { ClockView } from "@/lib/model/views/fleet";
-import { identify, isAlive } from "@/lib/system/processes";
+import { type App, type Context, inWriteTransaction } from "@/lib/platform/context";
+import type { Clock } from "@/lib/platform/db";
+import { identify, isAlive } from "@/lib/platform/system/processes";
 
 export interface Tick {
   busy: boolean;

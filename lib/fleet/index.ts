@@ -1,6 +1,6 @@
 export { listAssignees } from "./assignees";
 export { loadClocks, recordStop, recordTick } from "./clocks";
-export { loadOwnHost } from "./hosts";
+export { loadOwnHost } from "./host-views";
 export { type Load, loadInUse } from "./load";
 export { fleetBoards } from "./overview";
 export { pauseLaneAndAlert, pauseWork, resumeWork, setHostSlots } from "./pause";

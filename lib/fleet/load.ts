@@ -1,5 +1,5 @@
-import type { Context } from "@/lib/core";
 import { holdsSlot } from "@/lib/model/outcomes";
+import type { Context } from "@/lib/platform/context";
 
 /** Slots in use. */
 export interface Load {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { countByStatus } from "@/lib/boards";
-import { boardScope, read } from "@/lib/core";
+import { countByStatus } from "@/lib/cards/boards";
 import { boardSummary } from "@/lib/model/views/fleet";
+import { boardScope, read } from "@/lib/platform/context";
 import { loadFleet } from "./status";
 
 export const fleetBoards = read({

@@ -1,12 +1,7 @@
 import { z } from "zod";
-import { openAttention, resolveAttention } from "@/lib/attention";
-import { loadOpenBoard, policyOf } from "@/lib/boards";
 import { type CardRow, landing, moveCard } from "@/lib/cards";
-import { forbid, type WriteContext, write, writeSetting } from "@/lib/core";
-import type { Board, Lane } from "@/lib/db";
-import { endErrandRun } from "@/lib/errands";
-import { appendEvent } from "@/lib/events";
-import { laneKey, loadLane } from "@/lib/lanes";
+import { openAttention, resolveAttention } from "@/lib/cards/attention";
+import { loadOpenBoard, policyOf } from "@/lib/cards/boards";
 import {
   boardMeter,
   clearBudgetAlerts,
@@ -15,7 +10,7 @@ import {
   isSpent,
   laneMeter,
   readMeter,
-} from "@/lib/meters";
+} from "@/lib/cards/budgets";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
@@ -23,6 +18,11 @@ import { configOf } from "@/lib/model/lanes";
 import { unauthorizedReason } from "@/lib/model/outcomes";
 import { epoch } from "@/lib/model/time";
 import { fleetView } from "@/lib/model/views/fleet";
+import { forbid, type WriteContext, write, writeSetting } from "@/lib/platform/context";
+import type { Board, Lane } from "@/lib/platform/db";
+import { appendEvent } from "@/lib/platform/events";
+import { endErrandRun } from "@/lib/runs/errands";
+import { laneKey, loadLane } from "@/lib/runs/lanes";
 import { loadFleet } from "./status";
 
 const target = z.strictObject({

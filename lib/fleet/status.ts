@@ -1,16 +1,16 @@
 import { z } from "zod";
-import { policyOf, toPauseView } from "@/lib/boards";
-import { boardScope, type Context, read, readSetting } from "@/lib/core";
-import { toLaneView } from "@/lib/lanes";
-import { spendByBoard, startOfDay } from "@/lib/meters";
+import { policyOf, toPauseView } from "@/lib/cards/boards";
+import { spendByBoard, startOfDay } from "@/lib/cards/budgets";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { slotsOn } from "@/lib/model/placement";
 import { addSeconds, epoch, RUNNER_LEASE_SECONDS } from "@/lib/model/time";
 import { type FleetView, fleetView, laneView } from "@/lib/model/views/fleet";
-import { readBackupCondition } from "@/lib/system/backup-state";
-import { isAlive } from "@/lib/system/processes";
+import { boardScope, type Context, read, readSetting } from "@/lib/platform/context";
+import { readBackupCondition } from "@/lib/platform/system/backup-state";
+import { isAlive } from "@/lib/platform/system/processes";
+import { toLaneView } from "@/lib/runs/lanes";
 import { loadClocks } from "./clocks";
-import { loadHosts } from "./hosts";
+import { loadHosts } from "./host-views";
 import { loadInUse } from "./load";
 
 export const fleetStatus = read({

@@ -34,7 +34,7 @@ function inChat(noun: string, rest: string): string {
   return `${noun} ${chat}${thread ? `, thread ${thread}` : ""}`;
 }
 
-/** Every kind of address. A new one needs a row here, and a sender in lib/notifications. */
+/** Every kind of address. A new one needs a row here, and a sender in lib/people/notifications. */
 const KINDS = {
   inbox: {
     shape: /^\S{0,64}$/u,

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { addComment, type CardRow, loadOpenCard, moveCard, releaseChildren, standingOn, toCardView } from "@/lib/cards";
-import { type WriteContext, write } from "@/lib/core";
+import { recordOutcome } from "@/lib/learning/skills";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
-import { recordOutcome } from "@/lib/skills";
-import type { Merge } from "@/lib/workspaces";
+import { type WriteContext, write } from "@/lib/platform/context";
+import type { Merge } from "@/lib/platform/workspaces";
 import { codeSpan } from "./line-comments";
 import { requireApprovable, type Subject } from "./may-approve";
 import { describeConflict, type Merged, mergeIfApprovable } from "./merge";

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { loadOpenCard, standingOn, toCardView } from "@/lib/cards";
-import { write } from "@/lib/core";
+import { pendingPatches } from "@/lib/learning/patches";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
-import { pendingPatches } from "@/lib/patches";
+import { write } from "@/lib/platform/context";
 import { approve } from "./approve";
 import { risksOf } from "./risk";
 import { reject } from "./send-back";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { loadOpenCard, standingOn, toCardView } from "@/lib/cards";
-import { write } from "@/lib/core";
 import * as field from "@/lib/model/fields";
+import { write } from "@/lib/platform/context";
 import { handoffFields, handoffResult, submitHandoff } from "@/lib/runs";
 import { approve } from "./approve";
 import { isUnderReview } from "./under-review";

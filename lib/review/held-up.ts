@@ -1,5 +1,5 @@
-import type { Context } from "@/lib/core";
-import type { Prisma } from "@/lib/db";
+import type { Context } from "@/lib/platform/context";
+import type { Prisma } from "@/lib/platform/db";
 
 /** These bound the cost of one look at the queue, whatever the size of the graph. */
 const MAX = { roots: 400, links: 3000, depth: 30, frontier: 900 };

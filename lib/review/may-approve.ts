@@ -1,10 +1,10 @@
 import { type CardRow, consequenceOf, requireOpenGate } from "@/lib/cards";
-import { type Context, forbid } from "@/lib/core";
-import type { Board, Handoff } from "@/lib/db";
 import type { CheckView } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
 import { fromJson } from "@/lib/model/json";
 import type { Consequence } from "@/lib/model/statuses";
+import { type Context, forbid } from "@/lib/platform/context";
+import type { Board, Handoff } from "@/lib/platform/db";
 import { requireMayReview } from "@/lib/runs";
 import { handoffUnderReview } from "./under-review";
 

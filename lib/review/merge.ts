@@ -1,10 +1,10 @@
 import { loadOpenCard, standingOn } from "@/lib/cards";
-import { inReadTransaction, type TaskContext } from "@/lib/core";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import { firstLine, plural } from "@/lib/model/format";
 import { isRemote } from "@/lib/model/placement";
+import { inReadTransaction, type TaskContext } from "@/lib/platform/context";
+import { type Merge, MergeUnavailable, mergeCommit } from "@/lib/platform/workspaces";
 import { toHandoffView } from "@/lib/runs";
-import { type Merge, MergeUnavailable, mergeCommit } from "@/lib/workspaces";
 import { codeSpan } from "./line-comments";
 import { requireApprovable } from "./may-approve";
 

@@ -1,9 +1,9 @@
 import { loadOpenCard, standingOn } from "@/lib/cards";
-import { type Context, forbid, inReadTransaction, inWriteTransaction, type TaskContext } from "@/lib/core";
-import type { Patch } from "@/lib/db";
+import { beginWrite, finishWrites, pendingPatches, requireWritable } from "@/lib/learning/patches";
 import { Refusal } from "@/lib/model/errors";
 import { plural } from "@/lib/model/format";
-import { beginWrite, finishWrites, pendingPatches, requireWritable } from "@/lib/patches";
+import { type Context, forbid, inReadTransaction, inWriteTransaction, type TaskContext } from "@/lib/platform/context";
+import type { Patch } from "@/lib/platform/db";
 import { requireApprovable } from "./may-approve";
 
 interface Decision {

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { openBoardSlugs } from "@/lib/boards";
 import { loadFaces } from "@/lib/cards";
-import { type Context, read } from "@/lib/core";
-import type { Prisma } from "@/lib/db";
+import { openBoardSlugs } from "@/lib/cards/boards";
 import * as field from "@/lib/model/fields";
 import { cardFace } from "@/lib/model/views/card";
+import { type Context, read } from "@/lib/platform/context";
+import type { Prisma } from "@/lib/platform/db";
 import { countHeldUp } from "./held-up";
 import { risksOf } from "./risk";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runUpkeep } from "@/lib/operations";
+import { runUpkeep } from "@/lib/api/operations";
 import { createWorld } from "@/lib/testing/world";
 
 test("a card is handed off, sent back, handed off again and approved, which starts its child", async () => {

@@ -1,7 +1,7 @@
 import { consequenceOf } from "@/lib/cards";
-import type { Board, Card, Handoff } from "@/lib/db";
 import { fromJson } from "@/lib/model/json";
 import type { ChangesView, CheckView } from "@/lib/model/views/history";
+import type { Board, Card, Handoff } from "@/lib/platform/db";
 
 const SMALL_DIFF = { files: 10, lines: 200 };
 

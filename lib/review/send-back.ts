@@ -10,11 +10,11 @@ import {
   standingOn,
   toCardView,
 } from "@/lib/cards";
-import { type WriteContext, write } from "@/lib/core";
+import { recordOutcome } from "@/lib/learning/skills";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
+import { type WriteContext, write } from "@/lib/platform/context";
 import { requireMayReview } from "@/lib/runs";
-import { recordOutcome } from "@/lib/skills";
 import { composeRequest, lineComments } from "./line-comments";
 import { decisionFields, handoffUnderReview } from "./under-review";
 

@@ -1,8 +1,8 @@
 import type { CardRow } from "@/lib/cards";
-import type { Context } from "@/lib/core";
-import type { Handoff } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import type { Context } from "@/lib/platform/context";
+import type { Handoff } from "@/lib/platform/db";
 
 const SHORT_HASH = 7;
 

@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Socket } from "node:net";
-import { identify, type ProcessIdentity } from "@/lib/system/processes";
+import { identify, type ProcessIdentity } from "@/lib/platform/system/processes";
 import type { ProcessTree } from "./process-tree";
 
 export interface Exit {

@@ -1,6 +1,6 @@
 import { delimiter } from "node:path";
 import type { AssignmentView } from "@/lib/model/views/runner";
-import { MARKER_VARIABLE } from "@/lib/system/processes";
+import { MARKER_VARIABLE } from "@/lib/platform/system/processes";
 import type { RunnerHost } from "./host";
 import type { WorkerUser } from "./worker-user";
 

@@ -1,6 +1,6 @@
+import type { Input, Output } from "@/lib/api/operations/types";
 import { messageOf } from "@/lib/model/errors";
-import type { Input, Output } from "@/lib/operations/types";
-import { type FrozenChanges, freezeChanges } from "@/lib/workspaces";
+import { type FrozenChanges, freezeChanges } from "@/lib/platform/workspaces";
 import { fingerprintOf } from "./fingerprint";
 import type { RunLink } from "./run-link";
 import { freezeArtifacts } from "./transfer";

@@ -1,9 +1,9 @@
+import type { Client } from "@/lib/api/operations/types";
 import type { GatePolicy } from "@/lib/model/views/hosts";
-import type { Client } from "@/lib/operations/types";
-import type { Clock } from "@/lib/system/clock";
-import type { Environment } from "@/lib/system/environment";
-import type { Home } from "@/lib/system/home";
-import type { Logger } from "@/lib/system/logger";
+import type { Clock } from "@/lib/platform/system/clock";
+import type { Environment } from "@/lib/platform/system/environment";
+import type { Home } from "@/lib/platform/system/home";
+import type { Logger } from "@/lib/platform/system/logger";
 
 /** What a runner is given by the process that it lives in. It reaches the board through these clients alone. */
 export interface RunnerHost {

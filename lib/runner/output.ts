@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 import type { Redactor } from "@/lib/model/redact";
-import type { Clock } from "@/lib/system/clock";
+import type { Clock } from "@/lib/platform/system/clock";
 
 /** Carries a run's output to its log, in order and without its secrets. */
 export class RunOutput {

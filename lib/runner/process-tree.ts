@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isAlive, type ProcessIdentity, type ProcessInfo, processTable } from "@/lib/system/processes";
+import { isAlive, type ProcessIdentity, type ProcessInfo, processTable } from "@/lib/platform/system/processes";
 import type { Stopping } from "./host";
 
 export const DEFAULT_STOPPING: Stopping = { graceMs: 5000, signal: (pid, signal) => process.kill(pid, signal) };

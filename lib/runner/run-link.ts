@@ -1,6 +1,6 @@
+import type { Input } from "@/lib/api/operations/types";
 import { Redactor, secretsIn } from "@/lib/model/redact";
 import type { AssignmentView } from "@/lib/model/views/runner";
-import type { Input } from "@/lib/operations/types";
 import type { RunnerHost } from "./host";
 import { RunOutput } from "./output";
 import { ProcessTree } from "./process-tree";

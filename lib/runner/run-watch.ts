@@ -1,6 +1,6 @@
 import type { AssignmentView, RunStateView } from "@/lib/model/views/runner";
-import type { Clock } from "@/lib/system/clock";
-import { Latch } from "@/lib/system/latch";
+import type { Clock } from "@/lib/platform/system/clock";
+import { Latch } from "@/lib/platform/system/latch";
 import type { Driver, Failure, TurnEnd } from "./driver";
 import type { RunOutput } from "./output";
 

@@ -1,8 +1,8 @@
+import type { Output } from "@/lib/api/operations/types";
 import { isRefusal } from "@/lib/model/errors";
 import type { AssignmentView, DispatchView, RunStateView } from "@/lib/model/views/runner";
-import type { Output } from "@/lib/operations/types";
-import { identify, isAlive, processTable } from "@/lib/system/processes";
-import { removeWorkspace } from "@/lib/workspaces";
+import { identify, isAlive, processTable } from "@/lib/platform/system/processes";
+import { removeWorkspace } from "@/lib/platform/workspaces";
 import type { RunnerHost } from "./host";
 import { RunLink } from "./run-link";
 import { SupervisedRun } from "./supervised-run";

@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { shellQuote } from "@/lib/model/shell";
-import { writeAtomically } from "@/lib/system/files";
-import type { Home } from "@/lib/system/home";
+import { writeAtomically } from "@/lib/platform/system/files";
+import type { Home } from "@/lib/platform/system/home";
 
 /** Writes the `muster` that workers run, and returns its folder. It tells the CLI that it is inside a worker. */
 export function installCliShim(home: Home, cliPath: string): string {

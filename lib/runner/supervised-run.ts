@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { isRefusal, messageOf } from "@/lib/model/errors";
-import { isOutOfSpace } from "@/lib/system/files";
-import { BaseUnavailable } from "@/lib/workspaces";
+import { isOutOfSpace } from "@/lib/platform/system/files";
+import { BaseUnavailable } from "@/lib/platform/workspaces";
 import type { Failure } from "./driver";
 import { freezeHandoff } from "./freeze";
 import { runGates } from "./gates";

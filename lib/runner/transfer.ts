@@ -2,12 +2,12 @@ import { constants, createWriteStream, mkdirSync, rmSync } from "node:fs";
 import { open, realpath } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import type { Client, Input, Output, Upload } from "@/lib/api/operations/types";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { formatBytes } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
-import type { Client, Input, Output, Upload } from "@/lib/operations/types";
-import { errorCode } from "@/lib/system/files";
-import { isWithin } from "@/lib/system/paths";
+import { errorCode } from "@/lib/platform/system/files";
+import { isWithin } from "@/lib/platform/system/paths";
 
 type Store = (filename: string, upload: Upload) => Promise<{ attachment_id: number }>;
 type Frozen = Input<"runner.settle">["artifacts"][number];

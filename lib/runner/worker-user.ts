@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
-import type { Home } from "@/lib/system/home";
-import { isWithin } from "@/lib/system/paths";
+import type { Home } from "@/lib/platform/system/home";
+import { isWithin } from "@/lib/platform/system/paths";
 
 export interface WorkerUser {
   uid: number;

@@ -1,7 +1,7 @@
 import { chmodSync, lchownSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { AssignmentView } from "@/lib/model/views/runner";
-import { Git, prepareWorkspace, prepareWorktree } from "@/lib/workspaces";
+import { Git, prepareWorkspace, prepareWorktree } from "@/lib/platform/workspaces";
 import { runEnvironment } from "./environment";
 import type { RunnerHost } from "./host";
 import { resolveWorkerUser, type WorkerUser } from "./worker-user";

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { annotateCard, type CardRow, cardEdits, editFields, loadOpenCard, toCardView } from "@/lib/cards";
-import { requirePermission, type WriteContext, write } from "@/lib/core";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given, toJson } from "@/lib/model/json";
 import { cardView } from "@/lib/model/views/card";
+import { requirePermission, type WriteContext, write } from "@/lib/platform/context";
 import { handoffFields } from "./handoff";
 import { recordHandoff, toHandoffView } from "./handoff-record";
 

@@ -1,6 +1,6 @@
-import type { Context } from "@/lib/core";
-import type { Attachment } from "@/lib/db";
 import { formatBytes } from "@/lib/model/format";
+import type { Context } from "@/lib/platform/context";
+import type { Attachment } from "@/lib/platform/db";
 import { attachmentNamed, type Evidence } from "./handoff";
 
 /** What a runner made of one declared artifact. With neither field, it found no such file. */

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { holdCard, loadOpenCard, requireNoSubmission, standingOn, toCardView } from "@/lib/cards";
-import { write } from "@/lib/core";
 import * as field from "@/lib/model/fields";
 import { BLOCK_KINDS, CLEARERS } from "@/lib/model/statuses";
 import { cardView } from "@/lib/model/views/card";
+import { write } from "@/lib/platform/context";
 import { handoffFields } from "./handoff";
 import { submitHandoff } from "./submit";
 

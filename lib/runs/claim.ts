@@ -9,16 +9,16 @@ import {
   requireOpenGate,
   toCardView,
 } from "@/lib/cards";
-import { type Context, inReadTransaction, requirePermission, type WriteContext, write } from "@/lib/core";
-import { issueCredential } from "@/lib/credentials";
-import type { Lane, Run } from "@/lib/db";
-import { requireNotPaused, spawnsWorkers } from "@/lib/lanes";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { addSeconds, epoch } from "@/lib/model/time";
 import { cardView } from "@/lib/model/views/card";
-import { prepareWorkspace, prepareWorktree } from "@/lib/workspaces";
+import { issueCredential } from "@/lib/people/credentials";
+import { type Context, inReadTransaction, requirePermission, type WriteContext, write } from "@/lib/platform/context";
+import type { Lane, Run } from "@/lib/platform/db";
+import { prepareWorkspace, prepareWorktree } from "@/lib/platform/workspaces";
+import { requireNotPaused, spawnsWorkers } from "@/lib/runs/lanes";
 import { requireMayReview } from "./reviewers";
 import { worktreeOf } from "./worktree";
 

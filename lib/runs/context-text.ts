@@ -1,4 +1,4 @@
-import type { IntentView } from "@/lib/intents";
+import type { IntentView } from "@/lib/cards/intents";
 import { clip, formatAge, formatBytes, plural } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import type { CardView } from "@/lib/model/views/card";

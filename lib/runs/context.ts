@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { type CardRow, gatesOf, loadCard, toCardView, toCommentView } from "@/lib/cards";
-import { type Context, read } from "@/lib/core";
-import { loadIntents } from "@/lib/intents";
-import { boundTenant, renderMemory } from "@/lib/memory";
+import { loadIntents } from "@/lib/cards/intents";
+import { boundTenant, renderMemory } from "@/lib/learning/memory";
+import { visiblePatches } from "@/lib/learning/patches";
 import * as field from "@/lib/model/fields";
 import { epoch } from "@/lib/model/time";
-import { CONTEXT_COMMENTS } from "@/lib/notices";
-import { visiblePatches } from "@/lib/patches";
+import { type Context, read } from "@/lib/platform/context";
+import { CONTEXT_COMMENTS } from "@/lib/runs/steering";
 import { type ContextFile, renderContext } from "./context-text";
 import { toHandoffView } from "./handoff-record";
 import { toRunView } from "./list";

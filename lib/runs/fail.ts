@@ -1,13 +1,13 @@
-import { policyOf } from "@/lib/boards";
-import { tripFor } from "@/lib/breakers";
 import { type CardRow, landing, moveCard, noteOnCard, type RunEnding, tripBreaker } from "@/lib/cards";
-import type { WriteContext } from "@/lib/core";
-import type { Board } from "@/lib/db";
+import { policyOf } from "@/lib/cards/boards";
 import type { BreakerView } from "@/lib/model/checks";
 import { asSentence, clip } from "@/lib/model/format";
 import { backoffSeconds, costsAttempt, type Fault } from "@/lib/model/outcomes";
 import { type BoardPolicy, failureLimit } from "@/lib/model/policy";
 import { addSeconds, epoch } from "@/lib/model/time";
+import type { WriteContext } from "@/lib/platform/context";
+import type { Board } from "@/lib/platform/db";
+import { tripFor } from "@/lib/runs/breakers";
 
 export interface Failure {
   outcome: Fault;

@@ -1,10 +1,10 @@
-import type { WriteContext } from "@/lib/core";
-import type { Attachment, Handoff } from "@/lib/db";
+import { pendingPatches } from "@/lib/learning/patches";
 import { canonicalJson, fromJson, toJson } from "@/lib/model/json";
 import { epoch } from "@/lib/model/time";
 import type { ArtifactView, HandoffContent, HandoffView } from "@/lib/model/views/history";
-import { pendingPatches } from "@/lib/patches";
-import { sha256 } from "@/lib/system/random";
+import type { WriteContext } from "@/lib/platform/context";
+import type { Attachment, Handoff } from "@/lib/platform/db";
+import { sha256 } from "@/lib/platform/system/random";
 
 export async function recordHandoff(
   ctx: WriteContext,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sha256 } from "@/lib/system/random";
+import { sha256 } from "@/lib/platform/system/random";
 import { refused } from "@/lib/testing/refusals";
 import { scriptedRunner } from "@/lib/testing/scripted-runner";
 import { attach, downloadText } from "@/lib/testing/staging";

@@ -1,14 +1,14 @@
 import { basename } from "node:path";
 import { z } from "zod";
 import { type CardRow, moveCard, needsReview, type RunEnding, recordInstantRun, releaseChildren } from "@/lib/cards";
-import type { Context, WriteContext } from "@/lib/core";
-import type { Attachment, Board, Handoff } from "@/lib/db";
+import { pendingPatches } from "@/lib/learning/patches";
+import { recordOutcome } from "@/lib/learning/skills";
 import * as field from "@/lib/model/fields";
 import { firstLine } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import type { ChangesView, CheckView } from "@/lib/model/views/history";
-import { pendingPatches } from "@/lib/patches";
-import { recordOutcome } from "@/lib/skills";
+import type { Context, WriteContext } from "@/lib/platform/context";
+import type { Attachment, Board, Handoff } from "@/lib/platform/db";
 import { recordHandoff, toArtifactView } from "./handoff-record";
 import { applyFailingVerdict, verdictOf } from "./verdict";
 

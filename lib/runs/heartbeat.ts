@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { loadOpenCard, noteOnCard, standingOn } from "@/lib/cards";
-import { forbid, write } from "@/lib/core";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { addSeconds } from "@/lib/model/time";
 import { runView } from "@/lib/model/views/history";
+import { forbid, write } from "@/lib/platform/context";
 import { toRunView } from "./list";
 
 export const heartbeatCard = write({

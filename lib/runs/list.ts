@@ -1,7 +1,5 @@
 import { z } from "zod";
 import { loadCard } from "@/lib/cards";
-import { boardScope, type Context, read } from "@/lib/core";
-import type { Run } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
@@ -9,6 +7,8 @@ import { fromJson } from "@/lib/model/json";
 import { OUTCOMES, type Phase } from "@/lib/model/outcomes";
 import { epoch } from "@/lib/model/time";
 import { type RunView, runView } from "@/lib/model/views/history";
+import { boardScope, type Context, read } from "@/lib/platform/context";
+import type { Run } from "@/lib/platform/db";
 
 export const listCardRuns = read({
   summary: "List a card's runs, oldest first",

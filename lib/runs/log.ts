@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { read } from "@/lib/core";
-import { RunLog } from "@/lib/logs";
 import * as field from "@/lib/model/fields";
+import { read } from "@/lib/platform/context";
+import { RunLog } from "@/lib/platform/run-logs";
 import { loadVisibleRun } from "./list";
 
 const MAX_READ_BYTES = 1024 * 1024;

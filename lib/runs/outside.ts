@@ -1,10 +1,10 @@
 import { type CardRow, consequenceOf, hasContract, needsJudge, storedGates } from "@/lib/cards";
-import type { Context, WriteContext } from "@/lib/core";
-import type { Board, Run } from "@/lib/db";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import { RUNNER_LEASE_SECONDS } from "@/lib/model/time";
-import { randomHex } from "@/lib/system/random";
+import type { Context, WriteContext } from "@/lib/platform/context";
+import type { Board, Run } from "@/lib/platform/db";
+import { randomHex } from "@/lib/platform/system/random";
 import { openRun } from "./claim";
 
 /** Whether a hand-off on this card has to be frozen or checked by a runner. */

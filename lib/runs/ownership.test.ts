@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { runUpkeep } from "@/lib/dispatch";
+import { authenticate, clientFor } from "@/lib/api/operations";
+import { runUpkeep } from "@/lib/fleet/dispatch";
 import { FAULTS } from "@/lib/model/outcomes";
-import { authenticate, clientFor } from "@/lib/operations";
 import { brokenInvariants } from "@/lib/testing/invariants";
 import { refused } from "@/lib/testing/refusals";
 import { scriptedRunner } from "@/lib/testing/scripted-runner";

@@ -1,5 +1,5 @@
-import { type Context, forbid, requirePermission } from "@/lib/core";
-import type { Card } from "@/lib/db";
+import { type Context, forbid, requirePermission } from "@/lib/platform/context";
+import type { Card } from "@/lib/platform/db";
 
 export async function hasSubmitted(ctx: Context, card: Card, actorKey: string): Promise<boolean> {
   return (await ctx.db.handoff.count({ where: { cardId: card.id, submittedByKey: actorKey } })) > 0;

@@ -1,7 +1,7 @@
-import { envOf } from "@/lib/boards";
-import type { Context } from "@/lib/core";
+import { envOf } from "@/lib/cards/boards";
 import { configOf } from "@/lib/model/lanes";
 import { type Redactor, secretsIn } from "@/lib/model/redact";
+import type { Context } from "@/lib/platform/context";
 
 /** Knows the secrets that a run's worker was given, so that what it writes to the board can be rid of them. */
 export async function redactorForRun(ctx: Context, runId: number): Promise<Redactor> {

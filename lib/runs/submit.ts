@@ -10,13 +10,13 @@ import {
   takeBack,
   toCardView,
 } from "@/lib/cards";
-import { type Context, NotedRefusal, requirePermission, type WriteContext } from "@/lib/core";
-import type { Board, Run } from "@/lib/db";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { firstLine } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { cardView } from "@/lib/model/views/card";
+import { type Context, NotedRefusal, requirePermission, type WriteContext } from "@/lib/platform/context";
+import type { Board, Run } from "@/lib/platform/db";
 import { collectArtifacts } from "./artifacts";
 import { applyHandoff, type handoffFields, type Submission } from "./handoff";
 import { needsChecking, passToRunner, requireGateIfCritical } from "./outside";

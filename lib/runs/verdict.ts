@@ -8,9 +8,9 @@ import {
   reconsider,
   reopenCard,
 } from "@/lib/cards";
-import type { WriteContext } from "@/lib/core";
+import { recordOutcome } from "@/lib/learning/skills";
 import type { Metadata } from "@/lib/model/fields";
-import { recordOutcome } from "@/lib/skills";
+import type { WriteContext } from "@/lib/platform/context";
 
 /** The verdict in a hand-off's metadata, under Hermes' key. */
 export function verdictOf(metadata: Metadata | null | undefined): "pass" | "fail" | null {

@@ -1,8 +1,8 @@
-import type { Context } from "@/lib/core";
-import type { Card } from "@/lib/db";
 import { fromJson } from "@/lib/model/json";
 import type { ChangesView } from "@/lib/model/views/history";
 import type { WorktreeView } from "@/lib/model/views/runner";
+import type { Context } from "@/lib/platform/context";
+import type { Card } from "@/lib/platform/db";
 
 /** What it takes to make a card's worktree, or null if it has none. */
 export async function worktreeOf(ctx: Context, card: Card): Promise<WorktreeView | null> {

@@ -1,9 +1,9 @@
 import { Readable, Writable } from "node:stream";
 import { expect, onTestFinished } from "vitest";
+import { serveApi } from "@/lib/api/http";
 import { run } from "@/lib/cli/run";
-import { serveApi } from "@/lib/http";
-import { identify } from "@/lib/system/processes";
-import { writeServerRecord } from "@/lib/system/server-record";
+import { identify } from "@/lib/platform/system/processes";
+import { writeServerRecord } from "@/lib/platform/system/server-record";
 import { createWorld, tempFolder } from "./world";
 
 interface Invocation {

@@ -1,4 +1,4 @@
-import type { Clock } from "@/lib/system/clock";
+import type { Clock } from "@/lib/platform/system/clock";
 
 /** Stands still until a test moves it. */
 export class FakeClock implements Clock {

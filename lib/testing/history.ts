@@ -1,8 +1,8 @@
 import fc from "fast-check";
-import { runUpkeep } from "@/lib/dispatch";
+import type { Client } from "@/lib/api/operations";
+import { runUpkeep } from "@/lib/fleet/dispatch";
 import { FAULTS } from "@/lib/model/outcomes";
 import { BLOCK_KINDS, CLEARERS, type Status } from "@/lib/model/statuses";
-import type { Client } from "@/lib/operations";
 import { answerTo } from "./refusals";
 import { type ScriptedRun, scriptedRunner } from "./scripted-runner";
 import type { World } from "./world";

@@ -1,6 +1,6 @@
+import type { Input } from "@/lib/api/operations";
 import { VERSION } from "@/lib/model/version";
-import type { Input } from "@/lib/operations";
-import { drawToken, sha256 } from "@/lib/system/random";
+import { drawToken, sha256 } from "@/lib/platform/system/random";
 import { scriptedRunner } from "./scripted-runner";
 import type { World } from "./world";
 

@@ -1,6 +1,6 @@
-import { needOf } from "@/lib/attention";
-import { findBreaches } from "@/lib/db";
-import type { Home } from "@/lib/system/home";
+import { needOf } from "@/lib/cards/attention";
+import { findBreaches } from "@/lib/platform/db";
+import type { Home } from "@/lib/platform/system/home";
 
 /** Describes whatever is wrong with an install's data. Empty when all is well. */
 export function brokenInvariants(home: Home): string[] {

@@ -1,8 +1,8 @@
 // The program that `race` runs. Any error but a lost race for a card ends it with a failure.
 import { once } from "node:events";
+import { type App, clientFor, openApp } from "@/lib/api/operations";
 import { LOCAL_HOST, OWNER, runnerActor } from "@/lib/model/access";
 import { isRefusal } from "@/lib/model/errors";
-import { type App, clientFor, openApp } from "@/lib/operations";
 
 const times = <Value>(count: number, work: () => Promise<Value>) => Promise.all(Array.from({ length: count }, work));
 

@@ -1,8 +1,8 @@
+import { type Client, clientFor } from "@/lib/api/operations";
 import { LOCAL_HOST, runnerActor } from "@/lib/model/access";
 import type { Fault } from "@/lib/model/outcomes";
 import type { AssignmentView } from "@/lib/model/views/runner";
-import { type Client, clientFor } from "@/lib/operations";
-import { identify } from "@/lib/system/processes";
+import { identify } from "@/lib/platform/system/processes";
 import { checked, type World } from "./world";
 
 /** Plays a runner through its operations, step by step, and starts no process. */

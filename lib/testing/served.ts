@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
-import { closeStreams, serveApi } from "@/lib/http";
-import { systemClock } from "@/lib/system/clock";
+import { closeStreams, serveApi } from "@/lib/api/http";
+import { systemClock } from "@/lib/platform/system/clock";
 import { createWorld, type World } from "./world";
 
 /** Serves a world's API on loopback, and gives its address. Its time stands still, but a stream's timers run. */

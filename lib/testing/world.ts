@@ -2,8 +2,8 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { authenticate, type Client, clientFor, type Input, OPERATIONS, openApp } from "@/lib/api/operations";
 import { OWNER, type Role } from "@/lib/model/access";
-import { authenticate, type Client, clientFor, type Input, OPERATIONS, openApp } from "@/lib/operations";
 import { FakeClock } from "./clock";
 
 /** A folder that is removed when the test ends. */

@@ -5,9 +5,9 @@ import { root } from "./project.mjs";
 const ENTRY_POINTS = {
   muster: "lib/cli/main.ts",
   workers: "workers/main.ts",
-  web: "lib/server/web-main.ts",
-  prepare: "lib/server/prepare-main.ts",
-  backup: "lib/server/backup-main.ts",
+  web: "lib/api/server/web-main.ts",
+  prepare: "lib/api/server/prepare-main.ts",
+  backup: "lib/api/server/backup-main.ts",
   warden: "lib/runner/remote/warden-main.ts",
 };
 

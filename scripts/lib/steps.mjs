@@ -7,7 +7,7 @@ import { assembleWeb } from "./standalone.mjs";
 const MANIFESTS = ["package.json", "package-lock.json"];
 const SOURCES = ["app", "components", "lib", "prisma", "public", "scripts", "workers"];
 const CONFIGS = ["next.config.ts", "postcss.config.mjs", "proxy.ts", "instrumentation.ts", "tsconfig.json"];
-const NOT_BUILT_FROM = /\.test\.\w+$|^lib\/(testing|db\/generated)$/;
+const NOT_BUILT_FROM = /\.test\.\w+$|^lib\/(testing|platform\/db\/generated)$/;
 
 /** Set while `install` runs npm, whose `prepare` hook would otherwise start a build of its own. */
 export const INSTALLING = "MUSTER_INSTALLING";
@@ -39,7 +39,7 @@ export async function install() {
 /** @returns {Promise<void>} */
 export function generate() {
   const state = hashOf(root, ["prisma", "scripts/generate.mjs", ...MANIFESTS]);
-  return unlessFresh(inRoot("lib/db/generated/.stamp"), state, () =>
+  return unlessFresh(inRoot("lib/platform/db/generated/.stamp"), state, () =>
     step("Generating the database client", () => script("generate.mjs")),
   );
 }

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type SearchParams, single, visit } from "@/app/_server/visit";
-import { Conversations } from "@/components/conversations/conversations";
+import { Conversations } from "@/components/automation/conversations/conversations";
 import { Seeded } from "@/components/data/seeded";
 
 export const metadata: Metadata = { title: "Conversations" };

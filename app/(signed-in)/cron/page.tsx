@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { visit } from "@/app/_server/visit";
-import { JobList } from "@/components/cron/job-list";
+import { JobList } from "@/components/automation/jobs/job-list";
 import { Seeded } from "@/components/data/seeded";
 
 export const metadata: Metadata = { title: "Jobs" };

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type SearchParams, single, visit } from "@/app/_server/visit";
 import { Seeded } from "@/components/data/seeded";
-import { Inbox } from "@/components/inbox/inbox";
+import { Inbox } from "@/components/review/inbox/inbox";
 
 export const metadata: Metadata = { title: "Inbox" };
 

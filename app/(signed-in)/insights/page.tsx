@@ -3,8 +3,8 @@ import { cookies } from "next/headers";
 import type { ReactNode } from "react";
 import { type SearchParams, single, visit } from "@/app/_server/visit";
 import { Seeded } from "@/components/data/seeded";
-import { DEFAULT_DAYS, TIME_ZONE_COOKIE } from "@/components/insights/address";
-import { Insights } from "@/components/insights/insights";
+import { DEFAULT_DAYS, TIME_ZONE_COOKIE } from "@/components/fleet/insights/address";
+import { Insights } from "@/components/fleet/insights/insights";
 import { BadFilter } from "@/components/shell/bad-filter";
 import { isTimeZone } from "@/lib/model/insights";
 

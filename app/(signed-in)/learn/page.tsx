@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type SearchParams, single, visit } from "@/app/_server/visit";
 import { Seeded } from "@/components/data/seeded";
-import { Docs } from "@/components/learn/docs";
+import { Docs } from "@/components/learning/doc-watch/docs";
 
 export const metadata: Metadata = { title: "Learn" };
 

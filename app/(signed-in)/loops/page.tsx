@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { visit } from "@/app/_server/visit";
+import { Loops } from "@/components/automation/loops/loops";
 import { Seeded } from "@/components/data/seeded";
-import { Loops } from "@/components/manifest/loops";
 
 export const metadata: Metadata = { title: "Loops" };
 

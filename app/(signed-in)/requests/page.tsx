@@ -3,7 +3,7 @@ import { cookies } from "next/headers";
 import type { ReactNode } from "react";
 import { type SearchParams, single, visit } from "@/app/_server/visit";
 import { Seeded } from "@/components/data/seeded";
-import { Requests } from "@/components/forms/requests";
+import { Requests } from "@/components/requests/requests";
 import { BOARD_COOKIE, preferredBoard } from "@/components/shell/preferences";
 
 export const metadata: Metadata = { title: "My requests" };

@@ -3,7 +3,7 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { type SearchParams, single, visit } from "@/app/_server/visit";
 import { Seeded } from "@/components/data/seeded";
-import { LOOSE_PATCHES, patchIdOf } from "@/components/patches/queries";
+import { LOOSE_PATCHES, patchIdOf } from "@/components/learning/patches/queries";
 import { Review } from "@/components/review/review";
 
 export const metadata: Metadata = { title: "Review" };

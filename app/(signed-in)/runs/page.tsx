@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { describeFilter, type SearchParams, single, visit } from "@/app/_server/visit";
+import { RUN_PARAMS, type RunFilter, runsInput } from "@/components/card/run/run-filter";
+import { RunHistory } from "@/components/card/run/run-history";
 import { Seeded } from "@/components/data/seeded";
-import { RUN_PARAMS, type RunFilter, runsInput } from "@/components/run/run-filter";
-import { RunHistory } from "@/components/run/run-history";
 import { BadFilter } from "@/components/shell/bad-filter";
 import { parseDay } from "@/lib/model/time";
 

@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type SearchParams, single, visit } from "@/app/_server/visit";
+import { Search } from "@/components/board/search/search";
 import { Seeded } from "@/components/data/seeded";
-import { Search } from "@/components/search/search";
 import { QUERY_CHARACTERS } from "@/lib/model/views/search";
 
 export const metadata: Metadata = { title: "Search" };

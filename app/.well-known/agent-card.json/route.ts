@@ -1,5 +1,5 @@
 import { currentApp } from "@/app/_server/app";
-import { handleRequest } from "@/lib/http";
+import { handleRequest } from "@/lib/api/http";
 
 export const dynamic = "force-dynamic";
 

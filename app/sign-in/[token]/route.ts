@@ -1,7 +1,7 @@
 import { currentApp } from "@/app/_server/app";
-import { requireKnownHost, sessionCookie } from "@/lib/http";
+import { requireKnownHost, sessionCookie } from "@/lib/api/http";
+import { invoke, toRefusal } from "@/lib/api/operations";
 import { STRANGER } from "@/lib/model/access";
-import { invoke, toRefusal } from "@/lib/operations";
 
 interface Context {
   params: Promise<{ token: string }>;

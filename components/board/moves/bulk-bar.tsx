@@ -1,12 +1,12 @@
 import { ArrowRightLeft, ArrowUpDown, UserRound, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { PortButton } from "@/components/card/transfer/port";
 import { useCan, useMe } from "@/components/data/session";
-import { AssigneeField } from "@/components/fleet/assignee-field";
-import { useKey } from "@/components/review/keys";
-import { PortButton } from "@/components/transfer/port";
+import { AssigneeField } from "@/components/shared/assignee-field";
 import { Button } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
+import { useKey } from "@/components/ui/keys";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { STATUS_LOOKS, StatusIcon } from "@/components/ui/status";
 import { plural } from "@/lib/model/format";

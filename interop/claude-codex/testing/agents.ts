@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { onTestFailed } from "vitest";
-import { createFleet } from "@/workers/testing/fleet";
+import { createFleet } from "@/lib/testing/workers/fleet";
 import { type Reply, startEndpoint } from "./endpoint";
 
 export const AGENTS = {

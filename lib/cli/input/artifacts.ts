@@ -3,8 +3,8 @@ import { basename, join, parse, resolve } from "node:path";
 import { Refusal } from "@/lib/model/errors";
 import type { Metadata } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
-import { isWithin } from "@/lib/system/paths";
-import { MARKER_VARIABLE } from "@/lib/system/processes";
+import { isWithin } from "@/lib/platform/system/paths";
+import { MARKER_VARIABLE } from "@/lib/platform/system/processes";
 import type { CardRef, Session } from "../session";
 import { bytesOf, requireAttachable } from "./files";
 

@@ -3,8 +3,8 @@ import { resolve } from "node:path";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import { formatBytes } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
-import { decodeText } from "@/lib/system/decode";
-import { errorCode } from "@/lib/system/files";
+import { decodeText } from "@/lib/platform/system/decode";
+import { errorCode } from "@/lib/platform/system/files";
 import type { Io } from "../io";
 import { usageError } from "../options";
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { decodeText } from "@/lib/system/decode";
+import { decodeText } from "@/lib/platform/system/decode";
 import { createCli } from "@/lib/testing/cli";
 
 const little = (text: string) => Buffer.from(text, "utf16le");

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Output } from "@/lib/api/operations/types";
 import { plural } from "@/lib/model/format";
-import type { Output } from "@/lib/operations/types";
 import { declareArtifacts } from "../input/artifacts";
 import { usageError } from "../options";
 import type { Session } from "../session";

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { stageCard } from "@/lib/testing/runner/a2a/peer-fleet";
+import { type PeerOptions, startPeer } from "@/lib/testing/runner/a2a/sdk-peer";
+import { createJudgedFleet } from "@/lib/testing/workers/judged";
 import { startScheduler } from "@/workers/scheduler";
-import { createJudgedFleet } from "@/workers/testing/judged";
-import { stageCard } from "./testing/peer-fleet";
-import { type PeerOptions, startPeer } from "./testing/sdk-peer";
 
 const PICTURE = Buffer.from([0x89, 0x50, 0, 0xff, 0xfe]);
 

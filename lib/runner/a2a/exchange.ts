@@ -9,12 +9,12 @@ import {
 import { A2AError, InvalidAgentResponseError, TaskNotFoundError } from "@a2a-js/sdk/errors";
 import { messageOf } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
+import type { Peer } from "@/lib/platform/net/a2a/connect";
+import { PeerError } from "@/lib/platform/net/a2a/errors";
+import { inTime } from "@/lib/platform/net/a2a/http";
+import type { Clock } from "@/lib/platform/system/clock";
+import { Latch } from "@/lib/platform/system/latch";
 import type { RunOutput } from "@/lib/runner/output";
-import type { Peer } from "@/lib/system/a2a/connect";
-import { PeerError } from "@/lib/system/a2a/errors";
-import { inTime } from "@/lib/system/a2a/http";
-import type { Clock } from "@/lib/system/clock";
-import { Latch } from "@/lib/system/latch";
 import { endingOf, type Progress, stateName, textOf } from "./progress";
 
 export const POLL_SECONDS = 2;

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { PEER_QUIET_SECONDS } from "@/lib/model/peers";
+import { type Setup, stageCard } from "@/lib/testing/runner/a2a/peer-fleet";
+import { type Dialect, type PeerOptions, startPeer } from "@/lib/testing/runner/a2a/sdk-peer";
 import { OUTAGE_SECONDS, POLL_SECONDS } from "./exchange";
-import { type Setup, stageCard } from "./testing/peer-fleet";
-import { type Dialect, type PeerOptions, startPeer } from "./testing/sdk-peer";
 
 const TOKEN = "open-sesame-42";
 const WITH_TOKEN = { lane: { env: { A2A_TOKEN: TOKEN } } };

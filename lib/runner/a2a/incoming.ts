@@ -7,10 +7,10 @@ import mime from "mime";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { formatBytes, plural } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
-import { askPeer, bounded, inTime, type PeerAddress } from "@/lib/system/a2a/http";
-import type { Clock } from "@/lib/system/clock";
-import { MAX_REDIRECTS, open, REDIRECTS, webUrl } from "@/lib/system/public-request";
-import { randomHex } from "@/lib/system/random";
+import { askPeer, bounded, inTime, type PeerAddress } from "@/lib/platform/net/a2a/http";
+import type { Clock } from "@/lib/platform/system/clock";
+import { MAX_REDIRECTS, open, REDIRECTS, webUrl } from "@/lib/platform/system/public-request";
+import { randomHex } from "@/lib/platform/system/random";
 import { type Progress, textOf } from "./progress";
 
 const DOWNLOAD_SECONDS = 120;

@@ -4,8 +4,8 @@ import { basename, join } from "node:path";
 import { Part } from "@a2a-js/sdk";
 import mime from "mime";
 import { formatBytes } from "@/lib/model/format";
+import type { Peer } from "@/lib/platform/net/a2a/connect";
 import type { DriverSetting } from "@/lib/runner/driver";
-import type { Peer } from "@/lib/system/a2a/connect";
 
 /** Files travel inside the message, since a peer has no way to the board. */
 const SENT_BYTES = 10 * 1024 * 1024;

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Task } from "@a2a-js/sdk";
 import type { PeerTask, PeerTaskView } from "@/lib/model/views/peer-task";
 import type { RunSubject } from "@/lib/model/views/runner";
-import { peerDigest } from "@/lib/system/a2a/connect";
+import { peerDigest } from "@/lib/platform/net/a2a/connect";
 import type { Exchange } from "./exchange";
 import { digestOf, endingOf } from "./progress";
 

@@ -8,7 +8,7 @@ import {
   TaskState,
   type TaskStatus,
 } from "@a2a-js/sdk";
-import { sha256 } from "@/lib/system/random";
+import { sha256 } from "@/lib/platform/system/random";
 
 const { TASK_STATE_INPUT_REQUIRED, TASK_STATE_AUTH_REQUIRED, TASK_STATE_COMPLETED } = TaskState;
 const FAILED = [TaskState.TASK_STATE_FAILED, TaskState.TASK_STATE_REJECTED, TaskState.TASK_STATE_CANCELED];

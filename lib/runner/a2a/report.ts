@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import type { PeerAddress } from "@/lib/platform/net/a2a/http";
 import type { DriverSetting, Turn, TurnEnd } from "@/lib/runner/driver";
 import { Excerpt } from "@/lib/runner/excerpt";
 import type { RunnerHost } from "@/lib/runner/host";
-import type { PeerAddress } from "@/lib/system/a2a/http";
 import { answerOf, filesOf, saveFiles } from "./incoming";
 import { verdictIn } from "./outgoing";
 import { type Progress, stateName, textOf } from "./progress";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { COMPLETE, startAgent } from "./testing/agent-fleet";
+import { COMPLETE, startAgent } from "@/lib/testing/runner/agents/agent-fleet";
 
 const VERBS = { complete: "--summary shell", block: "shell", heartbeat: "--note shell" };
 const BODIES = { complete: { summary: "shell" }, block: { reason: "shell" }, heartbeat: { note: "shell" } };

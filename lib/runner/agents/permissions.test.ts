@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { COMPLETE, startAgent } from "./testing/agent-fleet";
+import { COMPLETE, startAgent } from "@/lib/testing/runner/agents/agent-fleet";
 
 const REMOVE = { ask: { title: "Tidy up", kind: "execute", rawInput: { command: "rm -r build" } } };
 

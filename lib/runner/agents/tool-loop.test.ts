@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { COMPLETE, startAgent } from "./testing/agent-fleet";
+import { COMPLETE, startAgent } from "@/lib/testing/runner/agents/agent-fleet";
 
 function calls(count: number, command: string, status = "failed") {
   const update = { sessionUpdate: "tool_call", toolCallId: command, title: "shell", rawInput: { command }, status };

@@ -1,8 +1,8 @@
 import type { ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
 import { clip } from "@/lib/model/format";
 import type { Redactor } from "@/lib/model/redact";
+import { sha256 } from "@/lib/platform/system/random";
 import type { Failure } from "@/lib/runner/driver";
-import { sha256 } from "@/lib/system/random";
 import { resultOf, titleOf } from "./activity";
 
 /** Notices one call failing again and again. A call that succeeds may have mended the cause, and clears the count. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { NUDGE } from "@/lib/model/guidance";
-import { COMPLETE, startAgent } from "./testing/agent-fleet";
+import { COMPLETE, startAgent } from "@/lib/testing/runner/agents/agent-fleet";
 
 const REVIEW = { board: "kanban_request_review", input: { summary: "Please look." } };
 

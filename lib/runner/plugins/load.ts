@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { readIfPresent } from "@/lib/system/files";
+import { readIfPresent } from "@/lib/platform/system/files";
 import type { Plugin } from "./api";
 
 const API_VERSION = 1;

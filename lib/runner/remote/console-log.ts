@@ -1,8 +1,8 @@
 import { pino } from "pino";
 import { asSentence, firstLine } from "@/lib/model/format";
 import type { Redactor } from "@/lib/model/redact";
-import type { Environment } from "@/lib/system/environment";
-import { createLogger, type Logger } from "@/lib/system/logger";
+import type { Environment } from "@/lib/platform/system/environment";
+import { createLogger, type Logger } from "@/lib/platform/system/logger";
 
 /** The runner says these once, in its own words, however many calls they fail. */
 const ALREADY_TOLD = ["unavailable", "rate_limited", "unauthenticated"];

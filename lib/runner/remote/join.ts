@@ -1,15 +1,15 @@
 import { createHmac } from "node:crypto";
 import { hostname } from "node:os";
-import { httpClient } from "@/lib/client";
+import { httpClient } from "@/lib/api/client";
+import type { Client } from "@/lib/api/operations/types";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import { TOKEN_PREFIX } from "@/lib/model/redact";
 import { VERSION } from "@/lib/model/version";
 import type { GatePolicy, HostStanding } from "@/lib/model/views/hosts";
-import type { Client } from "@/lib/operations/types";
-import type { Home } from "@/lib/system/home";
-import { sha256 } from "@/lib/system/random";
+import type { Home } from "@/lib/platform/system/home";
+import { sha256 } from "@/lib/platform/system/random";
+import { forgetLastWord } from "./last-word";
 import { changeSettings, type JoinedServer } from "./settings";
-import { forgetLastWord } from "./standing-file";
 
 const SILENCE_MS = 30_000;
 const ANSWER_MS = 10_000;

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Input } from "@/lib/operations/types";
-import { flush, writeAtomically } from "@/lib/system/files";
-import type { Home } from "@/lib/system/home";
+import type { Input } from "@/lib/api/operations/types";
+import { flush, writeAtomically } from "@/lib/platform/system/files";
+import type { Home } from "@/lib/platform/system/home";
 
 /** A worker's last word on its card, until the server has it. */
 export interface KeptReport {

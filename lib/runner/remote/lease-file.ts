@@ -1,6 +1,6 @@
 import { uptime } from "node:os";
-import { readIfPresent, writeAtomically } from "@/lib/system/files";
-import type { ProcessIdentity } from "@/lib/system/processes";
+import { readIfPresent, writeAtomically } from "@/lib/platform/system/files";
+import type { ProcessIdentity } from "@/lib/platform/system/processes";
 
 /** What it takes to stop a runner's workers without the runner. */
 export interface LeaseRecord {

@@ -1,6 +1,6 @@
+import type { Clock } from "@/lib/platform/system/clock";
+import { identify, type ProcessIdentity } from "@/lib/platform/system/processes";
 import type { RunLink } from "@/lib/runner/run-link";
-import type { Clock } from "@/lib/system/clock";
-import { identify, type ProcessIdentity } from "@/lib/system/processes";
 import { writeLease } from "./lease-file";
 
 // Parts of a lease. The server waits for the whole of it, from a later start, so even SIGKILL comes in time.

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { Agent as HttpAgent } from "node:http";
 import { Agent as HttpsAgent } from "node:https";
-import { httpClient, type Server } from "@/lib/client";
+import { httpClient, type Server } from "@/lib/api/client";
+import { OPERATIONS } from "@/lib/api/operations";
+import type { Client } from "@/lib/api/operations/types";
 import { isRefusal, Refusal } from "@/lib/model/errors";
-import { OPERATIONS } from "@/lib/operations";
-import type { Client } from "@/lib/operations/types";
-import type { Clock } from "@/lib/system/clock";
+import type { Clock } from "@/lib/platform/system/clock";
 import { withReplay } from "./replay";
 
 const FIRST_PAUSE_MS = 100;

@@ -1,11 +1,11 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { inBundle, STOP_SIGNALS } from "@/lib/api/server/entries";
+import { Service } from "@/lib/api/server/service";
 import { Redactor, secretsIn } from "@/lib/model/redact";
-import { inBundle, STOP_SIGNALS } from "@/lib/server/entries";
-import { Service } from "@/lib/server/service";
-import { systemClock as clock } from "@/lib/system/clock";
-import type { Environment } from "@/lib/system/environment";
-import type { Home } from "@/lib/system/home";
-import { identify } from "@/lib/system/processes";
+import { systemClock as clock } from "@/lib/platform/system/clock";
+import type { Environment } from "@/lib/platform/system/environment";
+import type { Home } from "@/lib/platform/system/home";
+import { identify } from "@/lib/platform/system/processes";
 import { consoleLogger } from "./console-log";
 import { uptimeMs } from "./lease-file";
 import { RemoteRunner } from "./remote-runner";

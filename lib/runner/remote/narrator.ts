@@ -1,12 +1,12 @@
+import type { Output } from "@/lib/api/operations/types";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import { asSentence, firstLine, plural } from "@/lib/model/format";
 import { describeUnknownGates } from "@/lib/model/placement";
 import type { HostStanding } from "@/lib/model/views/hosts";
 import type { AssignmentView } from "@/lib/model/views/runner";
-import type { Output } from "@/lib/operations/types";
-import type { Home } from "@/lib/system/home";
+import type { Home } from "@/lib/platform/system/home";
+import { keepLastWord, NO_WORD } from "./last-word";
 import type { JoinedServer } from "./settings";
-import { keepLastWord, NO_WORD } from "./standing-file";
 
 /** Tells the host's owner what happens, each thing once and in a sentence. */
 export class Narrator {

@@ -1,8 +1,8 @@
+import type { Input } from "@/lib/api/operations/types";
 import { boardSettingsOf } from "@/lib/model/lane-check";
 import { DEFAULT_LANE_CONFIG } from "@/lib/model/lanes";
 import { VERSION } from "@/lib/model/version";
 import type { AssignmentView } from "@/lib/model/views/runner";
-import type { Input } from "@/lib/operations/types";
 import { laneNamed, type RunnerSettings } from "./settings";
 
 /** What the server is told of this host: no command, and no secret. */

@@ -1,3 +1,4 @@
+import { findAgents, type Input, OPERATIONS, parseInput } from "@/lib/api/operations";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
@@ -5,11 +6,10 @@ import { BOARD_SETTINGS, checkConfig } from "@/lib/model/lane-check";
 import type { LaneSetting } from "@/lib/model/lane-kinds";
 import { DEFAULT_LANE_CONFIG, type LaneConfig } from "@/lib/model/lanes";
 import type { FoundAgentView } from "@/lib/model/views/lane-setup";
-import { findAgents, type Input, OPERATIONS, parseInput } from "@/lib/operations";
-import type { Environment } from "@/lib/system/environment";
-import type { Home } from "@/lib/system/home";
+import type { Environment } from "@/lib/platform/system/environment";
+import type { Home } from "@/lib/platform/system/home";
+import { readLastWord } from "./last-word";
 import { changeSettings, laneNamed, type OwnLane, readSettings } from "./settings";
-import { readLastWord } from "./standing-file";
 
 export interface OwnLaneView extends Omit<OwnLane, "config"> {
   name: string;

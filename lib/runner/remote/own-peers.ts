@@ -1,6 +1,6 @@
+import type { Client } from "@/lib/api/operations/types";
 import { DEFAULT_LANE_CONFIG, type LaneConfig } from "@/lib/model/lanes";
 import { ABANDONED_LOOK_SECONDS } from "@/lib/model/peers";
-import type { Client } from "@/lib/operations/types";
 import type { RunnerHost } from "@/lib/runner/host";
 import type { RunnerSettings } from "./settings";
 
@@ -55,7 +55,7 @@ export class OwnPeers {
   private async cancelAbandoned(lanes: Lanes): Promise<void> {
     const found = await this.client.call("runner.abandonedTasks", {});
     if (found.length === 0) return;
-    const { cancelAbandoned } = await import("@/lib/system/a2a/cancel");
+    const { cancelAbandoned } = await import("@/lib/platform/net/a2a/cancel");
     const settle = async ({ run_id, lane, task }: (typeof found)[number]): Promise<void> => {
       const config = lanes.get(lane);
       if (!config || !(await cancelAbandoned(task, config, this.host, this.stopped.signal))) return;
@@ -67,7 +67,7 @@ export class OwnPeers {
   private async check(lanes: Lanes): Promise<void> {
     const { env, clock } = this.host;
     const { signal } = this.stopped;
-    const { checkPeer } = await import("@/lib/system/a2a/health");
+    const { checkPeer } = await import("@/lib/platform/net/a2a/health");
     const peers = await Promise.all(
       [...lanes].map(async ([lane, config]) => ({ lane, ...(await checkPeer(config, env, clock, signal)) })),
     );

@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
-import { type Server, send } from "@/lib/client";
-import { relayRequest, type Served, serveOnLoopback } from "@/lib/http";
-import type { Client } from "@/lib/operations/types";
+import { type Server, send } from "@/lib/api/client";
+import { relayRequest, type Served, serveOnLoopback } from "@/lib/api/http";
+import type { Client } from "@/lib/api/operations/types";
 
 /** Long enough for the pings of an event stream. */
 const STREAM_SILENCE_MS = 300_000;

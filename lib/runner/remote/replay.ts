@@ -1,8 +1,8 @@
 import { createReadStream, createWriteStream, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import type { Upload } from "@/lib/operations/types";
-import { randomHex } from "@/lib/system/random";
+import type { Upload } from "@/lib/api/operations/types";
+import { randomHex } from "@/lib/platform/system/random";
 
 /** A stream can be read only once, so it is copied to disk for as long as it may have to be sent again. */
 export async function withReplay<Value>(

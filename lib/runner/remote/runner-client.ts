@@ -1,9 +1,9 @@
+import type { CallOptions, Client, Input, OperationName, Output } from "@/lib/api/operations/types";
 import type { AssignmentView } from "@/lib/model/views/runner";
-import type { CallOptions, Client, Input, OperationName, Output } from "@/lib/operations/types";
-import type { Logger } from "@/lib/system/logger";
+import type { Logger } from "@/lib/platform/system/logger";
 import { Backlog } from "./backlog";
-import type { Courier } from "./courier";
 import type { Line } from "./line";
+import type { Courier } from "./report-spool";
 
 /** Not worth waiting for: the next tick asks again, and finds any claim whose answer was lost among its runs. */
 const ASKED_EACH_TICK: readonly OperationName[] = ["runner.poll", "runner.claim", "runner.spentWorkspaces"];

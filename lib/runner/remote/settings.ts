@@ -1,14 +1,14 @@
 import { z } from "zod";
+import { parseInput } from "@/lib/api/operations";
 import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
 import { LANE_KINDS, laneConfig } from "@/lib/model/lanes";
 import { HOST_LEASE_SECONDS } from "@/lib/model/limits";
 import { gatePolicy, hostLabels, laneOffer } from "@/lib/model/views/hosts";
-import { parseInput } from "@/lib/operations";
-import { readIfPresent, writeAtomically } from "@/lib/system/files";
-import type { Home } from "@/lib/system/home";
-import { randomHex } from "@/lib/system/random";
+import { readIfPresent, writeAtomically } from "@/lib/platform/system/files";
+import type { Home } from "@/lib/platform/system/home";
+import { randomHex } from "@/lib/platform/system/random";
 
 export const ownLane = z.object({
   kind: z.enum(LANE_KINDS),

@@ -1,9 +1,9 @@
-import type { Home } from "@/lib/system/home";
-import { isAlive } from "@/lib/system/processes";
+import type { Home } from "@/lib/platform/system/home";
+import { isAlive } from "@/lib/platform/system/processes";
 import { KeptReports } from "./kept-reports";
+import { type LastWord, readLastWord } from "./last-word";
 import { readLease, uptimeMs } from "./lease-file";
 import { type RunnerSettings, readSettings } from "./settings";
-import { type LastWord, readLastWord } from "./standing-file";
 
 export interface RunnerStatus extends Pick<RunnerSettings, "labels" | "slots" | "gates" | "lease_seconds">, LastWord {
   url: string | null;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "@/lib/model/errors";
+import { isAlive } from "@/lib/platform/system/processes";
 import { DEFAULT_STOPPING, ProcessTree } from "@/lib/runner/process-tree";
-import { isAlive } from "@/lib/system/processes";
 import { type LeaseRecord, readLease, uptimeMs } from "./lease-file";
 
 const LOOK_MS = 200;

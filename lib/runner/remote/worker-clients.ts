@@ -1,11 +1,11 @@
+import { OPERATIONS, parseInput } from "@/lib/api/operations";
+import type { CallOptions, Client, Input, OperationName, Output } from "@/lib/api/operations/types";
 import { Refusal } from "@/lib/model/errors";
 import type { CardView } from "@/lib/model/views/card";
-import { OPERATIONS, parseInput } from "@/lib/operations";
-import type { CallOptions, Client, Input, OperationName, Output } from "@/lib/operations/types";
 import type { RunLink } from "@/lib/runner/run-link";
 import { resolveWorkerUser } from "@/lib/runner/worker-user";
-import type { Courier } from "./courier";
 import type { Line } from "./line";
+import type { Courier } from "./report-spool";
 
 const REPORTS: readonly OperationName[] = ["cards.complete", "cards.requestReview", "cards.block"];
 /** Such as fetching a URL, or asking a model. */

@@ -1,11 +1,11 @@
 // The names that programs outside this repository depend on, and the list of facts that two releases are compared by.
 import { readdirSync, readFileSync } from "node:fs";
+import { describeApi } from "@/lib/api/http/openapi";
+import { TOOLS } from "@/lib/api/mcp/tools";
 import { processIo } from "@/lib/cli/io";
 import { programWithVerbs } from "@/lib/cli/run";
 import { Session } from "@/lib/cli/session";
-import { describeApi } from "@/lib/http/openapi";
-import { TOOLS } from "@/lib/mcp/tools";
-import { sha256 } from "@/lib/system/random";
+import { sha256 } from "@/lib/platform/system/random";
 import { inRoot } from "@/scripts/lib/project.mjs";
 
 export interface Surface {

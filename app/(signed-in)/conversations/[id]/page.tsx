@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { visit } from "@/app/_server/visit";
-import { messagesInput } from "@/components/conversations/address";
-import { Conversations } from "@/components/conversations/conversations";
+import { messagesInput } from "@/components/automation/conversations/address";
+import { Conversations } from "@/components/automation/conversations/conversations";
 import { Seeded } from "@/components/data/seeded";
-import { patchesOfConversation } from "@/components/patches/queries";
+import { patchesOfConversation } from "@/components/learning/patches/queries";
 
 export const metadata: Metadata = { title: "Conversation" };
 

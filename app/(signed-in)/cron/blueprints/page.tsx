@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type SearchParams, single, visit } from "@/app/_server/visit";
-import { Blueprints } from "@/components/cron/blueprints";
+import { Blueprints } from "@/components/automation/jobs/blueprints";
 import { Seeded } from "@/components/data/seeded";
 
 export const metadata: Metadata = { title: "Blueprints" };

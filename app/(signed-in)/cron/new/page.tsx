@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { visit } from "@/app/_server/visit";
-import { JobEditor } from "@/components/cron/editor";
+import { JobEditor } from "@/components/automation/jobs/editor";
 import { Seeded } from "@/components/data/seeded";
 
 export const metadata: Metadata = { title: "New job" };

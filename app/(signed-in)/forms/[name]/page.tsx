@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { visit } from "@/app/_server/visit";
 import { Seeded } from "@/components/data/seeded";
-import { TemplateForm } from "@/components/forms/request-form";
+import { TemplateForm } from "@/components/requests/request-form";
 
 export const metadata: Metadata = { title: "New request" };
 

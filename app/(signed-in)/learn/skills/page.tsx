@@ -2,11 +2,11 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { visit } from "@/app/_server/visit";
 import { Seeded } from "@/components/data/seeded";
-import { LearnTabs } from "@/components/learn/tabs";
-import { PatchHistory } from "@/components/patches/history";
-import { historyInput, MEMORY_PAGE } from "@/components/patches/queries";
-import { Memory } from "@/components/skills/memory";
-import { Skills } from "@/components/skills/skills";
+import { LearnTabs } from "@/components/learning/doc-watch/tabs";
+import { PatchHistory } from "@/components/learning/patches/history";
+import { historyInput, MEMORY_PAGE } from "@/components/learning/patches/queries";
+import { Memory } from "@/components/learning/skills/memory";
+import { Skills } from "@/components/learning/skills/skills";
 import { Page } from "@/components/ui/layout";
 
 export const metadata: Metadata = { title: "Skills" };

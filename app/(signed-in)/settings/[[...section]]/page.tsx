@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { visit } from "@/app/_server/visit";
 import { signOut } from "@/app/sign-in/actions";
 import { Seeded } from "@/components/data/seeded";
-import { DELIVERIES_PAGE, SUBSCRIPTIONS_PAGE } from "@/components/notifications/queries";
+import { DELIVERIES_PAGE, SUBSCRIPTIONS_PAGE } from "@/components/integrations/notifications/queries";
 import { sectionsFor } from "@/components/settings/sections";
 import { Settings } from "@/components/settings/settings";
 import { can } from "@/lib/model/access";

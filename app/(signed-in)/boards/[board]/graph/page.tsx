@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type SearchParams, single, visit } from "@/app/_server/visit";
+import { BoardGraph } from "@/components/board/graph/board-graph";
 import { Seeded } from "@/components/data/seeded";
-import { BoardGraph } from "@/components/graph/board-graph";
 
 export const metadata: Metadata = { title: "Dependency graph" };
 

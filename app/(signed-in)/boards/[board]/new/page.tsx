@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { visit } from "@/app/_server/visit";
+import { NewCard } from "@/components/card/new/new-card";
 import { Seeded } from "@/components/data/seeded";
-import { RequestForm } from "@/components/forms/request-form";
-import { NewCard } from "@/components/new-card/new-card";
+import { RequestForm } from "@/components/requests/request-form";
 import { can } from "@/lib/model/access";
 
 export const metadata: Metadata = { title: "New card" };

@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { type SearchParams, single, visit } from "@/app/_server/visit";
-import { recordsInput } from "@/components/cron/address";
-import { JobPage } from "@/components/cron/job-page";
+import { JobPage } from "@/components/automation/jobs/job-page";
 import { Seeded } from "@/components/data/seeded";
+import { recordsInput } from "@/components/shared/job-address";
 
 export const metadata: Metadata = { title: "Job" };
 

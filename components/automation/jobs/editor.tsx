@@ -1,0 +1,105 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { read } from "@/components/data/api";
+import { usePerform } from "@/components/data/operations";
+import { useCan } from "@/components/data/session";
+import { AddressField } from "@/components/shared/address-field";
+import { BoardField } from "@/components/shared/board-field";
+import { useInteractive } from "@/components/ui/button";
+import { FieldRow, MoreOptions, SelectField, TextField } from "@/components/ui/fields";
+import type { FormValues } from "@/components/ui/form-values";
+import { Page } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { type JobKind, jobPath } from "@/lib/model/job-words";
+import { DEFAULT_JOB } from "@/lib/model/jobs";
+import type { JobView } from "@/lib/model/views/jobs";
+import { jobFieldsOf } from "./job-values";
+import { useMayAuthor } from "./may-edit";
+import { PlanForm, type Proposal } from "./plan-form";
+import { ContextFields, LimitFields } from "./run-fields";
+import { ScheduleFields } from "./schedule-fields";
+import { CardFields, ModelFields, MoreCardFields, PromptFields, ScriptFields } from "./work-fields";
+
+export function JobEditor({ job }: { job?: JobView }): ReactNode {
+  return (
+    <Page title={job ? `Edit “${job.name}”` : "New job"} narrow>
+      {useMayAuthor() ? <JobForm job={job} /> : <Notice>Your role lets you read jobs, but not write them.</Notice>}
+    </Page>
+  );
+}
+
+function JobForm({ job }: { job?: JobView }): ReactNode {
+  const [kind, setKind] = useState<JobKind>(job?.kind ?? "card");
+  const perform = usePerform();
+  const scripts = useCan("route") || Boolean(job?.script ?? job?.command);
+
+  async function propose(values: FormValues): Promise<Proposal> {
+    const fields = jobFieldsOf(values, kind, job);
+    const board = job?.board ?? values.text("board");
+    const { plan, hash } = await read("jobs.preview", { ...fields, board, job: job?.id });
+    const save: Proposal["save"] = (confirm, key) =>
+      job
+        ? perform("jobs.update", { ...fields, job: job.id, confirm, hash }, key)
+        : perform("jobs.create", { ...fields, schedule: fields.schedule ?? "", board, confirm, hash }, key);
+    return { plan, zone: values.text("timezone").trim(), save };
+  }
+
+  return (
+    <PlanForm propose={propose} back={job ? jobPath(job.id) : "/cron"}>
+      <FieldRow>
+        <TextField name="name" label="Name" placeholder="Taken from what it does" defaultValue={job?.name} />
+        <SelectField
+          name="kind"
+          label="At each due time"
+          disabled={!useInteractive()}
+          value={kind}
+          onChange={({ target }) => setKind(target.value as JobKind)}
+        >
+          <option value="card">Make a card</option>
+          <option value="prompt">Prompt a lane</option>
+          {scripts && <option value="script">Run a script, with no model</option>}
+        </SelectField>
+      </FieldRow>
+      {!job && <BoardField />}
+      {/* Hidden and disabled rather than removed, so that trying another kind loses nothing that was typed. */}
+      <Only when={kind === "card"}>
+        <CardFields job={job} />
+      </Only>
+      <Only when={kind === "prompt"}>
+        <PromptFields job={job} />
+      </Only>
+      {kind === "script" && <ScriptFields job={job} />}
+      <ScheduleFields job={job} />
+      <AddressField name="deliver" label="Report to" defaultValue={(job ?? DEFAULT_JOB).deliver} />
+      <MoreOptions>
+        <AddressField name="failure_deliver" label="Report failures elsewhere" defaultValue={job?.failure_deliver} />
+        <Only when={kind === "card"}>
+          <MoreCardFields job={job} />
+        </Only>
+        <Only when={kind !== "script"}>
+          <ModelFields job={job} />
+        </Only>
+        {kind === "prompt" && scripts && <ScriptFields job={job} first />}
+        <Only when={kind !== "card"}>
+          <TextField
+            name="workdir"
+            label="Folder"
+            placeholder="Its own scratch folder"
+            defaultValue={job?.workdir ?? ""}
+          />
+        </Only>
+        <ContextFields job={job} />
+        <LimitFields job={job} kind={kind} />
+      </MoreOptions>
+    </PlanForm>
+  );
+}
+
+function Only({ when, children }: { when: boolean; children: ReactNode }): ReactNode {
+  return (
+    <fieldset hidden={!when} disabled={!when} className="flex min-w-0 flex-col gap-4">
+      {children}
+    </fieldset>
+  );
+}

@@ -1,0 +1,78 @@
+import { type ReactNode, useState } from "react";
+import { toast } from "sonner";
+import { usePerform } from "@/components/data/operations";
+import { useFleet } from "@/components/data/session";
+import { Button, showRefusal } from "@/components/ui/button";
+import { FormDialog } from "@/components/ui/dialog";
+import { Key, useKey } from "@/components/ui/keys";
+import { plural } from "@/lib/model/format";
+import type { ChangeView } from "@/lib/model/views/doc-watch";
+
+type Decision = "release" | "dismiss";
+
+/** Decides on the selected pages, or with none selected on the open one. */
+export function HeldBar({ pages, ticked }: { pages: ChangeView[]; ticked: boolean }): ReactNode {
+  const perform = usePerform();
+  const { lanes } = useFleet();
+  const [lane, setLane] = useState("");
+  const [busy, setBusy] = useState(false);
+  const [asked, setAsked] = useState<{ decision: Decision; ids: string[] }>();
+
+  async function decide(decision: Decision, ids: string[], key?: string): Promise<void> {
+    await perform("docs.decide", { ids, decision, assignee: (decision === "release" && lane) || undefined }, key);
+    toast.success(`${decision === "release" ? "Released" : "Dismissed"} ${plural(ids.length, "card")}`, { id: "docs" });
+  }
+  function press(decision: Decision): void {
+    const ids = pages.map(({ id }) => id);
+    if (busy) return;
+    if (ids.length > 1) {
+      setAsked({ decision, ids });
+      return;
+    }
+    setBusy(true);
+    decide(decision, ids)
+      .catch(showRefusal)
+      .finally(() => setBusy(false));
+  }
+  useKey("r", () => press("release"));
+  useKey("d", () => press("dismiss"));
+
+  const assignees = new Set(pages.map(({ assignee }) => assignee));
+  const own = assignees.has(null) ? "Choose a lane" : `To ${[...assignees].join(", ")}`;
+  const releasing = asked?.decision === "release";
+  return (
+    <div className="panel sticky bottom-0 flex flex-wrap items-center gap-2 p-2 shadow-lg">
+      <p role="status" className="min-w-0 flex-1 truncate ps-1 font-medium max-md:basis-full">
+        {ticked ? `${pages.length} selected` : <bdi>{pages[0]?.title}</bdi>}
+      </p>
+      <div className="min-w-0 max-md:flex-1 md:w-44">
+        <select aria-label="Lane" className="control" value={lane} onChange={(event) => setLane(event.target.value)}>
+          <option value="">{own}</option>
+          {lanes.map(({ name }) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      </div>
+      <Button busy={busy} onClick={() => press("dismiss")}>
+        Dismiss <Key>d</Key>
+      </Button>
+      <Button look="primary" busy={busy} onClick={() => press("release")}>
+        Release <Key>r</Key>
+      </Button>
+      {asked && (
+        <FormDialog
+          title={`${releasing ? "Release" : "Dismiss"} ${plural(asked.ids.length, "card")}`}
+          description={
+            releasing
+              ? `Each starts a run on ${lane || "its lane"}. What a worker proposes still needs approval.`
+              : "They are archived. A page gets a new card only if it changes again."
+          }
+          verb={releasing ? "Release" : "Dismiss"}
+          danger={!releasing}
+          submit={(_values, key) => decide(asked.decision, asked.ids, key)}
+          onClose={() => setAsked(undefined)}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import { get } from "node:http";
+import { expect, test } from "vitest";
+import { writeServerRecord } from "@/lib/platform/system/server-record";
+import { servedWorld } from "@/lib/testing/served";
+import { ROUTES } from "./routes";
+
+test("no credential, no access, on loopback too", async () => {
+  const { send } = await servedWorld();
+  const lines = ROUTES.map(({ method, path }) => `${method} ${path.replace(/\{\w+\}/g, "1")}`);
+  const open: string[] = [];
+
+  for (const line of [...lines, "GET /openapi.json", "GET /events/stream", "POST /operations/users.add"]) {
+    if ((await send(line, undefined, {})).status !== 401) open.push(line);
+  }
+
+  expect(open).toEqual(["POST /sessions", "POST /sessions/link"]);
+});
+
+test("a cookie writes only from Muster's own pages, and never stands in for a bad token", async () => {
+  const world = await servedWorld();
+  const cookie = `muster_session=${(await world.person("mem", "member")).token}`;
+
+  for (const [headers, status] of [
+    [{ origin: world.url }, 200],
+    [{ "sec-fetch-site": "same-origin" }, 200],
+    [{ origin: "https://elsewhere.example" }, 403],
+    [{ origin: "http://127.0.0.1:1" }, 403],
+    [{ origin: "null" }, 403],
+    [{ "sec-fetch-site": "same-site" }, 403],
+    [{ authorization: "Bearer wrong" }, 401],
+    [{ authorization: "Bearer" }, 401],
+  ] as const) {
+    const response = await world.send("POST /boards/default/cards", { title: "New" }, { cookie, ...headers });
+    expect(response.status, JSON.stringify(headers)).toBe(status);
+  }
+});
+
+test("only a local name, an address or the public URL's name is answered", async () => {
+  const { url, app } = await servedWorld();
+  writeServerRecord(app.home, { pid: process.pid, birth: null, url, public_url: "https://board.example" });
+  const statusFor = (host: string) =>
+    new Promise((resolve, reject) => {
+      const headers = { host, authorization: `Bearer ${app.ownerKey}` };
+      get(`${url}/api/v1/me`, { headers }, (response) => resolve(response.resume().statusCode)).on("error", reject);
+    });
+
+  const hosts = ["localhost:4180", "[::1]:4180", "board.example", "elsewhere.example", "localhost.elsewhere.example"];
+
+  expect(await Promise.all(hosts.map(statusFor))).toEqual([200, 200, 200, 403, 403]);
+});
+
+test("ten failed sign-ins shut a name out on every route, and leave other names alone", async () => {
+  const world = await servedWorld();
+  const { token } = await world.person("viewer", "viewer");
+  const signIn = async (name: unknown, path = "/sessions") =>
+    (await world.send(`POST ${path}`, { name, password: "a guess" }, { authorization: `Bearer ${token}` })).status;
+
+  const statuses = await Promise.all(Array.from({ length: 11 }, () => signIn("mem")));
+
+  expect(statuses.sort()).toEqual([...Array(10).fill(401), 429]);
+  for (const path of ["/sessions/", "/operations/sessions.signIn"]) expect(await signIn(" MEM", path)).toBe(429);
+  expect([await signIn("other"), await signIn({ toString: 1 })]).toEqual([401, 400]);
+});

@@ -1,0 +1,12 @@
+export { fireJobHook, verifyJobHook } from "@/lib/automation/jobs/webhooks";
+export { AbandonedPeerTasks, HostLeases, runUpkeep, UnplacedCards, type UpkeepReport } from "@/lib/fleet/dispatch";
+export { findAgents } from "@/lib/fleet/lane-setup";
+export { authenticate } from "@/lib/people/credentials";
+export type { App, Operation } from "@/lib/platform/context";
+export { openApp } from "./app";
+export { checkHealth } from "./health";
+export { clientFor, clientForToken, invoke, toRefusal } from "./invoke";
+export * from "./maintenance";
+export { parseInput } from "./parse";
+export { isOperationName, OPERATIONS } from "./registry";
+export type * from "./types";

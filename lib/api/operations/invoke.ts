@@ -1,0 +1,100 @@
+import type { Actor } from "@/lib/model/access";
+import { isRefusal, Refusal } from "@/lib/model/errors";
+import { authenticate, requireLiveRun } from "@/lib/people/credentials";
+import {
+  type App,
+  inReadTransaction,
+  inWriteTransaction,
+  NotedRefusal,
+  type Operation,
+  requirePermission,
+  type WriteContext,
+} from "@/lib/platform/context";
+import { asStorageRefusal } from "@/lib/platform/db";
+import { redactorForRun } from "@/lib/runs";
+import { parseInput } from "./parse";
+import { once } from "./receipts";
+import { OPERATIONS } from "./registry";
+import { requireTenantAware } from "./tenants";
+import type { CallOptions, Client, OperationName, Output } from "./types";
+
+/** The one way in, for every surface: permission, then input, then the handler in its transaction. */
+export async function invoke<Name extends OperationName>(
+  app: App,
+  actor: Actor,
+  name: Name,
+  rawInput: unknown,
+  options: CallOptions = {},
+): Promise<Output<Name>> {
+  const operation: Operation = OPERATIONS[name];
+  if (operation.access !== "public") requirePermission(actor, operation.access, asAction(operation.summary));
+  requireTenantAware(actor, name);
+  const input = parseInput(operation.input, rawInput);
+  const scope = { app, actor, upload: options.upload };
+  if (operation.mode === "task") return (await operation.run(scope, input)) as Output<Name>;
+  if (operation.mode === "read")
+    return (await inReadTransaction(scope, (ctx) => operation.run(ctx, input))) as Output<Name>;
+
+  const prepared = await operation.prepare?.(scope, input);
+  try {
+    const result = await inWriteTransaction(scope, (ctx) => {
+      const work = async (): Promise<unknown> => operation.run(ctx, await guardRun(ctx, input), prepared);
+      const key = options.idempotencyKey;
+      if (key === undefined || operation.access === "public") return work();
+      const identity = [name, input, operation.fingerprint?.(prepared)];
+      return once(ctx, { key, identity, secret: operation.secret ?? false }, work);
+    });
+    return result as Output<Name>;
+  } catch (error) {
+    if (error instanceof NotedRefusal) await inWriteTransaction(scope, error.note);
+    throw error;
+  } finally {
+    operation.cleanUp?.(prepared);
+  }
+}
+
+/** Every write by a run passes here: it must still be the live run, and its words lose any secret they hold. */
+async function guardRun(ctx: WriteContext, input: unknown): Promise<unknown> {
+  const { run } = ctx.actor;
+  if (!run) return input;
+  await requireLiveRun(ctx, run.id);
+  return (await redactorForRun(ctx, run.id)).value(input);
+}
+
+export function clientFor(app: App, actor: Actor): Client {
+  return {
+    // Named as they are over HTTP, so that a runner never takes a full disk for its worker's failure.
+    call: (name, input, options) =>
+      invoke(app, actor, name, input, options).catch((error: unknown) => {
+        throw asStorageRefusal(error) ?? error;
+      }),
+    async download(name, input) {
+      const operation: Operation = OPERATIONS[name];
+      if (!operation.download) throw new Refusal("invalid", `${name} does not return a file.`);
+      return operation.download(app, await invoke(app, actor, name, input));
+    },
+  };
+}
+
+/** Authenticates on every call, as a surface does, so that a token that dies stops working at once. */
+export function clientForToken(app: App, token: string): Client {
+  const connect = async (): Promise<Client> => clientFor(app, await authenticate(app, token));
+  return {
+    call: async (name, input, options) => (await connect()).call(name, input, options),
+    download: async (name, input) => (await connect()).download(name, input),
+  };
+}
+
+/** What to tell the caller about any error. An unexpected one is logged, and its details stay here. */
+export function toRefusal(app: App, error: unknown): Refusal {
+  const unexpected = isRefusal(error) ? error.cause : error;
+  if (unexpected) app.log.error({ err: unexpected }, "an operation failed");
+  if (isRefusal(error)) return error;
+  return asStorageRefusal(error) ?? new Refusal("internal", "Muster hit an unexpected error. Its log has the details.");
+}
+
+/** "Approve a card in review. It …" becomes "approve a card in review". */
+function asAction(summary: string): string {
+  const [clause = summary] = summary.split(/[.:]/);
+  return clause.charAt(0).toLowerCase() + clause.slice(1);
+}

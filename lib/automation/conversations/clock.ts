@@ -1,0 +1,97 @@
+import { can, SYSTEM } from "@/lib/model/access";
+import { epoch } from "@/lib/model/time";
+import { actorBehind } from "@/lib/people/credentials";
+import {
+  type App,
+  type Context,
+  inReadTransaction,
+  inWriteTransaction,
+  type WriteContext,
+} from "@/lib/platform/context";
+import { chargeFor, hear } from "./goal-judging";
+import { fireHeartbeat } from "./heartbeat";
+import { afterJudging, fireLoop } from "./loop";
+import { queuedMessages, tell } from "./messages";
+import { type Chat, loadChat, openRunOf, toChat } from "./store";
+import { summarise } from "./summary";
+import { pauseHeartbeat, pauseLoop } from "./timers";
+
+/** Fires heartbeats and loops. What it asks of a model holds up that conversation alone, and no tick. */
+export class ConversationClock {
+  private readonly asking = new Map<string, Promise<void>>();
+  private readonly stopping = new AbortController();
+  private readonly scope: Pick<Context, "app" | "actor">;
+
+  constructor(private readonly app: App) {
+    this.scope = { app, actor: SYSTEM };
+  }
+
+  async tick(): Promise<{ busy: boolean; nextAt: Date | null }> {
+    const { due, firing, nextAt } = await inReadTransaction(this.scope, survey);
+    for (const chat of due) {
+      if (chat.loop?.status === "active" && chat.loop.unjudged !== null)
+        this.ask(`until ${chat.id}`, () => this.judgeUntil(chat));
+      if (chat.summaryDue) this.ask(`summary ${chat.id}`, () => summarise(this.app, chat, this.stopping.signal));
+    }
+    for (const id of firing) await inWriteTransaction(this.scope, async (ctx) => fire(ctx, await loadChat(ctx, id)));
+    return { busy: firing.length + this.asking.size > 0, nextAt };
+  }
+
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await Promise.all(this.asking.values());
+  }
+
+  private ask(key: string, question: () => Promise<void>): void {
+    if (this.asking.has(key) || this.stopping.signal.aborted) return;
+    const answered = question()
+      .catch((error: unknown) => {
+        if (!this.stopping.signal.aborted) this.app.log.error({ err: error }, `the ${key} will be tried again`);
+      })
+      .finally(() => this.asking.delete(key));
+    this.asking.set(key, answered);
+  }
+
+  private async judgeUntil({ id, loop: asked }: Chat): Promise<void> {
+    const title = `This condition now holds: ${asked?.until}`;
+    const evidence = { reply: asked?.unjudged ?? "", checks: [], processes: [] };
+    const hearing = await hear(this.app, { title, contract: null, ...evidence }, this.stopping.signal);
+    await inWriteTransaction(this.scope, async (ctx) => {
+      const chat = await loadChat(ctx, id);
+      await chargeFor(ctx, chat, hearing.usage, "judge");
+      if (chat.loop?.status !== "active" || JSON.stringify(chat.loop) !== JSON.stringify(asked)) return;
+      if ("error" in hearing)
+        await tell(ctx, chat, `The loop's condition was not judged. ${hearing.error}`, { replyTo: null });
+      await afterJudging(ctx, chat, chat.loop, "check" in hearing ? (hearing.check.judge ?? null) : null);
+    });
+  }
+}
+
+async function survey(ctx: Context): Promise<{ due: Chat[]; firing: string[]; nextAt: Date | null }> {
+  const rows = await ctx.db.direct.all("Conversation", { dueAt: { lte: ctx.now } });
+  const due = rows.sort((a, b) => Number(a.dueAt) - Number(b.dueAt)).map(toChat);
+  const firing: string[] = [];
+  for (const chat of due) if (await timerToFire(ctx, chat)) firing.push(chat.id);
+  return { due, firing, nextAt: await ctx.db.direct.next("Conversation", "dueAt", ctx.now) };
+}
+
+/** The one that has been due longest, and only while the conversation is idle. A goal that is parked leaves it so. */
+async function timerToFire(ctx: Context, chat: Chat): Promise<"heartbeat" | "loop" | null> {
+  const dueAt = (name: "heartbeat" | "loop"): number =>
+    (chat[name]?.status === "active" && chat[name].next_at) || Number.POSITIVE_INFINITY;
+  const first = dueAt("heartbeat") <= dueAt("loop") ? "heartbeat" : "loop";
+  if (dueAt(first) > epoch(ctx.now) || (await queuedMessages(ctx, chat)).length > 0) return null;
+  const run = await openRunOf(ctx, chat);
+  return !run || (run.phase === "waiting" && chat.goal?.wait) ? first : null;
+}
+
+async function fire(ctx: WriteContext, chat: Chat): Promise<void> {
+  const timer = await timerToFire(ctx, chat);
+  const owner = await actorBehind(ctx.db, chat.ownerId, chat.boardSlug);
+  if (!owner || !can(owner, "create")) {
+    const reason = `${chat.ownerName} may no longer work on this board.`;
+    await pauseHeartbeat(ctx, chat, reason);
+    await pauseLoop(ctx, chat, reason);
+  } else if (timer === "heartbeat" && chat.heartbeat) await fireHeartbeat(ctx, chat, chat.heartbeat);
+  else if (timer === "loop" && chat.loop) await fireLoop(ctx, chat, chat.loop);
+}

@@ -1,0 +1,106 @@
+import { z } from "zod";
+import { resolveAttention } from "@/lib/cards/attention";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { jobRef } from "@/lib/model/jobs";
+import { firingView, jobView } from "@/lib/model/views/jobs";
+import { write } from "@/lib/platform/context";
+import { fireJob } from "./fire";
+import { loadLiveJob, noteOnJob, requireNotScheduled } from "./store";
+import {
+  alertKey,
+  holdForConfirmation,
+  mayConfirm,
+  putOnSchedule,
+  requireMayChange,
+  takeOffSchedule,
+  withdrawFirings,
+} from "./transitions";
+import { toFiringView, toJobView } from "./view";
+
+const named = z.strictObject({ job: jobRef });
+
+export const pauseJob = write({
+  summary: "Pause a job. It has no due times until it is resumed",
+  route: "POST /jobs/{job}/pause",
+  access: ["route"],
+  input: named.extend({ reason: field.note.optional() }),
+  output: jobView,
+  async run(ctx, { job: ref, reason }) {
+    requireNotScheduled(ctx);
+    const job = await loadLiveJob(ctx, ref);
+    if (job.state === "paused") return toJobView(ctx, job);
+    if (job.state !== "scheduled")
+      throw new Refusal("conflict", `"${job.name}" is ${job.state}, and so not on a schedule.`);
+    return toJobView(ctx, await takeOffSchedule(ctx, job, reason?.trim() || `Paused by ${ctx.actor.name}`));
+  },
+});
+
+export const resumeJob = write({
+  summary: "Resume a paused job from its next due time",
+  route: "POST /jobs/{job}/resume",
+  access: ["route"],
+  input: named.extend({
+    confirm: z.boolean().default(true).describe("If false, and always for an agent, the job waits in the inbox"),
+  }),
+  output: jobView,
+  async run(ctx, { job: ref, confirm }) {
+    requireNotScheduled(ctx);
+    const job = await loadLiveJob(ctx, ref);
+    if (job.state === "scheduled") return toJobView(ctx, job);
+    if (job.state !== "paused") throw new Refusal("conflict", `"${job.name}" is not paused: it is ${job.state}.`);
+    return toJobView(ctx, await (confirm && mayConfirm(ctx) ? putOnSchedule : holdForConfirmation)(ctx, job));
+  },
+});
+
+export const runJobNow = write({
+  summary: "Run a job now, besides its schedule",
+  route: "POST /jobs/{job}/run",
+  access: ["route"],
+  input: named.extend({ context: field.note.optional().describe("For this run only") }),
+  output: firingView,
+  async run(ctx, { job: ref, context }) {
+    requireNotScheduled(ctx);
+    const job = await loadLiveJob(ctx, ref);
+    if (job.state === "pending")
+      throw new Refusal("conflict", `"${job.name}" has not been confirmed, so it cannot run.`);
+    if (job.state !== "scheduled" && !mayConfirm(ctx)) {
+      throw new Refusal("conflict", `"${job.name}" is ${job.state}, so only a person may run it.`);
+    }
+    return toFiringView(await fireJob(ctx, job, { trigger: "manual", context }), []);
+  },
+});
+
+export const stopJob = write({
+  summary: "Stop a job's runs that are under way. Its schedule goes on",
+  route: "POST /jobs/{job}/stop",
+  access: ["route"],
+  input: named,
+  output: jobView,
+  async run(ctx, { job: ref }) {
+    requireNotScheduled(ctx);
+    const job = await loadLiveJob(ctx, ref);
+    const stopped = await withdrawFirings(ctx, job, `Stopped by ${ctx.actor.name}`, ["queued", "running"]);
+    if (stopped === 0) throw new Refusal("conflict", `No run of "${job.name}" is under way.`);
+    await noteOnJob(ctx, job, "job_stopped");
+    return toJobView(ctx, job);
+  },
+});
+
+export const removeJob = write({
+  summary: "Remove a job, or decline one that waits. Its records stay",
+  route: "DELETE /jobs/{job}",
+  access: ["create", "route"],
+  input: named,
+  output: jobView,
+  async run(ctx, { job: ref }) {
+    requireNotScheduled(ctx);
+    const job = await loadLiveJob(ctx, ref);
+    requireMayChange(ctx, job, "remove a job");
+    await withdrawFirings(ctx, job, "The job was removed", ["queued", "running"]);
+    await resolveAttention(ctx, alertKey(job));
+    await noteOnJob(ctx, job, "job_removed");
+    const data = { state: "removed", nextRunAt: null, webhookSecret: null };
+    return toJobView(ctx, await ctx.db.job.update({ where: { id: job.id }, data }));
+  },
+});

@@ -1,0 +1,34 @@
+import { policyOf } from "@/lib/cards/boards";
+import type { Actor, Permission } from "@/lib/model/access";
+import type { JobSpec } from "@/lib/model/jobs";
+import { fromJson } from "@/lib/model/json";
+import { actorBehind } from "@/lib/people/credentials";
+import type { Context } from "@/lib/platform/context";
+import type { Job } from "@/lib/platform/db";
+import { spawnsWorkers } from "@/lib/runs/lanes";
+import { scriptProblem } from "./script";
+import { kindOf } from "./store";
+
+export async function laneOf(ctx: Context, slug: string, spec: JobSpec): Promise<string | null> {
+  return spec.lane ?? policyOf(await ctx.db.board.findUniqueOrThrow({ where: { slug } })).default_assignee;
+}
+
+/** Why the work could not start now, if it could not. It is found without spending a model call. */
+export async function findProblem(ctx: Context, slug: string, spec: JobSpec): Promise<string | null> {
+  const missing = spec.script && scriptProblem(ctx.app.home, spec.script);
+  if (missing) return missing;
+  if (kindOf(spec) !== "prompt") return null;
+  const name = await laneOf(ctx, slug, spec);
+  if (name === null) return "It names no lane to answer its prompt, and its board has no default assignee.";
+  const lane = await ctx.db.lane.findUnique({ where: { name } });
+  if (!lane) return `There is no lane "${name}".`;
+  return spawnsWorkers(lane) ? null : `The lane "${name}" is manual, and cannot answer a prompt.`;
+}
+
+/** Whom a job acts for: who confirmed it, with no more than its creator had. Null once they have lost its board. */
+export async function authorityOf(ctx: Context, job: Job): Promise<Actor | null> {
+  const actor = await actorBehind(ctx.db, job.ownerId, job.boardSlug);
+  if (!actor) return null;
+  const given = fromJson<Permission[]>(job.permissions);
+  return { ...actor, permissions: actor.permissions.filter((permission) => given.includes(permission)) };
+}

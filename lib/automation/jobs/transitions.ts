@@ -1,0 +1,77 @@
+import { openAttention, resolveAttention } from "@/lib/cards/attention";
+import { can } from "@/lib/model/access";
+import { Refusal } from "@/lib/model/errors";
+import { jobPath } from "@/lib/model/job-words";
+import { describeSchedule, nextRun } from "@/lib/model/schedules";
+import { type Context, requirePermission, type WriteContext } from "@/lib/platform/context";
+import type { Job } from "@/lib/platform/db";
+import { endErrandRun } from "@/lib/runs/errands";
+import { noteOnJob, specOf, timingOf } from "./store";
+
+export function alertKey(job: Job): string {
+  return `job:${job.id}`;
+}
+
+export function mayConfirm({ actor }: Context): boolean {
+  return actor.kind !== "run" && can(actor, "route");
+}
+
+/** Whoever asked for a job may change or withdraw it until it is confirmed. */
+export function requireMayChange({ actor }: Context, job: Job, action: string): void {
+  if (job.state !== "pending" || job.createdByKey !== actor.key) requirePermission(actor, ["route"], action);
+}
+
+/** The one function that gives a job a due time. Only a confirmation leads here. */
+export async function putOnSchedule(ctx: WriteContext, job: Job): Promise<Job> {
+  const timing = timingOf(job);
+  // A one-shot that was confirmed late is still wanted; its window decides whether it runs.
+  const overdue =
+    timing.kind === "once" && job.timesRun === 0 && job.state === "pending" ? nextRun(timing, new Date(0)) : null;
+  const nextRunAt = job.nextRunAt ?? nextRun(timing, ctx.now) ?? overdue;
+  const { repeat } = specOf(job);
+  if (!nextRunAt || (repeat !== null && job.timesRun >= repeat)) {
+    throw new Refusal("conflict", `"${job.name}" has no due time left. Give it a new schedule.`, { field: "schedule" });
+  }
+  await resolveAttention(ctx, alertKey(job));
+  const owner = { ownerId: ctx.actor.personId ?? null, ownerName: ctx.actor.name };
+  const data = { ...owner, state: "scheduled", nextRunAt, pausedReason: null, failures: 0 };
+  await noteOnJob(ctx, job, "job_scheduled");
+  return ctx.db.job.update({ where: { id: job.id }, data });
+}
+
+export async function holdForConfirmation(ctx: WriteContext, job: Job): Promise<Job> {
+  await withdrawFirings(ctx, job, "The job was changed, and waits for a confirmation", ["queued", "running"]);
+  await resolveAttention(ctx, alertKey(job));
+  await openAttention(ctx, alertKey(job), {
+    kind: "job",
+    role: "orchestrator",
+    boardSlug: job.boardSlug,
+    title: job.name,
+    detail: `${ctx.actor.name} asks to schedule this: ${describeSchedule(timingOf(job))}`,
+    link: jobPath(job.id),
+  });
+  await noteOnJob(ctx, job, "job_requested");
+  return ctx.db.job.update({ where: { id: job.id }, data: { state: "pending", nextRunAt: null } });
+}
+
+export async function takeOffSchedule(ctx: WriteContext, job: Job, reason: string): Promise<Job> {
+  await withdrawFirings(ctx, job, "The job was paused", ["queued"]);
+  await noteOnJob(ctx, job, "job_paused", { reason });
+  return ctx.db.job.update({ where: { id: job.id }, data: { state: "paused", nextRunAt: null, pausedReason: reason } });
+}
+
+/** Those that have not started are skipped. Those that have are stopped, which counts as no failure of the job. */
+export async function withdrawFirings(ctx: WriteContext, job: Job, reason: string, states: string[]): Promise<number> {
+  const firings = await ctx.db.firing.findMany({ where: { state: { in: states }, jobId: job.id } });
+  for (const { id, state, runId } of firings) {
+    const ending = state === "queued" ? { state: "skipped" } : { state: "ran", outcome: "failed" };
+    await ctx.db.firing.update({ where: { id }, data: { ...ending, reason, endedAt: ctx.now, expiresAt: null } });
+    if (runId === null) continue;
+    await endErrandRun(
+      ctx,
+      { id: runId, subject: "job", boardSlug: job.boardSlug },
+      { outcome: "cancelled", error: reason },
+    );
+  }
+  return firings.length;
+}

@@ -1,0 +1,104 @@
+import { z } from "zod";
+import {
+  assignCard,
+  type CardRow,
+  editFields,
+  linkCards,
+  loadCard,
+  loadOpenCard,
+  newCard,
+  noteOnCard,
+  release,
+  requireMayRelease,
+} from "@/lib/cards";
+import { resolveAttention } from "@/lib/cards/attention";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { fromJson } from "@/lib/model/json";
+import { type ProposalView, proposalView } from "@/lib/model/views/orchestration";
+import { type WriteContext, write } from "@/lib/platform/context";
+import type { Board, Proposal } from "@/lib/platform/db";
+import { insertGraph } from "./insert-graph";
+import { type Part, type Plan, planningHash } from "./plan";
+import { attentionKey, loadOpenProposal, toProposalView } from "./proposals";
+
+export const acceptProposal = write({
+  summary: "Accept a proposal: change the card, create its parts, and take it out of triage",
+  route: "POST /proposals/{proposal_id}/accept",
+  access: ["route"],
+  input: z.strictObject({ proposal_id: field.rowId }),
+  output: proposalView,
+  run: async (ctx, { proposal_id }) => accept(ctx, await loadOpenProposal(ctx, proposal_id)),
+});
+
+export const declineProposal = write({
+  summary: "Decline a proposal. Its card stays as it is",
+  route: "POST /proposals/{proposal_id}/decline",
+  access: ["route"],
+  input: z.strictObject({ proposal_id: field.rowId, reason: field.note.optional() }),
+  output: proposalView,
+  async run(ctx, { proposal_id, reason }) {
+    const proposal = await loadOpenProposal(ctx, proposal_id);
+    await loadOpenCard(ctx, { id: proposal.cardId });
+    return close(ctx, proposal, "declined", { reason });
+  },
+});
+
+export async function accept(ctx: WriteContext, proposal: Proposal): Promise<ProposalView> {
+  const { card, board } = await loadOpenCard(ctx, { id: proposal.cardId });
+  const { id } = card;
+  if (planningHash(card) !== proposal.cardHash) {
+    throw new Refusal("conflict", `${id} has changed since proposal ${proposal.id} was made. Ask for a new one.`);
+  }
+  const plan = fromJson<Plan>(proposal.content);
+  const splits = plan.parts.length > 0;
+  // A block stays on the card, but starting its parts would do the work that it holds back.
+  if (card.status === "triage" || (card.status === "blocked" && splits)) requireMayRelease(ctx.actor, card);
+
+  await editFields(ctx, card, board, { title: plan.title ?? undefined, body: plan.body ?? undefined });
+  if (plan.assignee) await assignCard.run(ctx, { id, assignee: plan.assignee }, undefined);
+  const parts = splits ? await createParts(ctx, board, card, plan) : [];
+  if (card.status === "triage") await release(ctx, await loadCard(ctx, { id }), "promote");
+  const content = JSON.stringify({ ...plan, parts });
+  return close(ctx, { ...proposal, content }, "accepted", { child_ids: parts.map((part) => part.id) });
+}
+
+async function createParts(ctx: WriteContext, board: Board, card: CardRow, plan: Plan): Promise<Part[]> {
+  // The parts are the card's own work, so the first of them wait for whatever it waits for.
+  const links = await ctx.db.link.findMany({ where: { childId: card.id, kind: "gates", parent: { hiddenAt: null } } });
+  const inherited = {
+    tenant: card.tenant,
+    priority: card.priority,
+    project: card.projectId,
+    review: card.review || undefined,
+    workspace_kind: card.workspaceKind,
+    workspace_path: card.workspaceKind === "scratch" ? null : (card.repoPath ?? card.workspacePath),
+    created_by: plan.author,
+  };
+  const nodes = plan.parts.map(({ key, title, body, assignee, parents }) => {
+    const needs = parents.length > 0 ? parents : links.map((link) => link.parentId);
+    return { ...newCard.parse({ ...inherited, title, body, assignee, parents: needs }), key };
+  });
+  const ids = (await insertGraph(ctx, board, nodes)).cards.flatMap((made) => made.id ?? []);
+  // As its descendants, they draw on the original's budget.
+  const lineage = { originId: card.id, rootId: card.rootId ?? card.id, depth: card.depth + 1 };
+  await ctx.db.card.updateMany({ where: { id: { in: ids } }, data: lineage });
+  for (const parent of ids) await linkCards.run(ctx, { id: card.id, parent, kind: "gates" }, undefined);
+  return plan.parts.map((part, index) => ({ ...part, id: ids[index] ?? null }));
+}
+
+async function close(
+  ctx: WriteContext,
+  { id, cardId, content }: Proposal,
+  status: "accepted" | "declined",
+  payload: Record<string, unknown>,
+): Promise<ProposalView> {
+  const closed = await ctx.db.proposal.update({
+    where: { id },
+    data: { status, content, decidedBy: ctx.actor.name, decidedAt: ctx.now },
+  });
+  const card = await loadCard(ctx, { id: cardId });
+  await resolveAttention(ctx, attentionKey(cardId));
+  await noteOnCard(ctx, card, { event: `proposal_${status}`, payload: { proposal: id, ...payload } });
+  return toProposalView(ctx, closed, card);
+}

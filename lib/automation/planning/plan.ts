@@ -1,0 +1,49 @@
+import type { CardRow } from "@/lib/cards";
+import { Refusal } from "@/lib/model/errors";
+import { PLANNABLE_STATUSES } from "@/lib/model/views/orchestration";
+import { sha256 } from "@/lib/platform/system/random";
+
+/** A card that a model proposes. Its parents are keys of others in the same plan. */
+export interface Part {
+  key: string;
+  /** Set on acceptance. */
+  id: string | null;
+  title: string;
+  body: string | null;
+  assignee: string | null;
+  parents: string[];
+}
+
+/** What a proposal stores. A null title, body or assignee leaves the card's own. */
+export interface Plan {
+  title: string | null;
+  body: string | null;
+  assignee: string | null;
+  rationale: string | null;
+  parts: Part[];
+  warnings: string[];
+  /** A label kept beside the real author. */
+  author?: string;
+}
+
+export const EMPTY_PLAN: Plan = { title: null, body: null, assignee: null, rationale: null, parts: [], warnings: [] };
+
+function isPlannable(card: CardRow): boolean {
+  return PLANNABLE_STATUSES.includes(card.status) && !card.reference && card.queue === "ready";
+}
+
+export function requirePlannable(card: CardRow): void {
+  if (isPlannable(card)) return;
+  const state = card.reference ? "a reference card" : card.queue === "review" ? "under review" : card.status;
+  throw new Refusal(
+    "conflict",
+    `${card.id} is ${state}. Only a card in triage, todo, ready or blocked can be specified or decomposed.`,
+  );
+}
+
+/** Of whatever a plan rests on. A comment, a new priority or a parent's success leaves it as it is. */
+export function planningHash(card: CardRow): string {
+  const asked = [card.title, card.body, card.assignee, card.tenant, card.review, card.workspaceKind];
+  const progress = [isPlannable(card), card.status === "triage", card.holdReason, card.attempts, card.handoffId];
+  return sha256(JSON.stringify([asked, progress]));
+}

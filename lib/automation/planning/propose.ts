@@ -1,0 +1,136 @@
+import { z } from "zod";
+import { loadOpenCard } from "@/lib/cards";
+import { policyOf } from "@/lib/cards/boards";
+import { isRefusal, Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { clip } from "@/lib/model/format";
+import { type ProposalKind, proposalView } from "@/lib/model/views/orchestration";
+import {
+  type Context,
+  inReadTransaction,
+  inWriteTransaction,
+  type TaskContext,
+  type WriteContext,
+  write,
+} from "@/lib/platform/context";
+import type { Board, Model } from "@/lib/platform/db";
+import { modelFor, UnusableAnswer } from "@/lib/platform/llm";
+import { accept } from "./decide";
+import { EMPTY_PLAN, planningHash, requirePlannable } from "./plan";
+import { toProposalView } from "./proposals";
+import { askForPlan, type Subject } from "./questions";
+import { type Draft, openProposal, recordFailure } from "./record";
+import { rehearse } from "./rehearse";
+
+const SHOWN = { comments: 20, commentCharacters: 2000 };
+
+const request = z.strictObject({
+  ...field.cardRef,
+  accept: z.boolean().default(false).describe("Accept the proposal at once, unseen"),
+  author: field.label.optional().describe("A label kept beside the real author"),
+});
+type Request = z.output<typeof request>;
+
+/** Hermes' keys come first. */
+const outcome = z.object({
+  task_id: z.string(),
+  ok: z.boolean().describe("False if it was to be accepted at once and could not be; the proposal is then left open"),
+  reason: z.string(),
+  fanout: z.boolean(),
+  child_ids: z.array(z.string()).nullable().describe("The new cards, once accepted"),
+  new_title: z.string().nullable().describe("Once accepted"),
+  proposal: proposalView,
+});
+
+interface Prepared {
+  draft: Draft;
+  accepting: boolean;
+  /** Why it cannot be accepted at once. */
+  obstacle?: string;
+}
+
+export const specifyCard = write({
+  summary: "Ask a model to propose a sharper card",
+  route: "POST /boards/{board}/cards/{id}/specify",
+  access: ["route"],
+  input: request,
+  output: outcome,
+  prepare: (scope, input) => consult(scope, "specify", input),
+  run: (ctx, _input, prepared) => propose(ctx, prepared),
+});
+
+export const decomposeCard = write({
+  summary: "Ask a model to propose a graph of cards in place of one",
+  route: "POST /boards/{board}/cards/{id}/decompose",
+  access: ["route"],
+  input: request,
+  output: outcome,
+  prepare: (scope, input) => consult(scope, "decompose", input),
+  run: (ctx, _input, prepared) => propose(ctx, prepared),
+});
+
+async function consult(scope: TaskContext, kind: ProposalKind, input: Request): Promise<Prepared> {
+  const { model, board, ...subject } = await inReadTransaction(scope, (ctx) => gather(ctx, kind, input));
+  const asked = { kind, card: subject.card, model: model.name };
+  const { value, usage } = await askForPlan(scope.app, model, kind, subject).catch(async (error: unknown) => {
+    if (error instanceof UnusableAnswer) {
+      const failed = { ...asked, usage: error.usage, plan: EMPTY_PLAN };
+      await inWriteTransaction(scope, (ctx) => recordFailure(ctx, failed, error.message));
+    }
+    throw error;
+  });
+  const draft = { ...asked, usage, plan: { ...value, author: input.author } };
+  if (!input.accept && !policyOf(board).auto_accept) return { draft, accepting: false };
+  // A refusal to accept would otherwise roll the proposal back with it.
+  try {
+    await rehearse(scope, async (ctx) => accept(ctx, await openProposal(ctx, draft)));
+    return { draft, accepting: true };
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return { draft, accepting: false, obstacle: error.message };
+  }
+}
+
+async function gather(
+  ctx: Context,
+  kind: ProposalKind,
+  ref: Request,
+): Promise<Subject & { model: Model; board: Board }> {
+  const { card, board } = await loadOpenCard(ctx, ref);
+  requirePlannable(card);
+  const comments = await ctx.db.comment.findMany({
+    where: { cardId: card.id },
+    orderBy: { id: "asc" },
+    take: -SHOWN.comments,
+  });
+  return {
+    card,
+    board,
+    model: await modelFor(ctx, kind),
+    comments: comments.map(({ author, body }) => ({ author, body: clip(body, SHOWN.commentCharacters) })),
+    lanes: await ctx.db.lane.findMany({
+      where: board.sample ? {} : { sample: false },
+      select: { name: true, description: true },
+      orderBy: { name: "asc" },
+    }),
+  };
+}
+
+async function propose(ctx: WriteContext, { draft, accepting, obstacle }: Prepared): Promise<z.output<typeof outcome>> {
+  const { card } = await loadOpenCard(ctx, { id: draft.card.id });
+  if (planningHash(card) !== planningHash(draft.card)) {
+    throw new Refusal("conflict", `${card.id} changed while the model was answering. Ask again.`);
+  }
+  const stored = await openProposal(ctx, draft);
+  const proposal = accepting ? await accept(ctx, stored) : await toProposalView(ctx, stored, card);
+  const fanout = proposal.cards.length > 0;
+  return {
+    task_id: card.id,
+    ok: obstacle === undefined,
+    reason: obstacle ?? (accepting ? "accepted" : "proposed"),
+    fanout,
+    child_ids: accepting && fanout ? proposal.cards.flatMap((part) => part.id ?? []) : null,
+    new_title: accepting ? proposal.title : null,
+    proposal,
+  };
+}

@@ -1,0 +1,71 @@
+import { type CardRow, noteOnCard } from "@/lib/cards";
+import { openAttention, resolveAttention } from "@/lib/cards/attention";
+import { plural } from "@/lib/model/format";
+import type { ModelUsage, ProposalKind } from "@/lib/model/views/orchestration";
+import type { WriteContext } from "@/lib/platform/context";
+import type { Proposal } from "@/lib/platform/db";
+import { recordSpend } from "@/lib/runs/breakers";
+import { type Plan, planningHash } from "./plan";
+import { attentionKey } from "./proposals";
+
+/** A model's answer, before it is stored. */
+export interface Draft {
+  kind: ProposalKind;
+  /** As the model saw it. */
+  card: CardRow;
+  model: string;
+  usage: ModelUsage;
+  plan: Plan;
+}
+
+/** Stores a draft as the card's one open proposal, and puts it before the orchestrators. */
+export async function openProposal(ctx: WriteContext, draft: Draft): Promise<Proposal> {
+  const { card, kind, model, plan } = draft;
+  await ctx.db.proposal.updateMany({ where: { cardId: card.id, status: "open" }, data: { status: "superseded" } });
+  const proposal = await store(ctx, draft, { status: "open" });
+  await resolveAttention(ctx, attentionKey(card.id));
+  await openAttention(ctx, attentionKey(card.id), {
+    kind: "proposal",
+    role: "orchestrator",
+    title: card.title,
+    detail: `${model} proposes ${plan.parts.length > 0 ? plural(plan.parts.length, "new card") : "a sharper card"}`,
+    boardSlug: card.boardSlug,
+    cardId: card.id,
+  });
+  await noteOnCard(ctx, card, {
+    event: "proposed",
+    payload: { proposal: proposal.id, kind, model, author: plan.author },
+  });
+  return proposal;
+}
+
+/** An answer that is of no use has still been paid for. */
+export async function recordFailure(ctx: WriteContext, draft: Draft, error: string): Promise<void> {
+  const { id } = await store(ctx, draft, { status: "failed", error });
+  await noteOnCard(ctx, draft.card, { event: "proposal_failed", payload: { proposal: id, error } });
+}
+
+async function store(
+  ctx: WriteContext,
+  { card, kind, model, usage, plan }: Draft,
+  outcome: { status: string; error?: string },
+): Promise<Proposal> {
+  const tokens = (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
+  await recordSpend(ctx, { card, source: "proposal", tokens, costUsd: usage.cost_usd });
+  return ctx.db.proposal.create({
+    data: {
+      ...outcome,
+      boardSlug: card.boardSlug,
+      cardId: card.id,
+      cardHash: planningHash(card),
+      kind,
+      model,
+      inputTokens: usage.input_tokens,
+      outputTokens: usage.output_tokens,
+      costUsd: usage.cost_usd,
+      requestedBy: ctx.actor.name,
+      createdAt: ctx.now,
+      content: JSON.stringify(plan),
+    },
+  });
+}

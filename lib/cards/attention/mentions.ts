@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { type Actor, seesBoard } from "@/lib/model/access";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { clip } from "@/lib/model/format";
+import { fromJson } from "@/lib/model/json";
+import { type WriteContext, write } from "@/lib/platform/context";
+import type { Card } from "@/lib/platform/db";
+import { openAttention, resolveAttention } from "./records";
+
+const CODE = /```[^`]*```|`[^`\n]*`/g;
+/** Not after a word or a slash, where it is part of an address. */
+const MENTION = /(?<![\p{L}\p{N}_./@-])@([\p{L}\p{N}][\p{L}\p{M}\p{N}_.@:-]{0,63})/gu;
+/** Korean and Japanese join their particles and honorifics to the name. */
+const JOINED_SUFFIX = /(?<=[a-z0-9])[\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Han}].*$/u;
+const MOST_NAMES = 200;
+const EXCERPT_CHARACTERS = 1000;
+
+/** Each way to read the names in a text: a name may end in a full stop, and so may the sentence. */
+function namesIn(text: string): string[] {
+  const words = [...text.replace(CODE, " ").matchAll(MENTION)].map(([, word = ""]) => word.toLowerCase());
+  const readings = words.flatMap((word) => [word, word.replace(/[.:-]+$/, ""), word.replace(JOINED_SUFFIX, "")]);
+  return [...new Set(readings)].slice(0, MOST_NAMES);
+}
+
+/** A comment answers its author's own mention, and calls in whoever it names and can see the card. */
+export async function noteMentions(ctx: WriteContext, card: Card, body: string): Promise<void> {
+  const { actor } = ctx;
+  const authorId = actor.kind === "person" ? actor.personId : undefined;
+  if (authorId !== undefined) await resolveAttention(ctx, mentionKey(card.id, authorId));
+  const names = namesIn(body);
+  if (names.length === 0) return;
+  for (const person of await ctx.db.person.findMany({ where: { name: { in: names }, disabledAt: null } })) {
+    const boards = fromJson<Actor["boards"]>(person.boards);
+    if (person.id === authorId || !seesBoard({ boards }, card.boardSlug)) continue;
+    const key = mentionKey(card.id, person.id);
+    await resolveAttention(ctx, key);
+    await openAttention(ctx, key, {
+      kind: "mention",
+      role: "admin",
+      personId: person.id,
+      title: card.title,
+      detail: `${actor.name}: ${clip(body, EXCERPT_CHARACTERS)}`,
+      boardSlug: card.boardSlug,
+      cardId: card.id,
+    });
+  }
+}
+
+export const dismissAttention = write({
+  summary: "Take a card's mention or notice out of one's own inbox",
+  route: "POST /attention/dismiss",
+  access: ["read"],
+  input: z.strictObject({ id: field.cardId }),
+  output: z.object({ dismissed: z.int() }),
+  async run(ctx, { id }) {
+    const { kind, personId = -1 } = ctx.actor;
+    const where = { cardId: id, resolvedAt: null, personId, kind: { in: ["mention", "watched"] } };
+    const records = kind === "person" ? await ctx.db.attention.findMany({ where }) : [];
+    const own = records.filter(({ boardSlug }) => seesBoard(ctx.actor, boardSlug ?? ""));
+    if (own.length === 0) {
+      const rule = "Anything else leaves the inbox when the card moves on.";
+      throw new Refusal("not_found", `You have no mention or notice for ${id}. ${rule}`);
+    }
+    for (const { openKey } of own) await resolveAttention(ctx, openKey ?? "");
+    return { dismissed: own.length };
+  },
+});
+
+function mentionKey(cardId: string, personId: number): string {
+  return `mention:${cardId}:${personId}`;
+}

@@ -1,0 +1,72 @@
+import { docQueueKey, docQueueTitle, isDocHold } from "@/lib/model/doc-watch";
+import type { WriteContext } from "@/lib/platform/context";
+import type { Card } from "@/lib/platform/db";
+import { forwardAttention } from "@/lib/platform/outbox";
+import { isAddressedTo } from "./address";
+import { type Need, needOf } from "./needs";
+
+const OUTDATES_PROPOSAL = ["running", "review", "done", "archived"];
+const DEMANDS = ["assignee", "hostLabels", "workspaceHost", "gates"] as const;
+
+/** The key of the record that a ready card has while it fits no host. */
+export function unplacedKey(cardId: string): string {
+  return `unplaced:${cardId}`;
+}
+
+/** Keeps a card's one open record in step with a change to the card. */
+export async function syncAttention(ctx: WriteContext, before: Card | null, after: Card): Promise<void> {
+  if (before && before.status !== after.status && OUTDATES_PROPOSAL.includes(after.status)) {
+    await resolveAttention(ctx, `proposal:${after.id}`);
+  }
+  if (before && before.status !== after.status) await outdateNotices(ctx, after);
+  if (before && before.title !== after.title) {
+    await ctx.db.attention.updateMany({ where: { cardId: after.id, resolvedAt: null }, data: { title: after.title } });
+  }
+  if (before?.status === "ready" && after.status === "ready" && DEMANDS.some((key) => before[key] !== after[key])) {
+    await resolveAttention(ctx, unplacedKey(after.id));
+  }
+  if (before && isDocHold(before) && !isDocHold(after)) await leaveDocQueue(ctx, after.id);
+  const old = before && needOf(before);
+  const need = needOf(after);
+  if (JSON.stringify(old) === JSON.stringify(need)) return;
+  if (old) await resolveAttention(ctx, after.id);
+  if (need)
+    await openAttention(ctx, after.id, { ...need, title: after.title, boardSlug: after.boardSlug, cardId: after.id });
+}
+
+/** A mention lapses when its card moves on, and so does word that it had finished, if it is taken up again. */
+async function outdateNotices(ctx: WriteContext, card: Card): Promise<void> {
+  const kinds = card.status === "archived" ? ["mention"] : ["mention", "watched"];
+  for (const { id, kind, createdAt } of await ctx.db.direct.all("Attention", { cardId: card.id, resolvedAt: null })) {
+    // One made in this very transaction is in the reason for the move.
+    if (kind === "unplaced" || (kinds.includes(kind) && createdAt < ctx.now))
+      await ctx.db.direct.update("Attention", { id }, { openKey: null, resolvedAt: ctx.now });
+  }
+}
+
+/** A site's held cards share one record, which counts them and goes with the last. */
+async function leaveDocQueue(ctx: WriteContext, cardId: string): Promise<void> {
+  const change = await ctx.db.docChange.findUnique({ where: { cardId }, select: { site: true } });
+  if (!change) return;
+  const { id: siteId, prefix } = change.site;
+  await ctx.db.docChange.updateMany({ where: { cardId }, data: { held: false } });
+  const left = await ctx.db.docChange.count({ where: { siteId, held: true } });
+  const openKey = docQueueKey(siteId);
+  if (left === 0) await resolveAttention(ctx, openKey);
+  else await ctx.db.attention.updateMany({ where: { openKey }, data: { title: docQueueTitle(prefix, left) } });
+}
+
+/** The one door through which a record opens. Does nothing if one with this key is already open. */
+export async function openAttention(
+  ctx: WriteContext,
+  openKey: string,
+  record: Need & { title: string; boardSlug?: string; cardId?: string; link?: string },
+): Promise<void> {
+  if (await ctx.db.attention.findUnique({ where: { openKey }, select: { id: true } })) return;
+  const opened = await ctx.db.attention.create({ data: { ...record, openKey, createdAt: ctx.now } });
+  await forwardAttention(ctx, opened, (person) => isAddressedTo(opened, person));
+}
+
+export async function resolveAttention(ctx: WriteContext, openKey: string): Promise<void> {
+  await ctx.db.direct.update("Attention", { openKey }, { openKey: null, resolvedAt: ctx.now });
+}

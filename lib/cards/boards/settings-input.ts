@@ -1,0 +1,28 @@
+import { z } from "zod";
+import * as field from "@/lib/model/fields";
+import { fromJson, given } from "@/lib/model/json";
+import { boardPolicy } from "@/lib/model/policy";
+import type { Board } from "@/lib/platform/db";
+
+export const boardSettings = z.strictObject({
+  name: field.label.optional(),
+  description: z.string().max(2000).optional(),
+  icon: z.string().max(32).optional(),
+  color: z.string().max(32).optional(),
+  default_workdir: field.absolutePath.nullable().optional().describe("The path of a dir workspace that names none"),
+  policy: boardPolicy.partial().optional(),
+  env: field.environmentPatch.optional().describe("Variables for this board's workers; null removes one"),
+});
+
+type BoardColumns = Pick<Board, "policy" | "env"> & Partial<Board>;
+
+export function toColumns(
+  { default_workdir, policy = {}, env, ...plain }: z.output<typeof boardSettings>,
+  current: BoardColumns = { policy: "{}", env: "{}" },
+): BoardColumns {
+  return {
+    ...given({ ...plain, defaultWorkdir: default_workdir }),
+    policy: JSON.stringify({ ...fromJson<object>(current.policy), ...given(policy) }),
+    env: JSON.stringify(field.patchEnvironment(fromJson(current.env), env)),
+  };
+}

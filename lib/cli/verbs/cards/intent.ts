@@ -1,0 +1,46 @@
+import type { Command } from "@commander-js/extra-typings";
+import type { Output } from "@/lib/api/operations/types";
+import { runIdOption } from "../../options";
+import { verb, writeVerb } from "../../program";
+import type { Session } from "../../session";
+
+/** Only a new intent succeeds, so that `muster intent begin KEY && act` never acts twice. */
+const EXIT_CODES = { new: 0, done: 3, unknown: 4 };
+
+export function intentVerb(program: Command, session: Session): void {
+  const intent = program.command("intent").description("Record a side effect, so that a retry does not repeat it");
+
+  writeVerb(intent, "begin", "Before the side effect. Exits 0 if it is new, 3 if done, 4 if its outcome is unknown")
+    .argument("<key>", "the same on every attempt")
+    .option("--card <id>", "the worker's own unless given")
+    .option("--description <text>", "what it does, and how to check for it")
+    .addOption(runIdOption())
+    .action(async (key, { card, description }) => {
+      const begun = await session.write("intents.begin", { ...session.guardedCard(card), key, description });
+      session.exitCode = EXIT_CODES[begun.state];
+      await session.report(begun, () => (begun.state === "new" ? "new" : formatOutcome(begun)));
+    });
+
+  writeVerb(intent, "done", "After the side effect: record its result")
+    .argument("<key>")
+    .argument("<result...>")
+    .option("--card <id>", "the worker's own unless given")
+    .addOption(runIdOption())
+    .action(async (key, words, { card }) => {
+      const input = { ...session.guardedCard(card), key, result: words.join(" ") };
+      await session.report(await session.write("intents.finish", input), () => `Recorded the result of ${key}`);
+    });
+
+  verb(intent, "list", "List a card's intents")
+    .argument("[id]")
+    .action(async (id) => {
+      const intents = await session.call("intents.list", session.card(id));
+      await session.report(intents, () =>
+        intents.length > 0 ? intents.map((each) => `${each.key}  ${formatOutcome(each)}`) : "No intents.",
+      );
+    });
+}
+
+function formatOutcome({ result }: Output<"intents.finish">): string {
+  return result === null ? "begun, outcome unknown" : `done: ${result}`;
+}

@@ -1,0 +1,84 @@
+import type { Command } from "@commander-js/extra-typings";
+import type { LaneKind } from "@/lib/model/lanes";
+import type { OwnLanes, OwnLaneView } from "@/lib/runner/remote";
+import { verb } from "../../program";
+import type { Session } from "../../session";
+import { facts, table } from "../../text";
+import { discoverVerb } from "../fleet/lanes-discover";
+import { laneSettings, withLaneOptions } from "../runs/lanes-options";
+import { openRunnerFolder } from "./runner-folder";
+
+/** The board decides these for every host. They are still read, so that the refusal can say where to set them. */
+const BOARD_FLAGS = ["--role", "--max-runtime", "--cooldown"];
+
+export function runnerLaneVerbs(runner: Command, session: Session): void {
+  const lanes = verb(runner, "lanes", "List and set up this host's lanes. Their commands and secrets stay here");
+  const own = async (): Promise<OwnLanes> => {
+    const { home, remote } = await openRunnerFolder(session);
+    return new remote.OwnLanes(home);
+  };
+
+  verb(lanes, "list", "List this host's lanes", { isDefault: true })
+    .alias("ls")
+    .action(async () => session.report((await own()).list(), formatLanes));
+
+  withOwnOptions(verb(lanes, "add", "Add a lane"))
+    .option("--kind <kind>", "command (the default), hermes, opencode, claude, codex, acp, a2a or plugin")
+    .action(async (name, options) => {
+      const lane = (await own()).add({ ...laneSettings(name, options), kind: options.kind as LaneKind | undefined });
+      await session.report(lane, () => `Added the lane "${lane.name}" to this host.`);
+    });
+
+  verb(lanes, "show", "Show a lane's settings")
+    .argument("<name>")
+    .action(async (name) => session.report((await own()).show(name), formatLane));
+
+  withOwnOptions(verb(lanes, "set", "Change a lane. Runs under way keep their settings")).action(
+    async (name, options) => session.report((await own()).update(laneSettings(name, options)), formatLane),
+  );
+
+  discoverVerb(lanes, session, {
+    where: "this host",
+    verb: "muster runner lanes",
+    find: async () => (await own()).discover(session.io.env),
+    add: async (lane) => (await own()).add(lane),
+  });
+
+  verb(lanes, "rm", "Remove a lane from this host")
+    .alias("remove")
+    .argument("<name>")
+    .action(async (name) =>
+      session.report((await own()).remove(name), (lane) => `Removed the lane "${lane.name}" from this host.`),
+    );
+}
+
+function withOwnOptions(command: Command): ReturnType<typeof withLaneOptions> {
+  const extended = withLaneOptions(command);
+  for (const option of extended.options) if (BOARD_FLAGS.includes(option.long ?? "")) option.hideHelp();
+  return extended;
+}
+
+function formatLanes(lanes: OwnLaneView[]): string[] {
+  const rows = lanes.map(({ name, kind, slots, description, refused }) => [
+    name,
+    kind,
+    slots,
+    refused ? `Refused. ${refused}` : description,
+  ]);
+  return table(["NAME", "KIND", "SLOTS", "NOTE"], rows, "This host has no lanes. `muster runner lanes add` makes one.");
+}
+
+function formatLane({
+  name,
+  kind,
+  description,
+  slots,
+  refused,
+  settings: { env_names, ...settings },
+}: OwnLaneView): string[] {
+  const named = Object.entries({ ...settings, env: env_names }).map(([setting, value]) => [
+    setting.replaceAll("_", " "),
+    Array.isArray(value) ? value.join(", ") : value,
+  ]);
+  return [`Lane ${name} (${kind})`, ...facts({ description, refused, slots, ...Object.fromEntries(named) })];
+}

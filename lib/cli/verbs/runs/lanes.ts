@@ -1,0 +1,124 @@
+import type { Command } from "@commander-js/extra-typings";
+import type { Input } from "@/lib/api/operations/types";
+import { Refusal } from "@/lib/model/errors";
+import { takesSetting } from "@/lib/model/lane-kinds";
+import type { LaneKind } from "@/lib/model/lanes";
+import { hostsOfLane } from "@/lib/model/placement";
+import type { LaneView } from "@/lib/model/views/fleet";
+import type { HostView } from "@/lib/model/views/hosts";
+import { verb, writeVerb } from "../../program";
+import type { Session } from "../../session";
+import { facts, formatPause, table } from "../../text";
+import { discoverVerb } from "../fleet/lanes-discover";
+import { testVerb } from "../fleet/lanes-probe";
+import { type DailyOptions, dailyFacts, dailySettings, withDailyOptions } from "./budget";
+import { laneSettings, withLaneOptions } from "./lanes-options";
+
+export function laneVerbs(program: Command, session: Session): void {
+  const lanes = verb(program, "lanes", "List and set up the lanes that run cards");
+
+  verb(lanes, "list", "List lanes", { isDefault: true })
+    .alias("ls")
+    .action(async () => {
+      const { lanes: all, hosts } = await session.call("fleet.status", {});
+      await session.report(all, () => formatLanes(all, hosts));
+    });
+
+  withLaneOptions(withDailyOptions(writeVerb(lanes, "add", "Add a lane")))
+    .option(
+      "--kind <kind>",
+      "command (the default), hermes, opencode, claude, codex, acp, a2a, plugin, or manual for outside claimers",
+    )
+    .action(async (name, options) => {
+      const kind = options.kind as LaneKind | undefined;
+      const lane = await session.write("lanes.add", { ...settingsOf(name, options), kind });
+      await session.report(lane, () => `Added the lane "${lane.name}".`);
+      session.warn(...lane.warnings);
+    });
+
+  verb(lanes, "show", "Show a lane's settings")
+    .argument("<name>")
+    .action(async (name) => {
+      const { lanes: all, hosts } = await session.call("fleet.status", {});
+      const lane = all.find((other) => other.name === name.trim().toLowerCase());
+      if (!lane) throw new Refusal("not_found", `There is no lane "${name}".`);
+      await session.report(lane, () => formatLane(lane, hosts));
+    });
+
+  withLaneOptions(
+    withDailyOptions(writeVerb(lanes, "set", "Change a lane. Runs under way keep their settings")),
+  ).action(async (name, options) =>
+    session.report(await session.write("lanes.update", settingsOf(name, options)), formatLane),
+  );
+
+  discoverVerb(lanes, session);
+  testVerb(lanes, session);
+
+  writeVerb(lanes, "rm", "Remove a lane. Its cards stay, and say that it is gone")
+    .alias("remove")
+    .argument("<name>")
+    .action(async (name) => {
+      await session.report(
+        await session.write("lanes.remove", { name }),
+        (lane) =>
+          `Removed the lane "${lane.name}"${lane.remote && lane.slots ? " from the server. Other hosts still serve it" : ""}.`,
+      );
+    });
+}
+
+function settingsOf(name: string, options: Parameters<typeof laneSettings>[1] & DailyOptions): Input<"lanes.update"> {
+  return { ...laneSettings(name, options), ...dailySettings(options) };
+}
+
+export function formatLanes(lanes: LaneView[], hosts: HostView[]): string[] {
+  const hasOthers = hosts.length > 1;
+  const rows = lanes.map(({ name, kind, running, slots, queued, pause, description }) => [
+    name,
+    kind,
+    slots === null ? running : `${running}/${slots}`,
+    queued,
+    ...(hasOthers ? [hostsOfLane(hosts, name).join(",") || null] : []),
+    formatPause(pause) ?? description,
+  ]);
+  const headings = ["NAME", "KIND", "RUNNING", "QUEUED", ...(hasOthers ? ["HOSTS"] : []), "NOTE"];
+  return table(headings, rows, "No lanes. `muster lanes add` makes one.");
+}
+
+function formatLane({ settings, ...lane }: LaneView, hosts: HostView[] = []): string[] {
+  const inSeconds = (count?: number | null): string | null => (count ? `${count}s` : null);
+  // Of a remote lane the server has only the defaults, which its hosts need not share.
+  const own = lane.remote ? null : settings;
+  const agent = takesSetting(lane.kind, "toolsets") ? own : null;
+  return [
+    `Lane ${lane.name} (${lane.kind})`,
+    ...facts({
+      description: lane.description,
+      state: formatPause(lane.pause),
+      hosts: hosts.length > 1 && hostsOfLane(hosts, lane.name).join(", "),
+      "set up": lane.remote && "on its hosts, with `muster runner lanes`",
+      slots: lane.slots ?? "no limit",
+      running: lane.running,
+      queued: lane.queued,
+      roles: lane.roles.join(", "),
+      command: settings?.command,
+      program: settings?.program,
+      profile: own && lane.kind === "hermes" ? (own.profile ?? lane.name) : null,
+      plugin: settings?.plugin,
+      url: settings?.url,
+      model: settings?.model,
+      provider: settings?.provider,
+      effort: settings?.effort,
+      toolsets: agent && (agent.toolsets ? agent.toolsets.join(", ") || "the board's tools only" : "all"),
+      permissions: takesSetting(lane.kind, "permissions") && own?.permissions,
+      "run as": settings?.run_as,
+      "hermes aliases": own?.hermes_aliases,
+      "finish on exit": settings?.finish_on_exit,
+      "max runtime": inSeconds(settings?.max_runtime_seconds),
+      stall: inSeconds(own?.stall_seconds),
+      cooldown: inSeconds(settings?.cooldown_seconds),
+      ...dailyFacts(settings),
+      "pass env": settings?.pass_env.join(", "),
+      env: settings?.env_names.join(", "),
+    }),
+  ];
+}

@@ -1,0 +1,54 @@
+import type { GateSpec } from "@/lib/model/checks";
+import { fromJson } from "@/lib/model/json";
+import type { TurnView } from "@/lib/model/views/runner";
+import { issueCredential } from "@/lib/people/credentials";
+import type { WriteContext } from "@/lib/platform/context";
+import type { Run } from "@/lib/platform/db";
+import type { ErrandResult, ErrandSubject } from "@/lib/runs/errands";
+import { learnedFor } from "./learned";
+
+export async function beginErrandTurn(ctx: WriteContext, subject: ErrandSubject, run: Run): Promise<TurnView> {
+  const turn = run.turns + 1;
+  await ctx.db.run.updateMany({ where: { id: run.id }, data: { turns: turn, phase: "working" } });
+  const { prompt, followUp, resumeSession } = await subject.beginTurn(ctx, run);
+  const lane = run.lane === null ? null : await ctx.db.lane.findUnique({ where: { name: run.lane } });
+  const learned =
+    lane && (await learnedFor(ctx, run, lane, { skills: (await subject.brief(ctx, run)).skills, tenant: null }));
+  // It cannot end its run with any token, so there is nothing to fence off.
+  const { secret: token } = await issueCredential(ctx, { kind: "run", runId: run.id });
+  const where = { subjectId: run.subjectId, subject: run.subject, sessionId: resumeSession };
+  const spent = resumeSession === null ? null : await ctx.db.run.aggregate({ where, _sum: { costUsd: true } });
+  return {
+    turn,
+    token,
+    mcp_token: token,
+    context: [...(learned?.sections ?? []), prompt].join("\n\n"),
+    follow_up: followUp,
+    resume_session: resumeSession,
+    resume_cost_usd: spent?._sum.costUsd ?? 0,
+    missing_skills: learned?.missing ?? [],
+    files: [],
+  };
+}
+
+/** Stores the reply first, so that it survives a restart during the gates. */
+export async function beginErrandChecks(
+  ctx: WriteContext,
+  subject: ErrandSubject,
+  run: Run,
+  reply = "",
+): Promise<{ artifacts: string[]; gates: GateSpec[]; reviewed_commit: null }> {
+  const submission = run.submission ?? JSON.stringify({ reply });
+  await ctx.db.run.updateMany({ where: { id: run.id }, data: { phase: "checking", submission } });
+  return { artifacts: [], gates: await subject.gates(ctx, run), reviewed_commit: null };
+}
+
+export async function settleErrand(
+  ctx: WriteContext,
+  subject: ErrandSubject,
+  run: Run,
+  found: Omit<ErrandResult, "reply">,
+): ReturnType<ErrandSubject["settle"]> {
+  await ctx.db.run.updateMany({ where: { id: run.id }, data: { submission: null } });
+  return subject.settle(ctx, run, { ...found, reply: fromJson<{ reply: string }>(run.submission)?.reply ?? "" });
+}

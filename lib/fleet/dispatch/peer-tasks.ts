@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { fromJson } from "@/lib/model/json";
+import { type PeerTask, peerTask, peerTaskView } from "@/lib/model/views/peer-task";
+import { type Context, read, write } from "@/lib/platform/context";
+import type { Prisma, Run } from "@/lib/platform/db";
+import { CONTEXT_COMMENTS } from "@/lib/runs/steering";
+import { loadOwnRun, ownRunRef } from "./ownership";
+
+export interface Stored {
+  task: PeerTask;
+  turn: number;
+  /** The conversation's message that it is about. */
+  message: number | null;
+}
+
+export const showPeerTask = read({
+  summary: "Show what this run's lane last sent to its A2A peer about the same card, firing or conversation",
+  route: "GET /runners/{runner_id}/runs/{run_id}/peer-task",
+  access: ["supervise"],
+  input: ownRunRef,
+  output: peerTaskView,
+  async run(ctx, ref) {
+    const run = await loadOwnRun(ctx, ref);
+    const { cardId } = run;
+    const holder = await ctx.db.run.findFirst({ where: holdersFor(run), orderBy: { id: "desc" } });
+    const stored = fromJson<Stored>(holder?.peerTask ?? null);
+    const seen = stored?.task.seen_comment ?? 0;
+    const comments = cardId
+      ? await ctx.db.comment.findMany({
+          where: { cardId, id: { gt: seen } },
+          orderBy: { id: "desc" },
+          take: CONTEXT_COMMENTS,
+        })
+      : [];
+    return {
+      last: stored?.task ?? null,
+      unfinished: holder !== null && stored !== null && (await mustCarryOn(ctx, run, holder, stored)),
+      // The reason of a block is the peer's own question.
+      comments: comments.flatMap(({ move, body }) => (move === "block" ? [] : body)).reverse(),
+      latest_comment: comments[0]?.id ?? seen,
+    };
+  },
+});
+
+export const savePeerTask = write({
+  summary: "Record what a run sends to its A2A peer, so that a later run follows the same task",
+  route: "POST /runners/{runner_id}/runs/{run_id}/peer-task",
+  access: ["supervise"],
+  input: ownRunRef.extend({ task: peerTask }),
+  output: z.object({}),
+  async run(ctx, { task, ...ref }) {
+    const run = await loadOwnRun(ctx, ref);
+    const stored: Stored = { task, turn: run.turns, message: await messageInHand(ctx, run) };
+    // Only the last is read, and an earlier one would look abandoned.
+    await ctx.db.run.updateMany({ where: { ...holdersFor(run), id: { lt: run.id } }, data: { peerTask: null } });
+    await ctx.db.run.updateMany({ where: { id: run.id }, data: { peerTask: JSON.stringify(stored) } });
+    return {};
+  },
+});
+
+function holdersFor({ subject, subjectId, cardId, lane }: Run): Prisma.RunWhereInput {
+  return { subject, subjectId, cardId, lane, peerTask: { not: null } };
+}
+
+async function mustCarryOn(ctx: Context, run: Run, holder: Run, stored: Stored): Promise<boolean> {
+  if (holder.id === run.id || !isUnfinished(holder, stored)) return false;
+  if (run.cardId === null) return stored.message === (await messageInHand(ctx, run));
+  // A report that came late from a host, or from a person, is on a run of its own.
+  const reported = [
+    { endedByWorker: true },
+    { feedback: { not: null } },
+    { outcome: { in: ["completed", "review_requested", "check_failed"] } },
+  ];
+  return (await ctx.db.run.count({ where: { cardId: run.cardId, id: { gt: holder.id }, OR: reported } })) === 0;
+}
+
+/** A result or a question is recorded before it is reported, so a run that was cut off may have got no further. */
+function isUnfinished(holder: Run, { task: { state }, turn }: Stored): boolean {
+  if (state === "sending" || state === "working") return true;
+  return (
+    state !== "dropped" && turn === holder.turns && (holder.outcome === "interrupted" || holder.outcome === "stale")
+  );
+}
+
+async function messageInHand(ctx: Context, run: Run): Promise<number | null> {
+  if (run.subject !== "conversation") return null;
+  const where = { state: "taken", conversationId: run.subjectId ?? "" };
+  return (await ctx.db.message.findFirst({ where, select: { id: true } }))?.id ?? null;
+}

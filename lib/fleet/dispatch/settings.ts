@@ -1,0 +1,18 @@
+import { envOf } from "@/lib/cards/boards";
+import { boardSettingsOf } from "@/lib/model/lane-check";
+import { DEFAULT_LANE_CONFIG, type LaneConfig } from "@/lib/model/lanes";
+import { isRemote } from "@/lib/model/placement";
+import type { Context } from "@/lib/platform/context";
+import type { Board, Run } from "@/lib/platform/db";
+
+/** What a run's host is told. No command or secret of the server's lanes leaves the server. */
+export async function settingsFor(
+  ctx: Context,
+  { host: name }: Run,
+  config: LaneConfig,
+  board: Board,
+): Promise<{ config: LaneConfig; env: Record<string, string> }> {
+  if (!isRemote(name)) return { config, env: envOf(board) };
+  const host = await ctx.db.host.findUniqueOrThrow({ where: { name } });
+  return { config: { ...DEFAULT_LANE_CONFIG, ...boardSettingsOf(config) }, env: host.boardEnv ? envOf(board) : {} };
+}

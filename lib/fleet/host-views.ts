@@ -1,0 +1,94 @@
+import { LOCAL_HOST } from "@/lib/model/access";
+import { fromJson } from "@/lib/model/json";
+import type { LaneKind } from "@/lib/model/lanes";
+import { epoch } from "@/lib/model/time";
+import { VERSION } from "@/lib/model/version";
+import type { FleetView } from "@/lib/model/views/fleet";
+import type { GatePolicy, HostView } from "@/lib/model/views/hosts";
+import { type Context, readSetting } from "@/lib/platform/context";
+import type { Host, Lane } from "@/lib/platform/db";
+import { offersOf, spawnsWorkers } from "@/lib/runs/lanes";
+import { type Load, laneOnHost } from "./load";
+
+const ASKING: FleetView["dispatcher"] = { alive: true, last_tick_at: null };
+
+/** The server first. */
+export async function loadHosts(
+  ctx: Context,
+  lanes: Lane[],
+  load: Load,
+  dispatcher: FleetView["dispatcher"],
+): Promise<HostView[]> {
+  const others = await ctx.db.host.findMany({ orderBy: { name: "asc" } });
+  return [await localHost(ctx, lanes, load, dispatcher), ...others.map((host) => toHostView(host, load))];
+}
+
+/** As the host's own runner needs it, which is proof enough that the dispatcher runs. */
+export async function loadOwnHost(ctx: Context, name: string, lanes: Lane[], load: Load): Promise<HostView> {
+  if (name === LOCAL_HOST) return localHost(ctx, lanes, load, ASKING);
+  return toHostView(await ctx.db.host.findUniqueOrThrow({ where: { name } }), load);
+}
+
+async function localHost(
+  ctx: Context,
+  lanes: Lane[],
+  load: Load,
+  dispatcher: FleetView["dispatcher"],
+): Promise<HostView> {
+  const { labels, drained } = await readSetting(ctx, "local_host");
+  return {
+    name: LOCAL_HOST,
+    state: stateOf(dispatcher.alive, drained),
+    drained,
+    labels,
+    slots: await readSetting(ctx, "host_slots"),
+    running: load.byHost.get(LOCAL_HOST) ?? 0,
+    gates: "any",
+    lanes: lanes
+      .filter((lane) => spawnsWorkers(lane) && !lane.remote)
+      .map(({ name, kind, slots }) => ({
+        name,
+        kind: kind as LaneKind,
+        slots: slots ?? 1,
+        running: load.byLaneOnHost.get(laneOnHost(name, LOCAL_HOST)) ?? 0,
+        refused: null,
+      })),
+    allowed_lanes: null,
+    board_env: true,
+    version: VERSION,
+    joined_at: null,
+    last_contact_at: dispatcher.last_tick_at,
+    lease_seconds: null,
+  };
+}
+
+function toHostView(host: Host, load: Load): HostView {
+  const drained = host.drainedAt !== null;
+  return {
+    name: host.name,
+    state: host.revokedAt ? "revoked" : stateOf(host.lostAt === null, drained),
+    drained,
+    labels: fromJson<string[]>(host.labels),
+    slots: host.slots,
+    running: load.byHost.get(host.name) ?? 0,
+    gates: fromJson<GatePolicy>(host.gates),
+    lanes: offersOf(host).map(({ name, kind, slots, refused }) => ({
+      name,
+      kind,
+      slots,
+      running: load.byLaneOnHost.get(laneOnHost(name, host.name)) ?? 0,
+      refused,
+    })),
+    allowed_lanes: fromJson<string[]>(host.allowedLanes),
+    board_env: host.boardEnv,
+    version: host.version,
+    joined_at: epoch(host.joinedAt),
+    last_contact_at: epoch(host.lastSeenAt),
+    lease_seconds: host.leaseSeconds,
+  };
+}
+
+function stateOf(present: boolean, drained: boolean): HostView["state"] {
+  if (!present) return "absent";
+  return drained ? "draining" : "up";
+}

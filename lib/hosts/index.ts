@@ -1,8 +1,0 @@
-export { announceHost } from "./announce";
-export { inviteHost, joinHost } from "./join";
-export { listHosts, removeHost, revokeHost, updateHost } from "./manage";
-export { notePeers } from "./peers";
-export { leaveWorkspace, placeCard } from "./place";
-export { showStanding, standingOf } from "./standing";
-export { loadHost, markHostLost, noteContact, requireSameVersion } from "./store";
-export { findUnplaced, type Unplaced } from "./unplaced";

@@ -1,0 +1,49 @@
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { expect, test } from "vitest";
+import { Home } from "@/lib/platform/system/home";
+import { tempFolder } from "@/lib/testing/world";
+import { findSkillFiles, readSkill, renderSkills, toSkillText } from ".";
+
+const SKILL = "---\nname: digest\ndescription: Café news\nmetadata:\n  hermes:\n    tags: [a]\n---\nRead it.\n";
+
+function install(path: string, content: string | Buffer) {
+  const home = new Home(tempFolder());
+  mkdirSync(dirname(home.path("skills", path)), { recursive: true });
+  writeFileSync(home.path("skills", path), content);
+  return home;
+}
+
+test.each([
+  ["a BOM", `\uFEFF${SKILL}`],
+  ["CRLF", SKILL.replaceAll("\n", "\r\n")],
+  ["CR", SKILL.replaceAll("\n", "\r")],
+  ["UTF-16", Buffer.from(`\uFEFF${SKILL}`, "utf16le")],
+  ["big-endian UTF-16 with no BOM", Buffer.from(SKILL, "utf16le").swap16()],
+  ["tabs", SKILL.replaceAll("  ", "\t")],
+  ["no-break spaces", SKILL.replaceAll(" ", "\u00A0")],
+  ["a blank first line", `\n${SKILL}`],
+])("reads a skill saved with %s", (_how, content) => {
+  expect(findSkillFiles(install("news/SKILL.md", content)).map(readSkill)).toMatchObject([
+    { name: "digest", description: "Café news", frontMatter: { metadata: { hermes: { tags: ["a"] } } } },
+  ]);
+});
+
+test("finds a skill in category folders by its path, folder or name, past a loop of links", () => {
+  const home = install("research/web/news/skill.md", SKILL);
+  symlinkSync(home.path("skills"), home.path("skills", "loop"));
+  const { sections, missing } = renderSkills(home, ["research/web/news", "news", "digest", "other", "../news"]);
+  expect(sections.filter((section) => section.includes("Read it."))).toHaveLength(3);
+  expect(missing).toEqual(["other", "../news"]);
+});
+
+test("a change that nobody can see makes no new version", () => {
+  const hashOf = (text: string) => toSkillText("news", Buffer.from(text)).hash;
+  expect(hashOf(SKILL.normalize("NFD").replaceAll(" ", "\u00A0").replaceAll("\n", " \r\n"))).toBe(hashOf(SKILL));
+  expect(hashOf(SKILL.replace("Read", "Skip"))).not.toBe(hashOf(SKILL));
+});
+
+test("names the line of a fault", () => {
+  const files = findSkillFiles(install("a/SKILL.md", "---\nname: a\nschedule: */5 * * * *\n---\n"));
+  expect(() => files.map(readSkill)).toThrow(/Line 3 .* needs quotes/);
+});

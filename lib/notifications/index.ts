@@ -1,6 +1,0 @@
-export { Courier } from "./courier";
-export { listDeliveries, retryDelivery, testAddress } from "./deliveries";
-export { SENDERS } from "./senders";
-export { telegramApi } from "./senders/telegram";
-export { listSubscriptions, subscribe, unsubscribe } from "./subscriptions";
-export { addTarget, listTargets, removeTarget, updateTarget } from "./targets";

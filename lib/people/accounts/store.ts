@@ -1,0 +1,43 @@
+import { OWNER, SYSTEM } from "@/lib/model/access";
+import { Refusal } from "@/lib/model/errors";
+import { fromJson } from "@/lib/model/json";
+import { epoch } from "@/lib/model/time";
+import type { PersonView } from "@/lib/model/views/people";
+import type { Context } from "@/lib/platform/context";
+import type { Person } from "@/lib/platform/db";
+
+export async function loadPerson(ctx: Context, name: string): Promise<Person> {
+  const person = await ctx.db.person.findUnique({ where: { name } });
+  if (!person) throw new Refusal("not_found", `There is nobody named "${name}".`);
+  return person;
+}
+
+export async function loadActivePerson(ctx: Context, name: string): Promise<Person> {
+  const person = await loadPerson(ctx, name);
+  if (person.disabledAt) throw new Refusal("conflict", `The account of ${name} is disabled. Enable it first.`);
+  return person;
+}
+
+export async function requireFreeName(ctx: Context, name: string): Promise<void> {
+  if ([OWNER.name, SYSTEM.name, "none"].includes(name)) {
+    throw new Refusal("invalid", `"${name}" has a meaning of its own here. Choose another name.`, { field: "name" });
+  }
+  if (await ctx.db.person.findUnique({ where: { name } })) {
+    throw new Refusal("conflict", `Someone is already named "${name}".`, { field: "name" });
+  }
+}
+
+export function countAdmins(ctx: Context): Promise<number> {
+  return ctx.db.person.count({ where: { disabledAt: null, boards: null, roles: { contains: '"admin"' } } });
+}
+
+export function toPersonView(person: Person): PersonView {
+  return {
+    name: person.name,
+    roles: fromJson(person.roles),
+    boards: fromJson(person.boards),
+    has_password: person.passwordHash !== null,
+    disabled: person.disabledAt !== null,
+    created_at: epoch(person.createdAt),
+  };
+}

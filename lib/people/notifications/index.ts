@@ -1,0 +1,6 @@
+export { listDeliveries, retryDelivery, testAddress } from "./deliveries";
+export { Courier } from "./outbox-sender";
+export { SENDERS } from "./senders";
+export { telegramApi } from "./senders/telegram";
+export { listSubscriptions, subscribe, unsubscribe } from "./subscriptions";
+export { addTarget, listTargets, removeTarget, updateTarget } from "./targets";

@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { can } from "@/lib/model/access";
+import * as field from "@/lib/model/fields";
+import { fromJson } from "@/lib/model/json";
+import type { Status } from "@/lib/model/statuses";
+import { epoch } from "@/lib/model/time";
+import { type EventView, eventView } from "@/lib/model/views/history";
+import { boardScope, type Context, read } from "@/lib/platform/context";
+import type { Event, Prisma } from "@/lib/platform/db";
+
+const PAGE = 500;
+
+export const listEvents = read({
+  summary: "Read events after a cursor",
+  route: "GET /events",
+  access: ["read"],
+  input: z.strictObject({
+    cursor: z.int().min(0).optional().describe("Omit it to learn the present cursor"),
+    board: field.boardSlug.optional(),
+    task_id: field.cardId.optional(),
+    assignee: field.name.optional(),
+    tenant: field.label.optional(),
+    kinds: z.array(field.label).max(100).optional(),
+  }),
+  output: z.object({ events: z.array(eventView), cursor: z.int(), more: z.boolean() }),
+  async run(ctx, { cursor, board, task_id, assignee, tenant, kinds }) {
+    if (cursor === undefined) return { events: [], cursor: await latestCursor(ctx), more: false };
+    const page = await readEvents(ctx, cursor, board, { cardId: task_id, kind: kinds && { in: kinds } });
+    const bound = ctx.actor.tenant;
+    if (assignee === undefined && tenant === undefined && bound === undefined) return page;
+    const ids = [...new Set(page.events.flatMap((event) => event.task_id ?? []))];
+    const cards = await ctx.db.card.findMany({
+      where: { id: { in: ids }, assignee, tenant, AND: { tenant: bound } },
+      select: { id: true },
+    });
+    const wanted = new Set<string | null>(cards.map((card) => card.id));
+    return { ...page, events: page.events.filter((event) => wanted.has(event.task_id)) };
+  },
+});
+
+/** One page of what the actor may see. The cursor moves past hidden events too, so none is scanned twice. */
+export async function readEvents(
+  ctx: Context,
+  cursor: number,
+  board?: string,
+  filter: Prisma.EventWhereInput = {},
+): Promise<{ events: EventView[]; cursor: number; more: boolean }> {
+  const rows = await ctx.db.event.findMany({
+    where: { id: { gt: cursor }, AND: [filter, visibleEvents(ctx, board)] },
+    orderBy: { id: "asc" },
+    take: PAGE,
+  });
+  const pageEnd = rows[PAGE - 1]?.id;
+  return { events: rows.map(toEventView), cursor: pageEnd ?? (await latestCursor(ctx)), more: pageEnd !== undefined };
+}
+
+function visibleEvents({ actor }: Context, board?: string): Prisma.EventWhereInput {
+  if (board !== undefined) return boardScope(actor, board);
+  if (can(actor, "install")) return {};
+  // Who has an account or a token is for admins to know; lanes and pauses concern everyone.
+  const shared = { boardSlug: null, OR: [{ kind: { startsWith: "lane_" } }, { kind: { startsWith: "fleet_" } }] };
+  return { OR: [{ boardSlug: { not: null }, ...boardScope(actor) }, shared] };
+}
+
+export async function latestCursor(ctx: Context): Promise<number> {
+  const latest = await ctx.db.event.findFirst({ orderBy: { id: "desc" }, select: { id: true } });
+  return latest?.id ?? 0;
+}
+
+export function toEventView(event: Event): EventView {
+  return {
+    kind: event.kind,
+    payload: fromJson(event.payload),
+    created_at: epoch(event.createdAt),
+    run_id: event.runId,
+    id: event.id,
+    board: event.boardSlug,
+    task_id: event.cardId,
+    status: event.status as Status | null,
+    actor: event.actor,
+  };
+}

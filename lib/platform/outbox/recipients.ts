@@ -1,0 +1,40 @@
+import { type Role, seesBoard } from "@/lib/model/access";
+import { fromJson } from "@/lib/model/json";
+import type { Context } from "@/lib/platform/context";
+import type { Subscription } from "@/lib/platform/db";
+
+export interface Recipient {
+  personId: number;
+  roles: Role[];
+  boards: string[] | null;
+}
+
+/** The person as they stand now, unless they are disabled or cannot see the board. */
+export async function recipientOn(
+  ctx: Context,
+  who: { id: number } | { name: string },
+  boardSlug: string | null,
+): Promise<Recipient | null> {
+  const person = await ctx.db.person.findUnique({ where: who });
+  if (!person || person.disabledAt) return null;
+  const boards = fromJson<string[]>(person.boards);
+  if (boardSlug !== null && !seesBoard({ boards }, boardSlug)) return null;
+  return { personId: person.id, roles: fromJson<Role[]>(person.roles), boards };
+}
+
+/** One subscription for each address, of those whose subscriber may still hear of it. */
+export async function audienceOf(
+  ctx: Context,
+  subscriptions: Subscription[],
+  boardSlug: string | null,
+  concerns: (recipient: Recipient) => boolean = () => true,
+): Promise<Subscription[]> {
+  const byAddress = new Map<string, Subscription>();
+  for (const subscription of subscriptions) {
+    const { to, personId } = subscription;
+    if (byAddress.has(to)) continue;
+    const recipient = personId === null ? null : await recipientOn(ctx, { id: personId }, boardSlug);
+    if (personId === null || (recipient && concerns(recipient))) byAddress.set(to, subscription);
+  }
+  return [...byAddress.values()];
+}

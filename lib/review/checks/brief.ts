@@ -1,0 +1,50 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { blobPath } from "@/lib/cards/attachments";
+import { fromJson } from "@/lib/model/json";
+import type { Context } from "@/lib/platform/context";
+import type { Attachment } from "@/lib/platform/db";
+import type { JudgeBrief } from "@/lib/review/judge";
+import { toArtifactView } from "@/lib/runs";
+import { evidenceOf, type Pending, type Subject, submissionOf } from "./pending";
+
+const DIFF_BYTES = 1024 * 1024;
+const ARTIFACT_BYTES = 64 * 1024;
+
+export async function briefFor(ctx: Context, { run, card }: Subject, pending: Pending): Promise<JudgeBrief> {
+  const { kind, summary, result, metadata } = submissionOf(run);
+  const { artifacts } = await evidenceOf(ctx, pending);
+  const diffId = pending.changes?.diff_id;
+  const diff = diffId ? await ctx.db.attachment.findUnique({ where: { id: diffId } }) : null;
+  const sentBack = await ctx.db.comment.findFirst({
+    where: { cardId: card.id, move: "request_changes" },
+    orderBy: { id: "desc" },
+  });
+  return {
+    title: card.title,
+    body: card.body,
+    contract: fromJson(card.goal),
+    requestedChanges: sentBack?.body ?? null,
+    claimsDone: kind !== "progress",
+    summary: kind === "progress" ? null : (summary ?? result),
+    metadata,
+    reply: pending.reply,
+    checks: pending.checks,
+    changes: pending.changes ?? null,
+    diff: diff && startOf(ctx, diff, DIFF_BYTES),
+    artifacts: artifacts.map((file) => ({ ...toArtifactView(file), text: startOf(ctx, file, ARTIFACT_BYTES) })),
+    processes: pending.processes.map(({ pid, command }) => ({ pid, command })),
+    now: ctx.now,
+  };
+}
+
+/** Null for a file that is not text. */
+function startOf(ctx: Context, file: Attachment, maxBytes: number): string | null {
+  const bytes = Buffer.alloc(Math.min(file.size, maxBytes));
+  const descriptor = openSync(blobPath(ctx.app.home, file.sha256), "r");
+  try {
+    readSync(descriptor, bytes);
+  } finally {
+    closeSync(descriptor);
+  }
+  return bytes.includes(0) ? null : bytes.toString("utf8");
+}

@@ -1,0 +1,86 @@
+import { z } from "zod";
+import {
+  annotateCard,
+  type CardRow,
+  landing,
+  loadOpenCard,
+  moveCard,
+  type RunEnding,
+  release,
+  requireMayRelease,
+  requireRequesterOrRouter,
+  toCardView,
+} from "@/lib/cards";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { fromJson } from "@/lib/model/json";
+import { cardView } from "@/lib/model/views/card";
+import { forbid, type WriteContext, write } from "@/lib/platform/context";
+import type { Board } from "@/lib/platform/db";
+import { type Pending, shelve } from "./pending";
+
+export const pauseGoal = write({
+  summary: "Stop a card's worker and park the card until it is unblocked. It counts as neither success nor failure",
+  route: "POST /boards/{board}/cards/{id}/pause",
+  access: ["tend", "route"],
+  input: z.strictObject({ ...field.cardRef, reason: field.note.optional() }),
+  output: cardView,
+  async run(ctx, { reason, ...ref }) {
+    const { card, board } = await loadOpenCard(ctx, ref);
+    if (ctx.actor.kind === "run") throw forbid("Pausing a goal is for a person. Schedule or block the card instead.");
+    requireRequesterOrRouter(ctx.actor, card, "pause");
+    if (card.reference || card.status === "blocked") throw new Refusal("conflict", `${card.id} is held already.`);
+    const ending = await interruption(ctx, card, board, `Paused by ${ctx.actor.name}`);
+    return toCardView(
+      await moveCard(ctx, card, {
+        move: "schedule",
+        to: "scheduled",
+        event: "goal_paused",
+        payload: { reason },
+        ending,
+      }),
+    );
+  },
+});
+
+export const takeOverCard = write({
+  summary: "Stop a card's worker and assign the card to oneself. It counts as neither success nor failure",
+  route: "POST /boards/{board}/cards/{id}/take-over",
+  access: ["tend", "route"],
+  input: z.strictObject(field.cardRef),
+  output: cardView,
+  async run(ctx, ref) {
+    const { actor } = ctx;
+    if (actor.kind !== "person") throw forbid("Only a person, with their own credential, can take a card over.");
+    const { board, ...loaded } = await loadOpenCard(ctx, ref);
+    let { card } = loaded;
+    requireRequesterOrRouter(actor, card, "take over");
+    if (card.queue === "review" || !["running", "ready", "todo", "blocked", "scheduled"].includes(card.status)) {
+      throw new Refusal(
+        "conflict",
+        `${card.id} has no work to take over: it is ${card.queue === "review" ? "under review or finished" : card.status}.`,
+      );
+    }
+    if (card.status === "blocked" || card.status === "scheduled") {
+      requireMayRelease(actor, card);
+      card = await release(ctx, card, "unblock");
+    }
+    const change = {
+      event: "taken_over",
+      payload: { previous: card.assignee },
+      set: { assignee: actor.name, failures: 0, notBefore: null, unroutable: false, awaitedId: null },
+    };
+    if (card.status !== "running") return toCardView(await annotateCard(ctx, card, change));
+    const ending = await interruption(ctx, card, board, `Taken over by ${actor.name}`);
+    return toCardView(
+      await moveCard(ctx, card, { ...change, move: "requeue", to: await landing(ctx, card, "ready"), ending }),
+    );
+  },
+});
+
+/** An ending that costs no attempt. A hand-off that was with the judge is kept as evidence. */
+async function interruption(ctx: WriteContext, card: CardRow, board: Board, error: string): Promise<RunEnding> {
+  const run = card.currentRunId === null ? null : await ctx.db.run.findUnique({ where: { id: card.currentRunId } });
+  if (run?.evidence) await shelve(ctx, { run, card, board }, fromJson<Pending>(run.evidence));
+  return { outcome: "interrupted", error };
+}

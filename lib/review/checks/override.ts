@@ -1,0 +1,68 @@
+import { z } from "zod";
+import {
+  addComment,
+  type CardRow,
+  loadOpenCard,
+  noteOnCard,
+  release,
+  requireMove,
+  requireOpenGate,
+  toCardView,
+} from "@/lib/cards";
+import type { CheckView } from "@/lib/model/checks";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { fromJson } from "@/lib/model/json";
+import { cardView } from "@/lib/model/views/card";
+import { type Context, forbid, write } from "@/lib/platform/context";
+import { applyHandoff, type Submission, toHandoffView } from "@/lib/runs";
+import { evidenceOf, type Pending, submissionOf } from "./pending";
+
+export const overrideChecks = write({
+  summary: "Pass a hand-off that failed its checks, or that waits for one. A review is still needed if one was",
+  route: "POST /boards/{board}/cards/{id}/override",
+  access: ["administer"],
+  input: z.strictObject({ ...field.cardRef, reason: field.requiredNote }),
+  output: cardView,
+  async run(ctx, { reason, ...ref }) {
+    if (ctx.actor.kind !== "person")
+      throw forbid("Only an admin who is a person, with their own credential, may override a check.");
+    const { card, board } = await loadOpenCard(ctx, ref);
+    const { submission, frozen } = await overridable(ctx, card);
+    await requireOpenGate(ctx, card);
+    await addComment(ctx, card, { body: reason });
+    await noteOnCard(ctx, card, { event: "overridden", payload: { reason } });
+    const free = card.status === "blocked" ? await release(ctx, card, "unblock") : card;
+    requireMove(free, "complete");
+    const check: CheckView = {
+      kind: "override",
+      name: `Overridden by ${ctx.actor.name}`,
+      passed: null,
+      detail: reason,
+    };
+    const evidence = await evidenceOf(ctx, { ...frozen, checks: [...frozen.checks, check] });
+    return toCardView(await applyHandoff(ctx, free, board, submission, evidence));
+  },
+});
+
+type Frozen = Pick<Pending, "artifactIds" | "checks" | "changes">;
+
+async function overridable(ctx: Context, card: CardRow): Promise<{ submission: Submission; frozen: Frozen }> {
+  if (card.currentRunId !== null) {
+    const run = await ctx.db.run.findUniqueOrThrow({ where: { id: card.currentRunId } });
+    if (run.evidence !== null && submissionOf(run).kind !== "progress")
+      return { submission: submissionOf(run), frozen: fromJson<Pending>(run.evidence) };
+    throw new Refusal("conflict", `${card.id} is being worked on. Block it first, or wait for its hand-off.`);
+  }
+  const row = await ctx.db.handoff.findFirst({
+    where: { cardId: card.id, kind: { not: "progress" } },
+    orderBy: { id: "desc" },
+  });
+  if (!row || row.accepted) throw new Refusal("conflict", `${card.id} has no hand-off that failed a check.`);
+  const { summary, result, metadata, artifacts, checks, changes } = toHandoffView(row);
+  const by = { name: row.submittedBy, key: row.submittedByKey };
+  return {
+    submission: { kind: row.kind as Submission["kind"], summary, result, metadata, artifacts: [], reviewer: null, by },
+    frozen: { artifactIds: artifacts.map((artifact) => artifact.attachment_id), checks, changes: changes ?? undefined },
+  };
+}

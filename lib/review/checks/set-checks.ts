@@ -1,0 +1,108 @@
+import { z } from "zod";
+import {
+  annotateCard,
+  type CardChanges,
+  type CardRow,
+  consequenceOf,
+  hasContract,
+  highestConsequence,
+  loadOpenCard,
+  requireNotBelowBoard,
+  requireNotItsWorker,
+  requireProvable,
+  requireRequesterOrRouter,
+  storedGates,
+  toCardView,
+  withGates,
+} from "@/lib/cards";
+import { completionContract, type GoalContract, gateCommand, goalContract } from "@/lib/model/checks";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { fromJson, given } from "@/lib/model/json";
+import { CONSEQUENCES } from "@/lib/model/statuses";
+import { cardView } from "@/lib/model/views/card";
+import { type Context, forbid, write } from "@/lib/platform/context";
+
+const edits = z.strictObject({
+  add_gates: z
+    .array(gateCommand)
+    .max(20)
+    .default([])
+    .describe("Each the name of a gate, or from an orchestrator a shell line"),
+  remove_gates: z.array(gateCommand).max(100).default([]).describe("By name or by command"),
+  gate_timeout: field.duration.optional(),
+  consequence: z.enum(CONSEQUENCES).optional(),
+  completion_contract: completionContract.nullish(),
+  goal: goalContract.omit({ criteria: true }).optional(),
+  add_criteria: goalContract.shape.criteria,
+  remove_criterion: z.int().min(1).optional().describe("Counted from 1"),
+});
+
+export const setChecks = write({
+  summary: "Change a card's gates, consequence, contract or criteria",
+  route: "POST /boards/{board}/cards/{id}/checks",
+  access: ["tend", "route"],
+  input: edits.extend(field.cardRef),
+  output: cardView,
+  async run(ctx, { id, board: slug, ...input }) {
+    const { card, board } = await loadOpenCard(ctx, { id, board: slug });
+    requireRequesterOrRouter(ctx.actor, card, "change the checks of");
+    await requireUnchecked(ctx, card);
+    if (input.consequence) requireNotBelowBoard(input.consequence, board);
+    const current = storedGates(card);
+    const absent = input.remove_gates.find(
+      (text) => !current.some((gate) => gate.name === text || gate.command === text),
+    );
+    if (absent !== undefined)
+      throw new Refusal("not_found", `${card.id} has no gate "${absent}".`, { field: "remove_gates" });
+    const kept = current.filter(
+      (gate) => !input.remove_gates.some((text) => gate.name === text || gate.command === text),
+    );
+    const gates = await withGates(ctx, kept, input.add_gates, input.gate_timeout);
+    const set: CardChanges = given({
+      gates: gates.length > 0 ? JSON.stringify(gates) : null,
+      consequence: input.consequence,
+      completionContract: input.completion_contract,
+      goal: editedGoal(card, input),
+    });
+
+    const lowers =
+      input.consequence && highestConsequence(input.consequence, consequenceOf(card, board)) !== input.consequence;
+    const rebinds = hasContract(card) && input.completion_contract !== undefined;
+    if (kept.length < current.length || lowers || rebinds || input.goal || input.remove_criterion)
+      await requireMayWeaken(ctx, card);
+    await requireProvable(ctx, board, { ...card, ...set });
+    return toCardView(await annotateCard(ctx, card, { event: "checks_changed", payload: given(input), set }));
+  },
+});
+
+function editedGoal(
+  card: CardRow,
+  { goal, add_criteria, remove_criterion }: z.output<typeof edits>,
+): string | undefined {
+  if (!goal && add_criteria.length === 0 && remove_criterion === undefined) return undefined;
+  const current = fromJson<GoalContract>(card.goal) ?? { criteria: [] };
+  if ((remove_criterion ?? 0) > current.criteria.length)
+    throw new Refusal("not_found", `${card.id} has no criterion ${remove_criterion}.`);
+  const criteria = [...current.criteria.filter((_text, index) => index + 1 !== remove_criterion), ...add_criteria];
+  if (!goalContract.safeParse({ criteria }).success)
+    throw new Refusal("too_large", "A goal is limited to 50 criteria.");
+  return JSON.stringify({ ...current, ...given(goal ?? {}), criteria });
+}
+
+/** A hand-off is judged by the checks that it was made under. */
+async function requireUnchecked(ctx: Context, card: CardRow): Promise<void> {
+  const pending =
+    card.currentRunId !== null &&
+    (await ctx.db.run.count({ where: { id: card.currentRunId, evidence: { not: null } } })) > 0;
+  if (!pending && card.queue !== "review" && card.status !== "done" && card.status !== "archived") return;
+  throw new Refusal(
+    "conflict",
+    `${card.id} has a hand-off that has been through its gates, so its checks cannot change until it is back at work.`,
+  );
+}
+
+async function requireMayWeaken(ctx: Context, card: CardRow): Promise<void> {
+  if (ctx.actor.kind === "run") throw forbid("A worker can add to a card's checks, but cannot remove or rewrite one.");
+  await requireNotItsWorker(ctx, card, "weaken its checks");
+}

@@ -1,0 +1,100 @@
+import type { z } from "zod";
+import { messageOf } from "@/lib/model/errors";
+import { firstLine } from "@/lib/model/format";
+import type { App } from "@/lib/platform/context";
+
+const MOST_PAGES = 50;
+const MOST_REDIRECTS = 3;
+
+type Headers = Record<string, string | number | undefined>;
+
+/** GitHub gave no usable answer. Without a status, it gave none that its API defines. */
+export class GitHubError extends Error {
+  constructor(
+    message: string,
+    readonly status: number | null = null,
+    readonly headers: Headers = {},
+  ) {
+    super(message);
+  }
+}
+
+export function apiAddress(app: App): string {
+  return (app.env.GITHUB_API_URL?.trim() || "https://api.github.com").replace(/\/+$/, "");
+}
+
+export function tokenOf(app: App): string | undefined {
+  return app.env.GITHUB_TOKEN?.trim() || app.env.GH_TOKEN?.trim() || undefined;
+}
+
+/** Reads GitHub's REST API, one request at a time, as its secondary rate limits ask. */
+export class GitHubApi {
+  constructor(
+    private readonly app: App,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async get<Value>(path: string, schema: z.ZodType<Value>): Promise<Value> {
+    return parse(schema, (await this.fetch(apiAddress(this.app) + path)).data);
+  }
+
+  /** Every page, or an error: a part of a list could hide the one check that failed. */
+  async list<Item>(path: string, page: z.ZodType<Item[]>): Promise<Item[]> {
+    const items: Item[] = [];
+    let url = `${apiAddress(this.app)}${path}${path.includes("?") ? "&" : "?"}per_page=100`;
+    for (let count = 0; count < MOST_PAGES; count += 1) {
+      const { data, headers } = await this.fetch(url);
+      items.push(...parse(page, data));
+      const next = /<([^<>]+)>;\s*rel="next"/.exec(String(headers.link))?.[1];
+      if (!next) return items;
+      url = sameOrigin(next, url);
+    }
+    throw new GitHubError(`it lists more than ${MOST_PAGES} pages`);
+  }
+
+  private async fetch(url: string, redirects = 0): Promise<{ data: unknown; headers: Headers }> {
+    // Loaded here, so that a process which reads no contract never pays for it.
+    const { request } = await import("@octokit/request");
+    const token = tokenOf(this.app);
+    const response = await request({
+      method: "GET",
+      url,
+      headers: {
+        accept: "application/vnd.github+json",
+        "user-agent": "muster-board",
+        "x-github-api-version": "2022-11-28",
+        ...(token && { authorization: `Bearer ${token}` }),
+      },
+      request: { signal: this.signal, redirect: "manual", log: this.app.log },
+    }).catch((error: unknown) => {
+      if (this.signal.aborted) throw new GitHubError("it did not answer in time");
+      const { response: refusal } = error as { response?: { status: number; headers: Headers } };
+      const said = this.app.redactor.with(token ? [token] : []).text(messageOf(error));
+      throw new GitHubError(firstLine(said, 300), refusal?.status, refusal?.headers);
+    });
+    // A repository that was renamed answers with its new address.
+    const { location } = response.headers;
+    if (response.status < 300 || !location) return response;
+    if (redirects === MOST_REDIRECTS) throw new GitHubError("it redirects too often");
+    return this.fetch(sameOrigin(location, url), redirects + 1);
+  }
+}
+
+/** The token goes with every request, so none may leave the address that an admin named. */
+function sameOrigin(link: string, from: string): string {
+  const url = URL.canParse(link, from) ? new URL(link, from) : null;
+  if (url?.origin !== new URL(from).origin) throw new GitHubError("it links to another origin, which is not followed");
+  return url.href;
+}
+
+function parse<Value>(schema: z.ZodType<Value>, data: unknown): Value {
+  const result = schema.safeParse(data);
+  if (!result.success) throw new GitHubError("its answer is not that of GitHub's API. Check GITHUB_API_URL");
+  return result.data;
+}
+
+/** For `.catch`: turns "there is no such thing" into null. */
+export function nullIfMissing(error: unknown): null {
+  if (error instanceof GitHubError && error.status === 404) return null;
+  throw error;
+}

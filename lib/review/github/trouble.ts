@@ -1,0 +1,42 @@
+import type { App } from "@/lib/platform/context";
+import { apiAddress, type GitHubError, tokenOf } from "./api";
+
+const OUTAGE_SECONDS = 60;
+const SET_UP_SECONDS = 300;
+/** GitHub's longest window is an hour. */
+const LONGEST_SECONDS = 3660;
+
+/** Why GitHub could not be read, and when to try again. No worker can mend any of these, so all of them wait. */
+export function explainTrouble(
+  app: App,
+  repository: string,
+  error: GitHubError,
+): { detail: string; retryAfterSeconds: number } {
+  const { status, message } = error;
+  const asked = askedWait(error, app.clock.now());
+  const retryAfterSeconds = Math.min(Math.max(Math.ceil(asked ?? OUTAGE_SECONDS), 1), LONGEST_SECONDS);
+  if (status === 429 || (status === 403 && (asked !== null || /rate limit/i.test(message)))) {
+    const hint = tokenOf(app) ? "" : " Setting GITHUB_TOKEN in the server's environment raises it.";
+    return { detail: `GitHub's rate limit is reached.${hint}`, retryAfterSeconds };
+  }
+  if (status === 401 || status === 403 || status === 404) {
+    return {
+      detail:
+        `GitHub does not show ${repository} ${tokenOf(app) ? "to this token" : "without a token"} (HTTP ${status}: ${message}). ` +
+        "Check the name, set GITHUB_TOKEN in the server's environment to a token that can read the repository's " +
+        "contents, pull requests, checks and commit statuses, and restart the server.",
+      retryAfterSeconds: SET_UP_SECONDS,
+    };
+  }
+  const cause = status === null ? message : `HTTP ${status} (${message})`;
+  return { detail: `GitHub could not be read at ${apiAddress(app)}: ${cause}.`, retryAfterSeconds };
+}
+
+function askedWait({ headers }: GitHubError, now: Date): number | null {
+  const after = Number(headers["retry-after"]);
+  if (Number.isFinite(after)) return after;
+  if (headers["x-ratelimit-remaining"] !== "0") return null;
+  const left = Number(headers["x-ratelimit-reset"]) - now.getTime() / 1000;
+  // A reset in the past means that the two clocks disagree.
+  return left > 0 ? left : OUTAGE_SECONDS;
+}

@@ -1,0 +1,34 @@
+import type { Verdict } from "@/lib/model/checks";
+import type { ModelUsage } from "@/lib/model/views/orchestration";
+import type { App } from "@/lib/platform/context";
+import type { Model } from "@/lib/platform/db";
+import { askForJson } from "@/lib/platform/llm";
+import { answerForm, answerSchema } from "./answer";
+import type { JudgeBrief } from "./brief";
+import { criteriaOf } from "./criteria";
+import { INSTRUCTIONS, promptFor } from "./prompt";
+import { toVerdict } from "./verdict";
+
+const TIMEOUT_MS = 120_000;
+
+/** Throws a Refusal if the model is down, slow or answers nonsense: none of those is a verdict. */
+export async function askJudge(
+  app: App,
+  model: Model,
+  whole: JudgeBrief,
+  signal?: AbortSignal,
+): Promise<{ verdict: Verdict; usage: ModelUsage }> {
+  // Before anything is cut, since half of a secret would not be recognised.
+  const brief = app.redactor.value(whole);
+  const criteria = criteriaOf(brief);
+  const prompt = promptFor(brief, criteria);
+  const { value, usage } = await askForJson(app, model, {
+    instructions: INSTRUCTIONS,
+    prompt,
+    form: answerForm(criteria.length),
+    schema: answerSchema(prompt),
+    timeoutMs: TIMEOUT_MS,
+    signal,
+  });
+  return { verdict: toVerdict(value, criteria, brief.processes), usage };
+}

@@ -1,0 +1,47 @@
+import type { UsageReport } from "@/lib/model/views/runner";
+import type { WriteContext } from "@/lib/platform/context";
+import type { Card, Run } from "@/lib/platform/db";
+import { warnOfCardBudgets } from "./alerts";
+import { checkDailySpend } from "./daily";
+
+interface NewSpend {
+  /** For what has neither a card nor a run. */
+  boardSlug?: string;
+  card: Card | null;
+  run?: Run;
+  source: "worker" | "judge" | "proposal" | "summary";
+  tokens: number;
+  /** Null is unknown, never zero. */
+  costUsd: number | null;
+}
+
+/** Counts what was used toward the budgets of the card, its board, and the lane of the run. */
+export async function recordSpend(ctx: WriteContext, { card, run, ...spend }: NewSpend): Promise<void> {
+  const cardId = card?.id;
+  const boardSlug = (card ?? run)?.boardSlug ?? spend.boardSlug ?? "";
+  await ctx.db.spend.createMany({
+    data: { ...spend, boardSlug, cardId, lane: run?.lane, runId: run?.id, createdAt: ctx.now },
+  });
+  if (card) await warnOfCardBudgets(ctx, card);
+  const board = await ctx.db.board.findUniqueOrThrow({ where: { slug: boardSlug } });
+  const lane = run?.lane ? await ctx.db.lane.findUnique({ where: { name: run.lane } }) : null;
+  await checkDailySpend(ctx, board, lane);
+}
+
+/** An agent reports tokens and cost apart, in either order. A run that has a cost has priced all of its tokens. */
+export async function recordUsage(ctx: WriteContext, card: Card | null, run: Run, usage: UsageReport): Promise<void> {
+  const tokens = (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
+  if (tokens === 0 && usage.cost_usd === undefined) return;
+  if (usage.cost_usd !== undefined && run.costUsd === null) {
+    const where = {
+      cardId: run.cardId,
+      createdAt: { gte: run.startedAt },
+      runId: run.id,
+      source: "worker",
+      costUsd: null,
+    };
+    await ctx.db.spend.updateMany({ where, data: { costUsd: 0 } });
+  }
+  const costUsd = usage.cost_usd ?? (run.costUsd === null ? null : 0);
+  await recordSpend(ctx, { card, run, source: "worker", tokens, costUsd });
+}

@@ -1,0 +1,50 @@
+import type { Grant, Permission } from "@/lib/model/access";
+import type { Outcome } from "@/lib/model/outcomes";
+import { addSeconds } from "@/lib/model/time";
+import type { WriteContext } from "@/lib/platform/context";
+import type { Run } from "@/lib/platform/db";
+import { appendEvent } from "@/lib/platform/events";
+import type { ErrandClaim } from "./subject";
+
+const MOST: Permission[] = ["read", "comment", "create", "link", "route"];
+
+/** Never more than an orchestrator's run has, and so never approval. */
+export function grantOf(personId: number | null, permissions: readonly Permission[]): Grant {
+  return { personId, permissions: MOST.filter((permission) => permissions.includes(permission)) };
+}
+
+type NewRun = Pick<Run, "subject" | "subjectId" | "boardSlug" | "lane" | "claimedBy" | "claimedByKey"> & {
+  maxRuntimeSeconds: number;
+  grant: Grant;
+};
+
+export async function openErrandRun(ctx: WriteContext, { grant, ...errand }: NewRun, claim: ErrandClaim): Promise<Run> {
+  const run = await ctx.db.run.create({
+    data: {
+      ...errand,
+      ...claim,
+      grant: JSON.stringify(grant),
+      status: "running",
+      phase: "working",
+      startedAt: ctx.now,
+      leaseExpiresAt: addSeconds(ctx.now, claim.leaseSeconds),
+    },
+  });
+  await appendEvent(ctx, { kind: `${run.subject}_run_started`, boardSlug: run.boardSlug, runId: run.id });
+  return run;
+}
+
+/** Its runner then stops whatever is left of it, and releases it. */
+export async function endErrandRun(
+  ctx: WriteContext,
+  run: Pick<Run, "id" | "subject" | "boardSlug">,
+  ending: { outcome: Outcome; error?: string },
+): Promise<void> {
+  const { count } = await ctx.db.run.updateMany({
+    where: { id: run.id, endedAt: null },
+    data: { ...ending, status: ending.outcome, phase: null, leaseExpiresAt: null, submission: null, endedAt: ctx.now },
+  });
+  if (count === 0) return;
+  const payload = { outcome: ending.outcome };
+  await appendEvent(ctx, { kind: `${run.subject}_run_ended`, boardSlug: run.boardSlug, runId: run.id, payload });
+}

@@ -1,0 +1,25 @@
+import { fromJson } from "@/lib/model/json";
+import type { LaneOffer, PeerHealth } from "@/lib/model/views/hosts";
+import type { Context } from "@/lib/platform/context";
+import type { Host } from "@/lib/platform/db";
+
+export interface Offer extends LaneOffer {
+  /** Why the host may not serve the lane. */
+  refused: string | null;
+  /** Of an a2a lane, as the host last found it. */
+  peer?: PeerHealth;
+}
+
+export function offersOf(host: Pick<Host, "offers">): Offer[] {
+  return fromJson<Offer[]>(host.offers);
+}
+
+/** The hosts besides the server that serve a lane, present or not. */
+export async function servedBy(ctx: Context, lane: string): Promise<{ host: string; slots: number }[]> {
+  const hosts = await ctx.db.host.findMany({ where: { revokedAt: null }, orderBy: { name: "asc" } });
+  return hosts.flatMap((host) =>
+    offersOf(host)
+      .filter(({ name, refused }) => name === lane && !refused)
+      .map(({ slots }) => ({ host: host.name, slots })),
+  );
+}

@@ -1,0 +1,47 @@
+import { onTestFinished } from "vitest";
+import type { Role } from "@/lib/model/access";
+import { Courier } from "@/lib/people/notifications";
+import { startTelegram as startStandIn } from "@/lib/testing/receivers";
+import { startTelegram } from "@/workers/telegram";
+import { createFleet } from "./fleet";
+
+/** A fleet whose bot is a stand-in on loopback. */
+export async function createBot() {
+  const server = await startStandIn();
+  onTestFinished(server.close);
+  const fleet = createFleet({ BOT: "1:made-up", OTHER_BOT: "2:made-up" });
+  const { app, owner } = fleet;
+  await app.database.write((db) => db.setting.create({ data: { key: "fetch_allow", value: `["${server.host}"]` } }));
+  const addTarget = () => owner.call("targets.add", { address: "telegram", location: server.url, variable: "BOT" });
+  await addTarget();
+
+  function start() {
+    const stop = startTelegram(app);
+    onTestFinished(stop);
+    return stop;
+  }
+
+  let heard = 0;
+  /** Empties the outbox, and gives what the bot has said since it was last asked. A new courier owes no chat a rest. */
+  async function news() {
+    while (await new Courier(app).drain());
+    const fresh = server.sent.slice(heard);
+    heard = server.sent.length;
+    return fresh;
+  }
+
+  async function say(chat: number, text: string | undefined, more?: object) {
+    await server.confirmed(server.write(chat, text, more));
+    return (await news()).map((message) => message.text).join("\n");
+  }
+
+  return {
+    ...{ ...fleet, server, addTarget, start, news, say },
+    alerts: async () => (await owner.call("attention.list", {})).items.filter(({ kind }) => kind === "alert"),
+    async paired(name: string, chat: number, role: Role = "member") {
+      const person = await fleet.person(name, role);
+      await say(chat, `/pair ${(await person.call("telegram.pair", {})).code}`);
+      return person;
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { cancelCard, hideCard, loadCard } from "@/lib/cards";
+import { archiveBoard, restoreBoard } from "@/lib/cards/boards";
+import { Refusal } from "@/lib/model/errors";
+import { type WriteContext, write } from "@/lib/platform/context";
+import { appendEvent } from "@/lib/platform/events";
+
+export const removeSample = write({
+  summary: "Remove the sample board: its cards are cancelled and hidden, and its lanes go",
+  route: "DELETE /sample",
+  access: ["install"],
+  input: z.strictObject({}),
+  output: z.object({ board: z.string().describe("Its slug") }),
+  async run(ctx) {
+    const found = await ctx.db.board.findFirst({ where: { sample: true } });
+    if (!found || (found.archivedAt && (await ctx.db.lane.count({ where: { sample: true } })) === 0)) {
+      throw new Refusal("not_found", "There is no sample board to remove.");
+    }
+    const board = found.slug;
+    if (found.archivedAt) await restoreBoard.run(ctx, { board }, undefined);
+    await clearSample(ctx, board);
+    await archiveBoard.run(ctx, { board }, undefined);
+    return { board };
+  },
+});
+
+export async function clearSample(ctx: WriteContext, boardSlug: string): Promise<void> {
+  // Newest first, so that children go before their parents and are not flagged as orphans on the way.
+  const cards = await ctx.db.card.findMany({
+    where: { boardSlug, hiddenAt: null },
+    select: { id: true },
+    orderBy: { seq: "desc" },
+  });
+  for (const ref of cards) {
+    const card = await loadCard(ctx, ref);
+    if (card.status !== "archived") await cancelCard(ctx, card, "archive");
+    await hideCard.run(ctx, ref, undefined);
+  }
+  for (const { name } of await ctx.db.lane.findMany({ where: { sample: true } })) await dropLane(ctx, name);
+}
+
+/** Unlike `lanes.remove`, this does not wait for the workers that were just cancelled to be swept. */
+async function dropLane(ctx: WriteContext, name: string): Promise<void> {
+  const run = await ctx.db.run.findFirst({ where: { lane: name, releasedAt: null, endedAt: null } });
+  if (run) {
+    throw new Refusal(
+      "conflict",
+      `The sample lane "${name}" is working on the board "${run.boardSlug}". Drain the lane first.`,
+    );
+  }
+  await ctx.db.lane.delete({ where: { name } });
+  await appendEvent(ctx, { kind: "lane_removed", payload: { lane: name } });
+}

@@ -1,0 +1,135 @@
+import { fromJson, toJson } from "@/lib/model/json";
+import type { StoredRow } from "@/lib/platform/db";
+import { rewriteJson } from "../rewrite-json";
+import { damaged } from "./format";
+import type { Renumbering } from "./renumbering";
+import { WITHOUT_FILE } from "./tables";
+
+export interface Arrival {
+  ids: Renumbering;
+  now: number;
+  exportedAt: number;
+}
+
+export const INTERRUPTED = "It was under way when the board was exported";
+const PAUSED = "The board was imported.";
+/** A row with no owner acts as the server's own, so one that has lost its owner must be able to do nothing. */
+const HARMLESS = JSON.stringify(["read"]);
+
+/** `row` has been renumbered; `old` is as the archive has it. Gives the columns to change. */
+type Rule = (row: StoredRow, old: StoredRow, arrival: Arrival) => StoredRow;
+
+/** What changes on the way in, so that nothing starts by itself and nothing points at another server's processes. */
+export const ARRIVALS: Record<string, Rule> = {
+  Board: (_row, old, { ids, now }) => ({
+    slug: ids.board,
+    env: "{}",
+    sample: 0,
+    archivedAt: null,
+    pausedAt: now,
+    pausedUntil: null,
+    pauseReason: `Imported from an archive of "${old.slug}"`,
+  }),
+
+  Card: (row, old) => ({
+    stoppingRunId: null,
+    // The dispatcher finds these out again.
+    unroutable: 0,
+    awaitedId: null,
+    workspaceHost: null,
+    ...(row.workspaceKind !== "dir" && { workspacePath: null }),
+    // The card that has this id here has its branch too.
+    ...(row.id !== old.id && row.branchName === `wt/${old.id}` && { branchName: `wt/${row.id}`, baseCommit: null }),
+  }),
+
+  Run: (row, _old, { ids, exportedAt }) => ({
+    ...{ runnerId: null, marker: null, grant: null, workerPid: null, workerBirth: null, waitPid: null },
+    ...{ waitBirth: null, phase: null, dueAt: null, leaseExpiresAt: null },
+    releasedAt: row.releasedAt ?? exportedAt,
+    ...(row.subject === "job" && { subjectId: ids.idOf("Firing", Number(row.subjectId))?.toString() ?? null }),
+    ...(row.subject === "conversation" && { subjectId: ids.idOf("Conversation", row.subjectId) }),
+    // With no host, no runner is waited for to sweep it.
+    ...(!row.endedAt && {
+      endedAt: exportedAt,
+      status: "interrupted",
+      outcome: "interrupted",
+      error: INTERRUPTED,
+      host: null,
+    }),
+  }),
+
+  Job: (row, old) => ({
+    nextRunAt: null,
+    webhookSecret: null,
+    ...((row.state === "scheduled" || row.state === "paused") && { state: "pending" }),
+    ...(row.state === "completed" && old.ownerId !== null && row.ownerId === null && { permissions: HARMLESS }),
+  }),
+
+  Firing(row, _old, { exportedAt }): StoredRow {
+    const ended = { reason: INTERRUPTED, endedAt: exportedAt, expiresAt: null };
+    if (row.state === "queued") return { ...ended, state: "skipped" };
+    return row.state === "running" ? { ...ended, state: "ran", outcome: "failed" } : {};
+  },
+
+  Conversation: (row, old, { ids, now }) => ({
+    // Its owner's next message sets them again.
+    permissions: HARMLESS,
+    ...(old.ownerId !== null && row.ownerId === null && { archivedAt: row.archivedAt ?? now }),
+    sessionId: null,
+    seenUpTo: 0,
+    summaryUpTo: ids.cursorOf("Message", old.summaryUpTo),
+    summaryDue: 0,
+    dueAt: null,
+    goal: paused(row.goal, { wait: null }),
+    heartbeat: paused(row.heartbeat, { next_at: null, cursor: 0 }),
+    loop: paused(row.loop, { next_at: null, tick_id: null, unjudged: null }),
+  }),
+
+  // The key is what this server's outbox knows a notice by.
+  Message: () => ({ state: "done", key: null, replyTo: null }),
+
+  // A write that was under way would otherwise be finished here, unasked.
+  Patch(row, old): StoredRow {
+    if (/^[/\\]|(^|[/\\])\.\.([/\\]|$)/.test(String(row.path))) throw damaged("a patch's path leads out of its folder");
+    // Under its old slug, that memory may be another board's here.
+    const astray = row.boardSlug !== old.boardSlug && String(row.target).startsWith("memory:") && WITHOUT_FILE;
+    if (row.status === "applying") return { ...astray, status: "open", decidedBy: null, decidedAt: null };
+    return { ...astray, ...(row.status === "reverting" && { status: "applied", revertedBy: null, revertedAt: null }) };
+  },
+
+  DocScan: (row, _old, { exportedAt }) => ({
+    ...{ openKey: null, leaseUntil: null, replyTo: null },
+    ...(!row.endedAt && { state: "failed", error: INTERRUPTED, endedAt: exportedAt }),
+  }),
+
+  Attention(row, old, { ids, now }): StoredRow {
+    const patch = /^patch:(\d+)$/.exec(String(old.openKey))?.[1];
+    if (patch) {
+      const id = String(ids.idOf("Patch", Number(patch)));
+      return { openKey: `patch:${id}`, link: row.link ? String(row.link).replace(/\d+$/, id) : null };
+    }
+    const openKey = old.openKey ? openKeyOf(row, old) : null;
+    return { openKey, resolvedAt: openKey ? null : (row.resolvedAt ?? now) };
+  },
+
+  Event(row, _old, { ids }): StoredRow {
+    if (!row.payload || (row.kind !== "attached" && row.kind !== "attachment_removed")) return {};
+    return {
+      payload: rewriteJson(String(row.payload), (key, value) => (key === "id" ? ids.idOf("Attachment", value) : value)),
+    };
+  },
+};
+
+/** What a card needs stays open. Alerts, and a run's requests, were about the other server. */
+function openKeyOf(row: StoredRow, old: StoredRow): string | null {
+  const { kind, cardId, personId } = row;
+  if (old.openKey === old.cardId) return kind === "assigned" || kind === "unroutable" ? null : String(cardId);
+  if (kind === "proposal") return `${kind}:${cardId}`;
+  return (kind === "mention" || kind === "watched") && personId ? `${kind}:${cardId}:${personId}` : null;
+}
+
+function paused(json: StoredRow[string] | undefined, idle: object): string | null {
+  const state = json ? fromJson<{ status: string }>(String(json)) : null;
+  const stopped = state?.status === "active" && { status: "paused", reason: PAUSED };
+  return toJson(state && { ...state, ...idle, reply_to: null, ...stopped });
+}

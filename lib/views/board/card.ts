@@ -1,0 +1,140 @@
+import { z } from "zod";
+import {
+  BRIEF_COLUMNS,
+  type CardRow,
+  consequenceOf,
+  gatesOf,
+  isRequester,
+  loadCard,
+  loadFaces,
+  needsReview,
+  toCardBrief,
+  toCardView,
+  toCommentView,
+  watcherNames,
+} from "@/lib/cards";
+import { loadAttachments } from "@/lib/cards/attachments";
+import { loadBoard } from "@/lib/cards/boards";
+import { loadFleet } from "@/lib/fleet";
+import { patchesOfCard } from "@/lib/learning/patches";
+import * as field from "@/lib/model/fields";
+import { CONSEQUENCES, LINK_KINDS, type LinkKind } from "@/lib/model/statuses";
+import { type CardFace, cardBrief, cardFace, cardView, whyView } from "@/lib/model/views/card";
+import {
+  attachmentView,
+  commentView,
+  eventView,
+  handoffContent,
+  handoffView,
+  runView,
+} from "@/lib/model/views/history";
+import { patchView } from "@/lib/model/views/patches";
+import { portView } from "@/lib/model/views/transfer";
+import { explain } from "@/lib/model/why";
+import { type Context, read } from "@/lib/platform/context";
+import { toEventView } from "@/lib/platform/events";
+import { waitingHandoff } from "@/lib/review/checks";
+import { hasSubmitted, toHandoffView, toRunView } from "@/lib/runs";
+import { portsOf } from "@/lib/upkeep/transfer";
+
+const linkedCard = cardBrief.extend({ kind: z.enum(LINK_KINDS), side: z.enum(["parent", "child"]) });
+
+export const showCard = read({
+  summary: "Show a card with its whole history",
+  route: "GET /boards/{board}/cards/{id}",
+  access: ["read"],
+  input: z.strictObject(field.cardRef),
+  output: z.object({
+    task: cardView,
+    latest_summary: z.string().nullable(),
+    parents: z.array(z.string()),
+    children: z.array(z.string()),
+    comments: z.array(commentView),
+    events: z.array(eventView),
+    runs: z.array(runView),
+    related: z.array(z.string()),
+    links: z.array(linkedCard),
+    attachments: z.array(attachmentView),
+    handoffs: z.array(handoffView).describe("Oldest first; the last that was accepted is the one in force"),
+    waiting_handoff: handoffContent.nullable().describe("One that is with GitHub or the judge"),
+    patches: z.array(patchView).describe("Changes to skills, memory or config that its workers proposed"),
+    why: whyView,
+    face: cardFace,
+    watchers: z.array(z.string()),
+    ported_from: portView.nullable().describe("The card on another board that it is a copy of"),
+    ported_to: z.array(portView),
+    needs_review: z.boolean(),
+    consequence: z.enum(CONSEQUENCES).describe("The card's or the board's, whichever is higher"),
+    submitted_by_caller: z.boolean().describe("If so, the caller cannot approve it"),
+    requested_by_caller: z.boolean().describe("If so, the caller can edit, answer and cancel it"),
+  }),
+  async run(ctx, ref) {
+    const card = await loadCard(ctx, ref);
+    const history = { where: { cardId: card.id }, orderBy: { id: "asc" } } as const;
+    const runs = (await ctx.db.run.findMany(history)).map(toRunView);
+    const links = await loadLinks(ctx, card.id);
+    const gating = (side: string): string[] =>
+      links.filter((link) => link.kind === "gates" && link.side === side).map((link) => link.id);
+    const board = await loadBoard(ctx, card.boardSlug);
+    const face = await faceOf(ctx, card);
+    return {
+      task: { ...toCardView(card), gates: await gatesOf(ctx, card) },
+      latest_summary: runs.findLast((run) => run.summary)?.summary ?? null,
+      parents: gating("parent"),
+      children: gating("child"),
+      comments: (await ctx.db.comment.findMany(history)).map(toCommentView),
+      events: (await ctx.db.event.findMany(history)).map(toEventView),
+      runs,
+      related: links.filter((link) => link.kind === "related").map((link) => link.id),
+      links,
+      attachments: await loadAttachments(ctx, card),
+      handoffs: (await ctx.db.handoff.findMany(history)).map(toHandoffView),
+      waiting_handoff: await waitingHandoff(ctx, card),
+      patches: await patchesOfCard(ctx, card.id),
+      why: explain(face, await loadFleet(ctx)),
+      face,
+      watchers: await watcherNames(ctx, card.id),
+      ...(await portsOf(ctx, card.id)),
+      needs_review: needsReview(card, board),
+      consequence: consequenceOf(card, board),
+      submitted_by_caller: await hasSubmitted(ctx, card, ctx.actor.key),
+      requested_by_caller: isRequester(ctx.actor, card),
+    };
+  },
+});
+
+export const whyCard = read({
+  summary: "Say why a card is not moving, who can move it, and how",
+  route: "GET /boards/{board}/cards/{id}/why",
+  access: ["read"],
+  input: z.strictObject(field.cardRef),
+  output: whyView.extend({ id: z.string(), status: cardView.shape.status }),
+  async run(ctx, ref) {
+    const card = await loadCard(ctx, ref);
+    return { id: card.id, status: card.status, ...explain(await faceOf(ctx, card), await loadFleet(ctx)) };
+  },
+});
+
+async function faceOf(ctx: Context, card: CardRow): Promise<CardFace> {
+  const [face] = await loadFaces(ctx, { where: { seq: card.seq } });
+  if (!face) throw new Error(`${card.id} vanished from a snapshot`);
+  return face;
+}
+
+async function loadLinks(ctx: Context, id: string): Promise<z.output<typeof linkedCard>[]> {
+  const brief = { select: BRIEF_COLUMNS };
+  const above = await ctx.db.link.findMany({
+    where: { childId: id, parent: { tenant: ctx.actor.tenant } },
+    select: { kind: true, parent: brief },
+    orderBy: { parentId: "asc" },
+  });
+  const below = await ctx.db.link.findMany({
+    where: { parentId: id, child: { hiddenAt: null, tenant: ctx.actor.tenant } },
+    select: { kind: true, child: brief },
+    orderBy: { childId: "asc" },
+  });
+  return [
+    ...above.map((link) => ({ ...toCardBrief(link.parent), kind: link.kind as LinkKind, side: "parent" as const })),
+    ...below.map((link) => ({ ...toCardBrief(link.child), kind: link.kind as LinkKind, side: "child" as const })),
+  ];
+}
