@@ -5,7 +5,7 @@ import { inWriteTransaction } from "@/lib/platform/context";
 import { enqueue } from "@/lib/platform/outbox";
 import { refused } from "@/lib/testing/refusals";
 import { createWorld } from "@/lib/testing/world";
-import { Courier } from "./outbox-sender";
+import { OutboxSender } from "./outbox-sender";
 
 async function setUp() {
   const world = createWorld();
@@ -21,7 +21,7 @@ async function setUp() {
       await inWriteTransaction({ app, actor: SYSTEM }, (ctx) =>
         enqueue(ctx, { to: address, title: "T", text: "", boardSlug }),
       );
-      await new Courier(app).drain();
+      await new OutboxSender(app).drain();
     },
     notices: async () =>
       (await ada.call("conversations.messages", { conversation, limit: 1000 })).messages.filter(
@@ -35,11 +35,11 @@ test("a card's news reaches a conversation, and wakes it if asked", async () => 
   const { id } = await card();
   await ada.call("subscriptions.add", { id, to });
   await owner.call("cards.block", { id, reason: "No key" });
-  await new Courier(app).drain();
+  await new OutboxSender(app).drain();
   await ada.call("subscriptions.add", { id, to, delivery_mode: "wake" });
   expect(await ada.call("subscriptions.list", {})).toMatchObject([{ to: `${to}:wake`, thread_id: "" }]);
   await owner.call("cards.unblock", { id });
-  await new Courier(app).drain();
+  await new OutboxSender(app).drain();
   expect(await notices()).toMatchObject([
     { text: expect.stringContaining("No key"), waiting: false },
     { waiting: true },

@@ -1,5 +1,5 @@
 export { listDeliveries, retryDelivery, testAddress } from "./deliveries";
-export { Courier } from "./outbox-sender";
+export { OutboxSender } from "./outbox-sender";
 export { SENDERS } from "./senders";
 export { telegramApi } from "./senders/telegram";
 export { listSubscriptions, subscribe, unsubscribe } from "./subscriptions";

@@ -7,7 +7,7 @@ import { enqueue } from "@/lib/platform/outbox";
 import { createCli } from "@/lib/testing/cli";
 import { startReceiver, startSlack, startTelegram } from "@/lib/testing/receivers";
 import { createWorld, tempFolder } from "@/lib/testing/world";
-import { Courier } from "./outbox-sender";
+import { OutboxSender } from "./outbox-sender";
 
 async function setUp(start: () => ReturnType<typeof startReceiver> = startReceiver, address = "webhook:ops") {
   const server = await start();
@@ -17,9 +17,9 @@ async function setUp(start: () => ReturnType<typeof startReceiver> = startReceiv
   await app.database.write((db) => db.setting.create({ data: { key: "fetch_allow", value: `["${server.host}"]` } }));
   const variable = address.includes(":") ? null : "BOT";
   const { secret } = await owner.call("targets.add", { address, location: server.url, variable, shared: true });
-  const courier = new Courier(app);
+  const sender = new OutboxSender(app);
   return {
-    ...{ ...world, server, secret, courier },
+    ...{ ...world, server, secret, sender },
     send: (to: string, text = "", cardId?: string) =>
       inWriteTransaction({ app, actor: SYSTEM }, (ctx) =>
         enqueue(ctx, { to, title: "T", text, boardSlug: "default", cardId }),
@@ -28,7 +28,7 @@ async function setUp(start: () => ReturnType<typeof startReceiver> = startReceiv
     alerts: async () => (await owner.call("attention.list", {})).items.filter(({ kind }) => kind === "alert"),
     /** Sends what is due, moves the clock to the next try, and says how far that was. */
     async step() {
-      const wait = (((await courier.drain()) ?? clock.now()).getTime() - clock.now().getTime()) / 1000;
+      const wait = (((await sender.drain()) ?? clock.now()).getTime() - clock.now().getTime()) / 1000;
       clock.advance(wait);
       return wait;
     },
@@ -46,7 +46,7 @@ test("a receiver that is down for a day alerts once, then gets everything in ord
   expect(await states()).toEqual(["pending", "pending"]);
   expect(await alerts()).toHaveLength(1);
   server.state.intercept = () => undefined;
-  await new Courier(app).drain();
+  await new OutboxSender(app).drain();
   expect(server.messages().map(({ data }) => data.text)).toEqual(["one", "two"]);
   expect(await states()).toEqual(["delivered", "delivered"]);
   expect(await alerts()).toEqual([]);
@@ -58,15 +58,15 @@ test("a receiver that is down for a day alerts once, then gets everything in ord
 });
 
 test("a receiver that hangs holds up no other", async () => {
-  const { server, send, courier, owner, until, states } = await setUp();
+  const { server, send, sender, owner, until, states } = await setUp();
   const location = `${tempFolder()}/notices.log`;
   await owner.call("targets.add", { address: "file:log", location });
   server.state.intercept = () => new Promise(() => {});
   await send("webhook:ops");
   await send("file:log", "  a <b>\n*c*");
-  await courier.tick();
+  await sender.tick();
   await until(async () => (await states())[1] === "delivered");
-  await courier.stop();
+  await sender.stop();
   expect(await states()).toEqual(["pending", "delivered"]);
   expect(readFileSync(location, "utf8")).toContain("T\n  a <b>\n*c*\n");
 });

@@ -11,7 +11,7 @@ const TROUBLE_SECONDS = 5;
 type Head = Pick<Delivery, "id" | "queue" | "nextAt">;
 
 /** Works the outbox: each queue by itself and in order, so that no receiver holds up another. */
-export class Courier {
+export class OutboxSender {
   private readonly sending = new Map<string, Promise<void>>();
   private readonly restingUntil = new Map<string, Date>();
   private readonly stopping = new AbortController();

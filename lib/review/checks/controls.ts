@@ -17,7 +17,7 @@ import { fromJson } from "@/lib/model/json";
 import { cardView } from "@/lib/model/views/card";
 import { forbid, type WriteContext, write } from "@/lib/platform/context";
 import type { Board } from "@/lib/platform/db";
-import { type Pending, shelve } from "./pending";
+import { keepRefusedHandoff, type Pending } from "./pending";
 
 export const pauseGoal = write({
   summary: "Stop a card's worker and park the card until it is unblocked. It counts as neither success nor failure",
@@ -81,6 +81,6 @@ export const takeOverCard = write({
 /** An ending that costs no attempt. A hand-off that was with the judge is kept as evidence. */
 async function interruption(ctx: WriteContext, card: CardRow, board: Board, error: string): Promise<RunEnding> {
   const run = card.currentRunId === null ? null : await ctx.db.run.findUnique({ where: { id: card.currentRunId } });
-  if (run?.evidence) await shelve(ctx, { run, card, board }, fromJson<Pending>(run.evidence));
+  if (run?.evidence) await keepRefusedHandoff(ctx, { run, card, board }, fromJson<Pending>(run.evidence));
   return { outcome: "interrupted", error };
 }

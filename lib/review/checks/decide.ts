@@ -17,7 +17,15 @@ import { applyHandoff, failRun } from "@/lib/runs";
 import { findTrip, noteEvidence } from "@/lib/runs/breakers";
 import { isPaused } from "@/lib/runs/lanes";
 import { feedbackOn } from "./feedback";
-import { clearAlert, evidenceOf, failedChecks, type Pending, type Subject, shelve, submissionOf } from "./pending";
+import {
+  clearAlert,
+  evidenceOf,
+  failedChecks,
+  keepRefusedHandoff,
+  type Pending,
+  type Subject,
+  submissionOf,
+} from "./pending";
 import { mayWaitAgain, waitOf } from "./verdicts";
 
 /** Turns that a run gets in which to pass its checks, unless it has a goal's budget. */
@@ -65,7 +73,7 @@ export async function decide(
     await applyHandoff(ctx, card, board, submission, await evidenceOf(ctx, pending));
     return "end";
   }
-  await shelve(ctx, subject, pending);
+  await keepRefusedHandoff(ctx, subject, pending);
   if (verdict?.verdict === "blocked") return holdAsUnachievable(ctx, card, verdict.reason);
   return sendBack(ctx, subject, feedbackOn(pending));
 }
@@ -118,7 +126,7 @@ async function sendBack(ctx: WriteContext, subject: Subject, feedback: string): 
 async function park(ctx: WriteContext, subject: Subject, pending: Pending, verdict: Verdict): Promise<Next> {
   const { run, card } = subject;
   const { seconds, process, note } = waitOf(verdict, pending.processes);
-  await shelve(ctx, subject, pending);
+  await keepRefusedHandoff(ctx, subject, pending);
   await ctx.db.run.updateMany({
     where: { id: run.id },
     data: {

@@ -43,7 +43,7 @@ export async function evidenceOf(
 }
 
 /** Keeps a hand-off that will not be applied, with what its checks found, and clears it from the run. */
-export async function shelve(ctx: WriteContext, { run, card }: Subject, pending: Pending): Promise<void> {
+export async function keepRefusedHandoff(ctx: WriteContext, { run, card }: Subject, pending: Pending): Promise<void> {
   await recordRefusedHandoff(ctx, card, run.id, submissionOf(run), await evidenceOf(ctx, pending));
   await ctx.db.run.updateMany({
     where: { id: run.id },

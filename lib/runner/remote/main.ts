@@ -1,6 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { inBundle, STOP_SIGNALS } from "@/lib/api/server/entries";
-import { Service } from "@/lib/api/server/service";
+import { inBundle, Service, STOP_SIGNALS } from "@/lib/api/server";
 import { Redactor, secretsIn } from "@/lib/model/redact";
 import { systemClock as clock } from "@/lib/platform/system/clock";
 import type { Environment } from "@/lib/platform/system/environment";

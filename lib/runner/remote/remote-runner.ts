@@ -16,7 +16,7 @@ import { Narrator } from "./narrator";
 import { offerOf, onOwnTerms } from "./offer";
 import { OwnPeers } from "./own-peers";
 import { serveRelay } from "./relay";
-import { Courier } from "./report-spool";
+import { ReportSpool } from "./report-spool";
 import { RunnerClient } from "./runner-client";
 import { type JoinedServer, type RunnerSettings, readSettings } from "./settings";
 import { WorkerClients } from "./worker-clients";
@@ -48,7 +48,7 @@ export class RemoteRunner {
   private readonly leaseSeconds: number;
   private readonly latch: Latch;
   private readonly line: Line;
-  private readonly courier: Courier;
+  private readonly spool: ReportSpool;
   private readonly narrator: Narrator;
   private readonly peers: OwnPeers;
 
@@ -71,7 +71,7 @@ export class RemoteRunner {
     this.lease = new Lease({ seconds: this.leaseSeconds, file: home.runnerLease, clock, uptimeMs, onChange });
     const silenceMs = Math.max(LEAST_SILENCE_MS, this.lease.renewEveryMs);
     this.line = new Line({ url: this.server.url, clock, silenceMs, spoolFolder });
-    this.courier = new Courier(new KeptReports(home), this.line, this.server.token, log);
+    this.spool = new ReportSpool(new KeptReports(home), this.line, this.server.token, log);
     this.narrator = new Narrator(home, this.server, options.say);
     this.peers = new OwnPeers(this.line.plain(this.server.token), options);
   }
@@ -79,11 +79,11 @@ export class RemoteRunner {
   /** Works until it is stopped, or throws the reason that the server will not have it. No worker outlives it. */
   async run(): Promise<void> {
     const { home, env, clock, log, cliPath } = this.options;
-    const { line, courier, lease, narrator } = this;
-    const workers = new WorkerClients(line, courier, this.latch.raise);
+    const { line, spool, lease, narrator } = this;
+    const workers = new WorkerClients(line, spool, this.latch.raise);
     const clientFor: RunnerHost["clientFor"] = (token) => workers.clientFor(token);
     const client = new RunnerClient({
-      ...{ line, courier, log, token: this.server.token },
+      ...{ line, spool, log, token: this.server.token },
       onOwnTerms: (assignment) => onOwnTerms(this.settings, assignment),
       onRelease: (runId, ending) => narrator.released(runId, ending),
       onTurn({ run_id, workspace }, turn) {
@@ -152,7 +152,7 @@ export class RemoteRunner {
   private async tick(runner: Runner): Promise<number> {
     try {
       // First, so that a card whose work is done is not claimed again.
-      await this.courier.flush();
+      await this.spool.flush();
       if (!this.lease.isHeld()) return SAFETY_NET_MS;
       await this.announce();
       this.peers.tick(this.settings);

@@ -20,7 +20,7 @@ interface Parcel {
 }
 
 /** Brings workers' reports to the server exactly once. Each is on disk before it is first sent. */
-export class Courier {
+export class ReportSpool {
   private readonly parcels: Map<number, Parcel>;
   private readonly client: Client;
 

@@ -3,7 +3,7 @@ import type { AssignmentView } from "@/lib/model/views/runner";
 import type { Logger } from "@/lib/platform/system/logger";
 import { Backlog } from "./backlog";
 import type { Line } from "./line";
-import type { Courier } from "./report-spool";
+import type { ReportSpool } from "./report-spool";
 
 /** Not worth waiting for: the next tick asks again, and finds any claim whose answer was lost among its runs. */
 const ASKED_EACH_TICK: readonly OperationName[] = ["runner.poll", "runner.claim", "runner.spentWorkspaces"];
@@ -12,7 +12,7 @@ const NO_ANSWER_NEEDED: readonly OperationName[] = ["runner.spawned", "runner.us
 export interface RunnerClientParts {
   line: Line;
   token: string;
-  courier: Courier;
+  spool: ReportSpool;
   log: Logger;
   onOwnTerms(assignment: AssignmentView): AssignmentView;
   onTurn(input: Input<"runner.beginTurn">, turn: Output<"runner.beginTurn">): void;
@@ -55,7 +55,7 @@ export class RunnerClient implements Client {
     input: Input<Name>,
     options?: CallOptions,
   ): Promise<unknown> {
-    const { line, token, courier } = this.parts;
+    const { line, token, spool } = this.parts;
     if (ASKED_EACH_TICK.includes(name)) return line.twice(() => line.plain(token).call(name, input));
     const { runner_id, run_id } = input as Partial<Input<"runner.release">>;
     if (runner_id === undefined || run_id === undefined) return this.patient.call(name, input, options);
@@ -69,7 +69,7 @@ export class RunnerClient implements Client {
       return {};
     }
     // Whatever the runner says next of a run would be wrong without its worker's report.
-    await line.insist(() => courier.flush(run_id));
+    await line.insist(() => spool.flush(run_id));
     await this.backlogs.get(run_id)?.drained();
     return this.patient.call(name, input, options);
   }

@@ -5,7 +5,7 @@ import type { CardView } from "@/lib/model/views/card";
 import type { RunLink } from "@/lib/runner/run-link";
 import { resolveWorkerUser } from "@/lib/runner/worker-user";
 import type { Line } from "./line";
-import type { Courier } from "./report-spool";
+import type { ReportSpool } from "./report-spool";
 
 const REPORTS: readonly OperationName[] = ["cards.complete", "cards.requestReview", "cards.block"];
 /** Such as fetching a URL, or asking a model. */
@@ -25,7 +25,7 @@ export class WorkerClients {
 
   constructor(
     private readonly line: Line,
-    private readonly courier: Courier,
+    private readonly spool: ReportSpool,
     private readonly onKept: () => void,
   ) {}
 
@@ -83,7 +83,7 @@ export class WorkerClients {
     const { run_as: user } = link.assignment.lane.config;
     const uid = user === null ? undefined : resolveWorkerUser(user, link.host.home).uid;
     const report = { run_id: link.ref.run_id, [name]: input };
-    const delivered = await this.courier.submit({ card: card.id, report, workspace, uid });
+    const delivered = await this.spool.submit({ card: card.id, report, workspace, uid });
     link.watch.markSubmitted();
     if (delivered) return delivered;
     this.onKept();

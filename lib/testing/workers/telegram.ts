@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import type { Role } from "@/lib/model/access";
-import { Courier } from "@/lib/people/notifications";
+import { OutboxSender } from "@/lib/people/notifications";
 import { startTelegram as startStandIn } from "@/lib/testing/receivers";
 import { startTelegram } from "@/workers/telegram";
 import { createFleet } from "./fleet";
@@ -22,9 +22,9 @@ export async function createBot() {
   }
 
   let heard = 0;
-  /** Empties the outbox, and gives what the bot has said since it was last asked. A new courier owes no chat a rest. */
+  /** Empties the outbox, and gives what the bot has said since it was last asked. A new sender owes no chat a rest. */
   async function news() {
-    while (await new Courier(app).drain());
+    while (await new OutboxSender(app).drain());
     const fresh = server.sent.slice(heard);
     heard = server.sent.length;
     return fresh;

@@ -1,5 +1,0 @@
-import { importHermes } from "@/lib/upkeep/hermes-import";
-
-export const IMPORT_OPERATIONS = {
-  "import.hermes": importHermes,
-} as const;

@@ -1,3 +1,0 @@
-import { decideMany } from "@/lib/review";
-
-export const REVIEW_OPERATIONS = { "review.decide": decideMany } as const;
