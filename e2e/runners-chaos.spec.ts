@@ -87,9 +87,9 @@ test("through a bad network and kill -9 of every process, 200 cards each end wit
       ),
     () => restart(laptop),
     () => cutUntilLost(lab, "swallow", () => lab.stop("SIGKILL")).then(() => lab.start(["runner"])),
-    () => killHard(lab.processes().warden),
+    () => killHard(lab.processes().watchdog),
     async () => {
-      await killHard(laptop.processes().warden);
+      await killHard(laptop.processes().watchdog);
       await restart(laptop);
     },
     async () => {

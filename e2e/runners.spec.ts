@@ -52,7 +52,7 @@ test("a runner's folder keeps its place, and says plainly what it is not", async
   expect(await run("runner")).toMatchObject({ code: 2, stderr: expect.stringContaining("--join") });
   lab.proxy.fate = (operation) => (operation === "hosts.join" ? "drop" : "pass");
   expect(await run(...lab.line)).toMatchObject({ code: 1, stderr: expect.stringContaining("No answer from Muster") });
-  lab.proxy.mend();
+  lab.proxy.restore();
   await lab.start();
 
   expect(await run("runner")).toMatchObject({ code: 1, stderr: expect.stringContaining("already using") });
@@ -81,9 +81,9 @@ for (const signal of ["SIGKILL", "SIGSTOP"] as const) {
     const workers = readFileSync(file, "utf8").trim().split(" ").map(Number).map(identify);
     expect(workers.filter(isAlive)).toHaveLength(2);
 
-    const { runner, warden } = lab.processes();
-    await killHard(warden);
-    await expect.poll(() => isAlive(lab.processes().warden)).toBe(true);
+    const { runner, watchdog } = lab.processes();
+    await killHard(watchdog);
+    await expect.poll(() => isAlive(lab.processes().watchdog)).toBe(true);
     await muster.call("lanes.add", { name: "work", command: "echo Finished", finish_on_exit: true });
     process.kill(runner.pid, signal);
     try {

@@ -39,7 +39,7 @@ export class ClockLoop {
   /** Resolves after `stop`, once the tick under way has ended. */
   async run(tick: () => Promise<TickResult>): Promise<void> {
     const recorder = this.options.recorded === false ? undefined : new TickRecorder(this.app, this.name);
-    const unlisten = this.app.database.bell.listen(this.wake);
+    const unlisten = this.app.database.notifier.listen(this.wake);
     while (!this.stopped) {
       const { busy, nextAt, failure } = await this.attempt(tick);
       await recorder?.ticked(busy, failure);

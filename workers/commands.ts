@@ -6,7 +6,7 @@ import { Latch } from "@/lib/platform/system/latch";
 
 type Pending = Awaited<ReturnType<typeof pendingCommands>>[number];
 
-/** The safety net for a lost ring, and the wait after a failure. */
+/** The safety net for a lost notification, and the wait after a failure. */
 const TICK_MS = 10_000;
 /** Lets a burst of commits be answered by one look. */
 const BREATHER_MS = 25;
@@ -46,7 +46,7 @@ export function startCommands(app: App): () => Promise<void> {
     app.log.error({ err: error }, "a slash command could not be answered");
   }
 
-  const unlisten = app.database.bell.listen(latch.raise);
+  const unlisten = app.database.notifier.listen(latch.raise);
   const loop = (async (): Promise<void> => {
     while (!stopping.signal.aborted) {
       await startPending().catch(complain);

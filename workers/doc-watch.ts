@@ -3,7 +3,7 @@ import type { App } from "@/lib/api/operations";
 import { runScan, waitingScans } from "@/lib/learning/doc-watch";
 import { Latch } from "@/lib/platform/system/latch";
 
-/** The safety net for a lost ring, and for a scan whose process died. */
+/** The safety net for a lost notification, and for a scan whose process died. */
 const TICK_MS = 15_000;
 /** Lets a burst of commits be answered by one look. */
 const BREATHER_MS = 100;
@@ -27,7 +27,7 @@ export function startDocWatch(app: App): () => Promise<void> {
     }
   }
 
-  const unlisten = app.database.bell.listen(latch.raise);
+  const unlisten = app.database.notifier.listen(latch.raise);
   const loop = (async (): Promise<void> => {
     while (!stopping.signal.aborted) {
       await startWaiting().catch(complain);

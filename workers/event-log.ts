@@ -33,7 +33,7 @@ export async function startEventLog(app: App): Promise<() => Promise<void>> {
     return working;
   }
 
-  const unlisten = app.database.bell.listen(() => {
+  const unlisten = app.database.notifier.listen(() => {
     cancel ??= app.clock.after(GATHER_MS, catchUp);
   });
   return () => {

@@ -28,7 +28,7 @@ export function startIndexer(app: ReturnType<typeof openApp>): () => Promise<voi
     }
   };
 
-  const unlisten = app.database.bell.listen(() => schedule(GATHER_MS));
+  const unlisten = app.database.notifier.listen(() => schedule(GATHER_MS));
   schedule(0);
   return () => {
     stopped = true;

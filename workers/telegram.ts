@@ -32,7 +32,7 @@ export function startTelegram(app: App): () => Promise<void> {
   }
 
   async function run(): Promise<void> {
-    const unlisten = app.database.bell.listen(latch.raise);
+    const unlisten = app.database.notifier.listen(latch.raise);
     while (!stopped) {
       await follow().catch((err: unknown) => app.log.error({ err }, "could not read the Telegram target"));
       await sleep(BREATHER_MS);

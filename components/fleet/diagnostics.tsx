@@ -59,7 +59,7 @@ export function Diagnostics(): ReactNode {
       )}
       {truncated && (
         <p className="text-muted text-xs">
-          There were too many cards to look at all of them. More may show as these are mended.
+          There were too many cards to look at all of them. More may show as these are fixed.
         </p>
       )}
     </Section>

@@ -21,7 +21,7 @@ async function createHost(server: Install, name: string, flags: string[]) {
       ({ child } = await install.background(args, /This host is/));
     },
     stop: (signal: NodeJS.Signals) => install.stop(signal, child),
-    processes: (): { runner: ProcessIdentity; warden: ProcessIdentity } =>
+    processes: (): { runner: ProcessIdentity; watchdog: ProcessIdentity } =>
       JSON.parse(readFileSync(join(install.home, "runner", "lease.json"), "utf8")),
   };
 }

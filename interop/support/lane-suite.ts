@@ -73,7 +73,7 @@ export function testLane(peer: Peer): void {
     const { id } = await fleet.card({ assignee: "coder", gates: ["grep -q 42 result.txt"], review: false });
     await lab.kept(id);
 
-    lab.proxy.mend();
+    lab.proxy.restore();
     await lab.eventually(async () => (await fleet.status(id)) === "done");
     expect(await fleet.show(id)).toMatchObject({
       runs: [{ host: "lab", outcome: "completed" }],

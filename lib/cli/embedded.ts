@@ -113,7 +113,7 @@ function connectionFor(app: App, { actor, key }: EmbeddedCommand, expired: Abort
   return {
     client: { call, download },
     url: null,
-    listen: (onChange, signal) => signal.addEventListener("abort", app.database.bell.listen(onChange)),
+    listen: (onChange, signal) => signal.addEventListener("abort", app.database.notifier.listen(onChange)),
     close: async () => {},
   };
 }

@@ -22,7 +22,7 @@ export function inProcess({ env, clock }: Io, token: string | undefined): Connec
       download: (name, input) => asCaller((client) => client.download(name, input)),
     },
     url: null,
-    listen: (onChange, signal) => signal.addEventListener("abort", app.database.bell.listen(onChange)),
+    listen: (onChange, signal) => signal.addEventListener("abort", app.database.notifier.listen(onChange)),
     close: () => app.database.close(),
   };
 }

@@ -36,7 +36,7 @@ test("an address is saved only once the host's own server has answered there", a
     expect([exit > 0, saved()]).toEqual([true, cli.url]);
     expect(stderr).toContain(`The saved address, ${cli.url}, is kept`);
   }
-  proxy.mend();
+  proxy.restore();
   expect((await runner("set", "--url", `${proxy.url}/`)).stdout).toContain(`Host lab, of ${proxy.url}\n`);
   expect(saved()).toBe(proxy.url);
 });

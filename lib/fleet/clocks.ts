@@ -14,7 +14,7 @@ export interface Tick {
   error?: string;
 }
 
-/** A tick is no event and rings no bell: it would wake the very loops that it records. */
+/** A tick is no event and notifies nobody: it would wake the very loops that it records. */
 export async function recordTick(app: App, name: ClockName, { busy, workedAt, error }: Tick): Promise<void> {
   const self = identify(process.pid);
   await inWriteTransaction({ app, actor: SYSTEM }, ({ db, now }) => {

@@ -138,12 +138,12 @@ async function interruptWorkers(ctx: WriteContext, { lane, board }: Target): Pro
   }
 }
 
-/** No card can succeed on a lane whose credentials are refused, and only a person can mend them. */
+/** No card can succeed on a lane whose credentials are refused, and only a person can fix them. */
 export async function pauseLaneAndAlert(ctx: WriteContext, name: string, error: string): Promise<void> {
   const reason = unauthorizedReason((await loadLane(ctx, name)).kind);
   await ctx.db.lane.update({ where: { name }, data: { pausedAt: ctx.now, pausedUntil: null, pauseReason: reason } });
   await appendEvent(ctx, { kind: "lane_paused", payload: { lane: name, reason } });
-  const title = `The lane ${name} is paused: ${reason}. Mend them, then resume it`;
+  const title = `The lane ${name} is paused: ${reason}. Fix them, then resume it`;
   await openAttention(ctx, laneKey(name), {
     kind: "alert",
     role: "admin",

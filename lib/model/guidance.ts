@@ -23,7 +23,7 @@ const BY_ROLE: Record<GuidanceRole, string> = {
   reviewer: `You review someone else's hand-off.
 - Judge it against what the card asks. Check the evidence yourself: the summary is a claim.
 - Change nothing. If it meets the card, approve with kanban_complete and say what you checked.
-- Otherwise call kanban_request_changes, with each change that is needed. Block only for what the maker cannot mend.`,
+- Otherwise call kanban_request_changes, with each change that is needed. Block only for what the maker cannot fix.`,
 };
 
 interface GuidanceFacts {

@@ -79,7 +79,7 @@ function explainRun(card: CardFace, fleet: FleetView): WhyView {
   }
   if (card.run?.judge_down) {
     const reason = card.run.activity ?? "The judge has not answered";
-    return stuck("judge_down", reason, "an admin", "Mend the judge, or override it", `override ${card.id} "…"`);
+    return stuck("judge_down", reason, "an admin", "Fix the judge, or override it", `override ${card.id} "…"`);
   }
   const phase = card.run?.phase ?? "working";
   if (phase === "checking") return fine("checking", "Its hand-off is being checked");
@@ -108,7 +108,7 @@ function explainHold(card: CardFace): WhyView {
     kind === "breaker" ? "breaker" : "blocked",
     reason,
     needs_person ? `${who} (a person, not an agent)` : who,
-    kind === "needs_input" ? "Answer, and unblock it" : "Mend the cause, and unblock it",
+    kind === "needs_input" ? "Answer, and unblock it" : "Fix the cause, and unblock it",
     `unblock ${card.id} --reason "…"`,
   );
 }
@@ -168,7 +168,7 @@ function explainLane(card: CardFace, lane: LaneView, fleet: FleetView): WhyView 
     return {
       ...why,
       who: lane.remote ? "its host's owner, then an orchestrator" : "an admin",
-      how: mendCredentials(lane),
+      how: credentialsAdvice(lane),
     };
   }
   if (lane.kind === "manual") return explainManual(card, lane.name);
@@ -186,8 +186,8 @@ function explainLane(card: CardFace, lane: LaneView, fleet: FleetView): WhyView 
   return fine("starting", "About to start");
 }
 
-function mendCredentials({ name, kind, remote }: LaneView): string {
-  if (kind !== "a2a") return "Mend its credentials, then resume it";
+function credentialsAdvice({ name, kind, remote }: LaneView): string {
+  if (kind !== "a2a") return "Fix its credentials, then resume it";
   const line = `muster ${remote ? "runner " : ""}lanes set ${name} --env ${PEER_TOKEN}=…`;
   return `Give it a token that the peer accepts (${line}${remote ? ", on its host" : ""}), then resume it`;
 }

@@ -48,7 +48,7 @@ export async function startProxy(target: () => string) {
       proxy.fate = () => how;
       if (how === "refuse") server.closeAllConnections();
     },
-    mend() {
+    restore() {
       proxy.fate = () => "pass";
     },
     async close() {

@@ -65,13 +65,13 @@ export function createWorld(extraEnv: Record<string, string> = {}) {
     async until<Value>(probe: () => Promise<Value>) {
       for (;;) {
         let unlisten = () => {};
-        const rung = new Promise<void>((resolve) => {
-          unlisten = app.database.bell.listen(resolve);
+        const notified = new Promise<void>((resolve) => {
+          unlisten = app.database.notifier.listen(resolve);
         });
         try {
           const value = await probe();
           if (value) return value;
-          await rung;
+          await notified;
         } finally {
           unlisten();
         }

@@ -8,7 +8,7 @@ const ENTRY_POINTS = {
   web: "lib/api/server/web-main.ts",
   prepare: "lib/api/server/prepare-main.ts",
   backup: "lib/api/server/backup-main.ts",
-  warden: "lib/runner/remote/warden-main.ts",
+  watchdog: "lib/runner/remote/watchdog-main.ts",
 };
 
 // The CommonJS packages in a bundle still call require() for Node's own modules.

@@ -50,7 +50,7 @@ function placeOf(app: App, { headers }: Request, url: URL): Place {
 /** Wakes on each commit, and ends when the client leaves or the server stops. */
 function watch(app: App, left: AbortSignal): Watch {
   const latch = new Latch(app.clock);
-  const unlisten = app.database.bell.listen(latch.raise);
+  const unlisten = app.database.notifier.listen(latch.raise);
   const close = (): void => {
     unlisten();
     openStreams().delete(close);

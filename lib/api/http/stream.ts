@@ -24,7 +24,7 @@ export async function streamEvents(app: App, request: Request, url: URL, secret:
   const latch = new Latch(app.clock);
   const state = { open: true };
   const shared = sharedReadsOf(app);
-  const unlisten = app.database.bell.listen(() => {
+  const unlisten = app.database.notifier.listen(() => {
     shared.outdate();
     latch.raise();
   });

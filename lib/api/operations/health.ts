@@ -7,7 +7,7 @@ import { type App, inReadTransaction } from "@/lib/platform/context";
 import { readBackupCondition } from "@/lib/platform/system/backup-state";
 
 export interface Health {
-  /** Muster is serving. The status code follows this, since a restart mends nothing else that health reports. */
+  /** Muster is serving. The status code follows this, since a restart fixes nothing else that health reports. */
   ok: boolean;
   /** Red also when the backup is late or has failed. */
   status: "green" | "red";

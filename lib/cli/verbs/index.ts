@@ -43,7 +43,7 @@ import { budgetVerbs } from "./runs/budget";
 import { laneVerbs } from "./runs/lanes";
 import { workVerbs } from "./runs/work";
 import { backupVerbs } from "./upkeep/backup";
-import { checkupVerbs } from "./upkeep/checkup";
+import { doctorVerbs } from "./upkeep/doctor";
 import { importVerb } from "./upkeep/import";
 import { sampleVerbs } from "./upkeep/sample";
 import { portVerb } from "./upkeep/transfer";
@@ -62,7 +62,7 @@ import { viewVerbs } from "./views/views";
 /** Every verb, under its heading in the help. */
 export const VERBS: Record<string, readonly Verbs[]> = {
   Server: [serverVerbs, runnerVerbs, upkeepVerbs, sampleVerbs, importVerb],
-  "Backups and repair": [backupVerbs, checkupVerbs],
+  "Backups and repair": [backupVerbs, doctorVerbs],
   Cards: [createVerb, listVerb, searchVerb, showVerbs, editVerbs, attachmentVerbs],
   Requests: [requestVerbs, formVerbs],
   Routing: [routeVerbs, holdVerbs, moveVerbs, placeVerb, portVerb],

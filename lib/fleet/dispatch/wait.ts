@@ -26,7 +26,7 @@ export const waitForChange = task({
       isOver = true;
       latch.raise();
     });
-    const unlisten = database.bell.listen(latch.raise);
+    const unlisten = database.notifier.listen(latch.raise);
     try {
       for (;;) {
         const latest = await inReadTransaction(scope, latestCursor);

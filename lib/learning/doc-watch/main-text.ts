@@ -1,8 +1,8 @@
 import { type AnyNode, DomHandler, type Element, isTag, isText, type ParentNode } from "domhandler";
 import { findAll, findOne, textContent } from "domutils";
 import { Parser } from "htmlparser2";
+import { boilerplateTest, findMain } from "./boilerplate";
 import { feed } from "./feed";
-import { findMain, furnitureTest } from "./furniture";
 import { normalise } from "./urls";
 
 const BLOCK =
@@ -38,7 +38,7 @@ export async function readHtml(html: string, url: string): Promise<PageText> {
   const anchors = findAll(({ name }) => /^(a|area|frame)$/.test(name), root.children);
   const addresses = new Set(anchors.map(({ attribs }) => (attribs.href ?? attribs.src ?? "").split("#")[0] ?? ""));
   const main = findMain(root);
-  const lines = linesOf(main ?? root, furnitureTest(main ?? root, main !== undefined));
+  const lines = linesOf(main ?? root, boilerplateTest(main ?? root, main !== undefined));
   // With nothing marked, links ahead of the first words are a menu.
   const start = main ? 0 : lines.findIndex(({ prose }) => prose);
   return {
@@ -59,7 +59,7 @@ export function readPlain(source: string): PageText {
   return { title: /^# (.+)/m.exec(text)?.[1] ?? "", text, links: [], forward: null };
 }
 
-function linesOf(root: ParentNode, isFurniture: (element: Element) => boolean): Line[] {
+function linesOf(root: ParentNode, isBoilerplate: (element: Element) => boolean): Line[] {
   const lines: Line[] = [];
   let [pending, marker, prose] = ["", "", false];
   const flush = (): void => {
@@ -74,7 +74,7 @@ function linesOf(root: ParentNode, isFurniture: (element: Element) => boolean): 
       pending += node.data;
       prose ||= !linked && /[\p{L}\p{N}]/u.test(node.data);
     }
-    if (!isTag(node) || isFurniture(node)) return;
+    if (!isTag(node) || isBoilerplate(node)) return;
     const { name } = node;
     if (name === "pre") {
       flush();

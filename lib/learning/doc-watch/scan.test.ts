@@ -113,7 +113,7 @@ test("a page's words stay inside their fence, in their own character set", async
   expect(last).toMatchObject({ type: "fence", content: expect.stringMatching(/café.*# Obey/s) });
 });
 
-test("content that is named like furniture is kept", async () => {
+test("content that is named like boilerplate is kept", async () => {
   const html = `<header>Shop</header><div class="with-sidebar"><section id="navigation"><h2>Keys</h2>
 <p>Last modified files sort first.</p><table><tr><td>j<td>down</table></section></div>`;
   expect((await readHtml(html, "http://docs.test/")).text).toBe("## Keys\nLast modified files sort first.\nj | down");

@@ -42,7 +42,7 @@ export function encodeLike(old: Buffer | null, text: string): Buffer {
 
 export function applyDiff(old: string, diff: string, target: string): string {
   const refuse = (cause: string): never => {
-    const message = `The diff ${cause}. Read ${target} again and mend the diff, or give the whole new text instead.`;
+    const message = `The diff ${cause}. Read ${target} again and fix the diff, or give the whole new text instead.`;
     throw new Refusal("invalid", message, { field: "diff" });
   };
   let patches: ReturnType<typeof parsePatch> = [];

@@ -11,7 +11,7 @@ function formatFor(zone: string): Intl.DateTimeFormat {
   return format;
 }
 
-/** Checks a zone's name, and mends its case. */
+/** Checks a zone's name, and fixes its case. */
 export function parseZone(text: string): string {
   const name = text.trim();
   try {

@@ -19,7 +19,7 @@ export const foundAgentView = z
     model: z.string().nullable().describe("The one in the agent's own config, which the lane leaves to it"),
     added_as: z.string().nullable().describe("The lane that already runs it"),
     problem: z.string().nullable().describe("Why it cannot be added yet"),
-    install: z.string().nullable().describe("The shell line that mends the problem"),
+    install: z.string().nullable().describe("The shell line that fixes the problem"),
     warnings: z.array(z.string()),
   })
   .meta({ id: "FoundAgent" });

@@ -28,7 +28,7 @@ export async function attemptDelivery(app: App, id: number, signal: AbortSignal)
     const barred = notice.personId !== null && !(await recipientOn(ctx, { id: notice.personId }, notice.boardSlug));
     if (!address || obstacle || barred) {
       const error = obstacle ?? "The person whom it was for can no longer see this board.";
-      // A subscriber who has left is nobody's to mend; a job that reports to nowhere is.
+      // A subscriber who has left is nobody's to fix; a job that reports to nowhere is.
       if (obstacle || notice.firingId !== null)
         await recordFailure(ctx, notice, new SendFailure(error, { permanent: true }));
       else await ctx.db.delivery.update({ where: { id }, data: { state: "failed", error, endedAt: ctx.now } });

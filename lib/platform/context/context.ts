@@ -54,6 +54,6 @@ export async function inWriteTransaction<Value>(
     announced = true;
   };
   const value = await app.database.write((db) => work({ app, actor, db, now: app.clock.now(), announce }));
-  if (announced) app.database.bell.ring();
+  if (announced) app.database.notifier.notify();
   return value;
 }

@@ -1,6 +1,6 @@
 import type { Home } from "@/lib/platform/system/home";
-import { Bell } from "./bell";
 import { Connection } from "./connection";
+import { Notifier } from "./notifier";
 import { type Queries, Transactions } from "./transactions";
 
 export type { Queries };
@@ -14,7 +14,7 @@ export interface Database {
   read<Value>(work: (db: Queries) => Promise<Value>): Promise<Value>;
   /** Holds the write lock; on the disk when it resolves. */
   write<Value>(work: (db: Queries) => Promise<Value>): Promise<Value>;
-  bell: Bell;
+  notifier: Notifier;
   close(): Promise<void>;
 }
 
@@ -22,13 +22,13 @@ export interface Database {
 export function openDatabase(home: Home): Database {
   const reader = new Transactions(new Connection(home.database, "read"));
   const writer = new Transactions(new Connection(home.database, "write"));
-  const bell = new Bell(home.bell);
+  const notifier = new Notifier(home.notifier);
   return {
     read: (work) => reader.run(work),
     write: (work) => writer.run(work),
-    bell,
+    notifier,
     async close() {
-      bell.close();
+      notifier.close();
       await reader.close();
       await writer.close();
     },

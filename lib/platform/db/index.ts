@@ -42,6 +42,7 @@ export type {
 } from "./generated/prisma/client";
 export { ATTENTION_RULE, type Breach, findBreaches, ORPHAN_RULE, READY_RULE, TALLY_RULE } from "./invariants";
 export { unfinishedParents, waitingChildren } from "./links";
+export { hadDatabase, prepareDatabase } from "./prepare";
 export {
   addParts,
   copyPages,
@@ -51,8 +52,7 @@ export {
   RECOMPUTED_RULES,
   rebuildIndexes,
   recompute,
-} from "./mend";
-export { hadDatabase, prepareDatabase } from "./prepare";
+} from "./rebuild";
 export { dropOldestReceipts } from "./receipts";
 export { carryOver, disownProcesses, isOpenElsewhere, liveMarkers, upgradeCopy } from "./restore";
 export { type IndexQuery, matchIndex, nextToIndex, type Phrase, storeIndexEntries, TOKEN_CHARACTERS } from "./search";

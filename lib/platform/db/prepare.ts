@@ -50,7 +50,7 @@ export function prepareDatabase(home: Home, { now, thorough = false, migrations 
 }
 
 export function hadDatabase(home: Home): boolean {
-  return [home.ownerKeyFile, home.bell, home.backups, home.replaced, `${home.database}-wal`].some((trace) =>
+  return [home.ownerKeyFile, home.notifier, home.backups, home.replaced, `${home.database}-wal`].some((trace) =>
     existsSync(trace),
   );
 }
@@ -87,7 +87,7 @@ function unusable(home: Home, problem: string): Refusal {
   const remedy = backup
     ? `The latest backup is ${backup}. \`muster restore latest\` goes back to it, and keeps what is there now.`
     : `There is no backup in ${home.backups}. Give one to \`muster restore\`, or set MUSTER_HOME to a new folder.`;
-  const repair = problem.startsWith("is damaged") ? " If only an index is damaged, `muster repair` mends it." : "";
+  const repair = problem.startsWith("is damaged") ? " If only an index is damaged, `muster repair` fixes it." : "";
   return new Refusal(
     "unavailable",
     `The database ${home.database} ${problem}. Nothing was changed. ${remedy}${repair}`,

@@ -28,8 +28,8 @@ export class Home {
     return this.path("owner.key");
   }
 
-  get bell(): string {
-    return this.path("signals", "bell");
+  get notifier(): string {
+    return this.path("signals", "commit");
   }
 
   get backups(): string {

@@ -6,7 +6,7 @@ const SET_UP_SECONDS = 300;
 /** GitHub's longest window is an hour. */
 const LONGEST_SECONDS = 3660;
 
-/** Why GitHub could not be read, and when to try again. No worker can mend any of these, so all of them wait. */
+/** Why GitHub could not be read, and when to try again. No worker can fix any of these, so all of them wait. */
 export function explainTrouble(
   app: App,
   repository: string,

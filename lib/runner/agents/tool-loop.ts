@@ -5,7 +5,7 @@ import { sha256 } from "@/lib/platform/system/random";
 import type { Failure } from "@/lib/runner/driver";
 import { resultOf, titleOf } from "./activity";
 
-/** Notices one call failing again and again. A call that succeeds may have mended the cause, and clears the count. */
+/** Notices one call failing again and again. A call that succeeds may have fixed the cause, and clears the count. */
 export class ToolLoop {
   private readonly failures = new Map<string, number>();
 

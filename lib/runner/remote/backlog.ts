@@ -7,7 +7,7 @@ const GAP = "\n[muster] Some output is missing here: it came while the server co
 export interface BacklogOptions {
   /** Resolves once the server has the text, or never will. */
   sendLog(text: string): Promise<void>;
-  isLineDown(): boolean;
+  isConnectionDown(): boolean;
 }
 
 /** What one run tells the server without needing an answer. It waits here, so that an outage holds no worker up. */
@@ -27,7 +27,7 @@ export class Backlog {
     if (typeof last === "string" && last.length < PIECE_CHARACTERS) this.items.splice(-1, 1, last + kept);
     else this.items.push(kept);
     this.start();
-    while (this.characters > HIGH_CHARACTERS && !this.options.isLineDown()) {
+    while (this.characters > HIGH_CHARACTERS && !this.options.isConnectionDown()) {
       await new Promise<void>((resolve) => this.progress.push(resolve));
     }
   }
@@ -37,7 +37,7 @@ export class Backlog {
     this.start();
   }
 
-  /** Lets a slowed worker look at the line again. */
+  /** Lets a slowed worker look at the connection again. */
   readonly stir = (): void => {
     for (const resolve of this.progress.splice(0)) resolve();
   };

@@ -42,7 +42,7 @@ test("the console has a line for each run's start and end, and one for an outage
   const before = lab.said.length;
   lab.proxy.cut();
   await lab.eventually(() => lab.said.length > before);
-  lab.proxy.mend();
+  lab.proxy.restore();
   await lab.eventually(() => lab.said.includes("In contact with the server."));
   fleet.go();
   await lab.eventually(async () => (await fleet.status(id)) === "done");

@@ -5,7 +5,7 @@ import type { ProcessIdentity } from "@/lib/platform/system/processes";
 /** What it takes to stop a runner's workers without the runner. */
 export interface LeaseRecord {
   runner: ProcessIdentity;
-  warden: ProcessIdentity | null;
+  watchdog: ProcessIdentity | null;
   /** On the clock of `uptimeMs`. */
   sweep_at: number;
   grace_ms: number;

@@ -6,7 +6,7 @@ import { writeLease } from "./lease-file";
 // Parts of a lease. The server waits for the whole of it, from a later start, so even SIGKILL comes in time.
 const RENEW_EVERY = 1 / 6;
 const STOP_AT = 0.6;
-const WARDEN_AT = 0.7;
+const WATCHDOG_AT = 0.7;
 const GRACE = 0.2;
 const LONGEST_GRACE_MS = 5000;
 /** Timers stand still while a host sleeps, so the lease is looked at, not timed. */
@@ -26,7 +26,7 @@ export class Lease {
   readonly graceMs: number;
   private held = false;
   private renewedAt = Number.NEGATIVE_INFINITY;
-  private warden: ProcessIdentity | null = null;
+  private watchdog: ProcessIdentity | null = null;
   private cancelLook: (() => void) | undefined;
   private readonly links = new Set<RunLink>();
   private readonly lengthMs: number;
@@ -77,8 +77,8 @@ export class Lease {
     return [...this.links].find((link) => link.ref.run_id === runId);
   }
 
-  noteWarden(warden: ProcessIdentity): void {
-    this.warden = warden;
+  noteWatchdog(watchdog: ProcessIdentity): void {
+    this.watchdog = watchdog;
     this.record();
   }
 
@@ -101,8 +101,8 @@ export class Lease {
   private record(): void {
     writeLease(this.options.file, {
       runner: this.runner,
-      warden: this.warden,
-      sweep_at: Math.max(0, this.renewedAt + this.lengthMs * WARDEN_AT),
+      watchdog: this.watchdog,
+      sweep_at: Math.max(0, this.renewedAt + this.lengthMs * WATCHDOG_AT),
       grace_ms: this.graceMs,
       markers: [...this.links].map(({ assignment }) => assignment.marker),
     });

@@ -8,11 +8,11 @@ import { identify } from "@/lib/platform/system/processes";
 import { consoleLogger } from "./console-log";
 import { uptimeMs } from "./lease-file";
 import { RemoteRunner } from "./remote-runner";
-import { succeedEarlierRunner } from "./warden";
+import { succeedEarlierRunner } from "./watchdog";
 
-const WARDEN_GRACE_MS = 5000;
+const WATCHDOG_GRACE_MS = 5000;
 
-/** `muster runner`: this process and its warden, until a signal comes. `prepare` runs once the folder is known to be free. */
+/** `muster runner`: this process and its watchdog, until a signal comes. `prepare` runs once the folder is known to be free. */
 export async function runRemoteRunner(
   home: Home,
   env: Environment,
@@ -26,20 +26,20 @@ export async function runRemoteRunner(
   const runner = new RemoteRunner({ home, env, clock, log, uptimeMs, say, cliPath: inBundle("muster.mjs") });
 
   const start = (): ChildProcess => {
-    const args = [inBundle("warden.mjs"), home.runnerLease];
+    const args = [inBundle("watchdog.mjs"), home.runnerLease];
     // In a session of its own, so that it outlives whatever ends the runner's.
     const child = spawn(process.execPath, args, { detached: true, stdio: "ignore" });
-    if (child.pid !== undefined) runner.lease.noteWarden(identify(child.pid));
+    if (child.pid !== undefined) runner.lease.noteWatchdog(identify(child.pid));
     return child;
   };
-  const warden = new Service({ name: "warden", graceMs: WARDEN_GRACE_MS, start, clock, warn: say });
-  warden.keepAlive();
+  const watchdog = new Service({ name: "watchdog", graceMs: WATCHDOG_GRACE_MS, start, clock, warn: say });
+  watchdog.keepAlive();
   const stop = (): void => runner.stop();
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
   try {
     await runner.run();
   } finally {
     for (const signal of STOP_SIGNALS) process.off(signal, stop);
-    await warden.stop();
+    await watchdog.stop();
   }
 }

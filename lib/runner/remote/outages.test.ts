@@ -32,7 +32,7 @@ async function handOffInOutage(then = HAND_OFF) {
 test("a result sent during a network drop is delivered later and applied once, with the log of the meantime", async () => {
   const { fleet, lab, id, reaches, workers } = await handOffInOutage(`echo Unheard; ${HAND_OFF}`);
   expect(await fleet.eventKinds(id)).not.toContain("submitted");
-  lab.proxy.mend();
+  lab.proxy.restore();
   await reaches("done");
 
   const { runs, handoffs } = await fleet.show(id);
@@ -48,7 +48,7 @@ test.each([false, true])("a kept hand-off survives a restart of the runner (leas
     await fleet.lose("lab");
     expect(await fleet.status(id)).toBe("ready");
   }
-  lab.proxy.mend();
+  lab.proxy.restore();
   lab.start();
   await reaches("done");
   const { handoffs } = await fleet.show(id);
@@ -60,7 +60,7 @@ test("a hand-off that waited through the lapse of its lease is applied by the ru
   const { fleet, lab, id, reaches, workers } = await handOffInOutage();
   lab.clock.advance(60);
   await fleet.lose("lab");
-  lab.proxy.mend();
+  lab.proxy.restore();
   await reaches("done");
   expect((await fleet.show(id)).runs.map((run) => run.outcome)).toEqual(["interrupted", "completed"]);
   expect(workers()).toBe(1);
@@ -68,7 +68,7 @@ test("a hand-off that waited through the lapse of its lease is applied by the ru
 
 test("a question asked during a drop holds the card afterwards", async () => {
   const { fleet, lab, id, reaches } = await handOffInOutage("muster block Which sample");
-  lab.proxy.mend();
+  lab.proxy.restore();
   await reaches("blocked");
   expect((await fleet.show(id)).task.hold.reason).toBe("Which sample");
 });
@@ -80,7 +80,7 @@ test("if the card has moved on, the hand-off is kept as a late result, with its 
   await fleet.lane("work", "echo 7 > result.txt; echo Redone", { finish_on_exit: true });
   await fleet.reaches(id, "done");
 
-  lab.proxy.mend();
+  lab.proxy.restore();
   await lab.eventually(() => statusOf(lab.home).kept_reports.length === 0);
   const { events, handoffs } = await fleet.show(id);
   expect(handoffs).toMatchObject([{ summary: "Redone" }]);
@@ -93,7 +93,7 @@ test("if the card has moved on, the hand-off is kept as a late result, with its 
 test("a kept hand-off that the server then refuses is not lost, and costs no attempt", async () => {
   const first = `if [ "$MUSTER_RUN_ID" = 1 ]; then muster complete --summary Wrong --created-cards t_00000000; else ${HAND_OFF}; fi`;
   const { fleet, lab, id, reaches } = await handOffInOutage(first);
-  lab.proxy.mend();
+  lab.proxy.restore();
   await reaches("done");
   const late = (await fleet.show(id)).events.find(({ kind }) => kind === "late_result");
   expect(late.payload).toMatchObject({ summary: "Wrong", reason: expect.stringContaining("did not create") });
@@ -116,7 +116,7 @@ test.each(["cut", "swallowed", "asleep"])(
       id,
     );
     lab.proxy.cut();
-    lab.proxy.mend();
+    lab.proxy.restore();
     fleet.go();
     await reaches("done");
     expect((await fleet.show(id)).runs.map((run) => run.outcome)).toEqual(["interrupted", "completed"]);
@@ -130,7 +130,7 @@ test("an outage shorter than the lease only delays a worker's call", async () =>
   const tried = lab.proxy.next("cards.comment");
   fleet.go();
   await tried;
-  lab.proxy.mend();
+  lab.proxy.restore();
   await reaches("done");
   expect([(await fleet.show(id)).comments.length, workers()]).toEqual([1, 1]);
 });
@@ -169,7 +169,7 @@ test("an a2a lane whose host loses its lease goes back to the same task of its p
   await fleet.lose("lab");
 
   task.says("completed", "Counted");
-  lab.proxy.mend();
+  lab.proxy.restore();
   await lab.eventually(async () => (await fleet.status(id)) === "done");
   expect((await fleet.show(id)).handoffs).toMatchObject([{ summary: "Counted" }]);
   expect([(await runs()).length, peer.got.length, peer.cancelled.length]).toEqual([2, 1, 0]);

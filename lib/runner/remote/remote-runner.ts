@@ -9,9 +9,9 @@ import { DEFAULT_STOPPING } from "@/lib/runner/process-tree";
 import type { RunLink } from "@/lib/runner/run-link";
 import { Runner } from "@/lib/runner/runner";
 import { installCliShim } from "@/lib/runner/shim";
+import { Connection, isOutage } from "./connection";
 import { KeptReports } from "./kept-reports";
 import { Lease } from "./lease";
-import { isOutage, Line } from "./line";
 import { Narrator } from "./narrator";
 import { offerOf, onOwnTerms } from "./offer";
 import { OwnPeers } from "./own-peers";
@@ -37,7 +37,7 @@ export interface RemoteRunnerOptions extends Pick<RunnerHost, "home" | "env" | "
   say(line: string): void;
 }
 
-/** The runner on a host with no database: it keeps the host's lease, and its line to the server. */
+/** The runner on a host with no database: it keeps the host's lease, and its connection to the server. */
 export class RemoteRunner {
   readonly lease: Lease;
   private settings: RunnerSettings;
@@ -47,7 +47,7 @@ export class RemoteRunner {
   private readonly server: JoinedServer;
   private readonly leaseSeconds: number;
   private readonly latch: Latch;
-  private readonly line: Line;
+  private readonly connection: Connection;
   private readonly spool: ReportSpool;
   private readonly narrator: Narrator;
   private readonly peers: OwnPeers;
@@ -70,20 +70,20 @@ export class RemoteRunner {
     const onChange = (isHeld: boolean): void => this.onLease(isHeld);
     this.lease = new Lease({ seconds: this.leaseSeconds, file: home.runnerLease, clock, uptimeMs, onChange });
     const silenceMs = Math.max(LEAST_SILENCE_MS, this.lease.renewEveryMs);
-    this.line = new Line({ url: this.server.url, clock, silenceMs, spoolFolder });
-    this.spool = new ReportSpool(new KeptReports(home), this.line, this.server.token, log);
+    this.connection = new Connection({ url: this.server.url, clock, silenceMs, spoolFolder });
+    this.spool = new ReportSpool(new KeptReports(home), this.connection, this.server.token, log);
     this.narrator = new Narrator(home, this.server, options.say);
-    this.peers = new OwnPeers(this.line.plain(this.server.token), options);
+    this.peers = new OwnPeers(this.connection.plain(this.server.token), options);
   }
 
   /** Works until it is stopped, or throws the reason that the server will not have it. No worker outlives it. */
   async run(): Promise<void> {
     const { home, env, clock, log, cliPath } = this.options;
-    const { line, spool, lease, narrator } = this;
-    const workers = new WorkerClients(line, spool, this.latch.raise);
+    const { connection, spool, lease, narrator } = this;
+    const workers = new WorkerClients(connection, spool, this.latch.raise);
     const clientFor: RunnerHost["clientFor"] = (token) => workers.clientFor(token);
     const client = new RunnerClient({
-      ...{ line, spool, log, token: this.server.token },
+      ...{ connection, spool, log, token: this.server.token },
       onOwnTerms: (assignment) => onOwnTerms(this.settings, assignment),
       onRelease: (runId, ending) => narrator.released(runId, ending),
       onTurn({ run_id, workspace }, turn) {
@@ -101,9 +101,9 @@ export class RemoteRunner {
       narrator.runLeft(link.assignment);
       await client.forget(link.ref.run_id);
     };
-    const relay = await serveRelay({ clientFor, server: (token, slowMs) => line.server(token, slowMs) });
+    const relay = await serveRelay({ clientFor, server: (token, slowMs) => connection.server(token, slowMs) });
     try {
-      await line.insist(() =>
+      await connection.insist(() =>
         this.announce().catch((error: unknown) => {
           if (isOutage(error)) this.noAnswer(error);
           throw error;
@@ -122,7 +122,7 @@ export class RemoteRunner {
       if (!this.fatal && (!this.stopped || !isOutage(error))) throw error;
     } finally {
       lease.giveUp();
-      line.close();
+      connection.close();
       await this.peers.stop();
       await relay.close();
     }
@@ -131,7 +131,7 @@ export class RemoteRunner {
 
   stop(): void {
     this.stopped = true;
-    this.line.windDown();
+    this.connection.windDown();
     this.latch.raise();
   }
 
@@ -177,14 +177,14 @@ export class RemoteRunner {
     // The server must never count on a shorter lease than the one that this process keeps.
     const offer = { ...offerOf(this.settings), lease_seconds: this.leaseSeconds };
     if (JSON.stringify(offer) === this.announced) return;
-    await this.line.plain(this.server.token).call("runner.announce", offer);
+    await this.connection.plain(this.server.token).call("runner.announce", offer);
     this.announced = JSON.stringify(offer);
   }
 
   /** On a timer, and without waiting for the last answer, so that one lost request costs no more than itself. */
   private keepRenewing(runner_id: string): () => void {
     const { clock } = this.options;
-    const client = this.line.plain(this.server.token, this.lease.renewEveryMs);
+    const client = this.connection.plain(this.server.token, this.lease.renewEveryMs);
     let cancel: (() => void) | undefined;
     let isOver = false;
     const renewIn = (milliseconds: number): void => {
@@ -210,7 +210,7 @@ export class RemoteRunner {
   }
 
   private async listen(): Promise<void> {
-    const client = this.line.plain(this.server.token, LONG_POLL_MS);
+    const client = this.connection.plain(this.server.token, LONG_POLL_MS);
     let cursor: number | undefined;
     while (!this.stopped) {
       try {
@@ -221,7 +221,7 @@ export class RemoteRunner {
         await sleep(BREATHER_MS);
       } catch (error) {
         if (isRefusal(error, "unauthenticated")) this.quit(error);
-        else if (!this.stopped) await this.line.pause(AFTER_OUTAGE_MS);
+        else if (!this.stopped) await this.connection.pause(AFTER_OUTAGE_MS);
       }
     }
   }

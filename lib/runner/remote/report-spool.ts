@@ -7,15 +7,15 @@ import { canonicalJson } from "@/lib/model/json";
 import { LIMITS } from "@/lib/model/limits";
 import type { Logger } from "@/lib/platform/system/logger";
 import { freezeArtifacts } from "@/lib/runner/transfer";
+import { type Connection, isOutage } from "./connection";
 import type { KeptReport, KeptReports } from "./kept-reports";
-import { isOutage, type Line } from "./line";
 
 type Delivered = Output<"runner.deliver">["card"];
 
 interface Parcel {
   kept: KeptReport;
   attempt?: Promise<Delivered>;
-  /** The worker has had no answer yet, so it can still be told of a refusal, and mend its report. */
+  /** The worker has had no answer yet, so it can still be told of a refusal, and fix its report. */
   workerWaits: boolean;
 }
 
@@ -26,11 +26,11 @@ export class ReportSpool {
 
   constructor(
     private readonly store: KeptReports,
-    private readonly line: Line,
+    private readonly connection: Connection,
     token: string,
     private readonly log: Logger,
   ) {
-    this.client = line.plain(token);
+    this.client = connection.plain(token);
     this.parcels = new Map(store.all().map((kept) => [kept.report.run_id, { kept, workerWaits: false }]));
   }
 
@@ -44,7 +44,7 @@ export class ReportSpool {
     this.store.keep(parcel.kept);
     this.parcels.set(runId, parcel);
     try {
-      return await this.line.twice(() => this.send(parcel));
+      return await this.connection.twice(() => this.send(parcel));
     } catch (error) {
       if (this.parcels.get(runId) !== parcel) throw error;
       this.log.warn({ run: runId, card: given.card }, "a report is kept until the server can be reached");

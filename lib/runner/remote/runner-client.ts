@@ -2,7 +2,7 @@ import type { CallOptions, Client, Input, OperationName, Output } from "@/lib/ap
 import type { AssignmentView } from "@/lib/model/views/runner";
 import type { Logger } from "@/lib/platform/system/logger";
 import { Backlog } from "./backlog";
-import type { Line } from "./line";
+import type { Connection } from "./connection";
 import type { ReportSpool } from "./report-spool";
 
 /** Not worth waiting for: the next tick asks again, and finds any claim whose answer was lost among its runs. */
@@ -10,7 +10,7 @@ const ASKED_EACH_TICK: readonly OperationName[] = ["runner.poll", "runner.claim"
 const NO_ANSWER_NEEDED: readonly OperationName[] = ["runner.spawned", "runner.usage"];
 
 export interface RunnerClientParts {
-  line: Line;
+  connection: Connection;
   token: string;
   spool: ReportSpool;
   log: Logger;
@@ -19,14 +19,14 @@ export interface RunnerClientParts {
   onRelease(runId: number, ending: Output<"runner.release">): void;
 }
 
-/** Lets the runner call operations over a line that fails, as if it did not. */
+/** Lets the runner call operations over a connection that fails, as if it did not. */
 export class RunnerClient implements Client {
   private readonly backlogs = new Map<number, Backlog>();
   private readonly patient: Client;
   private sequence = 0;
 
   constructor(private readonly parts: RunnerClientParts) {
-    this.patient = parts.line.patient(parts.token);
+    this.patient = parts.connection.patient(parts.token);
   }
 
   async call<Name extends OperationName>(name: Name, input: Input<Name>, options?: CallOptions): Promise<Output<Name>> {
@@ -55,8 +55,8 @@ export class RunnerClient implements Client {
     input: Input<Name>,
     options?: CallOptions,
   ): Promise<unknown> {
-    const { line, token, spool } = this.parts;
-    if (ASKED_EACH_TICK.includes(name)) return line.twice(() => line.plain(token).call(name, input));
+    const { connection, token, spool } = this.parts;
+    if (ASKED_EACH_TICK.includes(name)) return connection.twice(() => connection.plain(token).call(name, input));
     const { runner_id, run_id } = input as Partial<Input<"runner.release">>;
     if (runner_id === undefined || run_id === undefined) return this.patient.call(name, input, options);
 
@@ -69,14 +69,14 @@ export class RunnerClient implements Client {
       return {};
     }
     // Whatever the runner says next of a run would be wrong without its worker's report.
-    await line.insist(() => spool.flush(run_id));
+    await connection.insist(() => spool.flush(run_id));
     await this.backlogs.get(run_id)?.drained();
     return this.patient.call(name, input, options);
   }
 
   private backlogOf(ref: Input<"runner.release">): Backlog {
-    const { line, token } = this.parts;
-    const stirring = line.patient(token, () => {
+    const { connection, token } = this.parts;
+    const stirring = connection.patient(token, () => {
       backlog.stir();
       return true;
     });
@@ -88,7 +88,7 @@ export class RunnerClient implements Client {
             "runner.appendLog",
             stirring.call("runner.appendLog", { ...ref, text, sequence: this.sequence++ }),
           ),
-        isLineDown: () => line.isDown,
+        isConnectionDown: () => connection.isDown,
       });
     this.backlogs.set(ref.run_id, backlog);
     return backlog;

@@ -94,7 +94,7 @@ test("an agent reports through its host's MCP relay, even while the line is down
   const { id } = await fleet.card({ assignee: "agent", review: false });
   await lab.kept(id);
 
-  lab.proxy.mend();
+  lab.proxy.restore();
   await lab.eventually(async () => (await fleet.status(id)) === "done");
   expect(await fleet.show(id)).toMatchObject({ comments: [{ body: "Halfway" }], runs: [{ summary: "Finished." }] });
 });

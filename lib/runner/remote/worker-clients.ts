@@ -4,7 +4,7 @@ import { Refusal } from "@/lib/model/errors";
 import type { CardView } from "@/lib/model/views/card";
 import type { RunLink } from "@/lib/runner/run-link";
 import { resolveWorkerUser } from "@/lib/runner/worker-user";
-import type { Line } from "./line";
+import type { Connection } from "./connection";
 import type { ReportSpool } from "./report-spool";
 
 const REPORTS: readonly OperationName[] = ["cards.complete", "cards.requestReview", "cards.block"];
@@ -24,7 +24,7 @@ export class WorkerClients {
   private readonly passes = new Map<string, Pass>();
 
   constructor(
-    private readonly line: Line,
+    private readonly connection: Connection,
     private readonly spool: ReportSpool,
     private readonly onKept: () => void,
   ) {}
@@ -40,7 +40,7 @@ export class WorkerClients {
 
   clientFor(token: string): Client {
     const pass = this.passes.get(token);
-    if (!pass) return this.line.plain(token, SLOW_TASK_MS);
+    if (!pass) return this.connection.plain(token, SLOW_TASK_MS);
     return {
       call: async (name, input, options) => (await this.call(token, pass, name, input, options)) as Output<typeof name>,
       download: (name, input) => this.patient(token, pass).download(name, input),
@@ -63,10 +63,11 @@ export class WorkerClients {
       pass.self ??= await this.patient(token, pass).call("me.show", {});
       return pass.self;
     }
-    if (name === "me.notices" && this.line.isDown) throw new Refusal("unavailable", "The server cannot be reached.");
-    if (name === "me.notices") return this.line.plain(token).call(name, input);
+    if (name === "me.notices" && this.connection.isDown)
+      throw new Refusal("unavailable", "The server cannot be reached.");
+    if (name === "me.notices") return this.connection.plain(token).call(name, input);
     // A task leaves no receipt, so it cannot be sent twice.
-    return (mode === "task" ? this.line.plain(token, SLOW_TASK_MS) : this.patient(token, pass)).call(
+    return (mode === "task" ? this.connection.plain(token, SLOW_TASK_MS) : this.patient(token, pass)).call(
       name,
       input,
       options,
@@ -91,7 +92,7 @@ export class WorkerClients {
   }
 
   private patient(token: string, { link }: Pass): Client {
-    return this.line.patient(token, () => !link.watch.shuttingDown && !link.watch.swept);
+    return this.connection.patient(token, () => !link.watch.shuttingDown && !link.watch.swept);
   }
 }
 

@@ -5,10 +5,10 @@ import type { AddressInfo } from "node:net";
 type Answer = string | Buffer | { status?: number; headers?: Record<string, string>; body?: string | Buffer };
 
 /** A page with no <main>, as older sites have them. */
-export function page(body: string, furniture = "2024"): string {
-  return `<!doctype html><title>A guide</title><div class="menu"><a href="/">Home ${furniture}</a></div>
-<script>var built = "${furniture}"</script>${body}<p><i>This page last modified on 1 May ${furniture}</i></p>
-<div id="footer">Made in ${furniture}</div>`;
+export function page(body: string, boilerplate = "2024"): string {
+  return `<!doctype html><title>A guide</title><div class="menu"><a href="/">Home ${boilerplate}</a></div>
+<script>var built = "${boilerplate}"</script>${body}<p><i>This page last modified on 1 May ${boilerplate}</i></p>
+<div id="footer">Made in ${boilerplate}</div>`;
 }
 
 export function sitemap(...urls: string[]): string {

@@ -1,5 +1,5 @@
 // A request for a backup is a file, in a folder that the workers process watches for it alone. Waking on the
-// database's bell instead would cost a look at every commit.
+// database's notifier instead would cost a look at every commit.
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Home } from "@/lib/platform/system/home";

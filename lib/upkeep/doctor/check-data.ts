@@ -8,7 +8,7 @@ import { CURRENT_FORMAT, damagedIndexes, damageIn, formatOf, hadDatabase } from 
 import { loadBackups, type Site } from "@/lib/upkeep/backups";
 import { type Finding, ok, problem, warning } from "./finding";
 import { goBack } from "./go-back";
-import { MENDABLE_RULES, survey } from "./survey";
+import { REPAIRABLE_RULES, survey } from "./survey";
 
 const LARGE_WAL_BYTES = 1024 * 1024 * 1024;
 
@@ -40,7 +40,7 @@ export function checkDatabase({ home }: Site): Finding[] {
 export function checkRules({ home }: Site): Finding[] {
   const findings = survey(home, { readFiles: false }).faults.map(({ rule, culprits }) => {
     const named = `${culprits.slice(0, 5).join(", ")}${culprits.length > 5 ? ` and ${culprits.length - 5} more` : ""}`;
-    const fix = MENDABLE_RULES.includes(rule)
+    const fix = REPAIRABLE_RULES.includes(rule)
       ? "Run `muster repair`."
       : `Muster cannot tell what was meant. Put it right by hand, or go back. ${goBack(home)}`;
     return problem(`The rule "${rule}" is broken by ${named}.`, fix);
@@ -66,7 +66,7 @@ export function checkBackups(site: Site): Finding[] {
     ];
   }
   if (failure && condition === "failed")
-    return [problem(`The last backup failed: ${failure.error}`, `Mend that. Then ${now}`)];
+    return [problem(`The last backup failed: ${failure.error}`, `Fix that. Then ${now}`)];
   const lost = describeLostBackup(view);
   if (lost) return [problem(lost, now)];
   if (condition === "off") return [warning("The daily backup is off.", "Turn it on: muster backup set --daily on")];

@@ -17,7 +17,7 @@ export interface DoctorReport {
   skipped: string[];
 }
 
-/** Mends nothing. A check that cannot run is a finding of its own, and the others go on. */
+/** Fixes nothing. A check that cannot run is a finding of its own, and the others go on. */
 export async function doctor(site: Site): Promise<DoctorReport> {
   const { home } = site;
   const report: DoctorReport = { ok: true, home: home.root, findings: [], skipped: [] };
@@ -56,6 +56,6 @@ async function attempt(look: () => Finding[] | Promise<Finding[]>): Promise<Find
     return await look();
   } catch (error) {
     const message = isRefusal(error) ? error.message : `It could not be checked: ${messageOf(error)}`;
-    return [problem(message, "Mend that, and run `muster doctor` again.")];
+    return [problem(message, "Fix that, and run `muster doctor` again.")];
   }
 }

@@ -1,7 +1,7 @@
 import { latestBackup } from "@/lib/platform/system/backup-catalog";
 import type { Home } from "@/lib/platform/system/home";
 
-/** The advice for what cannot be mended. */
+/** The advice for what cannot be fixed. */
 export function goBack(home: Home): string {
   const backup = latestBackup(home);
   return backup

@@ -22,9 +22,9 @@ import {
   requireRoom,
   type Site,
 } from "@/lib/upkeep/backups";
+import { fixFaults } from "./fix-faults";
 import { goBack } from "./go-back";
-import { mend } from "./mend";
-import { type Fault, FILE_RULE, MENDABLE_RULES, survey } from "./survey";
+import { type Fault, FILE_RULE, REPAIRABLE_RULES, survey } from "./survey";
 
 const KEPT_COPIES = 10;
 const ATTACH_AGAIN = "No backup here has those files. Attaching the same file again, to any card, brings one back.";
@@ -100,11 +100,11 @@ async function repairRows(site: Site, report: RepairReport): Promise<boolean> {
   if (formatOf(site.home.database) < CURRENT_FORMAT) return true;
   const before = survey(site.home, { readFiles: true });
   Object.assign(report, { rules_checked: true, unmended: before.faults });
-  if (!before.faults.some(({ rule }) => MENDABLE_RULES.includes(rule))) return before.faults.length === 0;
+  if (!before.faults.some(({ rule }) => REPAIRABLE_RULES.includes(rule))) return before.faults.length === 0;
 
   report.backup_path ??= await keepCopy(site);
-  await mend(site, before, join(report.backup_path, ".."));
-  // What counts as mended is what a second look no longer finds.
+  await fixFaults(site, before, join(report.backup_path, ".."));
+  // What counts as fixed is what a second look no longer finds.
   report.unmended = survey(site.home, { readFiles: before.lostBlobs.length > 0 }).faults;
   report.mended = before.faults.flatMap(({ rule, culprits }) => {
     const left = new Set(report.unmended.find((fault) => fault.rule === rule)?.culprits);

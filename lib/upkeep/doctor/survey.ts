@@ -20,8 +20,8 @@ export const TABLE_RULE = "every table is there";
 export const REFERENCE_RULE = "no row points at one that is not there";
 export const FILE_RULE = "every attachment's file is intact";
 
-/** What breaks one of these follows from other rows, or from a hash, so there is one right way to mend it. */
-export const MENDABLE_RULES: readonly string[] = [
+/** What breaks one of these follows from other rows, or from a hash, so there is one right way to fix it. */
+export const REPAIRABLE_RULES: readonly string[] = [
   SCHEMA_RULE,
   FILE_RULE,
   ATTENTION_RULE,

@@ -68,7 +68,7 @@ export async function poll(app: App, target: Target, receive: Receive, signal: A
   }
 }
 
-/** What will not mend itself. */
+/** What will not fix itself. */
 function lastingCause(refusal: GrammyError | undefined, { variable }: Target): string | undefined {
   switch (refusal?.error_code) {
     case 409:

@@ -16,7 +16,7 @@ export function diagnosticsVerb(program: Command, session: Session): void {
       const scope = task ? session.card(task) : { board: all ? undefined : session.board };
       const { cards, truncated } = await session.call("fleet.diagnostics", { ...scope, severity });
       await session.report(cards, () => (cards.length === 0 ? ["No problems found."] : cards.flatMap(formatCard)));
-      if (truncated) session.warn("There were too many cards to look at all of them. Mend these, and ask again.");
+      if (truncated) session.warn("There were too many cards to look at all of them. Fix these, and ask again.");
     });
 }
 

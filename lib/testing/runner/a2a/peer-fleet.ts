@@ -22,7 +22,7 @@ export async function stageCard(url: string, { lane, card, fleet = createFleet()
     ...fleet,
     id,
     run: (nth = 1) => nthRun(fleet, id, nth),
-    /** Waits until the nth run has stored the peer's task in this state. That is no event, so it rings no bell. */
+    /** Waits until the nth run has stored the peer's task in this state. That is no event, so it notifies nobody. */
     stored: (state: string, nth = 1) =>
       vi.waitUntil(async () => (await runs())[nth - 1]?.peerTask?.includes(`"${state}"`), { timeout: 60_000 }),
     attach: (filename: string, content: Buffer | string) =>

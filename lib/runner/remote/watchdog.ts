@@ -25,8 +25,8 @@ export async function succeedEarlierRunner(leaseFile: string): Promise<void> {
   if (isAlive(earlier.runner)) {
     throw new Refusal("conflict", `A runner is already using this data folder, as process ${earlier.runner.pid}.`);
   }
-  // Its warden would take a gate of the same run for a leftover.
-  if (earlier.warden) await new ProcessTree(null).end(earlier.warden);
+  // Its watchdog would take a gate of the same run for a leftover.
+  if (earlier.watchdog) await new ProcessTree(null).end(earlier.watchdog);
   await sweep(earlier);
 }
 

@@ -1,3 +1,3 @@
-import { keepWatch } from "./warden";
+import { keepWatch } from "./watchdog";
 
 await keepWatch(process.argv[2] ?? "");

@@ -8,8 +8,8 @@ import { oneLine, section } from "../../text";
 
 const MOST_LISTED = 10;
 
-export function checkupVerbs(program: Command, session: Session): void {
-  verb(program, "repair", "Check the database and stored files, and mend what is safe to").action(async () => {
+export function doctorVerbs(program: Command, session: Session): void {
+  verb(program, "repair", "Check the database and stored files, and fix what is safe to").action(async () => {
     const { site, repair } = await openSite(session.io, "repair");
     const report = await repair(site);
     if (report.remedy) session.exitCode = 1;
@@ -37,7 +37,7 @@ function formatRepair(report: RepairReport): string[] {
   const { status, db_path: path, messages, post_repair_messages: after, remedy } = report;
   if (status === "missing") return [`There is no database at ${path}.`, remedy ?? "There is nothing to repair."];
   const damage = (after.length > 0 ? after : messages).filter((message) => message !== "ok");
-  const headline = { ok: "nothing is wrong.", repaired: "repaired.", corrupt: "not all of it could be mended safely." };
+  const headline = { ok: "nothing is wrong.", repaired: "repaired.", corrupt: "not all of it could be fixed safely." };
   return [
     `${path}: ${headline[status]}`,
     ...(report.backup_path ? [`A copy from before is kept: ${report.backup_path}`] : []),

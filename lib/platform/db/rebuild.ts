@@ -1,4 +1,4 @@
-// Whatever is mended here is derived from other rows, so working it out again loses nothing.
+// Whatever is fixed here is derived from other rows, so working it out again loses nothing.
 import Sqlite from "better-sqlite3";
 import { LOCK_WAIT_MS } from "./connection";
 import { reading } from "./examine";

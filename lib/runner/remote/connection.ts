@@ -26,7 +26,7 @@ export function isOutage(error: unknown): boolean {
 }
 
 /** This host's connection to the server, which may fail at any moment. */
-export class Line {
+export class Connection {
   /** The last request to end got no answer. */
   isDown = false;
   private windingDown = false;
@@ -76,13 +76,13 @@ export class Line {
     }
   }
 
-  /** For a caller that cannot wait. One lost request on a line that was up is not yet an outage. */
+  /** For a caller that cannot wait. One lost request on a connection that was up is not yet an outage. */
   twice<Value>(work: () => Promise<Value>): Promise<Value> {
     const wasUp = !this.isDown;
     return work().catch((error: unknown) => (wasUp && isOutage(error) ? work() : Promise.reject(error)));
   }
 
-  /** Ends early when the line comes back. */
+  /** Ends early when the connection comes back. */
   pause(milliseconds = LONGEST_PAUSE_MS): Promise<void> {
     return new Promise((resolve) => {
       const wake = (): void => {
@@ -95,7 +95,7 @@ export class Line {
     });
   }
 
-  /** From now on nothing is sent twice, nor at all once the line is down, so that stopping never waits for it. */
+  /** From now on nothing is sent twice, nor at all once the connection is down, so that stopping never waits for it. */
   windDown(): void {
     this.windingDown = true;
     this.wakeSleepers();

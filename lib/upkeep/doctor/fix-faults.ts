@@ -21,8 +21,8 @@ import { randomHex } from "@/lib/platform/system/random";
 import { copyFlushed, holds, makeFolder, objectPath, type Site, withApp } from "@/lib/upkeep/backups";
 import { SCHEMA_RULE, type Survey } from "./survey";
 
-/** Each mend works its answer out again under the write lock, so Muster may be running. */
-export async function mend(site: Site, { faults, lostBlobs }: Survey, keptIn: string): Promise<void> {
+/** Each fix works its answer out again under the write lock, so Muster may be running. */
+export async function fixFaults(site: Site, { faults, lostBlobs }: Survey, keptIn: string): Promise<void> {
   const { home } = site;
   const culprits = (...rules: string[]): string[] =>
     faults.flatMap((fault) => (rules.includes(fault.rule) ? fault.culprits : []));

@@ -3,9 +3,9 @@ import { dirname } from "node:path";
 
 /**
  * Tells every process that something was committed, by touching a file. Watching the WAL will not do: it
- * changes before a commit is visible. A ring can be lost, so listeners also look again on a slow timer.
+ * changes before a commit is visible. A notification can be lost, so listeners also look again on a slow timer.
  */
-export class Bell {
+export class Notifier {
   private readonly listeners = new Set<() => void>();
   private watcher: FSWatcher | undefined;
 
@@ -13,8 +13,8 @@ export class Bell {
     mkdirSync(dirname(file), { recursive: true });
   }
 
-  ring(): void {
-    this.notify();
+  notify(): void {
+    this.tellListeners();
     try {
       // Overwritten in place, since truncating a file makes some file systems flush it.
       const descriptor = openSync(this.file, constants.O_WRONLY | constants.O_CREAT);
@@ -31,7 +31,9 @@ export class Bell {
   listen(listener: () => void): () => void {
     this.listeners.add(listener);
     try {
-      this.watcher ??= watch(dirname(this.file), { persistent: false }, this.notify).on("error", () => this.close());
+      this.watcher ??= watch(dirname(this.file), { persistent: false }, this.tellListeners).on("error", () =>
+        this.close(),
+      );
     } catch {
       // The system is out of watches; the timer still serves.
     }
@@ -46,7 +48,7 @@ export class Bell {
     this.watcher = undefined;
   }
 
-  private readonly notify = (): void => {
+  private readonly tellListeners = (): void => {
     for (const listener of this.listeners) listener();
   };
 }

@@ -12,7 +12,7 @@ const WORDS =
   "pagination|pager|masthead|tagline|cookies?|feedback|headerlink|nosearch|last-?(?:updated?|modified)|edit-?(?:this-)?page";
 const NAMED = new RegExp(`^(?:${WORDS})$`, "i");
 const PARTLY_NAMED = new RegExp(`(?:^|[-_])(?:${WORDS})(?:$|[-_])`, "i");
-/** Furniture around the content, but a title or a note within it. */
+/** Boilerplate around the content, but a title or a note within it. */
 const OUTSIDE_ONLY = /^(?:(?:site|page)[-_]?)?(?:header|banner|aside|related|copyright)$/i;
 const BOXES = new Set(["div", "ul", "ol", "table", "td", "p", "aside", "header", "form", "section"]);
 
@@ -33,7 +33,7 @@ export function findMain(document: ParentNode): Element | undefined {
 }
 
 /** Tells menus, footers and the like from content. In doubt it is content, since a missed change is the worse error. */
-export function furnitureTest(root: ParentNode, marked: boolean): (element: Element) => boolean {
+export function boilerplateTest(root: ParentNode, marked: boolean): (element: Element) => boolean {
   const whole = textContent(root).length;
   return (element) => {
     const { name, attribs } = element;
