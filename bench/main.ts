@@ -1,4 +1,4 @@
-// Runs the rows that are named, or all of them, and prints a table. docs/performance.md explains each.
+// Runs the rows that are named, or all of them, and prints a table. docs/internals/performance.md explains each.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Argument, Command } from "@commander-js/extra-typings";

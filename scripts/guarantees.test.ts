@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readIfPresent } from "@/lib/platform/system/files";
 
-const CHAOS_CHECKS = "../e2e/chaos/checks.ts";
+const CHAOS_CHECKS = "../../e2e/chaos/checks.ts";
 
 /** The titles of a file's tests that run. A skipped test, a comment or any other string does not count. */
 function titlesIn(path: string, source: string) {
@@ -33,8 +33,8 @@ function faultsOf(page: string, read: (path: string) => string | null) {
 }
 
 test("every guarantee has a limit, and names tests that exist", () => {
-  const page = readFileSync("docs/guarantees.md", "utf8");
-  expect(faultsOf(page, (path) => readIfPresent(join("docs", path)))).toEqual([]);
+  const page = readFileSync("docs/internals/guarantees.md", "utf8");
+  expect(faultsOf(page, (path) => readIfPresent(join("docs/internals", path)))).toEqual([]);
 });
 
 test.each([

@@ -1,4 +1,4 @@
-// `npm run chaos`. docs/guarantees.md says what it does and what it proves.
+// `npm run chaos`. docs/internals/guarantees.md says what it does and what it proves.
 import { spawn } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { once } from "node:events";

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Tries the claude and codex presets where loopback is the only network. See docs/claude-and-codex.md.
+# Tries the claude and codex presets where loopback is the only network. See docs/internals/interop.md.
 set -eu
 cd "$(dirname "$0")/../.."
 node scripts/bundle.mjs

@@ -56,7 +56,7 @@ export async function agentFleet(kind: keyof typeof AGENTS, replies: Reply[], se
   const { adapter, model, setUp } = AGENTS[kind];
   const folders = process.env.AGENTS_PATH?.split(delimiter) ?? [];
   if (!folders.some((folder) => existsSync(join(folder, adapter)))) {
-    throw new Error(`${adapter} is not in AGENTS_PATH. docs/claude-and-codex.md says how to install it.`);
+    throw new Error(`${adapter} is not in AGENTS_PATH. docs/internals/interop.md says how to install it.`);
   }
   const fleet = createFleet();
   const { url, requests } = await startEndpoint(replies);

@@ -15,7 +15,7 @@ export interface InsightsQuery {
   time_zone: string;
 }
 
-/** Over the boards that the context's actor sees. docs/insights.md defines each number. */
+/** Over the boards that the context's actor sees. docs/reference/insights.md defines each number. */
 export async function computeInsights(ctx: Context, query: InsightsQuery): Promise<InsightsView> {
   const period = periodOf(ctx.now, query.days, query.time_zone, query.until);
   const boards = await slugsOf(ctx, query.board);

@@ -119,7 +119,7 @@ test("metrics take a credential that sees every board", async () => {
 test("the manual names every metric, and no other", async () => {
   const { owner } = await watched();
   const { text } = await owner.call("fleet.metrics", {});
-  const named = readFileSync("docs/monitoring.md", "utf8").matchAll(/\b(muster_\w+?)(?:_bucket)?\b/g);
+  const named = readFileSync("docs/operate/monitoring.md", "utf8").matchAll(/\b(muster_\w+?)(?:_bucket)?\b/g);
 
   expect(new Set([...named].map(([, name]) => name))).toEqual(new Set(text.match(/(?<=^# TYPE )\S+/gm)));
 });
