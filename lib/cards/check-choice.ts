@@ -2,6 +2,7 @@ import { policyOf } from "@/lib/cards/boards";
 import { can } from "@/lib/model/access";
 import { DEFAULT_GATE_SECONDS, DEFAULT_GOAL_TURNS, type GateSpec } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
+import { clip } from "@/lib/model/format";
 import { toJson } from "@/lib/model/json";
 import { type Context, forbid } from "@/lib/platform/context";
 import type { Board, Card } from "@/lib/platform/db";
@@ -55,7 +56,7 @@ export async function withGates(
     const named = defined.find((gate) => gate.name === text.trim().toLowerCase());
     if (!named && !can(ctx.actor, "route")) {
       throw forbid(
-        `No gate is named "${text.slice(0, 80)}", and only an orchestrator may write a gate's command. \`muster gates\` lists the named ones.`,
+        `No gate is named "${clip(text, 80)}", and only an orchestrator may write a gate's command. \`muster gates\` lists the named ones.`,
       );
     }
     const free = { name: null, command: text, timeout_seconds: timeoutSeconds ?? DEFAULT_GATE_SECONDS, files: [] };

@@ -2,6 +2,7 @@ import { Readable, Writable } from "node:stream";
 import { type App, type Client, clientFor, OPERATIONS, type Operation, toRefusal } from "@/lib/api/operations";
 import type { Actor } from "@/lib/model/access";
 import { messageOf, Refusal } from "@/lib/model/errors";
+import { clip } from "@/lib/model/format";
 import { restrictVerbs } from "./embedded-verbs";
 import { splitLine } from "./embedded-words";
 import { type Connection, type Io, notFromChat } from "./io";
@@ -76,7 +77,7 @@ export async function runEmbedded(app: App, command: EmbeddedCommand): Promise<s
     output.full && "(Cut short. Narrow it down, or use the `muster` CLI for all of it.)",
     expired.signal.aborted && `It was given up after ${LIMIT_SECONDS} seconds. Its last step may still take effect.`,
   ];
-  const shown = text.slice(0, MAX_OUTPUT_CHARACTERS).toWellFormed();
+  const shown = clip(text, MAX_OUTPUT_CHARACTERS, { mark: "" });
   return [shown, ...notes].filter(Boolean).join("\n") || "It printed nothing.";
 }
 

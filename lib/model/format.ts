@@ -25,10 +25,22 @@ export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** Cuts between characters, never inside a surrogate pair. */
-export function clip(text: string, maxLength: number): string {
+interface Clipping {
+  /** The share of the kept text that comes from its start. The rest comes from its end. */
+  head?: number;
+  /** What stands in for the characters that are left out. */
+  mark?: string | ((leftOut: number) => string);
+}
+
+/** Fits a text into `maxLength`, the mark included. It never cuts inside a surrogate pair. */
+export function clip(text: string, maxLength: number, { head = 1, mark = "…" }: Clipping = {}): string {
   if (text.length <= maxLength) return text;
-  return `${text.slice(0, maxLength - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
+  const markFor = typeof mark === "string" ? () => mark : mark;
+  const kept = Math.max(0, maxLength - markFor(text.length).length);
+  const fromStart = Math.round(kept * head);
+  const start = text.slice(0, fromStart).replace(/[\uD800-\uDBFF]$/, "");
+  const end = text.slice(text.length - (kept - fromStart)).replace(/^[\uDC00-\uDFFF]/, "");
+  return start + markFor(text.length - start.length - end.length) + end;
 }
 
 export function firstLine(text: string, maxLength = 200): string {

@@ -39,12 +39,6 @@ export function holdsSlot(phase: string | null): boolean {
   return phase !== "judging" && phase !== "waiting";
 }
 
-export const MAX_BACKOFF_SECONDS = 600;
-
-export function backoffSeconds(baseSeconds: number, failures: number): number {
-  return Math.min(MAX_BACKOFF_SECONDS, baseSeconds * 2 ** Math.min(20, Math.max(0, failures - 1)));
-}
-
 /** EX_TEMPFAIL, by which a worker says that its provider is rate-limiting it. */
 export const RATE_LIMIT_EXIT_CODE = 75;
 

@@ -1,4 +1,5 @@
 import { isRefusal } from "@/lib/model/errors";
+import { clip } from "@/lib/model/format";
 import { isAgentKind } from "@/lib/model/lanes";
 import type { Driver, DriverSetting, Failure } from "./driver";
 import { driverSettingFor } from "./driver-setting";
@@ -94,7 +95,8 @@ export class Worker {
     // While the server cannot be reached, this host's own record of a report is the whole story.
     await link.refresh().catch((error: unknown) => (isRefusal(error, "unavailable") ? null : Promise.reject(error)));
     if (!end) return null;
-    if ("reply" in end) this.reply = output.redactor.text(end.reply).slice(-REPLY_CHARACTERS).toWellFormed();
+    if ("reply" in end)
+      this.reply = clip(output.redactor.text(end.reply), REPLY_CHARACTERS, { head: 0 }).toWellFormed();
     if (!watch.isOpen || watch.state?.submitted) {
       if ("outcome" in end) await output.note(`After its report: ${end.error}`);
       return null;

@@ -43,6 +43,7 @@ interface Section {
   source?: string;
 }
 
+const CUT_MARK = "…\n[Cut to fit; `muster show` has the rest.]";
 const MIN_ENTRY_CHARACTERS = 300;
 const OVERHEAD_CHARACTERS = 160;
 
@@ -186,7 +187,7 @@ function renderSection(
     kept.map((entry) => entry.length + 2),
     room,
   );
-  const shown = kept.map((entry, index) => cut(entry, (shares[index] ?? 0) - 2));
+  const shown = kept.map((entry, index) => clip(entry, (shares[index] ?? 0) - 2, { mark: CUT_MARK }));
   if (reversed) shown.reverse();
   const omitted =
     total > kept.length ? [`[${plural(total - kept.length, "other")} left out; \`${source}\` has all.]`] : [];
@@ -204,11 +205,6 @@ function share(sizes: number[], room: number): number[] {
     left -= granted;
   }
   return shares;
-}
-
-function cut(text: string, room: number): string {
-  const notice = "\n[Cut to fit; `muster show` has the rest.]";
-  return text.length <= room ? text : clip(text, Math.max(1, room - notice.length)) + notice;
 }
 
 /** Others' words are quoted, so that they cannot pass for a heading of Muster's own. */

@@ -1,8 +1,9 @@
 import { type CardRow, landing, moveCard, noteOnCard, type RunEnding, tripBreaker } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
+import { backoffSeconds } from "@/lib/model/backoff";
 import type { BreakerView } from "@/lib/model/checks";
 import { asSentence, clip } from "@/lib/model/format";
-import { backoffSeconds, costsAttempt, type Fault } from "@/lib/model/outcomes";
+import { costsAttempt, type Fault } from "@/lib/model/outcomes";
 import { type BoardPolicy, failureLimit } from "@/lib/model/policy";
 import { addSeconds, epoch } from "@/lib/model/time";
 import type { WriteContext } from "@/lib/platform/context";

@@ -1,9 +1,10 @@
 import type { ChildProcess } from "node:child_process";
+import { backoffSeconds } from "@/lib/model/backoff";
 import type { Clock } from "@/lib/platform/system/clock";
 import { describeEnd } from "./entries";
 
-const FIRST_DELAY_MS = 250;
-const LONGEST_DELAY_MS = 30_000;
+const FIRST_DELAY_SECONDS = 0.25;
+const LONGEST_DELAY_SECONDS = 30;
 /** A process that has lived this long starts the back-off afresh. */
 const STEADY_MS = 60_000;
 
@@ -21,7 +22,7 @@ export class Service {
   child: ChildProcess;
   private ended: Promise<void> = Promise.resolve();
   private state: "starting" | "kept" | "stopping" = "starting";
-  private delayMs = FIRST_DELAY_MS;
+  private failures = 0;
   private cancelRestart: (() => void) | undefined;
 
   constructor(private readonly options: ServiceOptions) {
@@ -48,7 +49,7 @@ export class Service {
   /** After `stop`. */
   startAgain(): void {
     this.state = "kept";
-    this.delayMs = FIRST_DELAY_MS;
+    this.failures = 0;
     this.child = this.start();
   }
 
@@ -61,12 +62,13 @@ export class Service {
       child.once("close", (code, signal) => {
         resolve();
         if (this.state !== "kept") return;
-        if (clock.elapsed() - startedAt >= STEADY_MS) this.delayMs = FIRST_DELAY_MS;
-        warn(`The ${name} ${describeEnd(code, signal)}. Starting it again in ${this.delayMs / 1000} s.`);
-        this.cancelRestart = clock.after(this.delayMs, () => {
+        if (clock.elapsed() - startedAt >= STEADY_MS) this.failures = 0;
+        this.failures += 1;
+        const seconds = backoffSeconds(FIRST_DELAY_SECONDS, this.failures, LONGEST_DELAY_SECONDS);
+        warn(`The ${name} ${describeEnd(code, signal)}. Starting it again in ${seconds} s.`);
+        this.cancelRestart = clock.after(seconds * 1000, () => {
           this.child = this.start();
         });
-        this.delayMs = Math.min(2 * this.delayMs, LONGEST_DELAY_MS);
       });
     });
     return child;

@@ -1,9 +1,9 @@
 import { SYSTEM } from "@/lib/model/access";
+import { backoffSeconds } from "@/lib/model/backoff";
 import type { CheckView, GoalContract } from "@/lib/model/checks";
 import { GOAL_JUDGE_TRIES } from "@/lib/model/conversations";
 import { messageOf } from "@/lib/model/errors";
 import { fromJson } from "@/lib/model/json";
-import { backoffSeconds } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
 import type { ModelUsage } from "@/lib/model/views/orchestration";
 import {

@@ -2,7 +2,7 @@ import { type CardRow, markAwaited, markUnroutable, wakeCard } from "@/lib/cards
 import { resolveAttention } from "@/lib/cards/attention";
 import { finishWrites } from "@/lib/learning/patches";
 import { SYSTEM } from "@/lib/model/access";
-import { MAX_BACKOFF_SECONDS } from "@/lib/model/outcomes";
+import { MAX_BACKOFF_SECONDS } from "@/lib/model/backoff";
 import { addSeconds } from "@/lib/model/time";
 import {
   type App,

@@ -39,10 +39,9 @@ export function diffOf(before: string, after: string): string {
   const hunks = (patch?.hunks ?? [rewrite(before, after)]).map(
     (hunk) => `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@\n${hunk.lines.join("\n")}`,
   );
-  const whole = hunks.join("\n");
-  if (whole.length <= DIFF_CHARACTERS) return whole;
-  const rest = (whole.length - DIFF_CHARACTERS).toLocaleString("en");
-  return `${whole.slice(0, DIFF_CHARACTERS).toWellFormed()}\n\\ Cut short: ${rest} more characters. The page has the rest.`;
+  const mark = (rest: number): string =>
+    `\n\\ Cut short: ${rest.toLocaleString("en")} more characters. The page has the rest.`;
+  return clip(hunks.join("\n"), DIFF_CHARACTERS, { mark });
 }
 
 function rewrite(before: string, after: string): NonNullable<ReturnType<typeof structuredPatch>>["hunks"][number] {

@@ -1,6 +1,7 @@
 import { openAttention, resolveAttention } from "@/lib/cards/attention";
 import { SYSTEM } from "@/lib/model/access";
 import { describeAddress, parseAddress } from "@/lib/model/addresses";
+import { backoffSeconds } from "@/lib/model/backoff";
 import { addSeconds } from "@/lib/model/time";
 import { NOTIFICATIONS_PATH } from "@/lib/model/views/notifications";
 import { type App, inWriteTransaction, type WriteContext } from "@/lib/platform/context";
@@ -11,7 +12,6 @@ import { alertKey, recipientOn, SendFailure, targetOf, whyUnreachable } from "@/
 import { type Outcome, sendPart } from "./senders";
 
 const FIRST_WAIT_SECONDS = 5;
-const LONGEST_WAIT_SECONDS = 600;
 const LONGEST_RETRY_AFTER_SECONDS = 86_400;
 const FAILURES_BEFORE_ALERT = 3;
 /** If the process dies in a try, the next one waits this long. */
@@ -81,7 +81,7 @@ async function recordFailure(ctx: WriteContext, delivery: Delivery, { message, a
   const { id, to } = delivery;
   const attempts = delivery.attempts + 1;
   const final = advice.permanent || ctx.now >= delivery.expiresAt;
-  const backOff = Math.min(FIRST_WAIT_SECONDS * 2 ** delivery.attempts, LONGEST_WAIT_SECONDS);
+  const backOff = backoffSeconds(FIRST_WAIT_SECONDS, attempts);
   const wait = Math.max(backOff, Math.min(advice.retryAfterSeconds ?? 0, LONGEST_RETRY_AFTER_SECONDS));
   const next = final ? { state: "failed", endedAt: ctx.now } : { nextAt: addSeconds(ctx.now, wait) };
   await ctx.db.delivery.update({ where: { id }, data: { ...next, attempts, error: message } });

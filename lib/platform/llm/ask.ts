@@ -4,8 +4,8 @@ import { firstLine } from "@/lib/model/format";
 import type { ModelUsage } from "@/lib/model/views/orchestration";
 import type { App } from "@/lib/platform/context";
 import type { Model } from "@/lib/platform/db";
+import { withDeadline } from "@/lib/platform/system/deadline";
 import { type Completion, complete, explainFailure } from "./complete";
-import { withDeadline } from "./deadline";
 import { jsonObjectsIn } from "./find-json";
 import { keyOf } from "./store";
 
@@ -54,7 +54,9 @@ export async function askForJson<Value>(
   }
   const redactor = app.redactor.with(key ? [key] : []);
   const shape = z.toJSONSchema(form ?? schema, { io: "input" });
-  const completion = await withDeadline(app.clock, timeoutMs, signal, (abortSignal) =>
+  const seconds = timeoutMs / 1000;
+  const late = (): Error => new Refusal("unavailable", `The model "${model.name}" did not answer within ${seconds} s.`);
+  const completion = await withDeadline(app.clock, { seconds, signal, late }, (abortSignal) =>
     complete(model, key, {
       system: `${instructions}\n\nAnswer with one JSON object and nothing else. Its schema:\n${JSON.stringify(shape)}`,
       prompt: app.redactor.text(prompt),
@@ -62,8 +64,7 @@ export async function askForJson<Value>(
       abortSignal,
     }).catch((error: unknown) => {
       signal?.throwIfAborted();
-      if (!abortSignal.aborted) throw explainFailure(model, error, redactor);
-      throw new Refusal("unavailable", `The model "${model.name}" did not answer within ${timeoutMs / 1000} s.`);
+      throw explainFailure(model, error, redactor);
     }),
   );
 

@@ -1,3 +1,4 @@
+import { clip } from "@/lib/model/format";
 import type { TurnView } from "@/lib/model/views/steps";
 import type { RunLog } from "./run-log";
 
@@ -30,7 +31,7 @@ export function readTurns(log: RunLog, count: number): { turns: TurnView[]; part
     } else if (turn && (line.startsWith(CALLED) || line.startsWith(FAILED))) {
       const failed = line.startsWith(FAILED);
       turn[failed ? "failed_calls" : "tool_calls"] += 1;
-      turn.tools.push({ text: line.slice(CALLED.length, LINE_CHARACTERS).toWellFormed(), failed });
+      turn.tools.push({ text: clip(line, LINE_CHARACTERS).slice(CALLED.length), failed });
       if (turn.tools.length > CALLS_KEPT) turn.tools.shift();
     }
   }

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { clip } from "@/lib/model/format";
 
 /** As whom git runs. A worker can write a repository's config, so git never gets more than the worker has. */
 export interface GitUser {
@@ -50,8 +51,7 @@ export class Git {
   /** Resolves with the trimmed output, or rejects with git's own words. */
   async run(...args: string[]): Promise<string> {
     const { code, stdout, stderr } = await this.attempt(...args);
-    if (code !== 0)
-      throw new Error(`git ${args[0]} failed in ${this.cwd}: ${(stderr || stdout).trim().slice(0, 1000)}`);
+    if (code !== 0) throw new Error(`git ${args[0]} failed in ${this.cwd}: ${clip((stderr || stdout).trim(), 1000)}`);
     return stdout.replace(/\n$/, "");
   }
 

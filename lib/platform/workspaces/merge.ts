@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { clip } from "@/lib/model/format";
 import { Git, type GitUser } from "./git";
 import { inTurn } from "./worktree";
 
@@ -54,7 +55,7 @@ export function mergeCommit(request: MergeRequest, env: GitUser["env"]): Promise
     );
     if (forward.code !== 0) {
       throw new MergeUnavailable(
-        `The checkout at ${git.cwd} is in the way. git says: ${forward.stderr.trim().slice(0, 1000)}`,
+        `The checkout at ${git.cwd} is in the way. git says: ${clip(forward.stderr.trim(), 1000)}`,
       );
     }
     return { outcome: "merged", branch, commit: tip, conflicts: [] };

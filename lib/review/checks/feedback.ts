@@ -1,4 +1,5 @@
 import type { CheckView } from "@/lib/model/checks";
+import { clip } from "@/lib/model/format";
 import type { Pending } from "./pending";
 
 const OUTPUT_CHARACTERS = 6000;
@@ -23,8 +24,8 @@ export function feedbackOnFailed(checks: CheckView[]): string | null {
 
 function describe({ kind, name, detail, gate, judge }: CheckView): string {
   if (gate) {
-    const output = gate.output.length > OUTPUT_CHARACTERS ? `…${gate.output.slice(-OUTPUT_CHARACTERS)}` : gate.output;
-    return `${name} failed: ${detail}.\nCommand: ${gate.command}\n${output === "" ? "It printed nothing." : `Output:\n${output.toWellFormed().replace(/^/gm, "> ")}`}`;
+    const output = clip(gate.output, OUTPUT_CHARACTERS, { head: 0 });
+    return `${name} failed: ${detail}.\nCommand: ${gate.command}\n${output === "" ? "It printed nothing." : `Output:\n${output.replace(/^/gm, "> ")}`}`;
   }
   if (!judge) return kind === "artifact" || kind === "workspace" ? detail : `${name}: ${detail}`;
   const open = judge.findings.filter((finding) => finding.met === false);

@@ -1,10 +1,10 @@
 import { annotateCard, type CardRow, consequenceOf, hasContract, needsJudge, noteOnCard } from "@/lib/cards";
 import { openAttention } from "@/lib/cards/attention";
 import { SYSTEM } from "@/lib/model/access";
+import { backoffSeconds } from "@/lib/model/backoff";
 import type { CheckView } from "@/lib/model/checks";
 import { messageOf } from "@/lib/model/errors";
 import { fromJson } from "@/lib/model/json";
-import { backoffSeconds } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
 import type { ModelUsage } from "@/lib/model/views/orchestration";
 import {

@@ -67,7 +67,6 @@ export class GitHubApi {
       },
       request: { signal: this.signal, redirect: "manual", log: this.app.log },
     }).catch((error: unknown) => {
-      if (this.signal.aborted) throw new GitHubError("it did not answer in time");
       const { response: refusal } = error as { response?: { status: number; headers: Headers } };
       const said = this.app.redactor.with(token ? [token] : []).text(messageOf(error));
       throw new GitHubError(firstLine(said, 300), refusal?.status, refusal?.headers);

@@ -1,14 +1,14 @@
 import type { Metadata } from "@/lib/model/fields";
 import { clip, plural } from "@/lib/model/format";
 import type { App } from "@/lib/platform/context";
-import { withDeadline } from "@/lib/platform/llm";
+import { withDeadline } from "@/lib/platform/system/deadline";
 import { apiAddress, GitHubApi, GitHubError } from "./api";
 import { nameIn, type PullRequestName, readPullRequest } from "./pull-request";
 import { requiredChecks } from "./required";
 import { type CheckResult, type CheckState, resultsOf } from "./results";
 import { explainTrouble } from "./trouble";
 
-const TIMEOUT_MS = 60_000;
+const TIMEOUT_SECONDS = 60;
 const POLL_SECONDS = 30;
 
 export interface ContractReading {
@@ -34,8 +34,9 @@ export async function readContract(
 ): Promise<ContractReading> {
   const name = nameIn(contract, handoff.metadata?.published_pr, apiAddress(app));
   if (typeof name === "string") return unnamed(name);
+  const late = (): Error => new GitHubError("it did not answer in time");
   try {
-    const finding = await withDeadline(app.clock, TIMEOUT_MS, signal, (deadline) =>
+    const finding = await withDeadline(app.clock, { seconds: TIMEOUT_SECONDS, signal, late }, (deadline) =>
       examine(new GitHubApi(app, deadline), name, handoff.commit),
     );
     if (!finding) return unnamed(`There is no pull request ${name.url}.`);

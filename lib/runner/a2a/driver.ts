@@ -7,7 +7,8 @@ import { PEER_ID_CHARACTERS, type PeerTask, type PeerTaskView } from "@/lib/mode
 import { addressOf, connect, dialectError } from "@/lib/platform/net/a2a/connect";
 import { PeerError } from "@/lib/platform/net/a2a/errors";
 import { inTime } from "@/lib/platform/net/a2a/http";
-import { within } from "@/lib/runner/agents/within";
+import { systemClock } from "@/lib/platform/system/clock";
+import { within } from "@/lib/platform/system/deadline";
 import type { Driver, DriverSetting, Failure, Turn, TurnEnd } from "@/lib/runner/driver";
 import type { RunLink } from "@/lib/runner/run-link";
 import { Exchange, QuietError, RefusedError } from "./exchange";
@@ -61,7 +62,7 @@ export class PeerDriver implements Driver {
   }
 
   async close(): Promise<void> {
-    if (this.atWork && !this.stop.signal.aborted) await within(ACCEPT_SECONDS, this.accepted);
+    if (this.atWork && !this.stop.signal.aborted) await within(systemClock, ACCEPT_SECONDS, this.accepted);
     this.stop.abort();
     if (!this.atWork) return;
     const { watch, assignment } = this.link;

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
+import { clip } from "@/lib/model/format";
 import { Excerpt } from "@/lib/runner/excerpt";
 import type { RunOutput } from "@/lib/runner/output";
 
@@ -94,8 +95,7 @@ export class Activity {
     this.endMessage();
     // Redacted before it is cut, since half a secret would not be recognised.
     const flat = stripVTControlCharacters(this.output.redactor.text(text)).replace(/\s+/g, " ").trim();
-    const cut = flat.length > LINE_CHARACTERS ? `${flat.slice(0, LINE_CHARACTERS).toWellFormed()}…` : flat;
-    void this.output.write(`${cut}\n`);
+    void this.output.write(`${clip(flat, LINE_CHARACTERS)}\n`);
   }
 }
 

@@ -1,4 +1,6 @@
 import type { ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
+import { systemClock } from "@/lib/platform/system/clock";
+import { within } from "@/lib/platform/system/deadline";
 import type { Driver, DriverSetting, Failure, Turn, TurnEnd } from "@/lib/runner/driver";
 import { AgentProcess } from "./agent-process";
 import { Conversation } from "./conversation";
@@ -6,7 +8,6 @@ import { isRequestError, requestFailure, SetupError } from "./failures";
 import { withMcpFile } from "./mcp-file";
 import type { Preset } from "./preset";
 import { ToolLoop } from "./tool-loop";
-import { within } from "./within";
 
 const START_SECONDS = 180;
 const CANCEL_SECONDS = 5;
@@ -43,7 +44,7 @@ export class AgentDriver implements Driver {
     if (this.prompting) {
       // An agent that cannot be told is ended below.
       this.conversation?.cancel().catch(() => {});
-      if (await within(CANCEL_SECONDS, Promise.allSettled([this.turn]))) return;
+      if (await within(systemClock, CANCEL_SECONDS, Promise.allSettled([this.turn]))) return;
     }
     await this.process?.kill();
   }
@@ -85,7 +86,7 @@ export class AgentDriver implements Driver {
     const { agent } = this.process.connection;
     const open = (): Promise<void> => conversation.open(agent, { ...turn, resumeSession }, launch);
     const opened = (launch.mcpFile ? withMcpFile(launch.mcpFile, turn.mcp, open) : open()).then(() => true);
-    if (!(await within(START_SECONDS, opened))) {
+    if (!(await within(systemClock, START_SECONDS, opened))) {
       throw new SetupError(
         `${preset.name} opened no session in ${START_SECONDS} s. Check that it speaks ACP on stdio.`,
       );

@@ -1,13 +1,14 @@
 import { Readable, Writable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { type ClientApp, type ClientConnection, ndJsonStream } from "@agentclientprotocol/sdk/unstable";
+import { systemClock } from "@/lib/platform/system/clock";
+import { within } from "@/lib/platform/system/deadline";
 import { type Child, describeExit } from "@/lib/runner/child";
 import type { DriverSetting, Failure } from "@/lib/runner/driver";
 import { Excerpt } from "@/lib/runner/excerpt";
 import { Capture } from "@/lib/runner/output";
 import { SetupError } from "./failures";
 import type { Launch, Preset } from "./preset";
-import { within } from "./within";
 
 const COMPLAINT_CHARACTERS = 800;
 const EXIT_SECONDS = 3;
@@ -48,7 +49,7 @@ export class AgentProcess {
 
   /** Why the connection was lost. */
   async death(outcome: Failure["outcome"]): Promise<Failure> {
-    const exit = await within(EXIT_SECONDS, this.child.exited);
+    const exit = await within(systemClock, EXIT_SECONDS, this.child.exited);
     if (!exit) await this.kill();
     await this.stderr.drain();
     const how = exit ? describeExit(exit) : "stopped speaking ACP on its stdout";
@@ -67,7 +68,7 @@ export class AgentProcess {
   /** An agent saves its conversation and leaves when its stdin closes. */
   async close(): Promise<void> {
     this.child.stdin.end();
-    if (!(await within(EXIT_SECONDS, this.child.exited))) await this.kill();
+    if (!(await within(systemClock, EXIT_SECONDS, this.child.exited))) await this.kill();
     this.connection.close();
   }
 

@@ -1,4 +1,5 @@
 import { RequestError } from "@agentclientprotocol/sdk/unstable";
+import { clip } from "@/lib/model/format";
 import type { Failure } from "@/lib/runner/driver";
 
 /** A lane or card that cannot work as it is set up. The message says what to change. */
@@ -71,5 +72,5 @@ function unitSeconds(unit: string): number {
 }
 
 function shortened(text: string): string {
-  return text.trim().slice(0, MAX_ERROR_CHARACTERS);
+  return clip(text.trim(), MAX_ERROR_CHARACTERS);
 }

@@ -4,12 +4,13 @@ import { Agent as HttpsAgent } from "node:https";
 import { httpClient, type Server } from "@/lib/api/client";
 import { OPERATIONS } from "@/lib/api/operations";
 import type { Client } from "@/lib/api/operations/types";
+import { backoffSeconds } from "@/lib/model/backoff";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import type { Clock } from "@/lib/platform/system/clock";
 import { withReplay } from "./replay";
 
-const FIRST_PAUSE_MS = 100;
-const LONGEST_PAUSE_MS = 2000;
+const FIRST_PAUSE_SECONDS = 0.1;
+const LONGEST_PAUSE_SECONDS = 2;
 
 export interface LineOptions {
   url: string;
@@ -66,13 +67,13 @@ export class Connection {
   }
 
   async insist<Value>(work: () => Promise<Value>, goOn: () => boolean = () => true): Promise<Value> {
-    for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+    for (let failures = 1; ; failures++) {
       try {
         return await work();
       } catch (error) {
         if (!isOutage(error) || this.windingDown || !goOn()) throw error;
       }
-      await this.pause(pauseMs);
+      await this.pause(backoffSeconds(FIRST_PAUSE_SECONDS, failures, LONGEST_PAUSE_SECONDS) * 1000);
     }
   }
 
@@ -83,7 +84,7 @@ export class Connection {
   }
 
   /** Ends early when the connection comes back. */
-  pause(milliseconds = LONGEST_PAUSE_MS): Promise<void> {
+  pause(milliseconds = LONGEST_PAUSE_SECONDS * 1000): Promise<void> {
     return new Promise((resolve) => {
       const wake = (): void => {
         cancel();

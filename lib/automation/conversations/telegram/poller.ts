@@ -1,6 +1,7 @@
 import { type Api, GrammyError, HttpError } from "grammy";
 import type { Message } from "grammy/types";
 import { SYSTEM } from "@/lib/model/access";
+import { backoffSeconds } from "@/lib/model/backoff";
 import { messageOf } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
 import { addSeconds } from "@/lib/model/time";
@@ -13,6 +14,7 @@ import { TelegramStore, type UpdateRef } from "./store";
 /** Under the time limit of a request. */
 const POLL_SECONDS = 25;
 const BATCH = 20;
+const FIRST_WAIT_SECONDS = 2;
 const LONGEST_WAIT_SECONDS = 60;
 const LONGEST_RETRY_AFTER_SECONDS = 3600;
 const FAILURES_BEFORE_ALERT = 5;
@@ -61,7 +63,8 @@ export async function poll(app: App, target: Target, receive: Receive, signal: A
         await store.raiseAlert(detail).catch((err: unknown) => app.log.error({ err }, "could not raise an alert"));
       }
       // A try that hung has already waited.
-      const backOffMs = Math.min(2 ** failures, LONGEST_WAIT_SECONDS) * 1000 - (app.clock.now().getTime() - began);
+      const waitedMs = app.clock.now().getTime() - began;
+      const backOffMs = backoffSeconds(FIRST_WAIT_SECONDS, failures, LONGEST_WAIT_SECONDS) * 1000 - waitedMs;
       const askedMs = Math.min(refusal?.parameters.retry_after ?? 0, LONGEST_RETRY_AFTER_SECONDS) * 1000;
       if (backOffMs > 0 || askedMs > 0) await stopped.wait(Math.max(backOffMs, askedMs));
     }

@@ -4,6 +4,7 @@ import { formatBytes } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { PEER_TOKEN } from "@/lib/model/peers";
 import { VERSION } from "@/lib/model/version";
+import { withDeadline } from "@/lib/platform/system/deadline";
 import type { Clock } from "../../system/clock";
 import { causeOf, REDIRECTS } from "../../system/public-request";
 import { PeerError } from "./errors";
@@ -109,24 +110,12 @@ export async function* bounded(answer: IncomingMessage, maxBytes: number, url: U
   }
 }
 
-/** Gives a call a signal that ends it when its time is up, or when `stop` does. */
-export async function inTime<Value>(
+/** The deadline of one call to a peer. A peer that misses it counts as unreachable. */
+export function inTime<Value>(
   clock: Clock,
   call: (options: { signal: AbortSignal }) => Promise<Value>,
   { seconds = ANSWER_SECONDS, stop }: { seconds?: number; stop?: AbortSignal } = {},
 ): Promise<Value> {
-  stop?.throwIfAborted();
-  const ended = new AbortController();
-  const end = (): void => ended.abort();
-  const cancelTimer = clock.after(seconds * 1000, end);
-  stop?.addEventListener("abort", end);
-  try {
-    return await call({ signal: ended.signal });
-  } catch (error) {
-    if (!ended.signal.aborted || stop?.aborted) throw error;
-    throw new PeerError("unreachable", `The peer gave no answer within ${seconds} s`);
-  } finally {
-    cancelTimer();
-    stop?.removeEventListener("abort", end);
-  }
+  const late = (): Error => new PeerError("unreachable", `The peer gave no answer within ${seconds} s`);
+  return withDeadline(clock, { seconds, signal: stop, late }, (signal) => call({ signal }));
 }

@@ -1,5 +1,6 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import YAML from "yaml";
+import { clip } from "@/lib/model/format";
 
 export interface ParsedCard {
   blockId: string;
@@ -57,7 +58,7 @@ export function parseBoard(text: string): ParsedList[] {
 
 function parseCard(inline: Token): ParsedCard {
   const shape = /^\[([ x])\] .* \^([A-Za-z0-9-]+)$/.exec(inline.content);
-  if (!shape) refuse(`the item "${inline.content.slice(0, 80)}" lacks a checkbox or an id`);
+  if (!shape) refuse(`the item "${clip(inline.content, 80)}" lacks a checkbox or an id`);
   const children = inline.children ?? [];
   const [open, close] = ["link_open", "link_close"].map((type) => children.findIndex((child) => child.type === type));
   plainText(inline, shape[2]);
@@ -78,7 +79,7 @@ function plainText(inline: Token, blockId?: string): void {
   const found =
     children.find((child) => !PLAIN.has(child.type))?.type ??
     OBSIDIAN_SYNTAX.exec(blockId ? unescaped.slice(0, -blockId.length - 1) : unescaped)?.[0];
-  if (found) refuse(`"${inline.content.slice(0, 80)}" holds markup (${found})`);
+  if (found) refuse(`"${clip(inline.content, 80)}" holds markup (${found})`);
 }
 
 function attempt(read: () => unknown): unknown {

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
+import { clip } from "@/lib/model/format";
 import type { Column, StoredRow } from "@/lib/platform/db";
 import { CHECKSUMS, damaged, FILE_ENTRY, PEOPLE, parseEntry, ROWS_ENTRY, refuseArchive } from "./format";
 import { CARRIED } from "./tables";
@@ -48,7 +49,7 @@ async function verifyChecksums(archive: Unpacked): Promise<void> {
   if (!archive.entries.has(CHECKSUMS)) throw refuseArchive("The archive is cut off before its checksums.");
   const lines = (await textOf(archive, CHECKSUMS)).split("\n").filter(Boolean);
   const listed = new Map(lines.map((line) => [line.slice(66), line.slice(0, 64)]));
-  for (const name of listed.keys()) if (!archive.entries.has(name)) throw damaged(`${name.slice(0, 200)} is missing`);
+  for (const name of listed.keys()) if (!archive.entries.has(name)) throw damaged(`${clip(name, 200)} is missing`);
   for (const [name, { sha256 }] of archive.entries) {
     const matches = listed.get(name) === sha256 && (FILE_ENTRY.exec(name)?.[1] ?? sha256) === sha256;
     if (name !== CHECKSUMS && !matches) throw damaged(`${name} does not match its checksum`);
@@ -70,7 +71,7 @@ async function verifyTable(archive: Verified, table: string, columns: Column[]):
         if (value === null) continue;
         const column = byName.get(name);
         // To drop it could drop a check or a hold.
-        if (!column) throw tooNew(archive.manifest.muster_version, `the column ${table}.${name.slice(0, 64)}`);
+        if (!column) throw tooNew(archive.manifest.muster_version, `the column ${table}.${clip(name, 64)}`);
         if (typeof value !== (column.numeric ? "number" : "string")) throw damaged(`${where} has a bad ${name}`);
       }
       if (serial) {
