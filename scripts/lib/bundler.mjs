@@ -1,6 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { root } from "./project.mjs";
+import { build } from "esbuild";
+import { inRoot, root } from "./project.mjs";
 
 const ENTRY_POINTS = {
   muster: "lib/cli/main.ts",
@@ -71,4 +73,33 @@ export function writeBundle(files) {
     if (isEntry(file)) chmodSync(draft, 0o755);
     renameSync(draft, file.path);
   }
+}
+
+/**
+ * Runs a TypeScript module in a process of its own, so that a second call sees the sources as they are then.
+ * @param {string} path From the checkout's root.
+ * @returns {Promise<{ exports: Record<string, object>, sources: string[] }>} Its exports as JSON, and the files it read.
+ */
+export async function evaluate(path) {
+  const contents = `import * as all from "./${path}"; process.stdout.write(JSON.stringify(all));`;
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    stdin: { contents, resolveDir: root },
+    bundle: true,
+    packages: "external",
+    format: "esm",
+    platform: "node",
+    plugins: [RAW_IMPORTS],
+    metafile: true,
+    write: false,
+    logLevel: "silent",
+  });
+  const json = execFileSync(process.execPath, ["--input-type=module"], {
+    cwd: root,
+    input: outputFiles[0]?.contents,
+    encoding: "utf8",
+    stdio: "pipe",
+    maxBuffer: Infinity,
+  });
+  return { exports: JSON.parse(json), sources: Object.keys(metafile.inputs).map((file) => inRoot(file)) };
 }
