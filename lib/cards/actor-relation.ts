@@ -21,13 +21,13 @@ export async function standingOn(ctx: Context, card: Card, expectedRunId?: numbe
   }
   if (card.currentRunId === null) return { run: null, isWorker: false };
   const run = await ctx.db.direct.get("Run", { id: card.currentRunId });
-  const { actor } = ctx;
-  if (actor.run?.id === run.id) {
-    if (!can(actor, "report")) throw forbid(FENCE_MESSAGE);
-    return { run, isWorker: true };
-  }
+  if (ctx.actor.run?.id === run.id && !can(ctx.actor, "report")) throw forbid(FENCE_MESSAGE);
+  return { run, isWorker: isWorkerOf(ctx.actor, run) };
+}
+
+export function isWorkerOf(actor: Actor, run: Run): boolean {
   // A run's token bears its claimer's key, but speaks for none of that claimer's other runs.
-  return { run, isWorker: !actor.run && run.host === null && run.claimedByKey === actor.key };
+  return actor.run ? actor.run.id === run.id : run.host === null && run.claimedByKey === actor.key;
 }
 
 /** A worker that has handed off cannot end its run in another way, which would throw the hand-off away. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
-import { type WriteContext, write } from "@/lib/platform/context";
+import { type Context, type WriteContext, write } from "@/lib/platform/context";
 import { requireRequesterOrRouter } from "./actor-relation";
 import { addComment } from "./comment";
 import { flagChildren } from "./dependencies";
@@ -18,10 +18,15 @@ export const archiveCard = write({
   output: cardView,
   async run(ctx, { reason, ...ref }) {
     const { card } = await loadOpenCard(ctx, ref);
-    requireRequesterOrRouter(ctx.actor, card, "archive");
+    requireMayArchive(ctx, card);
     return toCardView(await cancelCard(ctx, card, "archive", reason));
   },
 });
+
+export function requireMayArchive({ actor }: Context, card: CardRow): void {
+  requireRequesterOrRouter(actor, card, "archive");
+  requireMove(card, "archive");
+}
 
 export async function cancelCard(
   ctx: WriteContext,

@@ -35,10 +35,14 @@ export const reassignCard = write({
   },
 });
 
-async function assign(ctx: WriteContext, card: CardRow, assignee: string | null): Promise<CardRow> {
+export function requireAssignable(card: CardRow): void {
   if (card.status === "running") {
     throw new Refusal("conflict", `${card.id} is running. Reclaim it first, or reassign it with --reclaim.`);
   }
+}
+
+async function assign(ctx: WriteContext, card: CardRow, assignee: string | null): Promise<CardRow> {
+  requireAssignable(card);
   if (assignee === card.assignee) return card;
   return annotateCard(ctx, card, {
     event: "assigned",

@@ -1,9 +1,9 @@
 import type { BreakerView } from "@/lib/model/checks";
 import { fromJson } from "@/lib/model/json";
 import type { BlockKind, Clearer, Queue } from "@/lib/model/statuses";
-import { requirePermission, type WriteContext } from "@/lib/platform/context";
+import { type Context, requirePermission, type WriteContext } from "@/lib/platform/context";
 import { sha256 } from "@/lib/platform/system/random";
-import { mayWork, type Standing } from "./actor-relation";
+import { mayWork, requireNoSubmission, type Standing } from "./actor-relation";
 import { addComment } from "./comment";
 import { openParents } from "./dependencies";
 import { moveCard, requireMove } from "./move";
@@ -19,17 +19,18 @@ export interface Block {
   clearer?: Clearer;
 }
 
+export function requireMayBlock({ actor }: Context, card: CardRow, standing: Standing): void {
+  requireNoSubmission(standing);
+  requireMove(card, "block");
+  if (standing.isWorker || mayWork(actor, card)) return;
+  const reviewerMay = card.queue === "review" && actor.kind !== "run";
+  requirePermission(actor, reviewerMay ? ["route", "review"] : ["route"], "block this card");
+}
+
 export async function holdCard(ctx: WriteContext, card: CardRow, standing: Standing, block: Block): Promise<CardRow> {
   const { reason } = block;
-  requireMove(card, "block");
+  requireMayBlock(ctx, card, standing);
   const inReview = card.queue === "review";
-  if (!standing.isWorker && !mayWork(ctx.actor, card)) {
-    requirePermission(
-      ctx.actor,
-      inReview && ctx.actor.kind !== "run" ? ["route", "review"] : ["route"],
-      "block this card",
-    );
-  }
   await addComment(ctx, card, { body: reason, move: "block" });
   const ending: RunEnding = { outcome: "blocked", summary: reason };
   const source_status: Queue = card.queue;

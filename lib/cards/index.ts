@@ -1,14 +1,15 @@
 export {
   isRequester,
+  isWorkerOf,
   mayWork,
   requireNoSubmission,
   requireRequesterOrRouter,
   type Standing,
   standingOn,
 } from "./actor-relation";
-export { archiveCard, cancelCard, hideCard } from "./archive";
-export { assignCard, reassignCard } from "./assign";
-export { holdCard, type Trip, tripBreaker } from "./block";
+export { archiveCard, cancelCard, hideCard, requireMayArchive } from "./archive";
+export { assignCard, reassignCard, requireAssignable } from "./assign";
+export { holdCard, requireMayBlock, type Trip, tripBreaker } from "./block";
 export { chooseChecks, requireNotBelowBoard, requireProvable, withGates } from "./check-choice";
 export {
   consequenceOf,
@@ -31,13 +32,21 @@ export { loadFaces, placementOf } from "./faces";
 export { linkCards, unlinkCards } from "./link";
 export { listCards, streamCards } from "./list";
 export { annotateCard, type CardChanges, moveCard, noteOnCard, requireMove } from "./move";
-export { reclaimCard, takeBack } from "./reclaim";
-export { giveBackRounds, promoteCard, release, requireMayRelease, unblockCard } from "./release";
-export { reopenCard, reopenDoneCard } from "./reopen";
+export { reclaimCard, requireMayReclaim, takeBack } from "./reclaim";
+export {
+  giveBackRounds,
+  promoteCard,
+  release,
+  requireMayPromote,
+  requireMayRelease,
+  requireMayUnblock,
+  unblockCard,
+} from "./release";
+export { reopenCard, reopenDoneCard, requireMayReopen } from "./reopen";
 export { markAwaited, markRoutable, markUnroutable, resolves } from "./routing";
 export { type RunEnding, recordInstantRun } from "./run-ending";
-export { scheduleCard, wakeCard } from "./schedule";
-export { shelveCard } from "./shelve";
+export { requireMaySchedule, scheduleCard, wakeCard } from "./schedule";
+export { requireMayShelve, shelveCard } from "./shelve";
 export { BRIEF_COLUMNS, type CardRow, loadCard, loadOpenCard, seesCard } from "./store";
 export { toCardBrief, toCardView } from "./view";
 export { watchCard, watcherNames } from "./watchers";

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
-import { requirePermission, type WriteContext, write } from "@/lib/platform/context";
-import { requireNoSubmission, standingOn } from "./actor-relation";
+import { type Context, requirePermission, type WriteContext, write } from "@/lib/platform/context";
+import { requireNoSubmission, type Standing, standingOn } from "./actor-relation";
 import { landing } from "./dependencies";
-import { moveCard } from "./move";
+import { moveCard, requireMove } from "./move";
 import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
 
@@ -16,12 +16,16 @@ export const reclaimCard = write({
   output: cardView,
   async run(ctx, { reason, run_id, ...ref }) {
     const { card } = await loadOpenCard(ctx, ref);
-    const standing = await standingOn(ctx, card, run_id);
-    requireNoSubmission(standing);
-    if (!standing.isWorker) requirePermission(ctx.actor, ["route"], "reclaim someone else's card");
+    requireMayReclaim(ctx, card, await standingOn(ctx, card, run_id));
     return toCardView(await takeBack(ctx, card, reason));
   },
 });
+
+export function requireMayReclaim({ actor }: Context, card: CardRow, standing: Standing): void {
+  requireNoSubmission(standing);
+  if (!standing.isWorker) requirePermission(actor, ["route"], "reclaim someone else's card");
+  requireMove(card, "reclaim");
+}
 
 export async function takeBack(ctx: WriteContext, card: CardRow, reason?: string): Promise<CardRow> {
   return moveCard(ctx, card, {

@@ -30,9 +30,7 @@ export const unblockCard = write({
       const now = card.holdReason ? `is now held for this: ${card.holdReason}` : `is now in ${card.status}.`;
       throw new Refusal("conflict", `That question has since been answered or replaced. ${card.id} ${now}`);
     }
-    requireMove(card, "unblock");
-    requireMayRelease(ctx.actor, card);
-    await requireBudgetLeft(ctx, card);
+    await requireMayUnblock(ctx, card);
     return toCardView(await release(ctx, card, "unblock", reason));
   },
 });
@@ -50,14 +48,24 @@ export const promoteCard = write({
   output: cardView,
   async run(ctx, { reason, dry_run, id, board }) {
     const { card } = await loadOpenCard(ctx, { id, board });
-    requireMove(card, "promote");
-    requireMayRelease(ctx.actor, card);
-    await requireBudgetLeft(ctx, card);
-    // Leaving triage is a decision of its own: the card may then wait in todo.
-    if (card.status !== "triage") await requireOpenGate(ctx, card);
+    await requireMayPromote(ctx, card);
     return toCardView(dry_run ? card : await release(ctx, card, "promote", reason));
   },
 });
+
+export async function requireMayUnblock(ctx: Context, card: CardRow): Promise<void> {
+  requireMove(card, "unblock");
+  requireMayRelease(ctx.actor, card);
+  await requireBudgetLeft(ctx, card);
+}
+
+export async function requireMayPromote(ctx: Context, card: CardRow): Promise<void> {
+  requireMove(card, "promote");
+  requireMayRelease(ctx.actor, card);
+  await requireBudgetLeft(ctx, card);
+  // Leaving triage is a decision of its own: the card may then wait in todo.
+  if (card.status !== "triage") await requireOpenGate(ctx, card);
+}
 
 export async function release(
   ctx: WriteContext,

@@ -3,7 +3,7 @@ import { can } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
-import { forbid, type WriteContext, write } from "@/lib/platform/context";
+import { type Context, forbid, type WriteContext, write } from "@/lib/platform/context";
 import { addComment } from "./comment";
 import { landing, reconsider } from "./dependencies";
 import { moveCard, requireMove } from "./move";
@@ -17,16 +17,20 @@ export const reopenDoneCard = write({
   input: z.strictObject({ ...field.cardRef, reason: field.note.optional().describe("Required: its worker reads it") }),
   output: cardView,
   async run(ctx, { reason, ...ref }) {
-    if (ctx.actor.run && !can(ctx.actor, "route")) {
-      throw forbid("A reviewing run decides only on the card that it was given. Say what you found in a comment.");
-    }
     const { card } = await loadOpenCard(ctx, ref);
-    requireMove(card, "reopen");
+    requireMayReopen(ctx, card);
     if (!reason?.trim()) throw new Refusal("invalid", "Say what is still to be done.", { field: "reason" });
     await addComment(ctx, card, { body: reason, move: "reopen" });
     return toCardView(await reopenCard(ctx, card, { reason }));
   },
 });
+
+export function requireMayReopen({ actor }: Context, card: CardRow): void {
+  if (actor.run && !can(actor, "route")) {
+    throw forbid("A reviewing run decides only on the card that it was given. Say what you found in a comment.");
+  }
+  requireMove(card, "reopen");
+}
 
 /** Takes a success back. Children that have not started wait again; one that is running cannot finish meanwhile. */
 export async function reopenCard(ctx: WriteContext, card: CardRow, payload: Record<string, unknown>): Promise<CardRow> {

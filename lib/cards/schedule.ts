@@ -3,8 +3,8 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { addSeconds, epoch } from "@/lib/model/time";
 import { cardView } from "@/lib/model/views/card";
-import { requirePermission, type WriteContext, write } from "@/lib/platform/context";
-import { requireNoSubmission, standingOn } from "./actor-relation";
+import { type Context, requirePermission, type WriteContext, write } from "@/lib/platform/context";
+import { requireNoSubmission, type Standing, standingOn } from "./actor-relation";
 import { addComment } from "./comment";
 import { landing } from "./dependencies";
 import { moveCard, requireMove } from "./move";
@@ -33,14 +33,7 @@ export const scheduleCard = write({
       });
     }
     const { card } = await loadOpenCard(ctx, ref);
-    const standing = await standingOn(ctx, card, run_id);
-    requireNoSubmission(standing);
-    requireMove(card, "schedule");
-    if (!standing.isWorker) {
-      requirePermission(ctx.actor, ["route"], "schedule this card");
-      // Waking would otherwise be a way round a hold.
-      requireMayRelease(ctx.actor, card);
-    }
+    requireMaySchedule(ctx, card, await standingOn(ctx, card, run_id));
     const wakeAt = wake_in ? addSeconds(ctx.now, wake_in) : (wake_at ?? null);
     if (reason?.trim()) await addComment(ctx, card, { body: reason, move: "schedule" });
     const scheduled = await moveCard(ctx, card, {
@@ -54,6 +47,15 @@ export const scheduleCard = write({
     return toCardView(scheduled);
   },
 });
+
+export function requireMaySchedule({ actor }: Context, card: CardRow, standing: Standing): void {
+  requireNoSubmission(standing);
+  requireMove(card, "schedule");
+  if (standing.isWorker) return;
+  requirePermission(actor, ["route"], "schedule this card");
+  // Waking would otherwise be a way round a hold.
+  requireMayRelease(actor, card);
+}
 
 export async function wakeCard(ctx: WriteContext, card: CardRow): Promise<void> {
   await moveCard(ctx, card, { move: "wake", to: await landing(ctx, card, card.queue), event: "woken" });

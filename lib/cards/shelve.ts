@@ -1,11 +1,11 @@
 import { z } from "zod";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
-import { write } from "@/lib/platform/context";
+import { type Context, write } from "@/lib/platform/context";
 import { addComment } from "./comment";
 import { moveCard, requireMove } from "./move";
 import { requireMayRelease } from "./release";
-import { loadOpenCard } from "./store";
+import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
 
 export const shelveCard = write({
@@ -16,11 +16,15 @@ export const shelveCard = write({
   output: cardView,
   async run(ctx, { reason, ...ref }) {
     const { card } = await loadOpenCard(ctx, ref);
-    requireMove(card, "shelve");
-    requireMayRelease(ctx.actor, card);
+    requireMayShelve(ctx, card);
     if (reason?.trim()) await addComment(ctx, card, { body: reason, move: "shelve" });
     return toCardView(
       await moveCard(ctx, card, { move: "shelve", to: "triage", event: "shelved", payload: { reason } }),
     );
   },
 });
+
+export function requireMayShelve({ actor }: Context, card: CardRow): void {
+  requireMove(card, "shelve");
+  requireMayRelease(actor, card);
+}

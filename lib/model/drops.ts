@@ -2,6 +2,9 @@ import type { Permission } from "./access";
 import type { Move } from "./moves";
 import type { Status } from "./statuses";
 
+/** How many cards one change may name. */
+export const MOST_MOVED = 500;
+
 /** These take no more than a reason, so that many cards can make them at once. */
 export const PLAIN_MOVES = [
   "promote",

@@ -40,6 +40,39 @@ export const MOVES = {
 
 export type Move = keyof typeof MOVES;
 
+/** What a caller can ask of one card, each by one operation. Those that change its status are named as in `MOVES`. */
+export const CARD_VERBS = [
+  "claim",
+  "complete",
+  "request_review",
+  "approve",
+  "request_changes",
+  "reopen_review",
+  "reject",
+  "block",
+  "unblock",
+  "schedule",
+  "promote",
+  "reclaim",
+  "shelve",
+  "reopen",
+  "archive",
+  "pause_goal",
+  "take_over",
+  "override",
+  "route",
+  "assign",
+  "reassign",
+  "edit",
+  "set_checks",
+  "comment",
+  "attach",
+  "link",
+  "unlink",
+  "port",
+] as const;
+export type CardVerb = (typeof CARD_VERBS)[number];
+
 export function canMove(move: Move, from: Status, to?: Status): boolean {
   const rule: MoveRule = MOVES[move];
   return rule.from.includes(from) && (to === undefined || rule.to.includes(to));

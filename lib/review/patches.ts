@@ -4,7 +4,7 @@ import { Refusal } from "@/lib/model/errors";
 import { plural } from "@/lib/model/format";
 import { type Context, forbid, inReadTransaction, inWriteTransaction, type TaskContext } from "@/lib/platform/context";
 import type { Patch } from "@/lib/platform/db";
-import { requireApprovable } from "./may-approve";
+import { requireApprovable, type Subject } from "./may-approve";
 
 interface Decision {
   id: string;
@@ -23,6 +23,13 @@ async function approvedPatches(ctx: Context, { hash, run_id, ...ref }: Decision)
   if (hash === undefined || ctx.actor.kind !== "person") await requireNoPatches(ctx, subject.card.id);
   for (const patch of patches) await requireWritable(ctx, patch, "apply");
   return patches;
+}
+
+/** Every rule of an approval and of the patches that it writes, for someone who has read the hand-off in force. */
+export async function requireMayApprove(ctx: Context, subject: Subject): Promise<void> {
+  await standingOn(ctx, subject.card);
+  const { hash } = await requireApprovable(ctx, subject);
+  await approvedPatches(ctx, { id: subject.card.id, hash });
 }
 
 /** Whether there is anything to write. Refuses what `writePatches` would. */

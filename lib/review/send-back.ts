@@ -13,7 +13,7 @@ import {
 import { recordOutcome } from "@/lib/learning/skills";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
-import { type WriteContext, write } from "@/lib/platform/context";
+import { type Context, type WriteContext, write } from "@/lib/platform/context";
 import { requireMayReview } from "@/lib/runs";
 import { composeRequest, lineComments } from "./line-comments";
 import { decisionFields, handoffUnderReview } from "./under-review";
@@ -32,8 +32,7 @@ export const requestChanges = write({
     const reason = composeRequest(general, comments);
     const { card } = await loadOpenCard(ctx, ref);
     const { isWorker } = await standingOn(ctx, card, run_id);
-    await requireMayReview(ctx, card, "review");
-    await handoffUnderReview(ctx, card, hash);
+    await requireMayTurnDown(ctx, card, hash);
     await recordOutcome(ctx, card.id, "changes_requested");
     return toCardView(await sendBack(ctx, card, "request_changes", { reason, isWorker }));
   },
@@ -47,9 +46,7 @@ export const reopenReview = write({
   output: cardView,
   async run(ctx, { reason, ...ref }) {
     const { card } = await loadOpenCard(ctx, ref);
-    if (ctx.actor.kind === "run" && !ctx.actor.roles.includes("orchestrator"))
-      await requireMayReview(ctx, card, "review");
-    requireMove(card, "reopen_review");
+    await requireMayReopenReview(ctx, card);
     return toCardView(await sendBack(ctx, card, "reopen_review", { reason, isWorker: false }));
   },
 });
@@ -67,9 +64,20 @@ export const rejectCard = write({
   },
 });
 
-export async function reject(ctx: WriteContext, card: CardRow, hash?: string, reason?: string): Promise<CardRow> {
+/** The rules of requesting changes, and of rejecting. */
+export async function requireMayTurnDown(ctx: Context, card: CardRow, hash?: string): Promise<void> {
   await requireMayReview(ctx, card, "review");
   await handoffUnderReview(ctx, card, hash);
+}
+
+export async function requireMayReopenReview(ctx: Context, card: CardRow): Promise<void> {
+  if (ctx.actor.kind === "run" && !ctx.actor.roles.includes("orchestrator"))
+    await requireMayReview(ctx, card, "review");
+  requireMove(card, "reopen_review");
+}
+
+export async function reject(ctx: WriteContext, card: CardRow, hash?: string, reason?: string): Promise<CardRow> {
+  await requireMayTurnDown(ctx, card, hash);
   await recordOutcome(ctx, card.id, "rejected");
   return cancelCard(ctx, card, "reject", reason);
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { holdCard, loadOpenCard, requireNoSubmission, standingOn, toCardView } from "@/lib/cards";
+import { holdCard, loadOpenCard, standingOn, toCardView } from "@/lib/cards";
 import * as field from "@/lib/model/fields";
 import { BLOCK_KINDS, CLEARERS } from "@/lib/model/statuses";
 import { cardView } from "@/lib/model/views/card";
@@ -31,7 +31,6 @@ export const blockCard = write({
       const handoff = handoffFields.parse({ summary: block.reason.replace(REVIEW_PREFIX, "") });
       return submitHandoff(ctx, subject, standing, { ...handoff, kind: "review" });
     }
-    requireNoSubmission(standing);
     return toCardView(await holdCard(ctx, subject.card, standing, block));
   },
 });

@@ -16,7 +16,7 @@ import { addSeconds, epoch } from "@/lib/model/time";
 import { cardView } from "@/lib/model/views/card";
 import { issueCredential } from "@/lib/people/credentials";
 import { type Context, inReadTransaction, requirePermission, type WriteContext, write } from "@/lib/platform/context";
-import type { Lane, Run } from "@/lib/platform/db";
+import type { Board, Lane, Run } from "@/lib/platform/db";
 import { prepareWorkspace, prepareWorktree } from "@/lib/platform/workspaces";
 import { requireNotPaused, spawnsWorkers } from "@/lib/runs/lanes";
 import { requireMayReview } from "./reviewers";
@@ -57,13 +57,7 @@ export const claimCard = write({
   },
   async run(ctx, { ttl, workspace, ...ref }, worktree) {
     const { card, board } = await loadOpenCard(ctx, ref);
-    if (card.status === "review") await requireMayReview(ctx, card, "approve");
-    else if (!mayWork(ctx.actor, card))
-      requirePermission(ctx.actor, ["route"], "claim a card that is not assigned to them");
-    await requireClaimable(ctx, card);
-    const lane = card.assignee === null ? null : await ctx.db.direct.one("Lane", { name: card.assignee });
-    await requireNotPaused(ctx, board, lane);
-    if (lane) await requireFreeManualSlot(ctx, lane);
+    await requireMayClaim(ctx, card, board);
 
     const { name: claimedBy, key: claimedByKey, personId } = ctx.actor;
     const claim = { claimedBy, claimedByKey, leaseSeconds: ttl, turns: 1, maxRuntimeSeconds: card.maxRuntimeSeconds };
@@ -118,6 +112,16 @@ export async function openRun(
     set: { currentRunId: run.id, startedAt: card.startedAt ?? ctx.now, ...place },
   });
   return { card: claimed, run };
+}
+
+export async function requireMayClaim(ctx: Context, card: CardRow, board: Board): Promise<void> {
+  if (card.status === "review") await requireMayReview(ctx, card, "approve");
+  else if (!mayWork(ctx.actor, card))
+    requirePermission(ctx.actor, ["route"], "claim a card that is not assigned to them");
+  await requireClaimable(ctx, card);
+  const lane = card.assignee === null ? null : await ctx.db.direct.one("Lane", { name: card.assignee });
+  await requireNotPaused(ctx, board, lane);
+  if (lane) await requireFreeManualSlot(ctx, lane);
 }
 
 async function requireClaimable(ctx: Context, card: CardRow): Promise<void> {

@@ -1,7 +1,7 @@
 export { editCard } from "./amend";
 export { collectArtifacts } from "./artifacts";
 export { blockCard } from "./block";
-export { claimCard, openRun } from "./claim";
+export { claimCard, openRun, requireMayClaim } from "./claim";
 export { buildContext, cardContext } from "./context";
 export { failRun } from "./fail";
 export { applyHandoff, type Evidence, handoffFields, recordRefusedHandoff, type Submission } from "./handoff";
@@ -11,5 +11,5 @@ export { listCardRuns, listRuns, loadVisibleRun, toRunView } from "./list";
 export { readRunLog } from "./log";
 export { hasSubmitted, requireMayReview } from "./reviewers";
 export { redactorForRun } from "./secrets";
-export { handoffResult, submitHandoff } from "./submit";
+export { handoffResult, requireMayHandOff, submitHandoff } from "./submit";
 export { worktreeOf } from "./worktree";

@@ -21,18 +21,28 @@ export function requireGateIfCritical(card: CardRow, board: Board): void {
   );
 }
 
-/** Leaves the run of a person or an outside claimer for a runner to pick up, opening one if there is none. */
-export async function passToRunner(
-  ctx: WriteContext,
-  card: CardRow,
-  own: Run | null,
-): Promise<{ card: CardRow; run: Run }> {
+/** Checks need the workspace to themselves, so no supervised worker may be in it. */
+export function requireCheckable(card: CardRow, run: Run | null): void {
+  if (run?.host) {
+    throw new Refusal(
+      "conflict",
+      `The checks of ${card.id} cannot run while its worker does. Reclaim the card or take it over first.`,
+    );
+  }
   if (card.stoppingRunId !== null) {
     throw new Refusal(
       "conflict",
       `The last worker of ${card.id} is still being stopped, so its checks cannot run yet. Try again in a moment.`,
     );
   }
+}
+
+/** Leaves the run of a person or an outside claimer for a runner to pick up, opening one if there is none. */
+export async function passToRunner(
+  ctx: WriteContext,
+  card: CardRow,
+  own: Run | null,
+): Promise<{ card: CardRow; run: Run }> {
   const checking = { outside: true, host: card.workspaceHost ?? LOCAL_HOST, marker: randomHex(16), phase: "checking" };
   if (own) return { card, run: await ctx.db.run.update({ where: { id: own.id }, data: checking }) };
   const { name: claimedBy, key: claimedByKey } = ctx.actor;

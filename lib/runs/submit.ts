@@ -19,7 +19,7 @@ import { type Context, NotedRefusal, requirePermission, type WriteContext } from
 import type { Board, Run } from "@/lib/platform/db";
 import { collectArtifacts } from "./artifacts";
 import { applyHandoff, type handoffFields, type Submission } from "./handoff";
-import { needsChecking, passToRunner, requireGateIfCritical } from "./outside";
+import { needsChecking, passToRunner, requireCheckable, requireGateIfCritical } from "./outside";
 import { verdictOf } from "./verdict";
 
 export const handoffResult = cardView.extend({
@@ -37,9 +37,44 @@ interface HandoffInput extends z.output<typeof handoffFields> {
 export async function submitHandoff(
   ctx: WriteContext,
   { card, board }: { card: CardRow; board: Board },
-  { run, isWorker }: Standing,
+  standing: Standing,
   input: HandoffInput,
 ): Promise<z.output<typeof handoffResult>> {
+  const { run, isWorker } = standing;
+  await requireMayHandOff(ctx, { card, board }, standing, input);
+  if (card.verifier && input.kind === "complete" && verdictOf(input.metadata) === null) {
+    throw new Refusal(
+      "invalid",
+      `${card.id} is a check, so its hand-off needs the metadata {"gate": "pass"} or {"gate": "fail"}.`,
+      { field: "metadata" },
+    );
+  }
+  await verifyCreatedCards(ctx, card, input.created_cards);
+  const submission = toSubmission(ctx, input);
+
+  if (run?.host && isWorker) {
+    await storeSubmission(ctx, card, run, submission);
+    return { ...toCardView(card), handoff: "submitted" };
+  }
+  const evidence = await collectArtifacts(ctx, card.id, submission.artifacts);
+  const failed = evidence.checks.find((check) => !check.passed);
+  if (failed) throw new Refusal("conflict", failed.detail, { field: "artifacts" });
+  if (await needsChecking(ctx, card, board)) {
+    const idle = run && !isWorker ? await takeBack(ctx, card, "a hand-off was forced") : card;
+    const passed = await passToRunner(ctx, idle, isWorker ? run : null);
+    await storeSubmission(ctx, passed.card, passed.run, submission);
+    return { ...toCardView(passed.card), handoff: "submitted" };
+  }
+  const free = run && !isWorker ? await takeBack(ctx, card, "a hand-off was forced") : card;
+  return { ...toCardView(await applyHandoff(ctx, free, board, submission, evidence)), handoff: "applied" };
+}
+
+export async function requireMayHandOff(
+  ctx: Context,
+  { card, board }: { card: CardRow; board: Board },
+  { run, isWorker }: Standing,
+  input: Pick<HandoffInput, "kind" | "force">,
+): Promise<void> {
   if (!isWorker && !mayWork(ctx.actor, card))
     requirePermission(ctx.actor, ["route"], "hand off a card that is not theirs");
   if (card.status === "todo" || card.status === "running") await requireOpenGate(ctx, card);
@@ -52,38 +87,9 @@ export async function submitHandoff(
       `${card.id} is being worked on by ${run.claimedBy} (run ${run.id}). Use --force to stop that run and hand off in its place.`,
     );
   }
-  if (card.verifier && input.kind === "complete" && verdictOf(input.metadata) === null) {
-    throw new Refusal(
-      "invalid",
-      `${card.id} is a check, so its hand-off needs the metadata {"gate": "pass"} or {"gate": "fail"}.`,
-      { field: "metadata" },
-    );
-  }
   requireGateIfCritical(card, board);
-  await verifyCreatedCards(ctx, card, input.created_cards);
-  const submission = toSubmission(ctx, input);
-
-  if (run?.host && isWorker) {
-    await storeSubmission(ctx, card, run, submission);
-    return { ...toCardView(card), handoff: "submitted" };
-  }
-  const evidence = await collectArtifacts(ctx, card.id, submission.artifacts);
-  const failed = evidence.checks.find((check) => !check.passed);
-  if (failed) throw new Refusal("conflict", failed.detail, { field: "artifacts" });
-  if (await needsChecking(ctx, card, board)) {
-    if (run?.host && !isWorker) {
-      throw new Refusal(
-        "conflict",
-        `The checks of ${card.id} cannot run while its worker does. Reclaim the card or take it over first.`,
-      );
-    }
-    const idle = run && !isWorker ? await takeBack(ctx, card, "a hand-off was forced") : card;
-    const passed = await passToRunner(ctx, idle, isWorker ? run : null);
-    await storeSubmission(ctx, passed.card, passed.run, submission);
-    return { ...toCardView(passed.card), handoff: "submitted" };
-  }
-  const free = run && !isWorker ? await takeBack(ctx, card, "a hand-off was forced") : card;
-  return { ...toCardView(await applyHandoff(ctx, free, board, submission, evidence)), handoff: "applied" };
+  const supervised = run?.host && isWorker;
+  if (!supervised && (await needsChecking(ctx, card, board))) requireCheckable(card, run);
 }
 
 /** The first of the two steps. It is durable from here on: a runner that starts later picks it up. */

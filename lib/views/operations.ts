@@ -2,6 +2,7 @@ import { boardColumn, boardMatches, boardSnapshot } from "./board/board";
 import { showCard, whyCard } from "./board/card";
 import { boardGraph } from "./board/graph";
 import { liveActivity, liveChanges } from "./board/live";
+import { boardMoves } from "./board/moves";
 import { showRunSteps } from "./board/steps";
 import { listDiagnostics } from "./diagnostics/list";
 import { showInsights } from "./insights/show";
@@ -20,6 +21,7 @@ export const OPERATIONS = {
   "boards.column": boardColumn,
   "boards.graph": boardGraph,
   "boards.matches": boardMatches,
+  "boards.moves": boardMoves,
   "cards.show": showCard,
   "cards.why": whyCard,
   "events.changes": liveChanges,

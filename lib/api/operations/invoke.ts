@@ -7,7 +7,7 @@ import {
   inWriteTransaction,
   NotedRefusal,
   type Operation,
-  requirePermission,
+  requireAccess,
   type WriteContext,
 } from "@/lib/platform/context";
 import { asStorageRefusal } from "@/lib/platform/db";
@@ -27,7 +27,7 @@ export async function invoke<Name extends OperationName>(
   options: CallOptions = {},
 ): Promise<Output<Name>> {
   const operation: Operation = OPERATIONS[name];
-  if (operation.access !== "public") requirePermission(actor, operation.access, asAction(operation.summary));
+  requireAccess(actor, operation);
   requireTenantAware(actor, name);
   const input = parseInput(operation.input, rawInput);
   const scope = { app, actor, upload: options.upload };
@@ -91,10 +91,4 @@ export function toRefusal(app: App, error: unknown): Refusal {
   if (unexpected) app.log.error({ err: unexpected }, "an operation failed");
   if (isRefusal(error)) return error;
   return asStorageRefusal(error) ?? new Refusal("internal", "Muster hit an unexpected error. Its log has the details.");
-}
-
-/** "Approve a card in review. It …" becomes "approve a card in review". */
-function asAction(summary: string): string {
-  const [clause = summary] = summary.split(/[.:]/);
-  return clause.charAt(0).toLowerCase() + clause.slice(1);
 }

@@ -94,12 +94,16 @@ export const confirmJob = write({
   input: z.strictObject({ job: jobRef, hash }),
   output: jobView,
   async run(ctx, { job: ref, hash }) {
-    if (!mayConfirm(ctx)) throw forbid("Only a person may confirm a job. It waits in their inbox.");
     const job = await loadLiveJob(ctx, ref);
-    if (job.state !== "pending") throw new Refusal("conflict", `"${job.name}" waits for no one: it is ${job.state}.`);
+    requireMayConfirm(ctx, job);
     return toJobView(ctx, await decide(ctx, job, { confirm: true, hash }));
   },
 });
+
+export function requireMayConfirm(ctx: Context, job: Job): void {
+  if (!mayConfirm(ctx)) throw forbid("Only a person may confirm a job. It waits in their inbox.");
+  if (job.state !== "pending") throw new Refusal("conflict", `"${job.name}" waits for no one: it is ${job.state}.`);
+}
 
 export async function previewJob(
   ctx: Context,

@@ -4,9 +4,10 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { jobRef } from "@/lib/model/jobs";
 import { firingView, jobView } from "@/lib/model/views/jobs";
-import { write } from "@/lib/platform/context";
+import { type Context, write } from "@/lib/platform/context";
+import type { Job } from "@/lib/platform/db";
 import { fireJob } from "./fire";
-import { loadLiveJob, noteOnJob, requireNotScheduled } from "./store";
+import { loadLiveJob, noteOnJob, requireNotScheduled, UNFINISHED } from "./store";
 import {
   alertKey,
   holdForConfirmation,
@@ -29,9 +30,8 @@ export const pauseJob = write({
   async run(ctx, { job: ref, reason }) {
     requireNotScheduled(ctx);
     const job = await loadLiveJob(ctx, ref);
+    requirePausable(job);
     if (job.state === "paused") return toJobView(ctx, job);
-    if (job.state !== "scheduled")
-      throw new Refusal("conflict", `"${job.name}" is ${job.state}, and so not on a schedule.`);
     return toJobView(ctx, await takeOffSchedule(ctx, job, reason?.trim() || `Paused by ${ctx.actor.name}`));
   },
 });
@@ -47,8 +47,8 @@ export const resumeJob = write({
   async run(ctx, { job: ref, confirm }) {
     requireNotScheduled(ctx);
     const job = await loadLiveJob(ctx, ref);
+    requireResumable(job);
     if (job.state === "scheduled") return toJobView(ctx, job);
-    if (job.state !== "paused") throw new Refusal("conflict", `"${job.name}" is not paused: it is ${job.state}.`);
     return toJobView(ctx, await (confirm && mayConfirm(ctx) ? putOnSchedule : holdForConfirmation)(ctx, job));
   },
 });
@@ -62,11 +62,7 @@ export const runJobNow = write({
   async run(ctx, { job: ref, context }) {
     requireNotScheduled(ctx);
     const job = await loadLiveJob(ctx, ref);
-    if (job.state === "pending")
-      throw new Refusal("conflict", `"${job.name}" has not been confirmed, so it cannot run.`);
-    if (job.state !== "scheduled" && !mayConfirm(ctx)) {
-      throw new Refusal("conflict", `"${job.name}" is ${job.state}, so only a person may run it.`);
-    }
+    requireMayRun(ctx, job);
     return toFiringView(await fireJob(ctx, job, { trigger: "manual", context }), []);
   },
 });
@@ -80,8 +76,8 @@ export const stopJob = write({
   async run(ctx, { job: ref }) {
     requireNotScheduled(ctx);
     const job = await loadLiveJob(ctx, ref);
-    const stopped = await withdrawFirings(ctx, job, `Stopped by ${ctx.actor.name}`, ["queued", "running"]);
-    if (stopped === 0) throw new Refusal("conflict", `No run of "${job.name}" is under way.`);
+    await requireUnderWay(ctx, job);
+    await withdrawFirings(ctx, job, `Stopped by ${ctx.actor.name}`, ["queued", "running"]);
     await noteOnJob(ctx, job, "job_stopped");
     return toJobView(ctx, job);
   },
@@ -104,3 +100,25 @@ export const removeJob = write({
     return toJobView(ctx, await ctx.db.job.update({ where: { id: job.id }, data }));
   },
 });
+
+export function requirePausable({ name, state }: Job): void {
+  if (state === "scheduled" || state === "paused") return;
+  throw new Refusal("conflict", `"${name}" is ${state}, and so not on a schedule.`);
+}
+
+export function requireResumable({ name, state }: Job): void {
+  if (state === "scheduled" || state === "paused") return;
+  throw new Refusal("conflict", `"${name}" is not paused: it is ${state}.`);
+}
+
+export function requireMayRun(ctx: Context, job: Job): void {
+  if (job.state === "pending") throw new Refusal("conflict", `"${job.name}" has not been confirmed, so it cannot run.`);
+  if (job.state !== "scheduled" && !mayConfirm(ctx)) {
+    throw new Refusal("conflict", `"${job.name}" is ${job.state}, so only a person may run it.`);
+  }
+}
+
+export async function requireUnderWay(ctx: Context, job: Job): Promise<void> {
+  if ((await ctx.db.firing.count({ where: { jobId: job.id, state: UNFINISHED } })) > 0) return;
+  throw new Refusal("conflict", `No run of "${job.name}" is under way.`);
+}

@@ -2,4 +2,4 @@ export { addAttachment, attachmentFields, attachmentName, NAME_BYTES, receiveUpl
 export { attachUrl, fetchAttachment, type StagedFile } from "./add-url";
 export { blobPath, discardBlob, keepBlob, type StagedBlob, stageBlob } from "./blobs";
 export { downloadAttachment, listAttachments, loadAttachments, toAttachmentView } from "./list";
-export { removeAttachment } from "./remove";
+export { removableAttachments, removeAttachment } from "./remove";

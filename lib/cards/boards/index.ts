@@ -9,6 +9,7 @@ export {
   loadOpenBoard,
   openBoardSlugs,
   policyOf,
+  requireOpenBoard,
   toBoardView,
   toPauseView,
 } from "./store";

@@ -17,10 +17,17 @@ export async function loadBoard(ctx: Context, slug: string): Promise<Board> {
 
 export async function loadOpenBoard(ctx: Context, slug: string): Promise<Board> {
   const board = await loadBoard(ctx, slug);
-  if (board.archivedAt) {
-    throw new Refusal("conflict", `The board "${slug}" is archived, and can only be read. Restore it to change it.`);
-  }
+  requireOpenBoard(board);
   return board;
+}
+
+export function requireOpenBoard(board: Board): void {
+  if (board.archivedAt) {
+    throw new Refusal(
+      "conflict",
+      `The board "${board.slug}" is archived, and can only be read. Restore it to change it.`,
+    );
+  }
 }
 
 /** The one board asked for, or else every unarchived board that the actor sees. */

@@ -1,5 +1,13 @@
 import { z } from "zod";
-import { addComment, assignCard, loadOpenCard, promoteCard, resolves } from "@/lib/cards";
+import {
+  addComment,
+  assignCard,
+  type CardRow,
+  loadOpenCard,
+  promoteCard,
+  requireMayPromote,
+  resolves,
+} from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
@@ -13,9 +21,7 @@ export const routeCard = write({
   output: cardView,
   async run(ctx, { assignee, note, ...ref }) {
     const { card } = await loadOpenCard(ctx, ref);
-    if (card.status !== "triage" && card.status !== "ready") {
-      throw new Refusal("conflict", `${card.id} no longer waits to be routed: its status is ${card.status}.`);
-    }
+    await requireMayRoute(ctx, card);
     await requireAssignee(ctx, assignee, "assignee");
     if (note?.trim()) await addComment(ctx, card, { body: note });
     const assigned = await assignCard.run(ctx, { ...ref, assignee }, undefined);
@@ -23,6 +29,13 @@ export const routeCard = write({
     return promoteCard.run(ctx, { ...ref, force: false, dry_run: false }, undefined);
   },
 });
+
+export async function requireMayRoute(ctx: Context, card: CardRow): Promise<void> {
+  if (card.status !== "triage" && card.status !== "ready") {
+    throw new Refusal("conflict", `${card.id} no longer waits to be routed: its status is ${card.status}.`);
+  }
+  if (card.status === "triage") await requireMayPromote(ctx, card);
+}
 
 export async function requireAssignee(ctx: Context, name: string, input: string): Promise<void> {
   if (await resolves(ctx, name)) return;

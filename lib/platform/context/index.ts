@@ -1,3 +1,4 @@
+export { checkMoves, type MoveGuard } from "./check-moves";
 export { type App, type Context, inReadTransaction, inWriteTransaction, type WriteContext } from "./context";
 export { NotedRefusal } from "./noted-refusal";
 export {
@@ -10,5 +11,5 @@ export {
   type Upload,
   write,
 } from "./operation";
-export { boardScope, FENCE_MESSAGE, forbid, requirePermission } from "./permit";
+export { boardScope, FENCE_MESSAGE, forbid, requireAccess, requirePermission } from "./permit";
 export { readSetting, writeSetting } from "./settings";

@@ -1,5 +1,6 @@
 import { type Actor, can, type Permission, rolesWith } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
+import type { Operation } from "./operation";
 
 export const FENCE_MESSAGE =
   "This token can read, comment and create cards, but cannot end the run or keep it alive. Only the agent " +
@@ -24,6 +25,16 @@ export function requirePermission(actor: Actor, anyOf: readonly Permission[], ac
   const roles = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(rolesWith(anyOf));
   const unbound = anyOf.includes("install") && actor.boards !== null ? ", on every board" : "";
   throw forbid(`${who} may not ${action}${roles ? `: that takes the role ${roles}${unbound}` : ""}.`);
+}
+
+export function requireAccess(actor: Actor, { access, summary }: Pick<Operation, "access" | "summary">): void {
+  if (access !== "public") requirePermission(actor, access, asAction(summary));
+}
+
+/** "Approve a card in review. It …" becomes "approve a card in review". */
+function asAction(summary: string): string {
+  const [clause = summary] = summary.split(/[.:]/);
+  return clause.charAt(0).toLowerCase() + clause.slice(1);
 }
 
 /** A filter that keeps a query to one board, or to all that the actor sees. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import * as cards from "@/lib/cards";
 import { requireAssignee } from "@/lib/cards/forms";
-import { describeRefusedDrop, dropMoves, isPlainMove, type PlainMove } from "@/lib/model/drops";
+import { describeRefusedDrop, dropMoves, isPlainMove, MOST_MOVED, type PlainMove } from "@/lib/model/drops";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { STATUSES, type Status } from "@/lib/model/statuses";
@@ -9,8 +9,6 @@ import { cardFace } from "@/lib/model/views/card";
 import { requirePermission, type WriteContext, write } from "@/lib/platform/context";
 import { reopenReview } from "@/lib/review";
 import { blockCard, editCard } from "@/lib/runs";
-
-const MAX_CARDS = 500;
 
 /** An operation on one card, called within this one's transaction and under its own rules. */
 interface Step {
@@ -34,7 +32,7 @@ const STEPS: Record<PlainMove, Step> = {
 
 const change = z.strictObject({
   board: field.boardSlug.optional(),
-  ids: z.array(field.cardId).min(1).max(MAX_CARDS),
+  ids: z.array(field.cardId).min(1).max(MOST_MOVED),
   to: z.enum(STATUSES).optional().describe("The column. Each card makes the move that leads there"),
   from: z
     .record(field.cardId, z.enum(STATUSES))

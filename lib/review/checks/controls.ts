@@ -8,14 +8,16 @@ import {
   type RunEnding,
   release,
   requireMayRelease,
+  requireMove,
   requireRequesterOrRouter,
   toCardView,
 } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { fromJson } from "@/lib/model/json";
+import { canMove } from "@/lib/model/moves";
 import { cardView } from "@/lib/model/views/card";
-import { forbid, type WriteContext, write } from "@/lib/platform/context";
+import { type Context, forbid, type WriteContext, write } from "@/lib/platform/context";
 import type { Board } from "@/lib/platform/db";
 import { keepRefusedHandoff, type Pending } from "./pending";
 
@@ -27,9 +29,7 @@ export const pauseGoal = write({
   output: cardView,
   async run(ctx, { reason, ...ref }) {
     const { card, board } = await loadOpenCard(ctx, ref);
-    if (ctx.actor.kind === "run") throw forbid("Pausing a goal is for a person. Schedule or block the card instead.");
-    requireRequesterOrRouter(ctx.actor, card, "pause");
-    if (card.reference || card.status === "blocked") throw new Refusal("conflict", `${card.id} is held already.`);
+    requireMayPause(ctx, card);
     const ending = await interruption(ctx, card, board, `Paused by ${ctx.actor.name}`);
     return toCardView(
       await moveCard(ctx, card, {
@@ -51,20 +51,10 @@ export const takeOverCard = write({
   output: cardView,
   async run(ctx, ref) {
     const { actor } = ctx;
-    if (actor.kind !== "person") throw forbid("Only a person, with their own credential, can take a card over.");
     const { board, ...loaded } = await loadOpenCard(ctx, ref);
     let { card } = loaded;
-    requireRequesterOrRouter(actor, card, "take over");
-    if (card.queue === "review" || !["running", "ready", "todo", "blocked", "scheduled"].includes(card.status)) {
-      throw new Refusal(
-        "conflict",
-        `${card.id} has no work to take over: it is ${card.queue === "review" ? "under review or finished" : card.status}.`,
-      );
-    }
-    if (card.status === "blocked" || card.status === "scheduled") {
-      requireMayRelease(actor, card);
-      card = await release(ctx, card, "unblock");
-    }
+    requireMayTakeOver(ctx, card);
+    if (canMove("unblock", card.status)) card = await release(ctx, card, "unblock");
     const change = {
       event: "taken_over",
       payload: { previous: card.assignee },
@@ -77,6 +67,25 @@ export const takeOverCard = write({
     );
   },
 });
+
+export function requireMayPause(ctx: Context, card: CardRow): void {
+  if (ctx.actor.kind === "run") throw forbid("Pausing a goal is for a person. Schedule or block the card instead.");
+  requireRequesterOrRouter(ctx.actor, card, "pause");
+  if (card.reference || card.status === "blocked") throw new Refusal("conflict", `${card.id} is held already.`);
+  requireMove(card, "schedule");
+}
+
+export function requireMayTakeOver({ actor }: Context, card: CardRow): void {
+  if (actor.kind !== "person") throw forbid("Only a person, with their own credential, can take a card over.");
+  requireRequesterOrRouter(actor, card, "take over");
+  if (card.queue === "review" || !["running", "ready", "todo", "blocked", "scheduled"].includes(card.status)) {
+    throw new Refusal(
+      "conflict",
+      `${card.id} has no work to take over: it is ${card.queue === "review" ? "under review or finished" : card.status}.`,
+    );
+  }
+  if (canMove("unblock", card.status)) requireMayRelease(actor, card);
+}
 
 /** An ending that costs no attempt. A hand-off that was with the judge is kept as evidence. */
 async function interruption(ctx: WriteContext, card: CardRow, board: Board, error: string): Promise<RunEnding> {

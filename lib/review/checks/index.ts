@@ -1,11 +1,11 @@
-export { pauseGoal, takeOverCard } from "./controls";
+export { pauseGoal, requireMayPause, requireMayTakeOver, takeOverCard } from "./controls";
 export { advance, MAX_TURNS, mayStartTurn } from "./decide";
 export { feedbackOnFailed } from "./feedback";
 export { gateChecks } from "./gate-checks";
 export { objectionTo } from "./independence";
 export { claimJudgments, judgeRun } from "./judging";
-export { overrideChecks } from "./override";
+export { overrideChecks, requireMayOverride } from "./override";
 export { clearAlert, type Pending, type Subject, submissionOf } from "./pending";
-export { setChecks } from "./set-checks";
+export { requireMaySetChecks, setChecks } from "./set-checks";
 export { judgeCheck, mayWaitAgain, waitOf } from "./verdicts";
 export { waitingHandoff } from "./waiting";

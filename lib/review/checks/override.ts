@@ -25,15 +25,11 @@ export const overrideChecks = write({
   input: z.strictObject({ ...field.cardRef, reason: field.requiredNote }),
   output: cardView,
   async run(ctx, { reason, ...ref }) {
-    if (ctx.actor.kind !== "person")
-      throw forbid("Only an admin who is a person, with their own credential, may override a check.");
     const { card, board } = await loadOpenCard(ctx, ref);
-    const { submission, frozen } = await overridable(ctx, card);
-    await requireOpenGate(ctx, card);
+    const { submission, frozen } = await requireMayOverride(ctx, card);
     await addComment(ctx, card, { body: reason });
     await noteOnCard(ctx, card, { event: "overridden", payload: { reason } });
     const free = card.status === "blocked" ? await release(ctx, card, "unblock") : card;
-    requireMove(free, "complete");
     const check: CheckView = {
       kind: "override",
       name: `Overridden by ${ctx.actor.name}`,
@@ -47,7 +43,23 @@ export const overrideChecks = write({
 
 type Frozen = Pick<Pending, "artifactIds" | "checks" | "changes">;
 
-async function overridable(ctx: Context, card: CardRow): Promise<{ submission: Submission; frozen: Frozen }> {
+interface Overridable {
+  submission: Submission;
+  frozen: Frozen;
+}
+
+/** Gives the hand-off that would be passed. */
+export async function requireMayOverride(ctx: Context, card: CardRow): Promise<Overridable> {
+  if (ctx.actor.kind !== "person")
+    throw forbid("Only an admin who is a person, with their own credential, may override a check.");
+  const handoff = await overridable(ctx, card);
+  await requireOpenGate(ctx, card);
+  // A blocked card is released into its queue first.
+  requireMove(card.status === "blocked" ? { ...card, status: card.queue } : card, "complete");
+  return handoff;
+}
+
+async function overridable(ctx: Context, card: CardRow): Promise<Overridable> {
   if (card.currentRunId !== null) {
     const run = await ctx.db.run.findUniqueOrThrow({ where: { id: card.currentRunId } });
     if (run.evidence !== null && submissionOf(run).kind !== "progress")

@@ -46,8 +46,7 @@ export const setChecks = write({
   output: cardView,
   async run(ctx, { id, board: slug, ...input }) {
     const { card, board } = await loadOpenCard(ctx, { id, board: slug });
-    requireRequesterOrRouter(ctx.actor, card, "change the checks of");
-    await requireUnchecked(ctx, card);
+    await requireMaySetChecks(ctx, card);
     if (input.consequence) requireNotBelowBoard(input.consequence, board);
     const current = storedGates(card);
     const absent = input.remove_gates.find(
@@ -90,8 +89,9 @@ function editedGoal(
   return JSON.stringify({ ...current, ...given(goal ?? {}), criteria });
 }
 
-/** A hand-off is judged by the checks that it was made under. */
-async function requireUnchecked(ctx: Context, card: CardRow): Promise<void> {
+export async function requireMaySetChecks(ctx: Context, card: CardRow): Promise<void> {
+  requireRequesterOrRouter(ctx.actor, card, "change the checks of");
+  // A hand-off is judged by the checks that it was made under.
   const pending =
     card.currentRunId !== null &&
     (await ctx.db.run.count({ where: { id: card.currentRunId, evidence: { not: null } } })) > 0;

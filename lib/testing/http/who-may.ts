@@ -35,6 +35,7 @@ const RULES: [rule: string, who: string, operations: string][] = [
     "What spans a board's tenants is read by all but a tenant's token",
     READERS,
     `boards.list boards.show boards.stats boards.assignees boards.snapshot boards.column boards.graph boards.matches
+    boards.moves
     review.queue attention.list runs.list runs.steps runs.activity runs.asks runs.skills events.changes fleet.preview
     fleet.boards fleet.diagnostics fleet.insights hosts.list blueprints.list blueprints.find reports.standup
     reports.probe reports.flow conversations.list conversations.show conversations.messages docs.progress docs.sites

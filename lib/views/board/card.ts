@@ -5,6 +5,7 @@ import {
   consequenceOf,
   gatesOf,
   isRequester,
+  isWorkerOf,
   loadCard,
   loadFaces,
   needsReview,
@@ -13,7 +14,7 @@ import {
   toCommentView,
   watcherNames,
 } from "@/lib/cards";
-import { loadAttachments } from "@/lib/cards/attachments";
+import { loadAttachments, removableAttachments } from "@/lib/cards/attachments";
 import { loadBoard } from "@/lib/cards/boards";
 import { loadFleet } from "@/lib/fleet";
 import { patchesOfCard } from "@/lib/learning/patches";
@@ -33,9 +34,11 @@ import { portView } from "@/lib/model/views/transfer";
 import { explain } from "@/lib/model/why";
 import { type Context, read } from "@/lib/platform/context";
 import { toEventView } from "@/lib/platform/events";
+import { isUnderReview } from "@/lib/review";
 import { waitingHandoff } from "@/lib/review/checks";
 import { hasSubmitted, toHandoffView, toRunView } from "@/lib/runs";
 import { portsOf } from "@/lib/upkeep/transfer";
+import { allowedMoves, movesOn } from "./moves";
 
 const linkedCard = cardBrief.extend({ kind: z.enum(LINK_KINDS), side: z.enum(["parent", "child"]) });
 
@@ -67,11 +70,16 @@ export const showCard = read({
     consequence: z.enum(CONSEQUENCES).describe("The card's or the board's, whichever is higher"),
     submitted_by_caller: z.boolean().describe("If so, the caller cannot approve it"),
     requested_by_caller: z.boolean().describe("If so, the caller can edit, answer and cancel it"),
+    worked_by_caller: z.boolean().describe("If so, its open run is the caller's"),
+    under_review: z.boolean().describe("In review, or claimed from there by a reviewer"),
+    ...allowedMoves.shape,
+    removable_attachments: z.array(z.int()).describe("The ids of those that the caller may remove"),
   }),
   async run(ctx, ref) {
     const card = await loadCard(ctx, ref);
     const history = { where: { cardId: card.id }, orderBy: { id: "asc" } } as const;
-    const runs = (await ctx.db.run.findMany(history)).map(toRunView);
+    const runRows = await ctx.db.run.findMany(history);
+    const runs = runRows.map(toRunView);
     const links = await loadLinks(ctx, card.id);
     const gating = (side: string): string[] =>
       links.filter((link) => link.kind === "gates" && link.side === side).map((link) => link.id);
@@ -99,6 +107,10 @@ export const showCard = read({
       consequence: consequenceOf(card, board),
       submitted_by_caller: await hasSubmitted(ctx, card, ctx.actor.key),
       requested_by_caller: isRequester(ctx.actor, card),
+      worked_by_caller: runRows.some((run) => run.id === card.currentRunId && isWorkerOf(ctx.actor, run)),
+      under_review: isUnderReview(card),
+      ...(await movesOn(ctx, { card, board })),
+      removable_attachments: await removableAttachments(ctx, card),
     };
   },
 });
