@@ -14,14 +14,11 @@ import { RunControls, useRunDialog } from "./run-controls";
 import { useStanding } from "./standing";
 
 const PAGE = 100;
-/** A comment says itself that it was read, and intents have a section of their own. */
-const SHOWN_ELSEWHERE = /^(comments_read$|intent_)/;
 
 /** Comments, moves and runs, oldest first. */
 export function Timeline({ card, askedRun }: { card: CardDetails; askedRun?: number }): ReactNode {
   const { task, events, comments, runs } = card;
-  const told = events.filter(({ kind }) => !SHOWN_ELSEWHERE.test(kind));
-  const entries = withRuns(historyOf(told, comments), runs, events);
+  const entries = withRuns(historyOf(events, comments), runs, events);
   // One run is open: the one that was chosen, or else the latest, so that a new attempt takes over the view.
   const [chosen, setChosen] = useState<number | null | undefined>(askedRun);
   const shown = chosen === null ? undefined : runToShow(runs, chosen);

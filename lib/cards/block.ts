@@ -1,4 +1,5 @@
 import type { BreakerView } from "@/lib/model/checks";
+import type { Payload } from "@/lib/model/events";
 import { fromJson } from "@/lib/model/json";
 import type { BlockKind, Clearer, Queue } from "@/lib/model/statuses";
 import { type Context, requirePermission, type WriteContext } from "@/lib/platform/context";
@@ -68,7 +69,7 @@ export async function holdCard(ctx: WriteContext, card: CardRow, standing: Stand
 export interface Trip {
   reason: string;
   breaker: BreakerView;
-  payload: Record<string, unknown>;
+  payload: Omit<Payload<"gave_up">, "breaker" | "reason" | "retry_status">;
   /** No agent may release the card. */
   needsPerson: boolean;
   ending?: RunEnding;

@@ -53,8 +53,9 @@ export async function reconsider(ctx: WriteContext, stale: CardRow): Promise<Car
   let card = stale;
   if (card.orphaned !== (cancelled !== undefined)) {
     card = await annotateCard(ctx, card, {
-      event: cancelled ? "parent_cancelled" : "cancelled_parent_dropped",
-      payload: cancelled && { parent: cancelled.id },
+      ...(cancelled
+        ? { event: "parent_cancelled", payload: { parent: cancelled.id } }
+        : { event: "cancelled_parent_dropped" }),
       set: { orphaned: cancelled !== undefined },
     });
   }

@@ -31,7 +31,7 @@ export { cardEdits, editFields, requireNotItsWorker, setCardModel } from "./edit
 export { loadFaces, placementOf } from "./faces";
 export { linkCards, unlinkCards } from "./link";
 export { listCards, streamCards } from "./list";
-export { annotateCard, type CardChanges, moveCard, noteOnCard, requireMove } from "./move";
+export { annotateCard, type CardChanges, type CardEvent, moveCard, noteOnCard, requireMove } from "./move";
 export { reclaimCard, requireMayReclaim, takeBack } from "./reclaim";
 export {
   giveBackRounds,

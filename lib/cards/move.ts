@@ -1,5 +1,6 @@
 import { syncAttention } from "@/lib/cards/attention";
 import { Refusal } from "@/lib/model/errors";
+import type { CardEventKind, NewEvent, PayloadField } from "@/lib/model/events";
 import { canMove, describeRefusedMove, type Move } from "@/lib/model/moves";
 import type { Status } from "@/lib/model/statuses";
 import type { WriteContext } from "@/lib/platform/context";
@@ -11,19 +12,18 @@ import { tellWatchers } from "./watchers";
 
 export type CardChanges = Partial<Omit<Card, "seq" | "id" | "boardSlug" | "status" | "statusSince" | "updatedAt">>;
 
-interface CardEvent {
-  event: string;
-  payload?: Record<string, unknown>;
-  runId?: number | null;
-}
+/** One kind of event, with the payload of that kind. */
+export type CardEvent<Kinds extends CardEventKind = CardEventKind> = { runId?: number | null } & {
+  [Kind in Kinds]: { event: Kind } & PayloadField<Kind>;
+}[Kinds];
 
-interface CardMove extends CardEvent {
+type CardMove = CardEvent & {
   move: Move;
   to: Status;
   set?: CardChanges;
   /** How the open run ends, if the card has one. */
   ending?: RunEnding;
-}
+};
 
 /** What belongs to one status, and is dropped on leaving it. */
 const STATUS_BOUND: CardChanges = {
@@ -83,7 +83,7 @@ export function noteOnCard(
     runId: runId ?? ownRunId,
     status,
     payload,
-  });
+  } as NewEvent);
 }
 
 async function save(ctx: WriteContext, card: CardRow, data: Partial<Card>): Promise<CardRow> {

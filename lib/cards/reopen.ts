@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { can } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
+import type { Payload } from "@/lib/model/events";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, forbid, type WriteContext, write } from "@/lib/platform/context";
@@ -33,7 +34,7 @@ export function requireMayReopen({ actor }: Context, card: CardRow): void {
 }
 
 /** Takes a success back. Children that have not started wait again; one that is running cannot finish meanwhile. */
-export async function reopenCard(ctx: WriteContext, card: CardRow, payload: Record<string, unknown>): Promise<CardRow> {
+export async function reopenCard(ctx: WriteContext, card: CardRow, payload: Payload<"reopened">): Promise<CardRow> {
   const reopened = await moveCard(ctx, card, {
     move: "reopen",
     to: await landing(ctx, card, "ready"),

@@ -2,8 +2,10 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { z } from "zod";
 import { authenticate, type Client, clientFor, type Input, OPERATIONS, openApp } from "@/lib/api/operations";
 import { OWNER, type Role } from "@/lib/model/access";
+import { EVENTS, type NewEvent } from "@/lib/model/events";
 import { FakeClock } from "./clock";
 
 /** A folder that is removed when the test ends. */
@@ -25,11 +27,18 @@ export function checked(client: Client): Client {
   };
 }
 
+/** Fails on a payload that its kind's schema does not describe. Types alone miss the fields that a spread adds. */
+function checkEvent({ kind, payload = {} }: NewEvent): void {
+  const { error } = EVENTS[kind].safeParse(payload);
+  if (error) throw new Error(`The payload of "${kind}" does not fit its schema: ${z.prettifyError(error)}`);
+}
+
 /** A private install with a real database and a clock that stands still. */
 export function createWorld(extraEnv: Record<string, string> = {}) {
   const clock = new FakeClock();
   const env = { MUSTER_HOME: join(tempFolder(), "home"), MUSTER_LOG_LEVEL: "warn", ...extraEnv };
   const app = openApp({ name: "test", env, clock });
+  app.checkEvent = checkEvent;
   onTestFinished(() => app.database.close());
   const owner = checked(clientFor(app, OWNER));
 

@@ -81,7 +81,7 @@ export const updateJob = write({
         ...(retimed && { nextRunAt: null, timesRun: 0 }),
       },
     });
-    await noteOnJob(ctx, changed, "job_changed", { fields: Object.keys(given(changes)) });
+    await noteOnJob(ctx, changed, { kind: "job_changed", fields: Object.keys(given(changes)) });
     const staysOff = job.state === "paused" || (job.state === "completed" && !retimed && !changes.repeat);
     return toJobView(ctx, await decide(ctx, changed, { confirm, hash }, staysOff));
   },

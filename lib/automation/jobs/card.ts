@@ -27,7 +27,7 @@ export async function makeCard(ctx: WriteContext, job: Job, firing: Firing): Pro
     const reason = `Its last card, ${previous}, was not finished`;
     const data = { state: "skipped", reason, endedAt: ctx.now, expiresAt: null };
     await ctx.db.firing.update({ where: { id: firing.id }, data });
-    return noteOnJob(ctx, job, "job_skipped", { firing: firing.id });
+    return noteOnJob(ctx, job, { kind: "job_skipped", firing: firing.id });
   }
   const actor = await authorityOf(ctx, job);
   if (!actor) throw new Refusal("forbidden", `${job.ownerName}, who confirmed the job, no longer has its board.`);

@@ -78,7 +78,7 @@ export const stopJob = write({
     const job = await loadLiveJob(ctx, ref);
     await requireUnderWay(ctx, job);
     await withdrawFirings(ctx, job, `Stopped by ${ctx.actor.name}`, ["queued", "running"]);
-    await noteOnJob(ctx, job, "job_stopped");
+    await noteOnJob(ctx, job, { kind: "job_stopped" });
     return toJobView(ctx, job);
   },
 });
@@ -95,7 +95,7 @@ export const removeJob = write({
     requireMayChange(ctx, job, "remove a job");
     await withdrawFirings(ctx, job, "The job was removed", ["queued", "running"]);
     await resolveAttention(ctx, alertKey(job));
-    await noteOnJob(ctx, job, "job_removed");
+    await noteOnJob(ctx, job, { kind: "job_removed" });
     const data = { state: "removed", nextRunAt: null, webhookSecret: null };
     return toJobView(ctx, await ctx.db.job.update({ where: { id: job.id }, data }));
   },

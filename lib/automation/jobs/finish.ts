@@ -39,7 +39,7 @@ export async function finishFiring(
       expiresAt: null,
     },
   });
-  await noteOnJob(ctx, job, "job_ran", { firing: firing.id, outcome: ending.outcome });
+  await noteOnJob(ctx, job, { kind: "job_ran", firing: firing.id, outcome: ending.outcome });
   if (ending.outcome !== "failed") {
     if (job.failures > 0) await ctx.db.job.update({ where: { id: job.id }, data: { failures: 0 } });
     if (ending.outcome === "ok" && !ending.cardId) {

@@ -37,7 +37,7 @@ export async function fireJob(ctx: WriteContext, job: Job, { catchingUp, ...caus
       createdAt: ctx.now,
     },
   });
-  await noteOnJob(ctx, job, reason ? "job_skipped" : "job_fired", { firing: firing.id, trigger: cause.trigger });
+  await noteOnJob(ctx, job, { kind: reason ? "job_skipped" : "job_fired", firing: firing.id, trigger: cause.trigger });
   if (reason) return firing;
   const problem = (await authorityOf(ctx, job))
     ? await findProblem(ctx, job.boardSlug, spec)

@@ -105,7 +105,7 @@ function reasonToMiss(spec: JobSpec, lateSeconds: number, isLatest: boolean): st
 /** Said once for an outage, and only when no later run makes up for it. */
 async function reportMissed(ctx: WriteContext, job: Job, dueAt: Date, reason: string): Promise<void> {
   const firing = await ctx.db.firing.findUniqueOrThrow({ where: { jobId_dueAt: { jobId: job.id, dueAt } } });
-  await noteOnJob(ctx, job, "job_missed", { firing: firing.id });
+  await noteOnJob(ctx, job, { kind: "job_missed", firing: firing.id });
   await reportTrouble(ctx, job, firing, "missed a run", `It was due at ${dueAt.toISOString()}. ${reason}.`);
 }
 
@@ -122,7 +122,7 @@ async function advance(scope: Scope, id: number): Promise<void> {
         where: { id },
         data: { state: "missed", reason, endedAt: ctx.now, expiresAt: null },
       });
-      await noteOnJob(ctx, job, "job_missed", { firing: id });
+      await noteOnJob(ctx, job, { kind: "job_missed", firing: id });
       await reportTrouble(ctx, job, firing, "missed a run", `${reason}.`);
     });
   } catch (error) {

@@ -1,4 +1,5 @@
 import { Refusal } from "@/lib/model/errors";
+import type { JobEventKind, NewEvent, Payload } from "@/lib/model/events";
 import type { JobKind } from "@/lib/model/job-words";
 import { DEFAULT_JOB, type JobSpec } from "@/lib/model/jobs";
 import { fromJson } from "@/lib/model/json";
@@ -48,8 +49,11 @@ export function hasScript(spec: JobSpec): boolean {
   return spec.script !== null || spec.command !== null;
 }
 
-export function noteOnJob(ctx: WriteContext, job: Job, kind: string, payload?: object): Promise<void> {
-  return appendEvent(ctx, { kind, boardSlug: job.boardSlug, payload: { job: job.id, name: job.name, ...payload } });
+type JobEvent = { [Kind in JobEventKind]: { kind: Kind } & Omit<Payload<Kind>, "job" | "name"> }[JobEventKind];
+
+export function noteOnJob(ctx: WriteContext, job: Job, { kind, ...details }: JobEvent): Promise<void> {
+  const payload = { job: job.id, name: job.name, ...details };
+  return appendEvent(ctx, { kind, boardSlug: job.boardSlug, payload } as NewEvent);
 }
 
 /** Or jobs could breed, with nobody watching. */

@@ -35,7 +35,7 @@ export async function putOnSchedule(ctx: WriteContext, job: Job): Promise<Job> {
   await resolveAttention(ctx, alertKey(job));
   const owner = { ownerId: ctx.actor.personId ?? null, ownerName: ctx.actor.name };
   const data = { ...owner, state: "scheduled", nextRunAt, pausedReason: null, failures: 0 };
-  await noteOnJob(ctx, job, "job_scheduled");
+  await noteOnJob(ctx, job, { kind: "job_scheduled" });
   return ctx.db.job.update({ where: { id: job.id }, data });
 }
 
@@ -50,13 +50,13 @@ export async function holdForConfirmation(ctx: WriteContext, job: Job): Promise<
     detail: `${ctx.actor.name} asks to schedule this: ${describeSchedule(timingOf(job))}`,
     link: jobPath(job.id),
   });
-  await noteOnJob(ctx, job, "job_requested");
+  await noteOnJob(ctx, job, { kind: "job_requested" });
   return ctx.db.job.update({ where: { id: job.id }, data: { state: "pending", nextRunAt: null } });
 }
 
 export async function takeOffSchedule(ctx: WriteContext, job: Job, reason: string): Promise<Job> {
   await withdrawFirings(ctx, job, "The job was paused", ["queued"]);
-  await noteOnJob(ctx, job, "job_paused", { reason });
+  await noteOnJob(ctx, job, { kind: "job_paused", reason });
   return ctx.db.job.update({ where: { id: job.id }, data: { state: "paused", nextRunAt: null, pausedReason: reason } });
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { CardEvent } from "@/lib/cards";
 import {
   assignCard,
   type CardRow,
@@ -40,7 +41,7 @@ export const declineProposal = write({
   async run(ctx, { proposal_id, reason }) {
     const proposal = await loadOpenProposal(ctx, proposal_id);
     await loadOpenCard(ctx, { id: proposal.cardId });
-    return close(ctx, proposal, "declined", { reason });
+    return close(ctx, proposal, "declined", { event: "proposal_declined", payload: { proposal: proposal.id, reason } });
   },
 });
 
@@ -60,7 +61,8 @@ export async function accept(ctx: WriteContext, proposal: Proposal): Promise<Pro
   const parts = splits ? await createParts(ctx, board, card, plan) : [];
   if (card.status === "triage") await release(ctx, await loadCard(ctx, { id }), "promote");
   const content = JSON.stringify({ ...plan, parts });
-  return close(ctx, { ...proposal, content }, "accepted", { child_ids: parts.map((part) => part.id) });
+  const payload = { proposal: proposal.id, child_ids: parts.map((part) => part.id) };
+  return close(ctx, { ...proposal, content }, "accepted", { event: "proposal_accepted", payload });
 }
 
 async function createParts(ctx: WriteContext, board: Board, card: CardRow, plan: Plan): Promise<Part[]> {
@@ -91,7 +93,7 @@ async function close(
   ctx: WriteContext,
   { id, cardId, content }: Proposal,
   status: "accepted" | "declined",
-  payload: Record<string, unknown>,
+  event: CardEvent<`proposal_${typeof status}`>,
 ): Promise<ProposalView> {
   const closed = await ctx.db.proposal.update({
     where: { id },
@@ -99,6 +101,6 @@ async function close(
   });
   const card = await loadCard(ctx, { id: cardId });
   await resolveAttention(ctx, attentionKey(cardId));
-  await noteOnCard(ctx, card, { event: `proposal_${status}`, payload: { proposal: id, ...payload } });
+  await noteOnCard(ctx, card, event);
   return toProposalView(ctx, closed, card);
 }

@@ -4,16 +4,14 @@ import { loadOpenBoard } from "@/lib/cards/boards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { firstLine } from "@/lib/model/format";
-import { fromJson } from "@/lib/model/json";
 import { LIMITS } from "@/lib/model/limits";
 import { type GraphView, graphView, type PlannedCard } from "@/lib/model/views/orchestration";
 import { type WriteContext, write } from "@/lib/platform/context";
+import { payloadOf } from "@/lib/platform/events";
 import { dryRun } from "./graph";
 import { asPreview, type GraphCard, insertGraph } from "./insert-graph";
 import { rehearse } from "./rehearse";
 import { memberBrief, rootBrief, SYNTHESIZER_TASK, VERIFIER_TASK } from "./swarm-briefs";
-
-const SWARM_EVENT = "swarm_created";
 
 const worker = z.strictObject({
   assignee: field.name,
@@ -117,23 +115,24 @@ async function build(ctx: WriteContext, input: SwarmInput): Promise<Swarm> {
     }),
   ]);
   await noteOnCard(ctx, root, {
-    event: SWARM_EVENT,
-    payload: { cards: graph.cards.map((card) => [card.key, card.id]) },
+    event: "swarm_created",
+    payload: { cards: graph.cards.flatMap(({ key, id }): [string, string][] => (id === null ? [] : [[key, id]])) },
   });
   return { rootId: root.id, graph };
 }
 
 async function recall(ctx: WriteContext, rootId: string): Promise<GraphView> {
   const event = await ctx.db.event.findFirst({
-    where: { cardId: (await loadCard(ctx, { id: rootId })).id, kind: SWARM_EVENT },
+    where: { cardId: (await loadCard(ctx, { id: rootId })).id, kind: "swarm_created" },
   });
-  if (!event?.payload) {
+  const { cards: members } = payloadOf("swarm_created", event);
+  if (!members) {
     throw new Refusal("conflict", `That idempotency key belongs to ${rootId}, which is not a swarm.`, {
       field: "idempotency_key",
     });
   }
   const cards: PlannedCard[] = [];
-  for (const [key, id] of fromJson<{ cards: [string, string][] }>(event.payload).cards) {
+  for (const [key, id] of members) {
     const { title, assignee, parentLinks } = await ctx.db.card.findUniqueOrThrow({
       where: { id },
       select: { title: true, assignee: true, parentLinks: { where: { kind: "gates" } } },

@@ -1,7 +1,8 @@
+import { readEvent } from "@/lib/model/events";
 import { firstLine } from "@/lib/model/format";
 import type { RequestState } from "@/lib/model/forms";
-import { fromJson } from "@/lib/model/json";
 import type { Card, Event } from "@/lib/platform/db";
+import { toEventView } from "@/lib/platform/events";
 
 type Standing = Pick<
   Card,
@@ -48,13 +49,24 @@ const STEPS: Record<string, string> = {
 
 /** One move of a card, as a step that its requester would recognise, or null if it is only housekeeping. */
 export function stepOf(event: Event, finished: boolean): string | null {
-  const { reason } = fromJson<{ reason?: unknown }>(event.payload) ?? {};
-  const because = typeof reason === "string" && reason.trim() ? `: ${firstLine(reason, 300)}` : "";
-  if (event.kind === "created") return "It was received";
-  if (event.kind === "promoted_manual") return `${event.actor} accepted it`;
-  if (event.kind === "unblocked") return `${event.actor} let it go on${because}`;
-  if (event.kind === "changes_requested") return `${event.actor} asked for changes${because}`;
-  if (event.kind === "blocked") return `${STEPS.blocked}${because}`;
-  if (event.status === "archived") return finished ? null : `${event.actor} closed it${because}`;
+  const known = readEvent(toEventView(event));
+  switch (known?.kind) {
+    case "created":
+      return "It was received";
+    case "promoted_manual":
+      return `${event.actor} accepted it`;
+    case "unblocked":
+      return `${event.actor} let it go on${because(known.payload)}`;
+    case "changes_requested":
+      return `${event.actor} asked for changes${because(known.payload)}`;
+    case "blocked":
+      return `${STEPS.blocked}${because(known.payload)}`;
+  }
+  const why = known?.kind === "archived" || known?.kind === "rejected" ? because(known.payload) : "";
+  if (event.status === "archived") return finished ? null : `${event.actor} closed it${why}`;
   return STEPS[event.status ?? ""] ?? null;
+}
+
+function because({ reason }: { reason?: string | null }): string {
+  return reason?.trim() ? `: ${firstLine(reason, 300)}` : "";
 }

@@ -7,6 +7,7 @@ import type { HandoffView } from "@/lib/model/views/history";
 import type { InboundState, InboundView } from "@/lib/model/views/inbound";
 import type { Context } from "@/lib/platform/context";
 import type { Event } from "@/lib/platform/db";
+import { payloadOf } from "@/lib/platform/events";
 
 const SHOWN_MESSAGES = 50;
 
@@ -69,7 +70,7 @@ async function wordsOf(ctx: Context, card: CardRow, state: InboundState): Promis
   // A question for another requester is not this caller's to answer.
   const [, words] = standingOf({ ...card, holdClearer: null });
   const event = state === "canceled" || state === "rejected" ? await closing(ctx, card) : null;
-  const reason = fromJson<{ reason?: string }>(event?.payload ?? null)?.reason ?? card.holdReason;
+  const reason = payloadOf("archived", event).reason ?? card.holdReason;
   return reason?.trim() ? `${words} The reason: ${reason}` : words;
 }
 

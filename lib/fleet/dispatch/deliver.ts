@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type CardRow, toCardView } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
+import type { EventKind } from "@/lib/model/events";
 import * as field from "@/lib/model/fields";
 import { fromJson } from "@/lib/model/json";
 import { RUNNER_LEASE_SECONDS } from "@/lib/model/time";
@@ -13,7 +14,7 @@ import { blockCard, handoffResult, openRun, redactorForRun } from "@/lib/runs";
 import { loadHostRun } from "./ownership";
 
 /** After any of these, or any move, the work may answer another question than the card now asks. */
-const CHANGES = ["edited", "assigned", "placed"];
+const CHANGES: EventKind[] = ["edited", "assigned", "placed"];
 
 export const deliverReport = write({
   summary: "Pass on a worker's hand-off or block. With an idempotency key it is applied once, however late",

@@ -38,7 +38,7 @@ export function attentionKey(id: number): string {
 export function notePatch(
   ctx: WriteContext,
   { id, target, hash, boardSlug, cardId }: Pick<Patch, "id" | "target" | "hash" | "boardSlug" | "cardId">,
-  kind: string,
+  kind: "proposed" | "failed" | Exclude<PatchStatus, "open" | "applying" | "reverting">,
 ): Promise<void> {
   const runId = ctx.actor.run?.id;
   return appendEvent(ctx, { kind: `patch_${kind}`, boardSlug, cardId, runId, payload: { patch: id, target, hash } });

@@ -1,5 +1,6 @@
 import type { Actor } from "@/lib/model/access";
 import type { AddressKindName } from "@/lib/model/addresses";
+import type { NewEvent } from "@/lib/model/events";
 import type { Redactor } from "@/lib/model/redact";
 import type { Database, Queries } from "@/lib/platform/db";
 import type { Sender } from "@/lib/platform/outbox";
@@ -24,6 +25,8 @@ export interface App {
   senders: Record<AddressKindName, Sender>;
   /** Lets higher areas close what they keep for a card, in the transaction that archives it. */
   onCardArchived(ctx: WriteContext, card: { id: string }): Promise<void>;
+  /** Tests set this, to check each event against its schema as it is written. */
+  checkEvent?(event: NewEvent): void;
 }
 
 export interface Context {

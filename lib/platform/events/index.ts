@@ -1,2 +1,2 @@
-export { appendEvent, type NewEvent } from "./append";
-export { latestCursor, listEvents, readEvents, toEventView } from "./list";
+export { appendEvent } from "./append";
+export { latestCursor, listEvents, payloadOf, readEvents, toEventView } from "./list";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { can } from "@/lib/model/access";
+import { type EventKind, readPayload, type StoredPayload } from "@/lib/model/events";
 import * as field from "@/lib/model/fields";
 import { fromJson } from "@/lib/model/json";
 import type { Status } from "@/lib/model/statuses";
@@ -79,4 +80,12 @@ export function toEventView(event: Event): EventView {
     status: event.status as Status | null,
     actor: event.actor,
   };
+}
+
+/** The payload of a row that was found by its kind. */
+export function payloadOf<Kind extends EventKind>(
+  kind: Kind,
+  event: Pick<Event, "payload"> | null,
+): StoredPayload<Kind> {
+  return readPayload(kind, fromJson(event?.payload ?? null));
 }

@@ -1,3 +1,4 @@
+import type { EventKind, NewEvent } from "@/lib/model/events";
 import { clip, firstLine } from "@/lib/model/format";
 import { cardPath } from "@/lib/model/paths";
 import type { AttentionKind } from "@/lib/model/views/people";
@@ -7,7 +8,7 @@ import { enqueue } from "./enqueue";
 import { audienceOf, type Recipient } from "./recipients";
 
 /** The events that subscribers hear of. Any other costs no query. */
-const HEADLINES = new Map([
+const HEADLINES = new Map<EventKind, string>([
   ["completed", "Done"],
   ["approved", "Approved"],
   ["review_requested", "Ready for review"],
@@ -52,22 +53,15 @@ export const boardSubject = (slug: string): string => `board:${slug}`;
 /** The key of the one alert that an address has while it fails. */
 export const alertKey = (to: string): string => `delivery:${to}`;
 
-interface CardEvent {
-  kind: string;
-  boardSlug?: string;
-  cardId?: string | null;
-  status?: string;
-  payload?: Record<string, unknown>;
-}
-
-export async function tellSubscribers(ctx: WriteContext, event: CardEvent): Promise<void> {
-  const { kind, boardSlug, cardId, payload = {} } = event;
-  const headline = payload.cancelled && kind === "archived" ? "Cancelled" : HEADLINES.get(kind);
+export async function tellSubscribers(ctx: WriteContext, event: NewEvent): Promise<void> {
+  const { kind, boardSlug, cardId } = event;
+  const headline = event.kind === "archived" && event.payload.cancelled ? "Cancelled" : HEADLINES.get(kind);
   if (!headline || !cardId || !boardSlug) return;
   const subject = cardSubject(cardId);
   const subscriptions = await ctx.db.direct.all("Subscription", { subject: [subject, boardSubject(boardSlug)] });
   if (subscriptions.length === 0) return;
   const card = await ctx.db.card.findUniqueOrThrow({ where: { id: cardId }, select: { title: true } });
+  const payload: Record<string, unknown> = event.payload ?? {};
   const said = [payload.reason, payload.summary, payload.error].find((text) => typeof text === "string");
   const notice = {
     kind: `card.${kind}`,

@@ -56,7 +56,7 @@ export const takeOverCard = write({
     requireMayTakeOver(ctx, card);
     if (canMove("unblock", card.status)) card = await release(ctx, card, "unblock");
     const change = {
-      event: "taken_over",
+      event: "taken_over" as const,
       payload: { previous: card.assignee },
       set: { assignee: actor.name, failures: 0, notBefore: null, unroutable: false, awaitedId: null },
     };

@@ -11,9 +11,9 @@ import {
   startOfDay,
   turnsGauge,
 } from "@/lib/cards/budgets";
-import { fromJson } from "@/lib/model/json";
 import type { Context, WriteContext } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
+import { payloadOf } from "@/lib/platform/events";
 
 const WARNING_SHARE = 0.8;
 
@@ -41,9 +41,9 @@ export async function warnOfCardBudgets(ctx: WriteContext, card: Card): Promise<
 
 async function hasWarned(ctx: Context, cardId: string, { name, threshold }: Gauge): Promise<boolean> {
   const events = await ctx.db.event.findMany({ where: { cardId, kind: "budget_warning" }, select: { payload: true } });
-  return events.some(({ payload }) => {
-    const warned = fromJson<Gauge>(payload);
-    return warned?.name === name && warned.threshold === threshold;
+  return events.some((event) => {
+    const warned = payloadOf("budget_warning", event);
+    return warned.name === name && warned.threshold === threshold;
   });
 }
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type CardRow, loadCard } from "@/lib/cards";
 import { loadBoard, policyOf } from "@/lib/cards/boards";
 import { cardBudgets, familyOf, type Gauge, readMeter, sumSpend } from "@/lib/cards/budgets";
+import type { EventKind } from "@/lib/model/events";
 import * as field from "@/lib/model/fields";
 import { fromJson } from "@/lib/model/json";
 import { configOf, isAgentKind } from "@/lib/model/lanes";
@@ -56,12 +57,13 @@ async function budgetLimits(ctx: Context, card: CardRow, own: SpendView): Promis
 
 /** Leaves out the time with the judge, parked, or waiting for a person's permission, as the runner's limit does. */
 async function secondsAtWork(ctx: Context, run: Pick<Run, "id" | "cardId" | "startedAt" | "endedAt">): Promise<number> {
-  const stops = ["judging", "permission_asked"];
+  const stops: string[] = ["judging", "permission_asked"] satisfies EventKind[];
+  const starts: EventKind[] = ["resumed", "permission_allowed", "permission_denied"];
   const events = await ctx.db.event.findMany({
     where: {
       cardId: run.cardId,
       runId: run.id,
-      kind: { in: [...stops, "resumed", "permission_allowed", "permission_denied"] },
+      kind: { in: [...stops, ...starts] },
     },
     orderBy: { id: "asc" },
   });

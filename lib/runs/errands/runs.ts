@@ -1,6 +1,7 @@
 import type { Grant, Permission } from "@/lib/model/access";
 import type { Outcome } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
+import type { RunSubject } from "@/lib/model/views/runner";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Run } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
@@ -30,7 +31,7 @@ export async function openErrandRun(ctx: WriteContext, { grant, ...errand }: New
       leaseExpiresAt: addSeconds(ctx.now, claim.leaseSeconds),
     },
   });
-  await appendEvent(ctx, { kind: `${run.subject}_run_started`, boardSlug: run.boardSlug, runId: run.id });
+  await appendEvent(ctx, { kind: `${subjectOf(run)}_run_started`, boardSlug: run.boardSlug, runId: run.id });
   return run;
 }
 
@@ -46,5 +47,9 @@ export async function endErrandRun(
   });
   if (count === 0) return;
   const payload = { outcome: ending.outcome };
-  await appendEvent(ctx, { kind: `${run.subject}_run_ended`, boardSlug: run.boardSlug, runId: run.id, payload });
+  await appendEvent(ctx, { kind: `${subjectOf(run)}_run_ended`, boardSlug: run.boardSlug, runId: run.id, payload });
+}
+
+function subjectOf(run: Pick<Run, "subject">): Exclude<RunSubject, "card"> {
+  return run.subject === "job" ? "job" : "conversation";
 }

@@ -48,6 +48,20 @@ test("a support card under its blocked parent is a deadlock, and a planned child
   expect([await found(), await status(support.id)]).toEqual([[], "ready"]);
 });
 
+test("a link to a card whose id starts like the blocked parent's is no deadlock", async () => {
+  const { app, owner, card, found } = await setUp();
+  const ids = ["t_aaaa", "t_aaaa1111", "t_cccc"];
+  app.drawCardId = () => ids.shift();
+  const [parent, other] = [await card(), await card()];
+  const child = await card({ parents: [parent.id] });
+  await owner.call("cards.block", { id: parent.id, reason: "No credentials" });
+  await owner.call("cards.link", { id: child.id, parent: other.id });
+  expect(await found()).toEqual([]);
+  await owner.call("cards.unlink", { id: child.id, parent: parent.id });
+  await owner.call("cards.link", { id: child.id, parent: parent.id });
+  expect(await found()).toEqual(["support_card_deadlock warning"]);
+});
+
 test("a review card under the card that it should review is a deadlock", async () => {
   const { owner, card, found, fix } = await setUp();
   await owner.call("lanes.add", { name: "critic", kind: "manual", roles: ["reviewer"] });

@@ -1,5 +1,6 @@
-import { fromJson } from "@/lib/model/json";
+import type { EventKind } from "@/lib/model/events";
 import { addSeconds, epoch } from "@/lib/model/time";
+import { payloadOf } from "@/lib/platform/events";
 import * as fixes from "./fixes";
 import { recentEpisodes } from "./recent";
 import { DAY_SECONDS, type Finding, type Survey } from "./survey";
@@ -7,7 +8,13 @@ import { DAY_SECONDS, type Finding, type Survey } from "./survey";
 const CARD_ID = /\bt_[0-9a-f]{8}\b/g;
 const MAX_IDS = 10;
 const LOOKUP_BATCH = 500;
-const SETTLING_EVENTS = ["submitted", "completed", "review_requested", "edited", "assigned"];
+const SETTLING_EVENTS: string[] = [
+  "submitted",
+  "completed",
+  "review_requested",
+  "edited",
+  "assigned",
+] satisfies EventKind[];
 
 export async function hallucinatedCards(survey: Survey): Promise<Finding[]> {
   const episodes = await recentEpisodes(survey, ["completion_blocked_hallucination"], 30 * DAY_SECONDS, 1);
@@ -18,7 +25,7 @@ export async function hallucinatedCards(survey: Survey): Promise<Finding[]> {
       select: { kind: true },
     });
     if (later.some(({ kind }) => SETTLING_EVENTS.includes(kind))) continue;
-    const ids = fromJson<{ phantom_cards?: string[] }>(last.payload)?.phantom_cards ?? [];
+    const ids = payloadOf("completion_blocked_hallucination", last).phantom_cards ?? [];
     findings.push({
       card,
       kind: "hallucinated_cards",

@@ -1,5 +1,6 @@
 import { openParents } from "@/lib/cards";
 import { firstLine } from "@/lib/model/format";
+import { payloadOf } from "@/lib/platform/events";
 import * as fixes from "./fixes";
 import { type Finding, MAX_SUSPECTS, OPEN, SUSPECT_COLUMNS, type Survey, type Suspect } from "./survey";
 
@@ -94,8 +95,12 @@ async function linkedWhileBlocked({ ctx }: Pick<Survey, "ctx">, parent: Suspect,
   // A card that was created blocked is a gate for the plan below it.
   if (!block || block.kind === "created") return false;
   const since = await ctx.db.event.findMany({
-    where: { ...eventsOf(child), id: { gt: block.id }, payload: { contains: parent.id } },
-    select: { kind: true },
+    where: { ...eventsOf(child), id: { gt: block.id }, kind: { in: ["created", "linked"] } },
+    select: { kind: true, payload: true },
   });
-  return since.some(({ kind }) => kind === "created" || kind === "linked");
+  return since.some((event) =>
+    event.kind === "created"
+      ? payloadOf("created", event).parents?.includes(parent.id)
+      : payloadOf("linked", event).parent === parent.id,
+  );
 }

@@ -1,3 +1,4 @@
+import type { EventKind } from "@/lib/model/events";
 import { addSeconds } from "@/lib/model/time";
 import type { Event } from "@/lib/platform/db";
 import { MAX_SUSPECTS, OPEN, type Survey, type Suspect } from "./survey";
@@ -14,7 +15,7 @@ export interface Episode {
 /** The open cards that had at least so many events of these kinds lately. */
 export async function recentEpisodes(
   survey: Survey,
-  kinds: string[],
+  kinds: EventKind[],
   seconds: number,
   atLeast: number,
 ): Promise<Episode[]> {

@@ -1,11 +1,12 @@
+import type { EventKind } from "@/lib/model/events";
 import type { LaneInsight } from "@/lib/model/views/insights";
 import type { Context } from "@/lib/platform/context";
 import { acceptance } from "./flow";
 import type { History } from "./histories";
 import { contains, type Span } from "./period";
 
-const DECISIONS = ["approved", "changes_requested", "rejected"];
-const SEND_BACKS = ["changes_requested", "review_reopened"];
+const DECISIONS: string[] = ["approved", "changes_requested", "rejected"] satisfies EventKind[];
+const SEND_BACKS: string[] = ["changes_requested", "review_reopened"] satisfies EventKind[];
 
 interface Counts {
   accepted: number;

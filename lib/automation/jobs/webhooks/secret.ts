@@ -22,7 +22,7 @@ export const setJobWebhook = write({
     const secret = enabled ? `whsec_${randomBytes(32).toString("base64")}` : null;
     if (secret !== job.webhookSecret) {
       await ctx.db.job.update({ where: { id: job.id }, data: { webhookSecret: secret } });
-      await noteOnJob(ctx, job, "job_changed", { fields: ["webhook"] });
+      await noteOnJob(ctx, job, { kind: "job_changed", fields: ["webhook"] });
     }
     return { url: new URL(`/api/hooks/jobs/${job.id}`, publicUrlOf(ctx.app.home)).href, secret };
   },
