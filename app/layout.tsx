@@ -1,9 +1,19 @@
 import type { Metadata, Viewport } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
-import { DataProvider } from "@/components/data/provider";
+import { DataProvider, type ServerActions } from "@/components/data/provider";
 import { THEME_COOKIE } from "@/components/shell/preferences";
-import { perform } from "./actions";
+import {
+  approveCard,
+  blockCard,
+  claimCard,
+  completeCard,
+  perform,
+  rejectCard,
+  requestChanges,
+  requestReview,
+  unblockCard,
+} from "./actions";
 import "./globals.css";
 
 export const metadata: Metadata = {
@@ -14,13 +24,27 @@ export const metadata: Metadata = {
 
 export const viewport: Viewport = { colorScheme: "light dark" };
 
+const ACTIONS: ServerActions = {
+  named: {
+    "cards.claim": claimCard,
+    "cards.block": blockCard,
+    "cards.unblock": unblockCard,
+    "cards.complete": completeCard,
+    "cards.requestReview": requestReview,
+    "cards.approve": approveCard,
+    "cards.requestChanges": requestChanges,
+    "cards.reject": rejectCard,
+  },
+  perform,
+};
+
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   // The server knows the theme, so the first paint is already right.
   const theme = (await cookies()).get(THEME_COOKIE)?.value;
   return (
     <html lang="en" data-theme={theme === "light" || theme === "dark" ? theme : undefined}>
       <body>
-        <DataProvider perform={perform}>{children}</DataProvider>
+        <DataProvider actions={ACTIONS}>{children}</DataProvider>
       </body>
     </html>
   );

@@ -1,5 +1,6 @@
 import type { Locator, Page } from "@playwright/test";
 import { expect, test } from "./support";
+import { actionId } from "./support/surfaces";
 
 const column = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 const face = (within: Page | Locator, id: string) => within.locator(`[data-movable="${id}"]`);
@@ -102,6 +103,57 @@ test("a reviewer's drop on Done shows the hand-off before it approves", async ({
   await page.getByRole("button", { name: "Approve", exact: true }).click();
 
   await expect.poll(() => muster.status(id)).toBe("done");
+});
+
+test("the server says where a card may go, and why not", async ({ muster, pageFor }) => {
+  const author = await muster.addPerson("young", "admin");
+  const { id } = await muster.addCard();
+  await muster.call("cards.requestReview", { id, summary: "My work" }, author.token);
+  const page = await pageFor(author);
+  await open(page);
+
+  await lift(page, id);
+  await expect(column(page, "Done")).toHaveCSS("opacity", "0.35");
+  await expect(column(page, "Blocked")).toHaveCSS("opacity", "1");
+  await dropOn(page, column(page, "Done"));
+
+  await expect(page.getByText("Another reviewer must.")).toBeVisible();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+});
+
+test("a card's moves follow a pause and its lane's slots, and go through their own actions", async ({
+  muster,
+  pageFor,
+}) => {
+  await muster.call("lanes.add", { name: "desk", kind: "manual", slots: 1 });
+  const [{ id }, rival] = [await muster.addCard({ assignee: "desk" }), await muster.addCard({ assignee: "desk" })];
+  const page = await pageFor(await muster.addPerson("min", "orchestrator"));
+  await open(page, `/cards/${id}`);
+  const button = (name: string) => column(page, "Status").getByRole("button", { name, exact: true });
+  async function move(label: string, action: string, reason?: string) {
+    await button(label).click();
+    if (reason) await page.getByLabel("What stands in the way").fill(reason);
+    const sent = page.waitForRequest((request) => "next-action" in request.headers());
+    await page.getByRole("dialog").getByRole("button", { name: label, exact: true }).click();
+    expect((await sent).headers()["next-action"]).toBe(actionId(action));
+    await expect(page.getByRole("dialog")).toHaveCount(0);
+  }
+
+  await expect(button("Claim")).toBeVisible();
+  await muster.call("fleet.pause", { board: "default" });
+  await expect(button("Claim")).toHaveCount(0);
+  await muster.call("fleet.resume", { board: "default" });
+  await expect(button("Claim")).toBeVisible();
+  await muster.call("cards.claim", { id: rival.id });
+  await expect(button("Claim")).toHaveCount(0);
+  await muster.call("cards.complete", { id: rival.id });
+
+  await move("Claim", "claimCard");
+  await move("Block", "blockCard", "No paper");
+  await move("Unblock", "unblockCard");
+  await move("Claim", "claimCard");
+  await move("Request review", "requestReview");
+  expect(await muster.status(id)).toBe("review");
 });
 
 test("the keyboard selects cards and carries them to a column", async ({ muster, pageFor }) => {

@@ -2,7 +2,6 @@ import type { ReactNode } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { OpenAsk } from "@/components/shared/run/open-ask";
-import { useStanding } from "./standing";
 
 /** What the card's agent is waiting to be allowed, shown exactly as it asked. */
 export function Asks({ card }: { card: CardDetails }): ReactNode {
@@ -11,17 +10,11 @@ export function Asks({ card }: { card: CardDetails }): ReactNode {
 
 function OpenAsks({ card }: { card: CardDetails }): ReactNode {
   const { id } = card.task;
-  const { can } = useStanding(card);
   const perform = usePerform();
   const asks = useOperation("asks.list", { id }).data ?? [];
   return asks
     .filter((ask) => ask.state === "open")
     .map((ask) => (
-      <OpenAsk
-        key={ask.id}
-        ask={ask}
-        mayAnswer={can("route") || can("review")}
-        answer={(allow) => perform("asks.answer", { id, ask_id: ask.id, allow })}
-      />
+      <OpenAsk key={ask.id} ask={ask} answer={(allow) => perform("asks.answer", { id, ask_id: ask.id, allow })} />
     ));
 }

@@ -4,17 +4,13 @@ import type { ReactNode } from "react";
 import { upload } from "@/components/data/api";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
-import { useMe } from "@/components/data/session";
 import { showRefusal } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { FileButton } from "@/components/ui/file-button";
 import { Section } from "@/components/ui/layout";
 import { formatBytes } from "@/lib/model/format";
-import { useStanding } from "./standing";
 
 export function Attachments({ card }: { card: CardDetails }): ReactNode {
-  const { can } = useStanding(card);
-  const { name } = useMe();
   const perform = usePerform();
   const uploads = useMutation({
     networkMode: "always",
@@ -22,7 +18,7 @@ export function Attachments({ card }: { card: CardDetails }): ReactNode {
       for (const file of files) await upload(card.task, file).catch(showRefusal);
     },
   });
-  const attach = can("comment") && (
+  const attach = card.moves.includes("attach") && (
     <FileButton look="quiet" busy={uploads.isPending} onFiles={uploads.mutate}>
       {uploads.isPending ? "Uploading…" : "Attach"}
     </FileButton>
@@ -31,7 +27,7 @@ export function Attachments({ card }: { card: CardDetails }): ReactNode {
     <Section title="Attachments" actions={attach}>
       {card.attachments.length === 0 && <p className="text-muted">No files.</p>}
       <ul className="empty:hidden">
-        {card.attachments.map(({ id, filename, url, size, artifact, uploaded_by, run_id }) => (
+        {card.attachments.map(({ id, filename, url, size, uploaded_by, run_id }) => (
           <li key={id} className="flex min-h-7 items-center gap-2">
             <FileText className="size-3.5 shrink-0 text-muted" />
             <a
@@ -46,7 +42,7 @@ export function Attachments({ card }: { card: CardDetails }): ReactNode {
               {run_id !== null && `run ${run_id} · `}
               {formatBytes(size)}
             </span>
-            {!artifact && (can("route") || (can("comment") && uploaded_by === name)) && (
+            {card.removable_attachments.includes(id) && (
               <FormButton
                 button={{ look: "quiet", "aria-label": `Remove ${filename}`, children: <X /> }}
                 title="Remove the attachment"

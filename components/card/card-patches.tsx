@@ -5,13 +5,11 @@ import { Patch } from "@/components/learning/patches/patch";
 import { isOpen } from "@/components/learning/patches/state";
 import { useFileWatch } from "@/components/learning/patches/use-file-watch";
 import { Section } from "@/components/ui/layout";
-import { useStanding } from "./standing";
 
 export function CardPatches({ card }: { card: CardDetails }): ReactNode {
   const { patches, task } = card;
-  const { underReview, can } = useStanding(card);
   const waiting = patches.some(isOpen);
-  useFileWatch("cards.show", waiting && underReview);
+  useFileWatch("cards.show", waiting && card.under_review);
   if (patches.length === 0) return null;
   return (
     <Section title="Patches">
@@ -20,7 +18,7 @@ export function CardPatches({ card }: { card: CardDetails }): ReactNode {
         <Patch
           key={patch.id}
           patch={patch}
-          commentOn={underReview && can("review") ? task.id : undefined}
+          commentOn={card.moves.includes("request_changes") ? task.id : undefined}
           actions={<PatchDecisions patch={patch} />}
         />
       ))}

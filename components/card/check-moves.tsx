@@ -1,4 +1,3 @@
-import type { CardDetails } from "@/components/data/queries";
 import { TextArea } from "@/components/ui/fields";
 import type { MoveForm } from "./move-form";
 import { OptionalReason } from "./work-moves";
@@ -6,8 +5,9 @@ import { OptionalReason } from "./work-moves";
 export const pauseGoal: MoveForm = {
   label: "Pause goal",
   main: ({ task }) => task.status === "running",
-  offered: ({ task }, { tends, underReview }) =>
-    task.goal_mode && tends && !underReview && (task.status === "running" || task.status === "ready"),
+  verb: "pause_goal",
+  fits: ({ task, under_review }) =>
+    task.goal_mode && !under_review && (task.status === "running" || task.status === "ready"),
   describe: () => "Its worker is stopped, and the card waits until someone releases it. That counts as no failure.",
   fields: () => <OptionalReason />,
   submit: ({ id, values, perform }) => perform("cards.pauseGoal", { id, reason: values.optional("reason") }),
@@ -16,8 +16,8 @@ export const pauseGoal: MoveForm = {
 export const takeOver: MoveForm = {
   label: "Take over",
   main: ({ task }) => task.goal_mode,
-  offered: ({ task }, { tends, isWorker, underReview }) =>
-    task.status === "running" && tends && !isWorker && !underReview,
+  verb: "take_over",
+  fits: ({ task, worked_by_caller }) => task.status === "running" && !worked_by_caller,
   describe: () =>
     "Its worker is stopped, which counts as no failure, and the card is assigned to you. Its checks still apply.",
   submit: ({ id, perform }) => perform("cards.takeOver", { id }),
@@ -26,14 +26,8 @@ export const takeOver: MoveForm = {
 export const override: MoveForm = {
   label: "Override",
   danger: true,
-  offered: (card, { can }) => can("administer") && can("approve") && isHeldByChecks(card),
+  verb: "override",
   describe: () => "The latest hand-off passes without its checks. The card says “overridden”, and keeps your reason.",
   fields: () => <TextArea name="reason" label="Why the checks do not apply" rows={3} required />,
   submit: ({ id, values, perform }) => perform("cards.override", { id, reason: values.text("reason") }),
 };
-
-function isHeldByChecks({ task, face, handoffs }: CardDetails): boolean {
-  if (task.status === "done" || task.status === "review" || task.status === "archived") return false;
-  if (face.run) return face.run.phase === "judging" || face.run.phase === "waiting";
-  return handoffs.findLast(({ kind }) => kind !== "progress")?.accepted === false;
-}

@@ -15,13 +15,12 @@ import type { Submit } from "@/components/ui/form";
 import { Command, Section } from "@/components/ui/layout";
 import { formatAge } from "@/lib/model/format";
 import { CONSEQUENCES } from "@/lib/model/statuses";
-import { useStanding } from "./standing";
 
 /** What a hand-off must pass. How one fared is shown with that hand-off. */
 export function Checks({ card }: { card: CardDetails }): ReactNode {
   const { task } = card;
   const perform = usePerform();
-  const { setsChecks } = useStanding(card);
+  const setsChecks = card.moves.includes("set_checks") && !card.task.reference;
   const ofBoard = useBoards().find(({ slug }) => slug === task.board)?.policy.consequence;
   const consequence = CONSEQUENCES.findLast((level) => level === ofBoard || level === task.consequence) ?? "routine";
   const contract = task.completion_contract !== "local-only" && task.completion_contract;

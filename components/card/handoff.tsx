@@ -15,16 +15,14 @@ import type { HandoffContent, HandoffView } from "@/lib/model/views/history";
 import { Artifact } from "./artifact";
 import { Changes } from "./changes";
 import { usePinning, useShown } from "./shown";
-import { useStanding } from "./standing";
 
 export function Handoffs({ card, previews }: { card: CardDetails; previews?: boolean }): ReactNode {
   const { handoffs, task } = card;
-  const { underReview, can } = useStanding(card);
-  const deciding = underReview && can("review");
+  const deciding = card.moves.includes("request_changes");
   usePinning(card, deciding);
   const { shown, outdated, showNewest } = useShown(card);
   if (handoffs.length === 0) return null;
-  const inForce = !outdated && (underReview || task.completed_at !== null);
+  const inForce = !outdated && (card.under_review || task.completed_at !== null);
   const others = handoffs.filter((handoff) => !handoff.accepted || handoff.id < (shown?.id ?? 0));
   return (
     <Section

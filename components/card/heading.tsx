@@ -6,12 +6,11 @@ import { Button } from "@/components/ui/button";
 import { TextArea, TextField } from "@/components/ui/fields";
 import { Markdown } from "@/components/ui/markdown";
 import { Editable } from "./editable";
-import { useStanding } from "./standing";
 
 /** The title and the details, each edited in place. */
 export function Heading({ card }: { card: CardDetails }): ReactNode {
   const { id, title, body, status } = card.task;
-  const { tends } = useStanding(card);
+  const edits = card.moves.includes("edit");
   const perform = usePerform();
   const hint = status === "running" ? "A worker that has started does not see the change. Steer it with a note." : "";
   return (
@@ -23,11 +22,11 @@ export function Heading({ card }: { card: CardDetails }): ReactNode {
             <h1
               dir="auto"
               className="wrap-anywhere min-w-0 flex-1 font-semibold text-xl tracking-tight"
-              onDoubleClick={tends ? opener.onClick : undefined}
+              onDoubleClick={edits ? opener.onClick : undefined}
             >
               {title}
             </h1>
-            {tends && (
+            {edits && (
               <Button look="quiet" aria-label="Edit the title" data-card-key="e" {...opener}>
                 <Pencil />
               </Button>
@@ -53,14 +52,14 @@ export function Heading({ card }: { card: CardDetails }): ReactNode {
               <div className="min-w-0 flex-1">
                 <Markdown text={body} />
               </div>
-              {tends && (
+              {edits && (
                 <Button look="quiet" aria-label="Edit the details" data-card-key="d" {...opener}>
                   <Pencil />
                 </Button>
               )}
             </div>
           ) : (
-            tends && (
+            edits && (
               <Button look="quiet" className="-ms-2 self-start font-normal" data-card-key="d" {...opener}>
                 <Plus /> Add details
               </Button>

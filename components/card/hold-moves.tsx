@@ -1,7 +1,6 @@
 import { FieldRow, Options, SelectField, TextArea } from "@/components/ui/fields";
 import { Markdown } from "@/components/ui/markdown";
 import { Notice } from "@/components/ui/notice";
-import { canMove } from "@/lib/model/moves";
 import type { BlockKind, Clearer } from "@/lib/model/statuses";
 import { always, type MoveForm, runGuard } from "./move-form";
 import { WakeField, wakeTimeOf } from "./wake-field";
@@ -23,9 +22,8 @@ const CLEARERS: Record<Clearer | "", string> = {
 
 export const block: MoveForm = {
   label: "Block",
-  main: (_card, { isWorker }) => isWorker,
-  offered: ({ task }, { can, works, isWorker, underReview }) =>
-    canMove("block", task.status) && (works || isWorker || (underReview && can("review"))),
+  main: ({ worked_by_caller }) => worked_by_caller,
+  verb: "block",
   describe: () => "Work stops, and the card is held until someone clears it.",
   fields: () => (
     <>
@@ -50,14 +48,10 @@ export const block: MoveForm = {
     }),
 };
 
-/** Unblocking gives no more of these, so the way on is a grant. */
-const NEEDS_GRANT: unknown[] = ["tokens", "money"];
-
 export const unblock: MoveForm = {
   label: "Unblock",
   main: always,
-  offered: ({ task }, { releases }) =>
-    canMove("unblock", task.status) && releases && !NEEDS_GRANT.includes(task.breaker?.name),
+  verb: "unblock",
   describe: () => "The card goes back to its queue, and whoever works on it next reads your answer.",
   fields: ({ task }) => (
     <>
@@ -74,7 +68,7 @@ export const unblock: MoveForm = {
 
 export const schedule: MoveForm = {
   label: "Schedule",
-  offered: ({ task }, { can, releases }) => canMove("schedule", task.status) && can("route") && releases,
+  verb: "schedule",
   describe: () => "Work stops, and the card is parked until the time that you give.",
   fields: () => (
     <>
@@ -91,9 +85,9 @@ export const schedule: MoveForm = {
 export const promote: MoveForm = {
   label: "Promote",
   main: always,
+  verb: "promote",
   // A blocked card can be promoted too, but Unblock does the same there.
-  offered: ({ task, face }, { releases }) =>
-    releases && (task.status === "triage" || (task.status === "todo" && !face.waiting_on)),
+  fits: ({ task }) => task.status !== "blocked",
   describe: () => "The card joins its queue, and starts as soon as it can.",
   fields: () => <OptionalReason />,
   submit: ({ id, values, perform }) => perform("cards.promote", { id, reason: values.optional("reason") }),
@@ -102,7 +96,7 @@ export const promote: MoveForm = {
 export const archive: MoveForm = {
   label: "Archive",
   danger: true,
-  offered: ({ task }, { tends }) => canMove("archive", task.status) && tends,
+  verb: "archive",
   describe: ({ task }) =>
     task.status === "done"
       ? "It leaves the board for good, and its history stays."

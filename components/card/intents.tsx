@@ -3,13 +3,13 @@ import type { ReactNode } from "react";
 import { read } from "@/components/data/api";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
+import { useBoards, useCan } from "@/components/data/session";
 import { Age } from "@/components/ui/age";
 import { FormButton } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/fields";
 import { Rows, Section } from "@/components/ui/layout";
 import { Badge, Notice } from "@/components/ui/notice";
 import type { Output } from "@/lib/api/operations/types";
-import { useStanding } from "./standing";
 
 export function Intents({ card }: { card: CardDetails }): ReactNode {
   const { id } = card.task;
@@ -40,7 +40,8 @@ export function Intents({ card }: { card: CardDetails }): ReactNode {
 function IntentRow({ intent, card }: { intent: Output<"intents.finish">; card: CardDetails }): ReactNode {
   const { key, description, result, run_id, begun_by, begun_at } = intent;
   const perform = usePerform();
-  const { can } = useStanding(card);
+  const frozen = useBoards().some(({ slug, archived }) => slug === card.task.board && archived);
+  const records = useCan("route") && !frozen;
   const underWay = run_id === card.task.current_run_id;
   const open = underWay ? <Badge>under way</Badge> : <Badge tone="warn">outcome unknown</Badge>;
   return (
@@ -56,7 +57,7 @@ function IntentRow({ intent, card }: { intent: Output<"intents.finish">; card: C
           Begun by <bdi>{begun_by}</bdi> in run {run_id} · <Age of={begun_at} />
         </p>
       </div>
-      {result === null && !underWay && can("route") && (
+      {result === null && !underWay && records && (
         <FormButton
           button={{ look: "quiet", children: "Mark done" }}
           title="Record the result"

@@ -14,13 +14,11 @@ import { Badge } from "@/components/ui/notice";
 import { STATUS_LOOKS, StatusIcon } from "@/components/ui/status";
 import { clip } from "@/lib/model/format";
 import { graphPath } from "@/lib/model/paths";
-import { useStanding } from "./standing";
 
 const RELATIONS = { parent: "Waits for", child: "Holds up", related: "Related to" };
 const SUGGESTIONS_PER_COLUMN = 100;
 
 export function Links({ card }: { card: CardDetails }): ReactNode {
-  const { can } = useStanding(card);
   const perform = usePerform();
   const { id, board } = card.task;
   return (
@@ -31,7 +29,7 @@ export function Links({ card }: { card: CardDetails }): ReactNode {
           <Link href={graphPath(board, id)} className={buttonClass("quiet")}>
             Graph
           </Link>
-          {can("link") && <AddLinkButton id={id} board={board} />}
+          {card.moves.includes("link") && <AddLinkButton id={id} board={board} />}
         </div>
       }
     >
@@ -56,7 +54,7 @@ export function Links({ card }: { card: CardDetails }): ReactNode {
                   </CardLink>
                   <span className="sr-only">{STATUS_LOOKS[link.status].label}</span>
                   {link.cancelled && <Badge tone="danger">Cancelled</Badge>}
-                  {can("route") && (
+                  {card.moves.includes("unlink") && (
                     <ActionButton
                       look="quiet"
                       aria-label={`Unlink ${link.id}`}

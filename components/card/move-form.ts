@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { Perform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import type { FormValues } from "@/components/ui/form-values";
-import type { Standing } from "./standing";
+import type { CardVerb } from "@/lib/model/moves";
 
 export interface MoveCall {
   card: CardDetails;
@@ -16,13 +16,20 @@ export interface MoveCall {
 export interface MoveForm {
   label: string;
   /** A main move is a button, and the rest are in a menu. */
-  main?: (card: CardDetails, standing: Standing) => boolean;
+  main?: (card: CardDetails) => boolean;
   danger?: boolean;
-  offered(card: CardDetails, standing: Standing): boolean;
+  /** The server says whether the viewer may use this verb. */
+  verb: CardVerb;
+  /** Leaves out an allowed move where another does the same, or where its words would not fit. */
+  fits?(card: CardDetails): boolean;
   /** What will happen. */
-  describe(card: CardDetails, standing: Standing): string;
-  fields?(card: CardDetails, standing: Standing): ReactNode;
-  submit(call: MoveCall, standing: Standing): Promise<unknown>;
+  describe(card: CardDetails): string;
+  fields?(card: CardDetails): ReactNode;
+  submit(call: MoveCall): Promise<unknown>;
+}
+
+export function isOffered(move: MoveForm, card: CardDetails): boolean {
+  return card.moves.includes(move.verb) && (move.fits?.(card) ?? true);
 }
 
 export const always = (): boolean => true;

@@ -9,11 +9,10 @@ import type { Submit } from "@/components/ui/form";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { override, pauseGoal, takeOver } from "./check-moves";
 import { archive, block, promote, schedule, unblock } from "./hold-moves";
-import type { MoveForm } from "./move-form";
+import { isOffered, type MoveForm } from "./move-form";
 import { inPlainWords } from "./plain-words";
 import { reopenDone } from "./reopen-move";
 import { approve, reject, reopen, requestChanges } from "./review-moves";
-import { useStanding } from "./standing";
 import { claim, complete, reclaim, requestReview } from "./work-moves";
 
 const MOVES = [
@@ -38,13 +37,10 @@ const MOVES = [
 ];
 
 export function Moves({ card }: { card: CardDetails }): ReactNode {
-  const standing = useStanding(card);
   const [open, setOpen] = useState<MoveForm | null>(null);
-  const offered = MOVES.filter((move) => move.offered(card, standing)).map((move) =>
-    inPlainWords(move, card, standing),
-  );
+  const offered = MOVES.filter((move) => isOffered(move, card)).map((move) => inPlainWords(move, card));
   const few = offered.filter((move) => move !== port).length <= 2;
-  const main = offered.filter((move) => move !== port && (few || move.main?.(card, standing)));
+  const main = offered.filter((move) => move !== port && (few || move.main?.(card)));
   const rest = offered.filter((move) => !main.includes(move));
   const more = (
     <Button>
@@ -56,7 +52,7 @@ export function Moves({ card }: { card: CardDetails }): ReactNode {
       {main.map((move, place) => (
         <Button
           key={move.label}
-          look={place === 0 && move !== reclaim && move.main?.(card, standing) ? "primary" : "plain"}
+          look={place === 0 && move !== reclaim && move.main?.(card) ? "primary" : "plain"}
           onClick={() => setOpen(move)}
         >
           {move.label}
@@ -71,9 +67,16 @@ export function Moves({ card }: { card: CardDetails }): ReactNode {
           ))}
         </Menu>
       )}
+      <Obstacle card={card} />
       {open && <MoveDialog move={open} card={card} onClose={() => setOpen(null)} />}
     </div>
   );
+}
+
+/** Says why the card's next step is missing, if the viewer could otherwise take it. */
+function Obstacle({ card: { task, refusals } }: { card: CardDetails }): ReactNode {
+  const refusal = task.status === "ready" ? refusals.complete : task.status === "review" ? refusals.approve : undefined;
+  return refusal?.code === "conflict" && <p className="wrap-anywhere basis-full text-muted">{refusal.message}</p>;
 }
 
 interface MoveDialogProps {
@@ -86,22 +89,19 @@ interface MoveDialogProps {
 /** Acts on the card as it was when the dialog opened. If it has moved since, the refusal says so and the text stays. */
 export function MoveDialog({ move, card: current, onClose, onMoved }: MoveDialogProps): ReactNode {
   const [card] = useState(current);
-  const standing = useStanding(card);
   const perform = usePerform();
   const submit: Submit = (values, key) =>
-    move
-      .submit({ card, id: card.task.id, values, perform: (name, input) => perform(name, input, key) }, standing)
-      .then(onMoved);
+    move.submit({ card, id: card.task.id, values, perform: (name, input) => perform(name, input, key) }).then(onMoved);
   return (
     <FormDialog
       title={move.label}
-      description={move.describe(card, standing)}
+      description={move.describe(card)}
       verb={move.label}
       danger={move.danger}
       submit={submit}
       onClose={onClose}
     >
-      {move.fields?.(card, standing)}
+      {move.fields?.(card)}
     </FormDialog>
   );
 }

@@ -1,7 +1,6 @@
 import type { CardDetails } from "@/components/data/queries";
 import { archive, unblock } from "./hold-moves";
 import type { MoveForm } from "./move-form";
-import type { Standing } from "./standing";
 
 const PLAIN = new Map<MoveForm, MoveForm>([
   [unblock, { ...unblock, label: "Answer", describe: () => "Work on your request goes on, with your answer in hand." }],
@@ -12,10 +11,10 @@ const PLAIN = new Map<MoveForm, MoveForm>([
 ]);
 
 /** Someone who asked for the work, and does not run the board. */
-export function isOnlyRequester({ requested_by_caller }: CardDetails, { can }: Standing): boolean {
-  return requested_by_caller && !can("route");
+export function isOnlyRequester({ requested_by_caller, moves }: CardDetails): boolean {
+  return requested_by_caller && !moves.includes("reassign");
 }
 
-export function inPlainWords(move: MoveForm, card: CardDetails, standing: Standing): MoveForm {
-  return (isOnlyRequester(card, standing) && card.task.status !== "done" && PLAIN.get(move)) || move;
+export function inPlainWords(move: MoveForm, card: CardDetails): MoveForm {
+  return (isOnlyRequester(card) && card.task.status !== "done" && PLAIN.get(move)) || move;
 }

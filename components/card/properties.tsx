@@ -13,14 +13,14 @@ import type { FormValues } from "@/components/ui/form-values";
 import { Section } from "@/components/ui/layout";
 import type { Input } from "@/lib/api/operations/types";
 import { Editable } from "./editable";
-import { useStanding } from "./standing";
 
 export function Properties({ card }: { card: CardDetails }): ReactNode {
   const { task } = card;
   const { id } = task;
   const perform = usePerform();
-  const { can, tends, setsChecks } = useStanding(card);
-  const assigns = can("route") && task.status !== "done" && task.status !== "archived";
+  const edits = card.moves.includes("edit");
+  const setsChecks = card.moves.includes("set_checks") && !task.reference;
+  const assigns = card.moves.includes("reassign") && task.status !== "done" && task.status !== "archived";
   const assign: Submit = (values, key) =>
     perform(
       "cards.reassign",
@@ -60,7 +60,7 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
           name="Priority"
           value={String(task.priority)}
           shortcut="p"
-          submit={tends && edit((values) => ({ priority: values.number("priority") ?? 0 }))}
+          submit={edits && edit((values) => ({ priority: values.number("priority") ?? 0 }))}
         >
           <TextField
             name="priority"
@@ -73,8 +73,8 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
         </Property>
         <Property
           name="Tenant"
-          value={task.tenant ?? (tends && "None")}
-          submit={tends && edit((values) => ({ tenant: values.optional("tenant") ?? null }))}
+          value={task.tenant ?? (edits && "None")}
+          submit={edits && edit((values) => ({ tenant: values.optional("tenant") ?? null }))}
         >
           <TextField
             name="tenant"

@@ -3,7 +3,7 @@ import type { MoveForm } from "./move-form";
 
 export const reopenDone: MoveForm = {
   label: "Reopen",
-  offered: ({ task }, { can }) => task.status === "done" && (can("route") || can("review")),
+  verb: "reopen",
   describe: () => "The card is worked on again. Cards that wait for it, and have not started, wait again.",
   fields: () => <TextArea name="reason" label="What is still to be done" required />,
   submit: ({ id, values, perform }) => perform("cards.reopen", { id, reason: values.text("reason") }),

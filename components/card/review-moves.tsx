@@ -8,7 +8,6 @@ import { RequestFields, UnsentWarning } from "@/components/shared/line-comments/
 import { showWarnings } from "@/components/ui/button";
 import { Checkbox, TextArea } from "@/components/ui/fields";
 import { firstLine, plural } from "@/lib/model/format";
-import { canMove } from "@/lib/model/moves";
 import { always, type MoveCall, type MoveForm } from "./move-form";
 import { handoffInForce, shownHash } from "./shown";
 import { OptionalReason } from "./work-moves";
@@ -73,7 +72,7 @@ function whatMergingDoes({ task }: CardDetails): string {
 export const approve: MoveForm = {
   label: "Approve",
   main: always,
-  offered: (_card, { underReview, approves }) => underReview && approves,
+  verb: "approve",
   describe: whatApprovalDoes,
   fields: (card) => (
     <>
@@ -86,7 +85,8 @@ export const approve: MoveForm = {
 
 export const approveAndMerge: MoveForm = {
   label: "Approve and merge",
-  offered: (card, standing) => approve.offered(card, standing) && canMerge(card),
+  verb: "approve",
+  fits: canMerge,
   describe: (card) => `${whatMergingDoes(card)} ${whatApprovalDoes(card)}`,
   fields: (card) => <ApprovalFields card={card} />,
   submit: (call) => submitApproval(call, true),
@@ -95,7 +95,7 @@ export const approveAndMerge: MoveForm = {
 export const requestChanges: MoveForm = {
   label: "Request changes",
   main: always,
-  offered: (_card, { underReview, can }) => underReview && can("review"),
+  verb: "request_changes",
   describe: ({ task }) => `The card goes back to ${task.implementer ?? "its queue"}, with your words in hand.`,
   fields: ({ task }) => <RequestFields card={task.id} />,
   async submit({ id, card, values, perform }) {
@@ -108,7 +108,7 @@ export const requestChanges: MoveForm = {
 export const reject: MoveForm = {
   label: "Reject",
   danger: true,
-  offered: requestChanges.offered,
+  verb: "reject",
   describe: () => "The card is cancelled for good, and cards that wait for it keep waiting.",
   fields: () => <OptionalReason />,
   submit: ({ card, values, perform }) =>
@@ -117,7 +117,7 @@ export const reject: MoveForm = {
 
 export const reopen: MoveForm = {
   label: "Reopen",
-  offered: ({ task }, { can }) => canMove("reopen_review", task.status) && (can("route") || can("review")),
+  verb: "reopen_review",
   describe: () => "The card leaves review undecided, and is worked on again.",
   fields: () => <OptionalReason />,
   submit: ({ id, values, perform }) => perform("cards.reopenReview", { id, reason: values.optional("reason") }),

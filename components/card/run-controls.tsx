@@ -5,15 +5,15 @@ import { AssigneeField } from "@/components/shared/assignee-field";
 import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/fields";
 import { Form, FormError, SubmitButton } from "@/components/ui/form";
-import { type MoveForm, runGuard } from "./move-form";
+import { isOffered, type MoveForm, runGuard } from "./move-form";
 import { MoveDialog } from "./moves";
-import { useStanding } from "./standing";
 import { OptionalReason, reclaim } from "./work-moves";
 
 const stop: MoveForm = {
   label: "Stop",
   danger: true,
-  offered: (_card, { can }) => can("route"),
+  verb: "block",
+  fits: ({ worked_by_caller }) => !worked_by_caller,
   describe: () => "The run ends, and the card is held. Nothing starts on it until an orchestrator unblocks it.",
   fields: () => <OptionalReason />,
   submit: ({ id, card, values, perform }) =>
@@ -27,7 +27,7 @@ const stop: MoveForm = {
 
 const reassign: MoveForm = {
   label: "Reassign",
-  offered: (_card, { can }) => can("route"),
+  verb: "reassign",
   describe: () => "The worker is stopped, and the card is queued for whoever you pick.",
   fields: ({ task }) => (
     <>
@@ -46,11 +46,10 @@ const reassign: MoveForm = {
 
 /** For a card's open run. The dialog lives in `useRunDialog`, since it must outlast a run that ends under it. */
 export function RunControls({ card, onMove }: { card: CardDetails; onMove: (move: MoveForm) => void }): ReactNode {
-  const standing = useStanding(card);
   const perform = usePerform();
   const { id, current_run_id: runId } = card.task;
-  const moves = [stop, reclaim, reassign].filter((move) => move.offered(card, standing));
-  const steers = standing.can("comment") && !standing.isWorker;
+  const moves = [stop, reclaim, reassign].filter((move) => isOffered(move, card));
+  const steers = card.moves.includes("comment") && !card.worked_by_caller;
   if (!steers && moves.length === 0) return null;
   return (
     <div className="flex flex-col gap-2.5 border-t px-3.5 py-2.5">

@@ -11,14 +11,12 @@ import { Markdown } from "@/components/ui/markdown";
 import { TONE_WASH } from "@/components/ui/notice";
 import { STATUS_LOOKS, StatusLabel } from "@/components/ui/status";
 import { isOnlyRequester } from "./plain-words";
-import { useStanding } from "./standing";
 
 /** Where the card stands, why, and who can move it how. The moves go inside. */
 export function WhyPanel({ card, children }: { card: CardDetails; children: ReactNode }): ReactNode {
   const { face, task } = card;
-  const standing = useStanding(card);
-  const plain = isOnlyRequester(card, standing);
-  const asksMe = plain && task.status === "blocked" && standing.releases && !task.breaker;
+  const plain = isOnlyRequester(card);
+  const asksMe = plain && task.status === "blocked" && card.moves.includes("unblock") && !task.breaker;
   const activity = useActivity(face.run?.id ?? 0)?.line;
   const why = useWhy(face.run && activity ? { ...face, run: { ...face.run, activity } } : face);
   const tone = toneOf(why);

@@ -4,61 +4,62 @@ import type { CardDetails } from "@/components/data/queries";
 import { AssigneeField } from "@/components/shared/assignee-field";
 import { Checkbox, FieldGroup, TextArea } from "@/components/ui/fields";
 import type { Input, Output } from "@/lib/api/operations/types";
-import { canMove } from "@/lib/model/moves";
 import { type MoveCall, type MoveForm, runGuard } from "./move-form";
-import type { Standing } from "./standing";
 
 export const claim: MoveForm = {
   label: "Claim",
   main: ({ task, why }) => task.status === "ready" && (why.code === "manual" || why.code === "unassigned"),
-  offered: ({ task }, { works, approves }) =>
-    (task.status === "ready" && works) || (task.status === "review" && approves),
+  verb: "claim",
   describe: () => "The card is yours for a day, and nobody else starts on it. After that it goes back to its queue.",
   submit: ({ id, perform }) => perform("cards.claim", { id, ttl: "1d" }),
 };
 
 const handsOff = {
-  main: (_card, { isWorker }) => isWorker,
-  offered: ({ task }, { works, isWorker, underReview }) =>
-    canMove("complete", task.status) && !underReview && (works || isWorker),
+  main: ({ worked_by_caller }) => worked_by_caller,
+  // On a card under review, completing would approve.
+  fits: ({ under_review }) => !under_review,
 } satisfies Partial<MoveForm>;
 
 export const complete: MoveForm = {
   ...handsOff,
   label: "Complete",
-  describe: (card, standing) =>
+  verb: "complete",
+  describe: (card) =>
     checksWarning(card) +
     (card.needs_review
       ? "It needs a reviewer’s approval, so it goes to review."
       : "It is done, and cards that wait for it can start.") +
-    takeoverWarning(card, standing),
+    takeoverWarning(card),
   fields: (card) => <HandoffFields card={card} />,
-  submit: (call, standing) => call.perform("cards.complete", handoffOf(call, standing)).then(sayIfChecked),
+  submit: (call) => call.perform("cards.complete", handoffOf(call)).then(sayIfChecked),
 };
 
 export const requestReview: MoveForm = {
   ...handsOff,
   label: "Request review",
-  describe: (card, standing) =>
-    `${checksWarning(card)}It waits until a reviewer other than you approves it.${takeoverWarning(card, standing)}`,
+  verb: "request_review",
+  describe: (card) =>
+    `${checksWarning(card)}It waits until a reviewer other than you approves it.${takeoverWarning(card)}`,
   fields: (card) => (
     <>
       <HandoffFields card={card} />
       <AssigneeField name="reviewer" label="Reviewer" nobody="Any reviewer" />
     </>
   ),
-  submit: (call, standing) =>
+  submit: (call) =>
     call
-      .perform("cards.requestReview", { ...handoffOf(call, standing), reviewer: call.values.optional("reviewer") })
+      .perform("cards.requestReview", { ...handoffOf(call), reviewer: call.values.optional("reviewer") })
       .then(sayIfChecked),
 };
 
 export const reclaim: MoveForm = {
   label: "Reclaim",
-  main: (_card, { isWorker }) => !isWorker,
-  offered: ({ task }, { can, isWorker }) => canMove("reclaim", task.status) && (can("route") || isWorker),
-  describe: (_card, { isWorker }) =>
-    isWorker ? "You give the card up, and it is queued again." : "Its worker is stopped, and it is queued again.",
+  main: ({ worked_by_caller }) => !worked_by_caller,
+  verb: "reclaim",
+  describe: ({ worked_by_caller }) =>
+    worked_by_caller
+      ? "You give the card up, and it is queued again."
+      : "Its worker is stopped, and it is queued again.",
   fields: () => <OptionalReason />,
   submit: ({ id, card, values, perform }) =>
     perform("cards.reclaim", { id, ...runGuard(card), reason: values.optional("reason") }),
@@ -96,20 +97,20 @@ function sayIfChecked({ handoff }: Output<"cards.complete">): void {
   if (handoff === "submitted") toast.info("Your hand-off is being checked. The card moves on if it passes.");
 }
 
-function takesOver({ task }: CardDetails, { isWorker }: Standing): boolean {
-  return task.status === "running" && !isWorker;
+function takesOver({ task, worked_by_caller }: CardDetails): boolean {
+  return task.status === "running" && !worked_by_caller;
 }
 
-function takeoverWarning(card: CardDetails, standing: Standing): string {
-  return takesOver(card, standing) ? ` ${card.face.run?.claimed_by} is working on it, and is stopped first.` : "";
+function takeoverWarning(card: CardDetails): string {
+  return takesOver(card) ? ` ${card.face.run?.claimed_by} is working on it, and is stopped first.` : "";
 }
 
-function handoffOf({ id, card, values }: MoveCall, standing: Standing): Input<"cards.complete"> {
+function handoffOf({ id, card, values }: MoveCall): Input<"cards.complete"> {
   return {
     id,
     ...runGuard(card),
     summary: values.optional("summary"),
     artifacts: values.all("artifacts"),
-    force: takesOver(card, standing),
+    force: takesOver(card),
   };
 }

@@ -3,7 +3,7 @@ import { useCallback } from "react";
 import { isPatchedInPlace } from "@/components/data/live/changes";
 import type { Input, OperationName, Output } from "@/lib/api/operations/types";
 import { read, unwrap } from "./api";
-import { useData } from "./provider";
+import { type Action, useData } from "./provider";
 
 export function useOperation<Name extends OperationName>(
   name: Name,
@@ -26,16 +26,17 @@ export type Perform = <Name extends OperationName>(
   idempotencyKey?: string,
 ) => Promise<Output<Name>>;
 
-/** Writes through the server action, and throws its refusal. */
+/** Writes through the operation's server action, and throws its refusal. */
 export function usePerform(): Perform {
-  const { cache, perform } = useData();
+  const { cache, actions } = useData();
   return useCallback(
     async <Name extends OperationName>(name: Name, input: Input<Name>, idempotencyKey?: string) => {
-      const value = await unwrap(perform(name, input, idempotencyKey));
+      const named: Action<Name> | undefined = actions.named[name];
+      const value = await unwrap(named ? named(input, idempotencyKey) : actions.perform(name, input, idempotencyKey));
       // One's own change shows even while the stream is down.
       await cache.invalidateQueries({ predicate: (query) => !isPatchedInPlace(query) });
       return value as Output<Name>;
     },
-    [cache, perform],
+    [cache, actions],
   );
 }

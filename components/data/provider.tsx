@@ -4,23 +4,35 @@ import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-qu
 import { type Context, createContext, type ReactNode, use, useState } from "react";
 import { Toaster } from "sonner";
 import { LiveStream } from "@/components/data/live/stream";
+import type { Input, OperationName, Output } from "@/lib/api/operations/types";
 import { isRefusal, type Result } from "@/lib/model/errors";
 import { isUnreachable } from "./api";
 
-type PerformAction = (name: string, input: unknown, idempotencyKey?: string) => Promise<Result<unknown>>;
+/** A server action that calls one operation. */
+export type Action<Name extends OperationName> = (
+  input: Input<Name>,
+  idempotencyKey?: string,
+) => Promise<Result<Output<Name>>>;
+
+/** What the page passes in, since components may not import `app`. */
+export interface ServerActions {
+  /** By operation. One that is not here goes through `perform`. */
+  named: { [Name in OperationName]?: Action<Name> };
+  perform(name: string, input: unknown, idempotencyKey?: string): Promise<Result<unknown>>;
+}
 
 interface Data {
   cache: QueryClient;
   stream: LiveStream;
-  perform: PerformAction;
+  actions: ServerActions;
 }
 
 const DataContext = createContext<Data | null>(null);
 
 const TOAST_STYLE = { background: "var(--surface)", color: "var(--ink)", borderColor: "var(--edge)" };
 
-export function DataProvider({ perform, children }: { perform: PerformAction; children: ReactNode }): ReactNode {
-  const [data] = useState(() => connect(perform));
+export function DataProvider({ actions, children }: { actions: ServerActions; children: ReactNode }): ReactNode {
+  const [data] = useState(() => connect(actions));
   return (
     <DataContext value={data}>
       <QueryClientProvider client={data.cache}>{children}</QueryClientProvider>
@@ -29,7 +41,7 @@ export function DataProvider({ perform, children }: { perform: PerformAction; ch
   );
 }
 
-function connect(perform: PerformAction): Data {
+function connect(actions: ServerActions): Data {
   const cache = new QueryClient({
     queryCache: new QueryCache({ onError: (error) => isRefusal(error, "unauthenticated") && stream.noteSignedOut() }),
     defaultOptions: {
@@ -43,7 +55,7 @@ function connect(perform: PerformAction): Data {
     },
   });
   const stream = new LiveStream(cache);
-  return { cache, stream, perform };
+  return { cache, stream, actions };
 }
 
 export function useData(): Data {

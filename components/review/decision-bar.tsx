@@ -2,7 +2,7 @@ import { Ellipsis } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { block } from "@/components/card/hold-moves";
-import type { MoveForm } from "@/components/card/move-form";
+import { isOffered, type MoveForm } from "@/components/card/move-form";
 import { MoveDialog } from "@/components/card/moves";
 import {
   approve,
@@ -13,7 +13,6 @@ import {
   whatApprovalDoes,
 } from "@/components/card/review-moves";
 import { useShown } from "@/components/card/shown";
-import { type Standing, useStanding } from "@/components/card/standing";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { obstacleAmong } from "@/components/learning/patches/state";
@@ -34,7 +33,6 @@ const WITH_DIALOG: [string, MoveForm][] = [
 ];
 
 export function DecisionBar({ card, moveOn }: { card: CardDetails; moveOn: () => void }): ReactNode {
-  const standing = useStanding(card);
   const perform = usePerform();
   const [open, setOpen] = useState<MoveForm | null>(null);
   const { shown, outdated } = useShown(card);
@@ -57,7 +55,10 @@ export function DecisionBar({ card, moveOn }: { card: CardDetails; moveOn: () =>
     }
   }
 
-  const offered = WITH_DIALOG.filter(([, move]) => standing.underReview && move.offered(card, standing));
+  const offered = WITH_DIALOG.filter(([, move]) => card.under_review && isOffered(move, card));
+  const approves = isOffered(approve, card);
+  // The viewer is one who may approve, but something about the card stands in the way.
+  const mustWait = card.under_review && card.refusals.approve?.code === "conflict";
   // A phone has room for one row: the two usual answers, and a menu of the rest.
   const rare = offered.map(([, move]) => move).filter((move) => move !== requestChanges);
   const more = (
@@ -67,7 +68,7 @@ export function DecisionBar({ card, moveOn }: { card: CardDetails; moveOn: () =>
   );
 
   return (
-    <Bar says={describe(card, standing, outdated)}>
+    <Bar says={describe(card, outdated)}>
       {rare.length > 0 && (
         <Menu trigger={more} align="start">
           {rare.map((move) => (
@@ -89,19 +90,19 @@ export function DecisionBar({ card, moveOn }: { card: CardDetails; moveOn: () =>
           {move === requestChanges && unsent > 0 && ` (${unsent})`}
         </KeyButton>
       ))}
-      {approve.offered(card, standing) && (
+      {(approves || mustWait) && (
         <KeyButton
           shortcut="a"
           className="max-md:flex-1"
           look="primary"
           busy={busy}
-          disabled={!armed || obstacleAmong(card.patches) !== null}
+          disabled={!armed || mustWait || obstacleAmong(card.patches) !== null}
           press={approveNow}
         >
           Approve
         </KeyButton>
       )}
-      {!standing.underReview && (
+      {!card.under_review && (
         <Button className="max-md:flex-1" onClick={moveOn}>
           Next
         </Button>
@@ -125,13 +126,16 @@ function KeyButton({
   );
 }
 
-function describe(card: CardDetails, { underReview, approves, can }: Standing, outdated: boolean): ReactNode {
-  if (!underReview) return `This card is not in review now: it is in ${STATUS_LOOKS[card.task.status].label}.`;
+function describe(card: CardDetails, outdated: boolean): ReactNode {
+  if (!card.under_review) return `This card is not in review now: it is in ${STATUS_LOOKS[card.task.status].label}.`;
   if (outdated) return <span className="text-warn">There is a newer hand-off. Look at it before you decide.</span>;
-  const obstacle = obstacleAmong(card.patches);
-  if (approves && obstacle) return <span className="text-warn">{obstacle}</span>;
-  if (approves) return whatApprovalDoes(card);
-  return can("approve")
+  const refusal = card.refusals.approve;
+  if (!refusal || refusal.code === "conflict") {
+    const obstacle = obstacleAmong(card.patches) ?? refusal?.message;
+    return obstacle ? <span className="text-warn">{obstacle}</span> : whatApprovalDoes(card);
+  }
+  if (!card.moves.includes("request_changes")) return "Only a reviewer can decide this.";
+  return card.submitted_by_caller
     ? "You handed off work on this card, so another reviewer must approve it."
-    : "Only a reviewer can decide this.";
+    : refusal.message;
 }

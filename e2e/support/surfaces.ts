@@ -34,12 +34,32 @@ export function actionId(name: string): string {
   return id;
 }
 
-/** Calls the server action as a page's script does. */
-export async function perform(muster: Install, secret: string | null, ...args: unknown[]): Promise<Result<unknown>> {
+const NAMED_ACTIONS: Partial<Record<OperationName, string>> = {
+  "cards.claim": "claimCard",
+  "cards.block": "blockCard",
+  "cards.unblock": "unblockCard",
+  "cards.complete": "completeCard",
+  "cards.requestReview": "requestReview",
+  "cards.approve": "approveCard",
+  "cards.requestChanges": "requestChanges",
+  "cards.reject": "rejectCard",
+};
+
+export function perform(muster: Install, secret: string | null, ...args: unknown[]): Promise<Result<unknown>> {
+  return callAction(muster, secret, "perform", args);
+}
+
+/** Calls a server action as a page's script does. */
+async function callAction(
+  muster: Install,
+  secret: string | null,
+  name: string,
+  args: unknown[],
+): Promise<Result<unknown>> {
   const response = await fetch(`${muster.url}/boards/default`, {
     method: "POST",
     headers: {
-      "next-action": actionId("perform"),
+      "next-action": actionId(name),
       origin: muster.url,
       ...(secret && { cookie: `${SESSION_COOKIE}=${secret}` }),
     },
@@ -64,6 +84,8 @@ export async function expectRefused(
   const surfaces = {
     "server action": async () => {
       expect(await perform(muster, secret, attempt.operation, attempt.input)).toMatchObject({ ok: false, error });
+      const named = NAMED_ACTIONS[attempt.operation];
+      if (named) expect(await callAction(muster, secret, named, [attempt.input])).toMatchObject({ ok: false, error });
     },
     REST: async () => {
       const [method, path, body] = attempt.rest;

@@ -1,4 +1,3 @@
-import type { Permission } from "./access";
 import type { Move } from "./moves";
 import type { Status } from "./statuses";
 
@@ -68,25 +67,6 @@ const WHAT_IT_TAKES: Record<Status, string> = {
   review: "Only a card in Ready or Running can be handed in for review.",
   done: "Only a card in Ready, Running or Review can be finished.",
   archived: "The card is archived already.",
-};
-
-/** Any one of these may be enough. The operation decides, as it knows whose card it is. */
-export const DROP_PERMISSIONS: Record<DropMove, Permission[]> = {
-  promote: ["route"],
-  unblock: ["route", "review", "tend"],
-  reclaim: ["route"],
-  reopen_review: ["route", "review"],
-  reopen: ["route", "review"],
-  shelve: ["route"],
-  schedule: ["route"],
-  block: ["route", "review", "tend"],
-  archive: ["route", "tend"],
-  claim: ["route", "tend"],
-  complete: ["route", "tend"],
-  request_review: ["route", "tend"],
-  approve: ["approve"],
-  request_changes: ["review"],
-  reject: ["review"],
 };
 
 export function dropMoves(from: Status, to: Status): DropMove[] {

@@ -1,43 +1,37 @@
 import { Pause, Pencil, Play, Square, Zap } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { useOperation, usePerform } from "@/components/data/operations";
-import { useCan } from "@/components/data/session";
-import { editJobPath, recordsInput } from "@/components/shared/job-address";
+import { usePerform } from "@/components/data/operations";
+import type { JobDetails } from "@/components/data/queries";
+import { editJobPath } from "@/components/shared/job-address";
 import { ActionButton } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
 import { FormButton } from "@/components/ui/dialog";
 import { Link } from "@/components/ui/link";
-import type { JobView } from "@/lib/model/views/jobs";
-import { useMayEdit } from "./may-edit";
-import { isUnderWay } from "./record";
 
-export function JobControls({ job: view }: { job: JobView }): ReactNode {
-  const { id: job, state, name } = view;
+export function JobControls({ job: view }: { job: JobDetails }): ReactNode {
+  const { id: job, state, name, moves } = view;
   const perform = usePerform();
   const router = useRouter();
-  const controls = useCan("route") && state !== "pending";
-  // The last record alone would not do: it may be a due time that was skipped because of the run.
-  const underWay = useOperation("jobs.firings", recordsInput(job)).data?.some(isUnderWay);
-  if (!useMayEdit(view)) return null;
+  if (!moves.includes("update")) return null;
   return (
     <div className="flex flex-wrap gap-2">
-      {controls && underWay && (
+      {moves.includes("stop") && (
         <ActionButton action={() => perform("jobs.stop", { job })}>
           <Square /> Stop
         </ActionButton>
       )}
-      {controls && (
+      {moves.includes("run") && (
         <ActionButton action={() => perform("jobs.run", { job })}>
           <Zap /> Run now
         </ActionButton>
       )}
-      {state === "scheduled" && (
+      {state === "scheduled" && moves.includes("pause") && (
         <ActionButton action={() => perform("jobs.pause", { job })}>
           <Pause /> Pause
         </ActionButton>
       )}
-      {state === "paused" && (
+      {state === "paused" && moves.includes("resume") && (
         <ActionButton look="primary" action={() => perform("jobs.resume", { job })}>
           <Play /> Resume
         </ActionButton>
@@ -45,7 +39,8 @@ export function JobControls({ job: view }: { job: JobView }): ReactNode {
       <Link href={editJobPath(job)} className={buttonClass()}>
         <Pencil /> Edit
       </Link>
-      {controls && (
+      {/* A job that waits is declined or withdrawn under its plan instead. */}
+      {state !== "pending" && moves.includes("remove") && (
         <FormButton
           button={{ look: "danger", children: "Remove" }}
           title={`Remove “${name}”?`}

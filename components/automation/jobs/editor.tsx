@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { read } from "@/components/data/api";
 import { usePerform } from "@/components/data/operations";
+import type { JobDetails } from "@/components/data/queries";
 import { useCan } from "@/components/data/session";
 import { AddressField } from "@/components/shared/address-field";
 import { BoardField } from "@/components/shared/board-field";
@@ -15,16 +16,18 @@ import { type JobKind, jobPath } from "@/lib/model/job-words";
 import { DEFAULT_JOB } from "@/lib/model/jobs";
 import type { JobView } from "@/lib/model/views/jobs";
 import { jobFieldsOf } from "./job-values";
-import { useMayAuthor } from "./may-edit";
 import { PlanForm, type Proposal } from "./plan-form";
 import { ContextFields, LimitFields } from "./run-fields";
 import { ScheduleFields } from "./schedule-fields";
 import { CardFields, ModelFields, MoreCardFields, PromptFields, ScriptFields } from "./work-fields";
 
-export function JobEditor({ job }: { job?: JobView }): ReactNode {
+export function JobEditor({ job }: { job?: JobDetails }): ReactNode {
+  const creates = useCan("create");
+  const writes = job ? job.moves.includes("update") : creates;
+  const refusal = creates ? "You may not change this job." : "Your role lets you read jobs, but not write them.";
   return (
     <Page title={job ? `Edit “${job.name}”` : "New job"} narrow>
-      {useMayAuthor() ? <JobForm job={job} /> : <Notice>Your role lets you read jobs, but not write them.</Notice>}
+      {writes ? <JobForm job={job} /> : <Notice>{refusal}</Notice>}
     </Page>
   );
 }

@@ -14,7 +14,6 @@ import { type JobState, jobPath } from "@/lib/model/job-words";
 import type { JobView } from "@/lib/model/views/jobs";
 import { DeliveryBadge, FiringBadge, StateBadge } from "./badges";
 import { JobDefaults } from "./defaults";
-import { useMayAuthor } from "./may-edit";
 import { Until } from "./when";
 
 const GROUPS: [JobState, string][] = [
@@ -26,7 +25,7 @@ const GROUPS: [JobState, string][] = [
 
 export function JobList(): ReactNode {
   const jobs = useSeeded("jobs.list", {}, WATCHED);
-  const mayAuthor = useMayAuthor();
+  const mayAuthor = useCan("create");
   const actions = (
     <div className="flex flex-wrap gap-2">
       {useCan("install") && <JobDefaults />}

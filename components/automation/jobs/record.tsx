@@ -26,10 +26,6 @@ interface Props {
   firing: FiringView;
 }
 
-export function isUnderWay({ state }: FiringView): boolean {
-  return state === "queued" || state === "running";
-}
-
 export function RecordRow({
   job,
   firing,

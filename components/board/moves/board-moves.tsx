@@ -28,10 +28,10 @@ export function BoardMoves({ board, children }: { board: string; children: React
     store.set({ dragged: store.state.selected.has(card.id) ? store.selectedCards() : [card] });
   }
 
-  function release(active: Active, over: Over | null, byKeyboard: boolean): void {
+  async function release(active: Active, over: Over | null, byKeyboard: boolean): Promise<void> {
     const { dragged } = store.state;
     store.set({ dragged: [] });
-    if (over) drops.drop(dragged, (over.data.current as DropData).target);
+    if (over) await drops.drop(dragged, (over.data.current as DropData).target);
     if (byKeyboard) requestAnimationFrame(() => refocus(String(active.id)));
   }
 

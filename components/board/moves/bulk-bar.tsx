@@ -1,7 +1,6 @@
 import { ArrowRightLeft, ArrowUpDown, UserRound, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { PortButton } from "@/components/card/transfer/port";
-import { useCan, useMe } from "@/components/data/session";
 import { AssigneeField } from "@/components/shared/assignee-field";
 import { Button } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
@@ -10,18 +9,21 @@ import { useKey } from "@/components/ui/keys";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { STATUS_LOOKS, StatusIcon } from "@/components/ui/status";
 import { plural } from "@/lib/model/format";
+import type { CardVerb } from "@/lib/model/moves";
 import { STATUSES } from "@/lib/model/statuses";
+import { useAllowed } from "./allowed";
 import { planDrop } from "./plan";
 import { useMoves, useMovesStore } from "./store";
 import type { Drops } from "./use-drops";
 
 export function BulkBar({ drops }: { drops: Drops }): ReactNode {
   const store = useMovesStore();
-  const me = useMe();
-  const routes = useCan("route");
   useMoves((state) => state.selected);
   const dragging = useMoves((state) => state.dragged.length > 0);
   const cards = store.selectedCards();
+  const allowed = useAllowed(cards);
+  // If only some of the cards allow a change, its refusal names one that does not.
+  const offers = (verb: CardVerb): boolean => allowed?.some(({ moves }) => moves.includes(verb)) ?? false;
   useKey("escape", () => store.clearSelection(), cards.length > 0 && !dragging);
   if (cards.length === 0 || dragging) return null;
   const these = plural(cards.length, "card");
@@ -37,7 +39,7 @@ export function BulkBar({ drops }: { drops: Drops }): ReactNode {
     >
       <output className="me-1 font-medium tabular-nums">{cards.length} selected</output>
       <Menu trigger={moveButton}>
-        {STATUSES.map((status) => ({ status, plan: planDrop(cards, { status }, me) }))
+        {STATUSES.map((status) => ({ status, plan: planDrop(cards, { status }, allowed) }))
           .filter(({ plan }) => plan.kind !== "stay")
           .map(({ status, plan }) => (
             <MenuItem key={status} onSelect={() => drops.drop(cards, { status })}>
@@ -47,7 +49,7 @@ export function BulkBar({ drops }: { drops: Drops }): ReactNode {
             </MenuItem>
           ))}
       </Menu>
-      {routes && (
+      {offers("assign") && (
         <FormButton
           button={{ look: "quiet", children: [<UserRound key="icon" className="max-sm:hidden" />, "Assign"] }}
           title={`Assign ${these}`}
@@ -58,7 +60,7 @@ export function BulkBar({ drops }: { drops: Drops }): ReactNode {
           <AssigneeField name="assignee" label="To" nobody="Nobody" />
         </FormButton>
       )}
-      {routes && (
+      {offers("edit") && (
         <FormButton
           button={{ look: "quiet", children: [<ArrowUpDown key="icon" className="max-sm:hidden" />, "Priority"] }}
           title={`Set the priority of ${these}`}
@@ -69,7 +71,7 @@ export function BulkBar({ drops }: { drops: Drops }): ReactNode {
           <TextField name="priority" label="Priority" type="number" required />
         </FormButton>
       )}
-      {routes && <PortButton cards={cards} />}
+      {offers("port") && <PortButton cards={cards} />}
       <Button look="quiet" aria-label="Clear the selection" onClick={() => store.clearSelection()}>
         <X />
       </Button>

@@ -17,7 +17,7 @@ import { showRefusedMove } from "./refused";
 /** On the board, the reviewer has not seen what they are approving. */
 const approveUnseen: MoveForm = {
   ...approve,
-  fields: (card, standing) => (
+  fields: (card) => (
     <>
       <Notice>
         The agent says: <bdi>{clip(handoffInForce(card)?.summary ?? "nothing.", 400)}</bdi>{" "}
@@ -25,7 +25,7 @@ const approveUnseen: MoveForm = {
           Read the evidence
         </Link>
       </Notice>
-      {approve.fields?.(card, standing)}
+      {approve.fields?.(card)}
     </>
   ),
 };

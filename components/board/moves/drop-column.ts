@@ -1,7 +1,7 @@
 import { useDroppable } from "@dnd-kit/core";
 import { useId, useMemo } from "react";
-import { useMe } from "@/components/data/session";
 import type { Status } from "@/lib/model/statuses";
+import { useAllowed } from "./allowed";
 import { planDrop, type Target } from "./plan";
 import { useMoves } from "./store";
 
@@ -19,9 +19,9 @@ export interface DropData {
 }
 
 export function useDropColumn(status: Status, lane?: string | null, floating = false): DropColumn {
-  const me = useMe();
   const dragged = useMoves((state) => state.dragged);
-  const plan = useMemo(() => planDrop(dragged, { status, lane }, me), [dragged, status, lane, me]);
+  const allowed = useAllowed(dragged);
+  const plan = useMemo(() => planDrop(dragged, { status, lane }, allowed), [dragged, status, lane, allowed]);
   const refuses = plan.kind === "refused";
   const data: DropData = { target: { status, lane }, refuses, floating };
   const { setNodeRef, isOver } = useDroppable({

@@ -1,7 +1,5 @@
-import { type Permission, rolesWith } from "@/lib/model/access";
 import {
   type CardMove,
-  DROP_PERMISSIONS,
   type DropMove,
   describeRefusedDrop,
   dropMoves,
@@ -10,16 +8,12 @@ import {
 } from "@/lib/model/drops";
 import type { Status } from "@/lib/model/statuses";
 import type { CardFace } from "@/lib/model/views/card";
+import type { Allowed } from "./allowed";
 
 /** A column, or one lane's part of it. A lane of null is the unassigned cards'. */
 export interface Target {
   status: Status;
   lane?: string | null;
-}
-
-export interface Viewer {
-  name: string;
-  permissions: readonly Permission[];
 }
 
 export interface Refused {
@@ -35,19 +29,22 @@ export type Plan =
   | { kind: "plain"; cards: CardFace[]; moves: PlainMove[] }
   | { kind: "form"; card: CardFace; move: CardMove };
 
-/** What dropping these cards would do, as far as their faces tell. The operation has the last word. */
-export function planDrop(cards: CardFace[], target: Target, viewer: Viewer): Plan {
+/** What dropping these cards would do. A card that the server has not yet answered for is left to the operation. */
+export function planDrop(cards: CardFace[], target: Target, answers: Allowed[] = []): Plan {
+  const byId = new Map(answers.map((answer) => [answer.id, answer]));
   const rerouted = (card: CardFace): boolean => target.lane !== undefined && target.lane !== card.assignee;
   const changing = cards.filter((card) => card.status !== target.status || rerouted(card));
   if (changing.length === 0) return { kind: "stay" };
   const moves = new Set<PlainMove>();
   for (const card of changing) {
-    if (rerouted(card) && !viewer.permissions.includes("route")) return refuse("Only an orchestrator assigns cards.");
+    const answer = byId.get(card.id);
+    const allowed = answer?.status === card.status ? answer : undefined;
+    if (rerouted(card) && allowed?.moves.includes("reassign") === false) return refuse("You may not assign this card.");
     if (card.status === target.status) {
-      if (card.status === "running") return refuse("A running card keeps its lane. Drop it in Ready to take it back.");
-      continue;
+      if (allowed?.moves.includes("assign") !== false) continue;
+      return refuse("A running card keeps its lane. Drop it in Ready to take it back.");
     }
-    const move = chooseMove(card, target.status, viewer, changing.length > 1 || rerouted(card));
+    const move = chooseMove(card, target.status, allowed, changing.length > 1 || rerouted(card));
     if (typeof move !== "string") {
       return changing.length > 1 ? refuse(`${card.id} cannot go there. ${move.message}`, card.id, ...move.cards) : move;
     }
@@ -57,27 +54,24 @@ export function planDrop(cards: CardFace[], target: Target, viewer: Viewer): Pla
   return { kind: "plain", cards: changing, moves: [...moves] };
 }
 
-function chooseMove(card: CardFace, to: Status, viewer: Viewer, plainOnly: boolean): DropMove | Refused {
+function chooseMove(card: CardFace, to: Status, allowed: Allowed | undefined, plainOnly: boolean): DropMove | Refused {
   if (card.status === "archived") return refuse("An archived card stays archived.");
-  if (card.reference && to !== "archived") return refuse("A reference card is read, and never worked.");
-  if (card.waiting_on && ["ready", "running", "review", "done"].includes(to) && card.status === "todo") {
-    const { count, first } = card.waiting_on;
-    return refuse(`It waits for “${first.title}”${count > 1 ? ` and ${count - 1} more` : ""}.`, first.id);
-  }
   const possible = dropMoves(card.status, to);
-  if (possible.length === 0) return refuse(describeRefusedDrop(to));
+  if (possible.length === 0) return waitOf(card, to) ?? refuse(describeRefusedDrop(to));
   const fitting = possible.filter((move) => !plainOnly || isPlainMove(move));
   const [first] = fitting;
   if (!first) return refuse("Cards are started, handed in and approved one at a time, within their lane.");
-  const allowed = fitting.find((move) => needs(move, card, viewer).some((need) => viewer.permissions.includes(need)));
-  return allowed ?? refuse(`That takes the role ${rolesWith(needs(first, card, viewer)).join(" or ")}.`);
+  const refusal = allowed?.refusals[first];
+  if (!refusal) return first;
+  const other = fitting.find((move) => allowed.moves.includes(move));
+  return other ?? waitOf(card, to) ?? refuse(refusal.message, ...(refusal.cards ?? []));
 }
 
-function needs(move: DropMove, card: CardFace, viewer: Viewer): Permission[] {
-  if (card.hold?.clearer === "reviewer" && move !== "archive") return ["review"];
-  const own = card.created_by === viewer.name || card.assignee === viewer.name;
-  const reviewers = move !== "unblock" && (move !== "block" || card.status === "review");
-  return DROP_PERMISSIONS[move].filter((need) => (need !== "tend" || own) && (need !== "review" || reviewers));
+/** Names the parent by its title, which says more on a board than the id in the server's refusal. */
+function waitOf({ status, waiting_on }: CardFace, to: Status): Refused | undefined {
+  if (!waiting_on || status !== "todo" || !["ready", "running", "review", "done"].includes(to)) return undefined;
+  const { count, first } = waiting_on;
+  return refuse(`It waits for “${first.title}”${count > 1 ? ` and ${count - 1} more` : ""}.`, first.id);
 }
 
 function refuse(message: string, ...cards: string[]): Refused {

@@ -1,11 +1,12 @@
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { usePerform } from "@/components/data/operations";
-import { useMe } from "@/components/data/session";
+import { useData } from "@/components/data/provider";
 import { STATUS_LOOKS } from "@/components/ui/status";
 import type { Input } from "@/lib/api/operations/types";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import type { CardFace } from "@/lib/model/views/card";
+import { awaitAllowed } from "./allowed";
 import { CardMoveDialog } from "./card-move-dialog";
 import { type Plan, planDrop, type Target } from "./plan";
 import { asksFirst, ReasonDialog } from "./reason-dialog";
@@ -18,14 +19,15 @@ const GUESS_MS = 10_000;
 export type Change = Omit<Input<"cards.move">, "ids" | "from" | "board">;
 
 export interface Drops {
-  drop(cards: CardFace[], target: Target): void;
+  /** Resolves once the cards show where they were dropped, or the drop is refused. */
+  drop(cards: CardFace[], target: Target): Promise<void>;
   /** Throws its refusal. */
   change(cards: CardFace[], change: Change, key?: string): Promise<void>;
   dialog: ReactNode;
 }
 
 export function useDrops(board: string, store: MovesStore): Drops {
-  const me = useMe();
+  const { cache } = useData();
   const perform = usePerform();
   const [dialog, setDialog] = useState<ReactNode>(null);
 
@@ -39,8 +41,9 @@ export function useDrops(board: string, store: MovesStore): Drops {
     if (astray) toast.info(`${astray.id} went to ${STATUS_LOOKS[astray.status].label}: ${whyAstray(astray)}`);
   }
 
-  function drop(cards: CardFace[], target: Target): void {
-    const plan = planDrop(cards, target, me);
+  async function drop(cards: CardFace[], target: Target): Promise<void> {
+    // If the server does not answer, the move itself reports that.
+    const plan = planDrop(cards, target, await awaitAllowed(cache, cards).catch(() => undefined));
     if (plan.kind === "refused") showRefusedMove(board, plan.message, plan.cards);
     else if (plan.kind !== "stay") carryOut(plan, target);
   }

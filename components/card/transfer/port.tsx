@@ -20,7 +20,7 @@ function useOtherBoards(slug: string | undefined): BoardView[] {
 
 export const port: MoveForm = {
   label: "Copy to another board",
-  offered: (_card, { ports }) => ports,
+  verb: "port",
   describe: () => WHAT_HAPPENS,
   fields: ({ task }) => <TargetField from={task.board} />,
   submit: ({ id, values, perform }) => copy(perform, [id], values.text("to")),

@@ -35,7 +35,7 @@ export class ChangeApplier {
       ...changes.events.flatMap(manifestsTouchedBy),
     ]);
     for (const query of this.cache.getQueryCache().getAll()) {
-      if (names.has(query.queryKey[0]) || showsAnyOf(query, ids)) this.stale.add(query);
+      if (names.has(query.queryKey[0]) || showsAnyOf(query, ids) || sharesSlots(query, changes)) this.stale.add(query);
     }
     if (!this.refetching) void this.refetch();
   }
@@ -65,6 +65,9 @@ const LEARNED: OperationName[] = [
   "attention.list",
 ];
 
+/** They say what the viewer may do, which changes with a role, a pause or a board, and with no event on a card. */
+const WITH_MOVES: OperationName[] = ["cards.show", "boards.moves", "jobs.show"];
+
 function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): OperationName[] {
   if (kind === "job_defaults_changed") return ["jobs.defaults"];
   if (kind.startsWith("docs_")) return ["docs.sites", "docs.held", "attention.list"];
@@ -75,12 +78,20 @@ function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): Oper
   if (/^(patch|skill)_/.test(kind)) return LEARNED;
   if (task_id === null) {
     if (kind.startsWith("permission_")) return ["runs.asks", "attention.list"];
-    if (/^(person|token)_/.test(kind)) return ["users.list", "tokens.list", "me.show", "fleet.status"];
+    if (/^(person|token)_/.test(kind)) return ["users.list", "tokens.list", "me.show", "fleet.status", ...WITH_MOVES];
     if (kind.startsWith("form_")) return ["forms.list", "forms.show"];
     if (/^(target|telegram)_/.test(kind)) return ["targets.list", "subscriptions.list", "telegram.list"];
     if (kind.startsWith("gate_")) return ["gates.list", "cards.show"];
     if (/^model_(added|updated|removed)$/.test(kind)) return ["models.list"];
-    return ["fleet.status", "fleet.boards", "fleet.diagnostics", "boards.list", "review.queue", "attention.list"];
+    return [
+      "fleet.status",
+      "fleet.boards",
+      "fleet.diagnostics",
+      "boards.list",
+      "review.queue",
+      "attention.list",
+      ...WITH_MOVES,
+    ];
   }
   if (kind === "heartbeat") return [];
   if (kind === "commented") return ["attention.list"];
@@ -108,5 +119,12 @@ function idsNamedBy({ payload }: EventView): unknown[] {
 function showsAnyOf({ queryKey: [name, input], state }: Query, ids: Set<unknown>): boolean {
   const links = name === "cards.show" ? ((state.data as CardDetails | undefined)?.links ?? []) : [];
   const { id, conversation } = (input ?? {}) as { id?: string; conversation?: string };
-  return ids.has(id ?? conversation) || links.some((link) => ids.has(link.id));
+  const asked = name === "boards.moves" ? (input as { ids: string[] }).ids : [id ?? conversation];
+  return asked.some((one) => ids.has(one)) || links.some((link) => ids.has(link.id));
+}
+
+/** Whether a card of a manual lane can be claimed depends on the slots that the lane's other cards hold. */
+function sharesSlots({ queryKey: [name], state }: Query, { cards }: Changes): boolean {
+  const shown = name === "cards.show" ? (state.data as CardDetails | undefined) : undefined;
+  return shown?.why.code === "manual" && cards.some((card) => card.assignee === shown.task.assignee);
 }

@@ -6,7 +6,6 @@ import { Asks } from "@/components/card/asks";
 import { Breaker } from "@/components/card/breaker";
 import { useOperation, usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
-import { useCan } from "@/components/data/session";
 import { InboxNotice } from "@/components/integrations/notifications/inbox-notice";
 import { LoadedPatch } from "@/components/learning/patches/loaded-patch";
 import { patchIdIn } from "@/components/learning/patches/queries";
@@ -73,7 +72,7 @@ function Act({ need: { kind, detail }, card, path }: { need: Need; card: CardDet
       );
     case "mention":
     case "watched":
-      return <Notice id={task.id} text={detail} replies={kind === "mention"} />;
+      return <Notice id={task.id} text={detail} replies={kind === "mention" && card.moves.includes("comment")} />;
     default:
       return (
         <>
@@ -87,6 +86,7 @@ function Act({ need: { kind, detail }, card, path }: { need: Need; card: CardDet
 function Resume({ card, asked, reason }: { card: CardDetails; asked: boolean; reason: string | null }): ReactNode {
   const perform = usePerform();
   const { id, breaker, hold } = card.task;
+  const refusal = card.refusals.unblock;
   const answers = asked && hold?.kind === "needs_input";
   async function resume(text: string, key: string): Promise<void> {
     await perform("cards.unblock", { id, reason: text.trim() || undefined }, key);
@@ -97,6 +97,8 @@ function Resume({ card, asked, reason }: { card: CardDetails; asked: boolean; re
       <Said text={reason} />
       {breaker && GRANTS[breaker.name] ? (
         <Breaker card={card} />
+      ) : refusal ? (
+        <p className="wrap-anywhere text-muted">{refusal.message}</p>
       ) : (
         <ReplyForm
           name={`answer:${id}`}
@@ -111,12 +113,11 @@ function Resume({ card, asked, reason }: { card: CardDetails; asked: boolean; re
 
 function Notice({ id, text, replies }: { id: string; text: string | null; replies: boolean }): ReactNode {
   const perform = usePerform();
-  const mayReply = useCan("comment") && replies;
   const dismiss = <ActionButton action={() => perform("attention.dismiss", { id })}>Dismiss</ActionButton>;
   return (
     <>
       <Said text={text} />
-      {mayReply ? (
+      {replies ? (
         <ReplyForm
           name={`reply:${id}`}
           label="Your reply"

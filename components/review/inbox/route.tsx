@@ -9,7 +9,7 @@ import { Form, FormError, type Submit, SubmitButton } from "@/components/ui/form
 import { plural } from "@/lib/model/format";
 
 /** Gives a request to a lane, or turns it down with a reason that its requester will read. */
-export function Route({ card: { task, attachments } }: { card: CardDetails }): ReactNode {
+export function Route({ card: { task, attachments, moves } }: { card: CardDetails }): ReactNode {
   const perform = usePerform();
   const { id } = task;
   const route: Submit = async (values, key) => {
@@ -34,17 +34,19 @@ export function Route({ card: { task, attachments } }: { card: CardDetails }): R
               required
             />
           </div>
-          <SubmitButton>Route</SubmitButton>
-          <FormButton
-            button={{ children: "Decline" }}
-            title="Decline the request"
-            description="The card is cancelled. Whoever asked for it sees your reason."
-            verb="Decline"
-            danger
-            submit={(values, key) => perform("cards.archive", { id, reason: values.text("reason") }, key)}
-          >
-            <TextArea name="reason" label="Reason" required />
-          </FormButton>
+          {moves.includes("route") && <SubmitButton>Route</SubmitButton>}
+          {moves.includes("archive") && (
+            <FormButton
+              button={{ children: "Decline" }}
+              title="Decline the request"
+              description="The card is cancelled. Whoever asked for it sees your reason."
+              verb="Decline"
+              danger
+              submit={(values, key) => perform("cards.archive", { id, reason: values.text("reason") }, key)}
+            >
+              <TextArea name="reason" label="Reason" required />
+            </FormButton>
+          )}
         </div>
         <FormError />
       </Form>

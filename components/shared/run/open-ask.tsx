@@ -1,16 +1,17 @@
 import { ShieldQuestion } from "lucide-react";
 import type { ReactNode } from "react";
+import { useMe } from "@/components/data/session";
 import { ActionButton } from "@/components/ui/button";
 import { Scroller } from "@/components/ui/scroller";
 
 interface OpenAskProps {
   ask: { title: string; detail: string };
-  mayAnswer: boolean;
   answer(allow: boolean): Promise<unknown>;
 }
 
 /** A request for permission, shown exactly as the agent made it. */
-export function OpenAsk({ ask, mayAnswer, answer }: OpenAskProps): ReactNode {
+export function OpenAsk({ ask, answer }: OpenAskProps): ReactNode {
+  const mayAnswer = useMe().permissions.some((permission) => permission === "route" || permission === "review");
   return (
     <section aria-label="Permission request" className="panel flex flex-col gap-2 p-3.5">
       <h2 className="flex gap-1.5 font-medium">

@@ -1,0 +1,29 @@
+import { keepPreviousData, type QueryClient, useQuery } from "@tanstack/react-query";
+import { read } from "@/components/data/api";
+import type { Output } from "@/lib/api/operations/types";
+import { MOST_MOVED } from "@/lib/model/drops";
+import type { CardFace } from "@/lib/model/views/card";
+
+export type Allowed = Output<"boards.moves">[number];
+
+interface AllowedQuery {
+  queryKey: unknown[];
+  queryFn(): Promise<Allowed[]>;
+  gcTime: number;
+}
+
+/** Only cards that are lifted or selected are asked about, so an open board costs the server nothing more. */
+function queryOf(cards: CardFace[]): AllowedQuery {
+  const input = { board: cards[0]?.board ?? "", ids: cards.slice(0, MOST_MOVED).map((card) => card.id) };
+  return { queryKey: ["boards.moves", input], queryFn: () => read("boards.moves", input), gcTime: 0 };
+}
+
+/** What the viewer may do to these cards, once the server has said. */
+export function useAllowed(cards: CardFace[]): Allowed[] | undefined {
+  return useQuery({ ...queryOf(cards), enabled: cards.length > 0, placeholderData: keepPreviousData }).data;
+}
+
+/** A quick drop can come before the answer that the lift asked for. */
+export function awaitAllowed(cache: QueryClient, cards: CardFace[]): Promise<Allowed[]> {
+  return cache.fetchQuery(queryOf(cards));
+}
