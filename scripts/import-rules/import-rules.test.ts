@@ -22,6 +22,7 @@ const FORBIDDEN = {
   workers: ["@/lib/platform/db", "@/lib/fleet/dispatch/plan", "@/lib/testing/world"],
   "lib/model": ["@/lib/platform/system/clock", "node:fs", "react", "../platform/system/clock"],
   "lib/model/views": ["../../platform/db"],
+  "lib/platform/net/a2a": ["@/lib/platform/context"],
   "lib/platform/system": ["@/lib/platform/db"],
   "lib/platform/db": ["@/lib/cards", "next/server"],
   "lib/platform/workspaces": ["@/lib/platform/db"],
@@ -29,7 +30,7 @@ const FORBIDDEN = {
   "lib/api/client": ["@/lib/platform/db"],
   "lib/api/operations": ["@/lib/runner", "@/lib/cards/move", "@/lib/cards/boards/store"],
   "lib/cli": ["@/lib/cards", "../platform/db", "better-sqlite3"],
-  "lib/runner": ["@/lib/runs", "@/workers/main", "@/lib/cli"],
+  "lib/runner": ["@/lib/runs", "@/workers/main", "@/lib/cli", "@/lib/platform/net"],
   "lib/cards": ["@/lib/runs", "@/lib/learning/patches", "../runs", "@/lib/unheard-of"],
   "lib/automation/jobs/webhooks": ["@/lib/fleet", "../../../fleet"],
   "lib/review/new-feature": [
@@ -46,7 +47,7 @@ const ALLOWED = {
   workers: ["@/lib/automation/jobs", "@/lib/runner"],
   "lib/model/views": ["../lanes", "zod"],
   "lib/platform/db": ["better-sqlite3", "@/lib/platform/system/home"],
-  "lib/runner": ["@/lib/platform/workspaces", "@/lib/api/operations/types"],
+  "lib/runner": ["@/lib/platform/workspaces", "@/lib/api/operations/types", "@/lib/platform/net/client"],
   "lib/review/new-feature": [
     ...["@/lib/cards", "@/lib/cards/boards", "@/lib/platform/db", "@/lib/platform/context", "@/lib/model/views/card"],
     ...["./store", "../checks/decide"],

@@ -4,6 +4,7 @@ import { firstLine } from "@/lib/model/format";
 import type { ModelApi } from "@/lib/model/orchestration";
 import type { Redactor } from "@/lib/model/redact";
 import type { Model } from "@/lib/platform/db";
+import { fetchTrusted } from "@/lib/platform/net/client";
 
 const PROVIDER_URLS: Record<ModelApi, string> = {
   openai: "https://api.openai.com/v1",
@@ -72,9 +73,7 @@ async function generate(
 }
 
 async function connect(model: Model, apiKey: string | undefined): Promise<LanguageModel> {
-  // A redirect would carry the key to an address that no admin named.
-  const direct: typeof fetch = (url, init) => fetch(url, { ...init, redirect: "manual" });
-  const settings = { baseURL: addressOf(model), fetch: direct };
+  const settings = { baseURL: addressOf(model), fetch: fetchTrusted };
   if (model.api === "anthropic") {
     // Given no key at all, the SDK would take one from a variable of its own choosing.
     return (await import("@ai-sdk/anthropic")).createAnthropic({ ...settings, apiKey: apiKey ?? "" })(model.modelId);

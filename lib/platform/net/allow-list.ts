@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Refusal } from "@/lib/model/errors";
 import { read, readSetting, write, writeSetting } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
-import { isAllowListEntry } from "@/lib/platform/system/addresses";
+import { isAllowListEntry } from "./addresses";
 
 const entries = z.array(z.string().trim().toLowerCase().max(300)).max(1000).default([]);
 const network = z.object({ allow: z.array(z.string()).describe("Fetched from although they are not public") });

@@ -1,15 +1,12 @@
-import type { IncomingMessage } from "node:http";
-import { isRefusal, Refusal } from "@/lib/model/errors";
+import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
 import { inReadTransaction, readSetting, type TaskContext } from "@/lib/platform/context";
-import { causeOf, MAX_REDIRECTS, open, REDIRECTS, webUrl } from "@/lib/platform/system/public-request";
+import { withDeadline } from "@/lib/platform/system/deadline";
+import { followRedirects, type Incoming, send, webUrl } from "./client";
 
 const TIME_LIMIT_SECONDS = 120;
 
-export interface Fetched {
-  /** Where the redirects ended. */
-  url: URL;
-  status: number;
-  headers: IncomingMessage["headers"];
+/** Its `url` is where the redirects ended. */
+export interface Fetched extends Omit<Incoming, "body"> {
   body: AsyncIterable<Uint8Array>;
 }
 
@@ -30,42 +27,35 @@ export async function fetchUntrusted<Value>(
   { anyStatus, beforeRedirect, seconds = TIME_LIMIT_SECONDS, signal }: FetchOptions = {},
 ): Promise<Value> {
   const allowed = await inReadTransaction(ctx, (reading) => readSetting(reading, "fetch_allow"));
-  const stop = new AbortController();
-  const cancelTimer = ctx.app.clock.after(seconds * 1000, () => stop.abort());
-  const ended = signal ? AbortSignal.any([stop.signal, signal]) : stop.signal;
-  const failure = (url: URL, error: unknown): Refusal => {
-    if (isRefusal(error)) return error;
-    const cause = stop.signal.aborted ? `it took over the limit of ${seconds} seconds` : causeOf(error);
-    return new Refusal("unavailable", `Could not fetch from ${url.host}: ${cause}.`, { field: "url" });
+  let url = webUrl(address);
+  const failure = (cause: string): Refusal =>
+    new Refusal("unavailable", `Could not fetch from ${url.host}: ${cause}.`, { field: "url" });
+  const late = (): Refusal => failure(`it took over the limit of ${seconds} seconds`);
+  const fail = (error: unknown): never => {
+    throw isRefusal(error) ? error : failure(messageOf(error));
   };
-  async function* bodyOf(url: URL, response: IncomingMessage): AsyncGenerator<Uint8Array> {
+  async function* chunksOf({ body }: Incoming): AsyncGenerator<Uint8Array> {
     try {
-      yield* response;
+      yield* body;
     } catch (error) {
-      throw failure(url, error);
+      fail(error);
     }
   }
 
-  try {
-    let url = webUrl(address);
-    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const response = await open(url, allowed, ended).catch((error) => Promise.reject(failure(url, error)));
-      const { statusCode: status = 0, headers } = response;
-      try {
-        if ((status >= 200 && status < 300) || (anyStatus && status >= 400)) {
-          return await consume({ url, status, headers, body: bodyOf(url, response) });
-        }
-        if (!REDIRECTS.includes(status) || !headers.location) {
-          throw new Refusal(status >= 500 ? "unavailable" : "invalid", `${url.host} answered ${status}.`);
-        }
-        url = webUrl(headers.location, url);
-        beforeRedirect?.(url);
-      } finally {
-        response.destroy();
+  return withDeadline(ctx.app.clock, { seconds, signal, late }, async (ended) => {
+    const answer = await followRedirects(address, (next, redirected) => {
+      if (redirected) beforeRedirect?.(next);
+      url = next;
+      return send(url, allowed, { signal: ended }).catch(fail);
+    });
+    const { status } = answer;
+    try {
+      if ((status >= 200 && status < 300) || (anyStatus && status >= 400)) {
+        return await consume({ ...answer, body: chunksOf(answer) });
       }
+      throw new Refusal(status >= 500 ? "unavailable" : "invalid", `${url.host} answered ${status}.`);
+    } finally {
+      answer.body.destroy();
     }
-    throw new Refusal("invalid", `The URL redirects more than the limit of ${MAX_REDIRECTS} times.`, { field: "url" });
-  } finally {
-    cancelTimer();
-  }
+  });
 }

@@ -1,7 +1,7 @@
-import type { IncomingHttpHeaders } from "node:http";
-import { isRefusal, Refusal } from "@/lib/model/errors";
+import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
 import { inReadTransaction, readSetting, type TaskContext } from "@/lib/platform/context";
-import { causeOf, open, webUrl } from "@/lib/platform/system/public-request";
+import { withDeadline } from "@/lib/platform/system/deadline";
+import { type Incoming, send, webUrl } from "./client";
 
 export const POST_LIMIT_SECONDS = 30;
 const ANSWER_BYTES = 256 * 1024;
@@ -17,7 +17,7 @@ export interface Post {
 
 export interface Answer {
   status: number;
-  headers: IncomingHttpHeaders;
+  headers: Incoming["headers"];
   text: string;
 }
 
@@ -25,28 +25,27 @@ export interface Answer {
 export async function postUntrusted(ctx: TaskContext, address: string, post: Post): Promise<Answer> {
   const url = webUrl(address);
   const allowed = await inReadTransaction(ctx, (reading) => readSetting(reading, "fetch_allow"));
-  const stop = new AbortController();
-  const abort = (): void => stop.abort();
-  const cancelTimer = ctx.app.clock.after(POST_LIMIT_SECONDS * 1000, abort);
-  post.signal?.addEventListener("abort", abort);
-  try {
-    post.signal?.throwIfAborted();
-    const headers = { "content-type": "application/json; charset=utf-8", ...post.headers };
-    const response = await open(url, allowed, stop.signal, { headers, body: post.body });
+  const late = (): Error => new Error(`no answer within ${POST_LIMIT_SECONDS} seconds`);
+  const exchange = async (signal: AbortSignal): Promise<Answer> => {
+    const sent = { "content-type": "application/json; charset=utf-8", ...post.headers };
+    const { status, headers, body } = await send(url, allowed, {
+      method: "POST",
+      headers: sent,
+      body: post.body,
+      signal,
+    });
     const chunks: Buffer[] = [];
     let size = 0;
-    for await (const chunk of response) {
+    for await (const chunk of body) {
       chunks.push(chunk);
       size += chunk.length;
       if (size > (post.answerBytes ?? ANSWER_BYTES)) break;
     }
-    return { status: response.statusCode ?? 0, headers: response.headers, text: Buffer.concat(chunks).toString() };
+    return { status, headers, text: Buffer.concat(chunks).toString() };
+  };
+  try {
+    return await withDeadline(ctx.app.clock, { seconds: POST_LIMIT_SECONDS, signal: post.signal, late }, exchange);
   } catch (error) {
-    if (isRefusal(error)) throw error;
-    const cause = stop.signal.aborted ? `no answer within ${POST_LIMIT_SECONDS} seconds` : causeOf(error);
-    throw new Refusal("unavailable", `Could not reach ${url.host}: ${cause}.`);
-  } finally {
-    cancelTimer();
-    post.signal?.removeEventListener("abort", abort);
+    throw isRefusal(error) ? error : new Refusal("unavailable", `Could not reach ${url.host}: ${messageOf(error)}.`);
   }
 }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { Clock } from "./clock";
 
 export interface Deadline {
@@ -11,13 +12,15 @@ export interface Deadline {
 /** Runs `work` with a signal that aborts when the time is up, or when the caller's signal does. */
 export async function withDeadline<Value>(
   clock: Clock,
-  { seconds, signal, late = () => new Error(`It took over the limit of ${seconds} seconds.`) }: Deadline,
+  { seconds, signal, late = () => new Error(`it took over the limit of ${seconds} seconds`) }: Deadline,
   work: (signal: AbortSignal) => Promise<Value>,
 ): Promise<Value> {
   signal?.throwIfAborted();
   // On Node 20, AbortSignal.any leaks a little into a long-lived signal with each call.
   const ended = new AbortController();
   const stop = (): void => ended.abort(signal?.reason);
+  // Any number of calls may share one signal at a time, and Node would warn of a leak at the eleventh.
+  if (signal) setMaxListeners(0, signal);
   signal?.addEventListener("abort", stop);
   const cancelTimer = clock.after(seconds * 1000, () => ended.abort(late()));
   try {

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { messageOf } from "@/lib/model/errors";
 import { firstLine } from "@/lib/model/format";
 import type { App } from "@/lib/platform/context";
+import { fetchTrusted } from "@/lib/platform/net/client";
 
 const MOST_PAGES = 50;
 const MOST_REDIRECTS = 3;
@@ -65,7 +66,7 @@ export class GitHubApi {
         "x-github-api-version": "2022-11-28",
         ...(token && { authorization: `Bearer ${token}` }),
       },
-      request: { signal: this.signal, redirect: "manual", log: this.app.log },
+      request: { signal: this.signal, fetch: fetchTrusted, log: this.app.log },
     }).catch((error: unknown) => {
       const { response: refusal } = error as { response?: { status: number; headers: Headers } };
       const said = this.app.redactor.with(token ? [token] : []).text(messageOf(error));

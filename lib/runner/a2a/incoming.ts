@@ -8,8 +8,8 @@ import { isRefusal, messageOf } from "@/lib/model/errors";
 import { formatBytes, plural } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { askPeer, bounded, inTime, type PeerAddress } from "@/lib/platform/net/a2a/http";
+import { followRedirects, send } from "@/lib/platform/net/client";
 import type { Clock } from "@/lib/platform/system/clock";
-import { MAX_REDIRECTS, open, REDIRECTS, webUrl } from "@/lib/platform/system/public-request";
 import { randomHex } from "@/lib/platform/system/random";
 import { type Progress, textOf } from "./progress";
 
@@ -135,14 +135,10 @@ export async function saveFiles(
 
 /** Each redirect is judged anew, and only the peer's own origin gets the token. */
 async function* download(address: string, peer: PeerAddress, signal: AbortSignal): AsyncGenerator<Buffer> {
-  let url = webUrl(address);
-  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const answer = await (url.origin === peer.url.origin ? askPeer(peer, url, { signal }) : open(url, [], signal));
-    const { statusCode: status = 0, headers } = answer;
-    if (status === 200) return yield* bounded(answer, LIMITS.attachmentBytes, url);
-    answer.destroy();
-    if (!REDIRECTS.includes(status) || !headers.location) throw new Error(`${url.host} answered ${status}`);
-    url = webUrl(headers.location, url);
-  }
-  throw new Error(`its URL redirects more than ${MAX_REDIRECTS} times`);
+  const answer = await followRedirects(address, (url) =>
+    url.origin === peer.url.origin ? askPeer(peer, url, { signal }) : send(url, [], { signal }),
+  );
+  if (answer.status === 200) return yield* bounded(answer, LIMITS.attachmentBytes);
+  answer.body.destroy();
+  throw new Error(`${answer.url.host} answered ${answer.status}`);
 }

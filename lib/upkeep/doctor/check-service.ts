@@ -6,12 +6,14 @@ import { messageOf } from "@/lib/model/errors";
 import { plural } from "@/lib/model/format";
 import { configOf } from "@/lib/model/lanes";
 import { type Context, readSetting } from "@/lib/platform/context";
+import { systemClock } from "@/lib/platform/system/clock";
+import { withDeadline } from "@/lib/platform/system/deadline";
 import { holdersOf } from "@/lib/platform/system/locks";
 import { liveServer } from "@/lib/platform/system/server-record";
 import type { Site } from "@/lib/upkeep/backups";
 import { type Finding, ok, problem, warning } from "./finding";
 
-const ANSWER_MS = 10_000;
+const ANSWER_SECONDS = 10;
 const RESTART = "See its log, and restart Muster.";
 
 /** The program that each kind of lane starts its agent with. */
@@ -28,8 +30,10 @@ export async function checkWeb({ home }: Site): Promise<Finding[]> {
   const server = liveServer(home);
   if (!server) return [warning("The web server is not running.", "Start it with `muster up`.")];
   try {
-    const response = await fetch(`${server.url}/api/health`, { signal: AbortSignal.timeout(ANSWER_MS) });
-    const { database } = (await response.json()) as { database?: boolean };
+    const { database } = await withDeadline(systemClock, { seconds: ANSWER_SECONDS }, async (signal) => {
+      const response = await fetch(`${server.url}/api/health`, { signal });
+      return (await response.json()) as { database?: boolean };
+    });
     if (database) return [ok(`The web server answers at ${server.url}.`)];
     return [problem(`The web server at ${server.url} cannot read the database.`, RESTART)];
   } catch (error) {

@@ -1,12 +1,10 @@
-import { type IncomingMessage, request as plainRequest } from "node:http";
-import { request as secureRequest } from "node:https";
+import { messageOf } from "@/lib/model/errors";
 import { formatBytes } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { PEER_TOKEN } from "@/lib/model/peers";
-import { VERSION } from "@/lib/model/version";
 import { withDeadline } from "@/lib/platform/system/deadline";
 import type { Clock } from "../../system/clock";
-import { causeOf, REDIRECTS } from "../../system/public-request";
+import { asFetch, type Incoming, type Outgoing, REDIRECTS, send } from "../client";
 import { PeerError } from "./errors";
 
 export const ANSWER_SECONDS = 30;
@@ -16,67 +14,28 @@ export interface PeerAddress {
   token: string | null;
 }
 
-interface Asking {
-  method?: string;
-  headers?: Record<string, string>;
-  body?: string;
-  signal?: AbortSignal;
-}
-
-/** The one place that sends the token. Node's fetch would give up on a peer that takes five minutes to answer. */
-export function askPeer(
-  peer: PeerAddress,
-  url: URL,
-  { method, headers, body, signal }: Asking,
-): Promise<IncomingMessage> {
+/** The one place that sends the token. */
+export async function askPeer(peer: PeerAddress, url: URL, outgoing: Outgoing): Promise<Incoming> {
   if (url.origin !== peer.url.origin) throw new PeerError("incompatible", `${url.origin} is not the lane's origin`);
-  const sent = {
-    ...headers,
-    "user-agent": `muster/${VERSION}`,
-    "accept-encoding": "identity",
-    ...(peer.token && { authorization: `Bearer ${peer.token}` }),
-  };
-  return new Promise((resolve, reject) => {
-    const request = url.protocol === "https:" ? secureRequest : plainRequest;
-    request(url, { method, headers: sent, signal, agent: false }, resolve)
-      .on("error", (error) => reject(new PeerError("unreachable", `Could not reach ${url.host}: ${causeOf(error)}`)))
-      .end(body);
+  const headers = { ...outgoing.headers, ...(peer.token && { authorization: `Bearer ${peer.token}` }) };
+  return send(url, "anywhere", { ...outgoing, headers }).catch((error: unknown) => {
+    throw new PeerError("unreachable", `Could not reach ${url.host}: ${messageOf(error)}`);
   });
 }
 
 /** The SDK's way to the peer. It follows no redirect, and bounds each answer. */
 export function peerFetch(peer: PeerAddress, maxBytes: number = LIMITS.attachmentBytes): typeof fetch {
-  return async (input, init) => {
-    const url = new URL(String(input));
-    const answer = await askPeer(peer, url, {
-      method: init?.method,
-      headers: Object.fromEntries(new Headers(init?.headers)),
-      body: typeof init?.body === "string" ? init.body : undefined,
-      signal: init?.signal ?? undefined,
-    });
+  const ask = async (url: URL, outgoing: Outgoing): Promise<Incoming> => {
+    const answer = await askPeer(peer, url, outgoing);
     const trouble = troubleIn(answer, peer);
-    if (trouble) {
-      answer.destroy();
-      throw trouble;
-    }
-    const chunks = bounded(answer, maxBytes, url);
-    const body = new ReadableStream<Uint8Array>({
-      async pull(controller) {
-        const { done, value } = await chunks.next();
-        if (done) controller.close();
-        else controller.enqueue(value);
-      },
-      cancel: () => void answer.destroy(),
-    });
-    const headers = { "content-type": answer.headers["content-type"] ?? "" };
-    return new Response(body, { status: answer.statusCode, headers });
+    if (!trouble) return answer;
+    answer.body.destroy();
+    throw trouble;
   };
+  return asFetch(ask, (answer) => bounded(answer, maxBytes));
 }
 
-function troubleIn(
-  { statusCode: status = 0, headers }: IncomingMessage,
-  { url, token }: PeerAddress,
-): PeerError | null {
+function troubleIn({ status, headers }: Incoming, { url, token }: PeerAddress): PeerError | null {
   const answered = `${url.host} answered ${status}`;
   if (status === 401 || status === 403) {
     const advice = token
@@ -94,16 +53,16 @@ function troubleIn(
   return new PeerError("incompatible", `${answered}, a redirect to ${headers.location}. Give the lane the final URL`);
 }
 
-export async function* bounded(answer: IncomingMessage, maxBytes: number, url: URL): AsyncGenerator<Buffer> {
+export async function* bounded({ url, body }: Incoming, maxBytes: number): AsyncGenerator<Buffer> {
   let size = 0;
   try {
-    for await (const chunk of answer) {
+    for await (const chunk of body) {
       size += chunk.length;
       if (size > maxBytes) break;
       yield chunk;
     }
   } catch (error) {
-    throw new PeerError("unreachable", `The answer from ${url.host} broke off: ${causeOf(error)}`);
+    throw new PeerError("unreachable", `The answer from ${url.host} broke off: ${messageOf(error)}`);
   }
   if (size > maxBytes) {
     throw new PeerError("incompatible", `The answer from ${url.host} is over the limit of ${formatBytes(maxBytes)}`);
