@@ -1,6 +1,20 @@
 import { defineConfig } from "@playwright/test";
 import { findBrowser } from "./scripts/lib/browser.mjs";
 
+/** What people do every day. `npm test` runs these, and `npm run test:slow` runs every other file. */
+const JOURNEYS = [
+  "board",
+  "card",
+  "conversations",
+  "cron",
+  "day",
+  "forms",
+  "inbox",
+  "journey",
+  "review",
+  "tutorial",
+].map((name) => `${name}.spec.ts`);
+
 // No test measures time; the timeouts only turn a hang into a failure.
 export default defineConfig({
   testDir: "e2e",
@@ -19,7 +33,8 @@ export default defineConfig({
     },
   },
   projects: [
-    { name: "product", testIgnore: "packaging.spec.ts" },
+    { name: "journeys", testMatch: JOURNEYS },
+    { name: "browser", testIgnore: [...JOURNEYS, "packaging.spec.ts"] },
     // Each of these installs the package, which compiles SQLite.
     { name: "packaging", testMatch: "packaging.spec.ts", timeout: 1_500_000 },
   ],

@@ -1,16 +1,14 @@
-// `npm test`: every check, from a fresh clone. The quick ones come first.
+// `npm test`: lint, types, all unit tests and the main browser journeys, from a fresh clone.
 import { ensureBrowser } from "./lib/browser.mjs";
-import { script, step, tool } from "./lib/project.mjs";
+import { step, tool } from "./lib/project.mjs";
+import { checkStatically } from "./lib/static-checks.mjs";
 import { build, generate, install } from "./lib/steps.mjs";
 
 await install();
 await ensureBrowser();
 await generate();
-await step("Format, lint and import rules", () => tool("biome", ["ci", "--error-on-warnings", "--colors=off"]));
-await step("Types", () => tool("tsc", []));
-await step("Bundling the CLI and the workers, which some unit tests run", () => script("bundle.mjs"));
-await step("Unit tests", () => tool("vitest", ["run"]));
+await checkStatically();
+// Some unit tests run the bundled CLI.
 await build();
-await step("End-to-end tests", () => tool("playwright", ["test", "--project=product"]));
-await step("Chaos, in short", () => script("chaos.mjs", ["--short", "--seed", "1"]));
-await step("Packaging tests", () => tool("playwright", ["test", "--project=packaging"]));
+await step("Unit tests", () => tool("vitest", ["run"]));
+await step("The main browser journeys", () => tool("playwright", ["test", "--project=journeys"]));

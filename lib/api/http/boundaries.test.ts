@@ -9,7 +9,7 @@ import { ANYONE, WHO_MAY } from "@/lib/testing/http/who-may";
 import { SKILL } from "@/lib/testing/patches/learning";
 import { inputSchemaOf, type JsonSchema } from "./input";
 
-const LONG = { timeout: 600_000 };
+const LONG = { tags: ["exhaustive"] };
 
 const whoMay = (name: OperationName) => WHO_MAY.find((row) => row.name === name)?.who ?? [];
 const fieldsOf = (name: OperationName) => inputSchemaOf(name).properties ?? {};

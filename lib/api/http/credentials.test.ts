@@ -9,7 +9,7 @@ test("every operation is in exactly one rule of who may call what", () => {
   expect(WHO_MAY.map(({ name }) => name).sort(), help).toEqual([...NAMES].sort());
 });
 
-test("each operation works for those whom the table names, and for nobody else", { timeout: 600_000 }, async () => {
+test("each operation works for those whom the table names, and for nobody else", { tags: ["exhaustive"] }, async () => {
   const { call, live, dead, things } = await startWalk();
   const wrong: string[] = [];
 

@@ -119,7 +119,7 @@ test("a card takes 1,000 parents, and no more by any way", async () => {
   }
 });
 
-test("a batch makes 10,000 cards, and a larger one makes none", async () => {
+test("a batch makes 10,000 cards, and a larger one makes none", { tags: ["exhaustive"] }, async () => {
   const { send, taken, tooLarge, app } = await startLimits();
   const batch = (size: number) => send("POST /boards/default/graphs", { cards: Array(size).fill({ title: "A" }) });
 
@@ -155,7 +155,9 @@ test("a run's log is whole at 50 MiB, and far past it keeps its head and its tai
   expect((await read(-256 * KIB)).slice(0, 9)).toBe("Part 479\n");
 });
 
-test("a token makes 60,000 requests in a minute, and is then told to wait, alone", async () => {
+test("a token makes 60,000 requests in a minute, and is then told to wait, alone", {
+  tags: ["exhaustive"],
+}, async () => {
   const { app, person } = await startLimits();
   const { token } = await person("viewer", "viewer");
   vi.useFakeTimers({ toFake: ["Date"] });
