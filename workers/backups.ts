@@ -1,8 +1,8 @@
-import type { App } from "@/lib/api/operations";
 import { describeEnd, launch, type Message } from "@/lib/api/server";
 import { DailyBackups, type TakeElsewhere } from "@/lib/upkeep/backups";
+import type { MakeTick } from "./worker-loop";
 
-/** In a process of its own, since SQLite copies and checks a database in one call that cannot be interrupted. */
+/** A backup runs in a child process, since SQLite copies and checks a database in one call that cannot be interrupted. */
 const takeInChild: TakeElsewhere = (kind, signal) =>
   new Promise((resolve, reject) => {
     const child = launch({ entry: "backup", args: [kind] });
@@ -19,12 +19,4 @@ const takeInChild: TakeElsewhere = (kind, signal) =>
     });
   });
 
-/** Returns a function that stops it. */
-export function startBackups(app: App): () => Promise<void> {
-  const backups = new DailyBackups(app, takeInChild);
-  const running = backups.run();
-  return () => {
-    backups.stop();
-    return running;
-  };
-}
+export const backups: MakeTick = (app, { tasks }) => new DailyBackups(app, takeInChild, tasks.signal);

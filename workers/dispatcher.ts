@@ -13,8 +13,8 @@ import { LOCAL_HOST, runnerActor } from "@/lib/model/access";
 import type { DispatchView } from "@/lib/model/views/runner";
 import type { Environment } from "@/lib/platform/system/environment";
 import { installCliShim, Runner, type RunnerHost } from "@/lib/runner";
-import { ClockLoop } from "./clock-loop";
-import { Judges } from "./judge";
+import { judge } from "./judge";
+import { startTicks, type Tick, WorkerLoop } from "./worker-loop";
 
 const SAFETY_NET_SECONDS = 5;
 
@@ -32,7 +32,7 @@ export interface DispatcherOptions extends Pick<RunnerHost, "stopping"> {
 
 export type TickReport = DispatchView & Omit<UpkeepReport, "nextAt">;
 
-/** The server's own runner, the judges and the board's upkeep, woken by every commit. */
+/** The server's own runner, the judge and the board's upkeep, woken by every commit. */
 export class Dispatcher {
   private nextAt: Date | null = null;
   private ticks = 0;
@@ -42,7 +42,7 @@ export class Dispatcher {
   private constructor(
     private readonly app: App,
     private readonly options: DispatcherOptions,
-    private readonly parts: { api: Served; runner: Runner; judges: Judges; leases: HostLeases; loop: ClockLoop },
+    private readonly parts: { api: Served; runner: Runner; leases: HostLeases; loop: WorkerLoop },
   ) {
     this.abandoned = new AbandonedPeerTasks(app);
     this.unplaced = new UnplacedCards(app);
@@ -50,8 +50,7 @@ export class Dispatcher {
 
   static async start(app: App, options: DispatcherOptions): Promise<Dispatcher> {
     const api = await serveApi(app);
-    const intervalSeconds = options.intervalSeconds ?? SAFETY_NET_SECONDS;
-    const loop = new ClockLoop(app, "dispatcher", { intervalSeconds, recorded: !options.once });
+    const loop = new WorkerLoop(app);
     const host: RunnerHost = {
       client: clientFor(app, runnerActor(LOCAL_HOST)),
       clientFor: (token) => clientForToken(app, token),
@@ -64,13 +63,7 @@ export class Dispatcher {
       stopping: options.stopping,
     };
     const runner = await Runner.start(host, { standing: !options.once, wake: loop.wake });
-    return new Dispatcher(app, options, {
-      api,
-      runner,
-      judges: new Judges(app, loop.wake, !options.once),
-      leases: new HostLeases(app, loop.wake),
-      loop,
-    });
+    return new Dispatcher(app, options, { api, runner, leases: new HostLeases(app, loop.wake), loop });
   }
 
   async tick(): Promise<TickReport> {
@@ -85,26 +78,32 @@ export class Dispatcher {
       errands: !once,
     });
     await this.unplaced.tick();
-    const times = [nextAt, this.parts.runner.nextAt, await this.parts.judges.tick()];
+    const times = [nextAt, this.parts.runner.nextAt];
     this.nextAt = times.filter((time) => time !== null).sort((a, b) => a.getTime() - b.getTime())[0] ?? null;
     return { ...upkeep, ...dispatched };
   }
 
   /** Ticks until told to stop, then ends every worker before it resolves. */
   async run(): Promise<void> {
-    const { api, runner, loop } = this.parts;
-    await loop.run(async () => {
+    const { api, runner, leases, loop } = this.parts;
+    const { once, intervalSeconds = SAFETY_NET_SECONDS } = this.options;
+    // A single pass records no clock, since it leaves nothing running.
+    const paced = (tick: Tick): Tick => ({ ...tick, intervalSeconds, clock: once ? undefined : tick.clock });
+    const run: Tick["run"] = async () => {
       try {
         await this.tick();
       } finally {
-        if (this.options.once && runner.activeRuns === 0) loop.stop();
+        if (once && runner.activeRuns === 0) loop.stop();
       }
       return { busy: runner.activeRuns > 0, nextAt: this.nextAt };
-    });
-    this.parts.leases.stop();
+    };
+    // The judge is not in the process's list of ticks: a single pass needs it too, and it stops before the runner.
+    const stopJudge = startTicks(this.app, [(app, its) => paced(judge(app, its))]);
+    await loop.run(paced({ name: "dispatcher", clock: "dispatcher", run }));
+    leases.stop();
     try {
       await this.abandoned.stop();
-      await this.parts.judges.stop();
+      await stopJudge();
       await runner.stop();
     } finally {
       await api.close();

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createWorld } from "@/lib/testing/world";
-import { startEventLog } from "./event-log";
+import { eventLogFromNow } from "./event-log";
+import { startTicks } from "./worker-loop";
 
 test.each([
   ["info", ["claimed", "completed"]],
@@ -10,7 +11,7 @@ test.each([
   const write = vi.spyOn(process.stderr, "write").mockReturnValue(true);
   onTestFinished(() => write.mockRestore());
   await world.card({ title: "From before the start" });
-  const stop = await startEventLog(world.app);
+  const stop = startTicks(world.app, [await eventLogFromNow(world.app)]);
 
   const { id } = await world.card({ title: "Confidential title" });
   const worker = await world.claim(id);

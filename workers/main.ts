@@ -4,16 +4,16 @@ import { openApp } from "@/lib/api/operations";
 import { isRefusal } from "@/lib/model/errors";
 import { processEnvironment } from "@/lib/platform/system/environment";
 import { captureConsole } from "@/lib/platform/system/process-log";
-import { startBackups } from "./backups";
-import { startCommands } from "./commands";
-import { startConversations } from "./conversations";
+import { backups } from "./backups";
+import { slashCommands } from "./commands";
 import { Dispatcher } from "./dispatcher";
-import { startDocWatch } from "./doc-watch";
-import { startEventLog } from "./event-log";
-import { startIndexer } from "./indexer";
-import { startOutbox } from "./outbox";
-import { startScheduler } from "./scheduler";
-import { startTelegram } from "./telegram";
+import { eventLogFromNow } from "./event-log";
+import { telegram } from "./telegram";
+import { conversationTimers, docWatch, indexer, outbox, scheduler } from "./ticks";
+import { startTicks } from "./worker-loop";
+
+/** These run beside the dispatcher. They stop after it, from last to first, so the outbox outlasts whatever fills it. */
+const TICKS = [outbox, indexer, scheduler, slashCommands, conversationTimers, telegram, docWatch, backups];
 
 async function main(): Promise<void> {
   const text = { type: "string" } as const;
@@ -24,7 +24,8 @@ async function main(): Promise<void> {
   process.stderr.on("error", () => {});
   captureConsole(app.log);
   process.on("uncaughtException", die);
-  const stopEventLog = values.once ? undefined : await startEventLog(app);
+  // The event log takes its cursor here, so that it has what the dispatcher recovers as it starts.
+  const ticks = values.once ? [] : [await eventLogFromNow(app), ...TICKS];
 
   let stopAsked = false;
   let dispatcher: Dispatcher | undefined;
@@ -47,24 +48,9 @@ async function main(): Promise<void> {
   if (stopAsked || orphaned) dispatcher.stop();
   tellParent(values.once ? { type: "dispatched", report: await dispatcher.tick() } : { type: "ready" });
   if (!values.once) app.log.info("ready");
-  const stopIndexer = values.once ? undefined : startIndexer(app);
-  const stopScheduler = values.once ? undefined : startScheduler(app);
-  const stopOutbox = values.once ? undefined : startOutbox(app);
-  const stopConversations = values.once ? undefined : startConversations(app);
-  const stopTelegram = values.once ? undefined : startTelegram(app);
-  const stopCommands = values.once ? undefined : startCommands(app);
-  const stopDocWatch = values.once ? undefined : startDocWatch(app);
-  const stopBackups = values.once ? undefined : startBackups(app);
+  const stopTicks = startTicks(app, ticks);
   await dispatcher.run();
-  await stopBackups?.();
-  await stopDocWatch?.();
-  await stopTelegram?.();
-  await stopConversations?.();
-  await stopCommands?.();
-  await stopScheduler?.();
-  await stopIndexer?.();
-  await stopOutbox?.();
-  await stopEventLog?.();
+  await stopTicks();
   await app.database.close();
 }
 

@@ -1,18 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import type { App } from "@/lib/api/operations";
 import { poll, TelegramStore } from "@/lib/automation/conversations/telegram";
-import { Latch } from "@/lib/platform/system/latch";
 import { receiverFor } from "./telegram-messages";
+import type { MakeTick } from "./worker-loop";
 
-/** Lets a burst of commits be answered by one look at the target. */
-const BREATHER_MS = 50;
-const SAFETY_NET_MS = 30_000;
-
-/** Polls Telegram for as long as a bot is set up, and follows changes to it. Returns a function that stops it. */
-export function startTelegram(app: App): () => Promise<void> {
+/** Polls Telegram for as long as a bot is set up, and follows changes to the bot's target. */
+export const telegram: MakeTick = (app) => {
   const store = new TelegramStore(app);
-  const latch = new Latch(app.clock);
-  let stopped = false;
+  /** Undefined before the first tick, and null while no bot is set up. */
   let current: { key: string; stopper: AbortController; ended: Promise<void> } | null | undefined;
 
   async function stopPolling(): Promise<void> {
@@ -20,7 +13,7 @@ export function startTelegram(app: App): () => Promise<void> {
     await current?.ended;
   }
 
-  async function follow(): Promise<void> {
+  async function follow(): Promise<undefined> {
     const target = await store.target();
     const key = JSON.stringify([target?.location, target?.variable]);
     if (target ? key === current?.key : current === null) return;
@@ -31,21 +24,5 @@ export function startTelegram(app: App): () => Promise<void> {
     current = target && { key, stopper, ended: poll(app, target, receiverFor(app), stopper.signal) };
   }
 
-  async function run(): Promise<void> {
-    const unlisten = app.database.notifier.listen(latch.raise);
-    while (!stopped) {
-      await follow().catch((err: unknown) => app.log.error({ err }, "could not read the Telegram target"));
-      await sleep(BREATHER_MS);
-      await latch.wait(SAFETY_NET_MS);
-    }
-    unlisten();
-    await stopPolling();
-  }
-
-  const running = run();
-  return () => {
-    stopped = true;
-    latch.raise();
-    return running;
-  };
-}
+  return { name: "Telegram bot", gatherMs: 50, run: follow, close: stopPolling };
+};

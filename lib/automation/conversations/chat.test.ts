@@ -4,7 +4,8 @@ import { pendingCommands } from "@/lib/automation/conversations";
 import { runEmbedded } from "@/lib/cli";
 import { run } from "@/lib/cli/run";
 import { createFleet } from "@/lib/testing/workers/fleet";
-import { startCommands } from "@/workers/commands";
+import { slashCommands } from "@/workers/commands";
+import { startTicks } from "@/workers/worker-loop";
 
 /** Answers with the last line that it was given, in colour, and fails or hangs on request. */
 const ECHO = `said=$(tail -n 1); case "$said" in fail) exit 3;; hang) echo thinking; sleep 600;; esac; printf '\\033[31mheard\\033[0m %s\\n' "$said"`;
@@ -101,7 +102,7 @@ test("a command that ran before a crash is answered, and not done again", async 
   const [{ id: message, line, board, actor } = expect.unreachable()] = await pendingCommands(app);
   await runEmbedded(app, { line, board, actor: actor ?? expect.unreachable(), key: `slash-command:${message}` });
   await send("/kanban list");
-  onTestFinished(startCommands(app));
+  onTestFinished(startTicks(app, [slashCommands]));
   await until(async () => (await transcript()).length === 4);
   const answers = (await transcript()).slice(2).map(({ text }) => text);
   expect(answers).toEqual([expect.stringContaining("Created t_"), expect.stringContaining("Only once")]);

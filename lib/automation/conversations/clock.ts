@@ -8,6 +8,7 @@ import {
   inWriteTransaction,
   type WriteContext,
 } from "@/lib/platform/context";
+import { BackgroundTasks } from "@/lib/platform/system/background-tasks";
 import { chargeFor, hear } from "./goal-judging";
 import { fireHeartbeat } from "./heartbeat";
 import { afterJudging, fireLoop } from "./loop";
@@ -18,44 +19,37 @@ import { pauseHeartbeat, pauseLoop } from "./timers";
 
 /** Fires heartbeats and loops. What it asks of a model holds up that conversation alone, and no tick. */
 export class ConversationClock {
-  private readonly asking = new Map<string, Promise<void>>();
-  private readonly stopping = new AbortController();
+  private readonly asking: BackgroundTasks;
   private readonly scope: Pick<Context, "app" | "actor">;
 
   constructor(private readonly app: App) {
     this.scope = { app, actor: SYSTEM };
+    this.asking = new BackgroundTasks(app.log);
   }
 
   async tick(): Promise<{ busy: boolean; nextAt: Date | null }> {
     const { due, firing, nextAt } = await inReadTransaction(this.scope, survey);
     for (const chat of due) {
       if (chat.loop?.status === "active" && chat.loop.unjudged !== null)
-        this.ask(`until ${chat.id}`, () => this.judgeUntil(chat));
-      if (chat.summaryDue) this.ask(`summary ${chat.id}`, () => summarise(this.app, chat, this.stopping.signal));
+        this.ask(`judging the loop of ${chat.id}`, (signal) => this.judgeUntil(chat, signal));
+      if (chat.summaryDue) this.ask(`the summary of ${chat.id}`, (signal) => summarise(this.app, chat, signal));
     }
     for (const id of firing) await inWriteTransaction(this.scope, async (ctx) => fire(ctx, await loadChat(ctx, id)));
     return { busy: firing.length + this.asking.size > 0, nextAt };
   }
 
-  async stop(): Promise<void> {
-    this.stopping.abort();
-    await Promise.all(this.asking.values());
+  stop(): Promise<void> {
+    return this.asking.stop();
   }
 
-  private ask(key: string, question: () => Promise<void>): void {
-    if (this.asking.has(key) || this.stopping.signal.aborted) return;
-    const answered = question()
-      .catch((error: unknown) => {
-        if (!this.stopping.signal.aborted) this.app.log.error({ err: error }, `the ${key} will be tried again`);
-      })
-      .finally(() => this.asking.delete(key));
-    this.asking.set(key, answered);
+  private ask(name: string, question: (signal: AbortSignal) => Promise<void>): void {
+    if (!this.asking.names().has(name)) this.asking.start(name, question);
   }
 
-  private async judgeUntil({ id, loop: asked }: Chat): Promise<void> {
+  private async judgeUntil({ id, loop: asked }: Chat, signal: AbortSignal): Promise<void> {
     const title = `This condition now holds: ${asked?.until}`;
     const evidence = { reply: asked?.unjudged ?? "", checks: [], processes: [] };
-    const hearing = await hear(this.app, { title, contract: null, ...evidence }, this.stopping.signal);
+    const hearing = await hear(this.app, { title, contract: null, ...evidence }, signal);
     await inWriteTransaction(this.scope, async (ctx) => {
       const chat = await loadChat(ctx, id);
       await chargeFor(ctx, chat, hearing.usage, "judge");

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { createJudgedFleet } from "@/lib/testing/workers/judged";
-import { startConversations } from "@/workers/conversations";
+import { conversationTimers } from "@/workers/ticks";
+import { startTicks } from "@/workers/worker-loop";
 
 test("a goal's gate runs where the agent works, and its wait and the heartbeat outlast a restart", async () => {
   const fleet = await createJudgedFleet();
@@ -23,7 +24,7 @@ test("a goal's gate runs where the agent works, and its wait and the heartbeat o
   await fleet.dispatch();
   await fleet.until(async () => (await shown()).goal?.status === "done");
   fleet.clock.advance(3000);
-  onTestFinished(startConversations(fleet.app));
+  onTestFinished(startTicks(fleet.app, [conversationTimers]));
   await fleet.until(async () => {
     const { heartbeat, state } = await shown();
     return heartbeat?.ticks === 1 && state === "idle";

@@ -2,13 +2,14 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import type { Input } from "@/lib/api/operations";
 import { createFleet } from "@/lib/testing/workers/fleet";
-import { startScheduler } from "@/workers/scheduler";
+import { scheduler } from "@/workers/ticks";
+import { startTicks } from "@/workers/worker-loop";
 
 async function start() {
   const fleet = createFleet();
   await fleet.owner.call("boards.update", { board: "default", env: { SHARED: fleet.shared } });
   const dispatcher = await fleet.dispatch();
-  onTestFinished(startScheduler(fleet.app));
+  onTestFinished(startTicks(fleet.app, [scheduler]));
   const add = async (fields: Partial<Input<"jobs.create">>, by = fleet.owner) =>
     (await by.call("jobs.create", { board: "default", schedule: "every 1h", confirm: true, ...fields })).id;
   const reaches = async (job: string, firing_id: number, state = "ran") => {

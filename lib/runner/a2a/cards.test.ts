@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { stageCard } from "@/lib/testing/runner/a2a/peer-fleet";
 import { type PeerOptions, startPeer } from "@/lib/testing/runner/a2a/sdk-peer";
 import { createJudgedFleet } from "@/lib/testing/workers/judged";
-import { startScheduler } from "@/workers/scheduler";
+import { scheduler } from "@/workers/ticks";
+import { startTicks } from "@/workers/worker-loop";
 
 const PICTURE = Buffer.from([0x89, 0x50, 0, 0xff, 0xfe]);
 
@@ -171,7 +172,7 @@ test("a job's output is the peer's answer, and a question fails it", async ({ on
   const peer = await startPeer();
   const stage = await stageCard(peer.url, { card: { assignee: undefined } });
   await stage.dispatch();
-  onTestFinished(startScheduler(stage.app));
+  onTestFinished(startTicks(stage.app, [scheduler]));
   const fields = { board: "default", schedule: "every 1h", confirm: true, lane: "peer", prompt: "Count the nuts" };
   const { id: job } = await stage.owner.call("jobs.create", fields);
   const fire = async (nth: number, state: string, text: string) => {

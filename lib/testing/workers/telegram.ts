@@ -1,13 +1,14 @@
 import { onTestFinished } from "vitest";
 import type { Role } from "@/lib/model/access";
 import { OutboxSender } from "@/lib/people/notifications";
-import { startTelegram as startStandIn } from "@/lib/testing/receivers";
-import { startTelegram } from "@/workers/telegram";
+import { startTelegram } from "@/lib/testing/receivers";
+import { telegram } from "@/workers/telegram";
+import { startTicks } from "@/workers/worker-loop";
 import { createFleet } from "./fleet";
 
 /** A fleet whose bot is a stand-in on loopback. */
 export async function createBot() {
-  const server = await startStandIn();
+  const server = await startTelegram();
   onTestFinished(server.close);
   const fleet = createFleet({ BOT: "1:made-up", OTHER_BOT: "2:made-up" });
   const { app, owner } = fleet;
@@ -16,7 +17,7 @@ export async function createBot() {
   await addTarget();
 
   function start() {
-    const stop = startTelegram(app);
+    const stop = startTicks(app, [telegram]);
     onTestFinished(stop);
     return stop;
   }

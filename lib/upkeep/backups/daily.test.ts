@@ -6,6 +6,7 @@ import { type BackupView, DEFAULT_BACKUP_SETTINGS, expiredBackups, nextBackupAt 
 import { filledInstall } from "@/lib/testing/backups/install";
 import { refused } from "@/lib/testing/refusals";
 import { scriptedRunner } from "@/lib/testing/scripted-runner";
+import { startTicks } from "@/workers/worker-loop";
 import { DailyBackups, LATE_GRACE_SECONDS, LOOK_SECONDS, type TakeElsewhere, TIME_LIMIT_SECONDS } from "./daily";
 import { takeBackup } from "./take";
 
@@ -18,12 +19,8 @@ async function withDailyBackups(instead?: TakeElsewhere) {
   const { app, clock, site } = world;
   app.log.level = "silent";
   const admin = await world.person("ann", "admin");
-  const backups = new DailyBackups(app, instead ?? (async (kind) => void (await takeBackup(site, { kind }))));
-  const running = backups.run();
-  onTestFinished(() => {
-    backups.stop();
-    return running;
-  });
+  const take: TakeElsewhere = instead ?? (async (kind) => void (await takeBackup(site, { kind })));
+  onTestFinished(startTicks(app, [(_, { tasks }) => new DailyBackups(app, take, tasks.signal)]));
   const asleep = () => clock.timerIn(LOOK_SECONDS);
   await asleep();
   return {

@@ -2,12 +2,11 @@ import { dirname } from "node:path";
 import { nextBackupAt, RETRY_SECONDS } from "@/lib/model/backups";
 import { messageOf } from "@/lib/model/errors";
 import { formatInterval } from "@/lib/model/format";
-import { epoch } from "@/lib/model/time";
+import { addSeconds, epoch } from "@/lib/model/time";
 import type { App } from "@/lib/platform/context";
 import type { Manifest } from "@/lib/platform/system/backup-catalog";
 import { readBackupRecord, readBackupSettings, updateBackupRecord } from "@/lib/platform/system/backup-state";
 import { watchFolder } from "@/lib/platform/system/files";
-import { Latch } from "@/lib/platform/system/latch";
 import { holdersOf } from "@/lib/platform/system/locks";
 import { alertIfLate, recordFailure } from "./record";
 import { clearRequest, isRequested, requestFile } from "./request";
@@ -22,37 +21,29 @@ export const TIME_LIMIT_SECONDS = 4 * 3600;
 /** Takes a backup away from this thread. It rejects if that fails, or once `signal` has ended it. */
 export type TakeElsewhere = (kind: Manifest["kind"], signal: AbortSignal) => Promise<void>;
 
-/** Takes the daily backup, and those that are asked for. While it waits, it never touches the database. */
+/** The tick that takes the daily backup, and those that are asked for. While it waits, it never touches the database. */
 export class DailyBackups {
-  private readonly latch: Latch;
-  private readonly stopping = new AbortController();
-  /** Also kept here, because a full disk fails the backup and the record of that alike. */
+  readonly name = "backups";
+  readonly intervalSeconds = RETRY_SECONDS;
+  /** The time of a failure is also kept here, because a full disk fails the backup and its record alike. */
   private failedAt: number | undefined;
 
   constructor(
     private readonly app: App,
     private readonly take: TakeElsewhere,
-  ) {
-    this.latch = new Latch(app.clock);
-  }
+    private readonly stopping: AbortSignal,
+  ) {}
 
-  /** Resolves after `stop`. */
-  async run(): Promise<void> {
-    const unwatch = watchFolder(dirname(requestFile(this.app.home)), this.latch.raise);
-    while (!this.stopping.signal.aborted) {
-      const seconds = await this.tick().catch((error: unknown) => this.fail(error).then(() => RETRY_SECONDS));
-      if (seconds > 0) await this.latch.wait(seconds * 1000);
-    }
-    unwatch();
-  }
+  /** A request for a backup is a file, so that no commit need wake this tick. */
+  readonly listen = (wake: () => void): (() => void) => watchFolder(dirname(requestFile(this.app.home)), wake);
 
-  stop(): void {
-    this.stopping.abort();
-    this.latch.raise();
+  async run(): Promise<{ nextAt: Date }> {
+    const seconds = await this.takeIfDue().catch((error: unknown) => this.fail(error).then(() => RETRY_SECONDS));
+    return { nextAt: addSeconds(this.app.clock.now(), seconds) };
   }
 
   /** Returns how many seconds to sleep. */
-  private async tick(): Promise<number> {
+  private async takeIfDue(): Promise<number> {
     const { home, clock } = this.app;
     const now = epoch(clock.now());
     const requested = isRequested(home);
@@ -71,7 +62,7 @@ export class DailyBackups {
     const { clock, log } = this.app;
     const ending = new AbortController();
     const end = (): void => ending.abort();
-    this.stopping.signal.addEventListener("abort", end);
+    this.stopping.addEventListener("abort", end);
     const timers = [
       clock.after(TIME_LIMIT_SECONDS * 1000, end),
       clock.after(LATE_GRACE_SECONDS * 1000, () => alertIfLate(this.app).catch(this.complain)),
@@ -81,12 +72,12 @@ export class DailyBackups {
       this.failedAt = undefined;
       log.info({ kind }, "took a backup");
     } catch (error) {
-      if (this.stopping.signal.aborted) return;
+      if (this.stopping.aborted) return;
       const hung = `The backup was stopped after ${formatInterval(TIME_LIMIT_SECONDS)}.`;
       await this.fail(ending.signal.aborted ? new Error(hung) : error);
     } finally {
       for (const cancel of timers) cancel();
-      this.stopping.signal.removeEventListener("abort", end);
+      this.stopping.removeEventListener("abort", end);
     }
   }
 

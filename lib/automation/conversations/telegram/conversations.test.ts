@@ -1,7 +1,8 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { TelegramStore } from "@/lib/automation/conversations/telegram";
 import { createBot } from "@/lib/testing/workers/telegram";
-import { startConversations } from "@/workers/conversations";
+import { conversationTimers } from "@/workers/ticks";
+import { startTicks } from "@/workers/worker-loop";
 
 async function setUp() {
   const bot = await createBot();
@@ -71,7 +72,7 @@ test("a heartbeat set in a chat reports there after a restart, until the chat is
   await stop();
   clock.advance(300);
   start();
-  onTestFinished(startConversations(app));
+  onTestFinished(startTicks(app, [conversationTimers]));
   await dispatch();
   expect(await answered()).toMatchObject([{ chat: { id: 7 }, text: "All is well" }]);
 
