@@ -1,6 +1,6 @@
+import { cardJson } from "@/lib/model/json-columns";
 import type { BreakerView } from "@/lib/model/checks";
 import type { Payload } from "@/lib/model/events";
-import { fromJson } from "@/lib/model/json";
 import type { BlockKind, Clearer, Queue } from "@/lib/model/statuses";
 import { type Context, requirePermission, type WriteContext } from "@/lib/platform/context";
 import { sha256 } from "@/lib/platform/system/random";
@@ -44,7 +44,7 @@ export async function holdCard(ctx: WriteContext, card: CardRow, standing: Stand
   // With no parent to wait for, a dependency is a question: in todo the card would start again at once.
   const kind = block.kind === "dependency" ? "needs_input" : block.kind;
   const digest = sha256(reason.toLowerCase().replace(/\s+/g, " ").trim()).slice(0, 16);
-  const counts = fromJson<Record<string, number>>(card.blockCounts) ?? {};
+  const counts = cardJson.blockCounts.read(card) ?? {};
   const recurrences = (counts[digest] ?? 0) + 1;
   const looping = recurrences >= LOOP_LIMIT;
   const asksRequester = standing.isWorker && kind === "needs_input" && card.requesterId !== null;
@@ -61,7 +61,7 @@ export async function holdCard(ctx: WriteContext, card: CardRow, standing: Stand
       holdReason: reason,
       holdClearer: clearer,
       holdNeedsPerson: looping,
-      blockCounts: JSON.stringify({ ...counts, [digest]: recurrences }),
+      blockCounts: cardJson.blockCounts.write({ ...counts, [digest]: recurrences }),
     },
   });
 }
@@ -86,7 +86,7 @@ export function tripBreaker(ctx: WriteContext, card: CardRow, trip: Trip): Promi
     ending: trip.ending,
     set: {
       holdKind: "breaker",
-      breaker: JSON.stringify(trip.breaker),
+      breaker: cardJson.breaker.write(trip.breaker),
       holdReason: trip.reason,
       holdClearer: "orchestrator",
       holdNeedsPerson: trip.needsPerson,

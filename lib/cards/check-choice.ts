@@ -1,9 +1,9 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { policyOf } from "@/lib/cards/boards";
 import { can } from "@/lib/model/access";
 import { DEFAULT_GATE_SECONDS, DEFAULT_GOAL_TURNS, type GateSpec } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
-import { toJson } from "@/lib/model/json";
 import { type Context, forbid } from "@/lib/platform/context";
 import type { Board, Card } from "@/lib/platform/db";
 import { consequenceOf, highestConsequence, judgeIsSet, storedGates, toGateSpec } from "./checks";
@@ -26,12 +26,12 @@ export async function chooseChecks(
   // A pull request belongs to one card, so only the repository is passed on, and only to work on code.
   const inherited = input.workspace_kind === "worktree" ? repositoryOf(origin?.completionContract) : null;
   const checks: CardChanges = {
-    gates: gates.length > 0 ? JSON.stringify(gates) : null,
+    gates: cardJson.gates.write(gates),
     consequence:
       input.consequence || origin?.consequence ? highestConsequence(input.consequence, origin?.consequence) : null,
     completionContract: inherited ?? input.completion_contract,
     goalMode: input.goal_mode,
-    goal: toJson(input.goal),
+    goal: cardJson.goal.write(input.goal),
     goalMaxTurns: input.goal_mode ? (input.goal_max_turns ?? DEFAULT_GOAL_TURNS) : null,
     maxTokens: input.max_tokens,
     maxUsd: input.max_usd,

@@ -1,7 +1,7 @@
+import { cardJson, gateJson } from "@/lib/model/json-columns";
 import { policyOf } from "@/lib/cards/boards";
 import type { Actor } from "@/lib/model/access";
 import type { GateSpec } from "@/lib/model/checks";
-import { fromJson } from "@/lib/model/json";
 import { CONSEQUENCES, type Consequence } from "@/lib/model/statuses";
 import { type Context, forbid, readSetting, requirePermission } from "@/lib/platform/context";
 import type { Board, Card, Gate } from "@/lib/platform/db";
@@ -34,7 +34,7 @@ export function requireMayWaiveReview(actor: Actor, board: Board, origin: Card |
 }
 
 export function storedGates(card: Partial<Pick<Card, "gates">> | null): GateSpec[] {
-  return fromJson<GateSpec[]>(card?.gates ?? null) ?? [];
+  return cardJson.gates.read({ gates: card?.gates ?? null });
 }
 
 /** The gates in force. Removing a named gate leaves the card its copy, so that it weakens no card. */
@@ -49,7 +49,7 @@ export async function currentGates(ctx: Context, stored: GateSpec[]): Promise<Ga
 }
 
 export function toGateSpec(gate: Gate): GateSpec {
-  return { name: gate.name, command: gate.command, timeout_seconds: gate.timeoutSeconds, files: fromJson(gate.files) };
+  return { name: gate.name, command: gate.command, timeout_seconds: gate.timeoutSeconds, files: gateJson.files.read(gate) };
 }
 
 export function hasContract(card: Pick<Card, "completionContract">): boolean {

@@ -1,3 +1,4 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { syncAttention } from "@/lib/cards/attention";
 import { loadOpenBoard, policyOf } from "@/lib/cards/boards";
 import { Refusal } from "@/lib/model/errors";
@@ -157,11 +158,11 @@ function plainColumns(input: NewCard): CardChanges {
     keepProcesses: input.keep_processes,
     maxRuntimeSeconds: input.max_runtime_seconds,
     maxRetries: input.max_retries,
-    skills: input.skills.length > 0 ? JSON.stringify([...new Set(input.skills)]) : null,
+    skills: cardJson.skills.write([...new Set(input.skills)]),
     modelOverride: input.model,
     providerOverride: input.provider,
     reasoningEffort: input.reasoning_effort,
-    hostLabels: input.host_labels.length > 0 ? JSON.stringify(input.host_labels) : null,
+    hostLabels: cardJson.hostLabels.write(input.host_labels),
     projectId: input.project,
     sessionId: input.session_id,
   };

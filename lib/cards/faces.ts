@@ -1,7 +1,6 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { LOCAL_HOST } from "@/lib/model/access";
-import type { BreakerView } from "@/lib/model/checks";
 import { clip } from "@/lib/model/format";
-import { fromJson } from "@/lib/model/json";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import type { CardFace } from "@/lib/model/views/card";
@@ -77,7 +76,7 @@ export async function loadFaces(ctx: Context, ...queries: FaceQuery[]): Promise<
       ...(card.reviewer !== null && !ownWork.has(card.id) && { reviewer: card.reviewer }),
       ...(patching.has(card.id) && { has_patches: true }),
       ...(card.mark !== null && { mark: card.mark }),
-      ...(card.breaker !== null && { breaker: fromJson<BreakerView>(card.breaker).name }),
+      ...(card.breaker !== null && { breaker: cardJson.breaker.read(card)?.name }),
       ...(hold && { hold: { ...hold, reason: clip(hold.reason, REASON_CHARACTERS) } }),
       ...(card.wakeAt && { wake_at: epoch(card.wakeAt) }),
       ...(card.notBefore && {
@@ -94,7 +93,7 @@ export function placementOf(card: Pick<Card, "workspaceHost" | "hostLabels" | "g
   const gates = storedGates(card).map(({ name }) => name);
   const placement = {
     ...(card.workspaceHost !== null && { host: card.workspaceHost }),
-    ...(card.hostLabels !== null && { labels: fromJson<string[]>(card.hostLabels) }),
+    ...(card.hostLabels !== null && { labels: cardJson.hostLabels.read(card) }),
     ...(gates.length > 0 && { gates }),
   };
   return Object.keys(placement).length > 0 ? { placement } : {};

@@ -1,10 +1,10 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { z } from "zod";
-import { describeGauge, type Gauge, isSpent, spentBudget, turnsGauge } from "@/lib/cards/budgets";
+import { describeGauge, isSpent, spentBudget, turnsGauge } from "@/lib/cards/budgets";
 import type { Actor } from "@/lib/model/access";
 import { GRANTS } from "@/lib/model/budgets";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { fromJson } from "@/lib/model/json";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, forbid, requirePermission, type WriteContext, write } from "@/lib/platform/context";
 import { isRequester } from "./actor-relation";
@@ -89,7 +89,7 @@ export function freshStart(card: CardRow): CardChanges {
     attempts: 0,
     idleRounds: 0,
     ...(turns && isSpent(turns) && { goalTurns: 0 }),
-    ...(fromJson<Gauge>(card.breaker)?.name === "review_rounds" && giveBackRounds(card, card.reviewRounds)),
+    ...(cardJson.breaker.read(card)?.name === "review_rounds" && giveBackRounds(card, card.reviewRounds)),
   };
 }
 

@@ -1,7 +1,7 @@
+import { runJson } from "@/lib/model/json-columns";
 import { noteEvidence } from "@/lib/cards/budgets";
 import { can } from "@/lib/model/access";
 import type { Metadata } from "@/lib/model/fields";
-import { toJson } from "@/lib/model/json";
 import { costsAttempt, type Outcome } from "@/lib/model/outcomes";
 import type { Status } from "@/lib/model/statuses";
 import { FENCE_MESSAGE, forbid, type WriteContext } from "@/lib/platform/context";
@@ -70,5 +70,5 @@ interface EndingColumns extends Omit<RunEnding, "metadata"> {
 function endingColumns({ outcome, summary, error, metadata }: RunEnding, to: Status): EndingColumns {
   // In Hermes a run's status repeats its outcome, except for these three, where it is the card's status.
   const named = outcome === "completed" || outcome === "review_requested" || outcome === "changes_requested";
-  return { status: named ? to : outcome, outcome, summary, error, metadata: toJson(metadata) };
+  return { status: named ? to : outcome, outcome, summary, error, metadata: runJson.metadata.write(metadata) };
 }

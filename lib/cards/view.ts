@@ -1,4 +1,4 @@
-import { fromJson } from "@/lib/model/json";
+import { cardJson } from "@/lib/model/json-columns";
 import type { Clearer, HoldKind, Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import type { CardBrief, CardView, HoldView } from "@/lib/model/views/card";
@@ -23,7 +23,7 @@ export function toCardView(card: Card): CardView {
     started_at: epoch(card.startedAt),
     completed_at: epoch(card.completedAt),
     result: card.result,
-    skills: fromJson<string[]>(card.skills) ?? [],
+    skills: cardJson.skills.read(card),
     max_retries: card.maxRetries,
     model_override: card.modelOverride,
     provider_override: card.providerOverride,
@@ -46,22 +46,22 @@ export function toCardView(card: Card): CardView {
     reviewer: card.reviewer,
     completion_contract: card.completionContract,
     consequence: card.consequence as CardView["consequence"],
-    gates: fromJson<CardView["gates"]>(card.gates) ?? [],
+    gates: cardJson.gates.read(card),
     goal_mode: card.goalMode,
-    goal: fromJson(card.goal),
+    goal: cardJson.goal.read(card),
     goal_max_turns: card.goalMaxTurns,
     goal_turns: card.goalTurns,
     mark: card.mark as CardView["mark"],
     max_tokens: card.maxTokens,
     max_usd: card.maxUsd,
     review_rounds: card.reviewRounds,
-    breaker: fromJson(card.breaker),
+    breaker: cardJson.breaker.read(card),
     repository: card.repoPath,
     verifier: card.verifier,
     reviews: card.reviewsId,
     origin: card.originId,
     keep_processes: card.keepProcesses,
-    host_labels: fromJson<string[]>(card.hostLabels) ?? [],
+    host_labels: cardJson.hostLabels.read(card),
     workspace_host: card.workspaceHost,
     cancelled: isCancelled(card),
     updated_at: epoch(card.updatedAt),

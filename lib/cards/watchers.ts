@@ -1,9 +1,9 @@
+import { personJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { openAttention, resolveAttention } from "@/lib/cards/attention";
-import { type Actor, seesBoard } from "@/lib/model/access";
+import { seesBoard } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { fromJson } from "@/lib/model/json";
 import { type Context, requirePermission, type WriteContext, write } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
@@ -82,7 +82,7 @@ async function peopleNamed(ctx: Context, board: string, names: string[]): Promis
   const people = await ctx.db.person.findMany({ where: { name: { in: names }, disabledAt: null } });
   return names.map((name) => {
     const person = people.find((candidate) => candidate.name === name);
-    if (person && seesBoard({ boards: fromJson<Actor["boards"]>(person.boards) }, board)) return person.id;
+    if (person && seesBoard({ boards: personJson.boards.read(person) }, board)) return person.id;
     throw new Refusal("not_found", `Nobody on this board is named "${name}".`, { field: "watchers" });
   });
 }

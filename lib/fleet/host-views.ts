@@ -1,10 +1,10 @@
+import { hostJson } from "@/lib/model/json-columns";
 import { LOCAL_HOST } from "@/lib/model/access";
-import { fromJson } from "@/lib/model/json";
 import type { LaneKind } from "@/lib/model/lanes";
 import { epoch } from "@/lib/model/time";
 import { VERSION } from "@/lib/model/version";
 import type { FleetView } from "@/lib/model/views/fleet";
-import type { GatePolicy, HostView } from "@/lib/model/views/hosts";
+import type { HostView } from "@/lib/model/views/hosts";
 import { type Context, readSetting } from "@/lib/platform/context";
 import type { Host, Lane } from "@/lib/platform/db";
 import { offersOf, spawnsWorkers } from "@/lib/runs/lanes";
@@ -68,10 +68,10 @@ function toHostView(host: Host, load: Load): HostView {
     name: host.name,
     state: host.revokedAt ? "revoked" : stateOf(host.lostAt === null, drained),
     drained,
-    labels: fromJson<string[]>(host.labels),
+    labels: hostJson.labels.read(host),
     slots: host.slots,
     running: load.byHost.get(host.name) ?? 0,
-    gates: fromJson<GatePolicy>(host.gates),
+    gates: hostJson.gates.read(host),
     lanes: offersOf(host).map(({ name, kind, slots, refused }) => ({
       name,
       kind,
@@ -79,7 +79,7 @@ function toHostView(host: Host, load: Load): HostView {
       running: load.byLaneOnHost.get(laneOnHost(name, host.name)) ?? 0,
       refused,
     })),
-    allowed_lanes: fromJson<string[]>(host.allowedLanes),
+    allowed_lanes: hostJson.allowedLanes.read(host),
     board_env: host.boardEnv,
     version: host.version,
     joined_at: epoch(host.joinedAt),

@@ -1,7 +1,7 @@
+import { laneJson } from "./json-columns";
 import { z } from "zod";
 import { dailyBudget } from "./checks";
 import * as field from "./fields";
-import { fromJson } from "./json";
 import { EFFORTS } from "./statuses";
 
 /** Lanes whose worker is a conversation with an agent, which reports through the board's tools. */
@@ -101,5 +101,5 @@ export const DEFAULT_LANE_CONFIG: LaneConfig = {
 };
 
 export function configOf(lane: { config: string }): LaneConfig {
-  return { ...DEFAULT_LANE_CONFIG, ...fromJson<Partial<LaneConfig>>(lane.config) };
+  return { ...DEFAULT_LANE_CONFIG, ...laneJson.config.read(lane) };
 }

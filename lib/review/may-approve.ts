@@ -1,7 +1,7 @@
+import { handoffJson } from "@/lib/model/json-columns";
 import { type CardRow, consequenceOf, requireOpenGate } from "@/lib/cards";
 import type { CheckView } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
-import { fromJson } from "@/lib/model/json";
 import type { Consequence } from "@/lib/model/statuses";
 import { type Context, forbid } from "@/lib/platform/context";
 import type { Board, Handoff } from "@/lib/platform/db";
@@ -21,7 +21,7 @@ export async function requireApprovable(ctx: Context, { card, board }: Subject, 
   }
   const handoff = await handoffUnderReview(ctx, card, hash);
   await requireOpenGate(ctx, card);
-  requireCheckedEnough(card.id, consequenceOf(card, board), fromJson(handoff.checks));
+  requireCheckedEnough(card.id, consequenceOf(card, board), handoffJson.checks.read(handoff));
   return handoff;
 }
 

@@ -1,5 +1,5 @@
+import { handoffJson } from "@/lib/model/json-columns";
 import { consequenceOf } from "@/lib/cards";
-import { fromJson } from "@/lib/model/json";
 import type { ChangesView, CheckView } from "@/lib/model/views/history";
 import type { Board, Card, Handoff } from "@/lib/platform/db";
 
@@ -15,8 +15,8 @@ export function risksOf(
   handoff: Pick<Handoff, "checks" | "changes"> | undefined,
   proposes: boolean,
 ): string[] {
-  const checks = fromJson<CheckView[]>(handoff?.checks ?? null) ?? [];
-  const changes = fromJson<ChangesView>(handoff?.changes ?? null);
+  const checks = handoff ? handoffJson.checks.read(handoff) : [];
+  const changes = handoffJson.changes.read(handoff);
   const consequence = consequenceOf(card, board);
   return [
     proposes && "It changes a skill, memory or config",

@@ -1,8 +1,9 @@
+import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { annotateCard, type CardRow, cardEdits, editFields, loadOpenCard, toCardView } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { given, toJson } from "@/lib/model/json";
+import { given } from "@/lib/model/json";
 import { cardView } from "@/lib/model/views/card";
 import { requirePermission, type WriteContext, write } from "@/lib/platform/context";
 import { handoffFields } from "./handoff";
@@ -38,7 +39,7 @@ async function amend(ctx: WriteContext, card: CardRow, changes: z.output<typeof 
   if (previous.run_id !== null) {
     await ctx.db.run.update({
       where: { id: previous.run_id },
-      data: { summary: content.summary, metadata: toJson(content.metadata) },
+      data: { summary: content.summary, metadata: runJson.metadata.write(content.metadata) },
     });
   }
   return annotateCard(ctx, card, {

@@ -1,5 +1,6 @@
+import { handoffJson } from "@/lib/model/json-columns";
 import { pendingPatches } from "@/lib/learning/patches";
-import { canonicalJson, fromJson, toJson } from "@/lib/model/json";
+import { canonicalJson } from "@/lib/model/json";
 import { epoch } from "@/lib/model/time";
 import type { ArtifactView, HandoffContent, HandoffView } from "@/lib/model/views/history";
 import type { WriteContext } from "@/lib/platform/context";
@@ -22,10 +23,10 @@ export async function recordHandoff(
     createdAt: ctx.now,
     summary,
     result,
-    metadata: toJson(metadata),
-    artifacts: JSON.stringify(artifacts),
-    checks: JSON.stringify(checks),
-    changes: toJson(changes),
+    metadata: handoffJson.metadata.write(metadata),
+    artifacts: handoffJson.artifacts.write(artifacts),
+    checks: handoffJson.checks.write(checks),
+    changes: handoffJson.changes.write(changes),
   });
 }
 
@@ -52,9 +53,9 @@ export function toHandoffView(handoff: Handoff): HandoffView {
     created_at: epoch(handoff.createdAt),
     summary: handoff.summary,
     result: handoff.result,
-    metadata: fromJson(handoff.metadata),
-    artifacts: fromJson(handoff.artifacts),
-    checks: fromJson(handoff.checks),
-    changes: fromJson(handoff.changes),
+    metadata: handoffJson.metadata.read(handoff),
+    artifacts: handoffJson.artifacts.read(handoff),
+    checks: handoffJson.checks.read(handoff),
+    changes: handoffJson.changes.read(handoff),
   };
 }

@@ -1,3 +1,4 @@
+import type { Submission } from "@/lib/model/handoffs";
 import { basename } from "node:path";
 import { z } from "zod";
 import { type CardRow, moveCard, needsReview, type RunEnding, recordInstantRun, releaseChildren } from "@/lib/cards";
@@ -27,18 +28,6 @@ export const handoffFields = z.strictObject({
     .default([])
     .describe("Cards made on the way; each is verified"),
 });
-
-/** What a worker hands in, before it is frozen and checked. */
-export interface Submission {
-  /** `progress` is a goal's turn that ended without a hand-off. It is checked like one, and never applied. */
-  kind: "complete" | "review" | "progress";
-  summary: string | null;
-  result: string | null;
-  metadata: field.Metadata | null;
-  artifacts: string[];
-  reviewer: string | null;
-  by: { name: string; key: string };
-}
 
 export interface Evidence {
   artifacts: Attachment[];

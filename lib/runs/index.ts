@@ -4,7 +4,7 @@ export { blockCard } from "./block";
 export { claimCard, openRun, requireMayClaim } from "./claim";
 export { buildContext, cardContext } from "./context";
 export { failRun } from "./fail";
-export { applyHandoff, type Evidence, handoffFields, recordRefusedHandoff, type Submission } from "./handoff";
+export { applyHandoff, type Evidence, handoffFields, recordRefusedHandoff } from "./handoff";
 export { handoffHash, toArtifactView, toHandoffView } from "./handoff-record";
 export { heartbeatCard } from "./heartbeat";
 export { listCardRuns, listRuns, loadVisibleRun, toRunView } from "./list";

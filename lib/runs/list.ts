@@ -1,9 +1,9 @@
+import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadCard } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
-import { fromJson } from "@/lib/model/json";
 import { OUTCOMES, type Phase } from "@/lib/model/outcomes";
 import { epoch } from "@/lib/model/time";
 import { type RunView, runView } from "@/lib/model/views/history";
@@ -94,7 +94,7 @@ export function toRunView(run: Run): RunView {
     outcome: run.outcome,
     summary: run.summary,
     error: run.error,
-    metadata: fromJson(run.metadata),
+    metadata: runJson.metadata.read(run),
     worker_pid: run.releasedAt ? null : run.workerPid,
     started_at: epoch(run.startedAt),
     ended_at: epoch(run.endedAt),

@@ -1,3 +1,5 @@
+import type { Submission } from "@/lib/model/handoffs";
+import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import {
   type CardRow,
@@ -18,7 +20,7 @@ import { cardView } from "@/lib/model/views/card";
 import { type Context, NotedRefusal, requirePermission, type WriteContext } from "@/lib/platform/context";
 import type { Board, Run } from "@/lib/platform/db";
 import { collectArtifacts } from "./artifacts";
-import { applyHandoff, type handoffFields, type Submission } from "./handoff";
+import { applyHandoff, type handoffFields } from "./handoff";
 import { needsChecking, passToRunner, requireCheckable, requireGateIfCritical } from "./outside";
 import { verdictOf } from "./verdict";
 
@@ -94,7 +96,7 @@ export async function requireMayHandOff(
 
 /** The first of the two steps. It is durable from here on: a runner that starts later picks it up. */
 async function storeSubmission(ctx: WriteContext, card: CardRow, run: Run, submission: Submission): Promise<void> {
-  const stored = JSON.stringify(submission);
+  const stored = runJson.submission.write(submission);
   if (run.submission === stored) return;
   requireNoSubmission({ run, isWorker: true });
   await ctx.db.run.update({ where: { id: run.id }, data: { submission: stored }, select: { id: true } });

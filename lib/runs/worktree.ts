@@ -1,5 +1,4 @@
-import { fromJson } from "@/lib/model/json";
-import type { ChangesView } from "@/lib/model/views/history";
+import { handoffJson } from "@/lib/model/json-columns";
 import type { WorktreeView } from "@/lib/model/views/runner";
 import type { Context } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
@@ -32,7 +31,7 @@ async function acceptedCommits(ctx: Context, card: Card): Promise<WorktreeView["
       const id = parent.repoPath === card.repoPath ? parent.handoffId : null;
       const handoff =
         id === null ? null : await ctx.db.handoff.findUnique({ where: { id }, select: { changes: true } });
-      const changes = fromJson<ChangesView>(handoff?.changes ?? null);
+      const changes = handoffJson.changes.read(handoff);
       if (changes) found.push({ card: parent.id, commit: changes.commit });
       else frontier.push(parent.id);
     }

@@ -1,5 +1,5 @@
-import { type Actor, type Permission, SYSTEM, unlessBound } from "@/lib/model/access";
-import { fromJson } from "@/lib/model/json";
+import { conversationJson, messageJson } from "@/lib/model/json-columns";
+import { type Actor, SYSTEM, unlessBound } from "@/lib/model/access";
 import { actorBehind } from "@/lib/people/credentials";
 import { type App, inReadTransaction, inWriteTransaction } from "@/lib/platform/context";
 import { afterTick } from "./loop";
@@ -26,10 +26,10 @@ export function pendingCommands(app: App): Promise<PendingCommand[]> {
     });
     const commands: PendingCommand[] = [];
     for (const { id, text, data, conversation } of pending.sort((a, b) => a.id - b.id)) {
-      const { boardSlug: board, ownerId, permissions: atFirst } = conversation;
+      const { boardSlug: board, ownerId } = conversation;
       const sender = await actorBehind(db, ownerId, board);
       // Everyone on the board can read the answer, so the command reaches no other.
-      const given = unlessBound(fromJson<{ permissions: Permission[] }>(data)?.permissions ?? fromJson(atFirst), [
+      const given = unlessBound([...(messageJson.data.read({ data })?.permissions ?? conversationJson.permissions.read(conversation))], [
         board,
       ]);
       const permissions = sender?.permissions.filter((one) => given.includes(one) && one !== "account") ?? [];

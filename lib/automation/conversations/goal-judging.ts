@@ -1,9 +1,10 @@
+import type { GoalEvidence } from "@/lib/model/handoffs";
+import { errandRunJson } from "@/lib/model/json-columns";
 import { SYSTEM } from "@/lib/model/access";
 import { backoffSeconds } from "@/lib/model/backoff";
 import type { CheckView, GoalContract } from "@/lib/model/checks";
 import { GOAL_JUDGE_TRIES } from "@/lib/model/conversations";
 import { messageOf } from "@/lib/model/errors";
-import { fromJson } from "@/lib/model/json";
 import { addSeconds } from "@/lib/model/time";
 import type { ModelUsage } from "@/lib/model/views/orchestration";
 import {
@@ -18,7 +19,7 @@ import { modelFor, UnusableAnswer } from "@/lib/platform/llm";
 import { judgeCheck } from "@/lib/review/checks";
 import type { JudgeBrief } from "@/lib/review/judge";
 import { recordSpend } from "@/lib/runs/breakers";
-import { carryOn, decideGoal, type GoalEvidence, pauseGoal } from "./goal";
+import { carryOn, decideGoal, pauseGoal } from "./goal";
 import { type Chat, chatOfRun, saveChat } from "./store";
 
 const RETRY_SECONDS = 5;
@@ -31,7 +32,7 @@ export async function judgeGoal(app: App, runId: number, signal: AbortSignal): P
   const asked = await inReadTransaction(scope, (ctx) => loadJudged(ctx, runId));
   if (!asked?.chat.goal || !asked.run.evidence) return;
   const { title, contract } = asked.chat.goal;
-  const evidence = fromJson<GoalEvidence>(asked.run.evidence);
+  const evidence = errandRunJson.evidence.read(asked.run);
   const hearing = await hear(app, { title, contract, ...evidence }, signal);
   await inWriteTransaction(scope, async (ctx) => {
     await chargeFor(ctx, asked.chat, hearing.usage, "judge");

@@ -1,3 +1,5 @@
+import type { GoalEvidence } from "@/lib/model/handoffs";
+import { messageJson } from "@/lib/model/json-columns";
 import { policyOf } from "@/lib/cards/boards";
 import { noteEvidence } from "@/lib/cards/budgets";
 import type { CheckView, Verdict } from "@/lib/model/checks";
@@ -8,17 +10,12 @@ import type { GoalState } from "@/lib/model/views/conversations";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Run } from "@/lib/platform/db";
 import { feedbackOnFailed, mayWaitAgain, waitOf } from "@/lib/review/checks";
-import { type ErrandResult, endErrandRun } from "@/lib/runs/errands";
+import { endErrandRun } from "@/lib/runs/errands";
 import { queuedMessages, queueMessage, tell, withdrawQueued } from "./messages";
 import { type Chat, openRunOf, saveChat } from "./store";
 
-/** What a goal's turn left to be judged. It is kept on the run meanwhile. */
-export interface GoalEvidence extends Pick<ErrandResult, "reply" | "processes"> {
-  checks: CheckView[];
-}
-
 export async function continueGoal(ctx: WriteContext, chat: Chat, text: string, checks?: CheckView[]): Promise<void> {
-  const data = checks && JSON.stringify({ checks });
+  const data = checks && messageJson.data.write({ checks });
   await queueMessage(ctx, chat, { kind: "goal", text, data, replyTo: chat.goal?.reply_to });
 }
 

@@ -1,3 +1,4 @@
+import { conversationJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadOpenBoard } from "@/lib/cards/boards";
 import { Refusal } from "@/lib/model/errors";
@@ -34,7 +35,7 @@ export const createConversation = write({
     }
     let id = `c_${randomHex(4)}`;
     while (await ctx.db.conversation.findUnique({ where: { id } })) id = `c_${randomHex(4)}`;
-    const owner = { ownerName, ownerKey, ownerId, permissions: JSON.stringify(permissions) };
+    const owner = { ownerName, ownerKey, ownerId, permissions: conversationJson.permissions.write(permissions) };
     const data = {
       id,
       boardSlug: board,

@@ -1,3 +1,4 @@
+import { messageJson } from "@/lib/model/json-columns";
 import type { CheckView } from "@/lib/model/checks";
 import { conversationPath, type MessageKind } from "@/lib/model/conversations";
 import type { Context, WriteContext } from "@/lib/platform/context";
@@ -79,5 +80,5 @@ export async function tell(ctx: WriteContext, chat: Chat, text: string, telling:
     const about = { link: conversationPath(chat.id), boardSlug: chat.boardSlug, personId: chat.ownerId };
     await enqueue(ctx, { to: "inbox", title: chat.title, text, kind: "conversation.paused", ...about });
   }
-  return addMessage(ctx, chat, { kind: "muster", text, answers, data: checks && JSON.stringify({ checks }) });
+  return addMessage(ctx, chat, { kind: "muster", text, answers, data: checks && messageJson.data.write({ checks }) });
 }

@@ -1,10 +1,11 @@
+import { messageJson } from "@/lib/model/json-columns";
 import { MAX_WAKES } from "@/lib/model/conversations";
 import { Refusal } from "@/lib/model/errors";
 import type { WriteContext } from "@/lib/platform/context";
 import { addMessage, queuedMessages, queueMessage, tell } from "./messages";
 import { loadChat, saveChat } from "./store";
 
-const WAKE = JSON.stringify({ wake: true });
+const WAKE = messageJson.data.write({ wake: true });
 
 interface Notice {
   title: string;

@@ -1,3 +1,4 @@
+import { conversationJson, messageJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadOpenBoard } from "@/lib/cards/boards";
 import { Refusal } from "@/lib/model/errors";
@@ -39,10 +40,10 @@ export const sendMessage = write({
     const text = written.trim();
     const said = { author: ctx.actor.name, text, replyTo };
     // What it does by itself from here on follows from what its owner may do now.
-    chat.permissions = JSON.stringify(ctx.actor.permissions);
+    chat.permissions = conversationJson.permissions.write(ctx.actor.permissions);
     const command = readCommand(text);
     if (command === "cli") {
-      const data = JSON.stringify({ permissions: ctx.actor.permissions });
+      const data = messageJson.data.write({ permissions: ctx.actor.permissions });
       const message = await addMessage(ctx, chat, { ...said, kind: "command", state: "pending", data });
       await saveChat(ctx, chat);
       return { message: toMessageView(message), answer: null };

@@ -1,6 +1,6 @@
+import { conversationJson } from "@/lib/model/json-columns";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { fromJson, toJson } from "@/lib/model/json";
 import type { GoalState, HeartbeatState, LoopState } from "@/lib/model/views/conversations";
 import { boardScope, type Context, forbid, type WriteContext } from "@/lib/platform/context";
 import type { Conversation, Run } from "@/lib/platform/db";
@@ -16,7 +16,7 @@ export interface Chat extends Omit<Conversation, "goal" | "heartbeat" | "loop"> 
 }
 
 export function toChat(row: Conversation): Chat {
-  return { ...row, goal: fromJson(row.goal), heartbeat: fromJson(row.heartbeat), loop: fromJson(row.loop) };
+  return { ...row, goal: conversationJson.goal.read(row), heartbeat: conversationJson.heartbeat.read(row), loop: conversationJson.loop.read(row) };
 }
 
 export async function loadChat(ctx: Context, id: string): Promise<Chat> {
@@ -39,7 +39,7 @@ export function requireOwner({ actor }: Context, chat: Chat): void {
 export async function saveChat(ctx: WriteContext, chat: Chat, changes: Partial<Chat> = {}): Promise<void> {
   Object.assign(chat, changes, { updatedAt: ctx.now });
   const { id, goal, heartbeat, loop, ...columns } = chat;
-  const states = { goal: toJson(goal), heartbeat: toJson(heartbeat), loop: toJson(loop) };
+  const states = { goal: conversationJson.goal.write(goal), heartbeat: conversationJson.heartbeat.write(heartbeat), loop: conversationJson.loop.write(loop) };
   await ctx.db.conversation.update({ where: { id }, data: { ...columns, ...states, dueAt: dueAtOf(chat, ctx.now) } });
   await appendEvent(ctx, { kind: "conversation_changed", boardSlug: chat.boardSlug, payload: { conversation: id } });
 }

@@ -1,6 +1,5 @@
-import type { CheckView } from "@/lib/model/checks";
+import { messageJson } from "@/lib/model/json-columns";
 import type { MessageKind } from "@/lib/model/conversations";
-import { fromJson } from "@/lib/model/json";
 import type { Phase } from "@/lib/model/outcomes";
 import { epoch } from "@/lib/model/time";
 import type { ConversationView, MessageView } from "@/lib/model/views/conversations";
@@ -55,7 +54,7 @@ export function toMessageView(message: Message): MessageView {
     waiting: message.state === "queued" || message.state === "pending",
     quiet: message.quiet,
     answers: message.answers,
-    checks: fromJson<{ checks?: CheckView[] }>(message.data)?.checks ?? [],
+    checks: messageJson.data.read(message)?.checks ?? [],
     run_id: message.runId,
     created_at: epoch(message.createdAt),
   };

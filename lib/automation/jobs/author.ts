@@ -1,10 +1,10 @@
+import { jobJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadOpenBoard } from "@/lib/cards/boards";
-import type { Permission } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { type JobSpec, jobRef, jobSpec, type NewJob, newJob } from "@/lib/model/jobs";
-import { fromJson, given } from "@/lib/model/json";
+import { given } from "@/lib/model/json";
 import { parseSchedule, type Schedule } from "@/lib/model/schedules";
 import { type JobPlan, type JobView, jobPlan, jobView } from "@/lib/model/views/jobs";
 import { type Context, forbid, read, type WriteContext, write } from "@/lib/platform/context";
@@ -68,16 +68,16 @@ export const updateJob = write({
     const job = await loadLiveJob(ctx, ref);
     requireMayChange(ctx, job, "change a job");
     const { spec, timing } = await draftChange(ctx, job, changes);
-    const retimed = JSON.stringify(timing) !== job.timing;
+    const retimed = jobJson.timing.write(timing) !== job.timing;
     if (!retimed && hashOf(job.boardSlug, spec) === hashOf(job.boardSlug, specOf(job))) return toJobView(ctx, job);
-    const kept = fromJson<Permission[]>(job.permissions).filter((one) => ctx.actor.permissions.includes(one));
+    const kept = jobJson.permissions.read(job).filter((one) => ctx.actor.permissions.includes(one));
     const changed = await ctx.db.job.update({
       where: { id: job.id },
       data: {
         name: spec.name,
-        spec: JSON.stringify(spec),
-        timing: JSON.stringify(timing),
-        permissions: JSON.stringify(kept),
+        spec: jobJson.spec.write(spec),
+        timing: jobJson.timing.write(timing),
+        permissions: jobJson.permissions.write(kept),
         ...(retimed && { nextRunAt: null, timesRun: 0 }),
       },
     });
@@ -135,12 +135,12 @@ export async function addJob(
       boardSlug: board,
       name: spec.name,
       state: "pending",
-      spec: JSON.stringify(spec),
-      timing: JSON.stringify(timing),
+      spec: jobJson.spec.write(spec),
+      timing: jobJson.timing.write(timing),
       blueprint: options.blueprint,
       createdBy,
       createdByKey,
-      permissions: JSON.stringify(permissions),
+      permissions: jobJson.permissions.write(permissions),
       createdAt: ctx.now,
     },
   });

@@ -1,5 +1,5 @@
+import { jobJson } from "@/lib/model/json-columns";
 import { jobPath } from "@/lib/model/job-words";
-import { fromJson } from "@/lib/model/json";
 import { isSilent } from "@/lib/model/silence";
 import { addSeconds } from "@/lib/model/time";
 import type { Context, WriteContext } from "@/lib/platform/context";
@@ -51,7 +51,7 @@ export const jobErrands: ErrandSubject = {
         claimedBy: job.name,
         claimedByKey: `job:${job.id}`,
         maxRuntimeSeconds: specOf(job).timeout_seconds,
-        grant: grantOf(job.ownerId, fromJson(job.permissions)),
+        grant: grantOf(job.ownerId, jobJson.permissions.read(job)),
       },
       claim,
     );

@@ -1,7 +1,7 @@
+import { jobJson } from "@/lib/model/json-columns";
 import { policyOf } from "@/lib/cards/boards";
-import type { Actor, Permission } from "@/lib/model/access";
+import type { Actor } from "@/lib/model/access";
 import type { JobSpec } from "@/lib/model/jobs";
-import { fromJson } from "@/lib/model/json";
 import { actorBehind } from "@/lib/people/credentials";
 import type { Context } from "@/lib/platform/context";
 import type { Job } from "@/lib/platform/db";
@@ -29,6 +29,6 @@ export async function findProblem(ctx: Context, slug: string, spec: JobSpec): Pr
 export async function authorityOf(ctx: Context, job: Job): Promise<Actor | null> {
   const actor = await actorBehind(ctx.db, job.ownerId, job.boardSlug);
   if (!actor) return null;
-  const given = fromJson<Permission[]>(job.permissions);
+  const given = jobJson.permissions.read(job);
   return { ...actor, permissions: actor.permissions.filter((permission) => given.includes(permission)) };
 }

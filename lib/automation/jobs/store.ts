@@ -1,8 +1,8 @@
+import { jobJson } from "@/lib/model/json-columns";
 import { Refusal } from "@/lib/model/errors";
 import type { JobEventKind, NewEvent, Payload } from "@/lib/model/events";
 import type { JobKind } from "@/lib/model/job-words";
 import { DEFAULT_JOB, type JobSpec } from "@/lib/model/jobs";
-import { fromJson } from "@/lib/model/json";
 import type { Schedule } from "@/lib/model/schedules";
 import { boardScope, type Context, forbid, type WriteContext } from "@/lib/platform/context";
 import type { Job } from "@/lib/platform/db";
@@ -33,11 +33,11 @@ export async function loadLiveJob(ctx: Context, ref: string): Promise<Job> {
 }
 
 export function specOf(job: Pick<Job, "spec">): JobSpec {
-  return { ...DEFAULT_JOB, ...fromJson<JobSpec>(job.spec) };
+  return { ...DEFAULT_JOB, ...jobJson.spec.read(job) };
 }
 
 export function timingOf(job: Pick<Job, "timing">): Schedule {
-  return fromJson<Schedule>(job.timing);
+  return jobJson.timing.read(job);
 }
 
 export function kindOf(spec: Pick<JobSpec, "card" | "prompt" | "skills">): JobKind {

@@ -1,3 +1,6 @@
+import type { Plan } from "@/lib/model/plans";
+import type { Part } from "@/lib/model/plans";
+import { proposalJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import type { CardEvent } from "@/lib/cards";
 import {
@@ -15,12 +18,11 @@ import {
 import { resolveAttention } from "@/lib/cards/attention";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { fromJson } from "@/lib/model/json";
 import { type ProposalView, proposalView } from "@/lib/model/views/orchestration";
 import { type WriteContext, write } from "@/lib/platform/context";
 import type { Board, Proposal } from "@/lib/platform/db";
 import { insertGraph } from "./insert-graph";
-import { type Part, type Plan, planningHash } from "./plan";
+import { planningHash } from "./plan";
 import { attentionKey, loadOpenProposal, toProposalView } from "./proposals";
 
 export const acceptProposal = write({
@@ -51,7 +53,7 @@ export async function accept(ctx: WriteContext, proposal: Proposal): Promise<Pro
   if (planningHash(card) !== proposal.cardHash) {
     throw new Refusal("conflict", `${id} has changed since proposal ${proposal.id} was made. Ask for a new one.`);
   }
-  const plan = fromJson<Plan>(proposal.content);
+  const plan = proposalJson.content.read(proposal);
   const splits = plan.parts.length > 0;
   // A block stays on the card, but starting its parts would do the work that it holds back.
   if (card.status === "triage" || (card.status === "blocked" && splits)) requireMayRelease(ctx.actor, card);
@@ -60,7 +62,7 @@ export async function accept(ctx: WriteContext, proposal: Proposal): Promise<Pro
   if (plan.assignee) await assignCard.run(ctx, { id, assignee: plan.assignee }, undefined);
   const parts = splits ? await createParts(ctx, board, card, plan) : [];
   if (card.status === "triage") await release(ctx, await loadCard(ctx, { id }), "promote");
-  const content = JSON.stringify({ ...plan, parts });
+  const content = proposalJson.content.write({ ...plan, parts });
   const payload = { proposal: proposal.id, child_ids: parts.map((part) => part.id) };
   return close(ctx, { ...proposal, content }, "accepted", { event: "proposal_accepted", payload });
 }

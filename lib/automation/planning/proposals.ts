@@ -1,9 +1,9 @@
+import { proposalJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { type CardRow, loadCard, openParents } from "@/lib/cards";
 import { loadBoard, openBoardSlugs, policyOf } from "@/lib/cards/boards";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { fromJson } from "@/lib/model/json";
 import { epoch } from "@/lib/model/time";
 import {
   PROPOSAL_STATUSES,
@@ -15,7 +15,7 @@ import {
 import { type Context, read } from "@/lib/platform/context";
 import type { Proposal } from "@/lib/platform/db";
 import { loadForecast } from "./outlook";
-import { type Plan, planningHash } from "./plan";
+import { planningHash } from "./plan";
 
 export const listProposals = read({
   summary: "List what models have proposed, newest first",
@@ -70,7 +70,7 @@ export function attentionKey(cardId: string): string {
 }
 
 export async function toProposalView(ctx: Context, proposal: Proposal, card: CardRow): Promise<ProposalView> {
-  const { parts, title, body, assignee, rationale, warnings } = fromJson<Plan>(proposal.content);
+  const { parts, title, body, assignee, rationale, warnings } = proposalJson.content.read(proposal);
   const board = await loadBoard(ctx, card.boardSlug);
   const { outlookOf } = await loadForecast(ctx, board);
   const gated = (await openParents(ctx, card.id)).length > 0;

@@ -1,3 +1,4 @@
+import type { Plan } from "@/lib/model/plans";
 import { z } from "zod";
 import type { CardRow } from "@/lib/cards";
 import { messageOf } from "@/lib/model/errors";
@@ -9,7 +10,7 @@ import type { App } from "@/lib/platform/context";
 import type { Model } from "@/lib/platform/db";
 import { askForJson, type ModelAnswer, UnusableAnswer } from "@/lib/platform/llm";
 import { parentsFirst } from "./order";
-import { EMPTY_PLAN, type Plan } from "./plan";
+import { EMPTY_PLAN } from "./plan";
 
 const MAX_PARTS = 50;
 

@@ -1,3 +1,5 @@
+import type { Plan } from "@/lib/model/plans";
+import { proposalJson } from "@/lib/model/json-columns";
 import { type CardRow, noteOnCard } from "@/lib/cards";
 import { openAttention, resolveAttention } from "@/lib/cards/attention";
 import { plural } from "@/lib/model/format";
@@ -5,7 +7,7 @@ import type { ModelUsage, ProposalKind } from "@/lib/model/views/orchestration";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Proposal } from "@/lib/platform/db";
 import { recordSpend } from "@/lib/runs/breakers";
-import { type Plan, planningHash } from "./plan";
+import { planningHash } from "./plan";
 import { attentionKey } from "./proposals";
 
 /** A model's answer, before it is stored. */
@@ -65,7 +67,7 @@ async function store(
       costUsd: usage.cost_usd,
       requestedBy: ctx.actor.name,
       createdAt: ctx.now,
-      content: JSON.stringify(plan),
+      content: proposalJson.content.write(plan),
     },
   });
 }

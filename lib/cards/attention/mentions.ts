@@ -1,9 +1,9 @@
+import { personJson } from "@/lib/model/json-columns";
 import { z } from "zod";
-import { type Actor, seesBoard } from "@/lib/model/access";
+import { seesBoard } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
-import { fromJson } from "@/lib/model/json";
 import { type WriteContext, write } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
 import { openAttention, resolveAttention } from "./records";
@@ -31,7 +31,7 @@ export async function noteMentions(ctx: WriteContext, card: Card, body: string):
   const names = namesIn(body);
   if (names.length === 0) return;
   for (const person of await ctx.db.person.findMany({ where: { name: { in: names }, disabledAt: null } })) {
-    const boards = fromJson<Actor["boards"]>(person.boards);
+    const boards = personJson.boards.read(person);
     if (person.id === authorId || !seesBoard({ boards }, card.boardSlug)) continue;
     const key = mentionKey(card.id, person.id);
     await resolveAttention(ctx, key);

@@ -1,6 +1,7 @@
+import { boardJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import * as field from "@/lib/model/fields";
-import { fromJson, given } from "@/lib/model/json";
+import { given } from "@/lib/model/json";
 import { boardPolicy } from "@/lib/model/policy";
 import type { Board } from "@/lib/platform/db";
 
@@ -18,11 +19,11 @@ type BoardColumns = Pick<Board, "policy" | "env"> & Partial<Board>;
 
 export function toColumns(
   { default_workdir, policy = {}, env, ...plain }: z.output<typeof boardSettings>,
-  current: BoardColumns = { policy: "{}", env: "{}" },
+  current: BoardColumns = { policy: boardJson.policy.write({}), env: boardJson.env.write({}) },
 ): BoardColumns {
   return {
     ...given({ ...plain, defaultWorkdir: default_workdir }),
-    policy: JSON.stringify({ ...fromJson<object>(current.policy), ...given(policy) }),
-    env: JSON.stringify(field.patchEnvironment(fromJson(current.env), env)),
+    policy: boardJson.policy.write({ ...boardJson.policy.read(current), ...given(policy) }),
+    env: boardJson.env.write(field.patchEnvironment(boardJson.env.read(current), env)),
   };
 }

@@ -1,6 +1,6 @@
+import { boardJson } from "@/lib/model/json-columns";
 import { seesBoard } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
-import { fromJson } from "@/lib/model/json";
 import { type BoardPolicy, DEFAULT_POLICY } from "@/lib/model/policy";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
@@ -38,11 +38,11 @@ export async function openBoardSlugs(ctx: Context, only?: string): Promise<strin
 }
 
 export function policyOf(board: Board): BoardPolicy {
-  return { ...DEFAULT_POLICY, ...fromJson<Partial<BoardPolicy>>(board.policy) };
+  return { ...DEFAULT_POLICY, ...boardJson.policy.read(board) };
 }
 
 export function envOf(board: Board): Record<string, string> {
-  return fromJson(board.env);
+  return boardJson.env.read(board);
 }
 
 export function countByStatus(tallies: readonly Tally[]): StatusCounts {

@@ -1,4 +1,4 @@
-import { fromJson } from "@/lib/model/json";
+import { cardJson } from "@/lib/model/json-columns";
 import type { Card } from "@/lib/platform/db";
 import { sha256 } from "@/lib/platform/system/random";
 
@@ -17,9 +17,9 @@ type Progress = Pick<Card, "idleRounds" | "evidenceSeen">;
 /** Counts the rounds in a row whose evidence has been seen before. Going back to an earlier state is nothing new. */
 export function noteEvidence(card: Progress, evidence: unknown): Progress {
   const digest = digestOf(evidence);
-  const seen = fromJson<string[]>(card.evidenceSeen) ?? [];
+  const seen = cardJson.evidenceSeen.read(card);
   if (seen.includes(digest)) return { idleRounds: card.idleRounds + 1, evidenceSeen: card.evidenceSeen };
-  return { idleRounds: 0, evidenceSeen: JSON.stringify([...seen, digest].slice(-DIGESTS_KEPT)) };
+  return { idleRounds: 0, evidenceSeen: cardJson.evidenceSeen.write([...seen, digest].slice(-DIGESTS_KEPT)) };
 }
 
 /** The same for the same thing said at another time. */

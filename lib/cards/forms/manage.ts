@@ -1,3 +1,4 @@
+import { cardJson, formJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { requireNotBelowBoard, requireProvable, withGates } from "@/lib/cards";
 import { loadOpenBoard, openBoardSlugs } from "@/lib/cards/boards";
@@ -105,9 +106,9 @@ async function columnsOf(ctx: Context, form: Definition): Promise<Omit<Form, "cr
   if (missing) throw new Refusal("not_found", `There is no gate "${missing}".`, { field: "gates" });
   if (consequence) requireNotBelowBoard(consequence, board);
   if (lane !== null || consequence !== null) {
-    await requireProvable(ctx, board, { consequence, gates: JSON.stringify(await withGates(ctx, [], gates)) });
+    await requireProvable(ctx, board, { consequence, gates: cardJson.gates.write(await withGates(ctx, [], gates)) });
   }
-  const stored = { fields: JSON.stringify(questionsOf(fields)), gates: JSON.stringify([...new Set(gates)]) };
+  const stored = { fields: formJson.fields.write(questionsOf(fields)), gates: formJson.gates.write([...new Set(gates)]) };
   return { name, boardSlug: board.slug, title, description, lane, consequence, ...stored };
 }
 

@@ -1,12 +1,11 @@
+import { handoffJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
 import { type RequestView, requestView } from "@/lib/model/forms";
-import { fromJson } from "@/lib/model/json";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
-import type { HandoffView } from "@/lib/model/views/history";
 import { boardScope, type Context, read } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
 import { standingOf, stepOf } from "./plain-words";
@@ -77,7 +76,7 @@ async function toRequestView(ctx: Context, card: Omit<Card, "body">): Promise<Re
 async function outcomeOf(ctx: Context, card: Omit<Card, "body">): Promise<Pick<RequestView, "result" | "files">> {
   const handoff = card.handoffId === null ? null : await ctx.db.handoff.findUnique({ where: { id: card.handoffId } });
   const texts = [...new Set([handoff?.summary, card.result])].filter(Boolean);
-  const artifacts = fromJson<HandoffView["artifacts"]>(handoff?.artifacts ?? null) ?? [];
+  const artifacts = handoff ? handoffJson.artifacts.read(handoff) : [];
   return {
     result: texts.length > 0 ? clip(texts.join("\n\n"), TEXT_CHARACTERS) : null,
     files: artifacts.map(({ attachment_id: id, filename }) => ({ id, filename })),

@@ -1,7 +1,7 @@
+import { formJson } from "@/lib/model/json-columns";
 import { seesBoard } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import type { FormView } from "@/lib/model/forms";
-import { fromJson } from "@/lib/model/json";
 import type { Consequence } from "@/lib/model/statuses";
 import type { Context } from "@/lib/platform/context";
 import type { Form } from "@/lib/platform/db";
@@ -19,9 +19,9 @@ export function toFormView(form: Form): FormView {
     board: form.boardSlug,
     title: form.title,
     description: form.description,
-    fields: fromJson(form.fields),
+    fields: formJson.fields.read(form),
     lane: form.lane,
-    gates: fromJson(form.gates),
+    gates: formJson.gates.read(form),
     consequence: form.consequence as Consequence | null,
     path: `/forms/${form.name}`,
   };

@@ -1,9 +1,8 @@
+import { handoffJson } from "@/lib/model/json-columns";
 import { type CardRow, requireMayRelease } from "@/lib/cards";
 import { standingOf } from "@/lib/cards/forms";
 import { type Actor, can } from "@/lib/model/access";
 import { isRefusal } from "@/lib/model/errors";
-import { fromJson } from "@/lib/model/json";
-import type { HandoffView } from "@/lib/model/views/history";
 import type { InboundState, InboundView } from "@/lib/model/views/inbound";
 import type { Context } from "@/lib/platform/context";
 import type { Event } from "@/lib/platform/db";
@@ -92,8 +91,8 @@ export function asks(actor: Actor, card: CardRow): boolean {
 
 async function outcomeOf(ctx: Context, card: CardRow): Promise<InboundView["outcome"]> {
   const handoff = card.handoffId === null ? null : await ctx.db.handoff.findUnique({ where: { id: card.handoffId } });
-  const files = fromJson<HandoffView["artifacts"]>(handoff?.artifacts ?? null) ?? [];
-  const id = fromJson<HandoffView["changes"]>(handoff?.changes ?? null)?.diff_id;
+  const files = handoff ? handoffJson.artifacts.read(handoff) : [];
+  const id = handoffJson.changes.read(handoff)?.diff_id;
   const diff = id ? await ctx.db.attachment.findUnique({ where: { id } }) : null;
   if (diff) {
     const { filename, contentType: content_type, size, sha256 } = diff;
@@ -101,7 +100,7 @@ async function outcomeOf(ctx: Context, card: CardRow): Promise<InboundView["outc
   }
   return {
     text: [...new Set([handoff?.summary, card.result])].filter(Boolean).join("\n\n") || "It is finished.",
-    metadata: fromJson(handoff?.metadata ?? null),
+    metadata: handoffJson.metadata.read(handoff),
     files,
   };
 }

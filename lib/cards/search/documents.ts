@@ -1,4 +1,4 @@
-import { fromJson } from "@/lib/model/json";
+import { handoffJson } from "@/lib/model/json-columns";
 import type { SearchSource } from "@/lib/model/search-sources";
 import type { Status } from "@/lib/model/statuses";
 import type { Queries } from "@/lib/platform/db";
@@ -55,10 +55,10 @@ function passagesOf(source: SearchSource, texts: (string | null)[]): Passage[] {
   return texts.flatMap((text) => (text ? { source, text } : []));
 }
 
-function valuesOf(json: string | null): string | null {
+function valuesOf(metadata: string | null): string | null {
   const leaves = (value: unknown): unknown[] =>
     typeof value === "object" && value !== null ? Object.values(value).flatMap(leaves) : [value];
-  return json && leaves(fromJson(json)).join(" ");
+  return metadata && leaves(handoffJson.metadata.read({ metadata })).join(" ");
 }
 
 export function headingOf({ id, title }: Document): string {

@@ -1,8 +1,9 @@
+import type { StoredPeerTask } from "@/lib/model/views/peer-task";
+import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadHost } from "@/lib/fleet/hosts";
 import { LOCAL_HOST, SYSTEM } from "@/lib/model/access";
 import * as field from "@/lib/model/fields";
-import { fromJson } from "@/lib/model/json";
 import type { LaneConfig } from "@/lib/model/lanes";
 import { configOf } from "@/lib/model/lanes";
 import { ABANDONED_LOOK_SECONDS } from "@/lib/model/peers";
@@ -17,7 +18,6 @@ import {
   write,
 } from "@/lib/platform/context";
 import { offersOf } from "@/lib/runs/lanes";
-import type { Stored } from "./peer-tasks";
 
 const BATCH = 20;
 
@@ -115,15 +115,15 @@ async function findAbandoned({ db }: Context, host: string, lane: string): Promi
     take: BATCH,
   });
   return runs.flatMap((run) => {
-    const stored = fromJson<Stored>(run.peerTask);
+    const stored = runJson.peerTask.read(run);
     return stored ? { run_id: run.id, lane, task: stored.task } : [];
   });
 }
 
 async function markDropped({ db }: WriteContext, host: string, id: number): Promise<void> {
   const where = { id, host, releasedAt: { not: null } };
-  const stored = fromJson<Stored>((await db.run.findFirst({ where, select: { peerTask: true } }))?.peerTask ?? null);
+  const stored = runJson.peerTask.read(await db.run.findFirst({ where, select: { peerTask: true } }));
   if (!stored) return;
-  const dropped: Stored = { ...stored, task: { ...stored.task, state: "dropped" } };
-  await db.run.updateMany({ where, data: { peerTask: JSON.stringify(dropped) } });
+  const dropped: StoredPeerTask = { ...stored, task: { ...stored.task, state: "dropped" } };
+  await db.run.updateMany({ where, data: { peerTask: runJson.peerTask.write(dropped) } });
 }

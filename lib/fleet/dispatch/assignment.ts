@@ -1,5 +1,5 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { policyOf } from "@/lib/cards/boards";
-import { fromJson } from "@/lib/model/json";
 import type { LaneKind } from "@/lib/model/lanes";
 import { configOf } from "@/lib/model/lanes";
 import type { AssignmentView } from "@/lib/model/views/runner";
@@ -42,7 +42,7 @@ export async function toAssignment(
       model: card.modelOverride ?? config.model,
       provider: card.modelOverride ? card.providerOverride : config.provider,
       reasoning_effort: card.reasoningEffort ?? config.effort,
-      skills: fromJson<string[]>(card.skills) ?? [],
+      skills: cardJson.skills.read(card),
     },
     worktree: await worktreeOf(ctx, card),
     worker: run.workerPid === null ? null : { pid: run.workerPid, birth: run.workerBirth },

@@ -1,9 +1,9 @@
+import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { type CardRow, toCardView } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import type { EventKind } from "@/lib/model/events";
 import * as field from "@/lib/model/fields";
-import { fromJson } from "@/lib/model/json";
 import { RUNNER_LEASE_SECONDS } from "@/lib/model/time";
 import { cardView } from "@/lib/model/views/card";
 import { runActor } from "@/lib/people/credentials";
@@ -57,7 +57,7 @@ export const deliverReport = write({
 async function howItMovedOn(ctx: Context, run: Run, card: CardRow): Promise<string | null> {
   const later = await ctx.db.run.findFirst({ where: { cardId: card.id, id: { gt: run.id } }, orderBy: { id: "asc" } });
   if (later) return `The card had gone on to run ${later.id}.`;
-  if (!fromJson<{ lost_host?: string }>(run.metadata)?.lost_host) return `Its run had ended (${run.outcome}).`;
+  if (!runJson.metadata.read(run)?.lost_host) return `Its run had ended (${run.outcome}).`;
   if (card.status !== run.queue || card.assignee !== run.lane) return `The card had moved on, and was ${card.status}.`;
   const ending = await ctx.db.event.findFirst({ where: { cardId: card.id, runId: run.id, kind: "interrupted" } });
   const changes = await ctx.db.event.count({

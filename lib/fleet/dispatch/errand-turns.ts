@@ -1,5 +1,5 @@
+import { errandRunJson } from "@/lib/model/json-columns";
 import type { GateSpec } from "@/lib/model/checks";
-import { fromJson } from "@/lib/model/json";
 import type { TurnView } from "@/lib/model/views/runner";
 import { issueCredential } from "@/lib/people/credentials";
 import type { WriteContext } from "@/lib/platform/context";
@@ -38,7 +38,7 @@ export async function beginErrandChecks(
   run: Run,
   reply = "",
 ): Promise<{ artifacts: string[]; gates: GateSpec[]; reviewed_commit: null }> {
-  const submission = run.submission ?? JSON.stringify({ reply });
+  const submission = run.submission ?? errandRunJson.submission.write({ reply });
   await ctx.db.run.updateMany({ where: { id: run.id }, data: { phase: "checking", submission } });
   return { artifacts: [], gates: await subject.gates(ctx, run), reviewed_commit: null };
 }
@@ -50,5 +50,5 @@ export async function settleErrand(
   found: Omit<ErrandResult, "reply">,
 ): ReturnType<ErrandSubject["settle"]> {
   await ctx.db.run.updateMany({ where: { id: run.id }, data: { submission: null } });
-  return subject.settle(ctx, run, { ...found, reply: fromJson<{ reply: string }>(run.submission)?.reply ?? "" });
+  return subject.settle(ctx, run, { ...found, reply: errandRunJson.submission.read(run)?.reply ?? "" });
 }

@@ -1,7 +1,7 @@
+import { runJson } from "@/lib/model/json-columns";
 import { loadCard } from "@/lib/cards";
 import { leaveWorkspace, markHostLost } from "@/lib/fleet/hosts";
 import { SYSTEM } from "@/lib/model/access";
-import { fromJson } from "@/lib/model/json";
 import { holdsSlot } from "@/lib/model/outcomes";
 import {
   type App,
@@ -11,7 +11,7 @@ import {
   type WriteContext,
 } from "@/lib/platform/context";
 import type { Host, Run } from "@/lib/platform/db";
-import { failRun, type Submission } from "@/lib/runs";
+import { failRun } from "@/lib/runs";
 import { endErrandRun } from "@/lib/runs/errands";
 import { release } from "./endings";
 import { recordLateResult } from "./late-results";
@@ -93,7 +93,7 @@ async function takeBack(ctx: WriteContext, run: Run, host: Host): Promise<void> 
     const board = await ctx.db.board.findUniqueOrThrow({ where: { slug: run.boardSlug } });
     const failure = { outcome: "interrupted", error, details: { lost_host: host.name } } as const;
     const card = await failRun(ctx, await loadCard(ctx, { id: run.cardId }), board, failure);
-    const submission = fromJson<Submission>(run.submission);
+    const submission = runJson.submission.read(run);
     if (submission) await recordLateResult(ctx, run, { ...submission, reason: `${error}.`, attachments: [] });
     // A scratch folder with nothing but an unfinished first attempt is not worth waiting for.
     if (card.workspaceKind === "scratch" && !(await hasEarlierWork(ctx, card.id))) await leaveWorkspace(ctx, card);

@@ -1,17 +1,11 @@
+import type { StoredPeerTask } from "@/lib/model/views/peer-task";
+import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
-import { fromJson } from "@/lib/model/json";
-import { type PeerTask, peerTask, peerTaskView } from "@/lib/model/views/peer-task";
+import { peerTask, peerTaskView } from "@/lib/model/views/peer-task";
 import { type Context, read, write } from "@/lib/platform/context";
 import type { Prisma, Run } from "@/lib/platform/db";
 import { CONTEXT_COMMENTS } from "@/lib/runs/steering";
 import { loadOwnRun, ownRunRef } from "./ownership";
-
-export interface Stored {
-  task: PeerTask;
-  turn: number;
-  /** The conversation's message that it is about. */
-  message: number | null;
-}
 
 export const showPeerTask = read({
   summary: "Show what this run's lane last sent to its A2A peer about the same card, firing or conversation",
@@ -23,7 +17,7 @@ export const showPeerTask = read({
     const run = await loadOwnRun(ctx, ref);
     const { cardId } = run;
     const holder = await ctx.db.run.findFirst({ where: holdersFor(run), orderBy: { id: "desc" } });
-    const stored = fromJson<Stored>(holder?.peerTask ?? null);
+    const stored = runJson.peerTask.read(holder);
     const seen = stored?.task.seen_comment ?? 0;
     const comments = cardId
       ? await ctx.db.comment.findMany({
@@ -50,10 +44,10 @@ export const savePeerTask = write({
   output: z.object({}),
   async run(ctx, { task, ...ref }) {
     const run = await loadOwnRun(ctx, ref);
-    const stored: Stored = { task, turn: run.turns, message: await messageInHand(ctx, run) };
+    const stored: StoredPeerTask = { task, turn: run.turns, message: await messageInHand(ctx, run) };
     // Only the last is read, and an earlier one would look abandoned.
     await ctx.db.run.updateMany({ where: { ...holdersFor(run), id: { lt: run.id } }, data: { peerTask: null } });
-    await ctx.db.run.updateMany({ where: { id: run.id }, data: { peerTask: JSON.stringify(stored) } });
+    await ctx.db.run.updateMany({ where: { id: run.id }, data: { peerTask: runJson.peerTask.write(stored) } });
     return {};
   },
 });
@@ -62,7 +56,7 @@ function holdersFor({ subject, subjectId, cardId, lane }: Run): Prisma.RunWhereI
   return { subject, subjectId, cardId, lane, peerTask: { not: null } };
 }
 
-async function mustCarryOn(ctx: Context, run: Run, holder: Run, stored: Stored): Promise<boolean> {
+async function mustCarryOn(ctx: Context, run: Run, holder: Run, stored: StoredPeerTask): Promise<boolean> {
   if (holder.id === run.id || !isUnfinished(holder, stored)) return false;
   if (run.cardId === null) return stored.message === (await messageInHand(ctx, run));
   // A report that came late from a host, or from a person, is on a run of its own.
@@ -75,7 +69,7 @@ async function mustCarryOn(ctx: Context, run: Run, holder: Run, stored: Stored):
 }
 
 /** A result or a question is recorded before it is reported, so a run that was cut off may have got no further. */
-function isUnfinished(holder: Run, { task: { state }, turn }: Stored): boolean {
+function isUnfinished(holder: Run, { task: { state }, turn }: StoredPeerTask): boolean {
   if (state === "sending" || state === "working") return true;
   return (
     state !== "dropped" && turn === holder.turns && (holder.outcome === "interrupted" || holder.outcome === "stale")

@@ -1,7 +1,7 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { storedGates, type Trip } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
 import { seesBoard } from "@/lib/model/access";
-import { fromJson } from "@/lib/model/json";
 import { configOf } from "@/lib/model/lanes";
 import { hasLabels, runsGate } from "@/lib/model/placement";
 import type { HostView } from "@/lib/model/views/hosts";
@@ -119,7 +119,7 @@ async function cardsFitting(ctx: Context, host: HostView): Promise<Fitting> {
     if (labels === null) break;
     asked.push(labels);
   }
-  const met = asked.filter((labels) => hasLabels(host, fromJson<string[]>(labels)));
+  const met = asked.filter((hostLabels) => hasLabels(host, cardJson.hostLabels.read({ hostLabels })));
   const anywhere = { OR: [{ workspaceHost: null }, { workspaceHost: host.name }] };
   const labelled = asked.length > 0 ? [{ OR: [{ hostLabels: null }, { hostLabels: { in: met } }] }] : [];
   return { host, where: [anywhere, ...labelled] };

@@ -1,15 +1,16 @@
+import type { Submission } from "@/lib/model/handoffs";
+import { handoffJson, runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { gatesOf, noteOnCard } from "@/lib/cards";
 import { attachmentName, discardBlob, receiveUpload, storeAttachment } from "@/lib/cards/attachments";
 import { type CheckView, gateResult, gateSpec } from "@/lib/model/checks";
 import * as field from "@/lib/model/fields";
-import { fromJson } from "@/lib/model/json";
 import { LIMITS } from "@/lib/model/limits";
-import { type ChangesView, changesView } from "@/lib/model/views/history";
+import { changesView } from "@/lib/model/views/history";
 import { type Context, write } from "@/lib/platform/context";
 import type { Run } from "@/lib/platform/db";
 import { advance, gateChecks, submissionOf } from "@/lib/review/checks";
-import { collectArtifacts, type Submission } from "@/lib/runs";
+import { collectArtifacts } from "@/lib/runs";
 import { beginErrandChecks, settleErrand } from "./errand-turns";
 import { loadOwnErrand, loadOwnOpenRun, ownRunRef } from "./ownership";
 import { recordWorkspace } from "./turns";
@@ -41,7 +42,7 @@ export const beginChecks = write({
     const submission = run.submission === null && card.goalMode ? progress : submissionOf(run);
     await ctx.db.run.updateMany({
       where: { id: run.id },
-      data: { phase: "checking", submission: JSON.stringify(submission) },
+      data: { phase: "checking", submission: runJson.submission.write(submission) },
     });
     const gates = await gatesOf(ctx, card);
     if (gates.length > 0) await noteOnCard(ctx, card, { event: "checks_started", runId: run.id });
@@ -59,7 +60,7 @@ async function commitOf(ctx: Context, handoffId: number | null): Promise<string 
     handoffId === null
       ? null
       : await ctx.db.handoff.findUnique({ where: { id: handoffId }, select: { changes: true } });
-  return fromJson<ChangesView>(handoff?.changes ?? null)?.commit ?? null;
+  return handoffJson.changes.read(handoff)?.commit ?? null;
 }
 
 export const storeArtifact = write({

@@ -1,8 +1,8 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { annotateCard, type CardRow, toCardView } from "@/lib/cards";
 import * as field from "@/lib/model/fields";
 import { guidanceFor, NUDGE } from "@/lib/model/guidance";
-import { fromJson } from "@/lib/model/json";
 import { configOf, isAgentKind } from "@/lib/model/lanes";
 import { isRemote } from "@/lib/model/placement";
 import { turnView } from "@/lib/model/views/runner";
@@ -38,7 +38,7 @@ export const beginTurn = write({
     const card = await recordWorkspace(ctx, claimed, run, workspace, base ?? null);
     const { text, files } = await buildContext(ctx, card, inputs);
     const learned = await learnedFor(ctx, run, lane, {
-      skills: fromJson<string[]>(card.skills) ?? [],
+      skills: cardJson.skills.read(card),
       tenant: card.tenant,
     });
     const isAgent = isAgentKind(lane.kind);

@@ -1,3 +1,4 @@
+import { hostJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
@@ -29,7 +30,7 @@ export const announceHost = write({
       throw new Refusal("invalid", "Two lanes have the same name.", { field: "lanes" });
     }
     const offers = await decideOffers(ctx, host, lanes);
-    const lists = { labels: JSON.stringify(labels), gates: JSON.stringify(gates), offers: JSON.stringify(offers) };
+    const lists = { labels: hostJson.labels.write(labels), gates: hostJson.gates.write(gates), offers: hostJson.offers.write(offers) };
     await ctx.db.host.update({ where: { name: host.name }, data: { ...lists, version, slots, leaseSeconds } });
     await appendEvent(ctx, { kind: "fleet_host_updated", payload: { host: host.name } });
     return {

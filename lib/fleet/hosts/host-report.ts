@@ -1,5 +1,5 @@
+import { hostJson } from "@/lib/model/json-columns";
 import { z } from "zod";
-import { fromJson } from "@/lib/model/json";
 import { type GatePolicy, gatePolicy, type HostStanding, hostStanding } from "@/lib/model/views/hosts";
 import { type Context, read } from "@/lib/platform/context";
 import { offersOf } from "@/lib/runs/lanes";
@@ -22,7 +22,7 @@ export async function standingOf(ctx: Context, name: string, gates?: GatePolicy)
     drained: host.drainedAt !== null,
     served: servedNow(host),
     refused: offersOf(host).flatMap(({ name: lane, refused }) => (refused ? { lane, reason: refused } : [])),
-    unknown_gates: await unknownGates(ctx, gates ?? fromJson<GatePolicy>(host.gates)),
+    unknown_gates: await unknownGates(ctx, gates ?? hostJson.gates.read(host)),
   };
 }
 

@@ -1,8 +1,8 @@
+import { hostJson, joinCodeJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { fromJson, toJson } from "@/lib/model/json";
 import { shellQuote } from "@/lib/model/shell";
 import { addSeconds, epoch } from "@/lib/model/time";
 import { hostLabel } from "@/lib/model/views/hosts";
@@ -34,7 +34,7 @@ export const inviteHost = write({
     warnings: z.array(z.string()),
   }),
   async run(ctx, { name, allowed_lanes }) {
-    const invitation = { kind: "join", host: name, label: toJson(allowed_lanes), lifeSeconds: CODE_SECONDS } as const;
+    const invitation = { kind: "join", host: name, label: joinCodeJson.label.write(allowed_lanes), lifeSeconds: CODE_SECONDS } as const;
     const { secret: code } = await issueCredential(ctx, invitation);
     await appendEvent(ctx, { kind: "token_host_invited", payload: { host: name } });
     const url = publicUrlOf(ctx.app.home);
@@ -81,20 +81,20 @@ export const joinHost = write({
       data: { revokedAt: ctx.now },
     });
     await ctx.db.credential.create({ data: { hash, kind: "runner", host: name, createdAt: ctx.now } });
-    const allowedLanes = code.label ?? (known && !known.revokedAt ? known.allowedLanes : null);
+    const allowedLanes = joinCodeJson.label.read(code) ?? (known?.revokedAt ? null : hostJson.allowedLanes.read(known));
     const fresh = {
       version,
-      allowedLanes,
+      allowedLanes: hostJson.allowedLanes.write(allowedLanes),
       joinedAt: ctx.now,
       revokedAt: null,
-      ...(known?.revokedAt && { offers: "[]", boardEnv: false }),
+      ...(known?.revokedAt && { offers: hostJson.offers.write([]), boardEnv: false }),
     };
     await ctx.db.host.upsert({
       where: { name },
       create: { ...fresh, name, lostAt: ctx.now },
       update: fresh,
     });
-    const payload = { host: name, allowed_lanes: fromJson<string[]>(allowedLanes) };
+    const payload = { host: name, allowed_lanes: allowedLanes };
     await appendEvent(ctx, { kind: "fleet_host_joined", payload });
     return { host: name };
   },

@@ -1,12 +1,13 @@
+import type { Offer } from "@/lib/model/views/hosts";
+import { hostJson, laneJson } from "@/lib/model/json-columns";
 import { markRoutable } from "@/lib/cards";
-import { fromJson } from "@/lib/model/json";
 import { configOf, DEFAULT_LANE_CONFIG } from "@/lib/model/lanes";
 import { allowLaneAdvice } from "@/lib/model/placement";
 import type { LaneOffer } from "@/lib/model/views/hosts";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Host, Lane } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
-import { type Offer, offersOf, servedBy } from "@/lib/runs/lanes";
+import { offersOf, servedBy } from "@/lib/runs/lanes";
 
 /** Decides which of its lanes a host may serve, and makes those that the board does not know yet. */
 export async function decideOffers(ctx: WriteContext, host: Host, offered: LaneOffer[]): Promise<Offer[]> {
@@ -18,7 +19,7 @@ export async function decideOffers(ctx: WriteContext, host: Host, offered: LaneO
     const refused = await whyRefused(ctx, host, offer, lane, isOwn);
     if (!refused && !lane) await addRemoteLane(ctx, host, offer);
     else if (!refused && lane && isOwn) {
-      const config = JSON.stringify({ ...configOf(lane), model: offer.model });
+      const config = laneJson.config.write({ ...configOf(lane), model: offer.model });
       const description = offer.description || undefined;
       await ctx.db.lane.update({ where: { name: lane.name }, data: { kind: offer.kind, description, config } });
     }
@@ -34,7 +35,7 @@ async function whyRefused(
   lane: Lane | null,
   isOwn: boolean,
 ): Promise<string | null> {
-  const allowed = fromJson<string[]>(host.allowedLanes);
+  const allowed = hostJson.allowedLanes.read(host);
   const allow = allowLaneAdvice(host.name, name);
   if (kind === "manual" || name === "none") return "A runner cannot serve such a lane.";
   if (allowed && !allowed.includes(name)) return `It is not among the lanes that this host may serve.${allow}`;
@@ -52,7 +53,7 @@ export function servedNow(host: Host): string[] {
 
 async function addRemoteLane(ctx: WriteContext, host: Host, offer: LaneOffer): Promise<void> {
   const { name, kind, description, model } = offer;
-  const config = JSON.stringify({ ...DEFAULT_LANE_CONFIG, model });
+  const config = laneJson.config.write({ ...DEFAULT_LANE_CONFIG, model });
   await ctx.db.lane.create({ data: { name, kind, description, config, remote: true, createdAt: ctx.now } });
   await appendEvent(ctx, { kind: "lane_added", payload: { lane: name, kind, host: host.name } });
   await markRoutable(ctx, name);

@@ -1,3 +1,4 @@
+import { hostJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import * as field from "@/lib/model/fields";
 import { peerHealth } from "@/lib/model/views/hosts";
@@ -14,7 +15,7 @@ export const notePeers = write({
   async run(ctx, { peers }) {
     const host = await loadHost(ctx, ctx.actor.host ?? "");
     const found = new Map(peers.map(({ lane, ...health }) => [lane, health]));
-    const offers = JSON.stringify(
+    const offers = hostJson.offers.write(
       offersOf(host).map((offer) => ({ ...offer, peer: found.get(offer.name) ?? offer.peer })),
     );
     if (offers !== host.offers) await ctx.db.host.update({ where: { name: host.name }, data: { offers } });

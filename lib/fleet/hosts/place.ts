@@ -1,8 +1,8 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { annotateCard, type CardRow, loadOpenCard, toCardView } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { toJson } from "@/lib/model/json";
 import { cardView } from "@/lib/model/views/card";
 import { hostLabels } from "@/lib/model/views/hosts";
 import { type WriteContext, write } from "@/lib/platform/context";
@@ -25,7 +25,7 @@ export const placeCard = write({
     }
     if (leaves) card = await leaveWorkspace(ctx, card);
     if (labels) {
-      const set = { hostLabels: toJson(labels.length > 0 ? labels : null) };
+      const set = { hostLabels: cardJson.hostLabels.write(labels) };
       card = await annotateCard(ctx, card, { event: "placed", payload: { host_labels: labels }, set });
     }
     return toCardView(card);

@@ -1,7 +1,7 @@
+import { docScanJson } from "@/lib/model/json-columns";
 import { openAttention, resolveAttention } from "@/lib/cards/attention";
 import { type Actor, SYSTEM } from "@/lib/model/access";
 import { DOC_WATCH_KEY, describeScan, docQueueKey, docQueueTitle, docSitePath, siteName } from "@/lib/model/doc-watch";
-import { fromJson } from "@/lib/model/json";
 import { addSeconds } from "@/lib/model/time";
 import type { ScanProgress } from "@/lib/model/views/doc-watch";
 import {
@@ -61,7 +61,7 @@ export class Claim {
     return inWriteTransaction(this.ctx, async (ctx) => {
       const { count } = await ctx.db.docScan.updateMany({
         where: { id: this.scan.id, claim: this.scan.claim, state: "running" },
-        data: { progress: JSON.stringify(progress), leaseUntil: addSeconds(ctx.now, LEASE_SECONDS) },
+        data: { progress: docScanJson.progress.write(progress), leaseUntil: addSeconds(ctx.now, LEASE_SECONDS) },
       });
       if (count === 0) throw new Superseded();
       await work?.(ctx);
@@ -87,7 +87,7 @@ export async function endScan(
     await resolveAttention(ctx, docQueueKey(site.id));
     await openAttention(ctx, docQueueKey(site.id), { kind: "docs", role: "reviewer", ...record });
   }
-  for (const to of fromJson<string[]>(ended.replyTo) ?? []) {
+  for (const to of docScanJson.replyTo.read(ended)) {
     const title = `Docs: ${siteName(prefix)}`;
     await enqueue(ctx, { to, title, text, link, boardSlug, personId: ended.personId, kind: "docs.scanned" });
   }

@@ -1,3 +1,4 @@
+import { docScanJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadOpenBoard } from "@/lib/cards/boards";
 import { requireAssignee } from "@/lib/cards/forms";
@@ -5,7 +6,6 @@ import { DOC_LIMITS } from "@/lib/model/doc-watch";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { plural } from "@/lib/model/format";
-import { fromJson } from "@/lib/model/json";
 import { type SiteView, scanView, siteView } from "@/lib/model/views/doc-watch";
 import {
   forbid,
@@ -58,7 +58,7 @@ export async function requestScan(
   if (open && open.baseline !== input.baseline) {
     throw new Refusal("conflict", "Another kind of scan of this site is under way. Wait for it, or stop it.");
   }
-  const told = JSON.stringify([...new Set([...(fromJson<string[]>(open?.replyTo ?? null) ?? []), ...replyTo])]);
+  const told = docScanJson.replyTo.write([...new Set([...docScanJson.replyTo.read(open), ...replyTo])]);
   const fresh = { siteId: site.id, state: "queued", baseline: input.baseline, requestedBy, personId };
   const scan = await ctx.db.docScan.upsert({
     where: { openKey: site.id },

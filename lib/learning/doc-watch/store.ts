@@ -1,5 +1,5 @@
+import { docScanJson } from "@/lib/model/json-columns";
 import { Refusal } from "@/lib/model/errors";
-import { fromJson } from "@/lib/model/json";
 import { epoch } from "@/lib/model/time";
 import type { ScanProgress, ScanView, SiteView } from "@/lib/model/views/doc-watch";
 import { boardScope, type Context } from "@/lib/platform/context";
@@ -43,7 +43,7 @@ export async function toScanView({ db }: Context, scan: Omit<Scan, "site">): Pro
     new: count("new"),
     changed: count("changed"),
     removed: count("removed"),
-    ...(fromJson<ScanProgress>(scan.progress) ?? noProgress()),
+    ...(docScanJson.progress.read(scan) ?? noProgress()),
     error: scan.error,
     requested_by: scan.requestedBy,
     created_at: epoch(scan.createdAt),

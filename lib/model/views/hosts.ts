@@ -35,6 +35,14 @@ export const peerHealth = z.object({
 });
 export type PeerHealth = z.output<typeof peerHealth>;
 
+/** A lane that a host offers, with what the server has made of the offer. */
+export interface Offer extends LaneOffer {
+  /** Why the host may not serve the lane. */
+  refused: string | null;
+  /** Of an a2a lane, as the host last found it. */
+  peer?: PeerHealth;
+}
+
 /** What the server makes of a host, as its own runner is told. */
 export const hostStanding = z.object({
   host: z.string(),

@@ -12,6 +12,11 @@ export const targetView = z
   .meta({ id: "Target" });
 export type TargetView = z.output<typeof targetView>;
 
+/** The fields of a subscription that only Hermes has a use for. */
+export type SubscriptionDetails = Partial<
+  Record<"user_id" | "user_id_alt" | "chat_type" | "notifier_profile" | "delivery_mode", string>
+>;
+
 export const subscriptionView = z
   .object({
     task_id: z.string().nullable(),

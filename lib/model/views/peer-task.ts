@@ -15,6 +15,13 @@ export const peerTask = z.object({
 });
 export type PeerTask = z.output<typeof peerTask>;
 
+export interface StoredPeerTask {
+  task: PeerTask;
+  turn: number;
+  /** The conversation's message that the task is about. */
+  message: number | null;
+}
+
 export const peerTaskView = z.object({
   last: peerTask.nullable(),
   unfinished: z.boolean().describe("An earlier run left it, and this one must carry it on"),

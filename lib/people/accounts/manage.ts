@@ -1,10 +1,10 @@
+import { personJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { markRoutable } from "@/lib/cards";
 import { loadBoard } from "@/lib/cards/boards";
 import { ROLES } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { toJson } from "@/lib/model/json";
 import { personView } from "@/lib/model/views/people";
 import { issueCredential } from "@/lib/people/credentials";
 import { type Context, read, write } from "@/lib/platform/context";
@@ -96,10 +96,10 @@ export const linkPerson = write({
 });
 
 function rolesColumn(chosen: readonly string[]): string {
-  return JSON.stringify(ROLES.filter((role) => chosen.includes(role)));
+  return personJson.roles.write(ROLES.filter((role) => chosen.includes(role)));
 }
 
 async function boardsColumn(ctx: Context, slugs: string[] | null): Promise<string | null> {
   for (const slug of slugs ?? []) await loadBoard(ctx, slug);
-  return toJson(slugs && [...new Set(slugs)]);
+  return personJson.boards.write(slugs && [...new Set(slugs)]);
 }

@@ -1,6 +1,6 @@
+import { personJson } from "@/lib/model/json-columns";
 import { OWNER, SYSTEM } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
-import { fromJson } from "@/lib/model/json";
 import { epoch } from "@/lib/model/time";
 import type { PersonView } from "@/lib/model/views/people";
 import type { Context } from "@/lib/platform/context";
@@ -34,8 +34,8 @@ export function countAdmins(ctx: Context): Promise<number> {
 export function toPersonView(person: Person): PersonView {
   return {
     name: person.name,
-    roles: fromJson(person.roles),
-    boards: fromJson(person.boards),
+    roles: personJson.roles.read(person),
+    boards: personJson.boards.read(person),
     has_password: person.passwordHash !== null,
     disabled: person.disabledAt !== null,
     created_at: epoch(person.createdAt),

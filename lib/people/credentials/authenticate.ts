@@ -1,18 +1,7 @@
+import { personJson, runJson } from "@/lib/model/json-columns";
 import type { Grant } from "@/lib/model/access";
-import {
-  type Actor,
-  can,
-  OWNER,
-  type Permission,
-  permissionsOf,
-  type Role,
-  runnerActor,
-  STRANGER,
-  seesBoard,
-  unlessBound,
-} from "@/lib/model/access";
+import { type Actor, can, OWNER, type Permission, permissionsOf, runnerActor, STRANGER, seesBoard, unlessBound } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
-import { fromJson } from "@/lib/model/json";
 import { configOf } from "@/lib/model/lanes";
 import type { App, Context } from "@/lib/platform/context";
 import type { Credential, Person, Queries, Run } from "@/lib/platform/db";
@@ -60,8 +49,8 @@ function joiner({ id, revokedAt, expiresAt }: Credential, now: Date): Actor {
 }
 
 export function personActor(person: Person, credential?: Credential): Actor {
-  const roles = fromJson<Role[]>(person.roles);
-  const own = fromJson<string[]>(person.boards);
+  const roles = personJson.roles.read(person);
+  const own = personJson.boards.read(person);
   const bound = credential?.boardSlug;
   const boards = bound ? [bound].filter((slug) => own?.includes(slug) ?? true) : own;
   return {
@@ -81,7 +70,8 @@ export function personActor(person: Person, credential?: Credential): Actor {
 /** A run that a person claimed loses what they lose: its board, or the right to review. */
 export async function runActor(db: Queries, run: Run, claimer: Actor | null): Promise<Actor> {
   if (run.endedAt) throw superseded(run);
-  if (run.grant !== null) return errandActor(db, run, fromJson<Grant>(run.grant));
+  const grant = runJson.grant.read(run);
+  if (grant) return errandActor(db, run, grant);
   if (claimer && !seesBoard(claimer, run.boardSlug)) throw refuse(`${claimer.name} is no longer on this run's board.`);
   // An outside claimer picks the card, so it gains nothing from the card's lane.
   const lane = run.host && !run.outside && run.lane ? await db.direct.one("Lane", { name: run.lane }) : null;

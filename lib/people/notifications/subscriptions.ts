@@ -1,3 +1,4 @@
+import { subscriptionJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadCard } from "@/lib/cards";
 import { loadBoard } from "@/lib/cards/boards";
@@ -12,7 +13,6 @@ import {
 } from "@/lib/model/addresses";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { fromJson, toJson } from "@/lib/model/json";
 import { epoch } from "@/lib/model/time";
 import { type SubscriptionView, subscriptionView } from "@/lib/model/views/notifications";
 import { boardScope, type Context, forbid, read, write } from "@/lib/platform/context";
@@ -59,8 +59,8 @@ export const subscribe = write({
     if (otherModes.length > 0) await ctx.db.subscription.deleteMany({ where: { ...key, to: { in: otherModes } } });
     const row = await ctx.db.subscription.upsert({
       where: { subject_to_subscriberKey: key },
-      create: { ...key, boardSlug, personId, subscriber: actor.name, details: toJson(details), createdAt: ctx.now },
-      update: Object.values(details).some(Boolean) ? { details: toJson(details) } : {},
+      create: { ...key, boardSlug, personId, subscriber: actor.name, details: subscriptionJson.details.write(details), createdAt: ctx.now },
+      update: Object.values(details).some(Boolean) ? { details: subscriptionJson.details.write(details) } : {},
     });
     const peers = { subject, ...(inbox && { subscriberKey: actor.key }) };
     if ((await ctx.db.subscription.count({ where: peers })) > MOST_SUBSCRIBERS) {
@@ -166,7 +166,7 @@ function toView(row: Subscription, cursor: number): SubscriptionView {
   const { chat, thread = "" } = platform === "inbox" ? { chat: rest } : chatOf(rest);
   const wakes = platform === "conversation" && conversationOf(rest).wake;
   const [scope, name = null] = row.subject.split(":");
-  const details = fromJson<z.output<typeof hermesFields>>(row.details) ?? {};
+  const details = subscriptionJson.details.read(row) ?? {};
   return {
     task_id: scope === "card" ? name : null,
     platform,

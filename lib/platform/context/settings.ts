@@ -1,4 +1,4 @@
-import { fromJson } from "@/lib/model/json";
+import { type Codec, required } from "@/lib/model/json-codec";
 import type { PauseView } from "@/lib/model/views/fleet";
 import type { NamedFolder } from "@/lib/model/views/patches";
 import type { Context, WriteContext } from "./context";
@@ -36,9 +36,11 @@ const DEFAULTS: Settings = {
   telegram_update: null,
 };
 
+const codecOf = <Key extends keyof Settings>(): Codec<string, Settings[Key]> => required();
+
 export async function readSetting<Key extends keyof Settings>(ctx: Context, key: Key): Promise<Settings[Key]> {
   const row = await ctx.db.direct.one("Setting", { key });
-  return row ? fromJson<Settings[Key]>(row.value) : DEFAULTS[key];
+  return row ? codecOf<Key>().read(row.value) : DEFAULTS[key];
 }
 
 export async function writeSetting<Key extends keyof Settings>(
@@ -46,6 +48,6 @@ export async function writeSetting<Key extends keyof Settings>(
   key: Key,
   setting: Settings[Key],
 ): Promise<void> {
-  const value = JSON.stringify(setting);
+  const value = codecOf<Key>().write(setting);
   await ctx.db.setting.upsert({ where: { key }, create: { key, value }, update: { value } });
 }

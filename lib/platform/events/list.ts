@@ -1,8 +1,8 @@
+import { eventJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { can } from "@/lib/model/access";
 import { type EventKind, readPayload, type StoredPayload } from "@/lib/model/events";
 import * as field from "@/lib/model/fields";
-import { fromJson } from "@/lib/model/json";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import { type EventView, eventView } from "@/lib/model/views/history";
@@ -71,7 +71,7 @@ export async function latestCursor(ctx: Context): Promise<number> {
 export function toEventView(event: Event): EventView {
   return {
     kind: event.kind,
-    payload: fromJson(event.payload),
+    payload: eventJson.payload.read(event),
     created_at: epoch(event.createdAt),
     run_id: event.runId,
     id: event.id,
@@ -87,5 +87,5 @@ export function payloadOf<Kind extends EventKind>(
   kind: Kind,
   event: Pick<Event, "payload"> | null,
 ): StoredPayload<Kind> {
-  return readPayload(kind, fromJson(event?.payload ?? null));
+  return readPayload(kind, eventJson.payload.read(event));
 }

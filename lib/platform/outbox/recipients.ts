@@ -1,5 +1,5 @@
+import { personJson } from "@/lib/model/json-columns";
 import { type Role, seesBoard } from "@/lib/model/access";
-import { fromJson } from "@/lib/model/json";
 import type { Context } from "@/lib/platform/context";
 import type { Subscription } from "@/lib/platform/db";
 
@@ -17,9 +17,9 @@ export async function recipientOn(
 ): Promise<Recipient | null> {
   const person = await ctx.db.person.findUnique({ where: who });
   if (!person || person.disabledAt) return null;
-  const boards = fromJson<string[]>(person.boards);
+  const boards = personJson.boards.read(person);
   if (boardSlug !== null && !seesBoard({ boards }, boardSlug)) return null;
-  return { personId: person.id, roles: fromJson<Role[]>(person.roles), boards };
+  return { personId: person.id, roles: personJson.roles.read(person), boards };
 }
 
 /** One subscription for each address, of those whose subscriber may still hear of it. */

@@ -1,11 +1,12 @@
+import type { Pending } from "@/lib/model/handoffs";
+import { cardJson } from "@/lib/model/json-columns";
 import { closeSync, openSync, readSync } from "node:fs";
 import { blobPath } from "@/lib/cards/attachments";
-import { fromJson } from "@/lib/model/json";
 import type { Context } from "@/lib/platform/context";
 import type { Attachment } from "@/lib/platform/db";
 import type { JudgeBrief } from "@/lib/review/judge";
 import { toArtifactView } from "@/lib/runs";
-import { evidenceOf, type Pending, type Subject, submissionOf } from "./pending";
+import { evidenceOf, type Subject, submissionOf } from "./pending";
 
 const DIFF_BYTES = 1024 * 1024;
 const ARTIFACT_BYTES = 64 * 1024;
@@ -22,7 +23,7 @@ export async function briefFor(ctx: Context, { run, card }: Subject, pending: Pe
   return {
     title: card.title,
     body: card.body,
-    contract: fromJson(card.goal),
+    contract: cardJson.goal.read(card),
     requestedChanges: sentBack?.body ?? null,
     claimsDone: kind !== "progress",
     summary: kind === "progress" ? null : (summary ?? result),

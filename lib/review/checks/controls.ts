@@ -1,3 +1,4 @@
+import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import {
   annotateCard,
@@ -14,12 +15,11 @@ import {
 } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { fromJson } from "@/lib/model/json";
 import { canMove } from "@/lib/model/moves";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, forbid, type WriteContext, write } from "@/lib/platform/context";
 import type { Board } from "@/lib/platform/db";
-import { keepRefusedHandoff, type Pending } from "./pending";
+import { keepRefusedHandoff } from "./pending";
 
 export const pauseGoal = write({
   summary: "Stop a card's worker and park the card until it is unblocked. It counts as neither success nor failure",
@@ -90,6 +90,7 @@ export function requireMayTakeOver({ actor }: Context, card: CardRow): void {
 /** An ending that costs no attempt. A hand-off that was with the judge is kept as evidence. */
 async function interruption(ctx: WriteContext, card: CardRow, board: Board, error: string): Promise<RunEnding> {
   const run = card.currentRunId === null ? null : await ctx.db.run.findUnique({ where: { id: card.currentRunId } });
-  if (run?.evidence) await keepRefusedHandoff(ctx, { run, card, board }, fromJson<Pending>(run.evidence));
+  const pending = runJson.evidence.read(run);
+  if (run && pending) await keepRefusedHandoff(ctx, { run, card, board }, pending);
   return { outcome: "interrupted", error };
 }

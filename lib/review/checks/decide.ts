@@ -1,3 +1,5 @@
+import type { Pending } from "@/lib/model/handoffs";
+import { runJson } from "@/lib/model/json-columns";
 import {
   addComment,
   type CardRow,
@@ -17,15 +19,7 @@ import { applyHandoff, failRun } from "@/lib/runs";
 import { findTrip, noteEvidence } from "@/lib/runs/breakers";
 import { isPaused } from "@/lib/runs/lanes";
 import { feedbackOn } from "./feedback";
-import {
-  clearAlert,
-  evidenceOf,
-  failedChecks,
-  keepRefusedHandoff,
-  type Pending,
-  type Subject,
-  submissionOf,
-} from "./pending";
+import { clearAlert, evidenceOf, failedChecks, keepRefusedHandoff, type Subject, submissionOf } from "./pending";
 import { mayWaitAgain, waitOf } from "./verdicts";
 
 /** Turns that a run gets in which to pass its checks, unless it has a goal's budget. */
@@ -43,7 +37,7 @@ export async function advance(ctx: WriteContext, subject: Subject, pending: Pend
   if (!judge && !contract) return decide(ctx, subject, pending, null);
   await ctx.db.run.updateMany({
     where: { id: run.id },
-    data: { phase: "judging", evidence: JSON.stringify(pending), dueAt: ctx.now, judgeErrors: 0, note: null },
+    data: { phase: "judging", evidence: runJson.evidence.write(pending), dueAt: ctx.now, judgeErrors: 0, note: null },
   });
   await noteOnCard(ctx, card, { event: "judging", runId: run.id });
   return "wait";

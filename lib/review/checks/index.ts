@@ -5,7 +5,7 @@ export { gateChecks } from "./gate-checks";
 export { objectionTo } from "./independence";
 export { claimJudgments, judgeRun } from "./judging";
 export { overrideChecks, requireMayOverride } from "./override";
-export { clearAlert, type Pending, type Subject, submissionOf } from "./pending";
+export { clearAlert, type Subject, submissionOf } from "./pending";
 export { requireMaySetChecks, setChecks } from "./set-checks";
 export { judgeCheck, mayWaitAgain, waitOf } from "./verdicts";
 export { waitingHandoff } from "./waiting";

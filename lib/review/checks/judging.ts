@@ -1,10 +1,11 @@
+import type { Pending } from "@/lib/model/handoffs";
+import { runJson } from "@/lib/model/json-columns";
 import { annotateCard, type CardRow, consequenceOf, hasContract, needsJudge, noteOnCard } from "@/lib/cards";
 import { openAttention } from "@/lib/cards/attention";
 import { SYSTEM } from "@/lib/model/access";
 import { backoffSeconds } from "@/lib/model/backoff";
 import type { CheckView } from "@/lib/model/checks";
 import { messageOf } from "@/lib/model/errors";
-import { fromJson } from "@/lib/model/json";
 import { addSeconds } from "@/lib/model/time";
 import type { ModelUsage } from "@/lib/model/views/orchestration";
 import {
@@ -21,7 +22,7 @@ import { recordSpend } from "@/lib/runs/breakers";
 import { briefFor } from "./brief";
 import { decide } from "./decide";
 import { objectionTo } from "./independence";
-import { alertKey, failedChecks, type Pending, type Subject, submissionOf } from "./pending";
+import { alertKey, failedChecks, type Subject, submissionOf } from "./pending";
 import { judgeCheck } from "./verdicts";
 
 /** Longer than any question takes, so that no second dispatcher asks it meanwhile. */
@@ -59,7 +60,7 @@ export async function judgeRun(app: App, runId: number, signal: AbortSignal): Pr
   const scope = { app, actor: SYSTEM };
   const asked = await inReadTransaction(scope, (ctx) => loadJudged(ctx, runId));
   if (!asked?.run.evidence) return;
-  const pending = fromJson<Pending>(asked.run.evidence);
+  const pending = runJson.evidence.read(asked.run);
   const { kind } = submissionOf(asked.run);
   const contractIsOpen =
     hasContract(asked.card) && kind !== "progress" && !pending.checks.some((check) => check.kind === "contract");
@@ -111,7 +112,7 @@ async function askGitHub(app: App, { run, card }: Subject, pending: Pending, sig
       return decide(ctx, { ...subject, card: bound }, checked, null);
     await ctx.db.run.updateMany({
       where: { id: run.id },
-      data: { evidence: JSON.stringify(checked), dueAt: ctx.now, note: null },
+      data: { evidence: runJson.evidence.write(checked), dueAt: ctx.now, note: null },
     });
     return ctx.announce();
   };

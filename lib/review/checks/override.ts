@@ -1,3 +1,6 @@
+import type { Pending } from "@/lib/model/handoffs";
+import type { Submission } from "@/lib/model/handoffs";
+import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import {
   addComment,
@@ -12,11 +15,10 @@ import {
 import type { CheckView } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { fromJson } from "@/lib/model/json";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, forbid, write } from "@/lib/platform/context";
-import { applyHandoff, type Submission, toHandoffView } from "@/lib/runs";
-import { evidenceOf, type Pending, submissionOf } from "./pending";
+import { applyHandoff, toHandoffView } from "@/lib/runs";
+import { evidenceOf, submissionOf } from "./pending";
 
 export const overrideChecks = write({
   summary: "Pass a hand-off that failed its checks, or that waits for one. A review is still needed if one was",
@@ -63,7 +65,7 @@ async function overridable(ctx: Context, card: CardRow): Promise<Overridable> {
   if (card.currentRunId !== null) {
     const run = await ctx.db.run.findUniqueOrThrow({ where: { id: card.currentRunId } });
     if (run.evidence !== null && submissionOf(run).kind !== "progress")
-      return { submission: submissionOf(run), frozen: fromJson<Pending>(run.evidence) };
+      return { submission: submissionOf(run), frozen: runJson.evidence.read(run) };
     throw new Refusal("conflict", `${card.id} is being worked on. Block it first, or wait for its hand-off.`);
   }
   const row = await ctx.db.handoff.findFirst({

@@ -1,12 +1,13 @@
+import type { Pending } from "@/lib/model/handoffs";
+import type { Submission } from "@/lib/model/handoffs";
+import { runJson } from "@/lib/model/json-columns";
 import type { CardRow } from "@/lib/cards";
 import { resolveAttention } from "@/lib/cards/attention";
 import type { CheckView } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
-import { fromJson } from "@/lib/model/json";
-import type { ChangesView } from "@/lib/model/views/history";
 import type { Context, WriteContext } from "@/lib/platform/context";
 import type { Board, Run } from "@/lib/platform/db";
-import { type Evidence, recordRefusedHandoff, type Submission } from "@/lib/runs";
+import { type Evidence, recordRefusedHandoff } from "@/lib/runs";
 
 export interface Subject {
   run: Run;
@@ -14,20 +15,10 @@ export interface Subject {
   board: Board;
 }
 
-/** A frozen hand-off on its way through the checks. It is stored on the run while it waits for an answer. */
-export interface Pending {
-  artifactIds: number[];
-  checks: CheckView[];
-  changes?: ChangesView;
-  reply: string | null;
-  /** A digest of the workspace's files; null if it has none. */
-  fingerprint: string | null;
-  processes: { pid: number; birth: string; command: string }[];
-}
-
 export function submissionOf(run: Run): Submission {
-  if (run.submission === null) throw new Refusal("conflict", `Run ${run.id} has submitted no hand-off.`);
-  return fromJson(run.submission);
+  const submission = runJson.submission.read(run);
+  if (!submission) throw new Refusal("conflict", `Run ${run.id} has submitted no hand-off.`);
+  return submission;
 }
 
 export function failedChecks({ checks }: Pick<Pending, "checks">): CheckView[] {

@@ -1,3 +1,4 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import {
   annotateCard,
@@ -15,10 +16,10 @@ import {
   toCardView,
   withGates,
 } from "@/lib/cards";
-import { completionContract, type GoalContract, gateCommand, goalContract } from "@/lib/model/checks";
+import { completionContract, gateCommand, goalContract } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { fromJson, given } from "@/lib/model/json";
+import { given } from "@/lib/model/json";
 import { CONSEQUENCES } from "@/lib/model/statuses";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, forbid, write } from "@/lib/platform/context";
@@ -59,7 +60,7 @@ export const setChecks = write({
     );
     const gates = await withGates(ctx, kept, input.add_gates, input.gate_timeout);
     const set: CardChanges = given({
-      gates: gates.length > 0 ? JSON.stringify(gates) : null,
+      gates: cardJson.gates.write(gates),
       consequence: input.consequence,
       completionContract: input.completion_contract,
       goal: editedGoal(card, input),
@@ -78,15 +79,15 @@ export const setChecks = write({
 function editedGoal(
   card: CardRow,
   { goal, add_criteria, remove_criterion }: z.output<typeof edits>,
-): string | undefined {
+): string | null | undefined {
   if (!goal && add_criteria.length === 0 && remove_criterion === undefined) return undefined;
-  const current = fromJson<GoalContract>(card.goal) ?? { criteria: [] };
+  const current = cardJson.goal.read(card) ?? { criteria: [] };
   if ((remove_criterion ?? 0) > current.criteria.length)
     throw new Refusal("not_found", `${card.id} has no criterion ${remove_criterion}.`);
   const criteria = [...current.criteria.filter((_text, index) => index + 1 !== remove_criterion), ...add_criteria];
   if (!goalContract.safeParse({ criteria }).success)
     throw new Refusal("too_large", "A goal is limited to 50 criteria.");
-  return JSON.stringify({ ...current, ...given(goal ?? {}), criteria });
+  return cardJson.goal.write({ ...current, ...given(goal ?? {}), criteria });
 }
 
 export async function requireMaySetChecks(ctx: Context, card: CardRow): Promise<void> {

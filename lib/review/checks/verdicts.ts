@@ -1,3 +1,4 @@
+import type { Pending } from "@/lib/model/handoffs";
 import type { CheckView, Verdict } from "@/lib/model/checks";
 import { firstLine, formatAge } from "@/lib/model/format";
 import type { ModelUsage } from "@/lib/model/views/orchestration";
@@ -5,7 +6,6 @@ import type { App } from "@/lib/platform/context";
 import type { Model } from "@/lib/platform/db";
 import { UnusableAnswer } from "@/lib/platform/llm";
 import { askJudge, type JudgeBrief } from "@/lib/review/judge";
-import type { Pending } from "./pending";
 
 const MAX_PROCESS_WAIT_SECONDS = 24 * 3600;
 /** Waiting is free, but a goal that does nothing else must still come to an end. */

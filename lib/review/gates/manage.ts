@@ -1,3 +1,4 @@
+import { gateJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { can } from "@/lib/model/access";
 import { DEFAULT_GATE_SECONDS, gateCommand } from "@/lib/model/checks";
@@ -48,7 +49,7 @@ export const addGate = write({
       throw new Refusal("conflict", `The gate "${named.name}" already exists.`, { field: "name" });
     }
     const gate = await ctx.db.gate.create({
-      data: { ...named, timeoutSeconds: timeout, files: JSON.stringify(files), createdAt: ctx.now },
+      data: { ...named, timeoutSeconds: timeout, files: gateJson.files.write(files), createdAt: ctx.now },
     });
     await appendEvent(ctx, { kind: "gate_added", payload: { gate: gate.name } });
     return toGateView(ctx, gate);
@@ -66,7 +67,7 @@ export const updateGate = write({
     const { description, command, timeout, files } = changes;
     const gate = await ctx.db.gate.update({
       where: { name },
-      data: { description, command, timeoutSeconds: timeout, files: files && JSON.stringify(files) },
+      data: { description, command, timeoutSeconds: timeout, files: files && gateJson.files.write(files) },
     });
     await appendEvent(ctx, { kind: "gate_updated", payload: { gate: name, fields: Object.keys(given(changes)) } });
     return toGateView(ctx, gate);
@@ -99,6 +100,6 @@ function toGateView({ actor }: Context, gate: Gate): z.output<typeof gateView> {
     description: gate.description,
     command: can(actor, "route") ? gate.command : null,
     timeout_seconds: gate.timeoutSeconds,
-    files: JSON.parse(gate.files),
+    files: gateJson.files.read(gate),
   };
 }

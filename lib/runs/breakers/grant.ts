@@ -1,3 +1,4 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import {
   annotateCard,
@@ -22,7 +23,7 @@ import { GRANTS } from "@/lib/model/budgets";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { plural } from "@/lib/model/format";
-import { fromJson, given } from "@/lib/model/json";
+import { given } from "@/lib/model/json";
 import { cardView } from "@/lib/model/views/card";
 import { forbid, type WriteContext, write } from "@/lib/platform/context";
 
@@ -111,7 +112,7 @@ async function note(ctx: WriteContext, id: string, payload: Amounts, set: CardCh
 
 async function releaseIfLifted(ctx: WriteContext, id: string, more: Amounts): Promise<void> {
   const card = await loadCard(ctx, { id });
-  const breaker = fromJson<Gauge>(card.breaker);
+  const breaker = cardJson.breaker.read(card);
   const lifter = breaker && GRANTS[breaker.name];
   // Tokens and money can both be spent, and the card names only the first.
   const granted = lifter === "tokens" || lifter === "usd" ? (more.tokens ?? more.usd) : lifter && more[lifter];

@@ -1,10 +1,10 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { type CardRow, loadCard } from "@/lib/cards";
 import { loadBoard, policyOf } from "@/lib/cards/boards";
 import { cardBudgets, familyOf, type Gauge, readMeter, sumSpend } from "@/lib/cards/budgets";
 import type { EventKind } from "@/lib/model/events";
 import * as field from "@/lib/model/fields";
-import { fromJson } from "@/lib/model/json";
 import { configOf, isAgentKind } from "@/lib/model/lanes";
 import { failureLimit, runTimeLimit } from "@/lib/model/policy";
 import { cardUsageView, type LimitView, type SpendView } from "@/lib/model/views/budget";
@@ -91,7 +91,7 @@ async function runLimits(ctx: Context, card: CardRow, board: Board, lane: Lane |
   ];
   if (!lane || !isAgentKind(lane.kind)) return limits;
   // Only the runner counts failed calls, so the board learns the count when it trips.
-  const tripped = fromJson<Gauge>(card.breaker);
+  const tripped = cardJson.breaker.read(card);
   const value = tripped?.name === "tool_loop" ? tripped.reached : null;
   return [...limits, { name: "tool_loop", threshold: policy.tool_failure_limit, value, of: null }];
 }

@@ -1,3 +1,4 @@
+import { runJson } from "@/lib/model/json-columns";
 import type { Grant, Permission } from "@/lib/model/access";
 import type { Outcome } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
@@ -24,7 +25,7 @@ export async function openErrandRun(ctx: WriteContext, { grant, ...errand }: New
     data: {
       ...errand,
       ...claim,
-      grant: JSON.stringify(grant),
+      grant: runJson.grant.write(grant),
       status: "running",
       phase: "working",
       startedAt: ctx.now,

@@ -1,3 +1,4 @@
+import { laneJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { markRoutable } from "@/lib/cards";
 import { resolveAttention } from "@/lib/cards/attention";
@@ -77,7 +78,7 @@ export const updateLane = write({
         description,
         slots: slots === undefined ? undefined : slotsFor(current.kind, slots),
         config: current.remote
-          ? JSON.stringify({ ...configOf(current), ...given(settings) })
+          ? laneJson.config.write({ ...configOf(current), ...given(settings) })
           : merge(current.kind as LaneKind, configOf(current), settings),
       },
     });
@@ -105,7 +106,7 @@ export const removeLane = write({
       throw new Refusal("conflict", `The lane "${name}" has ${plural(lane.running, "run")} under way. Drain it first.`);
     }
     if (hosts) {
-      const config = JSON.stringify(boardSettingsOf(configOf(row)));
+      const config = laneJson.config.write(boardSettingsOf(configOf(row)));
       const left = await ctx.db.lane.update({ where: { name }, data: { remote: true, slots: null, config } });
       await appendEvent(ctx, { kind: "lane_updated", payload: { lane: name, fields: ["remote"] } });
       return withLoad(ctx, left);
@@ -137,7 +138,7 @@ function merge(
   const config = { ...current, ...given(settings), env: field.patchEnvironment(current.env, env) };
   checkConfig(kind, config, Object.keys(given({ ...settings, env })) as LaneSetting[]);
   checkPeerMove(current, config, Object.keys(env ?? {}));
-  return JSON.stringify(config);
+  return laneJson.config.write(config);
 }
 
 async function withLoad(ctx: Context, lane: Lane): Promise<LaneView> {

@@ -1,17 +1,10 @@
-import { fromJson } from "@/lib/model/json";
-import type { LaneOffer, PeerHealth } from "@/lib/model/views/hosts";
+import type { Offer } from "@/lib/model/views/hosts";
+import { hostJson } from "@/lib/model/json-columns";
 import type { Context } from "@/lib/platform/context";
 import type { Host } from "@/lib/platform/db";
 
-export interface Offer extends LaneOffer {
-  /** Why the host may not serve the lane. */
-  refused: string | null;
-  /** Of an a2a lane, as the host last found it. */
-  peer?: PeerHealth;
-}
-
 export function offersOf(host: Pick<Host, "offers">): Offer[] {
-  return fromJson<Offer[]>(host.offers);
+  return hostJson.offers.read(host);
 }
 
 /** The hosts besides the server that serve a lane, present or not. */

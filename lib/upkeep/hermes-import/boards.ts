@@ -1,6 +1,7 @@
+import { boardJson, importedBoardJson } from "@/lib/model/json-columns";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { fromJson, given } from "@/lib/model/json";
+import { given } from "@/lib/model/json";
 import { DEFAULT_BOARD } from "@/lib/model/statuses";
 import { type Context, inReadTransaction, inWriteTransaction } from "@/lib/platform/context";
 import type { Board } from "@/lib/platform/db";
@@ -52,7 +53,7 @@ function recordOf(ctx: Context, key: string): Promise<{ value: string } | null> 
 async function cameFrom(ctx: Context, boardSlug: string, source: Source): Promise<boolean> {
   const record = await recordOf(ctx, boardSlug);
   if (!record) return false;
-  const then = fromJson<ReturnType<Source["landmark"]>>(record.value);
+  const then = importedBoardJson.value.read(record);
   const now = then && source.landmark(then.row);
   if (then && now && now.digest !== then.digest) return false;
   for (const ids of chunksOf(source.ids)) {
@@ -80,11 +81,11 @@ export async function openBoard(job: BoardImport): Promise<{ paused: boolean; ar
     await inWriteTransaction(job, async (ctx) => {
       if (!(await mayFill(ctx, slug, source))) throw taken(slug);
       const item = { kind: "board", key: slug };
-      const value = JSON.stringify(source.landmark());
+      const value = importedBoardJson.value.write(source.landmark());
       await ctx.db.importedItem.upsert({ where: { kind_key: item }, create: { ...item, value }, update: { value } });
       if (earlier) return;
       const update = { ...settings, pausedAt: ctx.now, pausedUntil: null, pauseReason: PAUSE_REASON };
-      const create = { slug, name: slug, policy: "{}", env: "{}", createdAt: ctx.now, ...update };
+      const create = { slug, name: slug, policy: boardJson.policy.write({}), env: boardJson.env.write({}), createdAt: ctx.now, ...update };
       await ctx.db.board.upsert({ where: { slug }, create, update });
       await appendEvent(ctx, { kind: "board_imported", boardSlug: slug, payload: { from: HERMES } });
     });

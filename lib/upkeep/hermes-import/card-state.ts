@@ -1,5 +1,6 @@
 // Hermes keeps why a card is blocked, and who made and reviews its work, only in events.
 
+import { cardJson } from "@/lib/model/json-columns";
 import { HOLD_KINDS, STATUSES, type Status } from "@/lib/model/statuses";
 import type { Card, ForeignRow } from "@/lib/platform/db";
 import type { History, PastEvent } from "./history";
@@ -50,10 +51,10 @@ export function standingOf(task: ForeignRow, history: History, note: Note): Stan
   const event = last("blocked", "block_loop_detected", "gave_up", "unblocked");
   if (event?.kind === "gave_up") {
     const reached = whole(event.payload?.failures, 0) ?? common.failures;
-    const breaker = { name: "failures", threshold: whole(event.payload?.effective_limit, 0) ?? reached, reached };
+    const breaker = { name: "failures" as const, threshold: whole(event.payload?.effective_limit, 0) ?? reached, reached };
     const error = text(event.payload?.error) ?? common.lastError;
     const holdReason = `Hermes gave up on it${error ? `: ${error}` : "."}`;
-    return { ...hold, holdKind: "breaker", holdClearer: "orchestrator", holdReason, breaker: JSON.stringify(breaker) };
+    return { ...hold, holdKind: "breaker", holdClearer: "orchestrator", holdReason, breaker: cardJson.breaker.write(breaker) };
   }
   const kind = event?.payload?.kind ?? task.block_kind;
   const run = history.runs.at(-1);

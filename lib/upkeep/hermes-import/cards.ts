@@ -1,7 +1,7 @@
+import { importedCardJson } from "@/lib/model/json-columns";
 import { setImmediate as breathe } from "node:timers/promises";
 import { discardBlob } from "@/lib/cards/attachments";
 import { messageOf, Refusal } from "@/lib/model/errors";
-import { fromJson } from "@/lib/model/json";
 import { type Context, inReadTransaction, inWriteTransaction } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
 import { type Draft, draftCard, stateDigest } from "./draft";
@@ -86,7 +86,7 @@ async function loadKnown(
 async function plan(job: BoardImport, draft: Draft, origin?: Origin, here?: Card): Promise<Arrival> {
   const { counts } = job;
   const note = job.notes.about(job.slug, draft.card.id);
-  const rows = origin ? fromJson<Record<string, number>>(origin.rows) : {};
+  const rows = origin ? importedCardJson.rows.read(origin) : {};
   const changed = origin !== undefined && origin.digest !== stateDigest(draft.card);
   const follows = changed && here !== undefined && mayFollow(here, origin.digest);
   if (!origin || follows) for (const one of draft.notes) note(...one);

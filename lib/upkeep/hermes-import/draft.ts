@@ -1,3 +1,4 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { BRANCH_NAME } from "@/lib/cards";
@@ -104,7 +105,7 @@ function wording(task: ForeignRow, note: Note): Pick<Card, "title" | "body"> {
 
 function skillsOf(value: unknown): string | null {
   const skills = parsed(value);
-  return Array.isArray(skills) ? JSON.stringify(skills.map((skill) => label(skill)).filter(Boolean)) : null;
+  return Array.isArray(skills) ? cardJson.skills.write(skills.flatMap((skill) => label(skill) || [])) : null;
 }
 
 function workspaceOf(

@@ -1,6 +1,6 @@
+import { eventJson, handoffJson, runJson } from "@/lib/model/json-columns";
 import mime from "mime";
 import { attachmentFields, attachmentName, keepBlob } from "@/lib/cards/attachments";
-import { toJson } from "@/lib/model/json";
 import type { Status } from "@/lib/model/statuses";
 import type { ArtifactView } from "@/lib/model/views/history";
 import type { BulkRows } from "@/lib/platform/db";
@@ -58,7 +58,7 @@ interface NewEvent {
 export function addEvent(batch: Batch, { card }: Draft, event: NewEvent): number {
   const { app, actor: importer, now } = batch.ctx;
   const { kind, status, runId = null, actor = importer.name, createdAt = now } = event;
-  const payload = toJson(app.redactor.value(event.payload));
+  const payload = eventJson.payload.write(app.redactor.value(event.payload));
   const place = { boardSlug: card.boardSlug, cardId: card.id };
   return batch.number("Event", { ...place, runId, kind, status, actor, createdAt, payload });
 }
@@ -69,7 +69,7 @@ type RunColumns = Omit<BulkRows["Run"], "boardSlug" | "claimedBy" | "claimedByKe
 export function runColumns({ key: _key, ...run }: PastRun, now: Date): RunColumns {
   const endedAt = run.endedAt ?? now;
   const cutShort = run.endedAt === null && { status: "reclaimed", outcome: "reclaimed", error: CUT_SHORT };
-  return { ...run, ...cutShort, metadata: toJson(run.metadata), endedAt, releasedAt: endedAt };
+  return { ...run, ...cutShort, metadata: runJson.metadata.write(run.metadata), endedAt, releasedAt: endedAt };
 }
 
 export function handsOff({ outcome }: PastRun): boolean {
@@ -98,9 +98,9 @@ export function addHandoff(
     submittedBy: by,
     submittedByKey: keyOf(by),
     createdAt: run?.endedAt ?? card.completedAt ?? card.updatedAt,
-    metadata: toJson(content.metadata),
-    artifacts: JSON.stringify(artifacts),
-    checks: "[]",
+    metadata: handoffJson.metadata.write(content.metadata),
+    artifacts: handoffJson.artifacts.write(artifacts),
+    checks: handoffJson.checks.write([]),
   });
 }
 

@@ -1,3 +1,4 @@
+import { importedCardJson } from "@/lib/model/json-columns";
 import { needOf, resolveAttention } from "@/lib/cards/attention";
 import type { Status } from "@/lib/model/statuses";
 import type { WriteContext } from "@/lib/platform/context";
@@ -38,11 +39,11 @@ export async function writeArrivals(
     const origin = { boardSlug: job.slug, sourceId };
     if (!here) {
       addCard(batch, arrival);
-      batch.add("ImportedCard", { ...origin, cardId: card.id, digest: stateDigest(card), rows: JSON.stringify(rows) });
+      batch.add("ImportedCard", { ...origin, cardId: card.id, digest: stateDigest(card), rows: importedCardJson.rows.write(rows) });
       continue;
     }
     const digest = await updateCard(batch, arrival, here);
-    const data = { digest, rows: JSON.stringify(rows) };
+    const data = { digest, rows: importedCardJson.rows.write(rows) };
     await ctx.db.importedCard.update({ where: { boardSlug_sourceId: origin }, data, select: { cardId: true } });
   }
   await batch.insert();

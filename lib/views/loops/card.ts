@@ -1,8 +1,7 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { type CardRow, openParents } from "@/lib/cards";
 import { cardBudgets } from "@/lib/cards/budgets";
-import type { GoalContract } from "@/lib/model/checks";
 import { plural } from "@/lib/model/format";
-import { fromJson } from "@/lib/model/json";
 import { cardPath } from "@/lib/model/paths";
 import type { ManifestView } from "@/lib/model/views/manifest";
 import { sameModel } from "@/lib/review/judge";
@@ -28,7 +27,7 @@ export async function cardManifest(scene: Scene, card: Listed): Promise<Manifest
     card.currentRunId && !underReview ? await ctx.db.run.findUnique({ where: { id: card.currentRunId } }) : null;
 
   form.add("goal", card.goalMode ? "Works until it has proven" : "Asks", card.title, own);
-  addContract(form, fromJson<GoalContract>(card.goal), own);
+  addContract(form, cardJson.goal.read(card), own);
   await addTrigger(form, card, own);
   await addCardWork(form, { ...card, assignee }, { own, reportedModel: run?.model });
   addReviewer(form, card, own);

@@ -1,3 +1,4 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { failureTargets, findProblem, kindOf, laneOf, pinsOf, specOf, timingOf } from "@/lib/automation/jobs";
 import { withGates } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
@@ -86,7 +87,7 @@ async function addWork(form: Form, spec: JobSpec, assignee: string | null, own: 
   const chosenBy = (card ? card.assignee : spec.lane) ? own : fromPolicy(board, "default_assignee");
   if (card) {
     // The reader need not be allowed to write these gates.
-    const gates = JSON.stringify(await withGates({ ...scene.ctx, actor: OWNER }, [], card.gates ?? []));
+    const gates = cardJson.gates.write(await withGates({ ...scene.ctx, actor: OWNER }, [], card.gates ?? []));
     const checks = { gates, review: card.review ?? null, consequence: card.consequence ?? null };
     const work = { ...UNWORKED, ...checks, assignee, modelOverride: model, goalMode: card.goal_mode ?? false };
     return addCardWork(form, work, { own, assignee: chosenBy, model: pinnedBy });

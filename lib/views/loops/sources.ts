@@ -1,5 +1,5 @@
+import { boardJson } from "@/lib/model/json-columns";
 import { can } from "@/lib/model/access";
-import { fromJson } from "@/lib/model/json";
 import type { BoardPolicy } from "@/lib/model/policy";
 import type { ManifestEntry } from "@/lib/model/views/manifest";
 import type { Context } from "@/lib/platform/context";
@@ -24,7 +24,7 @@ export function fromLane({ name }: Lane): Source {
 }
 
 export function fromPolicy(board: Board, key: keyof BoardPolicy): Source {
-  const isSet = key in fromJson<Partial<BoardPolicy>>(board.policy);
+  const isSet = key in boardJson.policy.read(board);
   return unlessDefault(!isSet, { kind: "board", name: board.slug, link: "/settings/boards" });
 }
 

@@ -1,9 +1,9 @@
+import { savedViewJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadBoard } from "@/lib/cards/boards";
-import { type ViewSettings, viewQuery } from "@/lib/model/board-view";
+import { viewQuery } from "@/lib/model/board-view";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { fromJson } from "@/lib/model/json";
 import { type Context, forbid, read, write } from "@/lib/platform/context";
 import { filterFields, groupField } from "@/lib/views/board";
 
@@ -38,7 +38,7 @@ export const saveView = write({
     if ((await ctx.db.savedView.count({ where: { ...own, name: { not: name } } })) >= MAX_VIEWS) {
       throw new Refusal("too_large", `You have ${MAX_VIEWS} saved views of this board, the limit. Remove one first.`);
     }
-    const stored = { settings: JSON.stringify(chosen) };
+    const stored = { settings: savedViewJson.settings.write(chosen) };
     const view = await ctx.db.savedView.upsert({
       where: { personId_boardSlug_name: { ...own, name } },
       create: { ...own, name, ...stored, createdAt: ctx.now },
@@ -70,7 +70,7 @@ async function ownOn(ctx: Context, board: string): Promise<{ personId: number; b
 }
 
 function toSavedView(row: { name: string; boardSlug: string; settings: string }): z.output<typeof savedView> {
-  const chosen = fromJson<ViewSettings>(row.settings);
+  const chosen = savedViewJson.settings.read(row);
   const path = `/boards/${row.boardSlug}${viewQuery(chosen)}`;
   return { name: row.name, board: row.boardSlug, settings: chosen, path };
 }

@@ -1,4 +1,4 @@
-import { fromJson, toJson } from "@/lib/model/json";
+import { boardJson, conversationJson, jobJson } from "@/lib/model/json-columns";
 import type { StoredRow } from "@/lib/platform/db";
 import { rewriteJson } from "../rewrite-json";
 import { damaged } from "./format";
@@ -14,7 +14,7 @@ export interface Arrival {
 export const INTERRUPTED = "It was under way when the board was exported";
 const PAUSED = "The board was imported.";
 /** A row with no owner acts as the server's own, so one that has lost its owner must be able to do nothing. */
-const HARMLESS = JSON.stringify(["read"]);
+const HARMLESS = jobJson.permissions.write(["read"]);
 
 /** `row` has been renumbered; `old` is as the archive has it. Gives the columns to change. */
 type Rule = (row: StoredRow, old: StoredRow, arrival: Arrival) => StoredRow;
@@ -23,7 +23,7 @@ type Rule = (row: StoredRow, old: StoredRow, arrival: Arrival) => StoredRow;
 export const ARRIVALS: Record<string, Rule> = {
   Board: (_row, old, { ids, now }) => ({
     slug: ids.board,
-    env: "{}",
+    env: boardJson.env.write({}),
     sample: 0,
     archivedAt: null,
     pausedAt: now,
@@ -80,9 +80,7 @@ export const ARRIVALS: Record<string, Rule> = {
     summaryUpTo: ids.cursorOf("Message", old.summaryUpTo),
     summaryDue: 0,
     dueAt: null,
-    goal: paused(row.goal, { wait: null }),
-    heartbeat: paused(row.heartbeat, { next_at: null, cursor: 0 }),
-    loop: paused(row.loop, { next_at: null, tick_id: null, unjudged: null }),
+    ...pausedLoops(row),
   }),
 
   // The key is what this server's outbox knows a notice by.
@@ -128,8 +126,20 @@ function openKeyOf(row: StoredRow, old: StoredRow): string | null {
   return (kind === "mention" || kind === "watched") && personId ? `${kind}:${cardId}:${personId}` : null;
 }
 
-function paused(json: StoredRow[string] | undefined, idle: object): string | null {
-  const state = json ? fromJson<{ status: string }>(String(json)) : null;
+function pausedLoops(row: StoredRow): StoredRow {
+  const text = (value: StoredRow[string] | undefined): string | null => (value ? String(value) : null);
+  const stored = { goal: text(row.goal), heartbeat: text(row.heartbeat), loop: text(row.loop) };
+  const goal = paused(conversationJson.goal.read(stored), { wait: null });
+  const heartbeat = paused(conversationJson.heartbeat.read(stored), { next_at: null, cursor: 0 });
+  const loop = paused(conversationJson.loop.read(stored), { next_at: null, tick_id: null, unjudged: null });
+  return {
+    goal: conversationJson.goal.write(goal),
+    heartbeat: conversationJson.heartbeat.write(heartbeat),
+    loop: conversationJson.loop.write(loop),
+  };
+}
+
+function paused<State extends { status: string }>(state: State | null, idle: NoInfer<Partial<State>>): State | null {
   const stopped = state?.status === "active" && { status: "paused", reason: PAUSED };
-  return toJson(state && { ...state, ...idle, reply_to: null, ...stopped });
+  return state && { ...state, ...idle, reply_to: null, ...stopped };
 }

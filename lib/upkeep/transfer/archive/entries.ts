@@ -1,8 +1,8 @@
+import { boardJson } from "@/lib/model/json-columns";
 import { existsSync, readdirSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { join } from "node:path";
 import { blobPath } from "@/lib/cards/attachments";
-import { fromJson } from "@/lib/model/json";
 import { VERSION } from "@/lib/model/version";
 import type { App } from "@/lib/platform/context";
 import { Snapshot, type StoredRow } from "@/lib/platform/db";
@@ -62,7 +62,7 @@ function* rowEntries(app: App, selection: Selection): Generator<Entry, Outgoing>
       exported_at: app.clock.now().toISOString(),
       ...selection,
       counts: Object.fromEntries([...tables].map(([table, { count }]) => [table, count])),
-      env_names: rowsOf("Board").flatMap(({ env }) => Object.keys(fromJson<object>(String(env)))),
+      env_names: rowsOf("Board").flatMap(({ env }) => Object.keys(boardJson.env.read({ env: String(env) }))),
       webhook_jobs: rowsOf("Job").flatMap(({ name, webhookSecret }) => (webhookSecret ? String(name) : [])),
     };
     yield textEntry(MANIFEST, `${JSON.stringify(manifest, null, 2)}\n`);

@@ -1,5 +1,4 @@
-import type { GateSpec } from "@/lib/model/checks";
-import { fromJson } from "@/lib/model/json";
+import { boardJson, cardJson, gateJson, laneJson } from "@/lib/model/json-columns";
 import { type Redactor, secretsIn } from "@/lib/model/redact";
 import type { App } from "@/lib/platform/context";
 import type { Snapshot, StoredRow } from "@/lib/platform/db";
@@ -21,10 +20,9 @@ export class Outgoing {
     app: App,
     private readonly snapshot: Snapshot,
   ) {
-    type Env = Record<string, string>;
     const environments = [
-      ...snapshot.all("Board").map(({ env }) => fromJson<Env>(String(env))),
-      ...snapshot.all("Lane").map(({ config }) => fromJson<{ env?: Env }>(String(config)).env ?? {}),
+      ...snapshot.all("Board").map(({ env }) => boardJson.env.read({ env: String(env) })),
+      ...snapshot.all("Lane").map(({ config }) => laneJson.config.read({ config: String(config) }).env ?? {}),
     ];
     const secrets = [
       ...app.redactor.secrets,
@@ -70,17 +68,17 @@ export class Outgoing {
   }
 
   /** A card's copy of a named gate may be older than the definition, which stays behind. */
-  private gatesInForce(json: string): string {
-    const current = fromJson<GateSpec[]>(json).map((copy) => {
+  private gatesInForce(gates: string): string | null {
+    const current = cardJson.gates.read({ gates }).map((copy) => {
       const gate = this.gates.get(copy.name);
       if (!gate) return copy;
       return {
         ...copy,
         command: gate.command,
         timeout_seconds: gate.timeoutSeconds,
-        files: fromJson(String(gate.files)),
+        files: gateJson.files.read({ files: String(gate.files) }),
       };
     });
-    return JSON.stringify(current);
+    return cardJson.gates.write(current);
   }
 }

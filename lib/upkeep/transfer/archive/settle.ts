@@ -1,8 +1,8 @@
+import { formJson } from "@/lib/model/json-columns";
 import { holdForConfirmation } from "@/lib/automation/jobs";
 import { type CardRow, landing, moveCard } from "@/lib/cards";
 import { resolveAttention } from "@/lib/cards/attention";
 import { plural } from "@/lib/model/format";
-import { fromJson } from "@/lib/model/json";
 import type { Context, WriteContext } from "@/lib/platform/context";
 import { INTERRUPTED } from "./arrivals";
 import type { Manifest } from "./format";
@@ -72,7 +72,7 @@ export async function whatIsMissing(ctx: Context, manifest: Manifest, ids: Renum
     ...about("Jobs that need a new webhook secret", manifest.webhook_jobs),
     ...about(
       "Gates that its forms name, and that do not exist here",
-      forms.flatMap((form) => fromJson<string[]>(form.gates)).filter((name) => !gates.has(name)),
+      forms.flatMap((form) => formJson.gates.read(form)).filter((name) => !gates.has(name)),
     ),
     ...(withPaths > 0 ? [`Check the folders and repositories of ${plural(withPaths, "unfinished card")}.`] : []),
   ];

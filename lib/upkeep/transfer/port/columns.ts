@@ -1,6 +1,6 @@
+import { cardJson } from "@/lib/model/json-columns";
 import { type CardChanges, type CardRow, consequenceOf, gatesOf } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
-import { toJson } from "@/lib/model/json";
 import type { Status } from "@/lib/model/statuses";
 import type { Context } from "@/lib/platform/context";
 import type { Board, Card } from "@/lib/platform/db";
@@ -30,7 +30,7 @@ export async function checksOf(ctx: Context, card: CardRow, from: Board, to: Boa
   const consequence = consequenceOf(card, from);
   const review = card.review ?? (policyOf(from).review === "always" ? true : null);
   return {
-    gates: toJson(gates.length > 0 ? gates : null),
+    gates: cardJson.gates.write(gates),
     consequence: consequence === "routine" ? card.consequence : consequence,
     review: review === false && policyOf(to).review === "always" ? null : review,
   };

@@ -1,3 +1,4 @@
+import { personJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { type CardRow, loadCard, noteOnCard, requireProvable, unusedCardId } from "@/lib/cards";
 import { syncAttention } from "@/lib/cards/attention";
@@ -5,7 +6,6 @@ import { loadBoard, loadOpenBoard } from "@/lib/cards/boards";
 import { seesBoard } from "@/lib/model/access";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { fromJson } from "@/lib/model/json";
 import { LIMITS } from "@/lib/model/limits";
 import { type PortResult, portResult } from "@/lib/model/views/transfer";
 import { type Context, type WriteContext, write } from "@/lib/platform/context";
@@ -117,5 +117,5 @@ async function copyCard(
 /** A question for someone who cannot see the board would reach nobody. */
 async function requesterOn(ctx: Context, board: string, id: number | null): Promise<number | null> {
   const person = id === null ? null : await ctx.db.person.findUnique({ where: { id }, select: { boards: true } });
-  return person && seesBoard({ boards: fromJson<string[]>(person.boards) }, board) ? id : null;
+  return person && seesBoard({ boards: personJson.boards.read(person) }, board) ? id : null;
 }
