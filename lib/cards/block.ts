@@ -1,6 +1,6 @@
-import { cardJson } from "@/lib/model/json-columns";
 import type { BreakerView } from "@/lib/model/checks";
 import type { Payload } from "@/lib/model/events";
+import { cardJson } from "@/lib/model/json-columns";
 import type { BlockKind, Clearer, Queue } from "@/lib/model/statuses";
 import { type Context, requirePermission, type WriteContext } from "@/lib/platform/context";
 import { sha256 } from "@/lib/platform/system/random";

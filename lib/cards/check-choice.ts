@@ -1,9 +1,9 @@
-import { cardJson } from "@/lib/model/json-columns";
 import { policyOf } from "@/lib/cards/boards";
 import { can } from "@/lib/model/access";
 import { DEFAULT_GATE_SECONDS, DEFAULT_GOAL_TURNS, type GateSpec } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
+import { cardJson } from "@/lib/model/json-columns";
 import { type Context, forbid } from "@/lib/platform/context";
 import type { Board, Card } from "@/lib/platform/db";
 import { consequenceOf, highestConsequence, judgeIsSet, storedGates, toGateSpec } from "./checks";

@@ -1,7 +1,7 @@
-import { cardJson, gateJson } from "@/lib/model/json-columns";
 import { policyOf } from "@/lib/cards/boards";
 import type { Actor } from "@/lib/model/access";
 import type { GateSpec } from "@/lib/model/checks";
+import { cardJson, gateJson } from "@/lib/model/json-columns";
 import { CONSEQUENCES, type Consequence } from "@/lib/model/statuses";
 import { type Context, forbid, readSetting, requirePermission } from "@/lib/platform/context";
 import type { Board, Card, Gate } from "@/lib/platform/db";
@@ -49,7 +49,12 @@ export async function currentGates(ctx: Context, stored: GateSpec[]): Promise<Ga
 }
 
 export function toGateSpec(gate: Gate): GateSpec {
-  return { name: gate.name, command: gate.command, timeout_seconds: gate.timeoutSeconds, files: gateJson.files.read(gate) };
+  return {
+    name: gate.name,
+    command: gate.command,
+    timeout_seconds: gate.timeoutSeconds,
+    files: gateJson.files.read(gate),
+  };
 }
 
 export function hasContract(card: Pick<Card, "completionContract">): boolean {

@@ -1,8 +1,8 @@
-import { cardJson } from "@/lib/model/json-columns";
 import { syncAttention } from "@/lib/cards/attention";
 import { loadOpenBoard, policyOf } from "@/lib/cards/boards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { cardJson } from "@/lib/model/json-columns";
 import type { Status } from "@/lib/model/statuses";
 import { warnedCardView } from "@/lib/model/views/card";
 import { type Context, type WriteContext, write } from "@/lib/platform/context";

@@ -1,6 +1,6 @@
-import { cardJson } from "@/lib/model/json-columns";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { clip } from "@/lib/model/format";
+import { cardJson } from "@/lib/model/json-columns";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import type { CardFace } from "@/lib/model/views/card";

@@ -1,10 +1,10 @@
-import { cardJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { describeGauge, isSpent, spentBudget, turnsGauge } from "@/lib/cards/budgets";
 import type { Actor } from "@/lib/model/access";
 import { GRANTS } from "@/lib/model/budgets";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { cardJson } from "@/lib/model/json-columns";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, forbid, requirePermission, type WriteContext, write } from "@/lib/platform/context";
 import { isRequester } from "./actor-relation";

@@ -1,7 +1,7 @@
-import { runJson } from "@/lib/model/json-columns";
 import { noteEvidence } from "@/lib/cards/budgets";
 import { can } from "@/lib/model/access";
 import type { Metadata } from "@/lib/model/fields";
+import { runJson } from "@/lib/model/json-columns";
 import { costsAttempt, type Outcome } from "@/lib/model/outcomes";
 import type { Status } from "@/lib/model/statuses";
 import { FENCE_MESSAGE, forbid, type WriteContext } from "@/lib/platform/context";

@@ -1,9 +1,9 @@
-import { personJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { openAttention, resolveAttention } from "@/lib/cards/attention";
 import { seesBoard } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { personJson } from "@/lib/model/json-columns";
 import { type Context, requirePermission, type WriteContext, write } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";

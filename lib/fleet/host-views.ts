@@ -1,5 +1,5 @@
-import { hostJson } from "@/lib/model/json-columns";
 import { LOCAL_HOST } from "@/lib/model/access";
+import { hostJson } from "@/lib/model/json-columns";
 import type { LaneKind } from "@/lib/model/lanes";
 import { epoch } from "@/lib/model/time";
 import { VERSION } from "@/lib/model/version";

@@ -1,7 +1,7 @@
-import { laneJson } from "./json-columns";
 import { z } from "zod";
 import { dailyBudget } from "./checks";
 import * as field from "./fields";
+import { laneJson } from "./json-columns";
 import { EFFORTS } from "./statuses";
 
 /** Lanes whose worker is a conversation with an agent, which reports through the board's tools. */

@@ -1,7 +1,7 @@
-import { handoffJson } from "@/lib/model/json-columns";
 import { type CardRow, consequenceOf, requireOpenGate } from "@/lib/cards";
 import type { CheckView } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
+import { handoffJson } from "@/lib/model/json-columns";
 import type { Consequence } from "@/lib/model/statuses";
 import { type Context, forbid } from "@/lib/platform/context";
 import type { Board, Handoff } from "@/lib/platform/db";

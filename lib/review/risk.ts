@@ -1,5 +1,5 @@
-import { handoffJson } from "@/lib/model/json-columns";
 import { consequenceOf } from "@/lib/cards";
+import { handoffJson } from "@/lib/model/json-columns";
 import type { ChangesView, CheckView } from "@/lib/model/views/history";
 import type { Board, Card, Handoff } from "@/lib/platform/db";
 

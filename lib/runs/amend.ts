@@ -1,9 +1,9 @@
-import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { annotateCard, type CardRow, cardEdits, editFields, loadOpenCard, toCardView } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
+import { runJson } from "@/lib/model/json-columns";
 import { cardView } from "@/lib/model/views/card";
 import { requirePermission, type WriteContext, write } from "@/lib/platform/context";
 import { handoffFields } from "./handoff";

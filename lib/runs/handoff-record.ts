@@ -1,6 +1,6 @@
-import { handoffJson } from "@/lib/model/json-columns";
 import { pendingPatches } from "@/lib/learning/patches";
 import { canonicalJson } from "@/lib/model/json";
+import { handoffJson } from "@/lib/model/json-columns";
 import { epoch } from "@/lib/model/time";
 import type { ArtifactView, HandoffContent, HandoffView } from "@/lib/model/views/history";
 import type { WriteContext } from "@/lib/platform/context";

@@ -1,4 +1,3 @@
-import type { Submission } from "@/lib/model/handoffs";
 import { basename } from "node:path";
 import { z } from "zod";
 import { type CardRow, moveCard, needsReview, type RunEnding, recordInstantRun, releaseChildren } from "@/lib/cards";
@@ -6,6 +5,7 @@ import { pendingPatches } from "@/lib/learning/patches";
 import { recordOutcome } from "@/lib/learning/skills";
 import * as field from "@/lib/model/fields";
 import { firstLine } from "@/lib/model/format";
+import type { Submission } from "@/lib/model/handoffs";
 import { LIMITS } from "@/lib/model/limits";
 import type { ChangesView, CheckView } from "@/lib/model/views/history";
 import type { Context, WriteContext } from "@/lib/platform/context";

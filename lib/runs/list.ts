@@ -1,9 +1,9 @@
-import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadCard } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
+import { runJson } from "@/lib/model/json-columns";
 import { OUTCOMES, type Phase } from "@/lib/model/outcomes";
 import { epoch } from "@/lib/model/time";
 import { type RunView, runView } from "@/lib/model/views/history";

@@ -1,5 +1,3 @@
-import type { Submission } from "@/lib/model/handoffs";
-import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import {
   type CardRow,
@@ -15,6 +13,8 @@ import {
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { firstLine } from "@/lib/model/format";
+import type { Submission } from "@/lib/model/handoffs";
+import { runJson } from "@/lib/model/json-columns";
 import { LIMITS } from "@/lib/model/limits";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, NotedRefusal, requirePermission, type WriteContext } from "@/lib/platform/context";

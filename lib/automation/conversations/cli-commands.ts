@@ -1,5 +1,5 @@
-import { conversationJson, messageJson } from "@/lib/model/json-columns";
 import { type Actor, SYSTEM, unlessBound } from "@/lib/model/access";
+import { conversationJson, messageJson } from "@/lib/model/json-columns";
 import { actorBehind } from "@/lib/people/credentials";
 import { type App, inReadTransaction, inWriteTransaction } from "@/lib/platform/context";
 import { afterTick } from "./loop";
@@ -29,9 +29,10 @@ export function pendingCommands(app: App): Promise<PendingCommand[]> {
       const { boardSlug: board, ownerId } = conversation;
       const sender = await actorBehind(db, ownerId, board);
       // Everyone on the board can read the answer, so the command reaches no other.
-      const given = unlessBound([...(messageJson.data.read({ data })?.permissions ?? conversationJson.permissions.read(conversation))], [
-        board,
-      ]);
+      const given = unlessBound(
+        [...(messageJson.data.read({ data })?.permissions ?? conversationJson.permissions.read(conversation))],
+        [board],
+      );
       const permissions = sender?.permissions.filter((one) => given.includes(one) && one !== "account") ?? [];
       commands.push({ id, line: text.slice(1), board, actor: sender && { ...sender, permissions, boards: [board] } });
     }

@@ -1,8 +1,8 @@
-import { conversationJson, errandRunJson } from "@/lib/model/json-columns";
 import { currentGates, judgeIsSet } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
 import { conversationPath, MAX_FAILED_TURNS } from "@/lib/model/conversations";
 import { firstLine } from "@/lib/model/format";
+import { conversationJson, errandRunJson } from "@/lib/model/json-columns";
 import { configOf } from "@/lib/model/lanes";
 import { costsAttempt } from "@/lib/model/outcomes";
 import { runTimeLimit } from "@/lib/model/policy";
@@ -150,7 +150,13 @@ export const conversationErrands: ErrandSubject = {
     if (!chat.goal || !(await isGoalTurn(ctx, chat, message))) return carryOn(ctx, chat, run);
     const evidence = { reply, processes, checks: gateChecks(await currentGates(ctx, chat.goal.gates), gates) };
     if (await judgeIsSet(ctx)) {
-      const data = { phase: "judging", evidence: errandRunJson.evidence.write(evidence), dueAt: ctx.now, judgeErrors: 0, note: null };
+      const data = {
+        phase: "judging",
+        evidence: errandRunJson.evidence.write(evidence),
+        dueAt: ctx.now,
+        judgeErrors: 0,
+        note: null,
+      };
       await ctx.db.run.updateMany({ where: { id: run.id }, data });
       return "wait";
     }

@@ -1,10 +1,10 @@
-import type { GoalEvidence } from "@/lib/model/handoffs";
-import { errandRunJson } from "@/lib/model/json-columns";
 import { SYSTEM } from "@/lib/model/access";
 import { backoffSeconds } from "@/lib/model/backoff";
 import type { CheckView, GoalContract } from "@/lib/model/checks";
 import { GOAL_JUDGE_TRIES } from "@/lib/model/conversations";
 import { messageOf } from "@/lib/model/errors";
+import type { GoalEvidence } from "@/lib/model/handoffs";
+import { errandRunJson } from "@/lib/model/json-columns";
 import { addSeconds } from "@/lib/model/time";
 import type { ModelUsage } from "@/lib/model/views/orchestration";
 import {
@@ -30,9 +30,9 @@ export type Hearing = { usage?: ModelUsage } & ({ check: CheckView } | { error: 
 export async function judgeGoal(app: App, runId: number, signal: AbortSignal): Promise<void> {
   const scope = { app, actor: SYSTEM };
   const asked = await inReadTransaction(scope, (ctx) => loadJudged(ctx, runId));
-  if (!asked?.chat.goal || !asked.run.evidence) return;
+  const evidence = errandRunJson.evidence.read(asked?.run);
+  if (!asked?.chat.goal || !evidence) return;
   const { title, contract } = asked.chat.goal;
-  const evidence = errandRunJson.evidence.read(asked.run);
   const hearing = await hear(app, { title, contract, ...evidence }, signal);
   await inWriteTransaction(scope, async (ctx) => {
     await chargeFor(ctx, asked.chat, hearing.usage, "judge");

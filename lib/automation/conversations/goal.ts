@@ -1,9 +1,9 @@
-import type { GoalEvidence } from "@/lib/model/handoffs";
-import { messageJson } from "@/lib/model/json-columns";
 import { policyOf } from "@/lib/cards/boards";
 import { noteEvidence } from "@/lib/cards/budgets";
 import type { CheckView, Verdict } from "@/lib/model/checks";
 import { firstLine, plural } from "@/lib/model/format";
+import type { GoalEvidence } from "@/lib/model/handoffs";
+import { messageJson } from "@/lib/model/json-columns";
 import { holdsSlot } from "@/lib/model/outcomes";
 import { epoch } from "@/lib/model/time";
 import type { GoalState } from "@/lib/model/views/conversations";

@@ -7,4 +7,4 @@ export { listConversations, listMessages, showConversation } from "./read";
 export { sendMessage } from "./send";
 export { conversationSender } from "./sender";
 export { stopAnswering } from "./stop-answering";
-export { type Chat, loadChat, toChat } from "./store";
+export { type Chat, loadChat, loopColumns, toChat } from "./store";

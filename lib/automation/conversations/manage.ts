@@ -1,8 +1,8 @@
-import { conversationJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadOpenBoard } from "@/lib/cards/boards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { conversationJson } from "@/lib/model/json-columns";
 import { conversationView } from "@/lib/model/views/conversations";
 import { type Context, forbid, requirePermission, write } from "@/lib/platform/context";
 import { randomHex } from "@/lib/platform/system/random";

@@ -1,6 +1,6 @@
-import { messageJson } from "@/lib/model/json-columns";
 import type { CheckView } from "@/lib/model/checks";
 import { conversationPath, type MessageKind } from "@/lib/model/conversations";
+import { messageJson } from "@/lib/model/json-columns";
 import type { Context, WriteContext } from "@/lib/platform/context";
 import type { Message, Run } from "@/lib/platform/db";
 import { enqueue } from "@/lib/platform/outbox";

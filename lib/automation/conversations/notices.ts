@@ -1,6 +1,6 @@
-import { messageJson } from "@/lib/model/json-columns";
 import { MAX_WAKES } from "@/lib/model/conversations";
 import { Refusal } from "@/lib/model/errors";
+import { messageJson } from "@/lib/model/json-columns";
 import type { WriteContext } from "@/lib/platform/context";
 import { addMessage, queuedMessages, queueMessage, tell } from "./messages";
 import { loadChat, saveChat } from "./store";

@@ -1,9 +1,9 @@
-import { conversationJson, messageJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadOpenBoard } from "@/lib/cards/boards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { firstLine } from "@/lib/model/format";
+import { conversationJson, messageJson } from "@/lib/model/json-columns";
 import { messageView } from "@/lib/model/views/conversations";
 import { write } from "@/lib/platform/context";
 import { requireAddress } from "@/lib/platform/outbox";

@@ -7,11 +7,11 @@ import { pauseHeartbeat, pauseLoop } from "./timers";
 export async function stopAnswering(ctx: WriteContext, ownerId: number, to: string, reason: string): Promise<void> {
   const where = { state: { in: ["queued", "pending", "taken"] }, replyTo: to };
   await ctx.db.message.updateMany({ where, data: { replyTo: null } });
-  const mentions = { contains: JSON.stringify(to) };
   const rows = await ctx.db.conversation.findMany({
-    where: { ownerId, OR: [{ goal: mentions }, { heartbeat: mentions }, { loop: mentions }] },
+    where: { ownerId, OR: [{ goal: { not: null } }, { heartbeat: { not: null } }, { loop: { not: null } }] },
   });
   for (const chat of rows.map(toChat)) {
+    if (![chat.goal, chat.heartbeat, chat.loop].some((state) => state?.reply_to === to)) continue;
     if (chat.heartbeat?.reply_to === to) {
       chat.heartbeat.reply_to = null;
       await pauseHeartbeat(ctx, chat, reason);

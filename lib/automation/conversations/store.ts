@@ -1,6 +1,6 @@
-import { conversationJson } from "@/lib/model/json-columns";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { conversationJson } from "@/lib/model/json-columns";
 import type { GoalState, HeartbeatState, LoopState } from "@/lib/model/views/conversations";
 import { boardScope, type Context, forbid, type WriteContext } from "@/lib/platform/context";
 import type { Conversation, Run } from "@/lib/platform/db";
@@ -16,7 +16,12 @@ export interface Chat extends Omit<Conversation, "goal" | "heartbeat" | "loop"> 
 }
 
 export function toChat(row: Conversation): Chat {
-  return { ...row, goal: conversationJson.goal.read(row), heartbeat: conversationJson.heartbeat.read(row), loop: conversationJson.loop.read(row) };
+  return {
+    ...row,
+    goal: conversationJson.goal.read(row),
+    heartbeat: conversationJson.heartbeat.read(row),
+    loop: conversationJson.loop.read(row),
+  };
 }
 
 export async function loadChat(ctx: Context, id: string): Promise<Chat> {
@@ -38,10 +43,24 @@ export function requireOwner({ actor }: Context, chat: Chat): void {
 /** Changes `chat` in place, so that every step of one transaction sees the last. */
 export async function saveChat(ctx: WriteContext, chat: Chat, changes: Partial<Chat> = {}): Promise<void> {
   Object.assign(chat, changes, { updatedAt: ctx.now });
-  const { id, goal, heartbeat, loop, ...columns } = chat;
-  const states = { goal: conversationJson.goal.write(goal), heartbeat: conversationJson.heartbeat.write(heartbeat), loop: conversationJson.loop.write(loop) };
-  await ctx.db.conversation.update({ where: { id }, data: { ...columns, ...states, dueAt: dueAtOf(chat, ctx.now) } });
+  const { id, ...columns } = chat;
+  await ctx.db.conversation.update({
+    where: { id },
+    data: { ...columns, ...loopColumns(chat), dueAt: dueAtOf(chat, ctx.now) },
+  });
   await appendEvent(ctx, { kind: "conversation_changed", boardSlug: chat.boardSlug, payload: { conversation: id } });
+}
+
+type Loops = Pick<Chat, "goal" | "heartbeat" | "loop">;
+
+/** The three states as they are stored, with the column by which a query finds the live ones. */
+export function loopColumns({ goal, heartbeat, loop }: Loops): Pick<Conversation, keyof Loops | "hasLiveLoop"> {
+  return {
+    goal: conversationJson.goal.write(goal),
+    heartbeat: conversationJson.heartbeat.write(heartbeat),
+    loop: conversationJson.loop.write(loop),
+    hasLiveLoop: [goal, heartbeat, loop].some((state) => state !== null && state.status !== "done"),
+  };
 }
 
 function dueAtOf({ heartbeat, loop, summaryDue, archivedAt }: Chat, now: Date): Date | null {

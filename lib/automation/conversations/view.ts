@@ -1,5 +1,5 @@
-import { messageJson } from "@/lib/model/json-columns";
 import type { MessageKind } from "@/lib/model/conversations";
+import { messageJson } from "@/lib/model/json-columns";
 import type { Phase } from "@/lib/model/outcomes";
 import { epoch } from "@/lib/model/time";
 import type { ConversationView, MessageView } from "@/lib/model/views/conversations";

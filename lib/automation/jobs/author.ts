@@ -1,10 +1,10 @@
-import { jobJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadOpenBoard } from "@/lib/cards/boards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { type JobSpec, jobRef, jobSpec, type NewJob, newJob } from "@/lib/model/jobs";
 import { given } from "@/lib/model/json";
+import { jobJson } from "@/lib/model/json-columns";
 import { parseSchedule, type Schedule } from "@/lib/model/schedules";
 import { type JobPlan, type JobView, jobPlan, jobView } from "@/lib/model/views/jobs";
 import { type Context, forbid, read, type WriteContext, write } from "@/lib/platform/context";

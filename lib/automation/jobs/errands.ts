@@ -1,5 +1,5 @@
-import { jobJson } from "@/lib/model/json-columns";
 import { jobPath } from "@/lib/model/job-words";
+import { jobJson } from "@/lib/model/json-columns";
 import { isSilent } from "@/lib/model/silence";
 import { addSeconds } from "@/lib/model/time";
 import type { Context, WriteContext } from "@/lib/platform/context";

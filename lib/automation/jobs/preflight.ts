@@ -1,7 +1,7 @@
-import { jobJson } from "@/lib/model/json-columns";
 import { policyOf } from "@/lib/cards/boards";
 import type { Actor } from "@/lib/model/access";
 import type { JobSpec } from "@/lib/model/jobs";
+import { jobJson } from "@/lib/model/json-columns";
 import { actorBehind } from "@/lib/people/credentials";
 import type { Context } from "@/lib/platform/context";
 import type { Job } from "@/lib/platform/db";

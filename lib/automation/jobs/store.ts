@@ -1,8 +1,8 @@
-import { jobJson } from "@/lib/model/json-columns";
 import { Refusal } from "@/lib/model/errors";
 import type { JobEventKind, NewEvent, Payload } from "@/lib/model/events";
 import type { JobKind } from "@/lib/model/job-words";
 import { DEFAULT_JOB, type JobSpec } from "@/lib/model/jobs";
+import { jobJson } from "@/lib/model/json-columns";
 import type { Schedule } from "@/lib/model/schedules";
 import { boardScope, type Context, forbid, type WriteContext } from "@/lib/platform/context";
 import type { Job } from "@/lib/platform/db";

@@ -1,6 +1,3 @@
-import type { Plan } from "@/lib/model/plans";
-import type { Part } from "@/lib/model/plans";
-import { proposalJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import type { CardEvent } from "@/lib/cards";
 import {
@@ -18,6 +15,8 @@ import {
 import { resolveAttention } from "@/lib/cards/attention";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { proposalJson } from "@/lib/model/json-columns";
+import type { Part, Plan } from "@/lib/model/plans";
 import { type ProposalView, proposalView } from "@/lib/model/views/orchestration";
 import { type WriteContext, write } from "@/lib/platform/context";
 import type { Board, Proposal } from "@/lib/platform/db";

@@ -1,6 +1,6 @@
-import type { Plan } from "@/lib/model/plans";
 import type { CardRow } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
+import type { Plan } from "@/lib/model/plans";
 import { PLANNABLE_STATUSES } from "@/lib/model/views/orchestration";
 import { sha256 } from "@/lib/platform/system/random";
 

@@ -1,9 +1,9 @@
-import { proposalJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { type CardRow, loadCard, openParents } from "@/lib/cards";
 import { loadBoard, openBoardSlugs, policyOf } from "@/lib/cards/boards";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { proposalJson } from "@/lib/model/json-columns";
 import { epoch } from "@/lib/model/time";
 import {
   PROPOSAL_STATUSES,

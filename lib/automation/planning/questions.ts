@@ -1,10 +1,10 @@
-import type { Plan } from "@/lib/model/plans";
 import { z } from "zod";
 import type { CardRow } from "@/lib/cards";
 import { messageOf } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip, firstLine } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
+import type { Plan } from "@/lib/model/plans";
 import type { ProposalKind } from "@/lib/model/views/orchestration";
 import type { App } from "@/lib/platform/context";
 import type { Model } from "@/lib/platform/db";

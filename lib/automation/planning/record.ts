@@ -1,8 +1,8 @@
-import type { Plan } from "@/lib/model/plans";
-import { proposalJson } from "@/lib/model/json-columns";
 import { type CardRow, noteOnCard } from "@/lib/cards";
 import { openAttention, resolveAttention } from "@/lib/cards/attention";
 import { plural } from "@/lib/model/format";
+import { proposalJson } from "@/lib/model/json-columns";
+import type { Plan } from "@/lib/model/plans";
 import type { ModelUsage, ProposalKind } from "@/lib/model/views/orchestration";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Proposal } from "@/lib/platform/db";

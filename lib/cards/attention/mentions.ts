@@ -1,9 +1,9 @@
-import { personJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { seesBoard } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
+import { personJson } from "@/lib/model/json-columns";
 import { type WriteContext, write } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
 import { openAttention, resolveAttention } from "./records";

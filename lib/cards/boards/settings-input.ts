@@ -1,7 +1,7 @@
-import { boardJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
+import { boardJson } from "@/lib/model/json-columns";
 import { boardPolicy } from "@/lib/model/policy";
 import type { Board } from "@/lib/platform/db";
 

@@ -1,6 +1,6 @@
-import { boardJson } from "@/lib/model/json-columns";
 import { seesBoard } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
+import { boardJson } from "@/lib/model/json-columns";
 import { type BoardPolicy, DEFAULT_POLICY } from "@/lib/model/policy";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";

@@ -1,4 +1,3 @@
-import { cardJson, formJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { requireNotBelowBoard, requireProvable, withGates } from "@/lib/cards";
 import { loadOpenBoard, openBoardSlugs } from "@/lib/cards/boards";
@@ -6,6 +5,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { formView, hasOptions, type Question, question } from "@/lib/model/forms";
 import { given } from "@/lib/model/json";
+import { cardJson, formJson } from "@/lib/model/json-columns";
 import { CONSEQUENCES } from "@/lib/model/statuses";
 import { type Context, read, write } from "@/lib/platform/context";
 import type { Form } from "@/lib/platform/db";
@@ -108,7 +108,10 @@ async function columnsOf(ctx: Context, form: Definition): Promise<Omit<Form, "cr
   if (lane !== null || consequence !== null) {
     await requireProvable(ctx, board, { consequence, gates: cardJson.gates.write(await withGates(ctx, [], gates)) });
   }
-  const stored = { fields: formJson.fields.write(questionsOf(fields)), gates: formJson.gates.write([...new Set(gates)]) };
+  const stored = {
+    fields: formJson.fields.write(questionsOf(fields)),
+    gates: formJson.gates.write([...new Set(gates)]),
+  };
   return { name, boardSlug: board.slug, title, description, lane, consequence, ...stored };
 }
 

@@ -1,9 +1,9 @@
-import { handoffJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
 import { type RequestView, requestView } from "@/lib/model/forms";
+import { handoffJson } from "@/lib/model/json-columns";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import { boardScope, type Context, read } from "@/lib/platform/context";

@@ -1,7 +1,7 @@
-import { formJson } from "@/lib/model/json-columns";
 import { seesBoard } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import type { FormView } from "@/lib/model/forms";
+import { formJson } from "@/lib/model/json-columns";
 import type { Consequence } from "@/lib/model/statuses";
 import type { Context } from "@/lib/platform/context";
 import type { Form } from "@/lib/platform/db";

@@ -1,8 +1,8 @@
-import { handoffJson } from "@/lib/model/json-columns";
 import { type CardRow, requireMayRelease } from "@/lib/cards";
 import { standingOf } from "@/lib/cards/forms";
 import { type Actor, can } from "@/lib/model/access";
 import { isRefusal } from "@/lib/model/errors";
+import { handoffJson } from "@/lib/model/json-columns";
 import type { InboundState, InboundView } from "@/lib/model/views/inbound";
 import type { Context } from "@/lib/platform/context";
 import type { Event } from "@/lib/platform/db";

@@ -1,12 +1,12 @@
-import type { StoredPeerTask } from "@/lib/model/views/peer-task";
-import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadHost } from "@/lib/fleet/hosts";
 import { LOCAL_HOST, SYSTEM } from "@/lib/model/access";
 import * as field from "@/lib/model/fields";
+import { runJson } from "@/lib/model/json-columns";
 import type { LaneConfig } from "@/lib/model/lanes";
 import { configOf } from "@/lib/model/lanes";
 import { ABANDONED_LOOK_SECONDS } from "@/lib/model/peers";
+import type { PeerTask, StoredPeerTask } from "@/lib/model/views/peer-task";
 import { peerTask } from "@/lib/model/views/peer-task";
 import {
   type App,
@@ -18,6 +18,7 @@ import {
   write,
 } from "@/lib/platform/context";
 import { offersOf } from "@/lib/runs/lanes";
+import { peerColumns } from "./peer-tasks";
 
 const BATCH = 20;
 
@@ -108,7 +109,7 @@ async function findAbandoned({ db }: Context, host: string, lane: string): Promi
       lane,
       host,
       releasedAt: { not: null },
-      OR: ["working", "asked"].map((state) => ({ peerTask: { contains: `"state":"${state}"` } })),
+      peerState: { in: ["working", "asked"] satisfies PeerTask["state"][] },
       card: { OR: [{ status: { in: ["done", "archived"] } }, { assignee: null }, { assignee: { not: lane } }] },
     },
     select: { id: true, peerTask: true },
@@ -125,5 +126,5 @@ async function markDropped({ db }: WriteContext, host: string, id: number): Prom
   const stored = runJson.peerTask.read(await db.run.findFirst({ where, select: { peerTask: true } }));
   if (!stored) return;
   const dropped: StoredPeerTask = { ...stored, task: { ...stored.task, state: "dropped" } };
-  await db.run.updateMany({ where, data: { peerTask: runJson.peerTask.write(dropped) } });
+  await db.run.updateMany({ where, data: peerColumns(dropped) });
 }

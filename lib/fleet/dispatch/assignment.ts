@@ -1,5 +1,5 @@
-import { cardJson } from "@/lib/model/json-columns";
 import { policyOf } from "@/lib/cards/boards";
+import { cardJson } from "@/lib/model/json-columns";
 import type { LaneKind } from "@/lib/model/lanes";
 import { configOf } from "@/lib/model/lanes";
 import type { AssignmentView } from "@/lib/model/views/runner";

@@ -1,9 +1,9 @@
-import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { type CardRow, toCardView } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import type { EventKind } from "@/lib/model/events";
 import * as field from "@/lib/model/fields";
+import { runJson } from "@/lib/model/json-columns";
 import { RUNNER_LEASE_SECONDS } from "@/lib/model/time";
 import { cardView } from "@/lib/model/views/card";
 import { runActor } from "@/lib/people/credentials";

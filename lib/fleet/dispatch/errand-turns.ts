@@ -1,5 +1,5 @@
-import { errandRunJson } from "@/lib/model/json-columns";
 import type { GateSpec } from "@/lib/model/checks";
+import { errandRunJson } from "@/lib/model/json-columns";
 import type { TurnView } from "@/lib/model/views/runner";
 import { issueCredential } from "@/lib/people/credentials";
 import type { WriteContext } from "@/lib/platform/context";

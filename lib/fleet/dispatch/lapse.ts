@@ -1,7 +1,7 @@
-import { runJson } from "@/lib/model/json-columns";
 import { loadCard } from "@/lib/cards";
 import { leaveWorkspace, markHostLost } from "@/lib/fleet/hosts";
 import { SYSTEM } from "@/lib/model/access";
+import { runJson } from "@/lib/model/json-columns";
 import { holdsSlot } from "@/lib/model/outcomes";
 import {
   type App,

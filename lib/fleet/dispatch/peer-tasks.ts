@@ -1,6 +1,6 @@
-import type { StoredPeerTask } from "@/lib/model/views/peer-task";
-import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
+import { runJson } from "@/lib/model/json-columns";
+import type { StoredPeerTask } from "@/lib/model/views/peer-task";
 import { peerTask, peerTaskView } from "@/lib/model/views/peer-task";
 import { type Context, read, write } from "@/lib/platform/context";
 import type { Prisma, Run } from "@/lib/platform/db";
@@ -46,11 +46,15 @@ export const savePeerTask = write({
     const run = await loadOwnRun(ctx, ref);
     const stored: StoredPeerTask = { task, turn: run.turns, message: await messageInHand(ctx, run) };
     // Only the last is read, and an earlier one would look abandoned.
-    await ctx.db.run.updateMany({ where: { ...holdersFor(run), id: { lt: run.id } }, data: { peerTask: null } });
-    await ctx.db.run.updateMany({ where: { id: run.id }, data: { peerTask: runJson.peerTask.write(stored) } });
+    await ctx.db.run.updateMany({ where: { ...holdersFor(run), id: { lt: run.id } }, data: peerColumns(null) });
+    await ctx.db.run.updateMany({ where: { id: run.id }, data: peerColumns(stored) });
     return {};
   },
 });
+
+export function peerColumns(stored: StoredPeerTask | null): Pick<Run, "peerTask" | "peerState"> {
+  return { peerTask: runJson.peerTask.write(stored), peerState: stored?.task.state ?? null };
+}
 
 function holdersFor({ subject, subjectId, cardId, lane }: Run): Prisma.RunWhereInput {
   return { subject, subjectId, cardId, lane, peerTask: { not: null } };

@@ -1,7 +1,7 @@
-import { cardJson } from "@/lib/model/json-columns";
 import { storedGates, type Trip } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
 import { seesBoard } from "@/lib/model/access";
+import { cardJson } from "@/lib/model/json-columns";
 import { configOf } from "@/lib/model/lanes";
 import { hasLabels, runsGate } from "@/lib/model/placement";
 import type { HostView } from "@/lib/model/views/hosts";

@@ -1,10 +1,10 @@
-import type { Submission } from "@/lib/model/handoffs";
-import { handoffJson, runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { gatesOf, noteOnCard } from "@/lib/cards";
 import { attachmentName, discardBlob, receiveUpload, storeAttachment } from "@/lib/cards/attachments";
 import { type CheckView, gateResult, gateSpec } from "@/lib/model/checks";
 import * as field from "@/lib/model/fields";
+import type { Submission } from "@/lib/model/handoffs";
+import { handoffJson, runJson } from "@/lib/model/json-columns";
 import { LIMITS } from "@/lib/model/limits";
 import { changesView } from "@/lib/model/views/history";
 import { type Context, write } from "@/lib/platform/context";

@@ -1,8 +1,8 @@
-import { cardJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { annotateCard, type CardRow, toCardView } from "@/lib/cards";
 import * as field from "@/lib/model/fields";
 import { guidanceFor, NUDGE } from "@/lib/model/guidance";
+import { cardJson } from "@/lib/model/json-columns";
 import { configOf, isAgentKind } from "@/lib/model/lanes";
 import { isRemote } from "@/lib/model/placement";
 import { turnView } from "@/lib/model/views/runner";

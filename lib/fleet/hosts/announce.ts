@@ -1,7 +1,7 @@
-import { hostJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { hostJson } from "@/lib/model/json-columns";
 import { HOST_LEASE_SECONDS } from "@/lib/model/limits";
 import { gatePolicy, hostLabels, laneOffer } from "@/lib/model/views/hosts";
 import { write } from "@/lib/platform/context";
@@ -30,7 +30,11 @@ export const announceHost = write({
       throw new Refusal("invalid", "Two lanes have the same name.", { field: "lanes" });
     }
     const offers = await decideOffers(ctx, host, lanes);
-    const lists = { labels: hostJson.labels.write(labels), gates: hostJson.gates.write(gates), offers: hostJson.offers.write(offers) };
+    const lists = {
+      labels: hostJson.labels.write(labels),
+      gates: hostJson.gates.write(gates),
+      offers: hostJson.offers.write(offers),
+    };
     await ctx.db.host.update({ where: { name: host.name }, data: { ...lists, version, slots, leaseSeconds } });
     await appendEvent(ctx, { kind: "fleet_host_updated", payload: { host: host.name } });
     return {

@@ -1,5 +1,5 @@
-import { hostJson } from "@/lib/model/json-columns";
 import { z } from "zod";
+import { hostJson } from "@/lib/model/json-columns";
 import { type GatePolicy, gatePolicy, type HostStanding, hostStanding } from "@/lib/model/views/hosts";
 import { type Context, read } from "@/lib/platform/context";
 import { offersOf } from "@/lib/runs/lanes";

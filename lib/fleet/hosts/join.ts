@@ -1,8 +1,8 @@
-import { hostJson, joinCodeJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { hostJson, joinCodeJson } from "@/lib/model/json-columns";
 import { shellQuote } from "@/lib/model/shell";
 import { addSeconds, epoch } from "@/lib/model/time";
 import { hostLabel } from "@/lib/model/views/hosts";
@@ -34,7 +34,12 @@ export const inviteHost = write({
     warnings: z.array(z.string()),
   }),
   async run(ctx, { name, allowed_lanes }) {
-    const invitation = { kind: "join", host: name, label: joinCodeJson.label.write(allowed_lanes), lifeSeconds: CODE_SECONDS } as const;
+    const invitation = {
+      kind: "join",
+      host: name,
+      label: joinCodeJson.label.write(allowed_lanes),
+      lifeSeconds: CODE_SECONDS,
+    } as const;
     const { secret: code } = await issueCredential(ctx, invitation);
     await appendEvent(ctx, { kind: "token_host_invited", payload: { host: name } });
     const url = publicUrlOf(ctx.app.home);

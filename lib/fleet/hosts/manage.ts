@@ -1,4 +1,3 @@
-import { hostJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadCard } from "@/lib/cards";
 import { loadFleet } from "@/lib/fleet";
@@ -6,6 +5,7 @@ import { LOCAL_HOST } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
+import { hostJson } from "@/lib/model/json-columns";
 import { type HostView, hostLabel, hostLabels, hostView } from "@/lib/model/views/hosts";
 import { type Context, read, readSetting, type WriteContext, write, writeSetting } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
@@ -68,7 +68,9 @@ async function updateRemote(ctx: WriteContext, name: string, changes: HostChange
     });
   }
   const listed = allowed_lanes === undefined ? hostJson.allowedLanes.read(host) : allowed_lanes;
-  const allowedLanes = hostJson.allowedLanes.write(add_lanes ? [...new Set([...(listed ?? servedNow(host)), ...add_lanes])] : listed);
+  const allowedLanes = hostJson.allowedLanes.write(
+    add_lanes ? [...new Set([...(listed ?? servedNow(host)), ...add_lanes])] : listed,
+  );
   const offers = hostJson.offers.write(await decideOffers(ctx, { ...host, allowedLanes }, offersOf(host)));
   const drainedAt = drained === undefined ? undefined : drained ? ctx.now : null;
   await ctx.db.host.update({ where: { name }, data: { allowedLanes, offers, drainedAt, boardEnv: board_env } });

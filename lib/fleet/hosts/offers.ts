@@ -1,9 +1,8 @@
-import type { Offer } from "@/lib/model/views/hosts";
-import { hostJson, laneJson } from "@/lib/model/json-columns";
 import { markRoutable } from "@/lib/cards";
+import { hostJson, laneJson } from "@/lib/model/json-columns";
 import { configOf, DEFAULT_LANE_CONFIG } from "@/lib/model/lanes";
 import { allowLaneAdvice } from "@/lib/model/placement";
-import type { LaneOffer } from "@/lib/model/views/hosts";
+import type { LaneOffer, Offer } from "@/lib/model/views/hosts";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Host, Lane } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";

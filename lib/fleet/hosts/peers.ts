@@ -1,6 +1,6 @@
-import { hostJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import * as field from "@/lib/model/fields";
+import { hostJson } from "@/lib/model/json-columns";
 import { peerHealth } from "@/lib/model/views/hosts";
 import { write } from "@/lib/platform/context";
 import { offersOf } from "@/lib/runs/lanes";

@@ -1,8 +1,8 @@
-import { cardJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { annotateCard, type CardRow, loadOpenCard, toCardView } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { cardJson } from "@/lib/model/json-columns";
 import { cardView } from "@/lib/model/views/card";
 import { hostLabels } from "@/lib/model/views/hosts";
 import { type WriteContext, write } from "@/lib/platform/context";

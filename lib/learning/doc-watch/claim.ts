@@ -1,7 +1,7 @@
-import { docScanJson } from "@/lib/model/json-columns";
 import { openAttention, resolveAttention } from "@/lib/cards/attention";
 import { type Actor, SYSTEM } from "@/lib/model/access";
 import { DOC_WATCH_KEY, describeScan, docQueueKey, docQueueTitle, docSitePath, siteName } from "@/lib/model/doc-watch";
+import { docScanJson } from "@/lib/model/json-columns";
 import { addSeconds } from "@/lib/model/time";
 import type { ScanProgress } from "@/lib/model/views/doc-watch";
 import {

@@ -1,4 +1,3 @@
-import { docScanJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadOpenBoard } from "@/lib/cards/boards";
 import { requireAssignee } from "@/lib/cards/forms";
@@ -6,6 +5,7 @@ import { DOC_LIMITS } from "@/lib/model/doc-watch";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { plural } from "@/lib/model/format";
+import { docScanJson } from "@/lib/model/json-columns";
 import { type SiteView, scanView, siteView } from "@/lib/model/views/doc-watch";
 import {
   forbid,

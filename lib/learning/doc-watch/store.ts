@@ -1,5 +1,5 @@
-import { docScanJson } from "@/lib/model/json-columns";
 import { Refusal } from "@/lib/model/errors";
+import { docScanJson } from "@/lib/model/json-columns";
 import { epoch } from "@/lib/model/time";
 import type { ScanProgress, ScanView, SiteView } from "@/lib/model/views/doc-watch";
 import { boardScope, type Context } from "@/lib/platform/context";

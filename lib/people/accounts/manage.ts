@@ -1,10 +1,10 @@
-import { personJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { markRoutable } from "@/lib/cards";
 import { loadBoard } from "@/lib/cards/boards";
 import { ROLES } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { personJson } from "@/lib/model/json-columns";
 import { personView } from "@/lib/model/views/people";
 import { issueCredential } from "@/lib/people/credentials";
 import { type Context, read, write } from "@/lib/platform/context";

@@ -1,6 +1,6 @@
-import { personJson } from "@/lib/model/json-columns";
 import { OWNER, SYSTEM } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
+import { personJson } from "@/lib/model/json-columns";
 import { epoch } from "@/lib/model/time";
 import type { PersonView } from "@/lib/model/views/people";
 import type { Context } from "@/lib/platform/context";
@@ -27,8 +27,15 @@ export async function requireFreeName(ctx: Context, name: string): Promise<void>
   }
 }
 
-export function countAdmins(ctx: Context): Promise<number> {
-  return ctx.db.person.count({ where: { disabledAt: null, boards: null, roles: { contains: '"admin"' } } });
+/** An install has few people, so their roles are compared here and need no column of their own. */
+export async function activeAdmins(ctx: Pick<Context, "db">): Promise<Person[]> {
+  const people = await ctx.db.person.findMany({ where: { disabledAt: null } });
+  return people.filter((person) => personJson.roles.read(person).includes("admin"));
+}
+
+/** Leaves out the admins who are bound to some boards. */
+export async function countAdmins(ctx: Context): Promise<number> {
+  return (await activeAdmins(ctx)).filter(({ boards }) => boards === null).length;
 }
 
 export function toPersonView(person: Person): PersonView {

@@ -1,7 +1,17 @@
-import { personJson, runJson } from "@/lib/model/json-columns";
 import type { Grant } from "@/lib/model/access";
-import { type Actor, can, OWNER, type Permission, permissionsOf, runnerActor, STRANGER, seesBoard, unlessBound } from "@/lib/model/access";
+import {
+  type Actor,
+  can,
+  OWNER,
+  type Permission,
+  permissionsOf,
+  runnerActor,
+  STRANGER,
+  seesBoard,
+  unlessBound,
+} from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
+import { personJson, runJson } from "@/lib/model/json-columns";
 import { configOf } from "@/lib/model/lanes";
 import type { App, Context } from "@/lib/platform/context";
 import type { Credential, Person, Queries, Run } from "@/lib/platform/db";

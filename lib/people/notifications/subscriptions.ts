@@ -1,4 +1,3 @@
-import { subscriptionJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadCard } from "@/lib/cards";
 import { loadBoard } from "@/lib/cards/boards";
@@ -13,6 +12,7 @@ import {
 } from "@/lib/model/addresses";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { subscriptionJson } from "@/lib/model/json-columns";
 import { epoch } from "@/lib/model/time";
 import { type SubscriptionView, subscriptionView } from "@/lib/model/views/notifications";
 import { boardScope, type Context, forbid, read, write } from "@/lib/platform/context";
@@ -59,7 +59,14 @@ export const subscribe = write({
     if (otherModes.length > 0) await ctx.db.subscription.deleteMany({ where: { ...key, to: { in: otherModes } } });
     const row = await ctx.db.subscription.upsert({
       where: { subject_to_subscriberKey: key },
-      create: { ...key, boardSlug, personId, subscriber: actor.name, details: subscriptionJson.details.write(details), createdAt: ctx.now },
+      create: {
+        ...key,
+        boardSlug,
+        personId,
+        subscriber: actor.name,
+        details: subscriptionJson.details.write(details),
+        createdAt: ctx.now,
+      },
       update: Object.values(details).some(Boolean) ? { details: subscriptionJson.details.write(details) } : {},
     });
     const peers = { subject, ...(inbox && { subscriberKey: actor.key }) };

@@ -1,5 +1,5 @@
-import { eventJson } from "@/lib/model/json-columns";
 import type { NewEvent } from "@/lib/model/events";
+import { eventJson } from "@/lib/model/json-columns";
 import type { WriteContext } from "@/lib/platform/context";
 import { tellSubscribers } from "@/lib/platform/outbox";
 

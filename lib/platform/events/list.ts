@@ -1,8 +1,8 @@
-import { eventJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { can } from "@/lib/model/access";
 import { type EventKind, readPayload, type StoredPayload } from "@/lib/model/events";
 import * as field from "@/lib/model/fields";
+import { eventJson } from "@/lib/model/json-columns";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import { type EventView, eventView } from "@/lib/model/views/history";

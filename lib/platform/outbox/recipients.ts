@@ -1,5 +1,5 @@
-import { personJson } from "@/lib/model/json-columns";
 import { type Role, seesBoard } from "@/lib/model/access";
+import { personJson } from "@/lib/model/json-columns";
 import type { Context } from "@/lib/platform/context";
 import type { Subscription } from "@/lib/platform/db";
 

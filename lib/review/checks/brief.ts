@@ -1,7 +1,7 @@
-import type { Pending } from "@/lib/model/handoffs";
-import { cardJson } from "@/lib/model/json-columns";
 import { closeSync, openSync, readSync } from "node:fs";
 import { blobPath } from "@/lib/cards/attachments";
+import type { Pending } from "@/lib/model/handoffs";
+import { cardJson } from "@/lib/model/json-columns";
 import type { Context } from "@/lib/platform/context";
 import type { Attachment } from "@/lib/platform/db";
 import type { JudgeBrief } from "@/lib/review/judge";

@@ -1,4 +1,3 @@
-import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import {
   annotateCard,
@@ -15,6 +14,7 @@ import {
 } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { runJson } from "@/lib/model/json-columns";
 import { canMove } from "@/lib/model/moves";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, forbid, type WriteContext, write } from "@/lib/platform/context";

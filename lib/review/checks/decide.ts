@@ -1,5 +1,3 @@
-import type { Pending } from "@/lib/model/handoffs";
-import { runJson } from "@/lib/model/json-columns";
 import {
   addComment,
   type CardRow,
@@ -12,6 +10,8 @@ import {
 } from "@/lib/cards";
 import { DEFAULT_GOAL_TURNS, type Verdict } from "@/lib/model/checks";
 import { firstLine } from "@/lib/model/format";
+import type { Pending } from "@/lib/model/handoffs";
+import { runJson } from "@/lib/model/json-columns";
 import { holdsSlot } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
 import { type Context, readSetting, type WriteContext } from "@/lib/platform/context";

@@ -1,6 +1,6 @@
-import type { Pending } from "@/lib/model/handoffs";
 import type { CheckView } from "@/lib/model/checks";
 import { clip } from "@/lib/model/format";
+import type { Pending } from "@/lib/model/handoffs";
 
 const OUTPUT_CHARACTERS = 6000;
 

@@ -1,11 +1,11 @@
-import type { Pending } from "@/lib/model/handoffs";
-import { runJson } from "@/lib/model/json-columns";
 import { annotateCard, type CardRow, consequenceOf, hasContract, needsJudge, noteOnCard } from "@/lib/cards";
 import { openAttention } from "@/lib/cards/attention";
 import { SYSTEM } from "@/lib/model/access";
 import { backoffSeconds } from "@/lib/model/backoff";
 import type { CheckView } from "@/lib/model/checks";
 import { messageOf } from "@/lib/model/errors";
+import type { Pending } from "@/lib/model/handoffs";
+import { runJson } from "@/lib/model/json-columns";
 import { addSeconds } from "@/lib/model/time";
 import type { ModelUsage } from "@/lib/model/views/orchestration";
 import {
@@ -59,8 +59,8 @@ export async function claimJudgments(app: App, max: number): Promise<{ runs: Cla
 export async function judgeRun(app: App, runId: number, signal: AbortSignal): Promise<void> {
   const scope = { app, actor: SYSTEM };
   const asked = await inReadTransaction(scope, (ctx) => loadJudged(ctx, runId));
-  if (!asked?.run.evidence) return;
-  const pending = runJson.evidence.read(asked.run);
+  const pending = runJson.evidence.read(asked?.run);
+  if (!asked || !pending) return;
   const { kind } = submissionOf(asked.run);
   const contractIsOpen =
     hasContract(asked.card) && kind !== "progress" && !pending.checks.some((check) => check.kind === "contract");

@@ -1,6 +1,3 @@
-import type { Pending } from "@/lib/model/handoffs";
-import type { Submission } from "@/lib/model/handoffs";
-import { runJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import {
   addComment,
@@ -15,6 +12,8 @@ import {
 import type { CheckView } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import type { Pending, Submission } from "@/lib/model/handoffs";
+import { runJson } from "@/lib/model/json-columns";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, forbid, write } from "@/lib/platform/context";
 import { applyHandoff, toHandoffView } from "@/lib/runs";
@@ -64,8 +63,8 @@ export async function requireMayOverride(ctx: Context, card: CardRow): Promise<O
 async function overridable(ctx: Context, card: CardRow): Promise<Overridable> {
   if (card.currentRunId !== null) {
     const run = await ctx.db.run.findUniqueOrThrow({ where: { id: card.currentRunId } });
-    if (run.evidence !== null && submissionOf(run).kind !== "progress")
-      return { submission: submissionOf(run), frozen: runJson.evidence.read(run) };
+    const frozen = runJson.evidence.read(run);
+    if (frozen && submissionOf(run).kind !== "progress") return { submission: submissionOf(run), frozen };
     throw new Refusal("conflict", `${card.id} is being worked on. Block it first, or wait for its hand-off.`);
   }
   const row = await ctx.db.handoff.findFirst({

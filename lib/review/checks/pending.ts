@@ -1,10 +1,9 @@
-import type { Pending } from "@/lib/model/handoffs";
-import type { Submission } from "@/lib/model/handoffs";
-import { runJson } from "@/lib/model/json-columns";
 import type { CardRow } from "@/lib/cards";
 import { resolveAttention } from "@/lib/cards/attention";
 import type { CheckView } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
+import type { Pending, Submission } from "@/lib/model/handoffs";
+import { runJson } from "@/lib/model/json-columns";
 import type { Context, WriteContext } from "@/lib/platform/context";
 import type { Board, Run } from "@/lib/platform/db";
 import { type Evidence, recordRefusedHandoff } from "@/lib/runs";

@@ -1,4 +1,3 @@
-import { cardJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import {
   annotateCard,
@@ -20,6 +19,7 @@ import { completionContract, gateCommand, goalContract } from "@/lib/model/check
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
+import { cardJson } from "@/lib/model/json-columns";
 import { CONSEQUENCES } from "@/lib/model/statuses";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, forbid, write } from "@/lib/platform/context";

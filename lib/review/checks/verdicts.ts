@@ -1,6 +1,6 @@
-import type { Pending } from "@/lib/model/handoffs";
 import type { CheckView, Verdict } from "@/lib/model/checks";
 import { firstLine, formatAge } from "@/lib/model/format";
+import type { Pending } from "@/lib/model/handoffs";
 import type { ModelUsage } from "@/lib/model/views/orchestration";
 import type { App } from "@/lib/platform/context";
 import type { Model } from "@/lib/platform/db";

@@ -8,8 +8,9 @@ import { evidenceOf, submissionOf } from "./pending";
 /** The hand-off that is with GitHub or the judge, so that nobody need override it unseen. */
 export async function waitingHandoff(ctx: Context, { currentRunId: id }: Card): Promise<HandoffContent | null> {
   const run = id === null ? null : await ctx.db.run.findUnique({ where: { id } });
-  if (!run?.evidence) return null;
+  const pending = runJson.evidence.read(run);
+  if (!run || !pending) return null;
   const { summary, result, metadata } = submissionOf(run);
-  const { artifacts, checks, changes = null } = await evidenceOf(ctx, runJson.evidence.read(run));
+  const { artifacts, checks, changes = null } = await evidenceOf(ctx, pending);
   return { summary, result, metadata, artifacts: artifacts.map(toArtifactView), checks, changes };
 }

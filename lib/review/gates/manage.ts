@@ -1,10 +1,10 @@
-import { gateJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { can } from "@/lib/model/access";
 import { DEFAULT_GATE_SECONDS, gateCommand } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
+import { gateJson } from "@/lib/model/json-columns";
 import { type Context, read, write } from "@/lib/platform/context";
 import type { Gate } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";

@@ -1,4 +1,3 @@
-import { cardJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import {
   annotateCard,
@@ -24,6 +23,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { plural } from "@/lib/model/format";
 import { given } from "@/lib/model/json";
+import { cardJson } from "@/lib/model/json-columns";
 import { cardView } from "@/lib/model/views/card";
 import { forbid, type WriteContext, write } from "@/lib/platform/context";
 

@@ -1,10 +1,10 @@
-import { cardJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { type CardRow, loadCard } from "@/lib/cards";
 import { loadBoard, policyOf } from "@/lib/cards/boards";
 import { cardBudgets, familyOf, type Gauge, readMeter, sumSpend } from "@/lib/cards/budgets";
 import type { EventKind } from "@/lib/model/events";
 import * as field from "@/lib/model/fields";
+import { cardJson } from "@/lib/model/json-columns";
 import { configOf, isAgentKind } from "@/lib/model/lanes";
 import { failureLimit, runTimeLimit } from "@/lib/model/policy";
 import { cardUsageView, type LimitView, type SpendView } from "@/lib/model/views/budget";

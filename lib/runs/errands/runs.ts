@@ -1,5 +1,5 @@
-import { runJson } from "@/lib/model/json-columns";
 import type { Grant, Permission } from "@/lib/model/access";
+import { runJson } from "@/lib/model/json-columns";
 import type { Outcome } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
 import type { RunSubject } from "@/lib/model/views/runner";

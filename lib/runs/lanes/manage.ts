@@ -1,4 +1,3 @@
-import { laneJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { markRoutable } from "@/lib/cards";
 import { resolveAttention } from "@/lib/cards/attention";
@@ -7,6 +6,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { plural } from "@/lib/model/format";
 import { given } from "@/lib/model/json";
+import { laneJson } from "@/lib/model/json-columns";
 import { BOARD_SETTINGS, boardSettingsOf, checkConfig, checkPeerMove } from "@/lib/model/lane-check";
 import type { LaneSetting } from "@/lib/model/lane-kinds";
 import {
@@ -72,14 +72,15 @@ export const updateLane = write({
   async run(ctx, { name, description, slots, ...settings }) {
     const current = await loadLane(ctx, name);
     if (current.remote) requireBoardSettings(name, Object.keys(given({ slots, ...settings })));
+    const config = configOf(current);
     const lane = await ctx.db.lane.update({
       where: { name },
       data: {
         description,
         slots: slots === undefined ? undefined : slotsFor(current.kind, slots),
         config: current.remote
-          ? laneJson.config.write({ ...configOf(current), ...given(settings) })
-          : merge(current.kind as LaneKind, configOf(current), settings),
+          ? laneJson.config.write({ ...config, ...given(settings), env: config.env })
+          : merge(current.kind as LaneKind, config, settings),
       },
     });
     const fields = Object.keys(given({ description, slots, ...settings }));

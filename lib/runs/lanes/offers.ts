@@ -1,5 +1,5 @@
-import type { Offer } from "@/lib/model/views/hosts";
 import { hostJson } from "@/lib/model/json-columns";
+import type { Offer } from "@/lib/model/views/hosts";
 import type { Context } from "@/lib/platform/context";
 import type { Host } from "@/lib/platform/db";
 

@@ -5,6 +5,7 @@ import { CLOCKS } from "@/lib/model/clocks";
 import { messageOf } from "@/lib/model/errors";
 import { plural } from "@/lib/model/format";
 import { configOf } from "@/lib/model/lanes";
+import { activeAdmins } from "@/lib/people/accounts";
 import { type Context, readSetting } from "@/lib/platform/context";
 import { systemClock } from "@/lib/platform/system/clock";
 import { withDeadline } from "@/lib/platform/system/deadline";
@@ -98,7 +99,7 @@ export async function checkSetup({ db, app: { env } }: Context): Promise<Finding
     findings.push(
       warning("There is no lane, so nothing works on cards.", "`muster lanes discover` finds your agents."),
     );
-  if ((await db.person.count({ where: { disabledAt: null, roles: { contains: '"admin"' } } })) === 0) {
+  if ((await activeAdmins({ db })).length === 0) {
     findings.push(
       warning("There is no admin, so nobody hears of a failed backup.", "Add one: muster users add NAME --role admin"),
     );

@@ -1,7 +1,7 @@
-import { boardJson, importedBoardJson } from "@/lib/model/json-columns";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
+import { boardJson, importedBoardJson } from "@/lib/model/json-columns";
 import { DEFAULT_BOARD } from "@/lib/model/statuses";
 import { type Context, inReadTransaction, inWriteTransaction } from "@/lib/platform/context";
 import type { Board } from "@/lib/platform/db";
@@ -85,7 +85,14 @@ export async function openBoard(job: BoardImport): Promise<{ paused: boolean; ar
       await ctx.db.importedItem.upsert({ where: { kind_key: item }, create: { ...item, value }, update: { value } });
       if (earlier) return;
       const update = { ...settings, pausedAt: ctx.now, pausedUntil: null, pauseReason: PAUSE_REASON };
-      const create = { slug, name: slug, policy: boardJson.policy.write({}), env: boardJson.env.write({}), createdAt: ctx.now, ...update };
+      const create = {
+        slug,
+        name: slug,
+        policy: boardJson.policy.write({}),
+        env: boardJson.env.write({}),
+        createdAt: ctx.now,
+        ...update,
+      };
       await ctx.db.board.upsert({ where: { slug }, create, update });
       await appendEvent(ctx, { kind: "board_imported", boardSlug: slug, payload: { from: HERMES } });
     });

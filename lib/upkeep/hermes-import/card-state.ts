@@ -51,10 +51,20 @@ export function standingOf(task: ForeignRow, history: History, note: Note): Stan
   const event = last("blocked", "block_loop_detected", "gave_up", "unblocked");
   if (event?.kind === "gave_up") {
     const reached = whole(event.payload?.failures, 0) ?? common.failures;
-    const breaker = { name: "failures" as const, threshold: whole(event.payload?.effective_limit, 0) ?? reached, reached };
+    const breaker = {
+      name: "failures" as const,
+      threshold: whole(event.payload?.effective_limit, 0) ?? reached,
+      reached,
+    };
     const error = text(event.payload?.error) ?? common.lastError;
     const holdReason = `Hermes gave up on it${error ? `: ${error}` : "."}`;
-    return { ...hold, holdKind: "breaker", holdClearer: "orchestrator", holdReason, breaker: cardJson.breaker.write(breaker) };
+    return {
+      ...hold,
+      holdKind: "breaker",
+      holdClearer: "orchestrator",
+      holdReason,
+      breaker: cardJson.breaker.write(breaker),
+    };
   }
   const kind = event?.payload?.kind ?? task.block_kind;
   const run = history.runs.at(-1);

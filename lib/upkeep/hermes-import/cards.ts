@@ -1,7 +1,7 @@
-import { importedCardJson } from "@/lib/model/json-columns";
 import { setImmediate as breathe } from "node:timers/promises";
 import { discardBlob } from "@/lib/cards/attachments";
 import { messageOf, Refusal } from "@/lib/model/errors";
+import { importedCardJson } from "@/lib/model/json-columns";
 import { type Context, inReadTransaction, inWriteTransaction } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
 import { type Draft, draftCard, stateDigest } from "./draft";

@@ -1,6 +1,6 @@
-import { eventJson, handoffJson, runJson } from "@/lib/model/json-columns";
 import mime from "mime";
 import { attachmentFields, attachmentName, keepBlob } from "@/lib/cards/attachments";
+import { eventJson, handoffJson, runJson } from "@/lib/model/json-columns";
 import type { Status } from "@/lib/model/statuses";
 import type { ArtifactView } from "@/lib/model/views/history";
 import type { BulkRows } from "@/lib/platform/db";

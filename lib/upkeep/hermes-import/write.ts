@@ -1,5 +1,5 @@
-import { importedCardJson } from "@/lib/model/json-columns";
 import { needOf, resolveAttention } from "@/lib/cards/attention";
+import { importedCardJson } from "@/lib/model/json-columns";
 import type { Status } from "@/lib/model/statuses";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
@@ -39,7 +39,12 @@ export async function writeArrivals(
     const origin = { boardSlug: job.slug, sourceId };
     if (!here) {
       addCard(batch, arrival);
-      batch.add("ImportedCard", { ...origin, cardId: card.id, digest: stateDigest(card), rows: importedCardJson.rows.write(rows) });
+      batch.add("ImportedCard", {
+        ...origin,
+        cardId: card.id,
+        digest: stateDigest(card),
+        rows: importedCardJson.rows.write(rows),
+      });
       continue;
     }
     const digest = await updateCard(batch, arrival, here);

@@ -1,7 +1,7 @@
-import { cardJson } from "@/lib/model/json-columns";
 import { type CardRow, openParents } from "@/lib/cards";
 import { cardBudgets } from "@/lib/cards/budgets";
 import { plural } from "@/lib/model/format";
+import { cardJson } from "@/lib/model/json-columns";
 import { cardPath } from "@/lib/model/paths";
 import type { ManifestView } from "@/lib/model/views/manifest";
 import { sameModel } from "@/lib/review/judge";

@@ -1,4 +1,3 @@
-import { cardJson } from "@/lib/model/json-columns";
 import { failureTargets, findProblem, kindOf, laneOf, pinsOf, specOf, timingOf } from "@/lib/automation/jobs";
 import { withGates } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
@@ -6,6 +5,7 @@ import { can, OWNER } from "@/lib/model/access";
 import { formatInterval } from "@/lib/model/format";
 import { jobPath } from "@/lib/model/job-words";
 import { DEFAULT_JOB, type JobSpec } from "@/lib/model/jobs";
+import { cardJson } from "@/lib/model/json-columns";
 import { describeSchedule } from "@/lib/model/schedules";
 import type { ManifestView } from "@/lib/model/views/manifest";
 import type { Job } from "@/lib/platform/db";

@@ -14,11 +14,6 @@ import { loadScene } from "./scene";
 
 const OPEN = STATUSES.filter((status) => status !== "done" && status !== "archived");
 
-// A user's text cannot match these: inside JSON its quotes are escaped.
-const HAS_LIVE_LOOP = ["goal", "heartbeat", "loop"].flatMap((column) =>
-  ["active", "paused"].map((status) => ({ [column]: { contains: `"status":"${status}"` } })),
-);
-
 export const listLoops = read({
   summary: "List jobs, open goal-mode cards, and conversations' goals, heartbeats and loops, flagged ones first",
   route: "GET /loops",
@@ -38,7 +33,7 @@ export const listLoops = read({
       take,
     });
     const conversations = await ctx.db.conversation.findMany({
-      where: { boardSlug, archivedAt: null, OR: HAS_LIVE_LOOP },
+      where: { boardSlug, archivedAt: null, hasLiveLoop: true },
       orderBy: { updatedAt: "desc" },
       take,
     });

@@ -1,5 +1,5 @@
-import { boardJson } from "@/lib/model/json-columns";
 import { can } from "@/lib/model/access";
+import { boardJson } from "@/lib/model/json-columns";
 import type { BoardPolicy } from "@/lib/model/policy";
 import type { ManifestEntry } from "@/lib/model/views/manifest";
 import type { Context } from "@/lib/platform/context";

@@ -1,9 +1,9 @@
-import { savedViewJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { loadBoard } from "@/lib/cards/boards";
 import { viewQuery } from "@/lib/model/board-view";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { savedViewJson } from "@/lib/model/json-columns";
 import { type Context, forbid, read, write } from "@/lib/platform/context";
 import { filterFields, groupField } from "@/lib/views/board";
 

@@ -1,3 +1,4 @@
+import { loopColumns } from "@/lib/automation/conversations";
 import { boardJson, conversationJson, jobJson } from "@/lib/model/json-columns";
 import type { StoredRow } from "@/lib/platform/db";
 import { rewriteJson } from "../rewrite-json";
@@ -132,11 +133,8 @@ function pausedLoops(row: StoredRow): StoredRow {
   const goal = paused(conversationJson.goal.read(stored), { wait: null });
   const heartbeat = paused(conversationJson.heartbeat.read(stored), { next_at: null, cursor: 0 });
   const loop = paused(conversationJson.loop.read(stored), { next_at: null, tick_id: null, unjudged: null });
-  return {
-    goal: conversationJson.goal.write(goal),
-    heartbeat: conversationJson.heartbeat.write(heartbeat),
-    loop: conversationJson.loop.write(loop),
-  };
+  const { hasLiveLoop, ...states } = loopColumns({ goal, heartbeat, loop });
+  return { ...states, hasLiveLoop: Number(hasLiveLoop) };
 }
 
 function paused<State extends { status: string }>(state: State | null, idle: NoInfer<Partial<State>>): State | null {

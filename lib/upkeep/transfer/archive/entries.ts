@@ -1,8 +1,8 @@
-import { boardJson } from "@/lib/model/json-columns";
 import { existsSync, readdirSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { join } from "node:path";
 import { blobPath } from "@/lib/cards/attachments";
+import { boardJson } from "@/lib/model/json-columns";
 import { VERSION } from "@/lib/model/version";
 import type { App } from "@/lib/platform/context";
 import { Snapshot, type StoredRow } from "@/lib/platform/db";

@@ -74,8 +74,8 @@ export class Outgoing {
       if (!gate) return copy;
       return {
         ...copy,
-        command: gate.command,
-        timeout_seconds: gate.timeoutSeconds,
+        command: String(gate.command),
+        timeout_seconds: Number(gate.timeoutSeconds),
         files: gateJson.files.read({ files: String(gate.files) }),
       };
     });

@@ -1,8 +1,8 @@
-import { formJson } from "@/lib/model/json-columns";
 import { holdForConfirmation } from "@/lib/automation/jobs";
 import { type CardRow, landing, moveCard } from "@/lib/cards";
 import { resolveAttention } from "@/lib/cards/attention";
 import { plural } from "@/lib/model/format";
+import { formJson } from "@/lib/model/json-columns";
 import type { Context, WriteContext } from "@/lib/platform/context";
 import { INTERRUPTED } from "./arrivals";
 import type { Manifest } from "./format";

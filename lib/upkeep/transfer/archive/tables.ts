@@ -37,7 +37,11 @@ export const CARRIED: Record<string, Carried> = {
     json: ["breaker"],
   },
   Link: { where: under("Card", "childId"), references: { parentId: "Card", childId: "Card" } },
-  Run: { where: ON_BOARD, json: ["submission", "evidence"], withheld: { marker: null, grant: null, peerTask: null } },
+  Run: {
+    where: ON_BOARD,
+    json: ["submission", "evidence"],
+    withheld: { marker: null, grant: null, peerTask: null, peerState: null },
+  },
   Comment: { where: OF_CARD, references: { readByRunId: "Run" } },
   Attachment: { where: OF_CARD, files: ["sha256"] },
   Handoff: { where: OF_CARD, json: ["artifacts", "changes"] },

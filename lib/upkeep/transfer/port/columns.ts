@@ -1,6 +1,6 @@
-import { cardJson } from "@/lib/model/json-columns";
 import { type CardChanges, type CardRow, consequenceOf, gatesOf } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
+import { cardJson } from "@/lib/model/json-columns";
 import type { Status } from "@/lib/model/statuses";
 import type { Context } from "@/lib/platform/context";
 import type { Board, Card } from "@/lib/platform/db";

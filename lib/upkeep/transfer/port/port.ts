@@ -1,4 +1,3 @@
-import { personJson } from "@/lib/model/json-columns";
 import { z } from "zod";
 import { type CardRow, loadCard, noteOnCard, requireProvable, unusedCardId } from "@/lib/cards";
 import { syncAttention } from "@/lib/cards/attention";
@@ -6,6 +5,7 @@ import { loadBoard, loadOpenBoard } from "@/lib/cards/boards";
 import { seesBoard } from "@/lib/model/access";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { personJson } from "@/lib/model/json-columns";
 import { LIMITS } from "@/lib/model/limits";
 import { type PortResult, portResult } from "@/lib/model/views/transfer";
 import { type Context, type WriteContext, write } from "@/lib/platform/context";
