@@ -122,7 +122,8 @@ test("beside its original, a board gets new ids and shares nothing", async () =>
     events: [{ payload: { parents: [renamed[id]] } }],
   });
   expect(warnings.join()).toContain("bug is now bug-2");
-  expect(await world.show(id)).toEqual(original);
+  // A second board gives the card somewhere to be ported to.
+  expect(await world.show(id)).toEqual({ ...original, moves: [...original.moves, "port"] });
   expect(brokenInvariants(world.app.home)).toEqual([]);
 });
 
