@@ -11,19 +11,19 @@ export interface Plugin {
 export type Spawn = (turn: PluginTurn) => PluginResult | undefined | Promise<PluginResult | undefined>;
 
 export interface PluginTurn {
-  /** 1 for a run's first turn. There is another when a hand-off is turned down. */
+  /** The turn's number, from 1. A run gets another turn when its hand-off is turned down. */
   number: number;
   runId: number;
   card: { id: string; board: string; tenant: string | null; skills: string[] };
-  /** Null toolsets mean all. It is for the plugin to keep to them. */
+  /** `toolsets` is null if the lane allows all. The plugin itself must keep to them. */
   lane: { name: string; toolsets: string[] | null };
-  /** The card's, or else the lane's. */
+  /** The card's model, or else the lane's. */
   model: string | null;
   provider: string | null;
   effort: string | null;
   /** All that a worker with no history needs to know. */
   prompt: string;
-  /** What to say instead to a conversation that has had an earlier turn of this run. */
+  /** The shorter message that replaces `prompt` for an agent that remembers an earlier turn of this run. */
   followUp: string | null;
   /** A `sessionId` that an earlier run of this card reported. */
   resumeSession: string | null;
@@ -46,15 +46,15 @@ export interface PluginTurn {
 
 export interface ExecOptions {
   env?: Record<string, string>;
-  /** Written to its stdin, which is then closed. */
+  /** Text for the program's stdin, which is then closed. */
   input?: string;
 }
 
 export interface ExecResult {
-  /** Null if a signal ended it. */
+  /** The exit code, or null if a signal ended the program. */
   code: number | null;
   signal: string | null;
-  /** Without secrets. Of a long text, the first and last 40,000 characters. */
+  /** The output without its secrets. A long text keeps only its first and last 40,000 characters. */
   stdout: string;
   stderr: string;
 }

@@ -23,7 +23,7 @@ export const PERMISSIONS = [
   "report",
   /** Claim for lanes and report on their workers. */
   "supervise",
-  /** Make a host of oneself, once. */
+  /** Join the server as a new host, once. */
   "join",
 ] as const;
 export type Permission = (typeof PERMISSIONS)[number];
@@ -56,13 +56,13 @@ export interface Actor {
   kind: (typeof ACTOR_KINDS)[number];
   /** Shown as the author. */
   name: string;
-  /** Identifies the author for good, through renames and across runs: `person:3`, `lane:writer`. */
+  /** Identifies the author permanently, through renames and across runs: `person:3`, `lane:writer`. */
   key: string;
   roles: readonly Role[];
   permissions: readonly Permission[];
   /** Null for every board. */
   boards: readonly string[] | null;
-  /** Sees and makes only this tenant's cards. */
+  /** If set, the actor sees and makes only this tenant's cards. */
   tenant?: string;
   personId?: number;
   credentialId?: number;
@@ -79,7 +79,10 @@ export function seesBoard(actor: Pick<Actor, "boards">, slug: string): boolean {
   return actor.boards === null || actor.boards.includes(slug);
 }
 
-/** The CLI with no token, on the server. Approval takes a person's own credential. */
+/**
+ * The actor behind the CLI when it runs on the server with no token. It cannot approve: that takes a person's own
+ * credential.
+ */
 export const OWNER: Actor = {
   kind: "owner",
   name: "owner",
@@ -115,7 +118,7 @@ export function runnerActor(host: string): Actor {
   return { ...SYSTEM, kind: "runner", key: `runner:${host}`, permissions: ["supervise"], host };
 }
 
-/** A run's token gets these permissions, less any that the person has lost since. With no person, it is the owner's. */
+/** The permissions of a run's token, less any that the person has lost since. A grant with no person is the owner's. */
 export interface Grant {
   personId: number | null;
   permissions: Permission[];

@@ -6,7 +6,7 @@ interface AddressKind {
   describe(rest: string): string;
   /** The target that an admin must have set up, if it needs one. */
   target(rest: string): string | null;
-  /** The part that shares an order and a rate limit, if that is not the whole. */
+  /** The part of the address whose deliveries share one queue and rate limit, if that is not the whole address. */
   queue?(rest: string): string;
 }
 
@@ -116,7 +116,7 @@ export function parseAddress(text: string): Address | null {
   };
 }
 
-/** How to write what this text seems meant to be. */
+/** The valid forms of the kind of address that the text starts with, or of every kind if it names none. */
 export function addressForms(text: string): string {
   const all = Object.values(KINDS).map(({ forms }) => forms);
   return rulesOf(splitAddress(text).kind)?.forms ?? all.join("; ");

@@ -70,7 +70,7 @@ export function conditionOf({ daily }: BackupSettings, record: BackupRecord, now
 export function nextBackupAt({ daily, hour }: BackupSettings, record: BackupRecord, now: number): number | null {
   if (!daily) return null;
   const from = record.failure?.at ?? record.since ?? now;
-  // The system's time was set back. Waiting for it to catch up would leave that long without a backup.
+  // The system's time was set back. Waiting for the time to catch up would leave the data without a backup meanwhile.
   if (from > now + HOUR_SECONDS) return now;
   if (record.failure) return from + RETRY_SECONDS;
   const sameDay = from - (from % DAY_SECONDS) + hour * HOUR_SECONDS;

@@ -20,7 +20,7 @@ export interface BoardFilter {
   problems?: boolean;
 }
 
-/** All that a board's address says. */
+/** The settings that the URL of a board's page holds. */
 export interface ViewSettings extends BoardFilter {
   view?: "list";
   group?: "lane";
@@ -43,7 +43,7 @@ export function isFiltered(filter: BoardFilter): boolean {
   return FILTER_KEYS.some((key) => filter[key] !== undefined && filter[key] !== false);
 }
 
-/** Leaves out what makes no sense, so that a mangled address still shows a board. */
+/** Ignores invalid parameters, so that a mangled URL still shows a board. */
 export function parseView(params: Pick<URLSearchParams, "get">): ViewSettings {
   const text = (key: string): string =>
     (params.get(key) ?? "")
@@ -62,7 +62,7 @@ export function parseView(params: Pick<URLSearchParams, "get">): ViewSettings {
   };
 }
 
-/** With its question mark, or empty. Equal settings give equal text. */
+/** The query string with its question mark, or an empty string. Equal settings give equal text. */
 export function viewQuery(settings: ViewSettings): string {
   const params = new URLSearchParams();
   for (const key of VIEW_KEYS) {

@@ -4,7 +4,7 @@ import type { LimitView, SpendView } from "./views/budget";
 
 export type BreakerName = BreakerView["name"];
 
-/** Runs in a day for an agent or plugin lane that sets no cap of its own and reports no tokens. */
+/** The daily cap on runs for an agent or plugin lane that sets no cap of its own and reports no tokens. */
 export const UNMETERED_DAILY_RUNS = 100;
 
 /** What `cards.grant` takes to lift a breaker. The others need only an unblock. */

@@ -4,7 +4,7 @@ import * as field from "./fields";
 export const DEFAULT_GATE_SECONDS = 300;
 export const DEFAULT_GOAL_TURNS = 20;
 
-/** A command that must exit 0. A named one follows the admin's definition for as long as there is one. */
+/** A gate is a command that must exit 0. A named gate follows the admin's definition for as long as that exists. */
 export const gateSpec = z.object({
   name: z.string().nullable().describe("Null for a free command"),
   command: z.string(),

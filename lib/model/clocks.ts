@@ -15,5 +15,5 @@ export type ClockState = (typeof CLOCK_STATES)[number];
 
 /** A clock with nothing new to say records a tick this often. */
 export const CLOCK_RECORD_SECONDS = 30;
-/** One that has recorded nothing for this long is taken to be hung. */
+/** A clock that has recorded nothing for this long is taken to be hung. */
 export const CLOCK_SILENCE_SECONDS = 3 * CLOCK_RECORD_SECONDS;

@@ -1,4 +1,4 @@
-// Apart from the schemas, so that the CLI starts without loading zod.
+// This file is kept apart from the schemas, so that the CLI starts without loading zod.
 
 export const MESSAGE_KINDS = ["person", "agent", "muster", "notice", "command", "goal", "heartbeat", "loop"] as const;
 export type MessageKind = (typeof MESSAGE_KINDS)[number];

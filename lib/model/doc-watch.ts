@@ -7,15 +7,15 @@ export const DOC_LIMITS = {
   seconds: 900,
   mostSeconds: 6 * 3600,
   pageBytes: 5 * 1024 * 1024,
-  /** The sitemap protocol's own. */
+  /** This limit comes from the sitemap protocol. */
   sitemapBytes: 50 * 1024 * 1024,
   sitemaps: 100,
   fetchSeconds: 30,
-  /** Cards in one decision. */
+  /** The most cards that one decision may cover. */
   decided: 500,
 } as const;
 
-/** No credential has this key, so nobody else's card can pass for one of these. */
+/** No credential has this key, so nobody can make a card that passes for one from the documentation watch. */
 export const DOC_WATCH_KEY = "doc-watch";
 export const DOC_HOLD = "Is there something to learn from this page? Release the card to a lane, or dismiss it.";
 

@@ -4,7 +4,7 @@ import type { Status } from "./statuses";
 /** How many cards one change may name. */
 export const MOST_MOVED = 500;
 
-/** These take no more than a reason, so that many cards can make them at once. */
+/** These moves need no input but a reason, so they can be made on many cards at once. */
 export const PLAIN_MOVES = [
   "promote",
   "unblock",
@@ -18,7 +18,7 @@ export const PLAIN_MOVES = [
 ] as const satisfies Move[];
 export type PlainMove = (typeof PLAIN_MOVES)[number];
 
-/** These hand work in, decide on it or take it on, one card at a time. */
+/** These moves hand work in, decide on it or take it on, so they are made on one card at a time. */
 export type CardMove = Extract<
   Move,
   "claim" | "complete" | "request_review" | "approve" | "request_changes" | "reject"
@@ -35,7 +35,10 @@ const TO_QUEUE: Partial<Record<Status, DropMove[]>> = {
   done: ["reopen"],
 };
 
-/** What putting a card in a column means, by the column and then by where the card is. The first allowed applies. */
+/**
+ * The moves that dropping a card in a column can mean, by column and then by the card's status. The first allowed move
+ * applies.
+ */
 const DROPS: Record<Status, Partial<Record<Status, DropMove[]>>> = {
   triage: { todo: ["shelve"], scheduled: ["shelve"], ready: ["shelve"] },
   todo: {},

@@ -44,7 +44,7 @@ export class Refusal extends Error {
   }
 }
 
-/** Goes by name, because the web server's bundles each hold their own copy of the class. */
+/** Compares the error's name, because each of the web server's bundles holds its own copy of the class. */
 export function isRefusal(error: unknown, code?: ErrorCode): error is Refusal {
   if (!(error instanceof Error) || error.name !== "Refusal") return false;
   return code === undefined || (error as Refusal).code === code;

@@ -33,7 +33,7 @@ export const boardSlug = z
   .toLowerCase()
   .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "must be 1 to 64 letters, digits, - or _, and start with a letter or digit");
 
-/** Of a lane or a person: either can be an assignee. */
+/** The name of a lane or a person, since either can be an assignee. */
 export const name = z
   .string()
   .trim()

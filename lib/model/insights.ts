@@ -12,7 +12,7 @@ export function isTimeZone(name: string): boolean {
   }
 }
 
-/** To a tenth of the largest unit, since a median of 1.9 hours is not one hour. */
+/** Rounds to a tenth of the largest unit, since a median of 1.9 hours is not one hour. */
 export function formatSpan(seconds: number | null): string {
   if (seconds === null) return UNKNOWN;
   if (seconds < 60) return `${Math.round(seconds)}s`;

@@ -1,4 +1,4 @@
-// Apart from the schemas, so that the CLI starts without loading zod.
+// This file is kept apart from the schemas, so that the CLI starts without loading zod.
 
 export const JOB_KINDS = ["card", "prompt", "script"] as const;
 export type JobKind = (typeof JOB_KINDS)[number];

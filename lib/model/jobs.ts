@@ -23,7 +23,9 @@ export const cardTemplate = z.strictObject({
 
 const addresses = z.array(z.string().trim().min(1).max(300)).max(20);
 
-/** All that a person confirms. A job has a card, or a prompt or skills, or a script or a command alone. */
+/**
+ * The part of a job that a person confirms. A job has a card, or a prompt or skills, or a script or a command alone.
+ */
 export const jobSpec = z.strictObject({
   name: field.label,
   schedule: z

@@ -10,7 +10,10 @@ const NEEDS: Partial<Record<LaneKind, [LaneSetting, string]>> = {
   plugin: ["plugin", "A plugin lane needs a plugin: the name of a module in the plugins folder, without .mjs."],
 };
 
-/** What the board decides for a lane wherever it runs. All else belongs to the host that starts its workers. */
+/**
+ * The settings that the server decides for a lane, wherever it runs. The rest belong to the host that starts its
+ * workers.
+ */
 export const BOARD_SETTINGS: readonly LaneSetting[] = [
   "roles",
   "max_runtime_seconds",
@@ -50,7 +53,7 @@ export function checkConfig(kind: LaneKind, config: LaneConfig, changed: LaneSet
   if (kind === "codex") checkCodexTools(config);
 }
 
-/** A peer's token does not follow its lane to another origin, unless it is among the variables `given` anew. */
+/** Refuses to send a peer's token to a new origin, unless the token is among the variables `given` with the new URL. */
 export function checkPeerMove(before: LaneConfig, after: LaneConfig, given: string[]): void {
   const name = tokenVariable(after);
   if (!name || !before.url || !after.url || given.includes(name)) return;

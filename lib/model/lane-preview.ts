@@ -3,7 +3,7 @@ import type { FoundAgentView } from "./views/lane-setup";
 export const NO_CONFIG_CHANGE =
   "Nothing in the agent's own config changes: it is given the board's tools for each session.";
 
-/** The lane that adding a found agent makes, in one line. */
+/** Describes in one line the lane that adding a discovered agent would make. */
 export function previewLane({ name, kind, profile, program, pass_env, env = {} }: FoundAgentView["lane"]): string {
   const parts = [
     `kind ${kind}`,

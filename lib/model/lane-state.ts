@@ -3,7 +3,10 @@ import type { FleetView, LaneView } from "./views/fleet";
 
 export type LaneState = "paused" | "manual" | "stalled" | "full" | "working" | "waiting" | "idle";
 
-/** Stalled is a queue whose hosts are all absent. Waiting is one that something else holds back, such as a board's pause. */
+/**
+ * A lane is stalled when it has a queue and all its hosts are absent. It is waiting when something else holds its queue
+ * back, such as a board's pause.
+ */
 export function laneState(lane: LaneView, fleet: FleetView): LaneState {
   if (lane.pause || fleet.pause) return "paused";
   if (lane.kind === "manual") return lane.running > 0 ? "working" : "manual";

@@ -1,4 +1,4 @@
-// Apart from the schemas, so that the CLI starts without loading zod.
+// This file is kept apart from the schemas, so that the CLI starts without loading zod.
 
 export const MANIFEST_FIELDS = ["goal", "trigger", "maker", "checker", "record", "breaker", "handoff"] as const;
 export type ManifestField = (typeof MANIFEST_FIELDS)[number];
@@ -16,7 +16,7 @@ export const FIELD_WORDS: Record<ManifestField, { label: string; asks: string }>
 export const MECHANISMS = ["card", "job", "goal", "heartbeat", "loop"] as const;
 export type Mechanism = (typeof MECHANISMS)[number];
 
-/** The chooser. A command that starts with a slash is typed in a conversation. */
+/** The guide to choosing a mechanism. A command that starts with a slash is typed in a conversation. */
 export const MECHANISM_WORDS: Record<Mechanism, { label: string; fits: string; start: string }> = {
   card: {
     label: "Card",

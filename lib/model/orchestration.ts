@@ -1,4 +1,4 @@
-// Apart from the schemas, so that the CLI starts without loading zod.
+// This file is kept apart from the schemas, so that the CLI starts without loading zod.
 import type { ModelUsage } from "./views/orchestration";
 
 /** What becomes of a new card, in the words that every surface uses. */

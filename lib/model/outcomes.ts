@@ -34,7 +34,10 @@ export function costsAttempt(outcome: Outcome): boolean {
   return outcome !== "rate_limited" && outcome !== "unauthorized" && outcome !== "interrupted";
 }
 
-/** A run that is judged or parked has no process at work. An ended one has until it is swept. */
+/**
+ * A run that is with the judge or parked has no worker running, and holds no slot. An ended run holds one until it is
+ * swept.
+ */
 export function holdsSlot(phase: string | null): boolean {
   return phase !== "judging" && phase !== "waiting";
 }

@@ -1,6 +1,6 @@
 import type { LaneConfig } from "./lanes";
 
-/** The variable of an a2a lane that holds its bearer token. A name that ends in it will do too. */
+/** The variable of an a2a lane that holds the peer's bearer token. A variable whose name ends in this will do too. */
 export const PEER_TOKEN = "A2A_TOKEN";
 
 /** How long a peer's task may show no change, in a lane that sets no longest silence. */

@@ -52,12 +52,12 @@ export function onHost(who: string, host: string | null | undefined): string {
   return host && host !== LOCAL_HOST ? `${who} on ${host}` : who;
 }
 
-/** It adds to the host's list, so that one fix never undoes another. */
+/** The command adds the lane to the host's list and does not replace the list, so that one fix never undoes another. */
 export function allowLaneVerb(host: string, lane: string): string {
   return `hosts set ${host} --add-lanes ${lane}`;
 }
 
-/** Ends the refusal of a lane, if an admin's word is all that the host lacks. */
+/** The sentence that ends the refusal of a lane, when the host lacks only an admin's permission to serve it. */
 export function allowLaneAdvice(host: string, lane: string): string {
   return ` An admin can allow it: muster ${allowLaneVerb(host, lane)}`;
 }

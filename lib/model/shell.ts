@@ -1,4 +1,4 @@
-/** One word of a shell line, whatever it holds. */
+/** Quotes any text as one word of a shell line. */
 export function shellQuote(word: string): string {
   return `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -48,7 +48,7 @@ interface WayOut {
   verb: string;
 }
 
-/** Leaving its workspace is not enough for a card whose labels none of the other hosts has. */
+/** How to free a card from its host. Leaving the workspace is not enough if no other host has the card's labels. */
 function wayOut({ id, placement }: Placed, others: HostView[]): WayOut {
   const verb = `place ${id} --leave-workspace`;
   if (others.some((host) => hasLabels(host, placement?.labels))) {
@@ -60,7 +60,7 @@ function wayOut({ id, placement }: Placed, others: HostView[]): WayOut {
   };
 }
 
-/** A host that offers the lane and would do, if the server let it. */
+/** Explains the wait if a host that fits the card offers the lane, and the server has refused it that lane. */
 function explainRefusal(card: Placed, lane: string, fleet: FleetView): WhyView | null {
   for (const host of fleet.hosts.filter((one) => one.state !== "revoked" && fits(card, one))) {
     const refused = host.lanes.find(({ name }) => name === lane)?.refused;

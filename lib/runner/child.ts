@@ -43,7 +43,7 @@ export async function startChild(
   const exited = new Promise<Exit>((resolve) => {
     child.once("exit", (code, signal) => {
       tree.addGroup(pid);
-      // What it leaves running on purpose holds these open, and must not keep the runner from exiting.
+      // A process that the child leaves running holds these pipes open, which must not keep the runner from exiting.
       for (const pipe of [stdout, stderr]) if (!pipe.destroyed) (pipe as Socket).unref();
       resolve({ code, signal });
     });

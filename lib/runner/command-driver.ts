@@ -4,7 +4,7 @@ import { type Child, describeExit } from "./child";
 import type { Driver, DriverSetting, Turn, TurnEnd } from "./driver";
 import { Excerpt } from "./excerpt";
 
-// At three bytes a character, the two together still fit in a summary.
+// At three bytes a character, the start and the end of a reply together still fit in a summary.
 const REPLY_END_CHARACTERS = 40_000;
 const ERROR_CHARACTERS = 600;
 

@@ -12,13 +12,16 @@ export interface DriverSetting {
   /** Belongs to the worker's user, and is removed when the run ends. */
   runFolder: string;
   pluginsFolder: string;
-  /** What `spawn` gives a process. It holds no token. */
+  /** The environment that `spawn` gives a process. It holds no token. */
   env: Record<string, string>;
   output: RunOutput;
   tree: ProcessTree;
   /** Starts a process of this run: in its workspace, as its lane's user, with these variables added. */
   spawn(program: string, args: string[], env?: Record<string, string>): Promise<Child>;
-  /** Answers by the lane's policy. If that is to ask, it waits for a person, and is false if the run ends first. */
+  /**
+   * Answers by the lane's policy. If the policy is to ask, it waits for a person, and gives false if the run ends
+   * first.
+   */
   askPermission(action: { title: string; detail: string }): Promise<boolean>;
   /** Counts are added to the run's totals, so each is reported once. */
   reportUsage(usage: UsageReport): Promise<void>;
@@ -34,7 +37,7 @@ export interface Turn {
   prompt: string;
   /** The card's skills that the prompt lacks, which an agent may have among its own. */
   missingSkills?: string[];
-  /** What to say instead to a conversation that has had an earlier turn of this run. */
+  /** The shorter message that replaces `prompt` for an agent that remembers an earlier turn of this run. */
   followUp: string | null;
   /** A conversation about this card from an earlier run or runner, to pick up if the agent still has it. */
   resumeSession: string | null;

@@ -7,7 +7,9 @@ const MAX_ENTRIES = 2000;
 const MAX_READ_BYTES = 64 * 1024;
 const SKIPPED = new Set([".git", "node_modules", ".venv", "__pycache__", ".worktrees"]);
 
-/** A digest that changes when the files of a workspace do, within a bounded look. Null if it holds none. */
+/**
+ * A digest that changes when a workspace's files do. It reads a bounded number of files, and is null if there are none.
+ */
 export async function fingerprintOf(root: string): Promise<string | null> {
   const hash = createHash("sha256");
   const paths = [root];
@@ -19,7 +21,7 @@ export async function fingerprintOf(root: string): Promise<string | null> {
       paths.push(...names.slice(0, Math.max(0, MAX_ENTRIES - paths.length)).map((name) => join(path, name)));
     } else if (stats?.isFile()) {
       files++;
-      // Content where it is cheap, so that writing the same file again is not taken for progress.
+      // A file's content is hashed where that is cheap, so that writing the same file again is not taken for progress.
       const flag = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
       const content =
         stats.size <= MAX_READ_BYTES ? await readFile(path, { flag }).catch(() => "") : String(stats.mtimeMs);

@@ -45,7 +45,8 @@ async function runGate(
     return result(null, false);
   }
 
-  // A tree of its own, so that ending the gate spares what the worker started, such as the service that it probes.
+  // A gate has a process tree of its own, so that ending it spares what the worker started, such as a service that it
+  // probes.
   const tree = new ProcessTree(null, host.stopping);
   const child = await startChild("/bin/sh", ["-c", command], { cwd, env, tree, user }).catch((error: unknown) =>
     text.add(messageOf(error)),

@@ -8,24 +8,24 @@ import type { Logger } from "@/lib/platform/system/logger";
 /** What a runner is given by the process that it lives in. It reaches the board through these clients alone. */
 export interface RunnerHost {
   client: Client;
-  /** Speaks with a run's own token. */
+  /** Makes a client that calls with a run's own token. */
   clientFor(token: string): Client;
   /** Where this host's workers reach the API. */
   apiUrl: string;
-  /** Holds the `muster` that workers find on their PATH. */
+  /** The folder of the `muster` that workers find on their PATH. */
   binFolder: string;
   home: Home;
   env: Environment;
   clock: Clock;
   log: Logger;
-  /** The gates that its owner lets it run, if not all. */
+  /** The gates that the host's owner lets it run. If omitted, it runs all. */
   gates?(): GatePolicy;
   /** How processes are ended. */
   stopping?: Stopping;
 }
 
 export interface Stopping {
-  /** From SIGTERM to SIGKILL. */
+  /** The time between SIGTERM and SIGKILL. */
   graceMs: number;
   signal(pid: number, signal: NodeJS.Signals): void;
 }

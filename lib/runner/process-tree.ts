@@ -23,7 +23,10 @@ export class ProcessTree {
     if (birth !== null) this.births.set(pid, birth);
   }
 
-  /** For the moment at which a group's leader exits. While the group has members, its id cannot be reused. */
+  /**
+   * Adds the members of a process group whose leader has just exited. While a group has members, its id cannot be
+   * reused.
+   */
   addGroup(group: number): void {
     const all = processTable.all();
     if (all.some(({ pid }) => pid === group)) return;
@@ -64,7 +67,7 @@ export class ProcessTree {
     }
   }
 
-  /** What is alive besides the given processes, for a judge that may want to wait for one. */
+  /** Lists the live processes other than those in `except`, for a judge that may want to wait for one. */
   describe(except: readonly number[] = []): { pid: number; birth: string; command: string }[] {
     const others = this.survey().filter(({ pid }) => !except.includes(pid));
     return others
@@ -95,7 +98,7 @@ export class ProcessTree {
     try {
       if (isAlive(member)) this.stopping.signal(member.pid, signal);
     } catch {
-      // It has just gone, or it is not ours to signal; the next survey tells which.
+      // The process has just gone, or it is not ours to signal. The next survey tells which.
     }
   }
 }

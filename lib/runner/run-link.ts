@@ -6,7 +6,7 @@ import { RunOutput } from "./output";
 import { ProcessTree } from "./process-tree";
 import { RunWatch } from "./run-watch";
 
-/** What every part of a run's supervision shares: its line to the board, its log and its processes. */
+/** What every part of a run's supervision shares: the run's connection to the board, its log and its processes. */
 export class RunLink {
   readonly ref: Input<"runner.release">;
   readonly watch: RunWatch;

@@ -11,11 +11,11 @@ export class RunWatch {
   /** Null once the run is no longer this runner's. */
   state: RunStateView | null;
   shuttingDown = false;
-  /** How the run ends if that cuts its worker short. */
+  /** How the run ends if a shutdown cuts its worker short. */
   interruption: Failure = { outcome: "interrupted", error: "Muster stopped while the worker was running" };
   /** The run's processes are being ended, so no more may start. */
   swept = false;
-  /** With the judge, or waiting for its next turn. */
+  /** The run is with the judge, or waits for its next turn. */
   parked = false;
   private readonly asks = new Map<number, (allowed: boolean) => void>();
   private readonly latch: Latch;
@@ -60,7 +60,7 @@ export class RunWatch {
     this.latch.raise();
   }
 
-  /** For a report that this host has, and the board may not have yet. */
+  /** Notes a report that this host has, and that the board may not have yet. */
   markSubmitted(): void {
     if (this.state) this.state = { ...this.state, submitted: true };
     this.latch.raise();
@@ -90,7 +90,7 @@ export class RunWatch {
     this.latch.raise();
   }
 
-  /** Waits, without a slot and off the clock of its run time, until the run has ended or may take its next turn. */
+  /** Waits until the run has ended or may take its next turn. Meanwhile the run holds no slot and uses no run time. */
   async park(onParked: () => void): Promise<"turn" | "end" | "leave"> {
     const since = this.clock.elapsed();
     this.parked = true;
@@ -119,7 +119,7 @@ export class RunWatch {
     return "done";
   }
 
-  /** Resolves when the turn ends, or as soon as it has to. Null means that the board already knows why. */
+  /** Resolves when the turn ends, or as soon as it must be cut short. Null means that the board already knows why. */
   async follow(turn: Promise<TurnEnd>, driver: Driver, output: RunOutput): Promise<TurnEnd | null> {
     const isSettled = this.raiseOn(turn);
     const { stall_seconds: stallSeconds } = this.assignment.lane.config;

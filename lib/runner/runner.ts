@@ -96,13 +96,13 @@ export class Runner {
     }
     for (const id of unowned) await this.adopt(id, null);
     await this.resumeWaiting(runs);
-    // Its own runs too, if supervising one was cut short, as by a full disk.
+    // The runner also adopts its own runs whose supervision was cut short, as by a full disk.
     for (const id of states.keys()) {
       if (!this.runs.has(id) && (this.retryAt.get(id) ?? 0) <= now) await this.adopt(id, this.id);
     }
   }
 
-  /** Before any claim, so that work under way gets a free slot ahead of new work. */
+  /** Runs before any claim, so that work under way gets a free slot ahead of new work. */
   private async resumeWaiting(states: RunStateView[]): Promise<void> {
     let soonestMs = Number.POSITIVE_INFINITY;
     for (const { run_id, phase, due_in_ms: dueInMs, waits_for: process } of states) {
@@ -177,7 +177,7 @@ export class Runner {
     }
   }
 
-  /** On a timer of its own, so that a slow tick cannot cost a healthy worker its lease. */
+  /** Leases are renewed on a timer of their own, so that a slow tick cannot cost a healthy worker its lease. */
   private scheduleRenewal(): void {
     this.cancelRenewal = this.host.clock.after(RENEW_MS, () => {
       this.scheduleRenewal();

@@ -26,7 +26,9 @@ export class SupervisedRun {
     await this.carryOn("turn");
   }
 
-  /** Picks up after a runner that is gone. Its worker cannot be talked to any more, but its hand-off still counts. */
+  /**
+   * Takes over the run from a runner that is gone. The worker can no longer be reached, but its hand-off still counts.
+   */
   async recover(): Promise<void> {
     const { link } = this;
     const { worker, card } = link.assignment;
@@ -84,7 +86,7 @@ export class SupervisedRun {
 
   private async fail(failure: Failure): Promise<Step> {
     const { link } = this;
-    // First, so that the card is never back in its queue while its worker lives.
+    // The worker is stopped first, so that the card is never back in its queue while its worker lives.
     await this.stopWorker();
     const told = link.output.redactor.value(failure);
     if (!(await link.host.client.call("runner.fail", { ...link.ref, ...told })).ended) return "check";
@@ -102,7 +104,7 @@ export class SupervisedRun {
     });
     if (typeof place === "string")
       return (await client.call("runner.settle", { ...link.ref, artifacts: [], problem: place })).next;
-    // Frozen first, so that what the gates build or change is not taken for the worker's work.
+    // The hand-off is frozen first, so that what the gates build or change is not taken for the worker's work.
     const frozen = await freezeHandoff(link, place, wanted);
     const gates = await runGates(link, place, wanted.gates);
     if (!gates) return "leave";

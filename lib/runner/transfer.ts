@@ -29,7 +29,9 @@ export async function layOutInputs(
   }
 }
 
-/** Copies the declared artifacts out of the workspace. Two of one name keep their folders in it, as `a-report.txt`. */
+/**
+ * Copies the declared artifacts out of the workspace. Two with one name get their folders as a prefix: `a-report.txt`.
+ */
 export async function freezeArtifacts(
   store: Store,
   { workspace, uid }: { workspace: string; uid?: number },

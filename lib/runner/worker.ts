@@ -21,7 +21,7 @@ const REPLY_CHARACTERS = 81_000;
 export class Worker {
   /** The last hand-off was made from a command's exit, not by the worker. */
   finishedByExit = false;
-  /** The end of what it said in its last turn. */
+  /** The end of what the worker said in its last turn. */
   reply: string | undefined;
   /** The processes that are the worker itself, and not something that it started. */
   readonly pids: number[] = [];
@@ -102,7 +102,7 @@ export class Worker {
       return null;
     }
     if ("outcome" in end) return end;
-    // Its reply is all that is wanted of it.
+    // A job or a conversation needs only the worker's reply, and no report.
     if (assignment.subject !== "card") return null;
     if (!assignment.lane.config.finish_on_exit) return assignment.card.goal_mode ? null : SILENT_EXIT;
     const { id, verifier } = assignment.card;

@@ -63,7 +63,7 @@ function coversEveryHour(pattern: string): boolean {
   return (runs.at(-1)?.getTime() ?? END_OF_TIME) < 2 * DAY_MS;
 }
 
-/** The wall time itself if its day counts, or else the start of the next day that does. */
+/** Returns `wall` if the cycle includes its day, or else the start of the next day that the cycle includes. */
 function resumesAt({ from, every, length }: NonNullable<Calendar["cycle"]>, wall: number): number {
   const start = Date.parse(from);
   if (wall < start) return start;

@@ -23,9 +23,12 @@ export interface Calendar {
   zone: string;
   /** As croner reads them, seconds first. "At 9:00 and 17:30" takes two. */
   patterns: string[];
-  /** For "every 3 days" and "every 2 weeks", which cron cannot say: of each `every` days, the first `length` count. */
+  /**
+   * For "every 3 days" and "every 2 weeks", which cron cannot say. In each period of `every` days, only the first
+   * `length` days have runs.
+   */
   cycle?: { from: string; every: number; length: number };
-  /** Set when it was given in words. */
+  /** Set when the schedule was given in words. */
   words?: string;
 }
 

@@ -54,7 +54,7 @@ export interface TimeOfDay {
   minute: number;
 }
 
-/** When a day is named without a time. */
+/** The time that applies when a day is named without one. */
 const MORNING: TimeOfDay = { hour: 9, minute: 0 };
 
 const TIME = String.raw`(?:noon|midday|midnight|\d{1,2}(?:[:.]\d\d)?(?: ?[ap]m)?)`;

@@ -43,7 +43,7 @@ export interface Offer extends LaneOffer {
   peer?: PeerHealth;
 }
 
-/** What the server makes of a host, as its own runner is told. */
+/** The server's view of a host, as it is told to that host's runner. */
 export const hostStanding = z.object({
   host: z.string(),
   drained: z.boolean(),

@@ -18,16 +18,16 @@ import { Progress, stateName, textOf } from "./progress";
 import { reportQuestion, reportResult } from "./report";
 
 const ERROR_CHARACTERS = 1000;
-/** A run that ends with its message on the way waits this long to learn which task that made. */
+/** A run that ends while its message is on the way waits this long to learn which task the peer made of it. */
 const ACCEPT_SECONDS = 3;
 const NO_ANSWER = "No answer was given. Go on as you think best.";
 
-/** Gives each turn to an A2A peer as one message, and reports for it. */
+/** Sends each turn to an A2A peer as one message, and reports to the board on the peer's behalf. */
 export class PeerDriver implements Driver {
   readonly graceSeconds = 5;
   private stop = new AbortController();
   private exchange: Exchange | undefined;
-  /** As it is stored on the server. */
+  /** The peer's task, as the server has stored it. */
   private record: PeerTask | undefined;
   /** The peer may be at work for this turn, so ending the run must stop it. */
   private atWork = false;
@@ -46,7 +46,7 @@ export class PeerDriver implements Driver {
       return await this.attempt(turn, stop.signal);
     } catch (error) {
       if (stop.signal.aborted) return { reply: "" };
-      // A quiet task is cancelled. One that is out of reach is left for the next attempt to follow.
+      // A task that has gone quiet is cancelled. A task that cannot be reached is left for the next attempt to follow.
       if (!(error instanceof QuietError)) this.atWork = false;
       if (isRefusal(error)) throw error;
       const answer = error instanceof RefusedError ? error.cause : error;
@@ -149,7 +149,7 @@ export class PeerDriver implements Driver {
       taskId: record.task_id,
       contextId: record.context_id,
       referenceTaskIds: plan.step === "start" && plan.after ? [plan.after] : [],
-      // Another Muster would take the guidance, which comes first, for the title.
+      // Without a title, a peer that is itself a Muster would take the guidance, which comes first, for the title.
       metadata: plan.step === "start" && subject === "card" ? { title: card.title } : undefined,
     });
     message.parts = await this.partsFor(exchange, plan, known, turn);
@@ -169,7 +169,7 @@ export class PeerDriver implements Driver {
     return progress;
   }
 
-  /** A card's whole context goes with each new task, since a peer need not remember. It leads with any failed check. */
+  /** A card's whole context goes with each new task, since a peer need not remember. Any failed check comes first. */
   private async partsFor({ peer }: Exchange, { step, record }: Plan, known: PeerTaskView, turn: Turn): Promise<Part[]> {
     if (this.setting.assignment.subject !== "card")
       return [textPart((record.context_id && turn.followUp) || turn.prompt)];
@@ -187,13 +187,13 @@ export class PeerDriver implements Driver {
       await output.note(`Cancelled the task ${record.task_id}`);
     } catch (error) {
       await output.note(`The task ${record.task_id} could not be cancelled: ${clip(messageOf(error), 300)}`);
-      // It may well be running still, and a second task must not start beside it.
+      // The task may well be running still, so its record stays, and no second task starts beside it.
       if (exchange.outageSince !== null) return;
     }
     await this.drop();
   }
 
-  /** The next attempt starts a task of its own. */
+  /** Drops the task, so that the next attempt starts one of its own. */
   private async drop(): Promise<void> {
     if (this.record) await this.save({ ...this.record, state: "dropped" });
   }

@@ -33,7 +33,7 @@ export class RefusedError extends Error {
   }
 }
 
-/** The SDK wraps an error that comes in a stream in words of its own. */
+/** Finds the peer's own error, which the SDK wraps in another when it arrives in a stream. */
 function peersOwn(error: unknown): unknown {
   return error instanceof Error && error.cause instanceof A2AError ? error.cause : error;
 }
@@ -65,7 +65,7 @@ export class Exchange {
     around.stop.addEventListener("abort", this.latch.raise);
   }
 
-  /** Null if the peer does not know it. */
+  /** Null if the peer does not know the task. */
   async getTask(id: string): Promise<Task | null> {
     const { clock, stop } = this.around;
     try {
@@ -78,7 +78,9 @@ export class Exchange {
     }
   }
 
-  /** The recent task that a message made, if the peer can list its tasks. Only v1.0 can. */
+  /**
+   * Finds the recent task that a message made, if the peer can list its tasks. Only a peer that speaks A2A v1.0 can.
+   */
   async findTask(messageId: string): Promise<Task | null> {
     if (this.peer.dialect !== "1.0") return null;
     const { clock, stop } = this.around;
@@ -185,7 +187,7 @@ export class Exchange {
     if (progress.ending) return;
     if (!task && !this.sending) throw new TaskNotFoundError(`it accepted the task ${id}, and no longer knows it`);
     if (!task) return;
-    // An open stream goes on adding to its own artifacts.
+    // While a stream is open it supplies the artifacts, so a poll updates only the status of an unfinished task.
     if (this.sending && !endingOf(task.status)) progress.setStatus(task.status);
     else progress.takeTask(task);
     await this.tell(progress);

@@ -73,7 +73,7 @@ function piecesOf(artifact: string, parts: Part[]): PeerFile[] {
 
 const EXTENSION = /\.[a-z0-9]{1,10}$/i;
 
-/** No folder, no hidden file, and nothing that a shell would take for an option or a second word. */
+/** The name has no folder, is not hidden, and holds nothing that a shell would take for an option or a second word. */
 export function safeName(given: string, fallbackExtension: string): string {
   const last = (given.split(/[/\\]/).at(-1) ?? "").replace(/[^\p{L}\p{M}\p{N}._-]+/gu, "-").replace(/^[.-]+/, "");
   const extension = EXTENSION.test(last) ? extname(last) : `.${fallbackExtension}`;
@@ -81,7 +81,7 @@ export function safeName(given: string, fallbackExtension: string): string {
   return `${stem || "artifact"}${extension}`;
 }
 
-/** What the peer said, wherever it put it. `whole` takes in the text of named files too. */
+/** The peer's answer, wherever the peer put it. With `whole`, it includes the text of named files. */
 export function answerOf({ status, lastSaid }: Progress, files: PeerFile[], whole: boolean): string {
   const texts = files.flatMap(({ text, isAnswer }) => (text && (whole || isAnswer) ? text : []));
   const said = [...new Set([...texts, textOf(status?.message?.parts)])].filter(Boolean).join("\n\n");
@@ -108,7 +108,7 @@ export async function saveFiles(
   const problems = extra > 0 ? [`${plural(extra, "file")} past the limit of ${LIMITS.artifacts} were not kept.`] : [];
   let room = TOTAL_BYTES;
   for (const { name, source } of files.slice(0, LIMITS.artifacts)) {
-    // Renamed into place, so that no link is followed and no half of a file is left.
+    // The draft is renamed into place, so that no link is followed and no partial file is left.
     const draft = join(folder, `.${randomHex(8)}.part`);
     try {
       if (room <= 0) throw new Error(`files are limited to ${formatBytes(TOTAL_BYTES)} in all`);

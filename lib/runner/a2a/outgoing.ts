@@ -7,7 +7,7 @@ import { formatBytes } from "@/lib/model/format";
 import type { Peer } from "@/lib/platform/net/a2a/connect";
 import type { DriverSetting } from "@/lib/runner/driver";
 
-/** Files travel inside the message, since a peer has no way to the board. */
+/** Files travel inside the message, since a peer cannot fetch them from the board. */
 const SENT_BYTES = 10 * 1024 * 1024;
 
 const GUIDANCE = "Do the work on this card. Your answer and artifacts are its hand-off. Ask if you lack something.";

@@ -13,7 +13,10 @@ export type Plan = { record: PeerTask } & (
   | { step: "start"; after: string | null; why?: string }
 );
 
-/** Decides how a turn begins, from what is stored and what the peer says of it. `session` is a conversation's context. */
+/**
+ * Decides how a turn begins, from the stored task and what the peer says of it. `session` is a conversation's A2A
+ * context.
+ */
 export async function planTurn(
   exchange: Exchange,
   known: PeerTaskView,
@@ -64,7 +67,7 @@ export async function planTurn(
   }
   if (ending === "question")
     return { step: "answer", record: { ...fresh, task_id: task.id, answers: digestOf(task.status) } };
-  // Its question was settled some other way. A conversation's new message must still be sent.
+  // The task's question was settled some other way. A conversation's new message must still be sent.
   return ending === "failure" || subject !== "card"
     ? anew("has stopped waiting on")
     : { step: "follow", record: earlier, task };

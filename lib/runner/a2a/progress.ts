@@ -46,7 +46,7 @@ export class Progress {
   contextId: string | null = null;
   status: TaskStatus | undefined;
   artifacts: Artifact[] = [];
-  /** Where some peers leave their answer. */
+  /** The peer's last message, which is where some peers put their answer. */
   lastSaid: Message | undefined;
 
   /** A task that has just been answered may still show its question, whose digest is `answered`. */
@@ -72,7 +72,7 @@ export class Progress {
     this.contextId ??= payload.value.contextId || null;
     if (payload.$case === "statusUpdate") this.setStatus(payload.value.status);
     else if (payload.$case === "artifactUpdate") this.addArtifact(payload.value.artifact, payload.value.append);
-    // Beside a task's own status, a message is only a remark.
+    // Once the task has a status, a message from the peer is only a remark on it.
     else if (this.status) this.setStatus({ ...this.status, message: payload.value });
     else this.setStatus({ state: TASK_STATE_COMPLETED, message: payload.value, timestamp: undefined });
   }

@@ -9,7 +9,7 @@ import { type Progress, stateName, textOf } from "./progress";
 
 // At three bytes a character, both ends and a list of problems still fit in a summary.
 const END_CHARACTERS = 30_000;
-/** In a folder that is someone's own, a peer does not get to replace their files. */
+/** In a workspace that is someone's own folder, a peer's files go here, so that they replace none of the owner's. */
 const PEER_FOLDER = "from-peer";
 
 export interface Reporting {

@@ -30,7 +30,7 @@ export class Activity {
     else void this.output.write("");
   }
 
-  /** A call with all that the agent has said about it so far. */
+  /** Merges an update of a tool call with all that the agent has said about that call so far. */
   whole(call: ToolCallUpdate): ToolCallUpdate {
     const given = Object.entries(call).filter(([, value]) => value != null);
     return { ...this.calls.get(call.toolCallId), ...Object.fromEntries(given), toolCallId: call.toolCallId };
@@ -93,7 +93,7 @@ export class Activity {
 
   private line(text: string): void {
     this.endMessage();
-    // Redacted before it is cut, since half a secret would not be recognised.
+    // The text is redacted before it is cut, since half a secret would not be recognised.
     const flat = stripVTControlCharacters(this.output.redactor.text(text)).replace(/\s+/g, " ").trim();
     void this.output.write(`${clip(flat, LINE_CHARACTERS)}\n`);
   }

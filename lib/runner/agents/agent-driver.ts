@@ -42,7 +42,7 @@ export class AgentDriver implements Driver {
     if (!this.turn) return;
     this.cutShort = true;
     if (this.prompting) {
-      // An agent that cannot be told is ended below.
+      // An agent that does not get the cancellation is ended below.
       this.conversation?.cancel().catch(() => {});
       if (await within(systemClock, CANCEL_SECONDS, Promise.allSettled([this.turn]))) return;
     }

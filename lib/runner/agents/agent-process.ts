@@ -32,7 +32,7 @@ export class AgentProcess {
       : output.capture(child.stderr, this.complaint.add);
     const incoming = Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>;
     this.connection = app.connect(ndJsonStream(Writable.toWeb(child.stdin), incoming));
-    // What the agent started may hold its stdout open, so the end of the stream cannot be relied on.
+    // A process that the agent started may hold the agent's stdout open, so the end of the stream cannot be relied on.
     void child.exited.then(() => this.stderr.drain()).then(() => this.connection.close());
   }
 

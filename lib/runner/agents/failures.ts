@@ -9,7 +9,9 @@ const AUTH_REQUIRED = -32000;
 const MAX_ERROR_CHARACTERS = 1000;
 const MAX_WAIT_SECONDS = 7 * 86_400;
 
-/** A bare number could be a line, a port or a count of tokens, so it must be named as a status. */
+/**
+ * A bare number could be a line, a port or a count of tokens, so a code counts only where the text calls it a status.
+ */
 const status = (codes: string): string =>
   String.raw`(?:\b(?:http|status|code|error)(?:_?(?:status|code))?\W{1,4}|^)(?:${codes})\b(?![.,]\d)`;
 const RATE_LIMITED = new RegExp(
@@ -27,7 +29,10 @@ const WAIT = new RegExp(String.raw`(?:again|retry|resets?)[ -](?:in|after)\W{1,3
 const RETRY_AFTER = /retry[ _-]?after(?:_seconds)?\W{1,4}(\d+)\b/i;
 const RESET_TIME = /(?:again|resets?|until)[ _a-z]{0,6}\W{1,4}(\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-]\d\d:?\d\d))/i;
 
-/** Reads the text of an error, never that of an ordinary reply. Null if it is not the provider's doing. */
+/**
+ * Looks for a provider's failure in the text of an error, never in an ordinary reply. Null if the provider is not at
+ * fault.
+ */
 export function providerFailure(text: string, now: Date = new Date()): Failure | null {
   if (RATE_LIMITED.test(text)) return rateLimited(text, now);
   return UNAUTHORIZED.test(text) ? unauthorized(shortened(text)) : null;

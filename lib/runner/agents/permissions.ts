@@ -35,7 +35,7 @@ export async function answerPermission(
   return chosen ? { outcome: { outcome: "selected", optionId: chosen.optionId } } : CANCELLED;
 }
 
-/** The arguments as the tool will get them. What the agent says about them stands in only if it sent none. */
+/** Shows the arguments as the tool will get them. The agent's description is used only if it sent no arguments. */
 function detailOf({ rawInput, content, locations }: ToolCallUpdate): string {
   if (typeof rawInput === "string") return rawInput;
   if (Object.keys(rawInput ?? {}).length > 0) return JSON.stringify(rawInput, null, 2);

@@ -25,18 +25,22 @@ export interface Preset {
   install: string;
   /** Throws a `SetupError` (failures.ts) if the lane asks for what the agent cannot do, such as a limit on its toolsets. */
   launch(setting: DriverSetting, missingSkills?: string[]): Launch | Promise<Launch>;
-  /** Runs before a session's first prompt. If omitted, `chooseCardOptions` does. */
+  /** Sets the session's options before its first prompt. The default is `chooseCardOptions`. */
   configure?(options: SessionOptions, setting: DriverSetting): Promise<void>;
   /**
    * Whether a request is for one of the board's tools, which need no permission. Its `toolCall` includes what the agent
-   * said of that call earlier. A model can write a title, so this must rest on something else. If omitted, on `name`.
+   * said of that call earlier. A model can write a title, so the answer must not rest on the title. The default goes by
+   * `name`.
    */
   isBoardTool?(request: RequestPermissionRequest): boolean;
-  /** For an agent that ends a turn normally when its provider has failed. */
+  /** Finds the failure in a turn, for an agent that ends its turn normally when its provider has failed. */
   failureIn?(end: { reply: string; response: PromptResponse }): Failure | null;
   /** What the agent reports of a turn outside ACP's own fields. */
   usageIn?(response: PromptResponse): UsageReport;
-  /** For an agent that answers `session/load` without an error when it does not have the session. */
+  /**
+   * Whether the session was loaded, for an agent that answers `session/load` without an error when it has no such
+   * session.
+   */
   wasLoaded?(response: LoadSessionResponse | null): boolean;
   /** Set if the agent takes MCP servers over HTTP without saying so. */
   takesHttpMcp?: boolean;

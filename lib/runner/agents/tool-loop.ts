@@ -14,10 +14,10 @@ export class ToolLoop {
     private readonly redactor: Redactor,
   ) {}
 
-  /** Takes a call that is over, and gives the fault if it makes a loop. */
+  /** Takes a tool call that has ended, and returns a failure if that call completes a loop. */
   see(call: ToolCallUpdate): Failure | undefined {
     if (call.status !== "failed") return void this.failures.clear();
-    // Some agents send no arguments. What the call answered then tells one from another.
+    // Some agents send no arguments. Their calls are then told apart by their output.
     const identity = JSON.stringify([titleOf(call), call.rawInput ?? resultOf(call)]);
     const key = sha256(identity);
     const failures = (this.failures.get(key) ?? 0) + 1;

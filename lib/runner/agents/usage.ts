@@ -21,7 +21,7 @@ export class UsageMeter {
     const cached = usage.cachedReadTokens ?? 0;
     const written = usage.cachedWriteTokens ?? 0;
     const thought = usage.thoughtTokens ?? 0;
-    // Agents differ on whether input and output include these; the total tells.
+    // Agents differ on whether input and output include these counts. The total shows which way this agent counts.
     const apart = usage.totalTokens - usage.inputTokens - usage.outputTokens;
     const cacheApart = apart >= cached + written;
     const thoughtApart = apart - (cacheApart ? cached + written : 0) >= thought;
@@ -37,7 +37,7 @@ export class UsageMeter {
     return this.cumulativeTokens ? this.growth(name, whole) : whole;
   }
 
-  /** A total that has fallen was started afresh. */
+  /** A total that has fallen means that the agent has started counting from zero again. */
   private growth(name: Count, total: number): number {
     const before = this.totals.get(name) ?? 0;
     this.totals.set(name, total);

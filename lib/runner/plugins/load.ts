@@ -6,12 +6,12 @@ import type { Plugin } from "./api";
 
 const API_VERSION = 1;
 
-/** Throws what is wrong with the module, worded to follow the plugin's name. */
+/** If the module is unusable, it throws an error whose message reads on from the plugin's name. */
 export async function loadPlugin(folder: string, name: string): Promise<Plugin> {
   const file = join(folder, `${name}.mjs`);
   const source = readIfPresent(file);
   if (source === null) throw new Error(`there is no file ${file}`);
-  // Node keeps a module for as long as its address stays the same.
+  // Node caches a module by its URL, so an edited plugin needs a new URL.
   const version = createHash("sha256").update(source).digest("hex");
   const { apiVersion, spawn }: Partial<Plugin> = await import(`${pathToFileURL(file).href}?version=${version}`);
   if (apiVersion === undefined) throw new Error(`it must have \`export const apiVersion = ${API_VERSION}\``);

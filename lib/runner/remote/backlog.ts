@@ -1,5 +1,5 @@
 const PIECE_CHARACTERS = 256 * 1024;
-/** Past this a flood is slowed at its source, if the server is taking it. */
+/** Past this much unsent output, a worker is slowed down, provided that the server can be reached. */
 const HIGH_CHARACTERS = 1024 * 1024;
 const MOST_CHARACTERS = 16 * 1024 * 1024;
 const GAP = "\n[muster] Some output is missing here: it came while the server could not be reached.\n";
@@ -10,7 +10,7 @@ export interface BacklogOptions {
   isConnectionDown(): boolean;
 }
 
-/** What one run tells the server without needing an answer. It waits here, so that an outage holds no worker up. */
+/** Queues what one run tells the server without needing an answer, so that an outage holds no worker up. */
 export class Backlog {
   private readonly items: (string | (() => Promise<void>))[] = [];
   private characters = 0;
@@ -37,7 +37,7 @@ export class Backlog {
     this.start();
   }
 
-  /** Lets a slowed worker look at the connection again. */
+  /** Wakes the writers that wait for room in the backlog, so that they check the connection again. */
   readonly stir = (): void => {
     for (const resolve of this.progress.splice(0)) resolve();
   };

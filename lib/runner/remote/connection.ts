@@ -77,13 +77,15 @@ export class Connection {
     }
   }
 
-  /** For a caller that cannot wait. One lost request on a connection that was up is not yet an outage. */
+  /**
+   * Tries at most twice, for a caller that cannot wait. One lost request on a working connection is not yet an outage.
+   */
   twice<Value>(work: () => Promise<Value>): Promise<Value> {
     const wasUp = !this.isDown;
     return work().catch((error: unknown) => (wasUp && isOutage(error) ? work() : Promise.reject(error)));
   }
 
-  /** Ends early when the connection comes back. */
+  /** Waits, but ends early when the connection comes back. */
   pause(milliseconds = LONGEST_PAUSE_SECONDS * 1000): Promise<void> {
     return new Promise((resolve) => {
       const wake = (): void => {
@@ -96,7 +98,10 @@ export class Connection {
     });
   }
 
-  /** From now on nothing is sent twice, nor at all once the connection is down, so that stopping never waits for it. */
+  /**
+   * After this, no request is sent twice, and none is sent while the connection is down, so that a shutdown never waits
+   * for the server.
+   */
   windDown(): void {
     this.windingDown = true;
     this.wakeSleepers();

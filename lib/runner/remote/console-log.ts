@@ -4,7 +4,7 @@ import type { Redactor } from "@/lib/model/redact";
 import type { Environment } from "@/lib/platform/system/environment";
 import { createLogger, type Logger } from "@/lib/platform/system/logger";
 
-/** The runner says these once, in its own words, however many calls they fail. */
+/** The runner tells its owner of these errors once, in its own words, however many calls fail with them. */
 const ALREADY_TOLD = ["unavailable", "rate_limited", "unauthenticated"];
 
 interface Entry {

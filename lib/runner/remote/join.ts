@@ -14,7 +14,7 @@ import { changeSettings, type JoinedServer } from "./settings";
 const SILENCE_MS = 30_000;
 const ANSWER_MS = 10_000;
 
-/** Trades a join code for this host's place. The same line can be run again, however its first run ended. */
+/** Trades a join code for this host's membership. The same command can be run again, however its first run ended. */
 export async function joinServer(home: Home, url: string, code: string, name = ownName()): Promise<void> {
   const settings = changeSettings(home, {});
   const token = TOKEN_PREFIX + createHmac("sha256", settings.seed).update(code).digest("base64url");
@@ -25,7 +25,7 @@ export async function joinServer(home: Home, url: string, code: string, name = o
       return await as(code).call("hosts.join", { version: VERSION, name, token_sha256: sha256(token) });
     } catch (refusal) {
       if (!isRefusal(refusal, "unauthenticated")) throw refusal;
-      // It may be this host that used the code, and never heard.
+      // This host may itself have used the code, and lost the server's answer.
       return as(token)
         .call("runner.standing", {})
         .catch(() => Promise.reject(/join code/.test(refusal.message) ? refusal : unknownCode(url)));

@@ -4,13 +4,13 @@ import type { Input } from "@/lib/api/operations/types";
 import { flush, writeAtomically } from "@/lib/platform/system/files";
 import type { Home } from "@/lib/platform/system/home";
 
-/** A worker's last word on its card, until the server has it. */
+/** A worker's final report on its card, which is kept on disk until the server has it. */
 export interface KeptReport {
   /** The idempotency key of every attempt to deliver it. */
   key: string;
   card: string;
   report: Input<"runner.deliver">;
-  /** Where its artifacts are, and whose they must be, in case it comes too late. */
+  /** The folder of the report's artifacts, and the user who must own them, in case the report arrives too late. */
   workspace: string;
   uid?: number;
 }
@@ -38,7 +38,7 @@ export class KeptReports {
     rmSync(this.pathOf(kept), { force: true });
   }
 
-  /** For one that the server will not take in any form. Returns where it now is. */
+  /** Sets aside a report that the server will not take in any form, and returns the file's new path. */
   setAside(kept: KeptReport): string {
     const path = join(this.folder, `${kept.card}-${kept.key}.refused`);
     renameSync(this.pathOf(kept), path);

@@ -4,9 +4,9 @@ import type { HostStanding } from "@/lib/model/views/hosts";
 import { readIfPresent, writeAtomically } from "@/lib/platform/system/files";
 import type { Home } from "@/lib/platform/system/home";
 
-/** The server's last word on this host, for the verbs that must answer without it. */
+/** What the server last said about this host, for the verbs that must answer while the server cannot be reached. */
 export interface LastWord extends Pick<HostStanding, "drained" | "refused" | "unknown_gates"> {
-  /** Why the server no longer takes its token, and what to do. */
+  /** Why the server no longer takes this host's token, and what to do. */
   shut_out: string | null;
 }
 

@@ -2,17 +2,19 @@ import { uptime } from "node:os";
 import { readIfPresent, writeAtomically } from "@/lib/platform/system/files";
 import type { ProcessIdentity } from "@/lib/platform/system/processes";
 
-/** What it takes to stop a runner's workers without the runner. */
+/** What the watchdog or a later runner needs in order to stop a runner's workers. */
 export interface LeaseRecord {
   runner: ProcessIdentity;
   watchdog: ProcessIdentity | null;
-  /** On the clock of `uptimeMs`. */
+  /** When the workers must be stopped, on the clock of `uptimeMs`. */
   sweep_at: number;
   grace_ms: number;
   markers: string[];
 }
 
-/** The same for every process of a host. It runs on while the host sleeps, and setting the date does not move it. */
+/**
+ * A clock that all processes of a host share. It runs on while the host sleeps, and setting the date does not move it.
+ */
 export function uptimeMs(): number {
   return uptime() * 1000;
 }

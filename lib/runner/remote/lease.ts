@@ -3,13 +3,14 @@ import { identify, type ProcessIdentity } from "@/lib/platform/system/processes"
 import type { RunLink } from "@/lib/runner/run-link";
 import { writeLease } from "./lease-file";
 
-// Parts of a lease. The server waits for the whole of it, from a later start, so even SIGKILL comes in time.
+// These are fractions of a lease. The server waits for the whole lease, from a later start, so even SIGKILL comes in
+// time.
 const RENEW_EVERY = 1 / 6;
 const STOP_AT = 0.6;
 const WATCHDOG_AT = 0.7;
 const GRACE = 0.2;
 const LONGEST_GRACE_MS = 5000;
-/** Timers stand still while a host sleeps, so the lease is looked at, not timed. */
+/** Timers stand still while a host sleeps, so the lease is checked this often, and no timer is set for its end. */
 const LOOK_MS = 250;
 
 export interface LeaseOptions {
@@ -20,7 +21,10 @@ export interface LeaseOptions {
   onChange(isHeld: boolean): void;
 }
 
-/** This host's right to run workers. Once it is in doubt they are stopped, before their cards can go elsewhere. */
+/**
+ * This host's right to run workers. Once the lease is in doubt, the workers are stopped before their cards can go
+ * elsewhere.
+ */
 export class Lease {
   readonly renewEveryMs: number;
   readonly graceMs: number;
@@ -47,7 +51,7 @@ export class Lease {
     return this.held;
   }
 
-  /** It counts from when the request left, since the server cannot have got it any sooner. */
+  /** The new lease counts from when the request left, since the server cannot have got the request any sooner. */
   async renew(send: () => Promise<unknown>): Promise<void> {
     const sentAt = this.options.uptimeMs();
     await send();
@@ -61,7 +65,7 @@ export class Lease {
     this.options.onChange(true);
   }
 
-  /** Before any process of the run starts. */
+  /** Puts a run under the lease. Call it before any process of the run starts. */
   cover(link: RunLink): void {
     this.links.add(link);
     if (!this.isHeld()) fence(link);

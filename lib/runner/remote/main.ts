@@ -20,14 +20,14 @@ export async function runRemoteRunner(
 ): Promise<void> {
   await succeedEarlierRunner(home.runnerLease);
   await prepare();
-  // A closed terminal must not keep it from stopping its workers.
+  // A closed terminal must not keep the runner from stopping its workers.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   const log = consoleLogger(env, new Redactor(secretsIn(env)), say);
   const runner = new RemoteRunner({ home, env, clock, log, uptimeMs, say, cliPath: inBundle("muster.mjs") });
 
   const start = (): ChildProcess => {
     const args = [inBundle("watchdog.mjs"), home.runnerLease];
-    // In a session of its own, so that it outlives whatever ends the runner's.
+    // The watchdog gets a session of its own, so that it outlives whatever ends the runner's session.
     const child = spawn(process.execPath, args, { detached: true, stdio: "ignore" });
     if (child.pid !== undefined) runner.lease.noteWatchdog(identify(child.pid));
     return child;

@@ -45,7 +45,7 @@ export class Narrator {
     }
   }
 
-  /** Returns what the runner ends with, in place of the server's bare refusal of its token. */
+  /** Returns the error that the runner exits with, in place of the server's bare refusal of its token. */
   shutOut(refusal: Refusal): Refusal {
     const { host, url } = this.server;
     const what = /revoked/.test(refusal.message)
@@ -71,7 +71,7 @@ export class Narrator {
     this.isOutOfContact = false;
   }
 
-  /** Null once the settings file can be read again. */
+  /** `problem` is null once the settings file can be read again. */
   settingsFault(problem: string | null): void {
     if (problem !== null && problem !== this.settingsProblem) this.say(problem);
     this.settingsProblem = problem;

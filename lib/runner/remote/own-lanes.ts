@@ -13,7 +13,7 @@ import { changeSettings, laneNamed, type OwnLane, readSettings } from "./setting
 
 export interface OwnLaneView extends Omit<OwnLane, "config"> {
   name: string;
-  /** Why the server does not let this host serve it, as last heard. */
+  /** Why the server does not let this host serve the lane, as last heard. */
   refused: string | null;
   /** Only what has been set. */
   settings: Partial<Omit<LaneConfig, "env">> & { env_names: string[] };

@@ -15,7 +15,10 @@ interface Chore {
   doing?: Promise<void>;
 }
 
-/** Does for the peers of this host's a2a lanes what the server does for its own, whose addresses it knows. */
+/**
+ * Checks the peers of this host's a2a lanes and cancels their abandoned tasks. The server cannot: it lacks their
+ * addresses.
+ */
 export class OwnPeers {
   private readonly stopped = new AbortController();
   private readonly chores: Chore[] = [

@@ -76,7 +76,7 @@ export class RemoteRunner {
     this.peers = new OwnPeers(this.connection.plain(this.server.token), options);
   }
 
-  /** Works until it is stopped, or throws the reason that the server will not have it. No worker outlives it. */
+  /** Works until it is stopped, or throws the reason for which the server refuses this host. No worker outlives it. */
   async run(): Promise<void> {
     const { home, env, clock, log, cliPath } = this.options;
     const { connection, spool, lease, narrator } = this;
@@ -148,10 +148,10 @@ export class RemoteRunner {
       .finally(stopRenewing);
   }
 
-  /** Returns how long to wait for the next. */
+  /** Returns how many milliseconds to wait for the next tick. */
   private async tick(runner: Runner): Promise<number> {
     try {
-      // First, so that a card whose work is done is not claimed again.
+      // Reports are sent first, so that a card whose work is done is not claimed again.
       await this.spool.flush();
       if (!this.lease.isHeld()) return SAFETY_NET_MS;
       await this.announce();
@@ -181,7 +181,7 @@ export class RemoteRunner {
     this.announced = JSON.stringify(offer);
   }
 
-  /** On a timer, and without waiting for the last answer, so that one lost request costs no more than itself. */
+  /** Renews on a timer, without waiting for the last answer, so that one lost request does not delay the next. */
   private keepRenewing(runner_id: string): () => void {
     const { clock } = this.options;
     const client = this.connection.plain(this.server.token, this.lease.renewEveryMs);

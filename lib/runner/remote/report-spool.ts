@@ -54,7 +54,7 @@ export class ReportSpool {
     }
   }
 
-  /** Sends what is kept for one run, or for all. Throws if any of it still is. */
+  /** Sends the kept reports of one run, or of all runs. Throws if any of them remains unsent. */
   async flush(runId?: number): Promise<void> {
     for (const [id, parcel] of [...this.parcels]) {
       if ((runId ?? id) !== id || this.parcels.get(id) !== parcel) continue;
@@ -79,7 +79,7 @@ export class ReportSpool {
     } catch (error) {
       if (!isFinal(error)) throw error;
       if (parcel.workerWaits) this.forget(kept);
-      // The server knows no such run of this card, as after a restore, so it has nowhere to keep it.
+      // The server knows no such run of this card, as after a restore, so it has nowhere to keep the report.
       else if (error.code === "not_found" || error.code === "forbidden") this.setAside(kept, error);
       else await this.keepAsLate(kept, `It was refused: ${error.message}`);
       throw error;
@@ -125,7 +125,7 @@ export class ReportSpool {
   }
 }
 
-/** A host that was revoked may join again, and deliver then. */
+/** Whether a refusal is final. A refused token is not: a revoked host may join again, and deliver the report then. */
 function isFinal(error: unknown): error is Refusal {
   return isRefusal(error) && !isOutage(error) && !isRefusal(error, "unauthenticated");
 }

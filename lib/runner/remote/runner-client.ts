@@ -5,7 +5,7 @@ import { Backlog } from "./backlog";
 import type { Connection } from "./connection";
 import type { ReportSpool } from "./report-spool";
 
-/** Not worth waiting for: the next tick asks again, and finds any claim whose answer was lost among its runs. */
+/** These calls are not retried: the next tick asks again, and finds among its runs any claim whose answer was lost. */
 const ASKED_EACH_TICK: readonly OperationName[] = ["runner.poll", "runner.claim", "runner.spentWorkspaces"];
 const NO_ANSWER_NEEDED: readonly OperationName[] = ["runner.spawned", "runner.usage"];
 
@@ -68,7 +68,7 @@ export class RunnerClient implements Client {
       this.backlogOf({ runner_id, run_id }).add(() => this.orWarn(name, this.patient.call(name, input)));
       return {};
     }
-    // Whatever the runner says next of a run would be wrong without its worker's report.
+    // The worker's report goes first, since whatever the runner says next about the run would be wrong without it.
     await connection.insist(() => spool.flush(run_id));
     await this.backlogs.get(run_id)?.drained();
     return this.patient.call(name, input, options);

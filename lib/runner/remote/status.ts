@@ -11,13 +11,13 @@ export interface RunnerStatus extends Pick<RunnerSettings, "labels" | "slots" | 
   state: "stopped" | "in contact" | "out of contact";
   pid: number | null;
   running: number;
-  /** Those that the server has not refused. */
+  /** The lanes that the server has not refused. */
   lanes: string[];
   /** The cards whose reports wait on this host's disk. */
   kept_reports: string[];
 }
 
-/** Read from the data folder alone, so that it answers while the server does not. */
+/** Reads only the data folder, so that it answers while the server cannot be reached. */
 export function statusOf(home: Home): RunnerStatus {
   const { server, labels, slots, gates, lease_seconds, lanes } = readSettings(home);
   const recorded = readLease(home.runnerLease);

@@ -25,7 +25,7 @@ export async function succeedEarlierRunner(leaseFile: string): Promise<void> {
   if (isAlive(earlier.runner)) {
     throw new Refusal("conflict", `A runner is already using this data folder, as process ${earlier.runner.pid}.`);
   }
-  // Its watchdog would take a gate of the same run for a leftover.
+  // The earlier runner's watchdog is ended, since it would take a new gate of the same run for a leftover process.
   if (earlier.watchdog) await new ProcessTree(null).end(earlier.watchdog);
   await sweep(earlier);
 }

@@ -8,7 +8,7 @@ import type { Connection } from "./connection";
 import type { ReportSpool } from "./report-spool";
 
 const REPORTS: readonly OperationName[] = ["cards.complete", "cards.requestReview", "cards.block"];
-/** Such as fetching a URL, or asking a model. */
+/** The time allowed for a slow operation, such as fetching a URL or asking a model. */
 const SLOW_TASK_MS = 300_000;
 
 interface Pass {
@@ -58,7 +58,7 @@ export class WorkerClients {
     // The server does not know this host's secrets.
     const input = mode === "read" ? given : pass.link.output.redactor.value(given);
     if (pass.card && isOwnReport(pass.link, name, input)) return this.report(pass, pass.card, name, input);
-    // These two come with every tool call, and must not stand between an agent and its report.
+    // These two operations come with every tool call, so an outage must not let them keep an agent from reporting.
     if (name === "me.show") {
       pass.self ??= await this.patient(token, pass).call("me.show", {});
       return pass.self;
@@ -66,7 +66,7 @@ export class WorkerClients {
     if (name === "me.notices" && this.connection.isDown)
       throw new Refusal("unavailable", "The server cannot be reached.");
     if (name === "me.notices") return this.connection.plain(token).call(name, input);
-    // A task leaves no receipt, so it cannot be sent twice.
+    // The server stores no result for an operation of the mode `task`, so such a call cannot be sent twice.
     return (mode === "task" ? this.connection.plain(token, SLOW_TASK_MS) : this.patient(token, pass)).call(
       name,
       input,

@@ -33,7 +33,7 @@ export const claude: Preset = {
     return {
       program: program ?? "claude-agent-acp",
       args: [],
-      // The session's own setting offers a few models only; this takes any name.
+      // The session's model option offers only a few models, whereas this variable takes any name.
       env: card.model ? { ANTHROPIC_MODEL: card.model } : undefined,
       sessionMeta: { claudeCode: { options } },
       mcpFile,

@@ -49,7 +49,7 @@ export const codex: Preset = {
     };
   },
 
-  // The config has chosen already, and takes models that the session does not list.
+  // The config has chosen the model already, and accepts models that the session does not list.
   configure: async () => {},
 
   failureIn({ reply }) {

@@ -31,7 +31,7 @@ export default {
     const isAllowed = (/** @type {string} */ name) =>
       isBoards(name) || (options.tools?.includes(name) ?? name !== "question");
 
-    // By default they would be reachable only by code given to `execute`, which reaches other tools too.
+    // By default the board's tools would be reachable only by code given to `execute`, which reaches other tools too.
     await mcp.transform((servers) => {
       for (const [name, server] of servers.list()) if (name === options.server) server.codemode = false;
     });

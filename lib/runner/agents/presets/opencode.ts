@@ -43,7 +43,7 @@ export const opencode: Preset = {
       env: {
         OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
         OPENCODE_DISABLE_AUTOUPDATE: "1",
-        // Version 2 makes up its own. Version 1 would listen with none until it is turned away below.
+        // opencode 2 makes up its own password. opencode 1 would listen with none until it is refused below.
         OPENCODE_SERVER_PASSWORD: crypto.randomUUID(),
       },
     };
