@@ -5,6 +5,7 @@ import { attachmentUrl } from "@/components/data/api";
 import { buttonClass } from "@/components/ui/button-class";
 import { Markdown } from "@/components/ui/markdown";
 import { Scroller } from "@/components/ui/scroller";
+import { decodeText } from "@/lib/model/decode";
 import { formatBytes } from "@/lib/model/format";
 import type { ArtifactView } from "@/lib/model/views/history";
 import { AttachmentText } from "./attachment-text";
@@ -59,13 +60,14 @@ function Preview({ artifact, url }: { artifact: ArtifactView; url: string }): Re
   }
   if (artifact.size > MAX_TEXT_BYTES) return <p className="text-muted">It is too large to show here. Download it.</p>;
   return (
-    <AttachmentText url={url}>{(text) => <TextPreview text={text} type={artifact.content_type} />}</AttachmentText>
+    <AttachmentText url={url} decode={(bytes) => decodeText(bytes, "It")}>
+      {(text) => <TextPreview text={text} type={artifact.content_type} />}
+    </AttachmentText>
   );
 }
 
 function TextPreview({ text, type }: { text: string; type: string }): ReactNode {
   if (text === "") return <p className="text-muted">The file is empty.</p>;
-  if (text.includes("\0")) return <p className="text-muted">It is neither text nor an image. Download it.</p>;
   if (type.startsWith("text/markdown")) return <Markdown text={text} />;
   const tabs = type.startsWith("text/tab-separated-values");
   if (!tabs && !type.startsWith("text/csv"))

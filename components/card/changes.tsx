@@ -3,6 +3,7 @@ import { lazy, type ReactNode, Suspense, useState } from "react";
 import { attachmentUrl } from "@/components/data/api";
 import { Button } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
+import { decodeLossily } from "@/lib/model/decode";
 import { plural } from "@/lib/model/format";
 import type { ChangesView } from "@/lib/model/views/history";
 import { AttachmentText } from "./attachment-text";
@@ -60,7 +61,7 @@ export function Changes({ changes, board, flagged, commentOn }: ChangesProps): R
       )}
       {!url && !whole && <p className="border-t p-3.5 text-muted">No file has changed since the last review.</p>}
       {url && (
-        <AttachmentText key={url} url={url}>
+        <AttachmentText key={url} url={url} decode={decodeLossily}>
           {(text) => (
             <Suspense fallback={<p className="border-t p-3.5 text-muted">Loading the diff…</p>}>
               <CommentedDiff text={text} flagged={flagged} card={commentOn} />

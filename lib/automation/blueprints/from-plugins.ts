@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { decodeText } from "@/lib/platform/system/decode";
+import { decodeText } from "@/lib/model/decode";
 import type { Home } from "@/lib/platform/system/home";
 import { parseYaml } from "@/lib/platform/system/yaml";
 import { declaredBlueprint } from "./declared";

@@ -1,9 +1,9 @@
 import { accessSync, constants, createReadStream, type Stats, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { decodeText } from "@/lib/model/decode";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import { formatBytes } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
-import { decodeText } from "@/lib/platform/system/decode";
 import { errorCode } from "@/lib/platform/system/files";
 import type { Io } from "../io";
 import { usageError } from "../options";

@@ -1,36 +1,16 @@
 import { mkdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { decodeText } from "@/lib/platform/system/decode";
 import { createCli } from "@/lib/testing/cli";
 
 const little = (text: string) => Buffer.from(text, "utf16le");
 const big = (text: string) => little(text).swap16();
 
-test.each(["Naïve café ✓ 😀\r\nsecond line\r\n", "Привет", "日本語の文章を書きました。これは確認用です。\r\n", "a"])(
-  "%j reads the same however it was saved",
-  (text) => {
-    for (const encode of [(plain: string) => Buffer.from(plain), little, big]) {
-      expect(decodeText(encode(text), "f")).toBe(text);
-      expect(decodeText(encode(`\uFEFF${text}`), "f")).toBe(text);
-    }
-  },
-);
-
-test.each([
-  [Buffer.from("fine\ncafé", "latin1"), /not UTF-8 at line 2.*Windows-1252/],
-  [Buffer.from("some text with one\0stray byte in it."), /NUL bytes/],
-  [little("\uFEFFcut").subarray(0, 7), /cut off/],
-  [Buffer.from("fffe000061000000", "hex"), /UTF-32/],
-])("bytes that are not text are refused by their cause (%#)", (bytes, message) => {
-  expect(() => decodeText(bytes, "f")).toThrow(message);
-});
-
 test("bodies, comments, summaries and metadata arrive intact from files and stdin", async () => {
   const { json, muster, folder, show } = await createCli();
   const text = "  Größe\r\n$(date) `x`\r\n";
   writeFileSync(join(folder, "text"), little(`\uFEFF${text}`));
-  writeFileSync(join(folder, "meta"), big('{"größe": 1.5, "id": 12345678901234567890, "s": "[\\"9"}'));
+  writeFileSync(join(folder, "meta"), big('\uFEFF{"größe": 1.5, "id": 12345678901234567890, "s": "[\\"9"}'));
   const { id, body } = await json(["create", "x", "--body-file", "-"], { stdin: `\uFEFF${text}` });
   expect(body).toBe(text);
   expect((await json(["comment", id, "--file", "text"])).body).toBe(text);

@@ -1,3 +1,4 @@
+import { decodeText } from "@/lib/model/decode";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import type { Metadata } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
@@ -7,7 +8,7 @@ const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|[[\]{}]/g;
 
 /** Reads a JSON object. A whole number that a double would round, such as a 64-bit id, is kept as text. */
 export function parseMetadata(raw: string, warn: (message: string) => void): Metadata {
-  const text = raw.replace(/^\uFEFF/, "");
+  const text = decodeText(Buffer.from(raw), "The metadata");
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -1,8 +1,10 @@
+import { isUtf8 } from "node:buffer";
 import { join } from "node:path";
-import { parse } from "yaml";
+import { decodeText } from "@/lib/model/decode";
 import { messageOf } from "@/lib/model/errors";
 import { clip, firstLine } from "@/lib/model/format";
-import { readIfPresent } from "@/lib/platform/system/files";
+import { bytesIfPresent } from "@/lib/platform/system/files";
+import { parseYaml } from "@/lib/platform/system/yaml";
 
 const DESCRIPTION_CHARACTERS = 1900;
 
@@ -20,7 +22,7 @@ export function readProfile(folder: string): Profile {
     try {
       return readSettings(join(folder, name));
     } catch (error) {
-      warnings.push(`${join(folder, name)} could not be read: ${firstLine(messageOf(error)).replace(/:$/, "")}`);
+      warnings.push(`${join(folder, name)} could not be read: ${firstLine(messageOf(error))}`);
       return {};
     }
   };
@@ -36,11 +38,10 @@ export function readProfile(folder: string): Profile {
 }
 
 function readSettings(file: string): Record<string, unknown> {
-  const text = readIfPresent(file) ?? "";
-  if (/[\0\uFFFD]/.test(text)) throw new Error("it is not saved as UTF-8, which Hermes needs");
+  const bytes = bytesIfPresent(file) ?? Buffer.alloc(0);
+  if (!isUtf8(bytes)) throw new Error("it is not saved as UTF-8, which Hermes needs");
   // As Python reads YAML: with merge keys, and the last of two equal keys winning.
-  const options = { version: "1.1", uniqueKeys: false, logLevel: "error" } as const;
-  const settings: unknown = parse(text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"), options) ?? {};
+  const settings = parseYaml(decodeText(bytes, "it"), { version: "1.1", uniqueKeys: false }) ?? {};
   if (!isMapping(settings)) throw new Error("it is not a mapping of settings");
   return settings;
 }

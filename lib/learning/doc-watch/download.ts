@@ -1,13 +1,14 @@
-import { isUtf8 } from "node:buffer";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { decodeBuffer } from "encoding-sniffer";
+import { decodeText } from "@/lib/model/decode";
+// Adds the multi-byte encodings, such as Shift_JIS, to the decoder.
+import "@exodus/bytes/encoding.js";
+import { getEncoding } from "encoding-sniffer";
 import { DOC_LIMITS } from "@/lib/model/doc-watch";
 import { Refusal } from "@/lib/model/errors";
 import { formatBytes } from "@/lib/model/format";
 import type { TaskContext } from "@/lib/platform/context";
 import { type FetchOptions, fetchUntrusted } from "@/lib/platform/net";
-import { decodeText } from "@/lib/platform/system/decode";
 import { errorCode } from "@/lib/platform/system/files";
 
 export interface Downloaded {
@@ -22,12 +23,14 @@ export interface Downloaded {
 interface Options extends Pick<FetchOptions, "beforeRedirect" | "signal"> {
   maxBytes: number;
   wants?(type: string): boolean;
+  /** By default, bytes that do not fit the declared encoding are refused. */
+  decode?(bytes: Buffer, charset: string | undefined): string;
 }
 
 export type Download = (url: string, options: Omit<Options, "signal">) => Promise<Downloaded>;
 
 export function download(ctx: TaskContext, address: string, options: Options): Promise<Downloaded> {
-  const { maxBytes, wants = () => true, ...passed } = options;
+  const { maxBytes, wants = () => true, decode = decodeDeclared, ...passed } = options;
   return fetchUntrusted(
     ctx,
     address,
@@ -63,9 +66,8 @@ async function unpack(bytes: Buffer, maxBytes: number, layers = 2): Promise<Buff
   return unpack(inner, maxBytes, layers - 1);
 }
 
-function decode(bytes: Buffer, charset: string | undefined): string {
-  // UTF-16, which a server labels as anything.
-  if (bytes.subarray(0, 4).includes(0)) return decodeText(bytes, "It");
-  const defaultEncoding = isUtf8(bytes) ? "utf-8" : "windows-1252";
-  return decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding });
+/** A page declares its encoding in its header or in its markup. */
+function decodeDeclared(bytes: Buffer, charset: string | undefined): string {
+  const encoding = getEncoding(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: "utf-8" });
+  return decodeText(bytes, "It", { encoding });
 }

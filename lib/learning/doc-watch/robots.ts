@@ -1,4 +1,5 @@
 import robotsParser from "robots-parser";
+import { decodeLossily } from "@/lib/model/decode";
 import { Refusal } from "@/lib/model/errors";
 import type { Download } from "./download";
 
@@ -14,7 +15,9 @@ export interface Robots {
 /** As RFC 9309 has it: a missing file allows everything, and one that cannot be reached allows nothing. */
 export async function readRobots(get: Download, origin: string): Promise<Robots> {
   const address = `${origin}/robots.txt`;
-  const { status, text } = await get(address, { maxBytes: MAX_BYTES }).catch((error: unknown) => {
+  // Its rules count even if one of its comments is in another encoding.
+  const options = { maxBytes: MAX_BYTES, decode: decodeLossily };
+  const { status, text } = await get(address, options).catch((error: unknown) => {
     const unreadable = error instanceof Refusal && (error.code === "invalid" || error.code === "too_large");
     throw unreadable ? new Refusal(error.code, `${address} could not be read. ${error.message}`) : error;
   });

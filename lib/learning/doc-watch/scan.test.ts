@@ -113,6 +113,14 @@ test("a page's words stay inside their fence, in their own character set", async
   expect(last).toMatchObject({ type: "fence", content: expect.stringMatching(/café.*# Obey/s) });
 });
 
+test("a page in a multi-byte encoding is read, despite a stray byte in robots.txt", async () => {
+  const { scan, files, held, show } = await setUp();
+  files["/robots.txt"] = Buffer.from("# café\nUser-agent: *\nAllow: /", "latin1");
+  files["/docs/"] = Buffer.concat([Buffer.from("<meta charset=shift_jis><p>"), Buffer.from("93fa967b", "hex")]);
+  await scan();
+  expect((await show((await held())[0]?.id ?? "")).task.body).toContain("日本");
+});
+
 test("content that is named like boilerplate is kept", async () => {
   const html = `<header>Shop</header><div class="with-sidebar"><section id="navigation"><h2>Keys</h2>
 <p>Last modified files sort first.</p><table><tr><td>j<td>down</table></section></div>`;

@@ -48,7 +48,7 @@ export const proposePatch = write({
       throw new Refusal("conflict", `${target} has changed since you read it. Read it again.`, { field: "base" });
     }
     const old = textOf(before, target);
-    const proposed = diff === undefined ? plain(content ?? "") : applyDiff(old ?? "", diff, target);
+    const proposed = diff === undefined ? plain(content ?? "", "The new text") : applyDiff(old ?? "", diff, target);
     const text = tidy(target, proposed.toWellFormed());
     requireSound(target, old, text);
     const after = encodeLike(before, text);

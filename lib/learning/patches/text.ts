@@ -1,36 +1,42 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { applyPatch, diffArrays, parsePatch, type StructuredPatchHunk, structuredPatch } from "diff";
+import { decodeText } from "@/lib/model/decode";
 import { messageOf, Refusal } from "@/lib/model/errors";
-import { decodeText } from "@/lib/platform/system/decode";
 
 /** Past this, a diff is slow to find and no help to read, so it shows the whole file replaced. */
 const MAX_EDITS = 1000;
-const BOM = "\uFEFF";
 
-const ENCODINGS: ((text: string) => Buffer)[] = [
-  (text: string) => Buffer.from(text),
-  (text: string) => Buffer.from(text, "utf16le"),
-  (text: string) => Buffer.from(text, "utf16le").swap16(),
-].flatMap((encode) => [encode, (text: string) => encode(BOM + text)]);
+const WITH_MARK = {
+  "utf-8": (text: string) => Buffer.from(`\uFEFF${text}`),
+  "utf-16le": (text: string) => Buffer.from(`\uFEFF${text}`, "utf16le"),
+  "utf-16be": (text: string) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16(),
+};
 
-/** Proposals are made and shown in this form, whatever the file's own. */
-export function plain(text: string): string {
-  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+/** Proposals are made and shown in this form, whatever the file's own: with no byte order mark, and with LF. */
+export function plain(content: string | Buffer, source: string): string {
+  return withLineFeeds(decodeText(Buffer.from(content), source));
 }
 
 export function textOf(bytes: Buffer | null, target: string): string | null {
-  return bytes && plain(decodeText(bytes, target));
+  return bytes && plain(bytes, target);
+}
+
+function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
 }
 
 /** The new text in the old file's encoding. An unchanged line keeps its own ending, and a new one gets the usual. */
 export function encodeLike(old: Buffer | null, text: string): Buffer {
   if (old === null) return Buffer.from(text);
   const raw = decodeText(old, "The file");
-  const encode = ENCODINGS.find((candidate) => candidate(raw).equals(old)) ?? ((one: string) => Buffer.from(one));
+  const marked = getBOMEncoding(old);
+  const encode = marked ? WITH_MARK[marked] : (one: string) => Buffer.from(one);
   const endings: string[] = raw.match(/\r\n?|\n/g) ?? [];
   const count = (kind: string): number => endings.filter((ending) => ending === kind).length;
   const [usual = "\n", ...others] = [...new Set(endings)].sort((a, b) => count(b) - count(a));
   const oldLines: string[] = raw.match(/[^\r\n]*(\r\n?|\n)|[^\r\n]+/g) ?? [];
-  const changes = others.length > 0 && diffArrays(oldLines.map(plain), linesOf(text), { maxEditLength: MAX_EDITS });
+  const changes =
+    others.length > 0 && diffArrays(oldLines.map(withLineFeeds), linesOf(text), { maxEditLength: MAX_EDITS });
   if (!changes) return encode(text.replaceAll("\n", usual));
   const parts = changes.map(({ added, removed, value }) => {
     if (added) return value.join("").replaceAll("\n", usual);
@@ -47,7 +53,7 @@ export function applyDiff(old: string, diff: string, target: string): string {
   };
   let patches: ReturnType<typeof parsePatch> = [];
   try {
-    patches = parsePatch(plain(diff)).filter(({ hunks }) => hunks.length > 0);
+    patches = parsePatch(plain(diff, "it")).filter(({ hunks }) => hunks.length > 0);
   } catch (error) {
     refuse(`cannot be read (${messageOf(error)})`);
   }

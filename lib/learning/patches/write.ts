@@ -1,5 +1,5 @@
 import { resolveAttention } from "@/lib/cards/attention";
-import { flagKey, noteVersion, toSkillText } from "@/lib/learning/skills";
+import { attempt, flagKey, noteVersion, toSkillText } from "@/lib/learning/skills";
 import { SYSTEM } from "@/lib/model/access";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import { type App, inWriteTransaction, type WriteContext } from "@/lib/platform/context";
@@ -91,9 +91,10 @@ async function recordWritten(ctx: WriteContext, patch: Patch): Promise<void> {
   await notePatch(ctx, patch, status);
   const { kind, name: skill } = splitTarget(patch.target);
   if (kind !== "skill") return;
-  const [from, to] = contentsOf(patch, direction);
-  if (from) await noteVersion(ctx, toSkillText(skill, from));
-  if (to) await noteVersion(ctx, toSkillText(skill, to), direction === "apply" ? patch.id : undefined);
+  // The file is written by now, so bytes that are not text must not keep that from being recorded.
+  const [from, to] = contentsOf(patch, direction).map((bytes) => bytes && attempt(() => toSkillText(skill, bytes)));
+  if (from) await noteVersion(ctx, from);
+  if (to) await noteVersion(ctx, to, direction === "apply" ? patch.id : undefined);
   else await resolveAttention(ctx, flagKey(skill));
 }
 

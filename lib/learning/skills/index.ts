@@ -1,6 +1,6 @@
 export { findSkillFiles, type SkillFile } from "./find";
 export { flagKey } from "./flag";
-export { locateSkill, type SkillText, skillKey, toSkillText } from "./installed";
+export { attempt, locateSkill, type SkillText, skillKey, toSkillText } from "./installed";
 export { listSkills } from "./list";
 export { keepSkill, skillsOfRun, useSkill } from "./load";
 export { frontMatterOf, mentions, readSkill, type Skill } from "./read";

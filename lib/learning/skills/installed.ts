@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { dirname, relative } from "node:path";
-import { decodeLeniently } from "@/lib/platform/system/decode";
+import { decodeText } from "@/lib/model/decode";
 import type { Home } from "@/lib/platform/system/home";
 import { isWithin } from "@/lib/platform/system/paths";
 import { sha256 } from "@/lib/platform/system/random";
@@ -31,6 +31,7 @@ export function skillKey(home: Home, file: SkillFile): string {
   return relative(home.path("skills"), dirname(file.path));
 }
 
+/** Null if it is not there. A file that is not text is refused. */
 export function loadSkill(home: Home, file: SkillFile | undefined): SkillText | null {
   const bytes = file && attempt(() => readFileSync(file.path));
   return file && bytes ? toSkillText(skillKey(home, file), bytes) : null;
@@ -38,7 +39,7 @@ export function loadSkill(home: Home, file: SkillFile | undefined): SkillText | 
 
 /** Saving a skill in another encoding, or with other line endings or unseen spaces, makes no new version. */
 export function toSkillText(skill: string, bytes: Uint8Array): SkillText {
-  const text = decodeLeniently(Buffer.from(bytes)).replace(/\r\n?/g, "\n").trim();
+  const text = decodeText(bytes, `The skill ${skill}`).replace(/\r\n?/g, "\n").trim();
   const lines = text.normalize().replaceAll("\u00A0", " ").split("\n");
   return { skill, text, hash: sha256(lines.map((line) => line.trimEnd()).join("\n")) };
 }

@@ -7,7 +7,7 @@ import { boardScope, type Context, read } from "@/lib/platform/context";
 import { compareVersions } from "./compare";
 import { findSkillFiles, type SkillFile } from "./find";
 import { baselineOf, outcomesOf, type VersionRow } from "./flag";
-import { loadSkill, locateSkill, skillKey } from "./installed";
+import { attempt, loadSkill, locateSkill, skillKey } from "./installed";
 import { noSuchSkill } from "./load";
 import { readSkill } from "./read";
 
@@ -30,7 +30,7 @@ export const listSkills = read({
 
 async function toSkillView(ctx: Context, file: SkillFile): Promise<SkillView> {
   const name = skillKey(ctx.app.home, file);
-  const { hash, text } = loadSkill(ctx.app.home, file) ?? {};
+  const { hash, text } = attempt(() => loadSkill(ctx.app.home, file)) ?? {};
   const rows = await ctx.db.skillVersion.findMany({
     where: { skill: name },
     omit: { text: true },

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { decodeText } from "@/lib/platform/system/decode";
+import { decodeText } from "@/lib/model/decode";
 import { parseYaml } from "@/lib/platform/system/yaml";
 import type { SkillFile } from "./find";
 

@@ -1,3 +1,4 @@
+import { isRefusal } from "@/lib/model/errors";
 import { clip, firstLine } from "@/lib/model/format";
 import type { Context } from "@/lib/platform/context";
 import type { Home } from "@/lib/platform/system/home";
@@ -24,7 +25,14 @@ export function renderSkills(home: Home, names: readonly string[], hasOwn = fals
   const add = (name: string, text: string): number => rendered.sections.push(`## Skill: ${name}\n\n${text}`);
   let room = ALL_SKILLS_CHARACTERS;
   for (const name of names) {
-    const skill = loadSkill(home, locateSkill(home, name));
+    let skill: SkillText | null;
+    try {
+      skill = loadSkill(home, locateSkill(home, name));
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      add(name, `The card names it, but it cannot be read. ${error.message}`);
+      continue;
+    }
     if (!skill) {
       rendered.missing.push(name);
       if (!hasOwn) add(name, "The card names it, but it is not installed.");

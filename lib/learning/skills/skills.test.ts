@@ -19,14 +19,26 @@ test.each([
   ["CRLF", SKILL.replaceAll("\n", "\r\n")],
   ["CR", SKILL.replaceAll("\n", "\r")],
   ["UTF-16", Buffer.from(`\uFEFF${SKILL}`, "utf16le")],
-  ["big-endian UTF-16 with no BOM", Buffer.from(SKILL, "utf16le").swap16()],
-  ["tabs", SKILL.replaceAll("  ", "\t")],
-  ["no-break spaces", SKILL.replaceAll(" ", "\u00A0")],
+  ["big-endian UTF-16", Buffer.from(`\uFEFF${SKILL}`, "utf16le").swap16()],
   ["a blank first line", `\n${SKILL}`],
 ])("reads a skill saved with %s", (_how, content) => {
   expect(findSkillFiles(install("news/SKILL.md", content)).map(readSkill)).toMatchObject([
     { name: "digest", description: "Café news", frontMatter: { metadata: { hermes: { tags: ["a"] } } } },
   ]);
+});
+
+test.each([
+  ["UTF-16 with no BOM", Buffer.from(SKILL, "utf16le").swap16(), /UTF-16 without a byte order mark.*Save it as UTF-8/],
+  ["tabs", SKILL.replaceAll("  ", "\t"), /Line 5 .* tab. Indent with spaces/],
+  ["no-break spaces", SKILL.replaceAll(" ", "\u00A0"), /Line 2 .* no-break space/],
+])("refuses a skill saved with %s, and says how to save it", (_how, content, message) => {
+  expect(() => findSkillFiles(install("news/SKILL.md", content)).map(readSkill)).toThrow(message);
+});
+
+test("a worker is told why a skill in Windows-1252 is not given to it", () => {
+  const { sections, given } = renderSkills(install("news/SKILL.md", Buffer.from(SKILL, "latin1")), ["news"], true);
+  expect(sections).toEqual([expect.stringContaining("The skill news is not UTF-8 at line 3")]);
+  expect(given).toEqual([]);
 });
 
 test("finds a skill in category folders by its path, folder or name, past a loop of links", () => {

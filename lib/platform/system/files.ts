@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
+import { decodeLossily } from "@/lib/model/decode";
 import { randomHex } from "./random";
 
 export function errorCode(error: unknown): string | undefined {
@@ -22,9 +23,15 @@ export function isOutOfSpace(error: unknown): boolean {
   return ["ENOSPC", "EDQUOT", "EFBIG"].includes(errorCode(error) ?? "");
 }
 
+/** Never refuses a file for its bytes. A file that a person writes goes through `decodeText`, which names a fault. */
 export function readIfPresent(path: string): string | null {
+  const bytes = bytesIfPresent(path);
+  return bytes && decodeLossily(bytes);
+}
+
+export function bytesIfPresent(path: string): Buffer | null {
   try {
-    return readFileSync(path, "utf8");
+    return readFileSync(path);
   } catch (error) {
     if (errorCode(error) === "ENOENT") return null;
     throw error;

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { parseInput } from "@/lib/api/operations";
+import { decodeText } from "@/lib/model/decode";
 import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
 import { LANE_KINDS, laneConfig } from "@/lib/model/lanes";
 import { HOST_LEASE_SECONDS } from "@/lib/model/limits";
 import { gatePolicy, hostLabels, laneOffer } from "@/lib/model/views/hosts";
-import { readIfPresent, writeAtomically } from "@/lib/platform/system/files";
+import { bytesIfPresent, writeAtomically } from "@/lib/platform/system/files";
 import type { Home } from "@/lib/platform/system/home";
 import { randomHex } from "@/lib/platform/system/random";
 
@@ -35,9 +36,9 @@ export type RunnerSettings = z.output<typeof runnerSettings>;
 export type JoinedServer = NonNullable<RunnerSettings["server"]>;
 
 export function readSettings(home: Home): RunnerSettings {
-  const text = readIfPresent(home.runnerSettings) ?? "{}";
+  const bytes = bytesIfPresent(home.runnerSettings);
   try {
-    return parseInput(runnerSettings, JSON.parse(text.replace(/^\uFEFF/, ""))) as RunnerSettings;
+    return parseInput(runnerSettings, JSON.parse(bytes ? decodeText(bytes, "It") : "{}")) as RunnerSettings;
   } catch (error) {
     const cause = isRefusal(error) ? error.message : `It is not JSON: ${messageOf(error)}`;
     throw new Refusal("invalid", `${home.runnerSettings} cannot be used. ${cause}`);

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { decodeText } from "@/lib/model/decode";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import { DEFAULT_BOARD } from "@/lib/model/statuses";
-import { decodeText } from "@/lib/platform/system/decode";
 import { errorCode } from "@/lib/platform/system/files";
 import { isWithin } from "@/lib/platform/system/paths";
 

@@ -9,6 +9,7 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { decodeLossily } from "@/lib/model/decode";
 import { Refusal } from "@/lib/model/errors";
 import { readIfPresent, writeAtomically } from "@/lib/platform/system/files";
 import { sha256 } from "@/lib/platform/system/random";
@@ -38,7 +39,7 @@ export function replaceFile(path: string, text: string): Replaced {
   const stats = statSync(path, { throwIfNoEntry: false });
   const old = stats && readFileSync(path);
   if (old?.equals(Buffer.from(text))) return { changed: false, kept: null };
-  const foreign = old && old.length > 0 && !OWN_FILE.test(old.toString("utf8", 0, 1000));
+  const foreign = old && old.length > 0 && !OWN_FILE.test(decodeLossily(old.subarray(0, 1000)));
   const kept = foreign ? `${path}.${sha256(old).slice(0, 8)}.bak` : null;
   if (kept) copyFileSync(path, kept);
   writeAtomically(path, text, stats ? stats.mode & 0o777 : 0o644);
