@@ -1,14 +1,9 @@
+import type { EventKind, StoredPayload } from "@/lib/model/events";
 import { describeAllowedLanes } from "@/lib/model/placement";
 import type { EventView } from "@/lib/model/views/history";
 
-interface Payload {
-  host?: string;
-  drained?: boolean;
-  allowed_lanes?: string[] | null;
-  add_lanes?: string[];
-  board_env?: boolean;
-  labels?: string[];
-}
+/** This kind has every field that is told of any event about a host. */
+type Payload = StoredPayload<"fleet_host_updated">;
 
 const PREDICATES: Record<string, (payload: Payload) => string> = {
   fleet_host_joined: ({ allowed_lanes = null }) => `joined, and may serve ${describeAllowedLanes(allowed_lanes)}`,
@@ -19,7 +14,7 @@ const PREDICATES: Record<string, (payload: Payload) => string> = {
   fleet_host_updated: (payload) => changesIn(payload).join(", and ") || "announced its lanes and settings",
   fleet_runner_started: () => "started its runner",
   fleet_runner_stopped: () => "stopped its runner",
-};
+} satisfies Partial<Record<EventKind, (payload: Payload) => string>>;
 
 /** Null for an event that is not about a host. */
 export function describeHostEvent({ kind, payload }: Pick<EventView, "kind" | "payload">): string | null {

@@ -3,6 +3,7 @@ import { noteOnCard } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { laneJson } from "@/lib/model/json-columns";
 import { addSeconds, RUNNER_LEASE_SECONDS } from "@/lib/model/time";
 import { assignmentView } from "@/lib/model/views/runner";
 import { write } from "@/lib/platform/context";
@@ -41,7 +42,13 @@ export const adoptRun = write({
     if (subject) return errandAssignment(ctx, subject, run);
     if (!card) throw new Error(`Run ${id} has no card`);
     const lane = await ctx.db.lane.findUnique({ where: { name: run.lane ?? "" } });
-    return toAssignment(ctx, run, card, lane ?? { name: run.claimedBy, kind: "manual", config: "{}" }, card.board);
+    return toAssignment(
+      ctx,
+      run,
+      card,
+      lane ?? { name: run.claimedBy, kind: "manual", config: laneJson.config.write({}) },
+      card.board,
+    );
   },
 });
 

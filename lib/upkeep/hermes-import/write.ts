@@ -1,4 +1,5 @@
 import { needOf, resolveAttention } from "@/lib/cards/attention";
+import type { NewEvent } from "@/lib/model/events";
 import { importedCardJson } from "@/lib/model/json-columns";
 import type { Status } from "@/lib/model/statuses";
 import type { WriteContext } from "@/lib/platform/context";
@@ -114,7 +115,7 @@ async function updateCard(batch: Batch, arrival: Arrival, here: Card): Promise<s
 }
 
 function imported(status: Status): Parameters<typeof addEvent>[2] {
-  return { kind: "imported", status, payload: { from: HERMES, status } };
+  return { kind: "imported", status, payload: { from: HERMES, status } } satisfies NewEvent;
 }
 
 function handoffIfNeeded(batch: Batch, arrival: Arrival): number | null {
