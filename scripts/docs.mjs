@@ -6,6 +6,6 @@ import { generate, install } from "./lib/steps.mjs";
 await install();
 await generate();
 const { evaluate } = await import("./lib/bundler.mjs");
-const { exports } = await evaluate("scripts/reference/pages.ts");
+const { exports } = await evaluate(inRoot("scripts/reference/pages.ts"));
 mkdirSync(inRoot("docs/reference"), { recursive: true });
 for (const [path, text] of Object.entries(exports.PAGES ?? {})) writeFileSync(inRoot(path), text);

@@ -35,16 +35,6 @@ export function list(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...(text === "none" ? [] : items.filter(Boolean))];
 }
 
-export function listOf<Choice extends string>(
-  choices: readonly Choice[],
-): (text: string, earlier?: Choice[]) => Choice[] {
-  return (text, earlier) => {
-    const items = list(text, earlier);
-    if (items.every((item): item is Choice => choices.includes(item as Choice))) return items;
-    throw new InvalidArgumentError(`Allowed choices are ${choices.join(", ")}.`);
-  };
-}
-
 /** Lets an option take `none`. Commander does not keep a null, so `nullIfNone` makes it one afterwards. */
 export function orNone<Value>(parse: (text: string) => Value): (text: string) => Value | "none" {
   return (text) => (text === "none" ? "none" : parse(text));

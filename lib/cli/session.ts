@@ -19,7 +19,7 @@ export interface CardRef {
   board?: string;
 }
 
-type Lines = string | readonly string[];
+export type Lines = string | readonly string[];
 
 /** What every verb works with: the caller's connection, the board and card that they mean, and the output. */
 export class Session {

@@ -62,6 +62,19 @@ export function table(headings: readonly string[], rows: readonly Cell[][], when
   );
 }
 
+/** Makes the printer of a table, for one row or many. A column is its heading, with a row's key or a function. */
+export function tableOf<Row>(
+  whenEmpty: string,
+  columns: Record<string, keyof Row | ((row: Row) => Cell | readonly string[])>,
+): (rows: Row | Row[]) => string[] {
+  const cellsOf = (row: Row): Cell[] =>
+    Object.values(columns).map((column) => {
+      const value = typeof column === "function" ? column(row) : row[column];
+      return Array.isArray(value) ? value.join(", ") || null : (value as Cell);
+    });
+  return (rows) => table(Object.keys(columns), (Array.isArray(rows) ? rows : [rows]).map(cellsOf), whenEmpty);
+}
+
 /** Indented `name: value` lines. Those with no value are left out. */
 export function facts(values: Record<string, Cell | boolean>): string[] {
   const present = Object.entries(values).filter(([, value]) => value === 0 || Boolean(value));

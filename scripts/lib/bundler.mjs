@@ -32,6 +32,26 @@ const RAW_IMPORTS = {
   },
 };
 
+/** @type {import("esbuild").Plugin} Puts the CLI's manifest in the bundle as data, without the engine that it reads. */
+const CLI_MANIFEST = {
+  name: "cli-manifest",
+  setup(build) {
+    /** @type {string[]} Kept after a failure, so that `npm run dev` still notices the edit that fixes it. */
+    let watchFiles = [];
+    build.onLoad({ filter: /lib\/cli\/plain\/manifest\.ts$/ }, async ({ path }) => {
+      try {
+        const { exports, sources } = await evaluate(path);
+        watchFiles = sources;
+        // JSON.parse is quicker than the same data as a literal.
+        const json = JSON.stringify(JSON.stringify(exports.MANIFEST));
+        return { contents: `export const MANIFEST = JSON.parse(${json});`, watchFiles };
+      } catch (error) {
+        return { errors: [{ text: String(error) }], watchFiles };
+      }
+    });
+  },
+};
+
 /**
  * Entries and chunks share one folder, so code in any of them finds the others beside itself.
  * @param {string} outdir
@@ -50,7 +70,7 @@ export function bundleOptions(outdir) {
     platform: "node",
     target: "node20.19",
     external: ["better-sqlite3"],
-    plugins: [RAW_IMPORTS],
+    plugins: [RAW_IMPORTS, CLI_MANIFEST],
     // Its default build is UMD, whose imports a bundler cannot follow.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
     banner: { js: BANNER },
@@ -77,11 +97,11 @@ export function writeBundle(files) {
 
 /**
  * Runs a TypeScript module in a process of its own, so that a second call sees the sources as they are then.
- * @param {string} path From the checkout's root.
+ * @param {string} path
  * @returns {Promise<{ exports: Record<string, object>, sources: string[] }>} Its exports as JSON, and the files it read.
  */
 export async function evaluate(path) {
-  const contents = `import * as all from "./${path}"; process.stdout.write(JSON.stringify(all));`;
+  const contents = `import * as all from ${JSON.stringify(path)}; process.stdout.write(JSON.stringify(all));`;
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     stdin: { contents, resolveDir: root },

@@ -17,6 +17,11 @@ export function overLimit(what: string, maxBytes: number): Refusal {
   return new Refusal("too_large", `${what} is over the limit of ${formatBytes(maxBytes)}.`);
 }
 
+/** For a path that the server opens, which has another working folder. */
+export function absolutePath(path: string, { io }: { io: Io }): string {
+  return resolve(io.cwd(), path);
+}
+
 /** Refuses a path that cannot be read as a file. */
 export function statFile(io: Io, path: string): Stats {
   const file = resolve(io.cwd(), path);

@@ -17,6 +17,7 @@ import { formVerbs, requestVerbs } from "./cards/forms";
 import { holdVerbs } from "./cards/holds";
 import { intentVerb } from "./cards/intent";
 import { listVerb } from "./cards/list";
+import { networkVerbs } from "./cards/network";
 import { routeVerbs } from "./cards/route";
 import { searchVerb } from "./cards/search";
 import { watcherVerbs } from "./cards/watchers";
@@ -26,6 +27,7 @@ import { pauseVerbs } from "./fleet/pause";
 import { learnVerbs } from "./learning/learn";
 import { patchVerbs, proposeVerb } from "./learning/patches";
 import { memoryVerbs, skillVerbs } from "./learning/skills";
+import { deliveryVerbs } from "./people/deliveries";
 import { notifyVerbs } from "./people/notify";
 import { targetVerbs } from "./people/targets";
 import { telegramVerbs } from "./people/telegram";
@@ -63,7 +65,7 @@ import { viewVerbs } from "./views/views";
 export const VERBS: Record<string, readonly Verbs[]> = {
   Server: [serverVerbs, runnerVerbs, upkeepVerbs, sampleVerbs, importVerb],
   "Backups and repair": [backupVerbs, doctorVerbs],
-  Cards: [createVerb, listVerb, searchVerb, showVerbs, editVerbs, attachmentVerbs],
+  Cards: [createVerb, listVerb, searchVerb, showVerbs, editVerbs, attachmentVerbs, networkVerbs],
   Requests: [requestVerbs, formVerbs],
   Routing: [routeVerbs, holdVerbs, moveVerbs, placeVerb, portVerb],
   Orchestration: [graphVerb, swarmVerb, proposalVerbs],
@@ -77,6 +79,6 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Obsidian: [vaultVerbs],
   Conversations: [chatVerbs],
   Watching: [overviewVerbs, fleetVerb, diagnosticsVerb, insightsVerb, eventVerbs, logVerb, watcherVerbs, viewVerbs],
-  Notifications: [notifyVerbs, targetVerbs, telegramVerbs],
+  Notifications: [notifyVerbs, deliveryVerbs, targetVerbs, telegramVerbs],
   Settings: [boardVerbs, laneVerbs, hostVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],
 };

@@ -3,6 +3,7 @@ import { LIMITS } from "@/lib/model/limits";
 import type { ConversationView } from "@/lib/model/views/conversations";
 import { readText, STDIN } from "../../input/files";
 import { atLeast, usageError } from "../../options";
+import { group, plain } from "../../plain";
 import { verb, writeVerb } from "../../program";
 import type { Session } from "../../session";
 import { oneLine } from "../../text";
@@ -11,9 +12,29 @@ import { formatConversation, formatConversations, formatMessage } from "./chat-t
 
 type TalkOptions = { message?: string; wait: boolean; title?: string; workdir?: string; model?: string };
 
-export function chatVerbs(program: Command, session: Session): void {
-  const chat = verb(program, "chat", "Talk with an agent lane, in a conversation that lasts");
+export const chatVerbs = group("chat", "Talk with an agent lane, in a conversation that lasts", [
+  talkVerbs,
+  plain("stop <id:conversation>", "conversations.stop", (_, { conversation }) => `Stopped ${conversation}.`),
+  plain(
+    "rename <id:conversation> <title...>",
+    "conversations.update",
+    ({ id, title }) => `Renamed ${id} to ${oneLine(title)}`,
+    {
+      summary: "Give a conversation another title",
+      only: {},
+    },
+  ),
+  plain("archive <id:conversation>", "conversations.update", ({ id }) => `Archived ${id}.`, {
+    summary: "Archive a conversation. Its transcript stays",
+    only: { archived: true },
+  }),
+  plain("restore <id:conversation>", "conversations.update", ({ id }) => `Restored ${id}.`, {
+    summary: "Bring an archived one back",
+    only: { archived: false },
+  }),
+]);
 
+function talkVerbs(chat: Command, session: Session): void {
   withTalkOptions(
     writeVerb(chat, "open", "Resume a conversation, or start one with a lane. The word may be left out", {
       isDefault: true,
@@ -55,32 +76,6 @@ export function chatVerbs(program: Command, session: Session): void {
         ...messages.flatMap((message) => ["", formatMessage(message)]),
       ]);
     });
-
-  writeVerb(chat, "stop", "Cut the turn short")
-    .argument("<id>")
-    .action(async (conversation) =>
-      session.report(await session.write("conversations.stop", { conversation }), () => `Stopped ${conversation}.`),
-    );
-
-  writeVerb(chat, "rename", "Give a conversation another title")
-    .argument("<id>")
-    .argument("<title...>")
-    .action(async (conversation, words) => {
-      const view = await session.write("conversations.update", { conversation, title: words.join(" ") });
-      await session.report(view, () => `Renamed ${view.id} to ${oneLine(view.title)}`);
-    });
-
-  for (const [name, archived] of [
-    ["archive", true],
-    ["restore", false],
-  ] as const) {
-    writeVerb(chat, name, archived ? "Archive a conversation. Its transcript stays" : "Bring an archived one back")
-      .argument("<id>")
-      .action(async (conversation) => {
-        const view = await session.write("conversations.update", { conversation, archived });
-        await session.report(view, () => `${archived ? "Archived" : "Restored"} ${view.id}.`);
-      });
-  }
 }
 
 function withTalkOptions(command: Command): Command<[], TalkOptions> {

@@ -1,42 +1,31 @@
-import type { Command } from "@commander-js/extra-typings";
-import { verb, writeVerb } from "../../program";
-import type { Session } from "../../session";
-import { oneLine, section, table } from "../../text";
+import type { Output } from "@/lib/api/operations/types";
+import { group, plain } from "../../plain";
+import { oneLine, section, tableOf } from "../../text";
 
-export function pluginVerbs(program: Command, session: Session): void {
-  const plugins = verb(program, "plugins", "List plugins, and offer or withdraw their blueprints");
+export const pluginVerbs = group("plugins", "List plugins, and offer or withdraw their blueprints", [
+  plain("list", "plugins.list", formatPlugins, { isDefault: true }),
+  plain("enable <name>", "plugins.update", (_, { name }) => `Enabled ${name}.`, {
+    summary: "Offer a plugin's blueprints",
+    only: { enabled: true },
+  }),
+  plain(
+    "disable <name>",
+    "plugins.update",
+    (_, { name }) => `Disabled the blueprints of ${name}. Its jobs and lanes keep running.`,
+    {
+      summary: "Stop offering a plugin's blueprints",
+      only: { enabled: false },
+    },
+  ),
+]);
 
-  verb(plugins, "list", "List plugins", { isDefault: true }).action(async () =>
-    session.report(await session.call("plugins.list", {}), (all) => [
-      ...table(
-        ["NAME", "STATE", "LANE", "BLUEPRINTS"],
-        all.map((one) => [
-          one.name,
-          one.enabled ? "enabled" : "disabled",
-          one.lane ? "yes" : "no",
-          one.blueprints.join(", ") || null,
-        ]),
-        "The plugins folder has no plugins.",
-      ),
-      ...section(
-        "Problems",
-        all.flatMap(({ name, problems }) => problems.map((cause) => oneLine(`${name}: ${cause}`))),
-      ),
-    ]),
-  );
-
-  writeVerb(plugins, "enable", "Offer a plugin's blueprints")
-    .argument("<name>")
-    .action(async (name) =>
-      session.report(await session.write("plugins.update", { name, enabled: true }), () => `Enabled ${name}.`),
-    );
-
-  writeVerb(plugins, "disable", "Stop offering a plugin's blueprints")
-    .argument("<name>")
-    .action(async (name) =>
-      session.report(
-        await session.write("plugins.update", { name, enabled: false }),
-        () => `Disabled the blueprints of ${name}. Its jobs and lanes keep running.`,
-      ),
-    );
+function formatPlugins(plugins: Output<"plugins.list">): string[] {
+  const format = tableOf<(typeof plugins)[number]>("The plugins folder has no plugins.", {
+    NAME: "name",
+    STATE: (plugin) => (plugin.enabled ? "enabled" : "disabled"),
+    LANE: (plugin) => (plugin.lane ? "yes" : "no"),
+    BLUEPRINTS: "blueprints",
+  });
+  const problems = plugins.flatMap(({ name, problems }) => problems.map((cause) => oneLine(`${name}: ${cause}`)));
+  return [...format(plugins), ...section("Problems", problems)];
 }

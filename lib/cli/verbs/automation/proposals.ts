@@ -2,8 +2,9 @@ import type { Command } from "@commander-js/extra-typings";
 import { isRefusal } from "@/lib/model/errors";
 import { describeUsage, OUTLOOKS } from "@/lib/model/orchestration";
 import type { ProposalKind, ProposalView } from "@/lib/model/views/orchestration";
-import { atLeast, usageError } from "../../options";
-import { verb, writeVerb } from "../../program";
+import { usageError } from "../../options";
+import { group, plain, several } from "../../plain";
+import { writeVerb } from "../../program";
 import type { Session } from "../../session";
 import { facts, oneLine, section } from "../../text";
 import { formatPlannedCards } from "./graph";
@@ -13,37 +14,20 @@ const ASKS = {
   decompose: { description: "Have a model propose a graph of cards in place of one", counter: "decomposed" },
 } satisfies Record<ProposalKind, unknown>;
 
-export function proposalVerbs(program: Command, session: Session): void {
-  askVerb(program, session, "specify");
-  askVerb(program, session, "decompose");
-  const proposals = verb(program, "proposals", "List, accept and decline what models have proposed");
-
-  verb(proposals, "list", "Show the board's open proposals", { isDefault: true })
-    .alias("ls")
-    .option("--card <id>", "only this card's")
-    .option("--all", "include those that are decided, superseded or failed")
-    .option("--before <proposal-id>", "only older ones than this", atLeast(1))
-    .action(async ({ card, all, before }) => {
-      const place = card === undefined ? { board: session.board } : session.card(card);
-      const found = await session.call("proposals.list", { ...place, before, status: all ? "all" : "open" });
-      await session.report(
-        found,
-        () => found.map((one) => formatProposal(one).join("\n")).join("\n\n") || "No proposals.",
-      );
-    });
-
-  writeVerb(proposals, "accept", "Apply a proposal, and take its card out of triage")
-    .argument("<proposal-id>", "as `muster proposals list` shows it", atLeast(1))
-    .action(async (id) => session.report(await session.write("proposals.accept", { proposal_id: id }), formatProposal));
-
-  writeVerb(proposals, "decline", "Decline a proposal; its card stays as it is")
-    .argument("<proposal-id>", "as `muster proposals list` shows it", atLeast(1))
-    .option("--reason <text>", "kept in the card's history")
-    .action(async (id, { reason }) => {
-      const declined = await session.write("proposals.decline", { proposal_id: id, reason });
-      await session.report(declined, () => `Declined proposal ${id} for ${declined.task_id}.`);
-    });
-}
+export const proposalVerbs = several([
+  (program, session) => askVerb(program, session, "specify"),
+  (program, session) => askVerb(program, session, "decompose"),
+  group("proposals", "List, accept and decline what models have proposed", [
+    plain("list|ls", "proposals.list", formatProposals, {
+      summary: "Show the board's open proposals, newest first",
+      isDefault: true,
+      fields: { id: "--card <id>", status: [{}, { flag: "--all", help: "the same as --status all", sets: "all" }] },
+      adjust: ({ id }, session) => (id === undefined ? { board: session.board } : {}),
+    }),
+    plain("accept <proposal_id>", "proposals.accept", formatProposal),
+    plain("decline <proposal_id>", "proposals.decline", ({ id, task_id }) => `Declined proposal ${id} for ${task_id}.`),
+  ]),
+]);
 
 function askVerb(program: Command, session: Session, kind: ProposalKind): void {
   writeVerb(program, kind, ASKS[kind].description)
@@ -94,6 +78,10 @@ async function ask(
   if (outcome.proposal) await session.print.lines(formatProposal(outcome.proposal));
   if (!outcome.ok) session.warn(`${kind} ${id}: ${outcome.reason}`);
   return outcome.ok;
+}
+
+function formatProposals(proposals: ProposalView[]): string {
+  return proposals.map((one) => formatProposal(one).join("\n")).join("\n\n") || "No proposals.";
 }
 
 function formatProposal(proposal: ProposalView): string[] {

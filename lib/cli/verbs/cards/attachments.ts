@@ -66,24 +66,6 @@ export function attachmentVerbs(program: Command, session: Session): void {
       const removed = await session.write("attachments.remove", { attachment_id: id, board: session.namedBoard });
       await session.report(removed, () => `Removed attachment ${id} (${removed.filename}) from ${removed.task_id}`);
     });
-
-  networkVerbs(program, session);
-}
-
-function networkVerbs(program: Command, session: Session): void {
-  const network = program.command("network").description("The private hosts that URLs may be fetched from");
-  const report = (shown: { allow: string[] }): Promise<void> =>
-    session.report(shown, ({ allow }) => (allow.length > 0 ? allow : "Only public addresses are fetched from."));
-
-  verb(network, "list", "List them", { isDefault: true }).action(async () =>
-    report(await session.call("network.show", {})),
-  );
-  writeVerb(network, "allow", "Allow hosts that are not public")
-    .argument("<hosts...>", "such as files.internal, 10.1.2.3:8080 or 10.1.0.0/16")
-    .action(async (add) => report(await session.write("network.update", { add })));
-  writeVerb(network, "remove", "Take hosts off the list")
-    .argument("<hosts...>")
-    .action(async (remove) => report(await session.write("network.update", { remove })));
 }
 
 function formatAdded({ filename, task_id, id, size }: AttachmentView): string {

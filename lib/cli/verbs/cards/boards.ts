@@ -27,7 +27,7 @@ export function boardVerbs(program: Command, session: Session): void {
       );
     });
 
-  withBoardOptions(writeVerb(boards, "create", "Create a board"))
+  withBoardOptions(writeVerb(boards, "create", "Create a board. If it exists, nothing changes"))
     .alias("new")
     .argument("<slug>")
     .option("--switch", "make it the current board")

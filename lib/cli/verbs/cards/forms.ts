@@ -1,140 +1,81 @@
 import { basename } from "node:path";
-import { type Command, Option } from "@commander-js/extra-typings";
-import type { Input, Output } from "@/lib/api/operations/types";
+import type { Output } from "@/lib/api/operations/types";
 import { messageOf } from "@/lib/model/errors";
 import { firstLine } from "@/lib/model/format";
-import type { Answer, FormView } from "@/lib/model/forms";
+import type { FormView } from "@/lib/model/forms";
 import { LIMITS } from "@/lib/model/limits";
-import { CONSEQUENCES, type Consequence } from "@/lib/model/statuses";
 import type { CardView } from "@/lib/model/views/card";
 import { bytesOf, readText, requireAttachable } from "../../input/files";
-import { atLeast, list, nullIfNone, repeated, usageError } from "../../options";
-import { verb, writeVerb } from "../../program";
+import { repeated, usageError } from "../../options";
+import { group, plain, type Spelling, type Spellings, several } from "../../plain";
 import type { Session } from "../../session";
 import { facts, section, table } from "../../text";
 
-type FormOptions = {
-  title?: string;
-  description?: string;
-  fields?: string;
-  lane?: string;
-  gate?: string[];
-  consequence?: Consequence | "none";
+type Answers = Record<string, string | string[]>;
+
+const definition: Spellings<"forms.update"> = {
+  fields: {
+    flag: "--fields <path>",
+    help: "a JSON list of questions, or - for standard input",
+    parse: String,
+    read: readQuestions,
+  },
+  gates: "--gate <names>",
 };
 
-export function formVerbs(program: Command, session: Session): void {
-  const forms = verb(program, "forms", "Define the forms that teammates fill in");
-  const show = (form: FormView): Promise<void> => session.report(form, formatForm);
+const uploads: Spelling = { flag: "--attach <path>", help: "a file; repeatable", parse: repeated, read: sendAhead };
 
-  verb(forms, "list", "List the forms", { isDefault: true })
-    .alias("ls")
-    .action(async () => session.report(await session.call("forms.list", { board: session.namedBoard }), formatForms));
+export const formVerbs = group("forms", "Define the forms that teammates fill in", [
+  plain("list|ls", "forms.list", formatForms, { isDefault: true }),
+  plain("show <name>", "forms.show", formatForm),
+  plain("add <name>", "forms.add", formatForm, {
+    fields: { ...definition, title: { help: "its name unless given" } },
+    adjust: ({ name, title }) => ({ title: title ?? name }),
+  }),
+  plain("set|update <name>", "forms.update", formatForm, {
+    summary: "Change a form; --board moves it. Cards already made from it stay as they are",
+    fields: definition,
+    board: "flag",
+  }),
+  plain("remove|rm <name>", "forms.remove", (form) => `Removed the form ${form.name}.`),
+  plain("submit <name> <what>", "forms.submit", formatFiled, {
+    fields: {
+      answers: {
+        flag: "--answer <key=value>",
+        help: "repeatable; repeat a key to pick several choices",
+        parse: addAnswer,
+      },
+      uploads,
+    },
+  }),
+]);
 
-  verb(forms, "show", "Show a form and its questions")
-    .argument("<name>")
-    .action(async (name) => show(await session.call("forms.show", { name })));
+export const requestVerbs = several([
+  group("requests", "Ask for something, and see what became of it", [
+    plain("list|ls", "requests.list", formatRequests, { isDefault: true }),
+    plain("add <what>", "requests.create", formatFiled, { fields: { uploads } }),
+  ]),
+  plain("route <id> <assignee>", "cards.route", (card) => `Routed ${card.id} to ${card.assignee} (${card.status}).`),
+  plain("dismiss <id>", "attention.dismiss", (_, { id }) => `Dismissed ${id}.`),
+]);
 
-  withFormOptions(writeVerb(forms, "add", "Add a form to the board")).action(async (name, options) => {
-    const form = { ...(await definitionOf(session, options)), title: options.title ?? name };
-    await show(await session.write("forms.add", { ...form, name, board: session.board }));
-  });
-
-  withFormOptions(writeVerb(forms, "set", "Change a form; --board moves it"))
-    .alias("update")
-    .action(async (name, options) => {
-      const changes = await definitionOf(session, options);
-      await show(await session.write("forms.update", { ...changes, name, board: session.options.board }));
-    });
-
-  writeVerb(forms, "remove", "Remove a form. Cards made from it stay")
-    .alias("rm")
-    .argument("<name>")
-    .action(async (name) =>
-      session.report(await session.write("forms.remove", { name }), (form) => `Removed the form ${form.name}.`),
-    );
-
-  writeVerb(forms, "submit", "Fill in a form")
-    .argument("<name>")
-    .argument("<what>", "what is wanted")
-    .option("--answer <key=value>", "repeatable; repeat a key to pick several choices", repeated)
-    .option("--attach <path>", "repeatable", repeated)
-    .action(async (name, what, { answer, attach }) => {
-      const input = { name, what, answers: answersOf(answer), uploads: await sendAhead(session, attach) };
-      await session.report(await session.write("forms.submit", input), formatFiled);
-    });
-}
-
-export function requestVerbs(program: Command, session: Session): void {
-  const requests = verb(program, "requests", "Ask for something, and see what became of it");
-
-  verb(requests, "list", "List your requests, newest first", { isDefault: true })
-    .alias("ls")
-    .option("--before <next>", "the next page", atLeast(1))
-    .action(async ({ before }) =>
-      session.report(await session.call("requests.list", { board: session.namedBoard, before }), formatRequests),
-    );
-
-  writeVerb(requests, "add", "Ask for something, for an orchestrator to route")
-    .argument("<what>")
-    .option("--done-when <text>", "how to tell that it is done")
-    .option("--attach <path>", "repeatable", repeated)
-    .action(async (what, { doneWhen, attach }) => {
-      const input = { board: session.board, what, done_when: doneWhen, uploads: await sendAhead(session, attach) };
-      await session.report(await session.write("requests.create", input), formatFiled);
-    });
-
-  writeVerb(program, "route", "Give a request to a lane or a person, and release it from triage")
-    .argument("<id>")
-    .argument("<assignee>")
-    .option("--note <text>", "kept as a comment")
-    .action(async (id, assignee, { note }) =>
-      session.report(
-        await session.write("cards.route", { ...session.card(id), assignee, note }),
-        (card) => `Routed ${card.id} to ${card.assignee} (${card.status}).`,
-      ),
-    );
-
-  writeVerb(program, "dismiss", "Take a card's mention or notice out of your inbox")
-    .argument("<id>")
-    .action(async (id) => session.report(await session.write("attention.dismiss", { id }), () => `Dismissed ${id}.`));
-}
-
-function withFormOptions(command: Command): Command<[string], FormOptions> {
-  return command
-    .argument("<name>", "the end of its link")
-    .option("--title <text>")
-    .option("--description <text>")
-    .option("--fields <path>", "a JSON list of questions, or - for standard input")
-    .option("--lane <name>", "who does the work; with none, an orchestrator routes each request")
-    .option("--gate <names>", "named gates; repeatable, or none", list)
-    .addOption(new Option("--consequence <level>").choices([...CONSEQUENCES, "none"] as const));
-}
-
-async function definitionOf(session: Session, options: FormOptions): Promise<Omit<Input<"forms.update">, "name">> {
-  const { title, description, lane, gate, consequence } = options;
-  const definition = { title, description, lane: nullIfNone(lane), gates: gate, consequence: nullIfNone(consequence) };
-  if (options.fields === undefined) return definition;
-  const text = await readText(session.io, options.fields, LIMITS.noteBytes);
+async function readQuestions(path: string, session: Session): Promise<unknown> {
+  const text = await readText(session.io, path, LIMITS.noteBytes);
   try {
-    return { ...definition, fields: JSON.parse(text) };
+    return JSON.parse(text);
   } catch (error) {
     throw usageError(`--fields must hold JSON: ${messageOf(error)}`);
   }
 }
 
-function answersOf(pairs: string[] = []): Record<string, Answer> {
-  const answers = new Map<string, string | string[]>();
-  for (const pair of pairs) {
-    const split = pair.indexOf("=");
-    if (split < 1) throw usageError("Write each --answer as KEY=VALUE. `muster forms show NAME` lists the keys.");
-    const [key, value] = [pair.slice(0, split), pair.slice(split + 1)];
-    const earlier = answers.get(key);
-    answers.set(key, earlier === undefined ? value : [earlier, value].flat());
-  }
-  return Object.fromEntries(answers);
+function addAnswer(pair: string, earlier: Answers = {}): Answers {
+  const split = pair.indexOf("=");
+  if (split < 1) throw usageError("Write each --answer as KEY=VALUE. `muster forms show NAME` lists the keys.");
+  const [key, value] = [pair.slice(0, split), pair.slice(split + 1)];
+  return { ...earlier, [key]: Object.hasOwn(earlier, key) ? [earlier[key] ?? [], value].flat() : value };
 }
 
-async function sendAhead(session: Session, paths: string[] = []): Promise<number[]> {
+async function sendAhead(paths: string[], session: Session): Promise<number[]> {
   for (const path of paths) requireAttachable(session.io, path);
   const ids: number[] = [];
   for (const path of paths) {

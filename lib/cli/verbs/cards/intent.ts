@@ -1,15 +1,22 @@
 import type { Command } from "@commander-js/extra-typings";
 import type { Output } from "@/lib/api/operations/types";
 import { runIdOption } from "../../options";
-import { verb, writeVerb } from "../../program";
+import { group, plain } from "../../plain";
+import { writeVerb } from "../../program";
 import type { Session } from "../../session";
 
 /** Only a new intent succeeds, so that `muster intent begin KEY && act` never acts twice. */
 const EXIT_CODES = { new: 0, done: 3, unknown: 4 };
 
-export function intentVerb(program: Command, session: Session): void {
-  const intent = program.command("intent").description("Record a side effect, so that a retry does not repeat it");
+export const intentVerb = group("intent", "Record a side effect, so that a retry does not repeat it", [
+  beginVerb,
+  plain("done <key> <result...>", "intents.finish", (_, { key }) => `Recorded the result of ${key}`, {
+    fields: { id: { flag: "--card <id>", help: "the worker's own unless given" } },
+  }),
+  plain("list [id]", "intents.list", formatIntents),
+]);
 
+function beginVerb(intent: Command, session: Session): void {
   writeVerb(intent, "begin", "Before the side effect. Exits 0 if it is new, 3 if done, 4 if its outcome is unknown")
     .argument("<key>", "the same on every attempt")
     .option("--card <id>", "the worker's own unless given")
@@ -20,25 +27,10 @@ export function intentVerb(program: Command, session: Session): void {
       session.exitCode = EXIT_CODES[begun.state];
       await session.report(begun, () => (begun.state === "new" ? "new" : formatOutcome(begun)));
     });
+}
 
-  writeVerb(intent, "done", "After the side effect: record its result")
-    .argument("<key>")
-    .argument("<result...>")
-    .option("--card <id>", "the worker's own unless given")
-    .addOption(runIdOption())
-    .action(async (key, words, { card }) => {
-      const input = { ...session.guardedCard(card), key, result: words.join(" ") };
-      await session.report(await session.write("intents.finish", input), () => `Recorded the result of ${key}`);
-    });
-
-  verb(intent, "list", "List a card's intents")
-    .argument("[id]")
-    .action(async (id) => {
-      const intents = await session.call("intents.list", session.card(id));
-      await session.report(intents, () =>
-        intents.length > 0 ? intents.map((each) => `${each.key}  ${formatOutcome(each)}`) : "No intents.",
-      );
-    });
+function formatIntents(intents: Output<"intents.list">): string[] {
+  return intents.length > 0 ? intents.map((each) => `${each.key}  ${formatOutcome(each)}`) : ["No intents."];
 }
 
 function formatOutcome({ result }: Output<"intents.finish">): string {

@@ -17,7 +17,7 @@ export function routeVerbs(program: Command, session: Session): void {
   writeVerb(program, "reassign", "Assign a card, stopping its worker first if asked")
     .argument("<id>")
     .argument("<assignee>", "none clears it")
-    .option("--reclaim", "stop the card's worker first")
+    .option("--reclaim", "stop the card's worker first, and wait up to 20 seconds for it to be gone")
     .option("--reason <text>", "why it is stopped")
     .action(async (id, assignee, { reclaim, reason }) => {
       const ref = session.card(id);
@@ -26,7 +26,11 @@ export function routeVerbs(program: Command, session: Session): void {
       await session.report(card, () => `Reassigned ${card.id} to ${card.assignee ?? "(unassigned)"}`);
     });
 
-  writeVerb(program, "reclaim", "Stop a card's worker and queue the card again")
+  writeVerb(
+    program,
+    "reclaim",
+    "Stop a card's worker, wait up to 20 seconds for it to be gone, and queue the card again",
+  )
     .argument("<id>")
     .option("--reason <text>", "why it is stopped")
     .addOption(runIdOption())
@@ -55,7 +59,7 @@ export function routeVerbs(program: Command, session: Session): void {
       await session.report(card, () => `Unlinked ${parent} -> ${child}`);
     });
 
-  writeVerb(program, "archive", "Archive cards. An unfinished one is cancelled, and its worker stopped")
+  writeVerb(program, "archive", "Archive cards. An unfinished one is cancelled, and its worker stopped as by `reclaim`")
     .argument("[ids...]")
     .option("--reason <text>", "kept as a comment")
     .option("--rm <ids...>", "hide cards that are already archived; their history is kept")

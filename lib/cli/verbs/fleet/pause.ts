@@ -11,7 +11,7 @@ type ScopeOptions = { lane?: string; all?: true };
 type Scope = ScopeOptions & { board?: string };
 
 export function pauseVerbs(program: Command, session: Session): void {
-  withScope(writeVerb(program, "pause", "Start nothing new in a lane, on a board, or at all"))
+  withScope(writeVerb(program, "pause", "Start nothing new in a --lane, on a --board, or at --all"))
     .option("--reason <text>", "shown on the cards that wait")
     .option("--now", "also stop the workers; their cards are queued again, at no cost")
     .action(async ({ reason, now, ...options }) => {
@@ -22,12 +22,16 @@ export function pauseVerbs(program: Command, session: Session): void {
       );
     });
 
-  withScope(writeVerb(program, "resume", "Lift a pause")).action(async (options) => {
-    const scope = scopeOf(session, options);
-    await session.report(await session.write("fleet.resume", scope), () => `Resumed ${nameOf(scope)}`);
-  });
+  withScope(writeVerb(program, "resume", "Lift the pause of a --lane, of a --board, or of --all")).action(
+    async (options) => {
+      const scope = scopeOf(session, options);
+      await session.report(await session.write("fleet.resume", scope), () => `Resumed ${nameOf(scope)}`);
+    },
+  );
 
-  withScope(writeVerb(program, "drain", "Pause, and wait until the runs under way have ended"))
+  withScope(
+    writeVerb(program, "drain", "Pause a --lane, a --board or --all, and wait until the runs under way have ended"),
+  )
     .option("--reason <text>", "shown on the cards that wait")
     .option("--timeout <duration>", "give up waiting after this long; the pause stays", seconds)
     .action(async ({ reason, timeout, ...options }) => {

@@ -1,20 +1,43 @@
 import type { Command } from "@commander-js/extra-typings";
+import type { Output } from "@/lib/api/operations/types";
 import { DOC_LIMITS, describeScan } from "@/lib/model/doc-watch";
 import { Refusal } from "@/lib/model/errors";
 import { plural } from "@/lib/model/format";
 import type { ChangeView, ScanView } from "@/lib/model/views/doc-watch";
 import { Latch } from "@/lib/platform/system/latch";
 import { atLeast, seconds, usageError } from "../../options";
+import { group, plain } from "../../plain";
 import { verb, writeVerb } from "../../program";
 import type { Session } from "../../session";
-import { oneLine, table } from "../../text";
+import { oneLine, tableOf } from "../../text";
 
 const PROGRESS_MS = 1000;
 const QUEUED_NOTE_MS = 10_000;
 
-export function learnVerbs(program: Command, session: Session): void {
-  const learn = verb(program, "learn", "Watch documentation, and decide on the pages that changed");
+const formatSites = tableOf<Output<"docs.sites">[number]>("No site is watched. Start with `muster learn docs URL`.", {
+  ID: "id",
+  SITE: "prefix",
+  PAGES: "pages",
+  HELD: "held",
+  "LATEST SCAN": ({ scan }) => scan && describeScan(scan),
+});
 
+const formatHeld = tableOf<ChangeView>("No page waits for a decision.", {
+  CARD: "id",
+  CHANGE: "kind",
+  PAGE: "url",
+  TITLE: "title",
+});
+
+export const learnVerbs = group("learn", "Watch documentation, and decide on the pages that changed", [
+  docsVerb,
+  plain("sites", "docs.sites", formatSites, { board: "current" }),
+  heldVerbs,
+  plain("stop <site>", "docs.stop", ({ prefix }) => `Stopped reading ${prefix}`),
+  plain("forget <site>", "docs.forget", ({ prefix }) => `Forgot ${prefix}`),
+]);
+
+function docsVerb(learn: Command, session: Session): void {
   writeVerb(learn, "docs", "Read a site, and make a held card of each new, changed or removed page")
     .argument("<url>", "the landing page, or a sitemap")
     .option("--prefix <url>", "read only pages under it (default: the URL's folder)")
@@ -31,43 +54,14 @@ export function learnVerbs(program: Command, session: Session): void {
       await session.report(scan, () => describe(scan, quiet === true));
       if (scan.state === "failed") session.fail(new Refusal("unavailable", describeScan(scan)));
     });
+}
 
-  verb(learn, "sites", "List the watched sites, each with its latest scan").action(async () =>
-    session.report(await session.call("docs.sites", { board: session.board }), (sites) =>
-      table(
-        ["ID", "SITE", "PAGES", "HELD", "LATEST SCAN"],
-        sites.map(({ id, prefix, pages, held, scan }) => [id, prefix, pages, held, scan && describeScan(scan)]),
-        "No site is watched. Start with `muster learn docs URL`.",
-      ),
-    ),
-  );
-
+function heldVerbs(learn: Command, session: Session): void {
   verb(learn, "held", "List the pages whose cards wait for a reviewer")
     .option("--site <id>", "only this site's", atLeast(1))
-    .action(async ({ site }) =>
-      session.report(await allHeld(session, site), (held) =>
-        table(
-          ["CARD", "CHANGE", "PAGE", "TITLE"],
-          held.map(({ id, kind, url, title }) => [id, kind, url, title]),
-          "No page waits for a decision.",
-        ),
-      ),
-    );
-
+    .action(async ({ site }) => session.report(await allHeld(session, site), formatHeld));
   decisionVerb(learn, session, "release");
   decisionVerb(learn, session, "dismiss");
-
-  writeVerb(learn, "stop", "Stop a site's scan")
-    .argument("<site>", "its id", atLeast(1))
-    .action(async (site) =>
-      session.report(await session.write("docs.stop", { site }), ({ prefix }) => `Stopped reading ${prefix}`),
-    );
-
-  writeVerb(learn, "forget", "Forget a site and its stored pages")
-    .argument("<site>", "its id", atLeast(1))
-    .action(async (site) =>
-      session.report(await session.write("docs.forget", { site }), ({ prefix }) => `Forgot ${prefix}`),
-    );
 }
 
 function decisionVerb(learn: Command, session: Session, decision: "release" | "dismiss"): void {

@@ -1,15 +1,16 @@
-import { resolve } from "node:path";
 import type { Command } from "@commander-js/extra-typings";
+import type { Input, Output } from "@/lib/api/operations/types";
 import { Refusal } from "@/lib/model/errors";
 import { firstLine } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { shortHash } from "@/lib/model/skills";
 import type { NamedFolder, PatchView } from "@/lib/model/views/patches";
-import { readText } from "../../input/files";
+import { absolutePath, readText } from "../../input/files";
 import { repeated, usageError } from "../../options";
-import { verb, writeVerb } from "../../program";
+import { group, plain } from "../../plain";
+import { writeVerb } from "../../program";
 import type { Session } from "../../session";
-import { facts, formatTime, table } from "../../text";
+import { facts, formatTime, tableOf } from "../../text";
 
 export function proposeVerb(program: Command, session: Session): void {
   writeVerb(program, "propose", "Propose a change to a skill, a memory or a config file, for a person to approve")
@@ -49,92 +50,48 @@ export function proposeVerb(program: Command, session: Session): void {
     });
 }
 
-export function patchVerbs(program: Command, session: Session): void {
-  const patches = verb(program, "patches", "Read, approve and revert proposed changes to skills, memory and config");
+const formatFolders = tableOf<NamedFolder>("No folder is named. Skills and memory need none.", {
+  NAME: "name",
+  PATH: "path",
+  BOARDS: ({ boards }) => boards?.join(", ") ?? "all",
+});
 
-  verb(patches, "list", "List the patches that wait for a decision", { isDefault: true })
-    .alias("ls")
-    .option("--all", "those that were decided too")
-    .option("--before <patch>", "go on from an earlier list", patchId)
-    .action(async ({ all, before }) => {
-      const input = { board: session.namedBoard, state: all ? "all" : "open", before, limit: 100 } as const;
-      await session.report(await session.call("patches.list", input), ({ items, next }) => [
-        ...table(
-          ["PATCH", "STATUS", "TARGET", "BY", "FROM", "REASON"],
-          items.map((one) => [
-            one.id,
-            one.status,
-            one.target,
-            one.proposed_by,
-            one.task_id ?? one.conversation,
-            firstLine(one.reason, 60),
-          ]),
-          all ? "No patches." : "No patch waits for a decision.",
-        ),
-        ...(next === null ? [] : [`There are more: add --before ${next}.`]),
-      ]);
-    });
+export const patchVerbs = group("patches", "Read, approve and revert proposed changes to skills, memory and config", [
+  plain("list|ls", "patches.list", formatPatches, {
+    summary: "List the patches that wait for a decision, newest first",
+    isDefault: true,
+    defaults: { state: "open", limit: 100 },
+    fields: { state: [{}, { flag: "--all", help: "the same as --state all", sets: "all" }] },
+  }),
+  plain("show <patch>", "patches.show", formatPatch),
+  plain("approve <patch>", "patches.approve", ({ target }) => `Wrote ${target}.`, {
+    takesKey: true,
+    fields: { hash: { help: "the one that `muster patches show` printed, or its first 7 digits or more" } },
+  }),
+  plain("decline <patch>", "patches.decline", (_, { patch }) => `Declined patch ${patch}.`),
+  plain("revert <patch>", "patches.revert", ({ target }) => `Put ${target} back as it was.`, { takesKey: true }),
+  group("folders", "Name the folders whose files may be patched", [
+    plain("list|ls", "patchFolders.list", formatFolders, { isDefault: true }),
+    plain("add <name> <path>", "patchFolders.add", formatFolders, {
+      fields: {
+        path: { read: absolutePath },
+        boards: { flag: "--for-board <slug>", help: "only this board's workers; repeatable", parse: repeated },
+      },
+    }),
+    plain("remove|rm <name>", "patchFolders.remove", (_, { name }) => `The folder ${name} is closed.`),
+  ]),
+]);
 
-  verb(patches, "show", "Show a patch with its diff")
-    .argument("<patch>", "its number", patchId)
-    .action(async (patch) => session.report(await session.call("patches.show", { patch }), formatPatch));
-
-  writeVerb(patches, "approve", "Approve a patch, which writes its file")
-    .argument("<patch>", "its number", patchId)
-    .option("--hash <hash>", "of the patch that you read")
-    .action(async (patch, { hash }) => {
-      if (hash === undefined) throw usageError(`Read it with \`muster patches show ${patch}\`, and give its --hash.`);
-      await session.report(await session.write("patches.approve", { patch, hash }), ({ target }) => `Wrote ${target}.`);
-    });
-
-  writeVerb(patches, "decline", "Decline a patch, or withdraw your own")
-    .argument("<patch>", "its number", patchId)
-    .option("--reason <text>")
-    .action(async (patch, { reason }) =>
-      session.report(await session.write("patches.decline", { patch, reason }), () => `Declined patch ${patch}.`),
-    );
-
-  writeVerb(patches, "revert", "Put a patch's file back as it was")
-    .argument("<patch>", "its number", patchId)
-    .action(async (patch) =>
-      session.report(await session.write("patches.revert", { patch }), ({ target }) => `Put ${target} back as it was.`),
-    );
-
-  folderVerbs(verb(patches, "folders", "Name the folders whose files may be patched"), session);
-}
-
-function folderVerbs(folders: Command, session: Session): void {
-  const format = (list: NamedFolder[]): string[] =>
-    table(
-      ["NAME", "PATH", "BOARDS"],
-      list.map(({ name, path, boards }) => [name, path, boards?.join(", ") ?? "all"]),
-      "No folder is named. Skills and memory need none.",
-    );
-
-  verb(folders, "list", "List them", { isDefault: true })
-    .alias("ls")
-    .action(async () => session.report(await session.call("patchFolders.list", {}), format));
-
-  writeVerb(folders, "add", "Let workers read a folder on the server, and propose patches to it")
-    .argument("<name>")
-    .argument("<path>")
-    .option("--for-board <slug>", "only this board's workers; repeatable", repeated)
-    .action(async (name, path, { forBoard: boards }) => {
-      const folder = await session.write("patchFolders.add", { name, path: resolve(session.io.cwd(), path), boards });
-      await session.report(folder, () => format([folder]));
-    });
-
-  writeVerb(folders, "remove", "Stop patches to a folder. Its files stay as they are")
-    .alias("rm")
-    .argument("<name>")
-    .action(async (name) =>
-      session.report(await session.write("patchFolders.remove", { name }), () => `The folder ${name} is closed.`),
-    );
-}
-
-function patchId(text: string): number {
-  if (!/^[1-9]\d{0,14}$/.test(text)) throw usageError(`A patch is named by its number, not "${text}".`);
-  return Number(text);
+function formatPatches({ items, next }: Output<"patches.list">, { state }: Input<"patches.list">): string[] {
+  const format = tableOf<(typeof items)[number]>(state === "open" ? "No patch waits for a decision." : "No patches.", {
+    PATCH: "id",
+    STATUS: "status",
+    TARGET: "target",
+    BY: "proposed_by",
+    FROM: (patch) => patch.task_id ?? patch.conversation,
+    REASON: (patch) => firstLine(patch.reason, 60),
+  });
+  return [...format(items), ...(next === null ? [] : [`There are more: add --before ${next}.`])];
 }
 
 export function formatPatch(patch: PatchView): string[] {

@@ -1,81 +1,66 @@
 import type { Command } from "@commander-js/extra-typings";
+import type { Output } from "@/lib/api/operations/types";
 import { Refusal } from "@/lib/model/errors";
 import { firstLine } from "@/lib/model/format";
 import { judgedCount, shortHash } from "@/lib/model/skills";
 import type { SkillVersionView, SkillView } from "@/lib/model/views/patches";
-import { verb, writeVerb } from "../../program";
+import { group, plain } from "../../plain";
+import { verb } from "../../program";
 import type { Session } from "../../session";
-import { facts, table } from "../../text";
+import { facts, table, tableOf } from "../../text";
 
-export function skillVerbs(program: Command, session: Session): void {
-  const skills = verb(program, "skills", "See skills, and how each version has done");
+const formatSkills = tableOf<SkillView>(
+  "No skills. Each is a folder with a SKILL.md, under skills/ in the data folder.",
+  {
+    SKILL: "name",
+    VERSION: ({ versions: [now] }) => now && shortHash(now.hash),
+    "PASSED FIRST TIME": ({ versions: [now] }) => now && firstTime(now),
+    FLAG: ({ flagged }) => (flagged ? "worse" : null),
+    DESCRIPTION: ({ problem, description }) => problem ?? firstLine(description ?? "", 60),
+  },
+);
 
-  verb(skills, "list", "List skills, with their current versions", { isDefault: true })
-    .alias("ls")
-    .action(async () =>
-      session.report(await session.call("skills.list", {}), (list) =>
-        table(
-          ["SKILL", "VERSION", "PASSED FIRST TIME", "FLAG", "DESCRIPTION"],
-          list.map(({ name, versions: [now], flagged, problem, description }) => [
-            name,
-            now ? shortHash(now.hash) : null,
-            now ? firstTime(now) : null,
-            flagged ? "worse" : null,
-            problem ?? firstLine(description ?? "", 60),
-          ]),
-          "No skills. Each is a folder with a SKILL.md, under skills/ in the data folder.",
-        ),
-      ),
-    );
+const formatUsed = tableOf<Output<"runs.skills">[number]>("It used none of Muster's skills.", {
+  SKILL: "skill",
+  VERSION: ({ hash }) => shortHash(hash),
+});
 
+const formatNotes = tableOf<Output<"memory.list">["items"][number]>("Nothing is remembered.", {
+  NAME: "name",
+  BOARD: "board",
+  TENANT: "tenant",
+  BEGINS: ({ text }) => firstLine(text, 60),
+});
+
+export const skillVerbs = group("skills", "See skills, and how each version has done", [
+  plain("list|ls", "skills.list", formatSkills, { isDefault: true, fields: { name: false } }),
+  showSkillVerb,
+  plain("load <name>", "skills.load", ({ text }) => text, { fields: { version: "--at <hash>" } }),
+  plain("keep <name> <version>", "skills.keep", ({ skill }) => `Kept ${skill} as it is.`),
+  plain("used <run:run_id>", "runs.skills", formatUsed),
+]);
+
+export const memoryVerbs = group("memory", "See the notes that workers are given", [
+  plain("list|ls", "memory.list", ({ items }) => formatNotes(items), {
+    isDefault: true,
+    defaults: { limit: 1000 },
+    fields: { name: false },
+  }),
+  showNoteVerb,
+]);
+
+function showSkillVerb(skills: Command, session: Session): void {
   verb(skills, "show", "Show how the cards that used each version fared")
     .argument("<name>")
     .action(async (name) => {
       for (const skill of await session.call("skills.list", { name })) await session.report(skill, formatSkill);
     });
-
-  writeVerb(skills, "load", "Print a skill. A worker's run is recorded as having used it")
-    .argument("<name>")
-    .option("--at <hash>", "an earlier version")
-    .action(async (name, { at: version }) =>
-      session.report(await session.write("skills.load", { name, version }), ({ text }) => text),
-    );
-
-  writeVerb(skills, "keep", "Keep a version although it is flagged")
-    .argument("<name>")
-    .argument("<version>")
-    .action(async (name, version) =>
-      session.report(await session.write("skills.keep", { name, version }), ({ skill }) => `Kept ${skill} as it is.`),
-    );
-
-  verb(skills, "used", "List the version of each skill that a run used")
-    .argument("<run>")
-    .action(async (run) =>
-      session.report(await session.call("runs.skills", { run_id: Number(run) }), (used) =>
-        table(
-          ["SKILL", "VERSION"],
-          used.map(({ skill, hash }) => [skill, shortHash(hash)]),
-          "It used none of Muster's skills.",
-        ),
-      ),
-    );
 }
 
-export function memoryVerbs(program: Command, session: Session): void {
-  const memory = verb(program, "memory", "See the notes that workers are given");
-
-  verb(memory, "list", "List the notes", { isDefault: true })
-    .alias("ls")
-    .option("--tenant <name>", "only those that reach this tenant's workers")
-    .action(async ({ tenant }) => {
-      const notes = await session.call("memory.list", { board: session.namedBoard, tenant, limit: 1000 });
-      const rows = notes.items.map((note) => [note.name, note.board, note.tenant, firstLine(note.text, 60)]);
-      await session.report(notes, () => table(["NAME", "BOARD", "TENANT", "BEGINS"], rows, "Nothing is remembered."));
-    });
-
+function showNoteVerb(memory: Command, session: Session): void {
   verb(memory, "show", "Print a note")
     .argument("<name>")
-    .option("--tenant <name>")
+    .option("--tenant <name>", "whose memory is meant; a worker has its card's")
     .action(async (name, { tenant }) => {
       const [note] = (await session.call("memory.list", { board: session.board, tenant, name })).items;
       if (!note) throw new Refusal("not_found", `There is no note "${name}". \`muster memory\` lists them.`);

@@ -1,12 +1,11 @@
 import { type Command, Option } from "@commander-js/extra-typings";
 import type { Input } from "@/lib/api/operations/types";
-import { DELIVERY_MODES, describeAddress } from "@/lib/model/addresses";
-import { DELIVERY_STATES } from "@/lib/model/delivery-states";
-import type { DeliveryView, SubscriptionView } from "@/lib/model/views/notifications";
+import { DELIVERY_MODES } from "@/lib/model/addresses";
+import type { SubscriptionView } from "@/lib/model/views/notifications";
 import { usageError } from "../../options";
 import { verb, writeVerb } from "../../program";
 import type { Session } from "../../session";
-import { formatTime, table } from "../../text";
+import { table } from "../../text";
 
 type Choice = { to?: string; platform?: string; chatId?: string; threadId?: string; allCards?: true; inbox?: true };
 
@@ -66,37 +65,14 @@ export function notifyVerbs(program: Command, session: Session): void {
       const rows = all.reverse().map((row) => [subjectOf(row), row.to, row.subscriber]);
       await session.report(all, () => table(["ABOUT", "TO", "BY"], rows, "No subscriptions."));
     });
-
-  verb(program, "notify-test", "Send a test notice, and say whether it arrived")
-    .argument("<address>")
-    .action(async (to) =>
-      session.report(await session.call("deliveries.test", { to }), () => `It reached ${describeAddress(to)}.`),
-    );
-
-  writeVerb(program, "notify-dismiss", "Take a notice out of your inbox")
-    .argument("<entry>", "the entry's id", Number)
-    .action(async (entry) => session.report(await session.write("attention.clear", { entry }), () => "Dismissed."));
-
-  const deliveries = verb(program, "deliveries", "See what was sent, what waits and what failed");
-  verb(deliveries, "list", "List deliveries, newest first", { isDefault: true })
-    .alias("ls")
-    .addOption(new Option("--state <state>", "only these").choices(DELIVERY_STATES))
-    .option("--before <id>", "older than this one", Number)
-    .option("--limit <n>", "50 unless given", Number)
-    .action(async ({ state, before, limit }) => {
-      const input = { state, before, limit, board: session.namedBoard };
-      await session.report(await session.call("deliveries.list", input), formatDeliveries);
-    });
-  writeVerb(deliveries, "retry", "Try a delivery again now")
-    .argument("<id>", "the delivery's id", Number)
-    .action(async (delivery) =>
-      session.report(await session.write("deliveries.retry", { delivery }), ({ to }) => `Trying ${to} again.`),
-    );
 }
 
 function withChoice(command: Command): Command<[], Choice> {
   return command
-    .option("--to <address>", "such as inbox, webhook:NAME, slack:CHANNEL, telegram:CHAT or conversation:ID")
+    .option(
+      "--to <address>",
+      "inbox, conversation:ID, or a target such as webhook:NAME, slack:CHANNEL or telegram:CHAT",
+    )
     .option("--platform <name>", "with --chat-id, another way to write the address")
     .option("--chat-id <id>", "the chat, the channel, or the target's name")
     .option("--thread-id <id>", "a thread in that chat")
@@ -106,16 +82,4 @@ function withChoice(command: Command): Command<[], Choice> {
 
 function subjectOf({ task_id, board, subscriber }: SubscriptionView): string {
   return task_id ?? (board ? `board ${board}` : `${subscriber}'s inbox`);
-}
-
-function formatDeliveries(deliveries: DeliveryView[]): string[] {
-  const rows = deliveries.map((row) => [
-    String(row.id),
-    formatTime(row.created_at),
-    row.state,
-    row.to,
-    row.title,
-    row.error,
-  ]);
-  return table(["ID", "MADE", "STATE", "TO", "NOTICE", "ERROR"], rows, "No deliveries.");
 }

@@ -1,69 +1,32 @@
-import { resolve } from "node:path";
-import type { Command } from "@commander-js/extra-typings";
-import type { Input, Output } from "@/lib/api/operations/types";
+import type { Output } from "@/lib/api/operations/types";
 import type { TargetView } from "@/lib/model/views/notifications";
-import { nullIfNone } from "../../options";
-import { verb, writeVerb } from "../../program";
-import type { Session } from "../../session";
-import { table } from "../../text";
+import { absolutePath } from "../../input/files";
+import { group, plain, type Spellings } from "../../plain";
+import { tableOf } from "../../text";
 
-type TargetOptions = { path?: string; url?: string; secretEnv?: string; shared?: boolean };
+const formatTargets = tableOf<TargetView>("No targets.", {
+  TARGET: "address",
+  WHERE: "location",
+  VARIABLE: ({ variable, variable_set }) => variable && `${variable}${variable_set ? "" : " (not set)"}`,
+  FOR: ({ shared }) => (shared ? "anyone" : "orchestrators"),
+});
 
-const ADDRESS = "file:NAME, webhook:NAME, slack:NAME for an incoming webhook, or slack or telegram for the bot";
+const fields: Spellings<"targets.add"> = {
+  location: [
+    { flag: "--path <file>", help: "the file on the server that notices are added to", read: absolutePath },
+    { flag: "--url <url>", help: "a webhook's URL, or another address for a bot's API; none for the service's own" },
+  ],
+  variable: "--secret-env <name>",
+  shared: { helpOff: "only orchestrators and admins may, which is the default" },
+};
 
-export function targetVerbs(program: Command, session: Session): void {
-  const targets = verb(program, "targets", "Set up the places that notices can be sent to");
-  const settings = (address: string, { path, url, secretEnv, shared }: TargetOptions): Input<"targets.add"> => ({
-    address,
-    location: path === undefined ? nullIfNone(url) : resolve(session.io.cwd(), path),
-    variable: nullIfNone(secretEnv),
-    shared,
-  });
-  const show = (target: Output<"targets.add">): Promise<void> =>
-    session.report(target, () => [
-      ...formatTargets([target]),
-      ...(target.secret ? ["", `Its signing secret, shown only now: ${target.secret}`] : []),
-    ]);
+export const targetVerbs = group("targets", "Set up the places that notices can be sent to", [
+  plain("list|ls", "targets.list", formatTargets, { isDefault: true }),
+  plain("add <address>", "targets.add", formatWithSecret, { fields }),
+  plain("update|set <address>", "targets.update", formatWithSecret, { fields }),
+  plain("remove|rm <address>", "targets.remove", (_, { address }) => `Removed ${address}.`),
+]);
 
-  verb(targets, "list", "List targets", { isDefault: true })
-    .alias("ls")
-    .action(async () => session.report(await session.call("targets.list", {}), formatTargets));
-
-  withTargetOptions(writeVerb(targets, "add", "Add a target"))
-    .argument("<address>", ADDRESS)
-    .action(async (address, options) => show(await session.write("targets.add", settings(address, options))));
-
-  withTargetOptions(writeVerb(targets, "update", "Change a target"))
-    .alias("set")
-    .argument("<address>", ADDRESS)
-    .action(async (address, options) => show(await session.write("targets.update", settings(address, options))));
-
-  writeVerb(targets, "remove", "Remove a target, with its subscriptions")
-    .alias("rm")
-    .argument("<address>")
-    .action(async (address) =>
-      session.report(await session.write("targets.remove", { address }), () => `Removed ${address}.`),
-    );
-}
-
-function withTargetOptions(command: Command): Command<[], TargetOptions> {
-  return command
-    .option("--path <file>", "the file on the server that notices are added to")
-    .option("--url <url>", "a webhook's URL, or another address for a bot's API; none for the service's own")
-    .option(
-      "--secret-env <name>",
-      "the server's variable with the bot's token, the Slack webhook's URL, or the signing secret",
-    )
-    .option("--shared", "anyone may send to it")
-    .option("--no-shared", "only orchestrators and admins may, which is the default");
-}
-
-function formatTargets(targets: TargetView[]): string[] {
-  const rows = targets.map(({ address, location, variable, variable_set, shared }) => [
-    address,
-    location,
-    variable && `${variable}${variable_set ? "" : " (not set)"}`,
-    shared ? "anyone" : "orchestrators",
-  ]);
-  return table(["TARGET", "WHERE", "VARIABLE", "FOR"], rows, "No targets.");
+function formatWithSecret({ secret, ...target }: Output<"targets.add">): string[] {
+  return [...formatTargets(target), ...(secret ? ["", `Its signing secret, shown only now: ${secret}`] : [])];
 }

@@ -1,62 +1,53 @@
 import { createInterface } from "node:readline";
 import type { Command } from "@commander-js/extra-typings";
-import type { Input } from "@/lib/api/operations/types";
-import { ROLES } from "@/lib/model/access";
+import type { Output } from "@/lib/api/operations/types";
 import type { PersonView } from "@/lib/model/views/people";
-import { list, listOf, usageError } from "../../options";
+import { usageError } from "../../options";
+import { group, plain, several } from "../../plain";
 import { verb, writeVerb } from "../../program";
 import type { Session } from "../../session";
-import { facts, table } from "../../text";
+import { facts, tableOf } from "../../text";
 
-const ROLE_HELP = `one or more of ${ROLES.join(", ")}`;
-const BOARDS_HELP = "the only boards that they are on";
+const formatPeople = tableOf<PersonView>("Nobody yet. `muster users add` adds someone.", {
+  NAME: "name",
+  ROLES: ({ roles }) => roles.join(","),
+  BOARDS: ({ boards }) => boards?.join(",") ?? "all",
+  STATE: ({ disabled }) => (disabled ? "disabled" : "active"),
+});
 
-export function userVerbs(program: Command, session: Session): void {
-  const users = verb(program, "users", "List and set up people");
-  const update = async (input: Input<"users.update">): Promise<void> =>
-    session.report(await session.write("users.update", input), (person) => formatPeople([person]));
-  // Ignoring --board here would put on every board someone who was meant for one.
-  const boardsOf = (named?: string[]): string[] | undefined =>
-    session.options.board === undefined ? named : [session.options.board, ...(named ?? [])];
+const roles = "--role <roles>";
+const boards = { help: "the only boards that they are on; A,B or repeated" };
 
-  verb(users, "list", "List people", { isDefault: true })
-    .alias("ls")
-    .action(async () => session.report(await session.call("users.list", {}), formatPeople));
+export const userVerbs = several([
+  group("users", "List and set up people", [
+    plain("list|ls", "users.list", formatPeople, { isDefault: true }),
+    plain("add <name>", "users.add", formatAdded, { fields: { roles, boards }, adjust: addNamedBoard }),
+    plain("link <name>", "users.link", (link) => link.sign_in_url),
+    plain("set <name>", "users.update", formatPeople, {
+      fields: { roles, boards: [boards, { flag: "--all-boards", help: "put them on every board", sets: null }] },
+      adjust: addNamedBoard,
+    }),
+    plain("disable <name>", "users.update", formatPeople, {
+      summary: "Disable an account, and revoke its tokens, sessions and links for good",
+      only: { disabled: true },
+    }),
+    plain("enable <name>", "users.update", formatPeople, {
+      summary: "Enable an account again",
+      only: { disabled: false },
+    }),
+    passwordVerb,
+  ]),
+  whoamiVerb,
+]);
 
-  writeVerb(users, "add", "Add a person, with an API token and a one-time sign-in link")
-    .argument("<name>")
-    .requiredOption("--role <roles>", ROLE_HELP, listOf(ROLES))
-    .option("--boards <slugs>", BOARDS_HELP, list)
-    .action(async (name, { role, boards }) => {
-      const added = await session.write("users.add", { name, roles: role, boards: boardsOf(boards) });
-      await session.report(added, () => [
-        `Added ${added.name} (${added.roles.join(", ")}). These are shown only this once:`,
-        ...facts({ "sign-in link": added.sign_in_url, token: added.token }),
-      ]);
-    });
+/** Ignoring --board here would put on every board someone who was meant for one. */
+function addNamedBoard({ boards }: { boards?: string[] | null }, { options }: Session): { boards?: string[] } {
+  if (options.board === undefined) return {};
+  if (boards === null) throw usageError("Give --board or --all-boards, not both.");
+  return { boards: [options.board, ...(boards ?? [])] };
+}
 
-  writeVerb(users, "link", "Print a new one-time sign-in link for a person")
-    .argument("<name>")
-    .action(async (name) => session.report(await session.write("users.link", { name }), (link) => link.sign_in_url));
-
-  writeVerb(users, "set", "Change a person's roles or boards")
-    .argument("<name>")
-    .option("--role <roles>", ROLE_HELP, listOf(ROLES))
-    .option("--boards <slugs>", BOARDS_HELP, list)
-    .option("--all-boards", "put them on every board")
-    .action((name, { role, boards, allBoards }) => {
-      if (allBoards && boardsOf(boards)) throw usageError("Give --boards or --all-boards, not both.");
-      return update({ name, roles: role, boards: allBoards ? null : boardsOf(boards) });
-    });
-
-  writeVerb(users, "disable", "Disable an account, and revoke its tokens, sessions and links for good")
-    .argument("<name>")
-    .action((name) => update({ name, disabled: true }));
-
-  writeVerb(users, "enable", "Enable an account again")
-    .argument("<name>")
-    .action((name) => update({ name, disabled: false }));
-
+function passwordVerb(users: Command, session: Session): void {
   writeVerb(
     users,
     "password",
@@ -69,7 +60,9 @@ export function userVerbs(program: Command, session: Session): void {
     const self = await session.write("me.update", { password, current_password });
     await session.report(self, () => `Set the password of ${self.name}.`);
   });
+}
 
+function whoamiVerb(program: Command, session: Session): void {
   verb(program, "whoami", "Show whom your commands act as").action(async () => {
     const self = { ...(await session.call("me.show", {})), url: (await session.connection()).url };
     await session.report(self, () => [
@@ -100,12 +93,9 @@ async function readSecrets({ io }: Session, prompts: string[]): Promise<string[]
   return answers;
 }
 
-function formatPeople(people: PersonView[]): string[] {
-  const rows = people.map(({ name, roles, boards, disabled }) => [
-    name,
-    roles.join(","),
-    boards?.join(",") ?? "all",
-    disabled ? "disabled" : "active",
-  ]);
-  return table(["NAME", "ROLES", "BOARDS", "STATE"], rows, "Nobody yet. `muster users add` adds someone.");
+function formatAdded({ name, roles, sign_in_url, token }: Output<"users.add">): string[] {
+  return [
+    `Added ${name} (${roles.join(", ")}). These are shown only this once:`,
+    ...facts({ "sign-in link": sign_in_url, token }),
+  ];
 }

@@ -33,7 +33,11 @@ export function checkVerbs(program: Command, session: Session): void {
       });
     });
 
-  writeVerb(program, "override", "Pass a hand-off that failed its checks, or waits for them. The card then says so")
+  writeVerb(
+    program,
+    "override",
+    "As an admin, pass a hand-off that failed its checks or waits for them. The card then says so",
+  )
     .argument("<id>")
     .argument("[reason...]", "kept with the card")
     .option("--reason <text>", "the same, as an option")

@@ -63,7 +63,7 @@ export function reviewVerbs(program: Command, session: Session): void {
   });
 
   writeVerb(program, "decide", "Approve or reject several low-risk cards: all of them, or none")
-    .addArgument(new Argument("<decision>").choices(["approve", "reject"] as const))
+    .addArgument(new Argument("<decision>", "for all of them").choices(["approve", "reject"] as const))
     .argument("<id:hash...>", "as `muster reviews` prints them")
     .option("--note <text>", "kept as a comment on each")
     .action(async (decision, pairs, { note }) => {

@@ -1,15 +1,16 @@
 import type { Command } from "@commander-js/extra-typings";
-import type { LaneKind } from "@/lib/model/lanes";
+import type { Input } from "@/lib/api/operations/types";
 import type { OwnLanes, OwnLaneView } from "@/lib/runner/remote";
+import { addFields, readFields } from "../../plain";
 import { verb } from "../../program";
 import type { Session } from "../../session";
 import { facts, table } from "../../text";
 import { discoverVerb } from "../fleet/lanes-discover";
-import { laneSettings, withLaneOptions } from "../runs/lanes-options";
+import { LANE_FIELDS } from "../runs/lanes-options";
 import { openRunnerFolder } from "./runner-folder";
 
 /** The board decides these for every host. They are still read, so that the refusal can say where to set them. */
-const BOARD_FLAGS = ["--role", "--max-runtime", "--cooldown"];
+const BOARD_FLAGS = /^--(role|max-runtime|cooldown|daily)\b/;
 
 export function runnerLaneVerbs(runner: Command, session: Session): void {
   const lanes = verb(runner, "lanes", "List and set up this host's lanes. Their commands and secrets stay here");
@@ -22,20 +23,19 @@ export function runnerLaneVerbs(runner: Command, session: Session): void {
     .alias("ls")
     .action(async () => session.report((await own()).list(), formatLanes));
 
-  withOwnOptions(verb(lanes, "add", "Add a lane"))
-    .option("--kind <kind>", "command (the default), hermes, opencode, claude, codex, acp, a2a or plugin")
-    .action(async (name, options) => {
-      const lane = (await own()).add({ ...laneSettings(name, options), kind: options.kind as LaneKind | undefined });
-      await session.report(lane, () => `Added the lane "${lane.name}" to this host.`);
-    });
+  const add = verb(lanes, "add", "Add a lane");
+  const newLane = withLaneFields(add, "lanes.add", session);
+  add.action(async () =>
+    session.report((await own()).add(await newLane()), (lane) => `Added the lane "${lane.name}" to this host.`),
+  );
 
   verb(lanes, "show", "Show a lane's settings")
     .argument("<name>")
     .action(async (name) => session.report((await own()).show(name), formatLane));
 
-  withOwnOptions(verb(lanes, "set", "Change a lane. Runs under way keep their settings")).action(
-    async (name, options) => session.report((await own()).update(laneSettings(name, options)), formatLane),
-  );
+  const set = verb(lanes, "set", "Change a lane. Runs under way keep their settings");
+  const changes = withLaneFields(set, "lanes.update", session);
+  set.action(async () => session.report((await own()).update(await changes()), formatLane));
 
   discoverVerb(lanes, session, {
     where: "this host",
@@ -52,10 +52,15 @@ export function runnerLaneVerbs(runner: Command, session: Session): void {
     );
 }
 
-function withOwnOptions(command: Command): ReturnType<typeof withLaneOptions> {
-  const extended = withLaneOptions(command);
-  for (const option of extended.options) if (BOARD_FLAGS.includes(option.long ?? "")) option.hideHelp();
-  return extended;
+/** Adds the flags of the server's verb, and returns what reads them. */
+function withLaneFields<Name extends "lanes.add" | "lanes.update">(
+  command: Command,
+  operation: Name,
+  session: Session,
+): () => Promise<Input<Name>> {
+  const sources = addFields<"lanes.add" | "lanes.update">(command, operation, ["<name>"], { fields: LANE_FIELDS });
+  for (const option of command.options) if (BOARD_FLAGS.test(option.flags)) option.hideHelp();
+  return async () => (await readFields(sources, session)) as Input<Name>;
 }
 
 function formatLanes(lanes: OwnLaneView[]): string[] {

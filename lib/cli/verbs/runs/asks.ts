@@ -1,32 +1,24 @@
-import type { Command } from "@commander-js/extra-typings";
-import { atLeast } from "../../options";
-import { verb, writeVerb } from "../../program";
-import type { Session } from "../../session";
+import type { Output } from "@/lib/api/operations/types";
+import { plain, several } from "../../plain";
 import { oneLine } from "../../text";
 
-export function askVerbs(program: Command, session: Session): void {
-  verb(program, "asks", "Show the actions that a card's agent has asked permission for")
-    .argument("[id]")
-    .action(async (id) => {
-      await session.report(await session.call("asks.list", session.card(id)), (asks) =>
-        asks.length === 0
-          ? "Its agent has asked for nothing."
-          : asks.flatMap((ask) => [
-              `${ask.id}  ${ask.state}  ${oneLine(ask.title)}`,
-              ...ask.detail.split("\n").map((line) => `    ${line}`),
-              ...(ask.state === "open" ? [`  muster allow ${ask.task_id} ${ask.id}, or deny`] : []),
-            ]),
-      );
-    });
+export const askVerbs = several([
+  plain("asks [id]", "asks.list", formatAsks),
+  plain("allow <id> <request:ask_id>", "asks.answer", (ask) => `Allowed: ${oneLine(ask.title)}`, {
+    summary: "Allow an action that an agent has asked permission for",
+    only: { allow: true },
+  }),
+  plain("deny <id> <request:ask_id>", "asks.answer", (ask) => `Denied: ${oneLine(ask.title)}`, {
+    summary: "Deny an action that an agent has asked permission for",
+    only: { allow: false },
+  }),
+]);
 
-  for (const name of ["allow", "deny"]) {
-    const allow = name === "allow";
-    writeVerb(program, name, `${allow ? "Allow" : "Deny"} an action that an agent has asked permission for`)
-      .argument("<id>")
-      .argument("<request>", "as `muster asks` numbers it", atLeast(1))
-      .action(async (id, ask_id) => {
-        const ask = await session.write("asks.answer", { ...session.card(id), ask_id, allow });
-        await session.report(ask, () => `${allow ? "Allowed" : "Denied"}: ${oneLine(ask.title)}`);
-      });
-  }
+function formatAsks(asks: Output<"asks.list">): string[] {
+  if (asks.length === 0) return ["Its agent has asked for nothing."];
+  return asks.flatMap((ask) => [
+    `${ask.id}  ${ask.state}  ${oneLine(ask.title)}`,
+    ...ask.detail.split("\n").map((line) => `    ${line}`),
+    ...(ask.state === "open" ? [`  muster allow ${ask.task_id} ${ask.id}, or deny`] : []),
+  ]);
 }

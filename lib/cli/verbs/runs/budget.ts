@@ -4,23 +4,19 @@ import { firstLine, formatMoney, plural } from "@/lib/model/format";
 import type { BoardPolicy } from "@/lib/model/policy";
 import type { CardUsageView } from "@/lib/model/views/budget";
 import { atLeast, nullIfNone, orNone } from "../../options";
-import { verb, writeVerb } from "../../program";
+import { plain, several } from "../../plain";
+import { verb } from "../../program";
 import type { Session } from "../../session";
 import { formatPause, oneLine, table } from "../../text";
 
-export function budgetVerbs(program: Command, session: Session): void {
-  writeVerb(program, "grant", "Give a card more of a budget, and release it if that is what held it")
-    .argument("<id>")
-    .option("--turns <count>", "more turns for a goal", atLeast(1))
-    .option("--tokens <count>", "more tokens", atLeast(1))
-    .option("--usd <amount>", "more US dollars", dollars)
-    .option("--rounds <count>", "more review rounds", atLeast(1))
-    .action(async (id, { turns, tokens, usd, rounds }) => {
-      const card = await session.write("cards.grant", { ...session.card(id), turns, tokens, usd, rounds });
-      const state = card.hold ? `still held: ${oneLine(firstLine(card.hold.reason))}` : card.status;
-      await session.report(card, () => `Granted. ${card.id} is ${state}`);
-    });
+export const budgetVerbs = several([
+  plain("grant <id>", "cards.grant", ({ id, hold, status }) => {
+    return `Granted. ${id} is ${hold ? `still held: ${oneLine(firstLine(hold.reason))}` : status}`;
+  }),
+  usageVerb,
+]);
 
+function usageVerb(program: Command, session: Session): void {
   verb(program, "usage", "Show a card's usage and limits, or what each board has spent today")
     .argument("[id]")
     .action(async (id) => {

@@ -1,39 +1,38 @@
 import type { Command } from "@commander-js/extra-typings";
-import type { Input } from "@/lib/api/operations/types";
 import { Refusal } from "@/lib/model/errors";
 import { takesSetting } from "@/lib/model/lane-kinds";
-import type { LaneKind } from "@/lib/model/lanes";
 import { hostsOfLane } from "@/lib/model/placement";
 import type { LaneView } from "@/lib/model/views/fleet";
 import type { HostView } from "@/lib/model/views/hosts";
-import { verb, writeVerb } from "../../program";
+import { group, plain } from "../../plain";
+import { verb } from "../../program";
 import type { Session } from "../../session";
 import { facts, formatPause, table } from "../../text";
 import { discoverVerb } from "../fleet/lanes-discover";
 import { testVerb } from "../fleet/lanes-probe";
-import { type DailyOptions, dailyFacts, dailySettings, withDailyOptions } from "./budget";
-import { laneSettings, withLaneOptions } from "./lanes-options";
+import { dailyFacts } from "./budget";
+import { LANE_FIELDS } from "./lanes-options";
 
-export function laneVerbs(program: Command, session: Session): void {
-  const lanes = verb(program, "lanes", "List and set up the lanes that run cards");
+export const laneVerbs = group("lanes", "List and set up the lanes that run cards", [
+  readVerbs,
+  plain("add <name>", "lanes.add", (lane) => `Added the lane "${lane.name}".`, {
+    fields: LANE_FIELDS,
+    warnings: (lane) => lane.warnings,
+  }),
+  plain("set <name>", "lanes.update", (lane) => formatLane(lane), { fields: LANE_FIELDS }),
+  discoverVerb,
+  testVerb,
+  plain("rm|remove <name>", "lanes.remove", ({ name, remote, slots }) => {
+    return `Removed the lane "${name}"${remote && slots ? " from the server. Other hosts still serve it" : ""}.`;
+  }),
+]);
 
+function readVerbs(lanes: Command, session: Session): void {
   verb(lanes, "list", "List lanes", { isDefault: true })
     .alias("ls")
     .action(async () => {
       const { lanes: all, hosts } = await session.call("fleet.status", {});
       await session.report(all, () => formatLanes(all, hosts));
-    });
-
-  withLaneOptions(withDailyOptions(writeVerb(lanes, "add", "Add a lane")))
-    .option(
-      "--kind <kind>",
-      "command (the default), hermes, opencode, claude, codex, acp, a2a, plugin, or manual for outside claimers",
-    )
-    .action(async (name, options) => {
-      const kind = options.kind as LaneKind | undefined;
-      const lane = await session.write("lanes.add", { ...settingsOf(name, options), kind });
-      await session.report(lane, () => `Added the lane "${lane.name}".`);
-      session.warn(...lane.warnings);
     });
 
   verb(lanes, "show", "Show a lane's settings")
@@ -44,30 +43,6 @@ export function laneVerbs(program: Command, session: Session): void {
       if (!lane) throw new Refusal("not_found", `There is no lane "${name}".`);
       await session.report(lane, () => formatLane(lane, hosts));
     });
-
-  withLaneOptions(
-    withDailyOptions(writeVerb(lanes, "set", "Change a lane. Runs under way keep their settings")),
-  ).action(async (name, options) =>
-    session.report(await session.write("lanes.update", settingsOf(name, options)), formatLane),
-  );
-
-  discoverVerb(lanes, session);
-  testVerb(lanes, session);
-
-  writeVerb(lanes, "rm", "Remove a lane. Its cards stay, and say that it is gone")
-    .alias("remove")
-    .argument("<name>")
-    .action(async (name) => {
-      await session.report(
-        await session.write("lanes.remove", { name }),
-        (lane) =>
-          `Removed the lane "${lane.name}"${lane.remote && lane.slots ? " from the server. Other hosts still serve it" : ""}.`,
-      );
-    });
-}
-
-function settingsOf(name: string, options: Parameters<typeof laneSettings>[1] & DailyOptions): Input<"lanes.update"> {
-  return { ...laneSettings(name, options), ...dailySettings(options) };
 }
 
 export function formatLanes(lanes: LaneView[], hosts: HostView[]): string[] {

@@ -7,7 +7,7 @@ import type { Session } from "../../session";
 import { formatEvent } from "../../text";
 
 export function eventVerbs(program: Command, session: Session): void {
-  verb(program, "tail", "Print a card's events, and follow them")
+  verb(program, "tail", "Print a card's events, and follow them, even across a restart of the server")
     .argument("[id]")
     .addOption(intervalOption())
     .action(async (id, { interval }) => {
@@ -15,7 +15,7 @@ export function eventVerbs(program: Command, session: Session): void {
       await printEvents(session, { task_id: card.id, cursor: 0 }, interval);
     });
 
-  verb(program, "watch", "Follow the board's events")
+  verb(program, "watch", "Follow the board's events, even across a restart of the server")
     .option("--assignee <name>", "only those of this assignee's cards")
     .option("--tenant <name>", "only those of this tenant's cards")
     .option("--kinds <kinds>", "only these, such as completed,blocked", list)
