@@ -12,7 +12,7 @@ export const shelveCard = write({
   summary: "Put a card that has not started back in triage",
   route: "POST /boards/{board}/cards/{id}/shelve",
   access: ["route"],
-  input: z.strictObject({ ...field.cardRef, reason: field.note.optional() }),
+  input: z.strictObject({ ...field.cardRef, reason: field.note.optional().describe("Kept as a comment") }),
   output: cardView,
   async run(ctx, { reason, ...ref }) {
     const { card } = await loadOpenCard(ctx, ref);

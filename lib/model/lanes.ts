@@ -38,7 +38,7 @@ export const laneSettings = z.strictObject({
   pass_env: z.array(field.variableName).max(200).describe("Variables passed on from the runner's environment"),
   max_runtime_seconds: z.int().min(1).max(31_622_400).nullable().describe("The limit of a run whose card sets none"),
   stall_seconds: z.int().min(1).max(31_622_400).nullable().describe("Stop a worker that is silent for this long"),
-  cooldown_seconds: z.int().min(1).max(86_400).describe("How long a rate limit pauses the lane"),
+  cooldown_seconds: z.int().min(1).max(86_400).describe("How long a rate limit (exit code 75) pauses the lane"),
   ...dailyBudget,
   program: field.path.nullable().describe("A preset's executable, when it is not the one on the PATH"),
   profile: field.label.nullable().describe("The Hermes profile; the lane's name if omitted"),
@@ -55,8 +55,8 @@ export const laneSettings = z.strictObject({
     .nullable()
     .describe("Where an A2A peer is: its address, or that of its agent card"),
   model: field.label.nullable().describe("The model of a card that names none"),
-  provider: field.label.nullable(),
-  effort: z.enum(EFFORTS).nullable(),
+  provider: field.label.nullable().describe("That model's provider"),
+  effort: z.enum(EFFORTS).nullable().describe("The reasoning effort of a card that names none"),
   toolsets: z
     .array(field.label)
     .max(100)

@@ -37,7 +37,10 @@ export const declineProposal = write({
   summary: "Decline a proposal. Its card stays as it is",
   route: "POST /proposals/{proposal_id}/decline",
   access: ["route"],
-  input: z.strictObject({ proposal_id: field.rowId, reason: field.note.optional() }),
+  input: z.strictObject({
+    proposal_id: field.rowId,
+    reason: field.note.optional().describe("Kept in the card's history"),
+  }),
   output: proposalView,
   async run(ctx, { proposal_id, reason }) {
     const proposal = await loadOpenProposal(ctx, proposal_id);

@@ -18,8 +18,8 @@ const formName = field.boardSlug.describe("The end of its link");
 const definition = z.strictObject({
   name: formName,
   board: field.boardSlug,
-  title: field.label,
-  description: z.string().trim().max(2000).optional(),
+  title: field.label.describe("Shown at the top of the form"),
+  description: z.string().trim().max(2000).optional().describe("Shown above the questions"),
   fields: z
     .array(question.partial({ key: true }))
     .max(50)
@@ -27,7 +27,7 @@ const definition = z.strictObject({
     .describe("Asked after what is wanted. A key that is omitted is made from the label"),
   lane: field.name.nullish().describe("With none, its requests wait for an orchestrator to route them"),
   gates: z.array(field.name).max(20).optional().describe("Named gates that each of its cards must pass"),
-  consequence: z.enum(CONSEQUENCES).nullish(),
+  consequence: z.enum(CONSEQUENCES).nullish().describe("Raises the board's, for each of its cards"),
 });
 type Definition = z.output<typeof definition>;
 

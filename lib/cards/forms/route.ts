@@ -17,7 +17,11 @@ export const routeCard = write({
   summary: "Give a request to a lane or a person, and release it from triage",
   route: "POST /boards/{board}/cards/{id}/route",
   access: ["route"],
-  input: z.strictObject({ ...field.cardRef, assignee: field.name, note: field.note.optional() }),
+  input: z.strictObject({
+    ...field.cardRef,
+    assignee: field.name,
+    note: field.note.optional().describe("Kept as a comment"),
+  }),
   output: cardView,
   async run(ctx, { assignee, note, ...ref }) {
     const { card } = await loadOpenCard(ctx, ref);

@@ -24,7 +24,11 @@ export const createRequest = write({
   summary: "Ask for something. It waits in the orchestrators' inbox to be routed",
   route: "POST /boards/{board}/requests",
   access: ["create"],
-  input: z.strictObject({ board: field.boardSlug, ...wanted, done_when: field.note.optional() }),
+  input: z.strictObject({
+    board: field.boardSlug,
+    ...wanted,
+    done_when: field.note.optional().describe("How to tell that it is done"),
+  }),
   output: cardView,
   async run(ctx, { board, done_when = null, ...request }) {
     const sections = writeAnswers([DONE_WHEN], { done_when });

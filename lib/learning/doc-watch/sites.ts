@@ -131,7 +131,7 @@ export const stopScan = write({
   summary: "Stop a site's scan. The cards that it has made stay",
   route: "POST /docs/sites/{site}/stop",
   access: ["create", "review"],
-  input: z.strictObject({ site: field.rowId }),
+  input: z.strictObject({ site: field.rowId.describe("The site's id") }),
   output: siteView,
   async run(ctx, input) {
     const site = await loadSite(ctx, input.site);
@@ -148,7 +148,7 @@ export const forgetSite = write({
   summary: "Forget a site and its stored pages. Its cards stay",
   route: "DELETE /docs/sites/{site}",
   access: ["route"],
-  input: z.strictObject({ site: field.rowId }),
+  input: z.strictObject({ site: field.rowId.describe("The site's id") }),
   output: siteView,
   async run(ctx, input) {
     const view = await toSiteView(ctx, await loadSite(ctx, input.site));

@@ -11,7 +11,7 @@ import { toPatchView } from "./view";
 import { beginWrite, finishWrites } from "./write";
 
 const SHORT_HASH = 7;
-const patchRef = z.strictObject({ patch: field.rowId });
+const patchRef = z.strictObject({ patch: field.rowId.describe("The patch's number") });
 
 export const approvePatch = task({
   summary: "Approve a patch, which writes its file",
@@ -50,7 +50,9 @@ export const declinePatch = write({
   summary: "Decline a patch, or withdraw one's own",
   route: "POST /patches/{patch}/decline",
   access: ["review", "comment"],
-  input: patchRef.extend({ reason: field.note.max(4000, "is over the limit of 4,000 characters").optional() }),
+  input: patchRef.extend({
+    reason: field.note.max(4000, "is over the limit of 4,000 characters").optional().describe("Kept with the patch"),
+  }),
   output: patchView,
   async run(ctx, { patch: id, reason }) {
     const { actor } = ctx;

@@ -21,7 +21,7 @@ export const useSkill = write({
   summary: "Read a skill, in order to follow it. A run is recorded as having used that version",
   route: "POST /skills/load",
   access: ["read"],
-  input: z.strictObject({ name: field.label, version: version.optional().describe("An earlier one") }),
+  input: z.strictObject({ name: field.label, version: version.optional().describe("The hash of an earlier version") }),
   output: z.object({ skill: z.string(), hash: z.string(), text: z.string() }),
   async run(ctx, { name, version: wanted }) {
     const current = installed(ctx, name);

@@ -15,7 +15,7 @@ export const listTokens = read({
   summary: "List API tokens: one's own, or for an admin everyone's",
   route: "GET /tokens",
   access: ["account", "install"],
-  input: z.strictObject({ person: field.name.optional() }),
+  input: z.strictObject({ person: field.name.optional().describe("Only this person's") }),
   output: z.array(tokenView),
   async run(ctx, { person: name }) {
     const tokens = await ctx.db.credential.findMany({
@@ -34,7 +34,7 @@ export const createToken = write({
   secret: true,
   input: z.strictObject({
     person: field.name.optional().describe("Whose token it is; the caller's if omitted"),
-    label: field.label.optional(),
+    label: field.label.optional().describe("What it is for"),
     board: field.boardSlug.optional().describe("Bind the token to this board"),
     tenant: field.label.optional().describe("Bind the token to this tenant's cards"),
     expires_in: field.duration.optional(),

@@ -26,9 +26,9 @@ export const listDeliveries = read({
   route: "GET /deliveries",
   access: ["read"],
   input: z.strictObject({
-    state: z.enum(DELIVERY_STATES).optional(),
+    state: z.enum(DELIVERY_STATES).optional().describe("Only those in this state"),
     board: field.boardSlug.optional(),
-    firing_id: field.rowId.optional(),
+    firing_id: field.rowId.optional().describe("Only those of this run of a job"),
     before: field.rowId.optional().describe("The id of the last one of the page before"),
     limit: z.int().min(1).max(500).default(50),
   }),
@@ -48,7 +48,7 @@ export const retryDelivery = write({
   summary: "Try a failed or waiting delivery again now",
   route: "POST /deliveries/{delivery}/retry",
   access: ["read"],
-  input: z.strictObject({ delivery: field.rowId }),
+  input: z.strictObject({ delivery: field.rowId.describe("The delivery's id") }),
   output: deliveryView,
   async run(ctx, { delivery: id }) {
     const delivery = await ctx.db.delivery.findFirst({ where: { id, AND: visible(ctx) } });

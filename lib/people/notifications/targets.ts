@@ -22,7 +22,8 @@ const address = z
   .refine(
     (text) => BOTS.includes(text) || parseAddress(text)?.target === text,
     "must be file:NAME, webhook:NAME, slack:NAME, slack or telegram, with a name of letters, digits, - or _",
-  );
+  )
+  .describe("file:NAME, webhook:NAME, slack:NAME for an incoming webhook, or slack or telegram for the bot");
 
 const settings = z.strictObject({
   address,
@@ -33,7 +34,7 @@ const settings = z.strictObject({
   variable: field.variableName
     .nullable()
     .optional()
-    .describe("Holds a bot's token, a Slack webhook's URL, or a signing secret"),
+    .describe("The server's variable that holds a bot's token, a Slack webhook's URL, or a signing secret"),
   shared: z.boolean().optional().describe("Anyone may send to it, not only orchestrators and admins"),
 });
 

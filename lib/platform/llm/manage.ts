@@ -13,11 +13,12 @@ import { loadModel, setRoles, toModelView } from "./store";
 const TEST_TIMEOUT_MS = 30_000;
 
 const price = z.number().min(0).max(1_000_000).nullish().describe("US dollars for a million tokens");
+const modelId = field.label.describe("What the provider calls the model");
 
 const settings = z.strictObject({
   name: field.name,
-  api: z.enum(MODEL_APIS).optional().describe("openai is any endpoint with OpenAI's chat completions"),
-  model_id: field.label.optional().describe("What the provider calls the model"),
+  api: z.enum(MODEL_APIS).optional().describe("openai, the default, is any endpoint with OpenAI's chat completions"),
+  model_id: modelId.optional(),
   base_url: z
     .string()
     .trim()
@@ -26,11 +27,13 @@ const settings = z.strictObject({
       (url) => /^https?:\/\/[^\s@?#]+$/i.test(url) && URL.canParse(url),
       "must be an address such as https://example.com/v1, with no password or query",
     )
-    .nullish(),
+    .nullish()
+    .describe("Such as https://example.com/v1; null for the provider's own"),
   // Capitals only, so that a key which is pasted here by mistake is refused and not stored.
   key_variable: field.variableName
     .regex(/^[A-Z0-9_]+$/, "must be the name of an environment variable, in capitals, and not the key itself")
-    .nullish(),
+    .nullish()
+    .describe("The variable in the server's environment that holds the key; null for no key"),
   input_price: price,
   output_price: price,
   roles: z.array(z.enum(MODEL_ROLES)).optional().describe("A new model takes every vacant role unless given"),
@@ -63,7 +66,7 @@ export const addModel = write({
   summary: "Add a model",
   route: "POST /models",
   access: ["install"],
-  input: settings.extend({ model_id: field.label }),
+  input: settings.extend({ model_id: modelId }),
   output: modelView,
   async run(ctx, input) {
     const { name } = input;

@@ -32,7 +32,7 @@ const STEPS: Record<PlainMove, Step> = {
 
 const change = z.strictObject({
   board: field.boardSlug.optional(),
-  ids: z.array(field.cardId).min(1).max(MOST_MOVED),
+  ids: z.array(field.cardId).min(1).max(MOST_MOVED).describe(`Up to ${MOST_MOVED} cards`),
   to: z.enum(STATUSES).optional().describe("The column. Each card makes the move that leads there"),
   from: z
     .record(field.cardId, z.enum(STATUSES))
@@ -40,8 +40,10 @@ const change = z.strictObject({
     .describe("By id: refuse unless the card still has this status"),
   assignee: field.name.nullish().describe("Null clears it"),
   priority: field.priority.optional(),
-  reason: field.note.optional(),
-  wake_at: field.instant.optional().describe("For the column scheduled"),
+  reason: field.note.optional().describe("Kept as a comment"),
+  wake_at: field.instant
+    .optional()
+    .describe("For the column scheduled: when to wake them, as an ISO time with its offset"),
 });
 type Change = z.output<typeof change>;
 

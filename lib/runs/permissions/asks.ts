@@ -61,7 +61,11 @@ export const answerAsk = write({
   summary: "Allow or deny an action that an agent has asked permission for",
   route: "POST /boards/{board}/cards/{id}/asks/{ask_id}",
   access: ["route", "review"],
-  input: z.strictObject({ ...field.cardRef, ask_id: field.rowId, allow: z.boolean() }),
+  input: z.strictObject({
+    ...field.cardRef,
+    ask_id: field.rowId.describe("The request's number in the list of asks"),
+    allow: z.boolean(),
+  }),
   output: askView,
   async run(ctx, { ask_id: id, allow, ...ref }) {
     const card = await loadCard(ctx, ref);

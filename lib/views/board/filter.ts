@@ -8,7 +8,7 @@ import { offersOf } from "@/lib/runs/lanes";
 
 export const filterFields = {
   assignee: field.label.toLowerCase().optional().describe(`A lane or a person, or ${NOBODY} for unassigned cards`),
-  tenant: field.label.optional(),
+  tenant: field.label.optional().describe("Only this tenant's cards"),
   priority: field.priority.optional().describe("This priority or a larger one"),
   q: field.label.optional().describe("Words in the card, its comments or its hand-offs"),
   problems: z.boolean().optional().describe("Only cards that are blocked, failing or cannot start"),

@@ -17,7 +17,7 @@ export const listChats = read({
   summary: "List paired Telegram chats: one's own, or for an admin everyone's",
   route: "GET /telegram/chats",
   access: ["account", "install"],
-  input: z.strictObject({ person: field.name.optional() }),
+  input: z.strictObject({ person: field.name.optional().describe("Only this person's") }),
   output: z.object({
     available: z.boolean().describe("An admin has set up the bot"),
     chats: z.array(telegramChatView),
