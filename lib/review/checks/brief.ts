@@ -1,5 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { blobPath } from "@/lib/cards/attachments";
+import { decodeLossily, decodeText } from "@/lib/model/decode";
+import { isRefusal } from "@/lib/model/errors";
 import type { Pending } from "@/lib/model/handoffs";
 import { cardJson } from "@/lib/model/json-columns";
 import type { Context } from "@/lib/platform/context";
@@ -31,15 +33,23 @@ export async function briefFor(ctx: Context, { run, card }: Subject, pending: Pe
     reply: pending.reply,
     checks: pending.checks,
     changes: pending.changes ?? null,
-    diff: diff && startOf(ctx, diff, DIFF_BYTES),
-    artifacts: artifacts.map((file) => ({ ...toArtifactView(file), text: startOf(ctx, file, ARTIFACT_BYTES) })),
+    diff: diff && decodeLossily(startOf(ctx, diff, DIFF_BYTES)),
+    artifacts: artifacts.map((file) => ({ ...toArtifactView(file), text: textOf(ctx, file) })),
     processes: pending.processes.map(({ pid, command }) => ({ pid, command })),
     now: ctx.now,
   };
 }
 
-/** Null for a file that is not text. */
-function startOf(ctx: Context, file: Attachment, maxBytes: number): string | null {
+function textOf(ctx: Context, file: Attachment): string {
+  try {
+    return decodeText(startOf(ctx, file, ARTIFACT_BYTES), "It", { partial: file.size > ARTIFACT_BYTES });
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return `[Not shown. ${error.message}]`;
+  }
+}
+
+function startOf(ctx: Context, file: Attachment, maxBytes: number): Buffer {
   const bytes = Buffer.alloc(Math.min(file.size, maxBytes));
   const descriptor = openSync(blobPath(ctx.app.home, file.sha256), "r");
   try {
@@ -47,5 +57,5 @@ function startOf(ctx: Context, file: Attachment, maxBytes: number): string | nul
   } finally {
     closeSync(descriptor);
   }
-  return bytes.includes(0) ? null : bytes.toString("utf8");
+  return bytes;
 }

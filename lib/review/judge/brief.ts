@@ -19,8 +19,8 @@ export interface JudgeBrief {
   checks: CheckView[];
   changes: ChangesView | null;
   diff: string | null;
-  /** `text` is the start of the file, or null if it is not text. */
-  artifacts: (ArtifactView & { text: string | null })[];
+  /** `text` is the start of the file, or else the reason why it is not shown. */
+  artifacts: (ArtifactView & { text: string })[];
   /** Live processes that the worker started. A wait can name these only. */
   processes: { pid: number; command: string }[];
   now: Date;

@@ -73,5 +73,5 @@ function describeChanges({ file_count, files, truncated }: ChangesView): string 
 }
 
 function describeArtifact({ filename, content_type, size, text }: JudgeBrief["artifacts"][number]): string {
-  return `File ${filename} (${content_type}, ${formatBytes(size)}):\n${text ?? "[not text, so not shown]"}`;
+  return `File ${filename} (${content_type}, ${formatBytes(size)}):\n${text}`;
 }

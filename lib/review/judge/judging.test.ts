@@ -23,6 +23,15 @@ test("continue starts a further turn with the judge's reason; the judge sees the
   expect((await fleet.show(id)).task).toMatchObject({ goal_turns: 2, mark: null });
 });
 
+test("the judge reads an artifact in UTF-16, and is told why one in Windows-1252 is not shown", async () => {
+  const files = String.raw`printf '\377\376w\0i\0d\0e\0r\0' > a.txt; printf 'caf\351\n' > b.txt`;
+  const { fleet, id } = await start({}, `${files}; muster complete --summary Done --artifact a.txt --artifact b.txt`);
+  fleet.says("done");
+  await fleet.dispatch();
+  await fleet.released(id);
+  expect(JSON.stringify(fleet.judge.requests[0].body)).toMatch(/wider.*Not shown. It is not UTF-8 at line 1/);
+});
+
 test("done does not outweigh a red gate or stand in for a hand-off, and a spent budget blocks for a person", async () => {
   const { fleet, id } = await start({ gates: ["grep -q 2 work"], goal_max_turns: 2 }, WORK, { finish_on_exit: false });
   fleet.says("done", "done");
