@@ -1,4 +1,5 @@
-// `npm run bench`: Muster against the real Hermes Agent. Arguments go to bench/main.ts; see docs/internals/performance.md.
+// `npm run bench`: Muster against the real Hermes Agent.
+// Arguments go to bench/main.ts; see docs/internals/performance.md.
 import { bundleOptions, writeBundle } from "./lib/bundler.mjs";
 import { inPeer, installPeers } from "./lib/peers.mjs";
 import { inRoot, must } from "./lib/project.mjs";

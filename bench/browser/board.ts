@@ -1,4 +1,5 @@
-// Compares a board of 5,000 open cards with one of 50, each under 20 events a second. See docs/internals/performance.md.
+// Compares a board of 5,000 open cards with one of 50, each under 20 events a second.
+// See docs/internals/performance.md.
 import { availableParallelism, loadavg } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";

@@ -1,4 +1,5 @@
-// Who may call what, written from docs/operate/access.md and never derived from the code. Every operation is in one rule.
+// Who may call what, written from docs/operate/access.md and never derived from the code.
+// Every operation is in one rule.
 // A caller that a rule leaves out must be refused. `callers.ts` says who each one is, and `samples.ts` what is sent.
 
 const INSTALLERS = "admin cookie owner";

@@ -1,4 +1,5 @@
-// The archive's layout is a promise: docs/operate/transfer.md describes it, and what was written once must always be read.
+// The archive's layout is a promise: docs/operate/transfer.md describes it,
+// and what was written once must always be read.
 import { z } from "zod";
 import { Refusal } from "@/lib/model/errors";
 
