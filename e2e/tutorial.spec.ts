@@ -94,6 +94,8 @@ test("the tutorial's commands print what it shows, and its browser steps work", 
   await page.getByRole("button", { name: "Switch board" }).click();
   await page.getByText(bold("Shop operations")).click();
   await expect(region("Blocked")).toContainText("List the large orders");
-  if (SHOTS) await expect(region("Review")).toContainText("Fix free shipping");
+  if (!SHOTS) return;
+  await expect(region("Review")).toContainText("Fix free shipping");
+  await expect(region("Running")).toContainText(/Totalling.*Reading.*Read \d/);
   await photograph(page, "board", 560);
 });
