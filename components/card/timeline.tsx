@@ -11,7 +11,6 @@ import { StatusIcon } from "@/components/ui/status";
 import { CommentBox } from "./comment-box";
 import { type Entry, historyOf, withRuns } from "./history";
 import { RunControls, useRunDialog } from "./run-controls";
-import { useStanding } from "./standing";
 
 const PAGE = 100;
 
@@ -50,7 +49,7 @@ export function Timeline({ card, askedRun }: { card: CardDetails; askedRun?: num
           </TimelineEntry>
         ))}
       </ol>
-      {useStanding(card).can("comment") && <CommentBox id={task.id} />}
+      {card.moves.includes("comment") && <CommentBox id={task.id} />}
       {dialog}
     </Section>
   );

@@ -61,7 +61,7 @@ export async function takeOffSchedule(ctx: WriteContext, job: Job, reason: strin
 }
 
 /** Those that have not started are skipped. Those that have are stopped, which counts as no failure of the job. */
-export async function withdrawFirings(ctx: WriteContext, job: Job, reason: string, states: string[]): Promise<number> {
+export async function withdrawFirings(ctx: WriteContext, job: Job, reason: string, states: string[]): Promise<void> {
   const firings = await ctx.db.firing.findMany({ where: { state: { in: states }, jobId: job.id } });
   for (const { id, state, runId } of firings) {
     const ending = state === "queued" ? { state: "skipped" } : { state: "ran", outcome: "failed" };
@@ -73,5 +73,4 @@ export async function withdrawFirings(ctx: WriteContext, job: Job, reason: strin
       { outcome: "cancelled", error: reason },
     );
   }
-  return firings.length;
 }
