@@ -70,14 +70,9 @@ async function parseGraph(text: string, source: string): Promise<Cards> {
 
 async function parseDocument(text: string, source: string): Promise<unknown> {
   // JSON is YAML too, and this parser, unlike JSON's own, refuses a field that is given twice.
-  // The package is CommonJS, so a bundle gives it no named exports.
-  const { parse } = (await import("yaml")).default;
+  const { parseYaml } = await import("@/lib/platform/system/yaml");
   try {
-    const value: unknown = parse(text.replace(/\r\n?/g, "\n"), {
-      merge: true,
-      logLevel: "error",
-      maxAliasCount: LIMITS.batchCards,
-    });
+    const value = parseYaml(text, { merge: true, maxAliasCount: LIMITS.batchCards });
     // An alias can make a value contain itself, which could not be sent.
     return JSON.parse(JSON.stringify(value));
   } catch (error) {

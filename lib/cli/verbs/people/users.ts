@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import type { Command } from "@commander-js/extra-typings";
 import type { Output } from "@/lib/api/operations/types";
+import { decodeText } from "@/lib/model/decode";
 import type { PersonView } from "@/lib/model/views/people";
 import { usageError } from "../../options";
 import { group, plain, several } from "../../plain";
@@ -87,7 +88,7 @@ async function readSecrets({ io }: Session, prompts: string[]): Promise<string[]
     const line = await lines.next();
     if (terminal) io.stderr.write("\n");
     if (line.done) break;
-    answers.push(line.value.replace(/^\uFEFF/, ""));
+    answers.push(decodeText(Buffer.from(line.value), "Standard input"));
   }
   reader.close();
   return answers;
