@@ -10,7 +10,6 @@ export interface Seed {
 }
 
 export type CardDetails = Output<"cards.show">;
-export type JobDetails = Output<"jobs.show">;
 
 export const ALL_BOARDS = { archived: true };
 export const COUNT_ONLY = { limit: 0 };

@@ -22,3 +22,7 @@ export type Trigger = (typeof TRIGGERS)[number];
 export function jobPath(id: string): string {
   return `/cron/jobs/${id}`;
 }
+
+/** What a caller can ask of a job. Each is the operation `jobs.VERB`. */
+export const JOB_VERBS = ["update", "confirm", "pause", "resume", "run", "stop", "remove"] as const;
+export type JobVerb = (typeof JOB_VERBS)[number];

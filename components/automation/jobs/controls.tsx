@@ -2,15 +2,15 @@ import { Pause, Pencil, Play, Square, Zap } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
-import type { JobDetails } from "@/components/data/queries";
 import { editJobPath } from "@/components/shared/job-address";
 import { ActionButton } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
 import { FormButton } from "@/components/ui/dialog";
 import { Link } from "@/components/ui/link";
+import type { JobView } from "@/lib/model/views/jobs";
 
-export function JobControls({ job: view }: { job: JobDetails }): ReactNode {
-  const { id: job, state, name, moves } = view;
+export function JobControls({ job: view }: { job: JobView }): ReactNode {
+  const { id: job, state, name, moves = [] } = view;
   const perform = usePerform();
   const router = useRouter();
   if (!moves.includes("update")) return null;

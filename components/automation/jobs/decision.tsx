@@ -1,16 +1,16 @@
 import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { useOperation, usePerform } from "@/components/data/operations";
-import type { JobDetails } from "@/components/data/queries";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { Pending } from "@/components/ui/pending";
+import type { JobView } from "@/lib/model/views/jobs";
 import { Plan } from "./plan";
 
 /** Goes under the plan of a job that waits. */
-export function Decision({ job }: { job: JobDetails }): ReactNode {
+export function Decision({ job }: { job: JobView }): ReactNode {
   const perform = usePerform();
-  const mayConfirm = job.moves.includes("confirm");
+  const mayConfirm = job.moves?.includes("confirm");
   const refusal = mayConfirm ? "Decline" : "Withdraw";
   async function confirm(): Promise<void> {
     await perform("jobs.confirm", { job: job.id, hash: job.hash });
@@ -21,7 +21,7 @@ export function Decision({ job }: { job: JobDetails }): ReactNode {
       <p className="flex-1 text-muted text-xs max-sm:basis-full">
         It waits, and does not run, until {mayConfirm ? "you confirm" : "an orchestrator or an admin confirms"} it.
       </p>
-      {job.moves.includes("remove") && (
+      {job.moves?.includes("remove") && (
         <FormButton
           button={{ children: refusal }}
           title={`${refusal} “${job.name}”?`}

@@ -3,7 +3,6 @@
 import { type ReactNode, useState } from "react";
 import { read } from "@/components/data/api";
 import { usePerform } from "@/components/data/operations";
-import type { JobDetails } from "@/components/data/queries";
 import { useCan } from "@/components/data/session";
 import { AddressField } from "@/components/shared/address-field";
 import { BoardField } from "@/components/shared/board-field";
@@ -21,9 +20,9 @@ import { ContextFields, LimitFields } from "./run-fields";
 import { ScheduleFields } from "./schedule-fields";
 import { CardFields, ModelFields, MoreCardFields, PromptFields, ScriptFields } from "./work-fields";
 
-export function JobEditor({ job }: { job?: JobDetails }): ReactNode {
+export function JobEditor({ job }: { job?: JobView }): ReactNode {
   const creates = useCan("create");
-  const writes = job ? job.moves.includes("update") : creates;
+  const writes = job ? job.moves?.includes("update") : creates;
   const refusal = creates ? "You may not change this job." : "Your role lets you read jobs, but not write them.";
   return (
     <Page title={job ? `Edit “${job.name}”` : "New job"} narrow>

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import type { Client, OperationName } from "@/lib/api/operations";
+import { JOB_VERBS } from "@/lib/model/job-words";
 import { answerTo } from "@/lib/testing/refusals";
 import { createWorld } from "@/lib/testing/world";
-import { JOB_VERBS } from "./moves";
 
 /** What the owner does to a job that a member has asked for, to bring it into each state. */
 const STATES: Record<string, OperationName[]> = {
@@ -39,7 +39,7 @@ test.for(Object.keys(STATES))(
 
     let job = await build();
     for (const [name, caller] of Object.entries(callers)) {
-      const { moves } = await caller.call("jobs.show", { job });
+      const { moves = [] } = await caller.call("jobs.show", { job });
       for (const verb of JOB_VERBS) {
         const answer = await answerTo(
           caller.call(`jobs.${verb}`, { job, ...(verb === "update" && { name: "Better" }) }),

@@ -1,3 +1,4 @@
+import type { JobVerb } from "@/lib/model/job-words";
 import { type Context, checkMoves, type MoveGuard } from "@/lib/platform/context";
 import type { Job } from "@/lib/platform/db";
 import { confirmJob, requireMayConfirm, updateJob } from "./author";
@@ -14,9 +15,6 @@ import {
 } from "./control";
 import { loadLiveJob, requireNotScheduled } from "./store";
 import { requireMayChange } from "./transitions";
-
-export const JOB_VERBS = ["update", "confirm", "pause", "resume", "run", "stop", "remove"] as const;
-type JobVerb = (typeof JOB_VERBS)[number];
 
 const GUARDS: Record<JobVerb, MoveGuard<Job>> = {
   update: onLiveJob(updateJob, (ctx, job) => requireMayChange(ctx, job, "change a job")),

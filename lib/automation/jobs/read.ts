@@ -5,7 +5,7 @@ import { JOB_STATES } from "@/lib/model/job-words";
 import { jobRef } from "@/lib/model/jobs";
 import { firingView, type JobView, jobView } from "@/lib/model/views/jobs";
 import { boardScope, read } from "@/lib/platform/context";
-import { JOB_VERBS, movesOnJob } from "./moves";
+import { movesOnJob } from "./moves";
 import { loadJob } from "./store";
 import { shortened, toFiringViews, toJobView } from "./view";
 
@@ -33,7 +33,7 @@ export const showJob = read({
   route: "GET /jobs/{job}",
   access: ["read"],
   input: z.strictObject({ job: jobRef }),
-  output: jobView.extend({ moves: z.array(z.enum(JOB_VERBS)).describe("What the caller may do to it now") }),
+  output: jobView,
   async run(ctx, { job: ref }) {
     const job = await loadJob(ctx, ref);
     return { ...(await toJobView(ctx, job)), moves: await movesOnJob(ctx, job) };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { FIRING_OUTCOMES, FIRING_STATES, JOB_KINDS, JOB_STATES, TRIGGERS } from "../job-words";
+import { FIRING_OUTCOMES, FIRING_STATES, JOB_KINDS, JOB_STATES, JOB_VERBS, TRIGGERS } from "../job-words";
 import { jobSpec } from "../jobs";
 
 const text = z.string().nullable();
@@ -56,6 +56,7 @@ export const jobView = z
     owner: text.describe("Who confirmed it"),
     created_at: z.int(),
     last: firingView.nullable().describe("With its output shortened"),
+    moves: z.array(z.enum(JOB_VERBS)).optional().describe("What the caller may do to it now. Only jobs.show gives it"),
   })
   .meta({ id: "Job" });
 export type JobView = z.output<typeof jobView>;
