@@ -1,5 +1,6 @@
 import { judgeGoal } from "@/lib/automation/conversations";
-import { claimJudgments, judgeRun } from "@/lib/review/checks";
+import { judgeRun } from "@/lib/review/checks";
+import { claimJudgments } from "@/lib/review/judge";
 import type { MakeTick } from "./worker-loop";
 
 const AT_ONCE = 4;

@@ -9,7 +9,9 @@ import {
   type WriteContext,
 } from "@/lib/platform/context";
 import { BackgroundTasks } from "@/lib/platform/system/background-tasks";
-import { chargeFor, hear } from "./goal-judging";
+import { hearJudge } from "@/lib/review/judge";
+import { recordModelUsage } from "@/lib/runs/breakers";
+import { briefOnReply } from "./goal-judging";
 import { fireHeartbeat } from "./heartbeat";
 import { afterJudging, fireLoop } from "./loop";
 import { queuedMessages, tell } from "./messages";
@@ -49,14 +51,15 @@ export class ConversationClock {
   private async judgeUntil({ id, loop: asked }: Chat, signal: AbortSignal): Promise<void> {
     const title = `This condition now holds: ${asked?.until}`;
     const evidence = { reply: asked?.unjudged ?? "", checks: [], processes: [] };
-    const hearing = await hear(this.app, { title, contract: null, ...evidence }, signal);
+    const brief = briefOnReply(this.app, { title, contract: null, ...evidence });
+    const { check, error, usage } = await hearJudge(this.app, () => brief, signal);
     await inWriteTransaction(this.scope, async (ctx) => {
       const chat = await loadChat(ctx, id);
-      await chargeFor(ctx, chat, hearing.usage, "judge");
+      await recordModelUsage(ctx, { boardSlug: chat.boardSlug, card: null }, "judge", usage);
       if (chat.loop?.status !== "active" || JSON.stringify(chat.loop) !== JSON.stringify(asked)) return;
-      if ("error" in hearing)
-        await tell(ctx, chat, `The loop's condition was not judged. ${hearing.error}`, { replyTo: null });
-      await afterJudging(ctx, chat, chat.loop, "check" in hearing ? (hearing.check.judge ?? null) : null);
+      if (error !== undefined)
+        await tell(ctx, chat, `The loop's condition was not judged. ${error}`, { replyTo: null });
+      await afterJudging(ctx, chat, chat.loop, check.judge ?? null);
     });
   }
 }

@@ -11,6 +11,7 @@ import type { Context, WriteContext } from "@/lib/platform/context";
 import type { Message, Run } from "@/lib/platform/db";
 import { RunLog } from "@/lib/platform/run-logs";
 import { gateChecks } from "@/lib/review/checks";
+import { feedbackAfterWait } from "@/lib/review/judge";
 import { type ErrandSubject, endErrandRun, grantOf, openErrandRun } from "@/lib/runs/errands";
 import { loadLane } from "@/lib/runs/lanes";
 import { carryOn, continueGoal, decideGoal, pauseGoal } from "./goal";
@@ -80,11 +81,7 @@ export const conversationErrands: ErrandSubject = {
     const { goal } = chat;
     if (goal?.wait && (await queuedMessages(ctx, chat)).length === 0) {
       chat.goal = { ...goal, wait: null };
-      await continueGoal(
-        ctx,
-        chat,
-        `You were parked, and that wait is over. ${goal.wait.reason}\nSee how it turned out, and go on.`,
-      );
+      await continueGoal(ctx, chat, feedbackAfterWait(goal.wait.reason));
     }
     const taken = await takeNext(ctx, chat, run);
     if (!taken) await endErrandRun(ctx, run, { outcome: "completed" });
@@ -160,8 +157,7 @@ export const conversationErrands: ErrandSubject = {
       await ctx.db.run.updateMany({ where: { id: run.id }, data });
       return "wait";
     }
-    await decideGoal(ctx, chat, chat.goal, evidence, null);
-    return carryOn(ctx, chat, run);
+    return decideGoal(ctx, { run, chat, goal: chat.goal }, evidence);
   },
 
   async failed(ctx, run, { outcome, error }) {

@@ -3,7 +3,7 @@ import { SYSTEM } from "@/lib/model/access";
 import { clip } from "@/lib/model/format";
 import { type App, type Context, inReadTransaction, inWriteTransaction, readSetting } from "@/lib/platform/context";
 import { askForJson, modelFor } from "@/lib/platform/llm";
-import { chargeFor } from "./goal-judging";
+import { recordModelUsage } from "@/lib/runs/breakers";
 import { quoted, RECENT_MESSAGES, SPOKEN } from "./history";
 import { type Chat, loadChat, saveChat } from "./store";
 
@@ -42,7 +42,7 @@ export async function summarise(app: App, chat: Chat, signal: AbortSignal): Prom
       summary: clip(answer.value.summary, SUMMARY_CHARACTERS),
       summaryUpTo: messages.at(-1)?.id ?? 0,
     };
-    await chargeFor(ctx, chat, answer?.usage, "summary");
+    await recordModelUsage(ctx, { boardSlug: chat.boardSlug, card: null }, "summary", answer?.usage);
     await saveChat(ctx, await loadChat(ctx, chat.id), { ...made, summaryDue: false });
   });
 }

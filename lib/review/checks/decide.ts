@@ -1,6 +1,7 @@
 import {
   addComment,
   type CardRow,
+  consequenceOf,
   hasContract,
   moveCard,
   needsJudge,
@@ -8,21 +9,29 @@ import {
   openParents,
   tripBreaker,
 } from "@/lib/cards";
-import { DEFAULT_GOAL_TURNS, type Verdict } from "@/lib/model/checks";
+import type { Gauge } from "@/lib/cards/budgets";
+import { DEFAULT_GOAL_TURNS } from "@/lib/model/checks";
 import { firstLine } from "@/lib/model/format";
 import type { Pending } from "@/lib/model/handoffs";
 import { runJson } from "@/lib/model/json-columns";
 import { holdsSlot } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
 import { type Context, readSetting, type WriteContext } from "@/lib/platform/context";
+import { feedbackAfterWait, goalStep, type JudgeFailure, type Step, spendsTurn } from "@/lib/review/judge";
 import { applyHandoff, failRun } from "@/lib/runs";
-import { findTrip, noteEvidence } from "@/lib/runs/breakers";
+import { budgetTrip, countersInForce, noteEvidence, tripFor } from "@/lib/runs/breakers";
 import { isPaused } from "@/lib/runs/lanes";
-import { feedbackOn } from "./feedback";
-import { clearAlert, evidenceOf, failedChecks, keepRefusedHandoff, type Subject, submissionOf } from "./pending";
-import { mayWaitAgain, waitOf } from "./verdicts";
+import {
+  askAgain,
+  clearAlert,
+  evidenceOf,
+  failedChecks,
+  keepRefusedHandoff,
+  type Subject,
+  submissionOf,
+} from "./pending";
 
-/** Turns that a run gets in which to pass its checks, unless it has a goal's budget. */
+/** The turns that a run gets in which to pass its checks, unless its card has a goal's budget. */
 export const MAX_TURNS = 3;
 
 export type Next = "turn" | "wait" | "end";
@@ -34,7 +43,7 @@ export async function advance(ctx: WriteContext, subject: Subject, pending: Pend
   // A goal's judge hears of a red gate too: it may find that the goal must wait, or cannot be met.
   const judge = (!red || card.goalMode) && (await needsJudge(ctx, card, board));
   const contract = !red && hasContract(card) && submissionOf(run).kind !== "progress";
-  if (!judge && !contract) return decide(ctx, subject, pending, null);
+  if (!judge && !contract) return decide(ctx, subject, pending);
   await ctx.db.run.updateMany({
     where: { id: run.id },
     data: { phase: "judging", evidence: runJson.evidence.write(pending), dueAt: ctx.now, judgeErrors: 0, note: null },
@@ -43,12 +52,12 @@ export async function advance(ctx: WriteContext, subject: Subject, pending: Pend
   return "wait";
 }
 
-/** The last word on a hand-off. No verdict outweighs a failed check, and none stands in for the hand-off itself. */
+/** Decides what follows a checked hand-off, and carries that out. */
 export async function decide(
   ctx: WriteContext,
   given: Subject,
   checked: Pending,
-  verdict: Verdict | null,
+  judgeFailure?: JudgeFailure,
 ): Promise<Next> {
   const { run, board } = given;
   const submission = submissionOf(run);
@@ -57,23 +66,53 @@ export async function decide(
       ({ kind: "workspace", name: "Parents", passed: false, detail: `The card now waits for ${id}.` }) as const,
   );
   const pending = { ...checked, checks: [...checked.checks, ...waitsFor] };
-  const mayWait = !run.outside && mayWaitAgain(run.turns, given.card.goalMaxTurns ?? DEFAULT_GOAL_TURNS);
-  if (verdict?.verdict === "wait" && mayWait) return park(ctx, given, pending, verdict);
+  const counters = countersAfterTurn(given, pending);
+  const runLimit = turnLimitOfRun(given);
+  const step = goalStep({
+    subject: consequenceOf(given.card, board),
+    checks: pending.checks,
+    judgeFailure,
+    handedOff: submission.kind !== "progress",
+    waiting: run.outside ? null : { turnsTaken: run.turns, maxTurns: given.card.goalMaxTurns ?? DEFAULT_GOAL_TURNS },
+    processes: pending.processes,
+    limits: [...(runLimit ? [runLimit] : []), ...countersInForce({ ...given.card, ...counters }, board)],
+  });
+  const card =
+    spendsTurn(step) && !run.outside
+      ? ((await ctx.db.card.update({ where: { seq: given.card.seq }, data: counters })) as CardRow)
+      : given.card;
+  const subject = { run, card, board };
 
-  const subject = { ...given, card: await countTurn(ctx, given, pending) };
-  const { card } = subject;
-  if (submission.kind !== "progress" && failedChecks(pending).length === 0) {
+  if (step.kind === "ask_again") {
+    await askAgain(ctx, subject, { ...step, judgeErrors: judgeFailure?.tries });
+    return "wait";
+  }
+  if (step.kind === "done") {
     await clearAlert(ctx, run);
     await applyHandoff(ctx, card, board, submission, await evidenceOf(ctx, pending));
     return "end";
   }
   await keepRefusedHandoff(ctx, subject, pending);
-  if (verdict?.verdict === "blocked") return holdAsUnachievable(ctx, card, verdict.reason);
-  return sendBack(ctx, subject, feedbackOn(pending));
+  if (step.kind === "wait") return park(ctx, subject, step);
+  if (step.kind === "pause") return holdForPerson(ctx, card, step.reason);
+  const limit = step.kind === "limit" ? step.limit : undefined;
+  if (limit && limit === runLimit) {
+    await failRun(ctx, card, board, { outcome: "check_failed", error: step.feedback, details: { turns: run.turns } });
+    return "end";
+  }
+  return sendBack(ctx, subject, step.feedback, limit);
 }
 
-async function countTurn(ctx: WriteContext, { run, card }: Subject, pending: Pending): Promise<CardRow> {
-  if (run.outside) return card;
+/** Reaching this limit fails the run, and trips no breaker. A hand-off from outside a lane gets one turn. */
+function turnLimitOfRun({ run, card }: Subject): Gauge | null {
+  if (run.outside) return { name: "turns", threshold: 1, reached: 1 };
+  return card.goalMode ? null : { name: "turns", threshold: MAX_TURNS, reached: run.turns };
+}
+
+function countersAfterTurn(
+  { run, card }: Subject,
+  pending: Pending,
+): Pick<CardRow, "idleRounds" | "evidenceSeen" | "goalTurns"> {
   const { summary, metadata } = submissionOf(run);
   const facts = pending.checks.map(({ name, passed, gate, judge, kind, detail }) => [
     name,
@@ -84,22 +123,18 @@ async function countTurn(ctx: WriteContext, { run, card }: Subject, pending: Pen
   const work = pending.changes?.commit ?? pending.fingerprint;
   const onlyWords = work === null && !pending.checks.some(({ kind }) => kind === "gate");
   const progress = noteEvidence(card, [work, facts, onlyWords ? [summary, metadata] : null]);
-  const data = { ...progress, goalTurns: card.goalTurns + Number(card.goalMode) };
-  return (await ctx.db.card.update({ where: { seq: card.seq }, data })) as CardRow;
+  return { ...progress, goalTurns: card.goalTurns + Number(card.goalMode) };
 }
 
-async function sendBack(ctx: WriteContext, subject: Subject, feedback: string): Promise<Next> {
-  const { run, card, board } = subject;
-  if (run.outside || (!card.goalMode && run.turns >= MAX_TURNS)) {
-    await failRun(ctx, card, board, { outcome: "check_failed", error: feedback, details: { turns: run.turns } });
-    return "end";
-  }
+/** Starts the next turn with the feedback, unless a budget or the `spent` counter trips the card's breaker. */
+async function sendBack(ctx: WriteContext, subject: Subject, feedback: string, spent?: Gauge): Promise<Next> {
+  const { run, card } = subject;
   await noteOnCard(ctx, card, {
     event: "handoff_refused",
     payload: { reason: feedback, turn: run.turns },
     runId: run.id,
   });
-  const trip = await findTrip(ctx, card, board);
+  const trip = (await budgetTrip(ctx, card)) ?? (spent && tripFor(spent));
   if (trip) {
     await tripBreaker(ctx, card, {
       ...trip,
@@ -117,10 +152,8 @@ async function sendBack(ctx: WriteContext, subject: Subject, feedback: string): 
   return goesOn ? "turn" : "wait";
 }
 
-async function park(ctx: WriteContext, subject: Subject, pending: Pending, verdict: Verdict): Promise<Next> {
-  const { run, card } = subject;
-  const { seconds, process, note } = waitOf(verdict, pending.processes);
-  await keepRefusedHandoff(ctx, subject, pending);
+async function park(ctx: WriteContext, { run, card }: Subject, wait: Extract<Step, { kind: "wait" }>): Promise<Next> {
+  const { seconds, process, note } = wait;
   await ctx.db.run.updateMany({
     where: { id: run.id },
     data: {
@@ -129,15 +162,14 @@ async function park(ctx: WriteContext, subject: Subject, pending: Pending, verdi
       waitPid: process?.pid,
       waitBirth: process?.birth,
       note,
-      feedback: `You were parked, and that wait is over. ${note}\nSee how it turned out, and go on.`,
+      feedback: feedbackAfterWait(note),
     },
   });
   await noteOnCard(ctx, card, { event: "parked", payload: { reason: note }, runId: run.id });
   return "wait";
 }
 
-async function holdAsUnachievable(ctx: WriteContext, card: CardRow, why: string): Promise<Next> {
-  const reason = `The judge finds that this cannot be finished as it stands: ${why}`;
+async function holdForPerson(ctx: WriteContext, card: CardRow, reason: string): Promise<Next> {
   await addComment(ctx, card, { body: reason, move: "block" });
   await moveCard(ctx, card, {
     move: "block",

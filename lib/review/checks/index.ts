@@ -1,11 +1,9 @@
 export { pauseGoal, requireMayPause, requireMayTakeOver, takeOverCard } from "./controls";
 export { advance, MAX_TURNS, mayStartTurn } from "./decide";
-export { feedbackOnFailed } from "./feedback";
 export { gateChecks } from "./gate-checks";
 export { objectionTo } from "./independence";
-export { claimJudgments, judgeRun } from "./judging";
+export { judgeRun } from "./judging";
 export { overrideChecks, requireMayOverride } from "./override";
 export { clearAlert, type Subject, submissionOf } from "./pending";
 export { requireMaySetChecks, setChecks } from "./set-checks";
-export { judgeCheck, mayWaitAgain, waitOf } from "./verdicts";
 export { waitingHandoff } from "./waiting";

@@ -1,9 +1,10 @@
 import type { CardRow } from "@/lib/cards";
-import { resolveAttention } from "@/lib/cards/attention";
+import { openAttention, resolveAttention } from "@/lib/cards/attention";
 import type { CheckView } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
 import type { Pending, Submission } from "@/lib/model/handoffs";
 import { runJson } from "@/lib/model/json-columns";
+import { addSeconds } from "@/lib/model/time";
 import type { Context, WriteContext } from "@/lib/platform/context";
 import type { Board, Run } from "@/lib/platform/db";
 import { type Evidence, recordRefusedHandoff } from "@/lib/runs";
@@ -42,7 +43,20 @@ export async function keepRefusedHandoff(ctx: WriteContext, { run, card }: Subje
   await clearAlert(ctx, run);
 }
 
-export function alertKey(run: Pick<Run, "id">): string {
+/** Leaves the hand-off with GitHub or the judge, to be asked about again after `seconds`. */
+export async function askAgain(
+  ctx: WriteContext,
+  { run, card }: Subject,
+  { note, seconds, alert, judgeErrors }: { note: string; seconds: number; alert: boolean; judgeErrors?: number },
+): Promise<void> {
+  const data = { note, dueAt: addSeconds(ctx.now, seconds), judgeErrors };
+  await ctx.db.run.updateMany({ where: { id: run.id }, data });
+  const about = { title: card.title, detail: note, boardSlug: card.boardSlug, cardId: card.id };
+  if (alert) await openAttention(ctx, alertKey(run), { kind: "alert", role: "admin", ...about });
+  ctx.announce();
+}
+
+function alertKey(run: Pick<Run, "id">): string {
   return `checks:${run.id}`;
 }
 

@@ -5,7 +5,8 @@ import { loadModel } from "@/lib/platform/llm";
 import { startModelServer, TOKENS } from "@/lib/testing/model-server";
 import { refused } from "@/lib/testing/refusals";
 import { createWorld } from "@/lib/testing/world";
-import { askJudge, type JudgeBrief, sameModel } from ".";
+import { type JudgeBrief, sameModel } from ".";
+import { askJudge } from "./ask";
 
 const BRIEF: JudgeBrief = {
   title: "Fix the sum",

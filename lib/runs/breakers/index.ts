@@ -2,6 +2,6 @@ export { noteEvidence } from "@/lib/cards/budgets";
 export { lapsedAlerts, warnOfCardBudgets } from "./alerts";
 export { admitRun, metersOf } from "./daily";
 export { grantMore } from "./grant";
-export { recordSpend, recordUsage } from "./spend";
-export { countersOf, findTrip, tripFor } from "./trip";
+export { type Payer, recordModelUsage, recordSpend, recordUsage } from "./spend";
+export { budgetTrip, countersInForce, countersOf, findTrip, tripFor } from "./trip";
 export { showUsage } from "./usage";

@@ -1,3 +1,4 @@
+import type { ModelUsage } from "@/lib/model/views/orchestration";
 import type { UsageReport } from "@/lib/model/views/runner";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Card, Run } from "@/lib/platform/db";
@@ -26,6 +27,20 @@ export async function recordSpend(ctx: WriteContext, { card, run, ...spend }: Ne
   const board = await ctx.db.board.findUniqueOrThrow({ where: { slug: boardSlug } });
   const lane = run?.lane ? await ctx.db.lane.findUnique({ where: { name: run.lane } }) : null;
   await checkDailySpend(ctx, board, lane);
+}
+
+export type Payer = Pick<NewSpend, "boardSlug" | "card" | "run">;
+
+/** Counts one answer of a model that Muster itself asked. A model that never answered has no usage. */
+export async function recordModelUsage(
+  ctx: WriteContext,
+  payer: Payer,
+  source: NewSpend["source"],
+  usage: ModelUsage | undefined,
+): Promise<void> {
+  if (!usage) return;
+  const tokens = (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
+  await recordSpend(ctx, { ...payer, source, tokens, costUsd: usage.cost_usd });
 }
 
 /** An agent reports tokens and cost apart, in either order. A run that has a cost has priced all of its tokens. */

@@ -12,13 +12,19 @@ type Counted = Pick<Card, "goalMode" | "goalMaxTurns" | "goalTurns" | "reviewRou
 
 /** The limit that a card has reached, if any, so that no further turn or run may start. */
 export async function findTrip(ctx: Context, card: Metered, board: Board): Promise<Trip | null> {
+  const counter = countersInForce(card, board).find(isSpent);
+  return (await budgetTrip(ctx, card)) ?? (counter ? tripFor(counter) : null);
+}
+
+/** The budget of tokens or money that is spent, if any: the card's own, or one that it shares with an ancestor. */
+export async function budgetTrip(ctx: Context, card: Metered): Promise<Trip | null> {
   const budget = await spentBudget(ctx, card);
-  if (budget) return tripFor(budget.gauge, budget.holderId === card.id ? undefined : budget.holderId);
-  const counter = countersOf(card, policyOf(board)).find(
-    // A hand-off made on the last turn or round still gets its review.
-    (gauge) => isSpent(gauge) && (card.queue !== "review" || gauge.name === "attempts"),
-  );
-  return counter ? tripFor(counter) : null;
+  return budget ? tripFor(budget.gauge, budget.holderId === card.id ? undefined : budget.holderId) : null;
+}
+
+/** A hand-off made on the last turn or round still gets its review, so only attempts limit a card under review. */
+export function countersInForce(card: Metered, board: Board): Gauge[] {
+  return countersOf(card, policyOf(board)).filter(({ name }) => card.queue !== "review" || name === "attempts");
 }
 
 /** Review rounds come first, since a release starts them afresh only when they are what holds the card. */

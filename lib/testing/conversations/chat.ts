@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import { ConversationClock } from "@/lib/automation/conversations/clock";
 import { judgeGoal } from "@/lib/automation/conversations/goal-judging";
-import { claimJudgments } from "@/lib/review/checks";
+import { claimJudgments } from "@/lib/review/judge";
 import { startModelServer } from "@/lib/testing/model-server";
 import { scriptedRunner } from "@/lib/testing/scripted-runner";
 import { createWorld } from "@/lib/testing/world";

@@ -1,25 +1,20 @@
 import type { CheckView } from "@/lib/model/checks";
 import { clip } from "@/lib/model/format";
-import type { Pending } from "@/lib/model/handoffs";
 
 const OUTPUT_CHARACTERS = 6000;
 
 /** What the next turn is told: each failed check with its evidence, or else what is left to do. */
-export function feedbackOn(pending: Pending): string {
-  const failed = feedbackOnFailed(pending.checks);
-  if (failed !== null) return failed;
-  const judged = pending.checks.some((check) => check.kind === "judge" && check.passed);
+export function feedbackOn(checks: CheckView[]): string {
+  const failed = checks.filter(({ passed }) => passed === false);
+  if (failed.length > 0) return failed.map(describe).join("\n\n");
+  const judged = checks.some((check) => check.kind === "judge" && check.passed);
   const state = judged ? "The judge finds the goal met" : "No check failed";
   return `${state}, but the card stays open until you hand it off. If the work is finished, complete the card; if not, go on.`;
 }
 
-export function feedbackOnFailed(checks: CheckView[]): string | null {
-  return (
-    checks
-      .filter(({ passed }) => passed === false)
-      .map(describe)
-      .join("\n\n") || null
-  );
+/** What the turn after a wait is told. `note` says what the wait was for. */
+export function feedbackAfterWait(note: string): string {
+  return `You were parked, and that wait is over. ${note}\nSee how it turned out, and go on.`;
 }
 
 function describe({ kind, name, detail, gate, judge }: CheckView): string {
