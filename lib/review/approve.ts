@@ -41,7 +41,7 @@ export const approveCard = write({
       if (hasPatches && goesOn) await writePatches(ctx, decision);
       return merged;
     } catch (error) {
-      // Returned, not thrown, so that a repeated request still reaches its stored answer.
+      // The refusal is returned and not thrown, so that a repeated request still reaches its stored answer.
       if (isRefusal(error)) return error;
       throw error;
     }

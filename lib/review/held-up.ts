@@ -6,7 +6,7 @@ const MAX = { roots: 400, links: 3000, depth: 30, frontier: 900 };
 
 const TO_WAITING_CHILD = { kind: "gates", child: { status: { notIn: ["done", "archived"] } } };
 
-/** For each of these cards that holds up work, the number of its unfinished descendants: past the bounds, at least that. */
+/** Counts the unfinished descendants of each of these cards that has any. Past the bounds, a count is a lower limit. */
 export async function countHeldUp(ctx: Context, cards: Prisma.CardWhereInput): Promise<Map<string, number>> {
   const roots = await ctx.db.link.groupBy({
     by: "parentId",

@@ -13,7 +13,7 @@ export interface Subject {
   board: Board;
 }
 
-/** Every rule of an approval. Gives the hand-off that it would be about. */
+/** Checks every rule of an approval, and returns the hand-off that would be approved. */
 export async function requireApprovable(ctx: Context, { card, board }: Subject, hash?: string): Promise<Handoff> {
   await requireMayReview(ctx, card, "approve");
   if (consequenceOf(card, board) === "critical" && ctx.actor.kind !== "person") {

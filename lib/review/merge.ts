@@ -12,7 +12,7 @@ const LISTED_CONFLICTS = 50;
 
 export interface Merged {
   merge: Merge;
-  /** Of the hand-off whose commit was tried. */
+  /** The hash of the hand-off whose commit was tried. */
   hash: string;
 }
 

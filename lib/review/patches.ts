@@ -13,7 +13,9 @@ interface Decision {
   run_id?: number;
 }
 
-/** The patches that this approval would write. A hand-off's hash covers them, so with none it writes nothing. */
+/**
+ * The patches that this approval would write. A hand-off's hash covers them, so an approval without a hash writes none.
+ */
 async function approvedPatches(ctx: Context, { hash, run_id, ...ref }: Decision): Promise<Patch[]> {
   const subject = await loadOpenCard(ctx, ref);
   const patches = await ctx.db.patch.findMany({ where: { cardId: subject.card.id, status: "open" } });
@@ -37,7 +39,7 @@ export function checkPatches(outer: TaskContext, decision: Decision): Promise<bo
   return inReadTransaction(outer, async (ctx) => (await approvedPatches(ctx, decision)).length > 0);
 }
 
-/** Comes before the card's own move, so that the children which that starts find the files written. */
+/** Call this before the card is moved, so that the children which the move releases find the files written. */
 export async function writePatches(outer: TaskContext, decision: Decision): Promise<void> {
   const ids = await inWriteTransaction(outer, async (ctx) => {
     const patches = await approvedPatches(ctx, decision);

@@ -14,7 +14,7 @@ export const decisionFields = {
     .describe("The hash of the hand-off that was read, or its first 7 digits or more; refused if there is a newer one"),
 };
 
-/** In review, or claimed from it by a reviewer. */
+/** Whether the card is in review, or a reviewer has claimed it from there. */
 export function isUnderReview(card: CardRow): boolean {
   return card.status === "review" || (card.status === "running" && card.queue === "review");
 }

@@ -27,7 +27,7 @@ export const editCard = write({
   },
 });
 
-/** A hand-off never changes, so an amendment is a further one, under the name of whoever made it. */
+/** A hand-off never changes, so an amendment is stored as a further hand-off, under the name of whoever amended it. */
 async function amend(ctx: WriteContext, card: CardRow, changes: z.output<typeof amendment>): Promise<CardRow> {
   requirePermission(ctx.actor, ["route"], "amend a hand-off");
   if (card.status !== "done" || card.handoffId === null) {

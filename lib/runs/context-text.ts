@@ -37,7 +37,7 @@ interface Section {
   /** The most important first: when room runs out, the last ones go. */
   entries: string[];
   total?: number;
-  /** Printed the other way round, so that a history reads in order. */
+  /** The entries are printed in reverse, so that a history reads in order. */
   reversed?: boolean;
   /** The command that prints every entry. */
   source?: string;

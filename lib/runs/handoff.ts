@@ -72,7 +72,7 @@ export async function applyHandoff(
 
   if (to === "review") {
     const named = submission.reviewer ?? card.reviewer;
-    // Only a person can approve a patch, so an agent would take the card for nothing.
+    // Only a person can approve a patch, so a lane that is named as the reviewer would claim the card for nothing.
     const reviewer = proposes && named && (await ctx.db.lane.count({ where: { name: named } })) > 0 ? null : named;
     return moveCard(ctx, card, {
       move: "request_review",

@@ -55,7 +55,7 @@ export const listRuns = read({
         ...(last && { NOT: { startedAt: last.startedAt, id: { gte: last.id } } }),
       },
       include: { card: { select: { title: true, hiddenAt: true } } },
-      // The order of every index that a filter can use.
+      // Every index that a filter can use has this order.
       orderBy: [{ startedAt: "desc" }, { id: "desc" }],
       take: limit,
     });

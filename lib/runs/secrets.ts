@@ -3,7 +3,10 @@ import { configOf } from "@/lib/model/lanes";
 import { type Redactor, secretsIn } from "@/lib/model/redact";
 import type { Context } from "@/lib/platform/context";
 
-/** Knows the secrets that a run's worker was given, so that what it writes to the board can be rid of them. */
+/**
+ * A redactor for the secrets that a run's worker was given, so that they can be removed from what it writes to the
+ * board.
+ */
 export async function redactorForRun(ctx: Context, runId: number): Promise<Redactor> {
   const run = await ctx.db.direct.get("Run", { id: runId });
   if (run.host === null) return ctx.app.redactor;

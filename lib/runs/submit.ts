@@ -94,7 +94,7 @@ export async function requireMayHandOff(
   if (!supervised && (await needsChecking(ctx, card, board))) requireCheckable(card, run);
 }
 
-/** The first of the two steps. It is durable from here on: a runner that starts later picks it up. */
+/** Stores a hand-off before it is checked. From here on it is durable: a runner that starts later picks it up. */
 async function storeSubmission(ctx: WriteContext, card: CardRow, run: Run, submission: Submission): Promise<void> {
   const stored = runJson.submission.write(submission);
   if (run.submission === stored) return;

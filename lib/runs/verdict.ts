@@ -28,7 +28,7 @@ interface FailedCheck {
   handoffId: number;
 }
 
-/** A check that ran to its end but failed is no success: it opens nothing. */
+/** A verifier that finishes with a failing verdict has not succeeded, so it releases none of its children. */
 export async function applyFailingVerdict(ctx: WriteContext, card: CardRow, check: FailedCheck): Promise<CardRow> {
   const { findings, runId, ending, handoffId } = check;
   const reviewed = await reviewedParent(ctx, card);

@@ -6,7 +6,9 @@ import { requireAccess } from "./permit";
 /** An operation, with the checks that it makes on its subject before it writes. */
 export interface MoveGuard<Subject> {
   operation: Pick<Operation, "access" | "summary">;
-  /** Throws the operation's own refusal. It calls what the operation calls, and states no rule of its own. */
+  /**
+   * Throws the refusal that the operation would. A guard calls the operation's own checks, and states no rule itself.
+   */
   guard(ctx: Context, subject: Subject): unknown;
 }
 

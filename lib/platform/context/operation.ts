@@ -24,13 +24,13 @@ export interface TaskContext {
 interface Description<Input extends z.ZodType, Output extends z.ZodType> {
   summary: string;
   route: Route;
-  /** Any one of these lets a caller in; the handler checks whatever depends on the card. */
+  /** A caller needs any one of these permissions. The handler checks whatever depends on the card. */
   access: readonly Permission[] | "public";
   input: Input;
   output: Output;
   /** The request's body is a file, and the input comes in the query. */
   upload?: true;
-  /** For an upload that is no attachment. */
+  /** The size limit of an upload that is not an attachment. */
   uploadLimit?: { bytes: number; of: string };
   /** The result holds a credential, so a stored copy of it is encrypted. */
   secret?: true;

@@ -9,8 +9,8 @@ interface Driver {
 }
 
 /**
- * Prisma's stock adapter, which converts values and errors, on a connection of ours. On its own one it would compile
- * each statement anew, and begin transactions that do not take the write lock.
+ * Prisma's stock adapter, which converts values and errors, on a connection of ours. On a connection of its own, the
+ * adapter would compile each statement anew, and begin transactions that do not take the write lock.
  */
 export class ConnectionAdapter extends PrismaBetterSqlite3 {
   constructor(private readonly connection: Connection) {

@@ -22,7 +22,7 @@ export async function insertRows<Table extends keyof BulkRows>(
   if (!first) return;
   const columns = Object.keys(first) as (keyof BulkRows[Table] & string)[];
   const values = rows.map((row) => columns.map((name) => (row[name] instanceof Date ? Number(row[name]) : row[name])));
-  // Unless it is materialized, each row is parsed again for each of its columns.
+  // Unless the rows are materialized, SQLite parses each row again for each of its columns.
   await db.$executeRawUnsafe(
     `WITH given AS MATERIALIZED (SELECT jsonb(value) AS value FROM json_each(?))
      INSERT INTO "${table}" (${columns.map((name) => `"${name}"`).join(", ")})
@@ -31,7 +31,7 @@ export async function insertRows<Table extends keyof BulkRows>(
   );
 }
 
-/** Holds only while the write lock does. */
+/** The id stays the last only while the caller holds the write lock. */
 export async function lastRowId(db: Queries, table: string): Promise<number> {
   const [row] = await db.$queryRaw<{ seq: bigint }[]>`SELECT seq FROM sqlite_sequence WHERE name = ${table}`;
   return Number(row?.seq ?? 0);

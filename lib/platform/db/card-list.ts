@@ -11,7 +11,7 @@ export type SortKey = [
 interface CardPage {
   match: Match<"Card">;
   statuses: readonly Status[];
-  /** It must end in `seq`. */
+  /** The last key must be `seq`. */
   order: SortKey[];
   after: Card | null;
   limit?: number;

@@ -6,7 +6,7 @@ import { PinnedFile } from "./pinned-file";
 
 export const LOCK_WAIT_MS = 30_000;
 const KEPT_STATEMENTS = 500;
-/** A longer one holds a list of values, and is unlikely to come again. */
+/** A longer statement is not cached: it holds a list of values, and is unlikely to come again. */
 const KEPT_SQL_LENGTH = 8000;
 
 export type Access = "read" | "write";
@@ -59,7 +59,7 @@ export class Connection {
   }
 
   commit(): void {
-    // Only a writer is sure to have opened the log.
+    // Only a writer is sure to have opened the WAL.
     if (this.access === "write") this.pinned.log.check();
     this.prepare("COMMIT").statement.run([]);
   }
@@ -69,7 +69,7 @@ export class Connection {
     if (this.sqlite?.inTransaction) this.compile("ROLLBACK").statement.run([]);
   }
 
-  /** Its rows come as arrays. */
+  /** The statement returns its rows as arrays. */
   prepare(sql: string): Prepared {
     if (!this.sqlite?.inTransaction) throw new Error("A query came after its transaction had ended");
     return this.compile(sql);

@@ -12,7 +12,7 @@ export type { Queries };
 export interface Database {
   /** Sees one committed snapshot. */
   read<Value>(work: (db: Queries) => Promise<Value>): Promise<Value>;
-  /** Holds the write lock; on the disk when it resolves. */
+  /** Holds the write lock. The changes are on the disk when it resolves. */
   write<Value>(work: (db: Queries) => Promise<Value>): Promise<Value>;
   notifier: Notifier;
   close(): Promise<void>;

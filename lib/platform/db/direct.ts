@@ -11,7 +11,9 @@ type NewRow<Name extends Table> = Exclude<Models[Name]["operations"]["createMany
 const COMPARISONS = { gt: ">", gte: ">=", lt: "<", lte: "<=" };
 type Range<Value> = { [Comparison in keyof typeof COMPARISONS]?: Value };
 
-/** Each column equals its value, is in its list, or lies in its range. As in Prisma, `undefined` asks for nothing. */
+/**
+ * Each column must equal its value, be in its list, or lie in its range. As in Prisma, `undefined` matches anything.
+ */
 export type Match<Name extends Table> = {
   [Column in keyof Row<Name>]?: Row<Name>[Column] | readonly Row<Name>[Column][] | Range<Row<Name>[Column]>;
 };
@@ -72,7 +74,7 @@ export class Direct {
     return this.select(sql, [...columns.map(valueIn), ...values]);
   }
 
-  /** This and the two selects are for `lib/platform/db` alone, where SQL stays. */
+  /** Only `lib/platform/db` may call this and the two selects, so that all SQL stays in this folder. */
   async execute(sql: string, values: unknown[] = []): Promise<void> {
     this.connection.prepare(sql).statement.run(values.map(toStored));
   }

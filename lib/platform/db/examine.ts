@@ -64,9 +64,9 @@ export function formatOf(file: string, called: string = file): number {
 }
 
 export interface Census {
-  /** By table. */
+  /** The number of rows in each table. */
   rows: Record<string, number>;
-  /** The stored files that it names, with a card that has each. */
+  /** The stored files that the database names, each with a card that has the file. */
   blobs: { sha256: string; size: number; cardId: string; filename: string }[];
 }
 

@@ -18,7 +18,7 @@ const FAULTS: [RegExp, string][] = [
 
 /** Names a failure of the storage underneath, which is no fault of the request or of Muster. */
 export function asStorageRefusal(error: unknown): Refusal | null {
-  // A refusal may quote a user, whose words say nothing of the disk.
+  // A refusal may quote a user's text, which must not be mistaken for a fault of the disk.
   if (isRefusal(error)) return null;
   const fault = FAULTS.find(([pattern]) => pattern.test(messageOf(error)));
   return fault ? Object.assign(new Refusal("unavailable", fault[1]), { cause: error }) : null;

@@ -65,7 +65,9 @@ export interface Breach {
   culprit: string;
 }
 
-/** What a card needs from a person. Its feature knows that, and lies above this folder. */
+/**
+ * What a card needs from a person. The rule is passed in, because it lives in lib/cards, which lies above this area.
+ */
 export type NeedOf = (card: Card) => { kind: string; role: string } | null;
 
 /** Reads one snapshot of a database in the current format, and holds no lock that a writer waits for. */

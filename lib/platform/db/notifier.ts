@@ -35,7 +35,7 @@ export class Notifier {
         this.close(),
       );
     } catch {
-      // The system is out of watches; the timer still serves.
+      // The system has run out of file watches. Listeners still find commits on their timers.
     }
     return () => {
       this.listeners.delete(listener);

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { Refusal } from "@/lib/model/errors";
 
-/** A file that SQLite has open. It would go on writing to one that has been deleted, and all of that would be lost. */
+/** A file that SQLite has open. SQLite would go on writing to a deleted file, and all those writes would be lost. */
 export class PinnedFile {
   private inode: bigint | undefined;
 
@@ -9,7 +9,7 @@ export class PinnedFile {
 
   /** Refuses unless the path still leads to the file that it led to at the first call. */
   check(): void {
-    // Never by opening it: closing any descriptor of a file drops this process's locks on it.
+    // The file is never opened here, since closing any descriptor of a file drops this process's locks on it.
     const inode = statSync(this.path, { bigint: true, throwIfNoEntry: false })?.ino;
     this.inode ??= inode;
     if (inode !== undefined && inode === this.inode) return;

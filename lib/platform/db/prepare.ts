@@ -25,7 +25,8 @@ export function prepareDatabase(home: Home, { now, thorough = false, migrations 
   if (restorer) {
     throw new Refusal("unavailable", `Process ${restorer.pid} is restoring a backup. Try again in a moment.`);
   }
-  // In this order: another process may be making the folder, and it writes the database before any trace of it.
+  // The order of the tests matters: another process may be making the folder, and it writes the database before any
+  // trace of having had one.
   if (!hadDatabase(home) && !existsSync(home.database)) {
     createOnce(home.database, (draft) => {
       migrate(draft, migrations);

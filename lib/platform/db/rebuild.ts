@@ -88,17 +88,17 @@ export function addParts(file: string, parts: readonly SchemaPart[]): void {
   });
 }
 
-/** Each names a row that points at one that is not there. */
+/** Describes each row that refers to a missing row. */
 export function danglingRows(file: string): string[] {
   const rows = reading(file, (sqlite) => sqlite.pragma("foreign_key_check")) as { table: string; rowid: number }[];
   return [...new Set(rows.map(({ table, rowid }) => `${table} ${rowid}`))];
 }
 
-/** Page by page and as of one commit, so that the copy is damaged exactly as the original is. */
+/** Copies page by page and as of one commit, so that the copy is damaged exactly as the original is. */
 export async function copyPages(file: string, target: string): Promise<void> {
   const sqlite = new Sqlite(file, { readonly: true, fileMustExist: true });
   try {
-    // In one step, since each commit in between would start it over.
+    // All pages are copied in one step, since a commit between two steps would restart the copy.
     await sqlite.backup(target, { progress: () => 2 ** 31 - 1 });
   } finally {
     sqlite.close();

@@ -34,7 +34,9 @@ export function disownProcesses(file: string, now: Date): void {
   });
 }
 
-/** Each reads from the database that is replaced, and writes to the one that replaces it. */
+/**
+ * In each pair, the query reads withdrawn access from the old database, and the update applies it to the restored one.
+ */
 const WITHDRAWN = [
   [
     "SELECT revokedAt, hash FROM Credential WHERE revokedAt IS NOT NULL",
@@ -69,7 +71,7 @@ export function carryOver(old: string, file: string, lastLoggedRun: number): boo
   return withdrawn[0] !== null && withdrawn[1] !== null;
 }
 
-/** Of the runs on this machine whose processes are not known to be gone. */
+/** The markers of this machine's runs whose processes are not known to be gone. */
 export function liveMarkers(file: string): string[] {
   const sql = `SELECT marker FROM Run WHERE releasedAt IS NULL AND host = '${LOCAL_HOST}' AND marker IS NOT NULL`;
   return (salvage(file, sql) ?? []).map(([marker]) => String(marker));

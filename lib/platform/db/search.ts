@@ -2,7 +2,10 @@
 // so the file needs no function or tokenizer that a plain sqlite3 lacks.
 import type { Queries } from "./database";
 
-/** A word as its consecutive tokens. An open one also matches when its last token is only the start of another. */
+/**
+ * A word as its consecutive tokens. An open phrase also matches when its last token is only the start of an indexed
+ * token.
+ */
 export interface Phrase {
   tokens: string[];
   open?: boolean;
@@ -64,7 +67,7 @@ export async function nextToIndex(db: Queries): Promise<number[]> {
 
 export async function storeIndexEntries(db: Queries, entries: IndexEntry[]): Promise<void> {
   const seqs = JSON.stringify(entries.map(({ seq }) => seq));
-  // In rising order, since FTS5 starts a new segment whenever a rowid goes down.
+  // Entries are written in rising order, since FTS5 starts a new segment whenever a rowid goes down.
   const rising = entries.toSorted((a, b) => a.seq - b.seq);
   for (const [table, part] of [
     ["SearchTitles", "title"],

@@ -7,7 +7,10 @@ import type { Queries } from "./database";
 /** Times are milliseconds since the epoch, booleans are 0 or 1, and bytes are hexadecimal. */
 export type StoredRow = Record<string, string | number | null>;
 
-/** A connection of its own, since a download may be slow and the shared reader serves one transaction at a time. */
+/**
+ * A snapshot has its own connection, since a download may be slow and the shared reader serves one transaction at a
+ * time.
+ */
 export class Snapshot {
   private readonly sqlite: Sqlite.Database;
 

@@ -15,9 +15,12 @@ const TOKENS_PER_PRICE = 1_000_000;
 export interface ModelQuestion<Value> {
   instructions: string;
   prompt: string;
-  /** Reads the answer. The model is shown it, as JSON Schema, unless there is a `form`. */
+  /** Parses the answer. The model is shown this schema, as JSON Schema, unless there is a `form`. */
   schema: z.ZodType<Value>;
-  /** A stricter shape to ask for, with every key required. An endpoint that can hold the model to it is told to. */
+  /**
+   * A stricter shape to ask for, with every key required. An endpoint that can enforce a shape is told to enforce this
+   * one.
+   */
   form?: z.ZodType;
   timeoutMs?: number;
   signal?: AbortSignal;

@@ -11,7 +11,7 @@ const PROVIDER_URLS: Record<ModelApi, string> = {
   anthropic: "https://api.anthropic.com/v1",
 };
 
-/** Anthropic's API demands a limit. The others get none, because they disagree on what to call it. */
+/** Anthropic's API demands a limit. Other APIs are sent none, because they disagree on what to call it. */
 const ANTHROPIC_OUTPUT_TOKENS = 8192;
 
 export interface Completion {
@@ -47,7 +47,7 @@ async function generate(
   { shape, ...request }: CompletionRequest,
 ): Promise<Completion> {
   const { generateText } = await import("ai");
-  // It would print them among the CLI's output.
+  // The SDK would print its warnings among the CLI's output.
   globalThis.AI_SDK_LOG_WARNINGS = false;
   const { text, finishReason, usage } = await generateText({
     ...request,

@@ -11,7 +11,7 @@ export interface Fetched extends Omit<Incoming, "body"> {
 }
 
 export interface FetchOptions {
-  /** Hands `consume` an error's answer too. */
+  /** If set, `consume` also gets an answer that has an error status. */
   anyStatus?: boolean;
   /** Throws to refuse a redirect, before anything is asked of its target. */
   beforeRedirect?(to: URL): void;

@@ -9,7 +9,7 @@ export function mayUseTarget(actor: Actor, target: Pick<Target, "shared">): bool
   return target.shared || can(actor, "route");
 }
 
-/** Returns the address normalised, if it leads somewhere and this actor may send there word of that board. */
+/** Returns the normalised address, if it leads somewhere and the actor may send that board's notices there. */
 export async function requireAddress(
   ctx: Context,
   text: string,

@@ -6,7 +6,7 @@ import type { WriteContext } from "@/lib/platform/context";
 /** Long enough to outlast a weekend. */
 export const RETRY_SECONDS = 3 * 86_400;
 
-/** The notices that put a blocked card's question. */
+/** The kinds of notice that carry a blocked card's question. */
 const ASKING = ["card.blocked", "card.block_loop_detected", "card.goal_paused", "inbox.question"];
 
 export interface Outgoing {
@@ -25,7 +25,7 @@ export interface Outgoing {
   kind?: string;
 }
 
-/** Writes a delivery in the caller's transaction. One that leads nowhere fails at its first try, with an alert. */
+/** Writes a delivery in the caller's transaction. A delivery to a bad address fails at its first try, with an alert. */
 export async function enqueue(ctx: WriteContext, outgoing: Outgoing): Promise<void> {
   const { to, title, text, link, boardSlug, cardId, personId, firingId, failure } = outgoing;
   const { redactor } = ctx.app;

@@ -9,7 +9,7 @@ export interface Recipient {
   boards: string[] | null;
 }
 
-/** The person as they stand now, unless they are disabled or cannot see the board. */
+/** The person with their current rights, unless they are disabled or cannot see the board. */
 export async function recipientOn(
   ctx: Context,
   who: { id: number } | { name: string },
@@ -22,7 +22,7 @@ export async function recipientOn(
   return { personId: person.id, roles: personJson.roles.read(person), boards };
 }
 
-/** One subscription for each address, of those whose subscriber may still hear of it. */
+/** Keeps one subscription for each address, among those whose subscriber may still see what the notice is about. */
 export async function audienceOf(
   ctx: Context,
   subscriptions: Subscription[],

@@ -16,18 +16,21 @@ export interface Sending extends TaskContext {
   signal?: AbortSignal;
 }
 
-/** How the chat knows a message that it took. */
+/** The chat's own reference to a message that it accepted. */
 export interface Receipt {
   chatId: string;
   messageId: string;
 }
 
 export interface Sender {
-  /** The messages that the notice takes, where the service limits their length. */
+  /** Splits a notice into several messages, for a service that limits their length. */
   split?(whole: string): string[];
   /** The least time between two messages to one chat. */
   gapSeconds?(address: Address): number;
-  /** Resolves only once the receiver has taken it. Any error but a permanent `SendFailure` is tried again. */
+  /**
+   * Resolves only once the receiver has accepted the part. Any error but a permanent `SendFailure` leads to another
+   * try.
+   */
   send(sending: Sending, part: string): Promise<Receipt | undefined>;
 }
 

@@ -85,7 +85,8 @@ export async function forwardAttention(
   const { kind, boardSlug, cardId, title, detail } = record;
   const need = NEEDS[kind as AttentionKind];
   for (const { to, personId } of await audienceOf(ctx, subscriptions, boardSlug, concerns)) {
-    // Word that an address is failing could reach it only once it is no longer true.
+    // The alert that an address is failing is not sent to that address, where it could arrive only once it is no longer
+    // true.
     if (record.openKey === alertKey(to)) continue;
     await enqueue(ctx, {
       ...{ to, personId, boardSlug, cardId },

@@ -20,7 +20,7 @@ export function readTurns(log: RunLog, count: number): { turns: TurnView[]; part
   });
   const lines = text.split("\n");
   const starts = (line: string): TurnView | undefined => turns[Number(TURN.exec(line)?.[1]) - 1];
-  // The end of a long log starts inside the turn before the first that it names.
+  // Only the end of a long log is read, and that starts inside the turn before the first turn that it names.
   const named = offset > 0 ? (lines.find(starts) ?? "") : undefined;
   let turn = turns[named === undefined ? 0 : (starts(named)?.number ?? count + 1) - 2];
   for (const line of lines) {

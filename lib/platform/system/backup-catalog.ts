@@ -16,7 +16,7 @@ const manifestSchema = z.object({
   kind: z.enum(["daily", "manual"]),
   created_at: z.int(),
   muster_version: z.string(),
-  /** The data folder that it was taken from. */
+  /** The data folder that the backup was taken from. */
   home: z.string(),
   database_sha256: sha256,
   listing_sha256: sha256,
@@ -55,7 +55,7 @@ export function backupsIn(folder: string, of?: Home): BackupView[] {
         const manifest = readManifest(path);
         return of && manifest.home !== of.root ? [] : toBackupView(path, manifest);
       } catch {
-        // It is being removed, or is no backup.
+        // The entry is being removed, or is not a backup.
         return [];
       }
     }),
@@ -68,7 +68,7 @@ export function listBackups(home: Home): BackupView[] {
   return folder === null || folder === home.backups ? own : newestFirst([...own, ...backupsIn(folder, home)]);
 }
 
-/** For a message about some other fault, so it never fails. */
+/** Names the latest backup in a message about some other fault, and so never throws. */
 export function latestBackup(home: Home): string | null {
   try {
     return listBackups(home)[0]?.path ?? null;

@@ -7,7 +7,7 @@ import { drawToken } from "./random";
 export class Home {
   readonly root: string;
 
-  /** Holds what workers must reach. It is the data folder itself unless they run as another user. */
+  /** The folder of what workers must reach. It is the data folder itself unless they run as another user. */
   private readonly workRoot: string;
 
   constructor(root: string, workRoot: string = root) {
@@ -36,7 +36,7 @@ export class Home {
     return this.path("backups");
   }
 
-  /** What a restore or a repair took the place of. */
+  /** The folder that keeps whatever a restore or a repair has replaced. */
   get replaced(): string {
     return this.path("replaced");
   }
@@ -61,7 +61,7 @@ export class Home {
     return this.path("logs");
   }
 
-  /** Only on a host that runs cards for another's board. */
+  /** This file exists only on a host that runs cards for another server. */
   get runnerSettings(): string {
     return this.path("runner.json");
   }
@@ -70,7 +70,7 @@ export class Home {
     return this.path("runner", "lease.json");
   }
 
-  /** Keeps such a runner's runs apart from those of a board in the same folder. */
+  /** The data folder of a remote runner, which keeps its runs apart from those of a server in the same folder. */
   forRunner(): Home {
     return new Home(this.root, join(this.workRoot, "runner"));
   }

@@ -53,7 +53,9 @@ function choose<Choice extends string>(env: Environment, variable: string, choic
   throw new Refusal("invalid", `${variable} is "${env[variable]}", and must be one of: ${choices.join(", ")}.`);
 }
 
-/** Only these fields, because HTTP clients hang the whole request, with its headers and body, on their errors. */
+/**
+ * Logs only these fields, because HTTP clients attach the whole request, with its headers and body, to their errors.
+ */
 function describeError(error: unknown, depth = 0): LoggedError {
   if (!(error instanceof Error)) {
     return { type: typeof error, message: String((error as { message?: unknown } | null)?.message ?? error) };
@@ -68,7 +70,7 @@ function asText(line: string): string {
   try {
     entry = JSON.parse(line);
   } catch {
-    // A secret that is all digits has been cut out of a number.
+    // The line is no longer JSON, because a secret that is all digits was redacted out of a number.
     return line;
   }
   const { time, level, name, pid: _pid, msg, err, ...fields } = entry;

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 /** Set in the environment of every process of a run, to a value that is the run's alone. */
 export const MARKER_VARIABLE = "MUSTER_RUN_MARKER";
 
-/** A pid alone can be reused; with the moment of the process's birth it cannot. */
+/** A pid alone can be reused, but not together with the time at which its process started. */
 export interface ProcessIdentity {
   pid: number;
   birth: string | null;
@@ -93,7 +93,9 @@ export function isAlive({ pid, birth }: ProcessIdentity): boolean {
   return birth !== null && processTable.one(pid)?.birth === birth;
 }
 
-/** Looks at ancestors too, so that clearing one's own environment does not hide it. */
+/**
+ * Looks for a run's marker in this process's ancestors, so that a worker cannot hide by clearing its own environment.
+ */
 export function descendsFromWorker(): boolean {
   for (let pid = process.ppid; pid > 1; pid = processTable.one(pid)?.parent ?? 0) {
     if (processTable.marker(pid) !== null) return true;

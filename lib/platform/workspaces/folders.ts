@@ -56,7 +56,9 @@ async function unlockFolders(path: string): Promise<void> {
   }
 }
 
-/** Beside the folder, not in it, so that the worker starts in an empty one. */
+/**
+ * The file that proves that Muster made a folder. It lies beside the folder, so that the worker starts in an empty one.
+ */
 function receiptOf(path: string): string {
   return `${path}.made`;
 }

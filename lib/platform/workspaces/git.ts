@@ -1,7 +1,9 @@
 import { execFile } from "node:child_process";
 import { clip } from "@/lib/model/format";
 
-/** As whom git runs. A worker can write a repository's config, so git never gets more than the worker has. */
+/**
+ * The user that git runs as. A worker can write a repository's config, so git never gets more rights than the worker.
+ */
 export interface GitUser {
   env: Record<string, string | undefined>;
   uid?: number;
@@ -36,7 +38,7 @@ export class Git {
     return new Git(cwd, this.user);
   }
 
-  /** Signs what it commits with this name. */
+  /** Returns a Git whose commits bear this name. */
   as(name: string): Git {
     const email = "muster@localhost";
     const identity = {

@@ -12,6 +12,6 @@ interface SpentWorkspace {
 /** Removes an archived card's workspace if that loses nothing, and says whether it did. */
 export async function removeWorkspace(home: Home, env: Environment, spent: SpentWorkspace): Promise<boolean> {
   if (!spent.worktree) return removeScratch(home, spent);
-  // Whatever git cannot vouch for stays.
+  // A worktree stays unless git can show that removing it loses nothing.
   return removeWorktree(spent.card, spent.worktree, { PATH: env.PATH }).catch(() => false);
 }

@@ -62,7 +62,7 @@ export const moveCards = write({
       throw new Refusal("invalid", "wake_at goes with the column scheduled.", { field: "wake_at" });
     }
     const ids = [...new Set(input.ids)];
-    // Before anything changes: moving a parent may move its child too.
+    // All cards are checked before any is moved, since moving a parent may move its child too.
     for (const id of ids) requireUnmoved(await cards.loadCard(ctx, { id, board: input.board }), input.from[id]);
     for (const id of ids) {
       await changeCard(ctx, id, input).catch((error: unknown) => {

@@ -36,7 +36,7 @@ export const MAX_TURNS = 3;
 
 export type Next = "turn" | "wait" | "end";
 
-/** Takes a hand-off on from its gates: to GitHub and the judge if it needs them, or else to its decision. */
+/** Moves a hand-off on after its gates: to GitHub and the judge if it needs them, or else straight to `decide`. */
 export async function advance(ctx: WriteContext, subject: Subject, pending: Pending): Promise<Next> {
   const { run, card, board } = subject;
   const red = failedChecks(pending).length > 0;
@@ -119,7 +119,7 @@ function countersAfterTurn(
     passed,
     gate?.output ?? judge?.findings.map(({ met }) => met) ?? (kind === "artifact" ? detail : null),
   ]);
-  // Words can change for ever while nothing else does, so they count only when they are the whole of the work.
+  // A worker can reword its summary for ever without progress, so words count only when they are the whole of the work.
   const work = pending.changes?.commit ?? pending.fingerprint;
   const onlyWords = work === null && !pending.checks.some(({ kind }) => kind === "gate");
   const progress = noteEvidence(card, [work, facts, onlyWords ? [summary, metadata] : null]);

@@ -49,7 +49,7 @@ interface Overridable {
   frozen: Frozen;
 }
 
-/** Gives the hand-off that would be passed. */
+/** Refuses an override that is not allowed, or else returns the hand-off that it would pass. */
 export async function requireMayOverride(ctx: Context, card: CardRow): Promise<Overridable> {
   if (ctx.actor.kind !== "person")
     throw forbid("Only an admin who is a person, with their own credential, may override a check.");

@@ -9,7 +9,7 @@ const MOST_REDIRECTS = 3;
 
 type Headers = Record<string, string | number | undefined>;
 
-/** GitHub gave no usable answer. Without a status, it gave none that its API defines. */
+/** GitHub gave no usable answer. With no status, the answer was none that GitHub's API defines. */
 export class GitHubError extends Error {
   constructor(
     message: string,
@@ -39,7 +39,7 @@ export class GitHubApi {
     return parse(schema, (await this.fetch(apiAddress(this.app) + path)).data);
   }
 
-  /** Every page, or an error: a part of a list could hide the one check that failed. */
+  /** Returns every page or throws, since a part of a list could hide the one check that failed. */
   async list<Item>(path: string, page: z.ZodType<Item[]>): Promise<Item[]> {
     const items: Item[] = [];
     let url = `${apiAddress(this.app)}${path}${path.includes("?") ? "&" : "?"}per_page=100`;
@@ -54,7 +54,7 @@ export class GitHubApi {
   }
 
   private async fetch(url: string, redirects = 0): Promise<{ data: unknown; headers: Headers }> {
-    // Loaded here, so that a process which reads no contract never pays for it.
+    // The library is loaded here, so that a process which reads no contract never pays for it.
     const { request } = await import("@octokit/request");
     const token = tokenOf(this.app);
     const response = await request({

@@ -16,7 +16,7 @@ export interface ContractReading {
   detail: string;
   /** Null if none was named, or if it does not exist: a mistyped number must not bind a card. */
   pullRequest: string | null;
-  /** 0 unless it is pending. */
+  /** Zero unless the contract is pending. */
   retryAfterSeconds: number;
 }
 

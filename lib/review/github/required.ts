@@ -3,7 +3,7 @@ import { type GitHubApi, GitHubError, nullIfMissing } from "./api";
 
 export interface RequiredCheck {
   name: string;
-  /** The GitHub App that must report it. Null if any may. */
+  /** The GitHub App that must report the check. Null if any app may. */
   appId: number | null;
 }
 
@@ -32,7 +32,7 @@ const rule = z.object({
 /** What branch protection and all active rulesets demand together. */
 export async function requiredChecks(api: GitHubApi, repository: string, base: string): Promise<RequiredCheck[]> {
   const name = encodeURIComponent(base);
-  // The branch itself tells this to any reader, whereas its /protection needs an admin's token.
+  // Any reader can get the required checks from the branch itself, whereas its /protection needs an admin's token.
   const found = await api.get(`/repos/${repository}/branches/${name}`, branch).catch(nullIfMissing);
   const classic = found?.protection?.required_status_checks;
   const { checks = [], contexts = [] } = classic && classic.enforcement_level !== "off" ? classic : {};

@@ -7,7 +7,7 @@ export type CheckState = "passed" | "failed" | "pending";
 export interface CheckResult {
   name: string;
   state: CheckState;
-  /** GitHub's own word for it. */
+  /** GitHub's own word for the result. */
   word: string;
   url?: string | null;
 }

@@ -41,7 +41,7 @@ const answer = z.object({
 });
 export type Answer = z.output<typeof answer>;
 
-/** Reads more loosely than `answerForm` asks, but takes no verdict that already stood in the prompt. */
+/** Parses more loosely than `answerForm` asks, but refuses a verdict that already stood in the prompt. */
 export function answerSchema(prompt: string): z.ZodType<Answer> {
   const shown = lettersOf(prompt);
   const isEcho = ({ verdict, reason }: Answer): boolean =>

@@ -18,7 +18,7 @@ export async function askJudge(
   whole: JudgeBrief,
   signal?: AbortSignal,
 ): Promise<{ verdict: Verdict; usage: ModelUsage }> {
-  // Before anything is cut, since half of a secret would not be recognised.
+  // Secrets are redacted before anything is cut, since half of a secret would not be recognised.
   const brief = app.redactor.value(whole);
   const criteria = criteriaOf(brief);
   const prompt = promptFor(brief, criteria);

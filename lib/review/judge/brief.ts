@@ -15,7 +15,7 @@ export interface JudgeBrief {
   metadata: Metadata | null;
   /** What the worker said last in its turn. */
   reply: string | null;
-  /** Gates come with their output, and with the files of theirs that the diff touches. */
+  /** Each gate's check includes its output, and those of its files that the diff touches. */
   checks: CheckView[];
   changes: ChangesView | null;
   diff: string | null;

@@ -16,13 +16,13 @@ const ROOM = {
   reply: 6000,
 };
 
-/** Past this many, each would get too little room to say anything. */
+/** With more items than this, each would get too little room to say anything. */
 const MOST_ITEMS = 40;
 
 /** A test run or a report states its result last. */
 const MOSTLY_END = 0.25;
 
-/** All that the worker could have written or influenced, under headings that it could not. */
+/** All that the worker could have written or influenced, under headings that only Muster writes. */
 export function evidenceIn(brief: JudgeBrief): [heading: string, text: string][] {
   const sections: [string, string | null][] = [
     ["Checks that the system ran", list(brief.checks.map(describeCheck), ROOM.checks, MOSTLY_END)],

@@ -28,7 +28,10 @@ export function toVerdict(answer: Answer, criteria: Criterion[], processes: Judg
   return { ...plain, wait_seconds: Math.min(Math.max(Math.ceil(seconds), WAIT_SECONDS.least), WAIT_SECONDS.most) };
 }
 
-/** One for each criterion. An objection is never lost: it beats a second finding, and is kept if it fits no criterion. */
+/**
+ * One finding for each criterion. An unmet finding is never lost: it beats a second finding on the same criterion, and
+ * is kept even if it fits no criterion.
+ */
 function findingsOf(answer: Answer, criteria: Criterion[]): Verdict["findings"] {
   const findings: Verdict["findings"] = criteria.map(({ name }) => ({ criterion: name, met: null, evidence: "" }));
   let stray: Verdict["findings"][number] | undefined;

@@ -20,7 +20,7 @@ export const ownLane = z.object({
 export type OwnLane = z.output<typeof ownLane>;
 
 const runnerSettings = z.object({
-  /** Its token is worked out from this and the join code, so a join whose reply is lost can be picked up. */
+  /** The host's token is derived from this seed and the join code, so a join whose reply is lost can be resumed. */
   seed: z.string().default(() => randomHex(32)),
   server: z.object({ url: z.string(), host: z.string(), token: z.string() }).nullable().default(null),
   labels: hostLabels.default([]),

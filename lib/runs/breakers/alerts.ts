@@ -21,7 +21,7 @@ export function isNearlySpent(gauge: Gauge): boolean {
   return shareOf(gauge) >= WARNING_SHARE;
 }
 
-/** Warns once of each budget of a card that is nearly spent. One that has been raised can warn again. */
+/** Warns once for each of a card's budgets that is nearly spent. A budget that has been raised can warn again. */
 export async function warnOfCardBudgets(ctx: WriteContext, card: Card): Promise<void> {
   const turns = turnsGauge(card);
   const budgets = [...(await cardBudgets(ctx, card)), ...(turns ? [{ holderId: card.id, gauge: turns }] : [])];

@@ -55,7 +55,7 @@ export const grantMore = write({
       ...(more.usd ? await raise(ctx, card, "money", more.usd) : []),
     ];
     await releaseIfLifted(ctx, card.id, more);
-    // A budget is shared, so others may have been halted by it too.
+    // A budget is shared, so it may have halted other cards too.
     for (const holder of holders) {
       const where = { id: { in: await familyOf(ctx, holder) }, breaker: { not: null } };
       for (const held of await ctx.db.card.findMany({ where, select: { id: true } })) {
@@ -79,7 +79,7 @@ function moreRounds(card: CardRow, rounds: number): CardChanges {
   throw new Refusal("invalid", `${used} The board's policy sets the limit.`, { field: "rounds" });
 }
 
-/** Raises each spent budget that binds the card, or else the nearest, and gives the cards that hold them. */
+/** Raises each spent budget that binds the card, or else the nearest budget, and returns the cards that own them. */
 async function raise(ctx: WriteContext, card: CardRow, name: "tokens" | "money", amount: number): Promise<CardRow[]> {
   const input = name === "tokens" ? "tokens" : "usd";
   const budgets = (await cardBudgets(ctx, card)).filter(({ gauge }) => gauge.name === name);
@@ -114,7 +114,7 @@ async function releaseIfLifted(ctx: WriteContext, id: string, more: Amounts): Pr
   const card = await loadCard(ctx, { id });
   const breaker = cardJson.breaker.read(card);
   const lifter = breaker && GRANTS[breaker.name];
-  // Tokens and money can both be spent, and the card names only the first.
+  // Tokens and money can both be spent, but the card's breaker names only the first, so a grant of either counts.
   const granted = lifter === "tokens" || lifter === "usd" ? (more.tokens ?? more.usd) : lifter && more[lifter];
   if (!granted || (await spentBudget(ctx, card))) return;
   await release(ctx, card, "unblock", undefined, { failures: 0, attempts: 0 });

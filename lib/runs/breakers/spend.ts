@@ -6,7 +6,7 @@ import { warnOfCardBudgets } from "./alerts";
 import { checkDailySpend } from "./daily";
 
 interface NewSpend {
-  /** For what has neither a card nor a run. */
+  /** The board that pays, when there is neither a card nor a run. */
   boardSlug?: string;
   card: Card | null;
   run?: Run;

@@ -10,7 +10,7 @@ import type { ErrandClaim } from "./subject";
 
 const MOST: Permission[] = ["read", "comment", "create", "link", "route"];
 
-/** Never more than an orchestrator's run has, and so never approval. */
+/** An errand never gets more permissions than an orchestrator's run has, and so can never approve. */
 export function grantOf(personId: number | null, permissions: readonly Permission[]): Grant {
   return { personId, permissions: MOST.filter((permission) => permissions.includes(permission)) };
 }
@@ -36,7 +36,7 @@ export async function openErrandRun(ctx: WriteContext, { grant, ...errand }: New
   return run;
 }
 
-/** Its runner then stops whatever is left of it, and releases it. */
+/** Ends an errand's run. The runner then stops the run's remaining processes, and releases the run. */
 export async function endErrandRun(
   ctx: WriteContext,
   run: Pick<Run, "id" | "subject" | "boardSlug">,

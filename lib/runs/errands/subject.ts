@@ -3,7 +3,7 @@ import type { Fault } from "@/lib/model/outcomes";
 import type { Context, WriteContext } from "@/lib/platform/context";
 import type { Run } from "@/lib/platform/db";
 
-/** Work that is no card, and waits for a runner. */
+/** Work that waits for a runner and is not a card: a job's firing or a conversation's turn. */
 export interface Errand {
   id: string;
   board: string;
@@ -14,9 +14,9 @@ export interface Errand {
 /** The runner's part of a new run. */
 export type ErrandClaim = Pick<Run, "runnerId" | "host" | "marker"> & { leaseSeconds: number };
 
-/** What a card would have told the runner. */
+/** What the runner needs to know about an errand, in place of a card's fields. */
 export interface ErrandBrief {
-  /** Names its scratch folder, which lasts from one run to the next. */
+  /** Names the errand's scratch folder, which lasts from one run to the next. */
   id: string;
   title: string;
   workdir: string | null;
@@ -26,14 +26,14 @@ export interface ErrandBrief {
   provider: string | null;
   effort: string | null;
   skills: string[];
-  /** The page that shows it. */
+  /** The page that shows the errand. */
   link: string;
 }
 
 export interface ErrandTurn {
   /** All that a worker with no history needs. */
   prompt: string;
-  /** What to say instead to one that remembers. */
+  /** The shorter message that replaces `prompt` for an agent that remembers its earlier turns. */
   followUp: string | null;
   resumeSession: string | null;
 }
@@ -44,18 +44,18 @@ export interface ErrandResult {
   processes: { pid: number; birth: string; command: string }[];
 }
 
-/** What one kind of errand tells the runner's operations, so that one runner serves it and cards alike. */
+/** What each kind of errand implements, so that one runner can serve errands and cards alike. */
 export interface ErrandSubject {
-  /** Oldest first, and bounded. */
+  /** A bounded list of the errands that wait for a runner, oldest first. */
   waiting(ctx: Context): Promise<Errand[]>;
   start(ctx: WriteContext, errand: Errand, claim: ErrandClaim): Promise<Run>;
-  /** Readies a run that was waiting for a further turn. False if it has none, and has ended. */
+  /** Readies a waiting run for a further turn. False if there is no turn to take, in which case the run has ended. */
   resume?(ctx: WriteContext, run: Run): Promise<boolean>;
   brief(ctx: Context, run: Run): Promise<ErrandBrief>;
   beginTurn(ctx: WriteContext, run: Run): Promise<ErrandTurn>;
   gates(ctx: WriteContext, run: Run): Promise<GateSpec[]>;
   /** Ends the run, or says how it goes on. */
   settle(ctx: WriteContext, run: Run, result: ErrandResult): Promise<"turn" | "wait" | "end">;
-  /** The run has ended already. */
+  /** Tells the errand that its run failed. The run has ended already. */
   failed(ctx: WriteContext, run: Run, failure: { outcome: Fault; error: string }): Promise<void>;
 }

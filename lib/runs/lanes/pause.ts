@@ -5,7 +5,7 @@ import type { Board, Lane } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
 import { isPaused } from "./store";
 
-/** A pause that lifts by itself. It never shortens one that is already in force. */
+/** Pauses a lane until a set time. It never shortens a pause that is already in force. */
 export async function pauseLaneUntil(ctx: WriteContext, lane: Lane, until: Date, reason: string): Promise<void> {
   if (isPaused(lane, until)) return;
   await ctx.db.lane.update({

@@ -7,7 +7,7 @@ import type { Ask, Run } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
 import { askView, decideAsk, toAskView } from "./asks";
 
-/** As for a card, but the inbox leads to the page of the job or conversation. */
+/** Opens a request for permission as a card's run does, but its inbox entry links to the job or the conversation. */
 export async function openErrandAsk(
   ctx: WriteContext,
   run: Run,

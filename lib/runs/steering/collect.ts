@@ -33,7 +33,7 @@ export const collectNotices = task({
   input: z.strictObject({}),
   output: notices,
   async run(outer) {
-    // Asked after every tool call and nearly always empty, so the write lock is taken only to deliver.
+    // A worker asks after every tool call and nearly always gets nothing, so the write lock is taken only to deliver.
     if (!(await inReadTransaction(outer, findPending))) return NOTHING;
     return inWriteTransaction(outer, deliver);
   },
@@ -41,7 +41,7 @@ export const collectNotices = task({
 
 async function findPending(ctx: Context): Promise<Pending | null> {
   const run = ctx.actor.run && (await ctx.db.run.findUnique({ where: { id: ctx.actor.run.id } }));
-  // A worker that has handed off can act on nothing, so a comment stays unread for the next.
+  // A worker that has handed off can act on nothing, so a comment stays unread for the next worker.
   if (!run?.cardId || run.endedAt || run.submission) return null;
   const comments = await unreadComments(ctx, run.cardId, run.id, COMMENTS_AT_ONCE);
   const secondsLeft = checkpointDue(run, ctx.now);
@@ -64,7 +64,7 @@ async function deliver(ctx: WriteContext): Promise<Notices> {
   return { comments: read.map(toCommentView), seconds_left, budget_used };
 }
 
-/** The seconds that are left, if it is time to say so. */
+/** The seconds of run time that are left, if it is time to warn the worker. */
 function checkpointDue({ maxRuntimeSeconds: budget, checkpointAt, startedAt }: Run, now: Date): number | null {
   if (budget === null || checkpointAt) return null;
   const spent = (now.getTime() - startedAt.getTime()) / 1000;

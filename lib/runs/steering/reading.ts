@@ -5,7 +5,9 @@ import type { Comment, Prisma } from "@/lib/platform/db";
 /** How many of a card's newest comments a worker's context holds. */
 export const CONTEXT_COMMENTS = 30;
 
-/** Others' comments that no worker has been given. Those older than one that was given are history, not news. */
+/**
+ * Comments by others that no worker has been given. A comment older than one that was given no longer counts as unread.
+ */
 export async function unreadComments(ctx: Context, cardId: string, runId: number, take: number): Promise<Comment[]> {
   const lastRead = await ctx.db.comment.findFirst({
     where: { cardId, readAt: { not: null } },

@@ -7,7 +7,10 @@ import { addressOf, connect, peerDigest } from "./connect";
 import { PeerError } from "./errors";
 import { inTime } from "./http";
 
-/** False while the peer cannot be talked to. Any answer settles it, since a peer may refuse or have forgotten the task. */
+/**
+ * False while the peer cannot be reached. Any answer counts as done, since a peer may refuse or have forgotten the
+ * task.
+ */
 export async function cancelAbandoned(
   { peer, task_id: id }: PeerTask,
   config: LaneConfig,

@@ -28,7 +28,7 @@ export interface Peer extends PeerAddress {
   elsewhere: string | null;
 }
 
-/** Stored with a task's id, which means nothing to another peer. */
+/** Identifies a peer. The digest is stored with a task's id, since that id means nothing to another peer. */
 export function peerDigest({ url }: PeerAddress): string {
   return sha256(url.href).slice(0, 16);
 }
@@ -74,7 +74,7 @@ export async function connect(address: PeerAddress, signal: AbortSignal): Promis
   throw neither(address, `its agent card offers ${clip(offers, 200) || "no interface"}`);
 }
 
-/** A card often names the address that its server has behind a proxy, and is not trusted to send work elsewhere. */
+/** An agent card often names its server's address behind a proxy, and is not trusted to send work to another origin. */
 function onOrigin({ url }: AgentInterface, lane: URL): string {
   const { pathname, search } = new URL(url, lane);
   return `${lane.origin}${pathname}${search}`;

@@ -13,7 +13,10 @@ import { inTime } from "./http";
 
 const PROBE_SECONDS = 10;
 
-/** An agent card is public, so it also asks for a task that does not exist: that tries the endpoint and the token. */
+/**
+ * Reading the public agent card proves little, so the check also asks for a task that does not exist, which tries the
+ * endpoint and the token.
+ */
 export async function checkPeer(
   config: LaneConfig,
   env: Environment,
