@@ -10,7 +10,7 @@ export interface Standing {
   isWorker: boolean;
 }
 
-/** How the actor stands to a card's open run. Refuses one who names a run that is no longer it. */
+/** The actor's relation to a card's open run. Refuses an actor who names a run that is no longer the open one. */
 export async function standingOn(ctx: Context, card: Card, expectedRunId?: number): Promise<Standing> {
   if (expectedRunId !== undefined && expectedRunId !== card.currentRunId) {
     const now = card.currentRunId === null ? `the card is ${card.status}` : `run ${card.currentRunId} has the card now`;
@@ -39,7 +39,7 @@ export function requireNoSubmission({ run, isWorker }: Standing): void {
   );
 }
 
-/** Orchestrators may work any card; anyone else but a viewer, one that is assigned to them by name. */
+/** Orchestrators may work any card. Anyone else but a viewer may work a card that is assigned to them by name. */
 export function mayWork(actor: Actor, card: Card): boolean {
   return can(actor, "route") || (actor.kind === "person" && can(actor, "comment") && card.assignee === actor.name);
 }

@@ -11,7 +11,7 @@ import { moveCard, requireMove } from "./move";
 import { type RunEnding, recordInstantRun } from "./run-ending";
 import type { CardRow } from "./store";
 
-/** The same reason this many times is a loop, which only a person may end. */
+/** A card that is blocked for the same reason this many times is in a loop, which only a person may end. */
 const LOOP_LIMIT = 3;
 
 export interface Block {
@@ -41,7 +41,8 @@ export async function holdCard(ctx: WriteContext, card: CardRow, standing: Stand
     return moveCard(ctx, card, { move: "wait_for_parent", to: "todo", event: "dependency_wait", payload, ending });
   }
 
-  // With no parent to wait for, a dependency is a question: in todo the card would start again at once.
+  // With no parent to wait for, a dependency block becomes a question, since in todo the card would start again at
+  // once.
   const kind = block.kind === "dependency" ? "needs_input" : block.kind;
   const digest = sha256(reason.toLowerCase().replace(/\s+/g, " ").trim()).slice(0, 16);
   const counts = cardJson.blockCounts.read(card) ?? {};

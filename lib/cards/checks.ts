@@ -14,7 +14,7 @@ export function consequenceOf(card: Partial<Pick<Card, "consequence">>, board: B
   return highestConsequence(card.consequence, policyOf(board).consequence);
 }
 
-/** What a reviewer has sent back returns to a reviewer, whatever its worker says. */
+/** A card that a reviewer has sent back returns to review, whatever its worker says. */
 export function needsReview(
   card: Pick<Card, "review" | "consequence" | "reviewRounds" | "implementer">,
   board: Board,
@@ -37,7 +37,7 @@ export function storedGates(card: Partial<Pick<Card, "gates">> | null): GateSpec
   return cardJson.gates.read({ gates: card?.gates ?? null });
 }
 
-/** The gates in force. Removing a named gate leaves the card its copy, so that it weakens no card. */
+/** The gates in force. A card keeps its copy of a named gate that is removed, so that the removal weakens no card. */
 export function gatesOf(ctx: Context, card: Pick<Card, "gates">): Promise<GateSpec[]> {
   return currentGates(ctx, storedGates(card));
 }

@@ -34,7 +34,7 @@ export const createCard = write({
         "No judge will read this card's contract and criteria: that takes a judge, and goal mode or a higher consequence.",
       );
     }
-    // An agent does not see the board, where a person would notice.
+    // An agent is warned of an unknown assignee, since it does not see the board, where a person would notice.
     if (ctx.actor.kind === "run" && card.assignee !== null && !(await resolves(ctx, card.assignee))) {
       warnings.push(
         `No lane or person is named "${card.assignee}", so nothing will start this card. Assign it to one that exists.`,

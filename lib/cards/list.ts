@@ -111,7 +111,7 @@ async function readPage(db: Queries, query: ListQuery): Promise<CardView[]> {
 async function* asJson(pages: AsyncIterable<CardView[]>): AsyncGenerator<Uint8Array> {
   let started = false;
   for await (const page of pages) {
-    // Each page is an array of its own, whose brackets give way to those of the whole.
+    // Each page is serialised as an array, and its brackets are dropped so that the pages join into one array.
     const bytes = Buffer.from(JSON.stringify(page, null, 2));
     if (started) bytes.write(",");
     started = true;

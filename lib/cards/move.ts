@@ -25,7 +25,7 @@ type CardMove = CardEvent & {
   ending?: RunEnding;
 };
 
-/** What belongs to one status, and is dropped on leaving it. */
+/** The fields that belong to one status, and are cleared when a card leaves that status. */
 const STATUS_BOUND: CardChanges = {
   currentRunId: null,
   holdKind: null,

@@ -93,7 +93,9 @@ export function freshStart(card: CardRow): CardChanges {
   };
 }
 
-/** The count also says that a reviewer sent the card back, and that card must return to review at any count. */
+/**
+ * A count of rounds above zero also sends the card to review, so a card that was sent back gets `review` set instead.
+ */
 export function giveBackRounds(card: CardRow, rounds: number): CardChanges {
   return { reviewRounds: card.reviewRounds - rounds, ...(card.implementer !== null && { review: true }) };
 }

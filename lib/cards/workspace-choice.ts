@@ -32,7 +32,7 @@ export function chooseWorkspace(
   if (!offered.some((root) => root && isWithin(root, path))) {
     requirePermission(ctx.actor, ["route"], "point a worker at a directory other than the board's own");
   }
-  // Hand-offs are committed to it, so naming one that exists, such as main, would skip review.
+  // Hand-offs are committed to the branch, so naming one that exists, such as main, would skip review.
   if (branch && !branch.startsWith("wt/")) requirePermission(ctx.actor, ["route"], "name a branch outside wt/");
   if (kind === "dir") return { workspaceKind: kind, workspacePath: path };
   return { workspaceKind: kind, repoPath: path, branchName: branch ?? `wt/${id}` };

@@ -12,7 +12,7 @@ import { type Load, laneOnHost } from "./load";
 
 const ASKING: FleetView["dispatcher"] = { alive: true, last_tick_at: null };
 
-/** The server first. */
+/** The server comes first in the list. */
 export async function loadHosts(
   ctx: Context,
   lanes: Lane[],
@@ -23,7 +23,7 @@ export async function loadHosts(
   return [await localHost(ctx, lanes, load, dispatcher), ...others.map((host) => toHostView(host, load))];
 }
 
-/** As the host's own runner needs it, which is proof enough that the dispatcher runs. */
+/** A host's view for its own runner. That the runner asks is proof enough that the dispatcher runs. */
 export async function loadOwnHost(ctx: Context, name: string, lanes: Lane[], load: Load): Promise<HostView> {
   if (name === LOCAL_HOST) return localHost(ctx, lanes, load, ASKING);
   return toHostView(await ctx.db.host.findUniqueOrThrow({ where: { name } }), load);

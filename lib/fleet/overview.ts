@@ -19,7 +19,7 @@ export const fleetBoards = read({
     const tallies = await ctx.db.tally.findMany({ where: boardScope(ctx.actor) });
     const needs = await ctx.db.attention.groupBy({
       by: ["boardSlug"],
-      // That a watched card has finished is news, and holds nothing up.
+      // The notice that a watched card has finished holds nothing up, so it is not counted.
       where: { resolvedAt: null, kind: { not: "watched" } },
       _count: true,
     });

@@ -105,7 +105,7 @@ async function setPause(
   return appendEvent(ctx, { kind: `fleet_${verb}`, payload });
 }
 
-/** While the budget is still spent, the dispatcher would only pause it again. */
+/** While the budget is still spent, the dispatcher would only pause the board or lane again. */
 async function leaveBudgetPause(ctx: WriteContext, { pausedUntil }: Board | Lane, meter: DailyMeter): Promise<void> {
   const spent = pausedUntil && (await readMeter(ctx, meter)).find(isSpent);
   if (spent) {

@@ -6,17 +6,17 @@ import type { BlueprintView, Slot } from "@/lib/model/views/blueprints";
 export interface Filled {
   /** Empty for an optional slot that was left blank. */
   get(slot: string): string;
-  /** Of the first time slot and the first weekdays slot, as fields of a cron line. */
+  /** The values of the first time slot and the first weekdays slot, as fields of a cron line. */
   minute: string;
   hour: string;
   dow: string;
-  /** A cron line of those three. */
+  /** The cron line that those three fields make. */
   cron: string;
   timezone: string;
 }
 
 export interface Blueprint extends Omit<BlueprintView, "allowed"> {
-  /** What its user must be permitted, besides asking for a job. */
+  /** The permission that the blueprint's user needs, besides that to ask for a job. */
   permission?: Permission;
   /** The name, zone, lane and addresses are added to what this gives. */
   job(values: Filled): NewJob;

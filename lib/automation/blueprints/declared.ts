@@ -78,7 +78,7 @@ export function declaredBlueprint(plugin: string, key: string, entry: unknown): 
         schedule: put(schedule),
         prompt: prompt && put(prompt),
         skills,
-        // Filled first and quoted afterwards, so that a value never leaves its word.
+        // Each word is filled first and quoted afterwards, so that a value can never break out of its word.
         command: command?.map((one) => shellQuote(put(one))).join(" "),
         card: card && { title: put(card.title), body: card.body && put(card.body) },
       };

@@ -2,12 +2,12 @@ import { distance } from "fastest-levenshtein";
 import type { Blueprint } from "./blueprint";
 
 const MATCH_LIKENESS = 0.6;
-/** One word of a key says less than the whole, so it must be nearer. */
+/** One word of a key says less than the whole key, so a spelling must be nearer to match it. */
 const WORD_LIKENESS = 0.7;
 const SUGGESTION_LIKENESS = 0.4;
 const MOST_NEAR = 3;
 
-/** Tries the whole key, a prefix, a part, and then a near spelling. The first of those to find any decides. */
+/** Tries the whole key, a prefix, a part, and then a near spelling. The first of those to find a match decides. */
 export function matchName(all: Blueprint[], typed: string): { matches: Blueprint[]; suggestions: string[] } {
   const name = typed.trim().toLowerCase();
   const passes: ((blueprint: Blueprint) => boolean)[] = [

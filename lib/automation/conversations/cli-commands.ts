@@ -11,7 +11,7 @@ export interface PendingCommand {
   /** Such as `kanban list --status ready`. */
   line: string;
   board: string;
-  /** Null if the sender has since lost the board. */
+  /** Null if the sender has since lost access to the board. */
   actor: Actor | null;
 }
 
@@ -28,7 +28,7 @@ export function pendingCommands(app: App): Promise<PendingCommand[]> {
     for (const { id, text, data, conversation } of pending.sort((a, b) => a.id - b.id)) {
       const { boardSlug: board, ownerId } = conversation;
       const sender = await actorBehind(db, ownerId, board);
-      // Everyone on the board can read the answer, so the command reaches no other.
+      // Everyone on the board can read the answer, so the command is confined to this board.
       const given = unlessBound(
         [...(messageJson.data.read({ data })?.permissions ?? conversationJson.permissions.read(conversation))],
         [board],

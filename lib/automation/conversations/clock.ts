@@ -72,7 +72,7 @@ async function survey(ctx: Context): Promise<{ due: Chat[]; firing: string[]; ne
   return { due, firing, nextAt: await ctx.db.direct.next("Conversation", "dueAt", ctx.now) };
 }
 
-/** The one that has been due longest, and only while the conversation is idle. A goal that is parked leaves it so. */
+/** Picks the timer that has been due longest, but only while the conversation is idle or its goal is parked. */
 async function timerToFire(ctx: Context, chat: Chat): Promise<"heartbeat" | "loop" | null> {
   const dueAt = (name: "heartbeat" | "loop"): number =>
     (chat[name]?.status === "active" && chat[name].next_at) || Number.POSITIVE_INFINITY;

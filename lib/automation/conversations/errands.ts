@@ -172,7 +172,7 @@ export const conversationErrands: ErrandSubject = {
       if (outcome !== "interrupted")
         await tell(ctx, chat, `The message waits for its lane. ${error}`, { replyTo: message.replyTo });
     }
-    // What the goal was waiting for has gone with the run.
+    // Any process that the goal was waiting for has ended with the run.
     if (chat.goal?.status === "active" && !(await queuedMessages(ctx, chat)).some(({ kind }) => kind === "goal")) {
       chat.goal = { ...chat.goal, wait: null };
       await continueGoal(ctx, chat, "Your work was interrupted, and what you had started was stopped. Go on.");
@@ -188,7 +188,7 @@ async function load(ctx: Context, run: Run): Promise<{ chat: Chat; message: Mess
   return { chat, message };
 }
 
-/** Not if the goal was paused or replaced during the turn. */
+/** False if the goal was paused or replaced during the turn. */
 async function isGoalTurn(ctx: Context, chat: Chat, message: Message): Promise<boolean> {
   if (message.kind !== "goal" || chat.goal?.status !== "active") return false;
   return !(await queuedMessages(ctx, chat)).some(({ kind }) => kind === "goal");

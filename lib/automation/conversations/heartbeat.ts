@@ -22,7 +22,7 @@ export async function fireHeartbeat(ctx: WriteContext, chat: Chat, heartbeat: He
   await saveChat(ctx, chat, { heartbeat: { ...timed, ticks: heartbeat.ticks + 1 } });
 }
 
-/** What the agent did itself is no news, or it would wake itself for ever. */
+/** Leaves out the agent's own changes to the board, or else the agent would wake itself for ever. */
 async function boardChanges(ctx: Context, chat: Chat, cursor: number): Promise<string[]> {
   const events = await ctx.db.event.findMany({
     where: {

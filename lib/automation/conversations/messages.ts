@@ -46,7 +46,7 @@ export function takenMessage(ctx: Context, chat: Chat): Promise<Message | null> 
   return ctx.db.message.findFirst({ where: { state: "taken", conversationId: chat.id } });
 }
 
-/** They stay in the transcript, and no agent is ever shown them. */
+/** Takes queued messages out of line. They stay in the transcript, and no agent is ever shown them. */
 export async function withdrawQueued(ctx: WriteContext, chat: Chat, kinds: MessageKind[]): Promise<number> {
   const where = { state: "queued", conversationId: chat.id, kind: { in: kinds } };
   return (await ctx.db.message.updateMany({ where, data: { state: "done", quiet: true } })).count;
@@ -68,7 +68,7 @@ interface Telling {
   replyTo: string | null;
   answers?: number;
   checks?: CheckView[];
-  /** It has stopped by itself, and its owner may not be looking. */
+  /** A goal or a timer has stopped by itself, and the conversation's owner may not be looking. */
   needsOwner?: boolean;
 }
 

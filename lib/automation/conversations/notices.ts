@@ -10,7 +10,7 @@ const WAKE = messageJson.data.write({ wake: true });
 interface Notice {
   title: string;
   text: string;
-  /** Start a turn for it. Otherwise the agent reads it with its next. */
+  /** Whether the notice starts a turn. If not, the agent reads it with its next turn. */
   wake: boolean;
   /** A repeat with the same key adds nothing. */
   key: string;
@@ -20,7 +20,7 @@ export async function postNotice(ctx: WriteContext, id: string, { title, text, w
   const chat = await loadChat(ctx, id);
   if (chat.archivedAt) throw new Refusal("conflict", `The conversation ${id} is archived.`);
   if (await ctx.db.message.findUnique({ where: { key } })) return;
-  // A turn that is already in line will bring this one too.
+  // A turn that is already in line will bring this notice to the agent too.
   const wanted = wake && (await queuedMessages(ctx, chat)).length === 0;
   const spent = wanted ? await wakesInARow(ctx, id) : 0;
   const wakes = wanted && spent < MAX_WAKES;
@@ -33,13 +33,13 @@ export async function postNotice(ctx: WriteContext, id: string, { title, text, w
   if (spent === MAX_WAKES) {
     const said = `Notices have woken the agent ${MAX_WAKES} times in a row. They start no more turns until you write here.`;
     const told = await tell(ctx, chat, said, { replyTo: null, needsOwner: true });
-    // Counted with the wakes, so that it is said once.
+    // This message is counted among the wakes, so that it is said only once.
     await ctx.db.message.update({ where: { id: told.id }, data: { data: WAKE } });
   }
   await saveChat(ctx, chat);
 }
 
-/** Since a person last wrote. An agent's own card moves would otherwise wake it for ever. */
+/** Counts the wakes since a person last wrote. Without a limit, an agent's own card moves would wake it for ever. */
 async function wakesInARow({ db }: WriteContext, conversationId: string): Promise<number> {
   const latest = await db.message.findMany({
     where: { conversationId, OR: [{ kind: { in: ["person", "command"] } }, { data: WAKE }] },

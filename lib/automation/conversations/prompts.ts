@@ -22,7 +22,7 @@ export function wordsFor(chat: Chat, message: Message): string {
   if (kind === "person" && isLesson(text)) return `${LESSON}\n\n${text.replace(/^\S+\s+/, "")}`;
   if (kind === "loop") return `${LOOP}\n\n${text}`;
   if (kind === "notice") return `${NOTICE}\n\n${quoted(message, NOTICE_CHARACTERS)}`;
-  // Each time, since criteria and gates can be added along the way.
+  // The contract is repeated in every turn, since criteria and gates can be added along the way.
   return kind === "goal" && chat.goal ? `${text}\n\n${describeContract(chat.goal)}` : text;
 }
 

@@ -39,7 +39,7 @@ export const sendMessage = write({
     }
     const text = written.trim();
     const said = { author: ctx.actor.name, text, replyTo };
-    // What it does by itself from here on follows from what its owner may do now.
+    // From here on, the conversation's goals and timers act with the permissions that its owner has now.
     chat.permissions = conversationJson.permissions.write(ctx.actor.permissions);
     const command = readCommand(text);
     if (command === "cli") {

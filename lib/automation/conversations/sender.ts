@@ -6,7 +6,7 @@ import { postNotice } from "./notices";
 export const conversationSender: Sender = {
   send: ({ app, actor, address, notice, url }) =>
     inWriteTransaction({ app, actor }, async (ctx) => {
-      // A test says nothing of any board.
+      // A test notice reveals nothing about any board, so its board is not checked.
       const foreign = notice.kind === "test" ? null : await whyNotFrom(ctx, address, notice.boardSlug);
       const obstacle = foreign ?? (await whyClosed(ctx, address));
       if (obstacle) throw new SendFailure(obstacle, { permanent: true });

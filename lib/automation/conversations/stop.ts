@@ -4,7 +4,9 @@ import { takenMessage, withdrawQueued } from "./messages";
 import { type Chat, openRunOf, saveChat } from "./store";
 import { pauseLoop } from "./timers";
 
-/** Cuts the turn short and drops what is in line. What would only start it again is paused. Returns what it did. */
+/**
+ * Cuts the turn short, drops the queued messages, and pauses whatever would start another turn. Returns what it did.
+ */
 export async function stopWork(ctx: WriteContext, chat: Chat): Promise<string> {
   const reason = `Stopped by ${ctx.actor.name}.`;
   const run = await openRunOf(ctx, chat);

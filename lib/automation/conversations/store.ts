@@ -34,7 +34,7 @@ export async function chatOfRun(ctx: Context, run: Pick<Run, "subjectId">): Prom
   return toChat(await ctx.db.conversation.findUniqueOrThrow({ where: { id: run.subjectId ?? "" } }));
 }
 
-/** Its agent acts with its owner's rights, so nobody else may tell it what to do. */
+/** A conversation's agent acts with its owner's rights, so nobody else may tell it what to do. */
 export function requireOwner({ actor }: Context, chat: Chat): void {
   if (actor.kind !== "run" && actor.key === chat.ownerKey) return;
   throw forbid(`Only ${chat.ownerName} may speak in ${chat.id}. Start a conversation of your own.`);

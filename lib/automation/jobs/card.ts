@@ -12,7 +12,7 @@ import { finishFiring } from "./finish";
 import { authorityOf } from "./preflight";
 import { noteOnJob, specOf } from "./store";
 
-/** Refuses now what making the card would refuse at its due time, with nobody there to read it. */
+/** Refuses now what would otherwise be refused at the job's due time, when nobody is there to read the refusal. */
 export async function requireMakeable(ctx: Context, board: Board, spec: JobSpec): Promise<void> {
   if (!spec.card) return;
   await chooseChecks(ctx, board, cardFrom(spec, ctx.now), null);
@@ -45,7 +45,7 @@ export async function makeCard(ctx: WriteContext, job: Job, firing: Firing): Pro
   const subscriber = { subscriber: actor.name, subscriberKey: actor.key, personId: job.ownerId, createdAt: ctx.now };
   for (const to of spec.deliver) {
     const key = { subject: cardSubject(card.id), to, subscriberKey: actor.key };
-    // A card that waits for the one before has inherited them.
+    // A card that waits for the job's previous card has already inherited these subscriptions.
     await ctx.db.subscription.upsert({
       where: { subject_to_subscriberKey: key },
       create: { ...key, ...subscriber, boardSlug: job.boardSlug },

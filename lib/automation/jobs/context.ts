@@ -6,7 +6,10 @@ import { specOf } from "./store";
 
 const CONTEXT_CHARACTERS = 32_000;
 
-/** Read when the job fires: its own pin, then the default for jobs. Null leaves it to the lane. */
+/**
+ * A job's own choice of model wins, then the default for jobs, both read when it fires. Null leaves the choice to the
+ * lane.
+ */
 export async function pinsOf(ctx: Context, spec: JobSpec): Promise<Pick<JobSpec, "model" | "provider">> {
   const { model, provider } = spec.model === null ? await readSetting(ctx, "job_defaults") : spec;
   return { model, provider };

@@ -96,9 +96,9 @@ export const jobErrands: ErrandSubject = {
   async failed(ctx, run, { outcome, error }) {
     const { job, firing } = await load(ctx, run);
     if (firing.state !== "running") return;
-    // Its lane is paused meanwhile, and the window still bounds the wait.
+    // The firing is queued again. Its lane is paused meanwhile, and the job's window still bounds the wait.
     if (outcome === "rate_limited" && run.lane !== null) return requeue(ctx, job, firing, {});
-    // So that the change which this run failed to report is seen again.
+    // The digest is cleared, so that the next firing sees again the change which this run failed to report.
     if (job.digest !== null && firing.step === "prompt")
       await ctx.db.job.update({ where: { id: job.id }, data: { digest: null } });
     await finishFiring(ctx, firing, { outcome: "failed", reason: error, blameless: outcome === "interrupted" });

@@ -15,7 +15,7 @@ interface Ending {
   output?: string;
   reason?: string;
   cardId?: string;
-  /** Not the job's own doing, as when Muster was stopped. */
+  /** The failure was not the job's own doing, as when Muster was stopped. */
   blameless?: boolean;
 }
 

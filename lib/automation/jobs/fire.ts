@@ -16,7 +16,7 @@ interface Cause {
   context?: string;
   /** A repeat with the same key returns the first firing. */
   requestKey?: string;
-  /** It is one of several that are caught up, which take turns instead of being skipped. */
+  /** The firing is one of several that are being caught up, which take turns instead of being skipped. */
   catchingUp?: boolean;
 }
 

@@ -65,7 +65,7 @@ function describeTargets(spec: JobSpec): string {
   return `${output}. Failures go to ${words(failureTargets(spec))}.`;
 }
 
-/** A failure is never only kept. */
+/** The addresses for a failure, which is always sent somewhere, even if the job's output is only stored. */
 export function failureTargets({ deliver, failure_deliver }: JobSpec): string[] {
   return [failure_deliver, deliver].find((addresses) => addresses.length > 0) ?? ["inbox"];
 }

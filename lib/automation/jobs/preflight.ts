@@ -25,7 +25,10 @@ export async function findProblem(ctx: Context, slug: string, spec: JobSpec): Pr
   return spawnsWorkers(lane) ? null : `The lane "${name}" is manual, and cannot answer a prompt.`;
 }
 
-/** Whom a job acts for: who confirmed it, with no more than its creator had. Null once they have lost its board. */
+/**
+ * The actor that a job runs as: the person who confirmed it, with no more permissions than its creator had. Null once
+ * that person has lost access to the job's board.
+ */
 export async function authorityOf(ctx: Context, job: Job): Promise<Actor | null> {
   const actor = await actorBehind(ctx.db, job.ownerId, job.boardSlug);
   if (!actor) return null;

@@ -102,7 +102,7 @@ function reasonToMiss(spec: JobSpec, lateSeconds: number, isLatest: boolean): st
   return spec.catch_up === "none" && lateSeconds > ON_TIME_SECONDS ? `${late}; this job does not catch up` : null;
 }
 
-/** Said once for an outage, and only when no later run makes up for it. */
+/** Reports missed runs once for each outage, and only when no later run makes up for them. */
 async function reportMissed(ctx: WriteContext, job: Job, dueAt: Date, reason: string): Promise<void> {
   const firing = await ctx.db.firing.findUniqueOrThrow({ where: { jobId_dueAt: { jobId: job.id, dueAt } } });
   await noteOnJob(ctx, job, { kind: "job_missed", firing: firing.id });

@@ -28,7 +28,7 @@ export async function withDefaults(ctx: Context, job: NewJob): Promise<JobSpec> 
   };
 }
 
-/** Checks what differs from `before`, so that nobody need be allowed what was there already. */
+/** Checks only what differs from `before`, so that an editor needs no permission for what was there already. */
 export async function checkSpec(
   ctx: Context,
   board: string,

@@ -10,14 +10,16 @@ import { appendEvent } from "@/lib/platform/events";
 
 export const UNFINISHED = { in: ["queued", "running"] };
 
-/** By id, or else by whole name in any case. One that the actor may not see is answered as one that is not there. */
+/**
+ * Finds a job by id, or else by its whole name in any case. A job that the actor may not see is reported as missing.
+ */
 export async function loadJob(ctx: Context, ref: string): Promise<Job> {
   const scope = boardScope(ctx.actor);
   const byId = await ctx.db.job.findFirst({ where: { id: ref, ...scope } });
   if (byId) return byId;
   const live = await ctx.db.job.findMany({ where: { ...scope, state: { not: "removed" } } });
   const matching = live.filter((job) => job.name.toLowerCase() === ref.toLowerCase());
-  // Or anyone who may ask for a job could make another's name ambiguous.
+  // Confirmed jobs come first, or else anyone who may ask for a job could make another job's name ambiguous.
   const confirmed = matching.filter((job) => job.state !== "pending");
   const [named, ...others] = confirmed.length > 0 ? confirmed : matching;
   if (!named) throw new Refusal("not_found", `There is no job "${ref}".`);
@@ -56,7 +58,7 @@ export function noteOnJob(ctx: WriteContext, job: Job, { kind, ...details }: Job
   return appendEvent(ctx, { kind, boardSlug: job.boardSlug, payload } as NewEvent);
 }
 
-/** Or jobs could breed, with nobody watching. */
+/** A job's own run may not manage jobs, or else jobs could multiply with nobody watching. */
 export function requireNotScheduled({ actor }: Context): void {
   if (actor.run?.subject === "job") throw forbid("A scheduled run cannot create, change or start jobs.");
 }

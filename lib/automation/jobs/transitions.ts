@@ -60,7 +60,7 @@ export async function takeOffSchedule(ctx: WriteContext, job: Job, reason: strin
   return ctx.db.job.update({ where: { id: job.id }, data: { state: "paused", nextRunAt: null, pausedReason: reason } });
 }
 
-/** Those that have not started are skipped. Those that have are stopped, which counts as no failure of the job. */
+/** Skips the firings that have not started, and stops those that have, which does not count as a failure of the job. */
 export async function withdrawFirings(ctx: WriteContext, job: Job, reason: string, states: string[]): Promise<void> {
   const firings = await ctx.db.firing.findMany({ where: { state: { in: states }, jobId: job.id } });
   for (const { id, state, runId } of firings) {

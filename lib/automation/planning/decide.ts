@@ -57,7 +57,7 @@ export async function accept(ctx: WriteContext, proposal: Proposal): Promise<Pro
   }
   const plan = proposalJson.content.read(proposal);
   const splits = plan.parts.length > 0;
-  // A block stays on the card, but starting its parts would do the work that it holds back.
+  // A blocked card stays blocked, but starting its parts would do the work that the block holds back.
   if (card.status === "triage" || (card.status === "blocked" && splits)) requireMayRelease(ctx.actor, card);
 
   await editFields(ctx, card, board, { title: plan.title ?? undefined, body: plan.body ?? undefined });
@@ -86,7 +86,7 @@ async function createParts(ctx: WriteContext, board: Board, card: CardRow, plan:
     return { ...newCard.parse({ ...inherited, title, body, assignee, parents: needs }), key };
   });
   const ids = (await insertGraph(ctx, board, nodes)).cards.flatMap((made) => made.id ?? []);
-  // As its descendants, they draw on the original's budget.
+  // The parts are descendants of the original card, so they draw on its budget.
   const lineage = { originId: card.id, rootId: card.rootId ?? card.id, depth: card.depth + 1 };
   await ctx.db.card.updateMany({ where: { id: { in: ids } }, data: lineage });
   for (const parent of ids) await linkCards.run(ctx, { id: card.id, parent, kind: "gates" }, undefined);

@@ -19,7 +19,7 @@ export function requirePlannable(card: CardRow): void {
   );
 }
 
-/** Of whatever a plan rests on. A comment, a new priority or a parent's success leaves it as it is. */
+/** A hash of the fields that a plan rests on. A comment, a new priority or a parent's success does not change it. */
 export function planningHash(card: CardRow): string {
   const asked = [card.title, card.body, card.assignee, card.tenant, card.review, card.workspaceKind];
   const progress = [isPlannable(card), card.status === "triage", card.holdReason, card.attempts, card.handoffId];

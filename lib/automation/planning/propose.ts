@@ -45,7 +45,7 @@ const outcome = z.object({
 interface Prepared {
   draft: Draft;
   accepting: boolean;
-  /** Why it cannot be accepted at once. */
+  /** Why the proposal cannot be accepted at once. */
   obstacle?: string;
 }
 
@@ -81,7 +81,7 @@ async function consult(scope: TaskContext, kind: ProposalKind, input: Request): 
   });
   const draft = { ...asked, usage, plan: { ...value, author: input.author } };
   if (!input.accept && !policyOf(board).auto_accept) return { draft, accepting: false };
-  // A refusal to accept would otherwise roll the proposal back with it.
+  // The acceptance is rehearsed first, since a real one that was refused would roll the proposal back with it.
   try {
     await rehearse(scope, async (ctx) => accept(ctx, await openProposal(ctx, draft)));
     return { draft, accepting: true };

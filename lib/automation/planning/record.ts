@@ -13,7 +13,7 @@ import { attentionKey } from "./proposals";
 /** A model's answer, before it is stored. */
 export interface Draft {
   kind: ProposalKind;
-  /** As the model saw it. */
+  /** The card as the model saw it. */
   card: CardRow;
   model: string;
   usage: ModelUsage;

@@ -83,7 +83,8 @@ async function build(ctx: WriteContext, input: SwarmInput): Promise<Swarm> {
 
   const subject = firstLine(goal, 120);
   const shared = { ...newCard.parse({ title: `Swarm: ${subject}` }), tenant, priority, created_by };
-  // A reference card: one that was done at birth would count as a success that nobody had checked.
+  // The root is a reference card, since a card that was created as done would count as a success that nobody had
+  // checked.
   const { card: root } = await insertCard(ctx, board, {
     ...shared,
     body: rootBrief(goal),

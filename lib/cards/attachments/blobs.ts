@@ -29,7 +29,7 @@ export function blobPath(home: Home, sha256: string): string {
   return home.path("files", sha256.slice(0, 2), sha256);
 }
 
-/** Reads it against its hash first, since an answer that has begun can no longer be a refusal. */
+/** Checks the file against its hash first, since a response that has begun can no longer become a refusal. */
 export async function openBlob(home: Home, sha256: string, filename: string): Promise<ReadStream> {
   const path = blobPath(home, sha256);
   const refuse = (problem: string): Refusal =>

@@ -8,7 +8,7 @@ export interface Addressee {
   boards: readonly string[] | null;
 }
 
-/** What a person is assigned, watches or is named in is theirs alone to be reminded of. */
+/** Records of these kinds appear only in the inbox of the one person whom they concern. */
 const PERSONAL = ["assigned", "watched", "mention", "notice"];
 
 /** Whether a record belongs in this person's inbox. `addressedTo` says the same to the database. */
@@ -24,7 +24,7 @@ export function isAddressedTo(
   return person.roles.some((role) => role === "admin" || role === record.role);
 }
 
-/** Fits the records and their tallies alike. */
+/** A filter that fits attention records and their tallies alike. */
 export interface AddressFilter {
   boardSlug?: TextFilter | null;
   kind?: TextFilter;

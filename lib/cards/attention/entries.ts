@@ -1,7 +1,7 @@
 import type { Context } from "@/lib/platform/context";
 import type { Attention, Prisma } from "@/lib/platform/db";
 
-/** Of a card's records, the first of these leads its entry. */
+/** When a card has several records, the one whose kind comes first here leads the card's entry in the inbox. */
 const MOST_PRESSING = ["permission", "breaker", "question", "review", "alert", "proposal"];
 const LEAST_PRESSING = ["mention", "watched"];
 

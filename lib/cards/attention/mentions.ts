@@ -9,7 +9,7 @@ import type { Card } from "@/lib/platform/db";
 import { openAttention, resolveAttention } from "./records";
 
 const CODE = /```[^`]*```|`[^`\n]*`/g;
-/** Not after a word or a slash, where it is part of an address. */
+/** An @ after a word or a slash is part of an address, and not a mention. */
 const MENTION = /(?<![\p{L}\p{N}_./@-])@([\p{L}\p{N}][\p{L}\p{M}\p{N}_.@:-]{0,63})/gu;
 /** Korean and Japanese join their particles and honorifics to the name. */
 const JOINED_SUFFIX = /(?<=[a-z0-9])[\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Han}].*$/u;
@@ -23,7 +23,7 @@ function namesIn(text: string): string[] {
   return [...new Set(readings)].slice(0, MOST_NAMES);
 }
 
-/** A comment answers its author's own mention, and calls in whoever it names and can see the card. */
+/** A comment resolves its author's own mention, and opens a mention for each person it names who can see the card. */
 export async function noteMentions(ctx: WriteContext, card: Card, body: string): Promise<void> {
   const { actor } = ctx;
   const authorId = actor.kind === "person" ? actor.personId : undefined;

@@ -34,17 +34,19 @@ export async function syncAttention(ctx: WriteContext, before: Card | null, afte
     await openAttention(ctx, after.id, { ...need, title: after.title, boardSlug: after.boardSlug, cardId: after.id });
 }
 
-/** A mention lapses when its card moves on, and so does word that it had finished, if it is taken up again. */
+/**
+ * A mention lapses when its card moves on. So does the notice that a card has finished, if the card is taken up again.
+ */
 async function outdateNotices(ctx: WriteContext, card: Card): Promise<void> {
   const kinds = card.status === "archived" ? ["mention"] : ["mention", "watched"];
   for (const { id, kind, createdAt } of await ctx.db.direct.all("Attention", { cardId: card.id, resolvedAt: null })) {
-    // One made in this very transaction is in the reason for the move.
+    // A record made in this very transaction comes from the reason for the move, and so stays open.
     if (kind === "unplaced" || (kinds.includes(kind) && createdAt < ctx.now))
       await ctx.db.direct.update("Attention", { id }, { openKey: null, resolvedAt: ctx.now });
   }
 }
 
-/** A site's held cards share one record, which counts them and goes with the last. */
+/** The held cards of one site share one record, which counts them and closes when the last has left. */
 async function leaveDocQueue(ctx: WriteContext, cardId: string): Promise<void> {
   const change = await ctx.db.docChange.findUnique({ where: { cardId }, select: { site: true } });
   if (!change) return;
@@ -56,7 +58,7 @@ async function leaveDocQueue(ctx: WriteContext, cardId: string): Promise<void> {
   else await ctx.db.attention.updateMany({ where: { openKey }, data: { title: docQueueTitle(prefix, left) } });
 }
 
-/** The one door through which a record opens. Does nothing if one with this key is already open. */
+/** The only function that opens an attention record. Does nothing if a record with this key is already open. */
 export async function openAttention(
   ctx: WriteContext,
   openKey: string,

@@ -18,7 +18,7 @@ export interface DailyMeter {
   kind: "lane" | "board";
   name: string;
   budget: DailyBudget;
-  /** Its workers call models, so that silence about usage must not mean no limit at all. */
+  /** The lane's workers call models, so a lane that reports no usage must still have some limit. */
   callsModels: boolean;
 }
 

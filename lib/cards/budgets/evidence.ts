@@ -22,7 +22,10 @@ export function noteEvidence(card: Progress, evidence: unknown): Progress {
   return { idleRounds: 0, evidenceSeen: cardJson.evidenceSeen.write([...seen, digest].slice(-DIGESTS_KEPT)) };
 }
 
-/** The same for the same thing said at another time. */
+/**
+ * A digest that ignores times, durations, case and spacing, so that the same output at another time has the same
+ * digest.
+ */
 export function digestOf(value: unknown): string {
   return sha256(JSON.stringify(essence(value)) ?? "").slice(0, 16);
 }

@@ -23,7 +23,7 @@ function toSpendView(totals?: Totals): SpendView {
   if (!totals) return { tokens: null, cost_usd: null, priced_usd: 0 };
   const { _sum: sum, _count: count } = totals;
   return {
-    // No model call takes no tokens: a sum of zero means that only a cost was reported.
+    // Every model call takes some tokens, so a sum of zero means that only a cost was reported.
     tokens: sum.tokens || null,
     cost_usd: count.costUsd === count._all ? sum.costUsd : null,
     priced_usd: sum.costUsd ?? 0,

@@ -49,7 +49,8 @@ export const submitForm = write({
   async run(ctx, { name, answers, ...request }) {
     const { lane, gates, consequence, fields, ...form } = await loadForm(ctx, name);
     const board = await loadOpenBoard(ctx, form.board);
-    // Left to the card, the name would be refused to a member, and run as a command for an orchestrator.
+    // Card creation would take a missing gate's name for a shell line: it would refuse a member, and run it for an
+    // orchestrator.
     const missing = await firstMissingGate(ctx, gates);
     if (missing) {
       throw new Refusal("conflict", `This form needs the check "${missing}", which was removed. Tell an admin.`);

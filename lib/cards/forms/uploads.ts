@@ -40,7 +40,7 @@ export const addUpload = write({
   },
 });
 
-/** In the card's own transaction. Each file is linked and not moved, so a rollback leaves the upload whole. */
+/** Runs in the card's own transaction. Each file is linked and not moved, so a rollback leaves the upload whole. */
 export async function attachUploads(ctx: WriteContext, card: Card, ids: number[]): Promise<void> {
   if (ids.length === 0) return;
   const { home } = ctx.app;

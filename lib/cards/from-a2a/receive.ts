@@ -46,7 +46,7 @@ export const receiveMessage = write({
   output: inboundView,
   async prepare(ctx, message): Promise<{ digest: string; files: StagedFile[] }> {
     const digest = sha256(canonicalJson(message));
-    // Asked here too, so that nothing is fetched for a repeat or for a message that is refused.
+    // The destination is checked here too, so that no file is fetched for a repeated or refused message.
     const to = await inReadTransaction(ctx, (reading) => destinationOf(reading, message, digest));
     return { digest, files: "repeats" in to ? [] : await stageFiles(ctx, message.files) };
   },
@@ -97,7 +97,9 @@ async function destinationOf(ctx: Context, message: SentMessage, digest: string)
   return { board };
 }
 
-/** Hermes answers a question with the context's id alone. */
+/**
+ * Finds the card that asks a question in an A2A context, since Hermes answers with the context's id and no task's id.
+ */
 async function askingIn(ctx: Context, contextId: string | undefined): Promise<string | undefined> {
   if (contextId === undefined) return undefined;
   const last = await ctx.db.inboundMessage.findFirst({

@@ -60,7 +60,7 @@ export const listInbound = read({
       select: STATE_COLUMNS,
       orderBy: [{ statusSince: "desc" }, { seq: "desc" }],
     });
-    // A state depends on who asks, so the database cannot pick by it.
+    // A task's state depends on who asks, so the database cannot filter by it.
     const matches: typeof sent = [];
     for (const card of sent) if (!state || (await stateOf(ctx, card as CardRow)) === state) matches.push(card);
 

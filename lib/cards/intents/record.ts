@@ -57,7 +57,7 @@ export const finishIntent = write({
   },
 });
 
-/** A fenced token counts: the side effect is often a script that the agent starts. */
+/** A fenced token counts as the worker's here, since the side effect is often a script that the agent starts. */
 async function worksOn(ctx: Context, card: CardRow, expectedRunId?: number): Promise<boolean> {
   const ownRunId = ctx.actor.run?.id;
   if (ownRunId === card.currentRunId && (expectedRunId ?? ownRunId) === ownRunId) return true;

@@ -4,7 +4,7 @@ import { type IndexQuery, matchIndex } from "@/lib/platform/db";
 import { headingOf, loadDocuments, type Stage, tag, tagsOf, wholeOf } from "./documents";
 import { answers, distinctWords, phraseOf, type Word } from "./words";
 
-/** So many changed cards are read directly, so that a change is found before the indexer has seen it. */
+/** Up to this many changed cards are read directly, so that a change is found before the indexer has seen it. */
 export const UNINDEXED_CARDS = 200;
 const MOST_TERMS = 16;
 

@@ -9,7 +9,7 @@ import { indexBatch } from "./indexing";
 import { mark, snippetOf } from "./snippet";
 import { answers, distinctWords, type Word } from "./words";
 
-/** With no server up nothing else indexes, so a search does a bounded share of it. */
+/** With no server up, nothing else updates the index, so a search indexes up to this many batches itself. */
 const CATCH_UP_BATCHES = 25;
 
 const input = z.strictObject({
@@ -46,7 +46,7 @@ export const searchCards = task({
   },
 });
 
-/** True if it is still behind. */
+/** True if the index is still behind. */
 async function catchUp(app: App): Promise<boolean> {
   const { database } = app;
   for (let batches = 0; await database.read((db) => db.searchQueue.findFirst({ skip: UNINDEXED_CARDS })); batches++) {

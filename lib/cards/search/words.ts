@@ -13,7 +13,7 @@ const WORD = new RegExp(
 const IGNORED = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\u0640|[^\p{L}\p{N}\p{M}]/gu;
 const PLAIN: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ" };
 
-// No word holds these, so no text can pass for an id or for the rest of a long word.
+// No word holds these marks, so no text can pass for an id or for the rest of a long word.
 const ID_MARK = "¤";
 const GOES_ON = "·";
 

@@ -54,8 +54,8 @@ export const dropPeerTask = write({
 });
 
 /**
- * Cancels a peer's task whose card ended or changed hands while no run followed it, as when it waits on a question.
- * Only another host knows its own peers, so its runner does this for them.
+ * Cancels a peer's task whose card ended or changed hands while no run followed the task, as when it waits on a
+ * question. This covers the server's peers. Another host alone knows its own peers, so its runner cancels their tasks.
  */
 export class AbandonedPeerTasks {
   private lookAt = 0;

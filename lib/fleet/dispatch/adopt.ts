@@ -31,7 +31,7 @@ export const adoptRun = write({
       where: { id, endedAt: null },
       data: { leaseExpiresAt: addSeconds(ctx.now, RUNNER_LEASE_SECONDS) },
     });
-    // Whoever was asking its judge has gone too.
+    // The process that was asking the judge about this run has gone too, so the question is due again at once.
     await ctx.db.run.updateMany({ where: { id, phase: "judging" }, data: { dueAt: ctx.now } });
     const { card, ...run } = await ctx.db.run.findUniqueOrThrow({
       where: { id },

@@ -13,7 +13,7 @@ import { completeCard, requestReview } from "@/lib/review";
 import { blockCard, handoffResult, openRun, redactorForRun } from "@/lib/runs";
 import { loadHostRun } from "./ownership";
 
-/** After any of these, or any move, the work may answer another question than the card now asks. */
+/** After any of these events, or any move, a late result may no longer be what the card asks for. */
 const CHANGES: EventKind[] = ["edited", "assigned", "placed"];
 
 export const deliverReport = write({
@@ -66,7 +66,10 @@ async function howItMovedOn(ctx: Context, run: Run, card: CardRow): Promise<stri
   return changes > 0 ? "The card had been changed since." : null;
 }
 
-/** An ended run stays ended. This one has no runner yet, so the host's picks it up and checks its hand-off. */
+/**
+ * An ended run stays ended, so this opens a new run with no runner. The host's runner picks it up and checks its
+ * hand-off.
+ */
 async function reopen(ctx: WriteContext, run: Run, card: CardRow): Promise<Run> {
   const { claimedBy, claimedByKey, host, marker, sessionId, maxRuntimeSeconds } = run;
   const same = { claimedBy, claimedByKey, host, marker, sessionId, maxRuntimeSeconds };

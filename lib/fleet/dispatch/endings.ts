@@ -79,7 +79,7 @@ export async function release(ctx: WriteContext, run: Run): Promise<void> {
   await ctx.db.run.updateMany({ where: { id }, data: { releasedAt: ctx.now, leaseExpiresAt: null } });
   await closeAsks(ctx, id);
   ctx.announce();
-  // A pause interrupts a run as well as its runner does, so its subject hears of either here.
+  // Either a pause or the runner may have interrupted the run. Its job or conversation is told here in both cases.
   if (outcome === "interrupted") await errandSubjectOf(run)?.failed(ctx, run, { outcome, error: error ?? "" });
   if (cardId === null) return;
   await clearAlert(ctx, { id });

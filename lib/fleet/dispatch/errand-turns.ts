@@ -14,7 +14,7 @@ export async function beginErrandTurn(ctx: WriteContext, subject: ErrandSubject,
   const lane = run.lane === null ? null : await ctx.db.lane.findUnique({ where: { name: run.lane } });
   const learned =
     lane && (await learnedFor(ctx, run, lane, { skills: (await subject.brief(ctx, run)).skills, tenant: null }));
-  // It cannot end its run with any token, so there is nothing to fence off.
+  // An errand's worker cannot end its run with any token, so its token needs no fence.
   const { secret: token } = await issueCredential(ctx, { kind: "run", runId: run.id });
   const where = { subjectId: run.subjectId, subject: run.subject, sessionId: resumeSession };
   const spent = resumeSession === null ? null : await ctx.db.run.aggregate({ where, _sum: { costUsd: true } });

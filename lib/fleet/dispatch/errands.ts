@@ -14,7 +14,7 @@ import { isPaused, spawnsWorkers } from "@/lib/runs/lanes";
 import { roomOn } from "./room";
 import { settingsFor } from "./settings";
 
-/** Scripts take no slot, or a full host would silence its own probes. This bounds them instead. */
+/** Scripts take no slot, or else a full host could not run its own monitoring jobs. This limit bounds them instead. */
 const MAX_SCRIPTS = 8;
 
 const SUBJECTS: Record<Exclude<RunSubject, "card">, ErrandSubject> = {
@@ -44,7 +44,7 @@ export async function planErrands(ctx: Context, host: string): Promise<ErrandSta
   const lanes = await ctx.db.lane.findMany();
   const room = await roomOn(ctx, host, lanes);
   let slots = room.host.state === "up" ? room.free : 0;
-  // A script is a file or a shell line of the server's, and runs there even while it is drained.
+  // A script is a file or a shell line on the server, and runs there even while the server is drained.
   let scripts = isRemote(host) ? 0 : MAX_SCRIPTS - room.load.scripts;
   const boards = await ctx.db.board.findMany({ where: { archivedAt: null } });
   return waiting.flatMap(({ subject, errand }): ErrandStart[] => {

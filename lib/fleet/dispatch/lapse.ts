@@ -73,7 +73,9 @@ export class HostLeases {
   }
 }
 
-/** A stored hand-off and a parked run wait for their host, unless it can never come back. */
+/**
+ * The runs to take back from lost hosts. A stored hand-off or a parked run waits for its host, unless that was revoked.
+ */
 async function strandedRuns(ctx: Context, hosts: Host[]): Promise<{ run: Run; host: Host }[]> {
   const lost = hosts.filter((host) => host.lostAt !== null);
   if (lost.length === 0) return [];

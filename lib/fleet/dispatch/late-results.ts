@@ -15,7 +15,7 @@ const QUOTED_CHARACTERS = 40_000;
 const EXTENSION_CHARACTERS = 16;
 
 interface LateResult {
-  /** Why it was not applied. */
+  /** Why the result was not applied. */
   reason: string;
   summary?: string | null;
   result?: string | null;
@@ -43,7 +43,9 @@ export const storeLateFile = write({
   },
 });
 
-/** Another name, so that it never stands in for a later hand-off's file. One that grows too long keeps its extension. */
+/**
+ * Renames a late artifact, so that it never stands in for a later hand-off's file. A clipped name keeps its extension.
+ */
 function lateName(runId: number, declared: string): string {
   const extension = extname(declared).length <= EXTENSION_CHARACTERS ? extname(declared) : "";
   const stem = [...`late-${runId}-${declared.slice(0, declared.length - extension.length)}`];
@@ -72,7 +74,10 @@ export const keepLateResult = write({
   },
 });
 
-/** A comment, so that people and the card's next worker see it, and an event that holds it whole. */
+/**
+ * Records a late result as a comment, which people and the card's next worker see, and as an event that holds all of
+ * it.
+ */
 export async function recordLateResult(ctx: WriteContext, run: Run, late: LateResult): Promise<void> {
   const { reason, summary = null, result = null, metadata = null, attachments } = late;
   const card = await loadCard(ctx, { id: run.cardId ?? "" });

@@ -11,7 +11,7 @@ export async function learnedFor(
   { skills, tenant }: { skills: string[]; tenant: string | null },
 ): Promise<{ sections: string[]; missing: string[] }> {
   const { home } = ctx.app;
-  // Hermes looks in its profile for those that Muster lacks.
+  // Hermes looks in its own profile for the skills that Muster lacks.
   const { sections, missing, given } = renderSkills(home, skills, lane.kind === "hermes");
   await recordUse(ctx, run, given);
   const memory = renderMemory(home, { board: run.boardSlug, tenant });

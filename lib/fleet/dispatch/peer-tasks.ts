@@ -45,7 +45,7 @@ export const savePeerTask = write({
   async run(ctx, { task, ...ref }) {
     const run = await loadOwnRun(ctx, ref);
     const stored: StoredPeerTask = { task, turn: run.turns, message: await messageInHand(ctx, run) };
-    // Only the last is read, and an earlier one would look abandoned.
+    // Only the latest run's task is read, and the task of an earlier run would look abandoned.
     await ctx.db.run.updateMany({ where: { ...holdersFor(run), id: { lt: run.id } }, data: peerColumns(null) });
     await ctx.db.run.updateMany({ where: { id: run.id }, data: peerColumns(stored) });
     return {};
@@ -72,7 +72,9 @@ async function mustCarryOn(ctx: Context, run: Run, holder: Run, stored: StoredPe
   return (await ctx.db.run.count({ where: { cardId: run.cardId, id: { gt: holder.id }, OR: reported } })) === 0;
 }
 
-/** A result or a question is recorded before it is reported, so a run that was cut off may have got no further. */
+/**
+ * A peer's result or question is recorded before it is reported, so a run that was cut off may never have reported it.
+ */
 function isUnfinished(holder: Run, { task: { state }, turn }: StoredPeerTask): boolean {
   if (state === "sending" || state === "working") return true;
   return (

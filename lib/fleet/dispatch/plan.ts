@@ -110,7 +110,7 @@ function deal(queues: BoardQueue[], laneFree: Map<string, number>, slots: number
   return picks;
 }
 
-/** Cards with no workspace elsewhere, and no label that the host lacks. */
+/** A filter for the cards that fit the host: those with no workspace elsewhere, and no label that the host lacks. */
 async function cardsFitting(ctx: Context, host: HostView): Promise<Fitting> {
   // Hops along the index, and so reads one card for each set of labels.
   const asked: string[] = [];

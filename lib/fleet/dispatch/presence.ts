@@ -33,7 +33,7 @@ export const registerRunner = write({
         id: { notIn: busy.flatMap((run) => run.runnerId ?? []) },
       },
     });
-    // Only on the server can one runner tell whether another lives, so any other host has one at a time.
+    // Only on the server can one runner tell whether another lives, so any other host has one runner at a time.
     if (isRemote(host))
       await ctx.db.runner.updateMany({ where: { host, stoppedAt: null }, data: { stoppedAt: ctx.now } });
     const id = `r_${randomHex(6)}`;

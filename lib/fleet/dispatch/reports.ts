@@ -27,7 +27,7 @@ export const reportSpawn = write({
 });
 
 const REMEMBERED_LOGS = 10_000;
-/** In memory: at worst, a restart of the server repeats one piece of a log. */
+/** The last piece of each log is remembered only in memory. At worst, a restart of the server repeats one piece. */
 const lastPieces = new Map<string, number>();
 
 function isNewPiece(log: string, sequence: number): boolean {

@@ -8,7 +8,7 @@ export interface Room {
   host: HostView;
   load: Load;
   free: number;
-  /** Of the lanes that it serves. */
+  /** The free slots of each lane that the host serves. */
   laneFree: Map<string, number>;
 }
 

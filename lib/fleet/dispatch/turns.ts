@@ -42,7 +42,8 @@ export const beginTurn = write({
       tenant: card.tenant,
     });
     const isAgent = isAgentKind(lane.kind);
-    // An agent that remembers gets only the follow-up, and so gets new comments with its next tool result instead.
+    // An agent that remembers earlier turns gets only the follow-up, so new comments reach it with its next tool
+    // result.
     if (!isAgent || (!nudge && run.feedback === null)) await markContextRead(ctx, card.id, run.id);
     const sessionId = isAgent ? (run.sessionId ?? (await earlierSession(ctx, run))) : null;
     const { secret: full } = await issueCredential(ctx, { kind: "run", runId: run.id });

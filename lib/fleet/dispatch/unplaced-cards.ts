@@ -7,7 +7,7 @@ import { type App, type Context, inReadTransaction, inWriteTransaction } from "@
 import { latestCursor } from "@/lib/platform/events";
 
 const LOOK_SECONDS = 3;
-/** More are listed as these are fixed. */
+/** The most cards that are put in the inbox at once. More follow as these are fixed. */
 const MOST_CARDS = 200;
 
 interface Changes {

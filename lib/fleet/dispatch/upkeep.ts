@@ -31,7 +31,7 @@ export interface UpkeepReport {
 
 interface Due {
   wakes: CardRow[];
-  /** Their next try lies further ahead than any back-off, so the date has been set back. */
+  /** Cards whose next try lies further ahead than any back-off, which means that the date has been set back. */
   stranded: CardRow[];
   lapsed: { id: number; timedOut: boolean }[];
   unroutable: CardRow[];
@@ -91,7 +91,7 @@ async function apply(ctx: WriteContext, due: Due, report: UpkeepReport): Promise
 }
 
 async function findDue(ctx: Context): Promise<Due> {
-  // Each is ordered as its index is. Prisma would order by seq, which makes SQLite read every card.
+  // Each query is ordered as its index is. Prisma would order by seq, which makes SQLite read every card.
   const cards = async (query: Pick<Prisma.CardFindManyArgs, "where" | "orderBy">): Promise<CardRow[]> =>
     (await ctx.db.card.findMany({ ...query, take: BATCH })) as CardRow[];
   const lanes = await ctx.db.direct.all("Lane", {}, ["name", "kind", "pausedUntil"]);
@@ -118,7 +118,7 @@ async function findDue(ctx: Context): Promise<Due> {
   };
 }
 
-/** The names on ready cards that no worker will be started for: those of people, and those of nothing. */
+/** The assignees of ready cards that no worker will be started for: people, and names that resolve to nothing. */
 async function idleAssignees(
   ctx: Context,
   lanes: Pick<Lane, "name" | "kind">[],

@@ -13,7 +13,7 @@ export const announceHost = write({
   summary: "Say what this host offers",
   route: "POST /runners/host",
   access: ["supervise"],
-  // Not strict, so that a newer runner hears of its version, and not of a field.
+  // The schema is not strict, so that a newer runner is told of the version mismatch, and not of an unknown field.
   input: z.object({
     version: field.label,
     labels: hostLabels,

@@ -55,7 +55,7 @@ export const joinHost = write({
   summary: "Trade a join code for a place in the fleet",
   route: "POST /hosts/join",
   access: ["join"],
-  // Not strict, so that a newer runner hears of its version, and not of a field.
+  // The schema is not strict, so that a newer runner is told of the version mismatch, and not of an unknown field.
   input: z.object({
     version: field.label,
     name: hostName,

@@ -40,7 +40,8 @@ async function whyRefused(
   if (allowed && !allowed.includes(name)) return `It is not among the lanes that this host may serve.${allow}`;
   if (!lane) return (await ctx.db.person.count({ where: { name } })) > 0 ? "A person has this name." : null;
   if (lane.kind !== kind && !isOwn) return `The board's lane of this name is of the kind ${lane.kind}, not ${kind}.`;
-  // Its runs could route or approve, so a host does not get that by picking a name.
+  // The runs of a lane with a role could route or review, and a host must not gain that just by picking the lane's
+  // name.
   const { roles } = configOf(lane);
   if (roles.length === 0 || allowed || servedNow(host).includes(name)) return null;
   return `The board's lane of this name has the role ${roles.join(" and ")}.${allow}`;

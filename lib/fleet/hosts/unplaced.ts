@@ -6,7 +6,7 @@ import { fitsNoHost, hostsFor } from "@/lib/model/why-host";
 import type { Context } from "@/lib/platform/context";
 import type { Card, Prisma } from "@/lib/platform/db";
 
-/** All that decides which hosts fit a card. Cards that agree in it are judged once. */
+/** The fields that decide which hosts fit a card. Cards that agree in all of them are looked at once. */
 type Demand = Pick<Card, "assignee" | "hostLabels" | "workspaceHost" | "gates">;
 
 export interface Unplaced {
@@ -55,7 +55,9 @@ export async function findUnplaced(
   return found;
 }
 
-/** Each has an index, so that the many cards that any host of their lane can take are never read. */
+/**
+ * Filters for the cards that might fit no host. Each has an index, so the many cards that fit any host are never read.
+ */
 async function narrowings(ctx: Context, fleet: FleetView, lanes: string[]): Promise<Prisma.CardWhereInput[]> {
   const asked = await ctx.db.card.groupBy({ by: ["hostLabels"], where: { hostLabels: { gt: "" } } });
   const labels = asked.flatMap(({ hostLabels }) => hostLabels ?? []);

@@ -33,7 +33,7 @@ export function findAdaptedAgents(env: Environment): FoundAgentView[] {
   });
 }
 
-/** Both lines of opencode install a command of that name, so only its version tells them apart. */
+/** Both major versions of opencode install a command of that name, so only its version tells them apart. */
 export async function findOpencode(env: Environment): Promise<FoundAgentView[]> {
   const lane = { name: "opencode", kind: "opencode", description: "opencode" } as const;
   const plain = findPrograms("opencode", env);

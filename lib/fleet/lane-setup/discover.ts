@@ -31,7 +31,7 @@ interface Known {
   imported?: Parameters<typeof findHermesProfiles>[1];
 }
 
-/** Needs no database, so another host can look for its own. */
+/** Needs no database, so that another host can look for its own agents. */
 export async function findAgents(env: Environment, { lanes, people = [], imported }: Known): Promise<FoundAgentView[]> {
   const agents = [...findHermesProfiles(env, imported), ...(await findOpencode(env)), ...findAdaptedAgents(env)];
   // A lane with a person's name would take their cards.

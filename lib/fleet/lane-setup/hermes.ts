@@ -63,7 +63,7 @@ function installProblem(program: string | undefined): string | null {
   const packages = listFolder(lib)
     .map((python) => join(lib, python, "site-packages"))
     .find((folder) => existsSync(join(folder, "hermes_cli")));
-  // Where it is installed some other way, only a test of the lane can tell.
+  // If Hermes is installed some other way, only a test of the lane can tell whether it has its extras.
   const missing = packages ? ["acp", "mcp"].filter((extra) => !existsSync(join(packages, extra))) : [];
   return missing.length > 0 ? `Hermes' Python environment lacks its extras: ${missing.join(", ")}.` : null;
 }

@@ -22,7 +22,7 @@ const passed = (detail: string | null = null): Verdict => ({ state: "passed", de
 const failed = (detail: string): Verdict => ({ state: "failed", detail });
 const unknown = (detail: string): Verdict => ({ state: "unknown", detail });
 
-/** A probe asks nothing of its host. */
+/** A probe's card needs no label or workspace, so it fits any host. */
 const PROBE = { id: "" };
 
 const ADVICE: Record<string, string> = {

@@ -4,7 +4,7 @@ import { choice, day, deliver, LANE, recurrence, text, time } from "../slots";
 
 const FLEET = { category: "Fleet", source: "built-in", needs: null } as const;
 
-/** A line that a person can also run by hand. */
+/** Builds a report's command line, which a person can also run by hand. */
 function report(name: string, options: Record<string, string | boolean> = {}): string {
   const flags = Object.entries(options).flatMap(([flag, value]) => {
     if (typeof value === "string") return `--${flag} ${shellQuote(value)}`;

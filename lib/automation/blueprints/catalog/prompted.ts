@@ -5,7 +5,7 @@ import { splitList } from "../values";
 interface Prompted extends Pick<Blueprint, "key" | "title" | "description" | "category" | "slots"> {
   /** Completes "Its lane must be able to". */
   ability?: string;
-  /** One that comes with Hermes. */
+  /** A skill that comes with Hermes. */
   skill?: string;
   /** The slot that tells two jobs of this blueprint apart, and so goes into the job's name. */
   subject?: string;

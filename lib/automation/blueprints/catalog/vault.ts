@@ -10,7 +10,7 @@ export const VAULT_SYNC: Blueprint = {
   category: "Fleet",
   source: "built-in",
   needs: null,
-  // It writes wherever it is told to.
+  // This job writes to any folder that its user names.
   permission: "install",
   slots: [
     text("out", "File", { help: "Its full path on the server, such as ~/vault/Board.md" }),

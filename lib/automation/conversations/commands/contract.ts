@@ -15,7 +15,7 @@ const PREFIXES: Record<Clause | "gate" | "turns", string[]> = {
   gate: ["gate"],
   turns: ["turns", "max turns"],
 };
-/** These say half of what their line means. */
+/** These prefixes stay in the clause, since they carry half of its meaning. */
 const KEPT_PREFIXES = ["must not", "do not change", "preserve"];
 
 export interface WrittenGoal {

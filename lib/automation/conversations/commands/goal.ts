@@ -71,7 +71,7 @@ export const gate: Handler = async (request, text) => {
 
 async function set({ ctx, chat, replyTo }: Request, text: string): Promise<string> {
   const replaced = chat.goal?.status === "done" ? null : chat.goal;
-  // Far more likely a mistyped command than a goal, and it would cost the contract.
+  // A single word is far more likely a mistyped command than a goal, and as a goal it would replace the contract.
   if (replaced && /^[a-z]+$/i.test(text)) {
     throw invalid(`/goal takes status, pause, resume or clear, and not "${text}". To replace the goal, say more.`);
   }

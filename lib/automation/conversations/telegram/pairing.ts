@@ -42,7 +42,9 @@ export interface Speaker {
   label: string;
 }
 
-/** Gives the person, or else what to tell the chat: null once it has been told to wait. */
+/**
+ * Returns the paired person, or else a refusal to send to the chat. Null means that the chat was already told to wait.
+ */
 export async function redeemCode(ctx: WriteContext, speaker: Speaker, code: string): Promise<Person | string | null> {
   const { chatId, userId, label } = speaker;
   await ctx.db.telegramGuess.deleteMany({ where: { since: { lte: addSeconds(ctx.now, -GUESS_SECONDS) } } });

@@ -11,7 +11,7 @@ import type { Target } from "@/lib/platform/db";
 import { Latch } from "@/lib/platform/system/latch";
 import { TelegramStore, type UpdateRef } from "./store";
 
-/** Under the time limit of a request. */
+/** A long poll must be shorter than the time limit of a request. */
 const POLL_SECONDS = 25;
 const BATCH = 20;
 const FIRST_WAIT_SECONDS = 2;
@@ -21,7 +21,7 @@ const FAILURES_BEFORE_ALERT = 5;
 /** Two pollers take turns to succeed, so one success does not show that the other has gone. */
 const CONFLICT_SECONDS = 300;
 
-/** Must settle the update in the store, or it comes again. */
+/** The receiver must settle the update in the store, or Telegram sends the update again. */
 export type Receive = (update: UpdateRef, message: Message, api: Api) => Promise<void>;
 
 /** Long-polls one bot, and hands over its messages one at a time. Resolves once the signal has stopped it. */
@@ -71,7 +71,7 @@ export async function poll(app: App, target: Target, receive: Receive, signal: A
   }
 }
 
-/** What will not fix itself. */
+/** Describes a failure that will not fix itself. */
 function lastingCause(refusal: GrammyError | undefined, { variable }: Target): string | undefined {
   switch (refusal?.error_code) {
     case 409:

@@ -55,7 +55,7 @@ export class TelegramStore {
     });
   }
 
-  /** The person as they stand now, if this is their chat and their Telegram user. */
+  /** The paired person with their current rights, if this is their chat and their Telegram user. */
   paired({ chatId, userId }: Speaker): Promise<Paired | null> {
     return this.read(async ({ db }) => {
       const chat = await db.telegramChat.findFirst({ where: { id: chatId, userId, unpairedAt: null } });

@@ -5,7 +5,7 @@ import { type App, inWriteTransaction } from "@/lib/platform/context";
 import { sha256 } from "@/lib/platform/system/random";
 import { type HookRequest, REPLAY_WINDOW_SECONDS, readSignature } from "./signatures";
 
-/** Checked in place of a secret that is not there, so that an unknown job takes as long as a wrong signature. */
+/** A job with no secret is checked against this one, so that an unknown job takes as long as a wrong signature. */
 const DECOY = `whsec_${Buffer.alloc(32).toString("base64")}`;
 
 export interface SignedHook extends HookRequest {
@@ -41,7 +41,7 @@ export async function verifyJobHook(app: App, jobId: string, request: HookReques
 export function fireJobHook(app: App, { jobId, secret, requestId, headers, body }: SignedHook): Promise<HookAnswer> {
   return inWriteTransaction({ app, actor: SYSTEM }, async (ctx) => {
     const job = await ctx.db.job.findUnique({ where: { id: jobId } });
-    // It may have been replaced since the signature was checked.
+    // The secret may have been replaced since the signature was checked.
     if (job?.webhookSecret !== secret) throw unsigned();
     const requestKey = requestId === null ? undefined : sha256(requestId);
     const first = requestKey && (await ctx.db.firing.findFirst({ where: { jobId, requestKey }, select: { id: true } }));
