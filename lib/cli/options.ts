@@ -55,17 +55,3 @@ export function noWaitOption(): Option<"--no-wait"> {
 export function idsOption(): Option<"--ids <ids...>"> {
   return new Option("--ids <ids...>", "further cards to do the same to");
 }
-
-export function variable(text: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const split = text.indexOf("=");
-  if (split < 1) throw new InvalidArgumentError("Write it as NAME=VALUE.");
-  return { ...earlier, [text.slice(0, split)]: text.slice(split + 1) };
-}
-
-export function environmentPatch(options: {
-  env?: Record<string, string>;
-  unsetEnv?: string[];
-}): Record<string, string | null> | undefined {
-  if (!options.env && !options.unsetEnv) return undefined;
-  return { ...Object.fromEntries((options.unsetEnv ?? []).map((name) => [name, null])), ...options.env };
-}

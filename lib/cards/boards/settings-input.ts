@@ -6,10 +6,10 @@ import { boardPolicy } from "@/lib/model/policy";
 import type { Board } from "@/lib/platform/db";
 
 export const boardSettings = z.strictObject({
-  name: field.label.optional(),
-  description: z.string().max(2000).optional(),
-  icon: z.string().max(32).optional(),
-  color: z.string().max(32).optional(),
+  name: field.label.optional().describe("The name that people see"),
+  description: z.string().max(2000).optional().describe("What the board is for"),
+  icon: z.string().max(32).optional().describe("An emoji"),
+  color: z.string().max(32).optional().describe("A colour"),
   default_workdir: field.absolutePath.nullable().optional().describe("The path of a dir workspace that names none"),
   policy: boardPolicy.partial().optional(),
   env: field.environmentPatch.optional().describe("Variables for this board's workers; null removes one"),

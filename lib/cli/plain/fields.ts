@@ -23,7 +23,10 @@ export interface Spelling {
 /** A string is the flag alone, a list gives the field several flags, and `false` gives it none. */
 type Declared = string | Spelling | Spelling[] | false;
 
-export type Spellings<Name extends OperationName> = { [Key in keyof Input<Name>]?: Declared };
+/** Each field of an object gets a flag of its own, as a board's `policy` does, if it is declared as `{ spread: {…} }`. */
+export type Spellings<Name extends OperationName> = {
+  [Key in keyof Input<Name>]?: Declared | { spread: { [Inner in keyof NonNullable<Input<Name>[Key]>]?: Declared } };
+};
 
 export interface Layout<Name extends OperationName> {
   fields?: Spellings<Name>;
@@ -36,6 +39,8 @@ export interface Layout<Name extends OperationName> {
 /** An argument or a flag of a command, and the field that it fills. */
 export interface Source {
   name: string;
+  /** The object that holds the field, unless that is the input itself. */
+  within?: string;
   field: Field;
   spelling: Spelling;
   /** As messages name it. */
@@ -52,38 +57,53 @@ export function addFields<Name extends OperationName>(
   command: Command,
   operation: Name,
   args: readonly string[],
-  { fields: declared = {}, defaults, only }: Layout<Name>,
+  { fields: spellings = {}, defaults, only }: Layout<Name>,
 ): Source[] {
   const { fields } = MANIFEST[operation];
-  const spellingsOf = (name: string): Spelling[] => {
-    const given: Declared = declared[name as keyof Input<Name>] ?? {};
-    return given === false ? [] : [typeof given === "string" ? { flag: given } : given].flat();
-  };
+  const declared = spellings as Record<string, Declared | { spread: Record<string, Declared> } | undefined>;
   const sources = args.map((usage) => {
     const name = /(\w+)\W+$/.exec(usage)?.[1] ?? "";
     const field = fields[name];
     if (!field) throw new Error(`The argument ${usage} of "${command.name()}" names no field of ${operation}.`);
-    return addArgument(command, usage, name, field, spellingsOf(name)[0] ?? {});
+    return addArgument(command, usage, name, field, listed(declared[name] as Declared)[0] ?? {});
   });
   for (const [name, field] of Object.entries(only ? {} : fields)) {
     if (name === "board" || sources.some((source) => source.name === name)) continue;
-    const fallback = defaults?.[name as keyof Input<Name>] ?? field.default;
-    for (const one of spellingsOf(name)) sources.push(addFlag(command, name, { ...field, default: fallback }, one));
+    const given = declared[name];
+    if (typeof given === "object" && "spread" in given) {
+      const inner = Object.entries(field.fields ?? {});
+      sources.push(...inner.flatMap(([key, one]) => addFlags(command, key, one, given.spread[key], name)));
+    } else {
+      const fallback = defaults?.[name as keyof Input<Name>] ?? field.default;
+      sources.push(...addFlags(command, name, { ...field, default: fallback }, given));
+    }
   }
   return sources;
 }
 
+function listed(declared: Declared = {}): Spelling[] {
+  return declared === false ? [] : [typeof declared === "string" ? { flag: declared } : declared].flat();
+}
+
+function addFlags(command: Command, name: string, field: Field, declared?: Declared, within?: string): Source[] {
+  return listed(declared).map((spelling) => ({ ...addFlag(command, name, field, spelling), within }));
+}
+
 /** The fields that the command line gave. The operation validates them. */
-export async function readFields(sources: readonly Source[], session: Session): Promise<Record<string, unknown>> {
+export async function readFields<Name extends OperationName>(
+  sources: readonly Source[],
+  session: Session,
+): Promise<Input<Name>> {
   const input: Record<string, unknown> = {};
   for (const source of sources.filter(({ parsed }) => parsed() !== undefined)) {
-    const { name, field, spelling, label } = source;
+    const { name, within, field, spelling, label } = source;
     const value = await fieldValue(source, session);
-    if (!(name in input)) input[name] = value;
+    if (within) input[within] = Object.assign({}, input[within], { [name]: value });
+    else if (!(name in input)) input[name] = value;
     else if (field.kind === "json" && spelling.parse) input[name] = Object.assign({}, input[name], value);
     else throw usageError(`Give ${sources.find((other) => other.name === name)?.label} or ${label}, not both.`);
   }
-  return input;
+  return input as Input<Name>;
 }
 
 function fieldValue({ field, spelling, parsed }: Source, session: Session): unknown {

@@ -76,7 +76,7 @@ async function inputOf<Name extends OperationName>(
   session: Session,
 ): Promise<Input<Name>> {
   const { fields } = MANIFEST[operation];
-  const input: Record<string, unknown> = { ...defaults, ...only, ...(await readFields(sources, session)) };
+  const input: Record<string, unknown> = { ...defaults, ...only, ...(await readFields<Name>(sources, session)) };
   if (fields.board && fields.id?.required) {
     const id = input.id as string | undefined;
     Object.assign(input, fields.run_id ? session.guardedCard(id) : session.card(id));
@@ -84,7 +84,7 @@ async function inputOf<Name extends OperationName>(
   else if (fields.board) input.board ??= board || fields.board.required ? session.board : session.namedBoard;
   Object.assign(input, adjust?.(input as Input<Name>, session));
 
-  const missing = sources.find(({ name, field }) => field.required && input[name] === undefined);
+  const missing = sources.find(({ name, within, field }) => field.required && !within && input[name] === undefined);
   if (missing) throw usageError(`Give ${missing.label}${missing.help && `: ${missing.help}`}.`);
   return input as Input<Name>;
 }

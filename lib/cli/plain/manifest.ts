@@ -16,6 +16,8 @@ export interface Field {
   nullable?: true;
   default?: unknown;
   description?: string;
+  /** Of an object whose keys are known. */
+  fields?: Record<string, Field>;
 }
 
 export interface Described {
@@ -27,12 +29,15 @@ export interface Described {
 export const MANIFEST = Object.fromEntries(
   Object.entries<Operation>(OPERATIONS).map(([name, { summary, mode, input }]) => [
     name,
-    { summary, mode, fields: fieldsOf(input) },
+    { summary, mode, fields: fieldsOfInput(input) },
   ]),
 ) as Record<OperationName, Described>;
 
-export function fieldsOf(input: z.ZodType): Record<string, Field> {
-  const { properties = {}, required = [] } = z.toJSONSchema(input, { io: "input", unrepresentable: "any" });
+export function fieldsOfInput(input: z.ZodType): Record<string, Field> {
+  return fieldsOf(z.toJSONSchema(input, { io: "input", unrepresentable: "any" }));
+}
+
+function fieldsOf({ properties = {}, required = [] }: Schema): Record<string, Field> {
   const entries = Object.entries(properties as Record<string, Schema>).map(([name, schema]) => {
     const all = alternatives(schema);
     const field: Field = {
@@ -56,6 +61,7 @@ function shapeOf([first = {}, second]: Schema[]): Field {
   // These are `duration` and `instant` of lib/model/fields.ts.
   if (type === "integer" && second?.type === "string") return { kind: second.format ? "time" : "duration" };
   if (second) return { kind: "json" };
+  if (first.properties) return { kind: "json", fields: fieldsOf(first) };
   if (type === "array") return listOf((items ?? {}) as Schema);
   if (type === "string") return { kind: "text", choices: (first.enum ?? (first.const && [first.const])) as string[] };
   if (type !== "integer") return { kind: type === "boolean" || type === "number" ? type : "json" };

@@ -7,7 +7,7 @@ import { inRoot } from "@/scripts/lib/project.mjs";
 import { createProgram } from "../program";
 import { Session } from "../session";
 import { plain } from ".";
-import { fieldsOf, MANIFEST } from "./manifest";
+import { fieldsOfInput, MANIFEST } from "./manifest";
 
 const snooze = z.strictObject({
   ...field.cardRef,
@@ -27,7 +27,7 @@ const snooze = z.strictObject({
 
 /** Declares a verb for an operation that the CLI has never heard of, and returns what a command line sends to it. */
 async function run(line, { usage = "snooze [id] [reason...]", input = snooze, settings = {}, env = {} } = {}) {
-  const described = { summary: "Snooze a card", mode: "write", fields: fieldsOf(input) };
+  const described = { summary: "Snooze a card", mode: "write", fields: fieldsOfInput(input) };
   Object.defineProperty(MANIFEST, "cards.snooze", { value: described, configurable: true });
   let printed = "";
   const out = new Writable({
@@ -99,6 +99,12 @@ test("a required field that is missing is asked for by its flag", async () => {
   const input = snooze.extend({ reason: field.note.describe("Why it can wait") });
   const settings = { fields: { reason: "--why <text>" } };
   expect(await run("snooze t_1", { usage: "snooze <id>", input, settings })).toBe("Give --why: why it can wait.");
+});
+
+test("the fields of an object can be flags of their own", async () => {
+  const settings = { fields: { extra: { spread: {} } } };
+  expect(await run("snooze t_1 --size 2", { settings })).toEqual({ id: "t_1", extra: { size: 2 } });
+  expect(await run("snooze t_1", { settings })).toEqual({ id: "t_1" });
 });
 
 test("a shorthand sends its own values, and takes no flags", async () => {

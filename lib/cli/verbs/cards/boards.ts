@@ -3,19 +3,47 @@ import type { Input } from "@/lib/api/operations/types";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import type { BoardView } from "@/lib/model/views/fleet";
 import { forgetBoard, requireMaySwitch, saveBoard } from "../../current-board";
-import { nullIfNone } from "../../options";
+import { VARIABLE_FLAGS } from "../../input/variables";
+import { addFields, group, plain, readFields, type Spellings } from "../../plain";
 import { verb, writeVerb } from "../../program";
 import type { Session } from "../../session";
 import { facts, formatCounts, formatPause, table } from "../../text";
-import { dailyFacts } from "../runs/budget";
+import { dailyFacts, dollars } from "../runs/budget";
 import { archiveVerbs } from "../upkeep/transfer";
-import { boardSettings, withBoardOptions } from "./board-settings";
 
-export function boardVerbs(program: Command, session: Session): void {
-  const boards = verb(program, "boards", "List, create, switch and set up boards");
-  const update = async (input: Input<"boards.update">): Promise<void> =>
-    session.report(await session.write("boards.update", input), formatBoard);
+const fields: Spellings<"boards.update"> = {
+  env: VARIABLE_FLAGS,
+  policy: {
+    spread: {
+      no_progress_limit: "--idle-limit <number>",
+      daily_usd: { parse: dollars },
+      auto_accept: { helpOff: "let a proposal wait until someone accepts it" },
+    },
+  },
+};
 
+const current = { board: { help: "the current board unless given" } };
+
+export const boardVerbs = group("boards", "List, create, switch and set up boards", [
+  choosingVerbs,
+  plain("show|current [slug:board]", "boards.show", formatBoard, { fields: current }),
+  plain("set [slug:board]", "boards.update", formatBoard, { fields: { ...fields, ...current } }),
+  plain("rename <slug:board> <name>", "boards.update", formatBoard, {
+    summary: "Change the name that people see; the slug stays",
+    only: {},
+  }),
+  plain("set-default-workdir <slug:board> [path:default_workdir]", "boards.update", formatBoard, {
+    summary: "Set the path of a dir workspace that names none",
+    fields: { default_workdir: { help: "leave it out to clear it" } },
+    only: { default_workdir: null },
+  }),
+  removeVerb,
+  plain("restore <slug:board>", "boards.restore", ({ slug }) => `Board "${slug}" restored.`),
+  archiveVerbs,
+]);
+
+/** These read or change which board is the current one, which only the CLI knows. */
+function choosingVerbs(boards: Command, session: Session): void {
   verb(boards, "list", "List boards", { isDefault: true })
     .alias("ls")
     .option("--all", "include archived boards")
@@ -27,16 +55,14 @@ export function boardVerbs(program: Command, session: Session): void {
       );
     });
 
-  withBoardOptions(writeVerb(boards, "create", "Create a board. If it exists, nothing changes"))
-    .alias("new")
-    .argument("<slug>")
-    .option("--switch", "make it the current board")
-    .action(async (slug, options) => {
-      const { board, created } = await createOrFind(session, { slug, ...boardSettings(options) });
-      if (options.switch) switchTo(session, board);
-      const outcome = created ? "created" : "already exists, and was left as it is";
-      await session.report(board, () => `Board "${board.slug}" ${outcome}.`);
-    });
+  const create = writeVerb(boards, "create", "Create a board. If it exists, nothing changes").alias("new");
+  const sources = addFields(create, "boards.create", ["<slug>"], { fields });
+  create.option("--switch", "make it the current board").action(async () => {
+    const { board, created } = await createOrFind(session, await readFields<"boards.create">(sources, session));
+    if (create.getOptionValue("switch")) switchTo(session, board);
+    const outcome = created ? "created" : "already exists, and was left as it is";
+    await session.report(board, () => `Board "${board.slug}" ${outcome}.`);
+  });
 
   verb(boards, "switch", "Make a board the current one")
     .alias("use")
@@ -46,28 +72,9 @@ export function boardVerbs(program: Command, session: Session): void {
       switchTo(session, board);
       await session.report(board, () => `The current board is now "${board.slug}".`);
     });
+}
 
-  verb(boards, "show", "Show a board's settings")
-    .alias("current")
-    .argument("[slug]", "the current board unless given")
-    .action(async (slug) =>
-      session.report(await session.call("boards.show", { board: slug ?? session.board }), formatBoard),
-    );
-
-  withBoardOptions(writeVerb(boards, "set", "Change a board's name, policy or environment"))
-    .argument("[slug]", "the current board unless given")
-    .action((slug, options) => update({ board: slug ?? session.board, ...boardSettings(options) }));
-
-  writeVerb(boards, "rename", "Change the name that people see; the slug stays")
-    .argument("<slug>")
-    .argument("<name>")
-    .action((board, name) => update({ board, name }));
-
-  writeVerb(boards, "set-default-workdir", "Set the path of a dir workspace that names none")
-    .argument("<slug>")
-    .argument("[path]", "leave it out to clear it")
-    .action((board, path) => update({ board, default_workdir: nullIfNone(path ?? "none") }));
-
+function removeVerb(boards: Command, session: Session): void {
   writeVerb(boards, "rm", "Archive a board: it can still be read, and nothing on it starts")
     .aliases(["remove", "delete", "archive"])
     .argument("<slug>")
@@ -81,14 +88,6 @@ export function boardVerbs(program: Command, session: Session): void {
         () => `Board "${board.slug}" archived. \`muster boards restore ${board.slug}\` brings it back.`,
       );
     });
-
-  writeVerb(boards, "restore", "Bring an archived board back")
-    .argument("<slug>")
-    .action(async (slug) => {
-      await session.report(await session.write("boards.restore", { board: slug }), () => `Board "${slug}" restored.`);
-    });
-
-  archiveVerbs(boards, session);
 }
 
 /** Set-up scripts written for Hermes create their boards on every run. */

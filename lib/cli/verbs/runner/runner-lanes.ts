@@ -60,7 +60,7 @@ function withLaneFields<Name extends "lanes.add" | "lanes.update">(
 ): () => Promise<Input<Name>> {
   const sources = addFields<"lanes.add" | "lanes.update">(command, operation, ["<name>"], { fields: LANE_FIELDS });
   for (const option of command.options) if (BOARD_FLAGS.test(option.flags)) option.hideHelp();
-  return async () => (await readFields(sources, session)) as Input<Name>;
+  return () => readFields<Name>(sources, session);
 }
 
 function formatLanes(lanes: OwnLaneView[]): string[] {

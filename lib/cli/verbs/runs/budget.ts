@@ -3,7 +3,6 @@ import { formatLimit, formatSpend, labelLimit } from "@/lib/model/budgets";
 import { firstLine, formatMoney, plural } from "@/lib/model/format";
 import type { BoardPolicy } from "@/lib/model/policy";
 import type { CardUsageView } from "@/lib/model/views/budget";
-import { atLeast, nullIfNone, orNone } from "../../options";
 import { plain, several } from "../../plain";
 import { verb } from "../../program";
 import type { Session } from "../../session";
@@ -45,19 +44,7 @@ export function dollars(text: string): number {
   return amount;
 }
 
-export type DailyOptions = { dailyTokens?: number | "none"; dailyUsd?: number | "none"; dailyRuns?: number | "none" };
 type DailyBudget = Partial<Pick<BoardPolicy, "daily_tokens" | "daily_usd" | "daily_runs">>;
-
-export function withDailyOptions(command: Command): Command<[], DailyOptions> {
-  return command
-    .option("--daily-tokens <count>", "tokens in a UTC day; none clears it", orNone(atLeast(1)))
-    .option("--daily-usd <amount>", "US dollars in a UTC day; none clears it", orNone(dollars))
-    .option("--daily-runs <count>", "runs in a UTC day; none clears it", orNone(atLeast(1)));
-}
-
-export function dailySettings({ dailyTokens, dailyUsd, dailyRuns }: DailyOptions): DailyBudget {
-  return { daily_tokens: nullIfNone(dailyTokens), daily_usd: nullIfNone(dailyUsd), daily_runs: nullIfNone(dailyRuns) };
-}
 
 export function dailyFacts(budget: DailyBudget | null): Record<string, string | number | null | undefined> {
   return {

@@ -1,4 +1,5 @@
-import { list, variable } from "../../options";
+import { VARIABLE_FLAGS } from "../../input/variables";
+import { list } from "../../options";
 import type { Spellings } from "../../plain";
 import { dollars } from "./budget";
 
@@ -14,12 +15,5 @@ export const LANE_FIELDS: Spellings<"lanes.update"> = {
     parse: list,
     read: (names: string[]) => (names.join() === "all" ? null : names),
   },
-  env: [
-    { flag: "--unset-env <name>", help: "remove a variable of the lane's workers; repeatable", parse: unset },
-    { flag: "--env <name=value>", help: "a variable for the lane's workers; repeatable", parse: variable },
-  ],
+  env: VARIABLE_FLAGS,
 };
-
-function unset(name: string, earlier?: Record<string, null>): Record<string, null> {
-  return { ...earlier, [name]: null };
-}

@@ -1,0 +1,20 @@
+import { InvalidArgumentError } from "@commander-js/extra-typings";
+import type { Spelling } from "../plain";
+
+type Patch = Record<string, string | null>;
+
+/** The two flags that change the variables of a board or a lane. */
+export const VARIABLE_FLAGS: Spelling[] = [
+  { flag: "--unset-env <name>", help: "remove a variable of its workers; repeatable", parse: unset },
+  { flag: "--env <name=value>", help: "a variable for its workers; repeatable", parse: set },
+];
+
+function set(text: string, earlier?: Patch): Patch {
+  const split = text.indexOf("=");
+  if (split < 1) throw new InvalidArgumentError("Write it as NAME=VALUE.");
+  return { ...earlier, [text.slice(0, split)]: text.slice(split + 1) };
+}
+
+function unset(name: string, earlier?: Patch): Patch {
+  return { ...earlier, [name]: null };
+}
