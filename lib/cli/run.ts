@@ -7,6 +7,8 @@ import { VERBS } from "./verbs";
 /** Runs one command line, and resolves to its exit code. */
 export async function run(argv: readonly string[], io: Io, restrict?: (program: Command) => void): Promise<number> {
   const session = new Session(io);
+  // A restriction looks into every group.
+  if (!restrict) session.words = argv;
   const program = programWithVerbs(session);
   restrict?.(program);
   try {

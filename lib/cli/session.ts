@@ -25,6 +25,8 @@ export type Lines = string | readonly string[];
 export class Session {
   options: SharedOptions = {};
   exitCode = 0;
+  /** The command line. While it is set, a group that it does not name stays empty, so that the CLI starts sooner. */
+  words: readonly string[] | undefined;
   readonly print: Printer;
   private opened: Promise<Connection> | undefined;
   private writes = 0;

@@ -76,3 +76,10 @@ test("every overview prints in words and as JSON", async () => {
     expect(await json([verb])).toBeTypeOf("object");
   }
 });
+
+test("the help lists every group, and a group's own help lists its verbs", async () => {
+  const { muster } = await createCli({ server: false });
+  expect((await muster(["--help"])).stdout).toMatch(/^ +gates .*Name the commands/m);
+  expect((await muster(["help", "gates"])).stdout).toMatch(/^ +remove\|rm \[options\] <name>/m);
+  expect((await muster(["patches", "folders", "--help"])).stdout).toMatch(/^ +add \[options\] <name> <path>/m);
+});

@@ -60,7 +60,10 @@ export function plain<Name extends OperationName>(
 
 /** A verb that only holds others, which may be plain or written by hand. */
 export function group(name: string, description: string, verbs: readonly Verbs[]): Verbs {
-  return (parent, session) => several(verbs)(verb(parent, name, description), session);
+  return (parent, session) => {
+    const command = verb(parent, name, description);
+    if (session.words?.includes(name) ?? true) several(verbs)(command, session);
+  };
 }
 
 export function several(verbs: readonly Verbs[]): Verbs {

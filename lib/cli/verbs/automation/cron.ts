@@ -1,5 +1,6 @@
 import type { Command } from "@commander-js/extra-typings";
 import { atLeast, nullIfNone, usageError } from "../../options";
+import { group } from "../../plain";
 import { verb, writeVerb } from "../../program";
 import type { Session } from "../../session";
 import { facts } from "../../text";
@@ -9,11 +10,13 @@ import { cronReadVerbs } from "./cron-read";
 
 const MAX_PREVIEWED = 10_000;
 
-export function cronVerbs(program: Command, session: Session): void {
-  const cron = verb(program, "cron", "Schedule cards, prompts and scripts");
-  for (const verbs of [cronReadVerbs, previewVerb, cronAuthorVerbs, cronControlVerbs, defaultsVerb])
-    verbs(cron, session);
-}
+export const cronVerbs = group("cron", "Schedule cards, prompts and scripts", [
+  cronReadVerbs,
+  previewVerb,
+  cronAuthorVerbs,
+  cronControlVerbs,
+  defaultsVerb,
+]);
 
 function previewVerb(cron: Command, session: Session): void {
   verb(cron, "preview", "Say a schedule in words, and list its next runs. Needs no server")
