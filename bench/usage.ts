@@ -15,7 +15,7 @@ export function serverPids({ server }: Install): number[] {
 }
 
 /** Of all their threads, and of the children that they have waited for. */
-export function cpuSeconds(pids: number[]): number {
+function cpuSeconds(pids: number[]): number {
   const ticks = pids.flatMap((pid) => {
     const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
     return stat

@@ -13,8 +13,6 @@ import { Pending } from "@/components/ui/pending";
 import { cardPath } from "@/lib/model/paths";
 import { CardBody } from "./card-detail";
 
-export { CardLink, openInDrawer } from "@/components/shared/card-link";
-
 /** Shows the card that the address names over the board, which stays mounted. */
 export function CardDrawer({ board }: { board: string }): ReactNode {
   const id = cardIdIn(usePathname());

@@ -2,7 +2,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import { Button } from "@/components/ui/button";
 import { Form, FormError, isComposing, type Submit, SubmitButton } from "@/components/ui/form";
 
-export interface Opener {
+interface Opener {
   ref: (button: HTMLButtonElement | null) => void;
   onClick: () => void;
 }

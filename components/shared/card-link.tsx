@@ -23,7 +23,7 @@ export function cardIdIn(pathname: string): string | undefined {
 }
 
 /** False if this page has no drawer for the card. */
-export function openInDrawer(card: CardAddress): boolean {
+function openInDrawer(card: CardAddress): boolean {
   if (card.board !== drawerBoard) return false;
   // The query holds the filters of the board behind.
   const url = cardPath(card) + location.search;

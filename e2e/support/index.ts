@@ -3,7 +3,7 @@ import { SESSION_COOKIE } from "@/lib/api/http/security";
 import { Install } from "./install";
 
 export { expect } from "@playwright/test";
-export { bearer, CHECKOUT, execute, Install, type Person } from "./install";
+export { bearer, CHECKOUT, execute, Install } from "./install";
 
 interface Fixtures {
   /** A data folder of the test's own, with nothing started. */

@@ -2,7 +2,7 @@ import { joinHost } from "./hosts";
 import type { Install, Person } from "./install";
 
 /** Would run, load or link if any page took it for markup. */
-export const MARKUP =
+const MARKUP =
   '<img src=x onerror="window.ran=1"><script>window.ran=1</script> [go](javascript:window.ran=1) <a href="javascript:window.ran=1">go</a>';
 
 const RIGHT_TO_LEFT = "مراجعة تقرير المبيعات للربع الثالث (Q3) قبل إرساله إلى مجلس الإدارة";

@@ -27,10 +27,9 @@ export { addComment, commentOnCard, toCommentView } from "./comment";
 export { createCard, insertCard, unusedCardId } from "./create";
 export { type NewCard, newCard } from "./create-input";
 export { landing, openParents, reconsider, releaseChildren, requireOpenGate } from "./dependencies";
-export { cardEdits, editFields, requireNotItsWorker, setCardModel } from "./edit";
+export { cardEdits, editFields, requireNotItsWorker } from "./edit";
 export { loadFaces, placementOf } from "./faces";
 export { linkCards, unlinkCards } from "./link";
-export { listCards, streamCards } from "./list";
 export { annotateCard, type CardChanges, type CardEvent, moveCard, noteOnCard, requireMove } from "./move";
 export { reclaimCard, requireMayReclaim, takeBack } from "./reclaim";
 export {
@@ -49,5 +48,5 @@ export { requireMaySchedule, scheduleCard, wakeCard } from "./schedule";
 export { requireMayShelve, shelveCard } from "./shelve";
 export { BRIEF_COLUMNS, type CardRow, loadCard, loadOpenCard, seesCard } from "./store";
 export { toCardBrief, toCardView } from "./view";
-export { watchCard, watcherNames } from "./watchers";
+export { watcherNames } from "./watchers";
 export { BRANCH_NAME } from "./workspace-choice";

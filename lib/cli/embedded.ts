@@ -8,12 +8,12 @@ import { splitLine } from "./embedded-words";
 import { type Connection, type Io, notFromChat } from "./io";
 import { run } from "./run";
 
-export const MAX_LINE_CHARACTERS = 20_000;
+const MAX_LINE_CHARACTERS = 20_000;
 export const MAX_OUTPUT_CHARACTERS = 12_000;
 /** For a verb that waits for something, such as a hand-off's checks. */
 export const WAIT_SECONDS = 15;
 /** Long enough for a verb that asks a model. */
-export const LIMIT_SECONDS = 180;
+const LIMIT_SECONDS = 180;
 
 export interface EmbeddedCommand {
   /** Such as `kanban list --status ready`, or `blueprint standup`. */

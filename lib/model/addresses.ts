@@ -13,7 +13,7 @@ interface AddressKind {
 export const DELIVERY_MODES = ["notify", "wake", "notify+wake"] as const;
 
 const NAME = "[a-z0-9][a-z0-9_-]{0,63}";
-export const TARGET_NAME = new RegExp(`^${NAME}$`);
+const TARGET_NAME = new RegExp(`^${NAME}$`);
 /** A channel's id is in capitals, and so never an incoming webhook's name. */
 const SLACK_CHANNEL = "(?:[CDGUW][A-Z0-9]{2,20}|#[\\p{L}\\p{N}_-]{1,80})(?::\\d+\\.\\d+)?";
 

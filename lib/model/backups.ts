@@ -34,7 +34,7 @@ export type BackupRecord = z.output<typeof backupRecord>;
 export const backupCondition = z.enum(["ok", "pending", "late", "failed", "off"]);
 export type BackupCondition = z.output<typeof backupCondition>;
 
-export const backupView = z
+const backupView = z
   .object({
     name: z.string(),
     path: z.string(),

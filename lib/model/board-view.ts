@@ -26,7 +26,7 @@ export interface ViewSettings extends BoardFilter {
   group?: "lane";
 }
 
-export const FILTER_KEYS = ["assignee", "tenant", "priority", "q", "problems"] as const;
+const FILTER_KEYS = ["assignee", "tenant", "priority", "q", "problems"] as const;
 const VIEW_KEYS = [...FILTER_KEYS, "view", "group"] as const;
 
 /** A column, or one lane's part of it. */

@@ -37,7 +37,7 @@ export type GoalContract = z.output<typeof goalContract>;
 
 export const VERDICTS = ["done", "continue", "wait", "blocked"] as const;
 
-export const verdictView = z.object({
+const verdictView = z.object({
   verdict: z.enum(VERDICTS),
   reason: z.string(),
   findings: z.array(z.object({ criterion: z.string(), met: z.boolean().nullable(), evidence: z.string() })),
@@ -46,7 +46,7 @@ export const verdictView = z.object({
 });
 export type Verdict = z.output<typeof verdictView>;
 
-export const CHECK_KINDS = ["exit", "artifact", "workspace", "gate", "contract", "judge", "override"] as const;
+const CHECK_KINDS = ["exit", "artifact", "workspace", "gate", "contract", "judge", "override"] as const;
 
 /** What Muster found out for itself, as opposed to what the worker says. */
 export const checkView = z.object({

@@ -5,7 +5,7 @@ import type { Status } from "./statuses";
 export const MOST_MOVED = 500;
 
 /** These moves need no input but a reason, so they can be made on many cards at once. */
-export const PLAIN_MOVES = [
+const PLAIN_MOVES = [
   "promote",
   "unblock",
   "reclaim",

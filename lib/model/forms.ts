@@ -2,7 +2,7 @@ import { z } from "zod";
 import * as field from "./fields";
 import { CONSEQUENCES, STATUSES } from "./statuses";
 
-export const QUESTION_TYPES = ["text", "long_text", "number", "date", "url", "choice", "choices", "checkbox"] as const;
+const QUESTION_TYPES = ["text", "long_text", "number", "date", "url", "choice", "choices", "checkbox"] as const;
 export type QuestionType = (typeof QUESTION_TYPES)[number];
 
 export const MOST_FILES = 20;
@@ -11,7 +11,7 @@ export function hasOptions(type: QuestionType): boolean {
   return type === "choice" || type === "choices";
 }
 
-export const questionKey = z
+const questionKey = z
   .string()
   .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_]{0,63}$/u, "must be 1 to 64 letters, digits or _")
   .describe("Names its answer");
@@ -54,7 +54,7 @@ export const DONE_WHEN: Question = {
   options: [],
 };
 
-export const REQUEST_STATES = ["waiting", "working", "needs_you", "on_hold", "done", "cancelled"] as const;
+const REQUEST_STATES = ["waiting", "working", "needs_you", "on_hold", "done", "cancelled"] as const;
 export type RequestState = (typeof REQUEST_STATES)[number];
 
 export const requestView = z

@@ -8,7 +8,7 @@ const DAY_SECONDS = 86_400;
 
 export const jobRef = z.string().trim().min(1).max(200).describe("A job's id, or its whole name");
 
-export const cardTemplate = z.strictObject({
+const cardTemplate = z.strictObject({
   title: field.title.describe("{date} and {time} become the due time, in the job's zone"),
   body: field.body.nullish(),
   assignee: field.name.nullish(),

@@ -23,7 +23,7 @@ export const BOARD_SETTINGS: readonly LaneSetting[] = [
   "daily_runs",
 ];
 
-export function isDefault(config: LaneConfig, setting: LaneSetting): boolean {
+function isDefault(config: LaneConfig, setting: LaneSetting): boolean {
   return JSON.stringify(config[setting]) === JSON.stringify(DEFAULT_LANE_CONFIG[setting]);
 }
 

@@ -18,7 +18,7 @@ export function isAgentKind(kind: string): kind is AgentKind {
 /** What an agent can do besides use the board. Each preset maps these to the agent's own tools. */
 export const TOOLSETS = ["read", "edit", "terminal", "web"] as const;
 
-export const PERMISSION_POLICIES = ["allow", "deny", "ask"] as const;
+const PERMISSION_POLICIES = ["allow", "deny", "ask"] as const;
 
 /** Roles that a lane can give to its runs' tokens. */
 export const LANE_ROLES = ["orchestrator", "reviewer"] as const;

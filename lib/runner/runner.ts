@@ -16,7 +16,7 @@ const SILENCE_DOUBT_MS = 3 * RENEW_MS;
 type OtherRunner = Output<"runner.poll">["others"][number];
 
 /** Takes over the leases of a runner's runs, on a host that can lose contact with the server. */
-export interface RunKeeper {
+interface RunKeeper {
   enter(link: RunLink): void;
   leave(link: RunLink): Promise<void>;
 }

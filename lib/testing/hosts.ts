@@ -32,5 +32,3 @@ export async function scriptedHost(world: World, name: string, offer: Offer = {}
   await renew();
   return { ...runner, token, refused, renew, stop: () => client.call("runner.stop", { runner_id: runner.runner_id }) };
 }
-
-export type ScriptedHost = Awaited<ReturnType<typeof scriptedHost>>;

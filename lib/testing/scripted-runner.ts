@@ -49,5 +49,5 @@ export async function scriptedRunner(
   };
 }
 
-export type ScriptedRunner = Awaited<ReturnType<typeof scriptedRunner>>;
+type ScriptedRunner = Awaited<ReturnType<typeof scriptedRunner>>;
 export type ScriptedRun = ReturnType<ScriptedRunner["supervise"]>;

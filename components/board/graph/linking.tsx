@@ -11,7 +11,7 @@ import { isRefusal, messageOf } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
 import type { CardFace } from "@/lib/model/views/card";
 
-export interface Attempt extends GraphLink {
+interface Attempt extends GraphLink {
   refused: boolean;
   /** The refusal, or the warnings. Empty when all went well. */
   message: string;

@@ -16,7 +16,7 @@ export interface Target {
   lane?: string | null;
 }
 
-export interface Refused {
+interface Refused {
   kind: "refused";
   message: string;
   /** What stands in the way. */

@@ -1,3 +1,3 @@
 export { httpClient } from "./client";
 export { type Server, send } from "./request";
-export { followStream, type StreamMessage } from "./stream";
+export { followStream } from "./stream";

@@ -2,7 +2,7 @@ import contentDisposition from "content-disposition";
 import type { Download } from "@/lib/api/operations";
 import type { ErrorCode, Refusal } from "@/lib/model/errors";
 
-export const STATUS_OF: Record<ErrorCode, number> = {
+const STATUS_OF: Record<ErrorCode, number> = {
   invalid: 400,
   unauthenticated: 401,
   forbidden: 403,

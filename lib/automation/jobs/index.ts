@@ -1,12 +1,10 @@
-export { addJob, confirmJob, createJob, previewJob, previewNewJob, updateJob } from "./author";
+export { addJob, previewJob } from "./author";
 export { pinsOf } from "./context";
-export { pauseJob, removeJob, resumeJob, runJobNow, stopJob } from "./control";
-export { setJobDefaults, showJobDefaults } from "./defaults";
 export { jobErrands } from "./errands";
 export { fireJob } from "./fire";
 export { failureTargets } from "./plan";
 export { findProblem, laneOf } from "./preflight";
-export { listFirings, listJobs, showFiring, showJob } from "./read";
+export { listJobs } from "./read";
 export { tickJobs } from "./scheduler";
 export { kindOf, loadJob, loadLiveJob, noteOnJob, specOf, timingOf } from "./store";
 export { holdForConfirmation } from "./transitions";

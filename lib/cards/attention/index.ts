@@ -1,6 +1,4 @@
-export { type Addressee, isAddressedTo } from "./address";
-export { clearAttention } from "./clear";
-export { listAttention } from "./list";
-export { dismissAttention, noteMentions } from "./mentions";
-export { type Need, needOf } from "./needs";
+export { isAddressedTo } from "./address";
+export { noteMentions } from "./mentions";
+export { needOf } from "./needs";
 export { openAttention, resolveAttention, syncAttention, unplacedKey } from "./records";

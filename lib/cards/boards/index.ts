@@ -1,7 +1,5 @@
 export { archiveBoard, restoreBoard } from "./archive";
 export { createBoard } from "./create";
-export { listBoards, showBoard } from "./list";
-export { boardStats } from "./stats";
 export {
   countByStatus,
   envOf,
@@ -13,4 +11,3 @@ export {
   toBoardView,
   toPauseView,
 } from "./store";
-export { updateBoard } from "./update";

@@ -1,3 +1,2 @@
-export { listIntents, loadIntents } from "./list";
-export { beginIntent, finishIntent } from "./record";
+export { loadIntents } from "./list";
 export type { IntentView } from "./view";

@@ -69,7 +69,7 @@ export function wholeOf(document: Document): string {
   return [headingOf(document), ...document.passages.map(({ text }) => text)].join("\n");
 }
 
-export function stageOf({ status }: Document): Stage {
+function stageOf({ status }: Document): Stage {
   return status === "done" || status === "archived" ? status : "open";
 }
 

@@ -8,7 +8,7 @@ import { answers, distinctWords, phraseOf, type Word } from "./words";
 export const UNINDEXED_CARDS = 200;
 const MOST_TERMS = 16;
 
-export interface Wanted extends Omit<IndexQuery, "groups"> {
+interface Wanted extends Omit<IndexQuery, "groups"> {
   terms: Word[];
   stages?: Stage[];
 }

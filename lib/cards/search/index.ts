@@ -1,4 +1,3 @@
 export { indexBatch, indexTokens } from "./indexing";
-export { type Matches, matchingSeqs } from "./matching";
-export { searchCards } from "./search";
+export { matchingSeqs } from "./matching";
 export { similarCards } from "./similar";

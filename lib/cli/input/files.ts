@@ -13,7 +13,7 @@ export const STDIN = "-";
 /** UTF-16, and the indentation of JSON, make a file larger than what is stored of it. */
 const SLACK = 4;
 
-export function overLimit(what: string, maxBytes: number): Refusal {
+function overLimit(what: string, maxBytes: number): Refusal {
   return new Refusal("too_large", `${what} is over the limit of ${formatBytes(maxBytes)}.`);
 }
 

@@ -8,7 +8,7 @@ const BATCH_ROWS = 250;
 type Order = Record<(typeof COLUMNS)[number], string>;
 
 /** Names with their sums, the largest first. */
-export type Ranking = [name: string, sum: number][];
+type Ranking = [name: string, sum: number][];
 
 export interface Totals {
   from: string;

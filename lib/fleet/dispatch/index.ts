@@ -1,16 +1,5 @@
-export { AbandonedPeerTasks, dropPeerTask, listAbandonedTasks } from "./abandoned-tasks";
-export { adoptRun, resumeRun } from "./adopt";
-export { claimForRunner, previewDispatch } from "./claim";
-export { deliverReport } from "./deliver";
-export { failRunnerRun, releaseRun } from "./endings";
+export { AbandonedPeerTasks } from "./abandoned-tasks";
 export { HostLeases } from "./lapse";
-export { keepLateResult, storeLateFile } from "./late-results";
-export { savePeerTask, showPeerTask } from "./peer-tasks";
-export { pollRunner, registerRunner, renewRunner, stopRunner } from "./presence";
-export { appendRunLog, askForRun, holdForRun, reportSpawn, reportUsage } from "./reports";
-export { beginChecks, settleHandoff, storeArtifact } from "./settle";
-export { beginTurn } from "./turns";
 export { UnplacedCards } from "./unplaced-cards";
 export { runUpkeep, type UpkeepReport } from "./upkeep";
-export { waitForChange } from "./wait";
 export { forgetWorkspace, spentWorkspaces } from "./workspaces";

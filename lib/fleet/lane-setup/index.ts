@@ -1,5 +1,4 @@
-export { discoverAgents, findAgents } from "./discover";
+export { findAgents } from "./discover";
 export { listProfiles } from "./hermes";
 export { readProfile } from "./hermes-profile";
-export { followLaneTest, startLaneTest, tidyLaneTests } from "./probe";
 export { findPrograms } from "./programs";

@@ -62,7 +62,7 @@ export const followLaneTest = task({
 });
 
 /** Archives a finished probe and any that nobody follows, and then their board, unless a test is still under way. */
-export async function tidyLaneTests(ctx: WriteContext, finishedId?: string): Promise<void> {
+async function tidyLaneTests(ctx: WriteContext, finishedId?: string): Promise<void> {
   if (!(await ctx.db.board.findFirst({ where: { slug: board, archivedAt: null } }))) return;
   const open = await ctx.db.card.findMany({ where: { boardSlug: board, status: { not: "archived" } } });
   const over = open.filter(

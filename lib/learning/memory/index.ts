@@ -1,4 +1,3 @@
-export { listMemory } from "./list";
 export { renderMemory } from "./render";
 export { boundTenant, type Scope, scopeFields, scopeOf } from "./scope";
 export { MEMORY_CHARACTERS, memoryFolder, memoryNames } from "./store";

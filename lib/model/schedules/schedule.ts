@@ -3,14 +3,14 @@ import { Refusal } from "../errors";
 /** A schedule as it was understood. It is plain JSON, and its instants are ISO strings. */
 export type Schedule = Once | Interval | Calendar;
 
-export interface Once {
+interface Once {
   kind: "once";
   zone: string;
   at: string;
 }
 
 /** Elapsed time, whatever the clocks do. The first run is one period after `start`. */
-export interface Interval {
+interface Interval {
   kind: "interval";
   zone: string;
   seconds: number;

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { jobPlan } from "./jobs";
 
-export const SLOT_TYPES = ["time", "enum", "text", "weekdays", "lane", "deliver"] as const;
+const SLOT_TYPES = ["time", "enum", "text", "weekdays", "lane", "deliver"] as const;
 export type SlotType = (typeof SLOT_TYPES)[number];
 
-export const slotView = z.object({
+const slotView = z.object({
   name: z.string(),
   type: z
     .enum(SLOT_TYPES)
@@ -20,7 +20,7 @@ export const slotView = z.object({
 });
 export type Slot = z.output<typeof slotView>;
 
-export const blueprintView = z
+const blueprintView = z
   .object({
     key: z.string().describe("A plugin's is plugin:key, and a skill's is skill:name"),
     title: z.string(),
@@ -34,7 +34,7 @@ export const blueprintView = z
   .meta({ id: "Blueprint" });
 export type BlueprintView = z.output<typeof blueprintView>;
 
-export const blueprintProblem = z.object({ file: z.string(), cause: z.string() });
+const blueprintProblem = z.object({ file: z.string(), cause: z.string() });
 export type BlueprintProblem = z.output<typeof blueprintProblem>;
 
 export const blueprintList = z.object({
@@ -49,7 +49,6 @@ export const blueprintMatches = z.object({
 });
 
 export const blueprintPreview = z.object({ plan: jobPlan, hash: z.string() });
-export type BlueprintPreview = z.output<typeof blueprintPreview>;
 
 export const pluginView = z
   .object({

@@ -8,7 +8,7 @@ export const spendView = z.object({
 });
 export type SpendView = z.output<typeof spendView>;
 
-export const limitView = z.object({
+const limitView = z.object({
   name: z.enum(BREAKERS),
   threshold: z.number().nullable().describe("Null for no limit"),
   value: z.number().nullable().describe("Null if unknown"),

@@ -5,7 +5,7 @@ import { CLEARERS, CONSEQUENCES, HOLD_KINDS, STATUSES } from "../statuses";
 const text = z.string().nullable();
 const time = z.int().nullable();
 
-export const holdView = z.object({
+const holdView = z.object({
   kind: z.enum(HOLD_KINDS),
   reason: z.string(),
   clearer: z.enum(CLEARERS),

@@ -10,7 +10,7 @@ const standing = {
   reply_to: text.describe("Where it was set, and so where it answers besides the transcript"),
 };
 
-export const goalState = z.object({
+const goalState = z.object({
   ...standing,
   status: z.enum(["active", "paused", "done"]),
   title: z.string(),
@@ -26,7 +26,7 @@ export const goalState = z.object({
 });
 export type GoalState = z.output<typeof goalState>;
 
-export const heartbeatState = z.object({
+const heartbeatState = z.object({
   ...standing,
   status: z.enum(["active", "paused"]),
   prompt: z.string(),
@@ -39,7 +39,7 @@ export const heartbeatState = z.object({
 });
 export type HeartbeatState = z.output<typeof heartbeatState>;
 
-export const loopState = z.object({
+const loopState = z.object({
   ...standing,
   status: z.enum(["active", "paused", "done"]),
   prompt: z.string(),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { SEVERITIES } from "../severities";
 import { STATUSES } from "../statuses";
 
-export const DIAGNOSTIC_KINDS = [
+const DIAGNOSTIC_KINDS = [
   "hallucinated_cards",
   "prose_phantom_refs",
   "triage_aux_unavailable",

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { CHANGE_KINDS } from "../doc-watch";
 
-export const scanProgress = z.object({
+const scanProgress = z.object({
   source: z.enum(["sitemap", "links"]).nullable().describe("How pages were found"),
   found: z.int().describe("Addresses to read, so far"),
   checked: z.int(),

@@ -7,7 +7,7 @@ import { STATUSES } from "../statuses";
 import { spendView } from "./budget";
 import { hostView } from "./hosts";
 
-export const pauseView = z
+const pauseView = z
   .object({ since: z.int(), until: z.int().nullable(), reason: z.string().nullable() })
   .nullable()
   .describe("Null when not paused");
@@ -57,7 +57,7 @@ export const laneView = z
   .meta({ id: "Lane" });
 export type LaneView = z.output<typeof laneView>;
 
-export const clockView = z
+const clockView = z
   .object({
     name: z.enum(CLOCK_NAMES),
     state: z.enum(CLOCK_STATES),

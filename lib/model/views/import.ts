@@ -1,7 +1,6 @@
 import { z } from "zod";
 
 export const IMPORTED_THINGS = ["cards", "links", "comments", "runs", "events", "attachments", "logs"] as const;
-export type ImportedThing = (typeof IMPORTED_THINGS)[number];
 
 const count = z.object({
   source: z.int(),

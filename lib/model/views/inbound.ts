@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { artifactView } from "./history";
 
-export const OPEN_STATES = ["submitted", "working", "input-required"] as const;
+const OPEN_STATES = ["submitted", "working", "input-required"] as const;
 export const INBOUND_STATES = [...OPEN_STATES, "completed", "canceled", "rejected"] as const;
 export type InboundState = (typeof INBOUND_STATES)[number];
 

@@ -25,7 +25,7 @@ export const foundAgentView = z
   .meta({ id: "FoundAgent" });
 export type FoundAgentView = z.output<typeof foundAgentView>;
 
-export const testStepView = z.object({
+const testStepView = z.object({
   name: z.string(),
   state: z.enum(["passed", "failed", "unknown", "waiting", "skipped"]),
   detail: z.string().nullable(),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { FLAG_KINDS, MANIFEST_FIELDS, MECHANISMS, SOURCE_KINDS } from "../manifest";
 
-export const manifestEntry = z
+const manifestEntry = z
   .object({
     label: z.string(),
     value: z.string(),
@@ -17,7 +17,7 @@ export const manifestEntry = z
   .meta({ id: "ManifestEntry" });
 export type ManifestEntry = z.output<typeof manifestEntry>;
 
-export const manifestFlag = z.object({
+const manifestFlag = z.object({
   kind: z.enum(FLAG_KINDS),
   field: z.enum(MANIFEST_FIELDS),
   message: z.string(),

@@ -3,7 +3,7 @@ import { MODEL_APIS, MODEL_ROLES, OUTLOOKS, type Outlook } from "../orchestratio
 
 const text = z.string().nullable();
 
-export const plannedCard = z
+const plannedCard = z
   .object({
     key: z.string(),
     id: text.describe("Null until the card exists"),
@@ -46,7 +46,7 @@ export const modelUsage = z.object({
 });
 export type ModelUsage = z.output<typeof modelUsage>;
 
-export const PROPOSAL_KINDS = ["specify", "decompose"] as const;
+const PROPOSAL_KINDS = ["specify", "decompose"] as const;
 export type ProposalKind = (typeof PROPOSAL_KINDS)[number];
 
 export const PROPOSAL_STATUSES = ["open", "accepted", "declined", "superseded", "failed"] as const;

@@ -6,7 +6,7 @@ export function patchReviewPath(id: number): string {
   return `/review?patch=${id}`;
 }
 
-export const PATCH_STATUSES = [
+const PATCH_STATUSES = [
   "open",
   "applying",
   "applied",
@@ -58,7 +58,7 @@ export const namedFolder = z.object({
 });
 export type NamedFolder = z.output<typeof namedFolder>;
 
-export const skillOutcomes = z.object({
+const skillOutcomes = z.object({
   passed: z.int().describe("Through every check and review at the first try"),
   failed_check: z.int(),
   changes_requested: z.int(),
@@ -67,7 +67,7 @@ export const skillOutcomes = z.object({
 });
 export type SkillOutcomes = z.output<typeof skillOutcomes>;
 
-export const skillVersionView = z.object({
+const skillVersionView = z.object({
   hash: z.string(),
   current: z.boolean(),
   first_seen_at: z.int().nullable().describe("Null until a run has used it or a patch has touched it"),

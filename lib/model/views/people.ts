@@ -40,7 +40,7 @@ export const selfView = z.object({
 });
 export type SelfView = z.output<typeof selfView>;
 
-export const ATTENTION_KINDS = [
+const ATTENTION_KINDS = [
   "review",
   "question",
   "breaker",

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { LANE_KINDS, laneConfig } from "../lanes";
 import { cardView } from "./card";
 
-export const worktreeView = z.object({
+const worktreeView = z.object({
   repo: z.string(),
   branch: z.string(),
   base: z.string().nullable().describe("Null until the worktree has been made"),
@@ -10,7 +10,7 @@ export const worktreeView = z.object({
 });
 export type WorktreeView = z.output<typeof worktreeView>;
 
-export const RUN_SUBJECTS = ["card", "job", "conversation"] as const;
+const RUN_SUBJECTS = ["card", "job", "conversation"] as const;
 export type RunSubject = (typeof RUN_SUBJECTS)[number];
 
 /** All that a runner needs to supervise one run, on a host that has no database. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { checkView, VERDICTS } from "../checks";
 import { runView } from "./history";
 
-export const turnView = z.object({
+const turnView = z.object({
   number: z.int(),
   reason: z.string().nullable().describe("Why a further turn was taken"),
   tool_calls: z.int(),

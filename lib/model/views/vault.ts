@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export const vaultCard = z.object({
+const vaultCard = z.object({
   id: z.string(),
   title: z.string(),
   status: z.string(),

@@ -3,7 +3,7 @@ import type { WriteContext } from "@/lib/platform/context";
 import type { Credential } from "@/lib/platform/db";
 import { drawToken, sha256 } from "@/lib/platform/system/random";
 
-export type CredentialKind =
+type CredentialKind =
   | "api"
   | "session"
   /** Signs one person in, once. */

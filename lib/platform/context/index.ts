@@ -4,7 +4,6 @@ export { NotedRefusal } from "./noted-refusal";
 export {
   type Download,
   type Operation,
-  type Route,
   read,
   type TaskContext,
   task,

@@ -3,7 +3,7 @@ import type { Actor, Permission } from "@/lib/model/access";
 import type { App, Context, WriteContext } from "./context";
 
 /** A method and a path under /api/v1. Each `{name}` fills the input field of that name. */
-export type Route = `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`;
+type Route = `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`;
 
 export type Upload = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 

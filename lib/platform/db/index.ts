@@ -34,13 +34,12 @@ export type {
   Run,
   Runner,
   SkillVersion,
-  Spend,
   Subscription,
   Tally,
   Target,
   TelegramChat,
 } from "./generated/prisma/client";
-export { ATTENTION_RULE, type Breach, findBreaches, ORPHAN_RULE, READY_RULE, TALLY_RULE } from "./invariants";
+export { ATTENTION_RULE, findBreaches, ORPHAN_RULE, READY_RULE } from "./invariants";
 export { unfinishedParents, waitingChildren } from "./links";
 export { hadDatabase, prepareDatabase } from "./prepare";
 export {

@@ -1,2 +1,2 @@
 export { appendEvent } from "./append";
-export { latestCursor, listEvents, payloadOf, readEvents, toEventView } from "./list";
+export { latestCursor, payloadOf, readEvents, toEventView } from "./list";

@@ -1,3 +1,2 @@
-export { askForJson, type ModelAnswer, type ModelQuestion, UnusableAnswer } from "./ask";
-export { addModel, listModels, removeModel, testModel, updateModel } from "./manage";
+export { askForJson, type ModelAnswer, UnusableAnswer } from "./ask";
 export { loadModel, modelFor } from "./store";

@@ -1,3 +1,2 @@
-export { showNetwork, updateNetwork } from "./allow-list";
 export { type Fetched, type FetchOptions, fetchUntrusted } from "./fetch";
 export { type Answer, POST_LIMIT_SECONDS, postUntrusted } from "./post";

@@ -1,7 +1,7 @@
 export { describeAddress } from "@/lib/model/addresses";
 export { mayUseTarget, requireAddress, targetOf, whyUnreachable } from "./addresses";
 export { whyClosed, whyNotFrom } from "./conversations";
-export { enqueue, type Outgoing, RETRY_SECONDS } from "./enqueue";
+export { enqueue, RETRY_SECONDS } from "./enqueue";
 export { recipientOn } from "./recipients";
 export { type Receipt, type Sender, SendFailure, type Sending } from "./sender";
 export {

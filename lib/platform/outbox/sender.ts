@@ -2,7 +2,7 @@ import type { Address } from "@/lib/model/addresses";
 import type { TaskContext } from "@/lib/platform/context";
 import type { Delivery, Target } from "@/lib/platform/db";
 
-export type Notice = Pick<
+type Notice = Pick<
   Delivery,
   "messageId" | "kind" | "title" | "text" | "link" | "boardSlug" | "cardId" | "personId" | "failure" | "createdAt"
 >;

@@ -16,7 +16,7 @@ export function writeServerRecord(home: Home, record: ServerRecord): void {
   writeAtomically(home.path("server.json"), `${JSON.stringify(record, null, 2)}\n`);
 }
 
-export function readServerRecord(home: Home): ServerRecord | null {
+function readServerRecord(home: Home): ServerRecord | null {
   const text = readIfPresent(home.path("server.json"));
   try {
     return text === null ? null : (JSON.parse(text) as ServerRecord);

@@ -14,7 +14,7 @@ export interface WorkspaceRequest extends CardPlace {
   path: string | null;
 }
 
-export function scratchPath(home: Home, { board, card }: CardPlace): string {
+function scratchPath(home: Home, { board, card }: CardPlace): string {
   return join(home.workspaces, board, card);
 }
 

@@ -4,6 +4,6 @@ export { gateChecks } from "./gate-checks";
 export { objectionTo } from "./independence";
 export { judgeRun } from "./judging";
 export { overrideChecks, requireMayOverride } from "./override";
-export { clearAlert, type Subject, submissionOf } from "./pending";
+export { clearAlert, submissionOf } from "./pending";
 export { requireMaySetChecks, setChecks } from "./set-checks";
 export { waitingHandoff } from "./waiting";

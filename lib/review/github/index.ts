@@ -1,1 +1,1 @@
-export { type ContractReading, readContract } from "./contract";
+export { readContract } from "./contract";

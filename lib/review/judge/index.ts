@@ -1,6 +1,6 @@
 export type { JudgeBrief } from "./brief";
 export { feedbackAfterWait } from "./feedback";
 export { CARD_JUDGE_TRIES, goalStep, type JudgeFailure, type Step, spendsTurn } from "./goal-step";
-export { type Hearing, hearJudge } from "./hearing";
+export { hearJudge } from "./hearing";
 export { type Answer, askAbout, claimJudgments, type JudgedKind } from "./questions";
 export { sameModel } from "./same-model";

@@ -74,7 +74,7 @@ function piecesOf(artifact: string, parts: Part[]): PeerFile[] {
 const EXTENSION = /\.[a-z0-9]{1,10}$/i;
 
 /** The name has no folder, is not hidden, and holds nothing that a shell would take for an option or a second word. */
-export function safeName(given: string, fallbackExtension: string): string {
+function safeName(given: string, fallbackExtension: string): string {
   const last = (given.split(/[/\\]/).at(-1) ?? "").replace(/[^\p{L}\p{M}\p{N}._-]+/gu, "-").replace(/^[.-]+/, "");
   const extension = EXTENSION.test(last) ? extname(last) : `.${fallbackExtension}`;
   const stem = [...last.replace(EXTENSION, "")].slice(0, STEM_CHARACTERS).join("");

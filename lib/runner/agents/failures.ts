@@ -44,7 +44,7 @@ export function rateLimited(text: string, now: Date = new Date()): Failure {
   return { outcome: "rate_limited", error: `The provider's rate limit was reached: ${shortened(text)}`, ...wait };
 }
 
-export function unauthorized(said: string): Failure {
+function unauthorized(said: string): Failure {
   const error = `The agent's credentials were refused. Sign it in or correct its key, then resume the lane. It said: ${said}`;
   return { outcome: "unauthorized", error };
 }

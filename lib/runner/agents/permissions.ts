@@ -15,7 +15,7 @@ const BOARD_TOOL = new RegExp(
 );
 
 /** Whether this is how some agent would name one of the board's tools. */
-export function isBoardToolName(name: unknown): boolean {
+function isBoardToolName(name: unknown): boolean {
   return typeof name === "string" && BOARD_TOOL.test(name);
 }
 

@@ -49,7 +49,7 @@ export async function chooseCardOptions(options: SessionOptions, setting: Driver
 }
 
 /** A model that the agent does not offer is an error: work by another model would pass for this one's. */
-export async function chooseModel(options: SessionOptions, { assignment, output }: DriverSetting): Promise<void> {
+async function chooseModel(options: SessionOptions, { assignment, output }: DriverSetting): Promise<void> {
   const { model, provider } = assignment.card;
   const offered = options.values("model");
   const asked = [provider, model].filter(Boolean).join("/");

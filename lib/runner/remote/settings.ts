@@ -11,7 +11,7 @@ import { bytesIfPresent, writeAtomically } from "@/lib/platform/system/files";
 import type { Home } from "@/lib/platform/system/home";
 import { randomHex } from "@/lib/platform/system/random";
 
-export const ownLane = z.object({
+const ownLane = z.object({
   kind: z.enum(LANE_KINDS),
   description: laneOffer.shape.description.default(""),
   slots: laneOffer.shape.slots.default(1),

@@ -15,7 +15,7 @@ export interface Errand {
 export type ErrandClaim = Pick<Run, "runnerId" | "host" | "marker"> & { leaseSeconds: number };
 
 /** What the runner needs to know about an errand, in place of a card's fields. */
-export interface ErrandBrief {
+interface ErrandBrief {
   /** Names the errand's scratch folder, which lasts from one run to the next. */
   id: string;
   title: string;
@@ -30,7 +30,7 @@ export interface ErrandBrief {
   link: string;
 }
 
-export interface ErrandTurn {
+interface ErrandTurn {
   /** All that a worker with no history needs. */
   prompt: string;
   /** The shorter message that replaces `prompt` for an agent that remembers its earlier turns. */

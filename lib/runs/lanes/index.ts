@@ -1,4 +1,4 @@
-export { addLane, removeLane, updateLane } from "./manage";
+export { addLane } from "./manage";
 export { offersOf, servedBy } from "./offers";
 export { pauseBoardUntil, pauseLaneUntil, requireNotPaused } from "./pause";
 export { declaredModel, isPaused, laneKey, loadLane, spawnsWorkers, toLaneView } from "./store";

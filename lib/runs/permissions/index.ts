@@ -1,2 +1,2 @@
-export { answerAsk, closeAsks, listAsks, openAsk } from "./asks";
-export { answerRunAsk, listRunAsks, openErrandAsk } from "./errand-asks";
+export { closeAsks, openAsk } from "./asks";
+export { openErrandAsk } from "./errand-asks";

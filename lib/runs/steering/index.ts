@@ -1,2 +1,1 @@
-export { collectNotices } from "./collect";
 export { CONTEXT_COMMENTS, markContextRead } from "./reading";

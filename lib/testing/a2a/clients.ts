@@ -6,7 +6,7 @@ import { ClientFactory as OldFactory, JsonRpcTransportFactory as OldTransport } 
 
 export const DIALECTS = ["1.0", "0.3"] as const;
 
-export interface TestPart {
+interface TestPart {
   text?: string;
   data?: Record<string, unknown>;
   raw?: string;

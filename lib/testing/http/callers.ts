@@ -7,7 +7,7 @@ import type { Things } from "./things";
 
 export type Credential = Record<string, string>;
 
-export const bearer = (token: string): Credential => ({ authorization: `Bearer ${token}` });
+const bearer = (token: string): Credential => ({ authorization: `Bearer ${token}` });
 export const tokenOfLink = (url: string): string => url.slice(url.lastIndexOf("/") + 1);
 
 /** One of every kind of credential, as the headers that carry it. Runs are on the board of `things`. */

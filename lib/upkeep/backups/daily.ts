@@ -13,7 +13,7 @@ import { clearRequest, isRequested, requestFile } from "./request";
 
 /** The longest sleep: timers stand still while a machine is suspended, and the settings may change. */
 export const LOOK_SECONDS = 300;
-export const BUSY_SECONDS = 5;
+const BUSY_SECONDS = 5;
 /** A backup that is late only because Muster was off gets this long before anyone is told. */
 export const LATE_GRACE_SECONDS = 600;
 export const TIME_LIMIT_SECONDS = 4 * 3600;

@@ -16,8 +16,8 @@ import type { Home } from "@/lib/platform/system/home";
 import { holds } from "@/lib/upkeep/backups";
 
 export const SCHEMA_RULE = "every index and trigger is there";
-export const TABLE_RULE = "every table is there";
-export const REFERENCE_RULE = "no row points at one that is not there";
+const TABLE_RULE = "every table is there";
+const REFERENCE_RULE = "no row points at one that is not there";
 export const FILE_RULE = "every attachment's file is intact";
 
 /** What breaks one of these follows from other rows, or from a hash, so there is one right way to fix it. */

@@ -34,7 +34,7 @@ export interface PastRun extends Keyed {
   lastHeartbeatAt: Date | null;
 }
 
-export interface PastComment extends Keyed {
+interface PastComment extends Keyed {
   author: string;
   body: string;
   createdAt: Date;

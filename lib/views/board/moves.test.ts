@@ -158,7 +158,7 @@ const HARMLESS: CardVerb[] = ["edit", "set_checks", "comment", "attach", "link",
 
 test.for(Object.keys(STATES))(
   "on a card %s, each offered move succeeds and each other one is refused",
-  { timeout: 120_000 },
+  { tags: ["exhaustive"] },
   async (state) => {
     const cast = await createCast();
     const { owner } = cast;

@@ -8,7 +8,7 @@ import { filterCards, inLane, type Tally, tallyCards } from "./filter";
 
 type Where = Prisma.CardWhereInput;
 type FaceQuery = Parameters<typeof loadFaces>[1];
-export type Place = Pick<Card, "seq" | "priority" | "statusSince">;
+type Place = Pick<Card, "seq" | "priority" | "statusSince">;
 
 interface Page {
   take: number;

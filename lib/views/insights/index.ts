@@ -1,2 +1,1 @@
-export { computeInsights, type InsightsQuery } from "./compute";
-export { showInsights } from "./show";
+export { computeInsights } from "./compute";

@@ -11,7 +11,7 @@ export type Source = ManifestEntry["source"];
 export const BUILT_IN: Source = { kind: "default", name: null, link: null };
 
 /** A default, with the page on which it would be overridden. */
-export function defaultAt({ link }: Source): Source {
+function defaultAt({ link }: Source): Source {
   return { ...BUILT_IN, link };
 }
 

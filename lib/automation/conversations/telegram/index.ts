@@ -1,4 +1,4 @@
-export { addressOf, listChats, unpairChat } from "./chats";
-export { issueCode, type Speaker } from "./pairing";
+export { addressOf } from "./chats";
+export type { Speaker } from "./pairing";
 export { poll, type Receive } from "./poller";
 export { type Outcome, type Paired, TelegramStore } from "./store";

@@ -1,2 +1,1 @@
-export { fireJobHook, type HookAnswer, type SignedHook, verifyJobHook } from "./receive";
-export { setJobWebhook } from "./secret";
+export { fireJobHook, verifyJobHook } from "./receive";

@@ -7,7 +7,7 @@ import type { Clock } from "../../system/clock";
 import { asFetch, type Incoming, type Outgoing, REDIRECTS, send } from "../client";
 import { PeerError } from "./errors";
 
-export const ANSWER_SECONDS = 30;
+const ANSWER_SECONDS = 30;
 
 export interface PeerAddress {
   url: URL;

@@ -1,2 +1,2 @@
-export { type Projection, project } from "./project";
-export { type SyncOptions, type SyncResult, syncVault } from "./sync";
+export { project } from "./project";
+export { type SyncResult, syncVault } from "./sync";

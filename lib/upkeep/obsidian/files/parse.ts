@@ -2,7 +2,7 @@ import MarkdownIt, { type Token } from "markdown-it";
 import YAML from "yaml";
 import { clip } from "@/lib/model/format";
 
-export interface ParsedCard {
+interface ParsedCard {
   blockId: string;
   checked: boolean;
   /** The text and the target of its first link. */

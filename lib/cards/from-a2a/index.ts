@@ -1,2 +1,0 @@
-export { receiveMessage } from "./receive";
-export { cancelInbound, listInbound, showInbound } from "./track";

@@ -1,1 +1,0 @@
-export { moveCards } from "./move-cards";

@@ -1,1 +1,0 @@
-export { addGate, listGates, removeGate, updateGate } from "./manage";

@@ -1,1 +1,0 @@
-export { importHermes } from "./import";

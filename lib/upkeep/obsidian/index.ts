@@ -1,1 +1,0 @@
-export { downloadVaultFile, vaultSnapshotOf } from "./snapshot";

@@ -1,2 +1,0 @@
-export { addSample } from "./add";
-export { removeSample } from "./remove";

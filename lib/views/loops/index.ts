@@ -1,2 +1,0 @@
-export { listLoops } from "./list";
-export { showManifest } from "./show";

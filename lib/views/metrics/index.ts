@@ -1,1 +1,0 @@
-export { scrapeMetrics } from "./scrape";
