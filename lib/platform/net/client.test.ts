@@ -74,3 +74,16 @@ test("a header that comes twice counts once, and a body that breaks off is an er
   expect(headers["content-type"]).toBe("a/b");
   await expect(text(body)).rejects.toThrow();
 });
+
+test("a slow reader gets the whole body from a server that closes without saying that it will", async () => {
+  // The last byte fills the body's buffer, so the connection closes while nothing more is wanted of it.
+  const sent = "a".repeat(64 * 1024);
+  let closed: Promise<unknown> | undefined;
+  const host = await rawServer((socket) => {
+    closed = once(socket, "close");
+    socket.once("data", () => socket.end(`HTTP/1.1 200 OK\r\ncontent-length: ${sent.length}\r\n\r\n${sent}`));
+  });
+  const { body } = await send(new URL(`http://${host}`), "anywhere", {});
+  await closed;
+  expect((await text(body)).length).toBe(sent.length);
+});

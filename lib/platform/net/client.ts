@@ -120,7 +120,30 @@ async function dispatcherFor(url: URL, reach: Reach, signal: AbortSignal): Promi
   // Loaded here, so that a process which sends nothing never pays for it. A bundle gives it no named exports.
   const { Agent } = (await import("undici")).default;
   // Its own time limits are off, since they ignore the injected clock, and a peer may work for long before it answers.
-  return new Agent({ connect: { ...check, signal, timeout: 0 }, headersTimeout: 0, bodyTimeout: 0 });
+  const agent = new Agent({ connect: { ...check, signal, timeout: 0 }, headersTimeout: 0, bodyTimeout: 0 });
+  return agent.compose((dispatch) => (options, handler) => dispatch(options, unpausedAtLastByte(handler)));
+}
+
+/**
+ * A slow reader pauses undici's parser. If that happens at the body's last byte, and the server then closes without
+ * having sent `Connection: close`, undici throws the whole body away as broken off.
+ */
+function unpausedAtLastByte(handler: Dispatcher.DispatchHandler): Dispatcher.DispatchHandler {
+  let bytesLeft = Number.NaN;
+  return {
+    onRequestStart: (...args) => handler.onRequestStart?.(...args),
+    onResponseStart(controller, status, headers, statusMessage) {
+      bytesLeft = Number(headers["content-length"]);
+      handler.onResponseStart?.(controller, status, headers, statusMessage);
+    },
+    onResponseData(controller, chunk) {
+      handler.onResponseData?.(controller, chunk);
+      bytesLeft -= chunk.length;
+      if (bytesLeft === 0) controller.resume();
+    },
+    onResponseEnd: (...args) => handler.onResponseEnd?.(...args),
+    onResponseError: (...args) => handler.onResponseError?.(...args),
+  };
 }
 
 /** The socket gets only addresses that were checked, so a name cannot resolve differently in between. */
