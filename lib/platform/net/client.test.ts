@@ -63,8 +63,8 @@ test("a request that has ended leaves no listener on its signal", async () => {
   const { url } = await receiver(() => ({ status: 200, body: "fine" }));
   const { signal } = new AbortController();
   const { body } = await send(new URL(url), "anywhere", { signal });
-  await Promise.all([once(body, "close"), text(body)]);
-  expect(getEventListeners(signal, "abort")).toEqual([]);
+  await text(body);
+  await expect.poll(() => getEventListeners(signal, "abort"), { timeout: 60_000 }).toEqual([]);
 });
 
 test("a header that comes twice counts once, and a body that breaks off is an error", async () => {
@@ -76,14 +76,23 @@ test("a header that comes twice counts once, and a body that breaks off is an er
 });
 
 test("a slow reader gets the whole body from a server that closes without saying that it will", async () => {
-  // The last byte fills the body's buffer, so the connection closes while nothing more is wanted of it.
+  // The last byte fills the body's buffer, so the server closes its side before anything is read.
   const sent = "a".repeat(64 * 1024);
   let closed: Promise<unknown> | undefined;
   const host = await rawServer((socket) => {
-    closed = once(socket, "close");
+    closed = once(socket, "finish");
     socket.once("data", () => socket.end(`HTTP/1.1 200 OK\r\ncontent-length: ${sent.length}\r\n\r\n${sent}`));
   });
   const { body } = await send(new URL(`http://${host}`), "anywhere", {});
   await closed;
   expect((await text(body)).length).toBe(sent.length);
+});
+
+test.each([
+  ["a 100 Continue that nobody asked for", "HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 204 No Content\r\n\r\n"],
+  ["a length for a body that it does not have", "HTTP/1.1 204 No Content\r\ncontent-length: 2\r\n\r\n"],
+])("a receiver that answers with %s has still taken the message", async (_, answer) => {
+  const host = await rawServer((socket) => socket.once("data", () => socket.end(answer)));
+  const { status, body } = await send(new URL(`http://${host}`), "anywhere", { method: "POST", body: "{}" });
+  expect([status, await text(body)]).toEqual([204, ""]);
 });

@@ -1,9 +1,9 @@
 // Every request that Muster sends to another service goes through `send`. Calls to Muster itself use lib/api/client.
 import { lookup } from "node:dns/promises";
+import { type IncomingMessage, request as plainRequest } from "node:http";
+import { request as secureRequest } from "node:https";
 import { isIP, type LookupFunction } from "node:net";
-import { unescape as decodePercents } from "node:querystring";
 import type { Readable } from "node:stream";
-import type { Dispatcher } from "undici";
 import { Refusal } from "@/lib/model/errors";
 import { VERSION } from "@/lib/model/version";
 import { mayConnect, withoutBrackets } from "./addresses";
@@ -39,35 +39,21 @@ export function webUrl(text: string, base?: URL): URL {
   throw new Refusal("invalid", `${subject} is not an http or https URL.`, { field: "url" });
 }
 
-/** Sends one request, and follows no redirect. */
-export async function send(url: URL, reach: Reach, { method = "GET", ...outgoing }: Outgoing): Promise<Incoming> {
-  const { signal } = outgoing;
-  // undici heeds the signal only once it is connected, and a socket never takes its listener off the signal it is given.
-  const connecting = new AbortController();
-  const giveUp = (): void => connecting.abort();
-  const dispatcher = await dispatcherFor(url, reach, connecting.signal);
-  signal?.throwIfAborted();
-  signal?.addEventListener("abort", giveUp);
-  try {
-    const { statusCode, headers, body } = await dispatcher.request({
-      origin: url.origin,
-      path: url.pathname + url.search,
-      method,
-      headers: { "user-agent": `muster/${VERSION}`, "accept-encoding": "identity", ...login(url), ...outgoing.headers },
-      body: outgoing.body,
-      signal,
-      reset: true,
-    });
-    // Destroying a body that was not read emits an error, which would otherwise end the process.
-    body.on("error", () => {});
-    return { url, status: statusCode, headers: singleValues(headers), body };
-  } catch (error) {
-    // A failure to reach each of several addresses has no message of its own.
-    throw error instanceof AggregateError ? error.errors[0] : error;
-  } finally {
-    signal?.removeEventListener("abort", giveUp);
-    dispatcher.close().catch(() => {});
-  }
+/** Sends one request, and follows no redirect. This is the one place that decides how a connection is made. */
+export async function send(url: URL, reach: Reach, { method, body, signal, ...outgoing }: Outgoing): Promise<Incoming> {
+  const request = url.protocol === "https:" ? secureRequest : plainRequest;
+  const headers = { "user-agent": `muster/${VERSION}`, "accept-encoding": "identity", ...outgoing.headers };
+  const check = reach === "anywhere" ? {} : { lookup: checkedLookup(url, reach) };
+  const answer = await new Promise<IncomingMessage>((resolve, reject) => {
+    // No connection is shared, since a pooled one would skip the check of its address.
+    request(url, { method, headers, signal, agent: false, ...check }, resolve)
+      // A failure to reach each of several addresses has no message of its own.
+      .on("error", (error) => reject(error instanceof AggregateError ? error.errors[0] : error))
+      .on("close", () => reject(new Error("the connection closed without an answer")))
+      .end(body);
+  });
+  const received = Object.entries(answer.headers).map(([name, value]) => [name, String(value)]);
+  return { url, status: answer.statusCode ?? 0, headers: Object.fromEntries(received), body: answer };
 }
 
 /** Asks again at each redirect, so that `ask` decides anew what may be reached, and which credentials go there. */
@@ -114,38 +100,6 @@ export function asFetch(
 /** For an address that an admin set, such as a model's. */
 export const fetchTrusted = asFetch((url, outgoing) => send(url, "anywhere", outgoing));
 
-/** The one place that decides how a connection is made. None is shared, since a pooled one would skip the check. */
-async function dispatcherFor(url: URL, reach: Reach, signal: AbortSignal): Promise<Dispatcher> {
-  const check = reach === "anywhere" ? {} : { lookup: checkedLookup(url, reach) };
-  // Loaded here, so that a process which sends nothing never pays for it. A bundle gives it no named exports.
-  const { Agent } = (await import("undici")).default;
-  // Its own time limits are off, since they ignore the injected clock, and a peer may work for long before it answers.
-  const agent = new Agent({ connect: { ...check, signal, timeout: 0 }, headersTimeout: 0, bodyTimeout: 0 });
-  return agent.compose((dispatch) => (options, handler) => dispatch(options, unpausedAtLastByte(handler)));
-}
-
-/**
- * A slow reader pauses undici's parser. If that happens at the body's last byte, and the server then closes without
- * having sent `Connection: close`, undici throws the whole body away as broken off.
- */
-function unpausedAtLastByte(handler: Dispatcher.DispatchHandler): Dispatcher.DispatchHandler {
-  let bytesLeft = Number.NaN;
-  return {
-    onRequestStart: (...args) => handler.onRequestStart?.(...args),
-    onResponseStart(controller, status, headers, statusMessage) {
-      bytesLeft = Number(headers["content-length"]);
-      handler.onResponseStart?.(controller, status, headers, statusMessage);
-    },
-    onResponseData(controller, chunk) {
-      handler.onResponseData?.(controller, chunk);
-      bytesLeft -= chunk.length;
-      if (bytesLeft === 0) controller.resume();
-    },
-    onResponseEnd: (...args) => handler.onResponseEnd?.(...args),
-    onResponseError: (...args) => handler.onResponseError?.(...args),
-  };
-}
-
 /** The socket gets only addresses that were checked, so a name cannot resolve differently in between. */
 function checkedLookup(url: URL, allowed: readonly string[]): LookupFunction {
   const { hostname } = url;
@@ -170,19 +124,4 @@ function checkedLookup(url: URL, allowed: readonly string[]): LookupFunction {
       (error) => done(error, []),
     );
   };
-}
-
-/** A URL may hold a user name and a password. */
-function login({ username, password }: URL): Record<string, string> {
-  if (!username && !password) return {};
-  return { authorization: `Basic ${Buffer.from(decodePercents(`${username}:${password}`)).toString("base64")}` };
-}
-
-/** Of a header that came twice the first counts, except that links add up. */
-function singleValues(headers: Dispatcher.ResponseData["headers"]): Record<string, string> {
-  const single = ([name, value = ""]: [string, string | string[] | undefined]): [string, string] => {
-    const values = [value].flat();
-    return [name, name === "link" ? values.join(", ") : (values[0] ?? "")];
-  };
-  return Object.fromEntries(Object.entries(headers).map(single));
 }
