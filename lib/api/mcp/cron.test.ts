@@ -10,7 +10,9 @@ test("even with an admin's token, an agent schedules nothing and pins no model",
   expect(await manage("create", { ...job, model: "big" })).toMatchObject({ isError: true });
   const { job_id, ...made } = await manage("create", { ...job, confirm: true });
   expect(made).toMatchObject({ state: "pending", next: expect.stringContaining("inbox") });
-  expect(await manage("show", { job_id })).toMatchObject({ effort: "low" });
+  const shown = await manage("show", { job_id });
+  expect(shown).toMatchObject({ effort: "low" });
+  expect(shown).not.toHaveProperty("moves");
 
   await world.owner.call("jobs.confirm", { job: job_id });
   const { run } = await manage("run", { job_id });

@@ -27,7 +27,8 @@ const ACTIONS = {
     return { count: jobs.length, jobs: jobs.map(listed) };
   },
   async show({ caller, job }) {
-    const { id, hash: _hash, last, ...rest } = await caller.client.call("jobs.show", { job });
+    // The tool refuses some of the moves that its token could make over REST, so the list would mislead an agent.
+    const { id, hash: _hash, moves: _moves, last, ...rest } = await caller.client.call("jobs.show", { job });
     return compact({ job_id: id, ...rest, last: last && fired(last) });
   },
   async update({ caller, job, given: { board: _board, ...given } }) {
