@@ -15,12 +15,13 @@ import type { Submit } from "@/components/ui/form";
 import { Command, Section } from "@/components/ui/layout";
 import { formatAge } from "@/lib/model/format";
 import { CONSEQUENCES } from "@/lib/model/statuses";
+import { showsCheckForms } from "./sets-checks";
 
 /** What a hand-off must pass. How one fared is shown with that hand-off. */
 export function Checks({ card }: { card: CardDetails }): ReactNode {
   const { task } = card;
   const perform = usePerform();
-  const setsChecks = card.moves.includes("set_checks") && !card.task.reference;
+  const setsChecks = showsCheckForms(card);
   const ofBoard = useBoards().find(({ slug }) => slug === task.board)?.policy.consequence;
   const consequence = CONSEQUENCES.findLast((level) => level === ofBoard || level === task.consequence) ?? "routine";
   const contract = task.completion_contract !== "local-only" && task.completion_contract;

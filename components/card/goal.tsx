@@ -11,11 +11,12 @@ import { Section } from "@/components/ui/layout";
 import { DEFAULT_GOAL_TURNS } from "@/lib/model/checks";
 import { plural } from "@/lib/model/format";
 import type { CardView } from "@/lib/model/views/card";
+import { showsCheckForms } from "./sets-checks";
 
 export function Goal({ card }: { card: CardDetails }): ReactNode {
   const { id, goal, goal_mode, goal_turns, goal_max_turns } = card.task;
   const perform = usePerform();
-  const setsChecks = card.moves.includes("set_checks") && !card.task.reference;
+  const setsChecks = showsCheckForms(card);
   if (!goal_mode && !goal) return null;
   const actions = (
     <span className="flex items-center gap-2 text-muted text-xs">

@@ -13,13 +13,14 @@ import type { FormValues } from "@/components/ui/form-values";
 import { Section } from "@/components/ui/layout";
 import type { Input } from "@/lib/api/operations/types";
 import { Editable } from "./editable";
+import { showsCheckForms } from "./sets-checks";
 
 export function Properties({ card }: { card: CardDetails }): ReactNode {
   const { task } = card;
   const { id } = task;
   const perform = usePerform();
   const edits = card.moves.includes("edit");
-  const setsChecks = card.moves.includes("set_checks") && !task.reference;
+  const setsChecks = showsCheckForms(card);
   const assigns = card.moves.includes("reassign") && task.status !== "done" && task.status !== "archived";
   const assign: Submit = (values, key) =>
     perform(
