@@ -209,6 +209,57 @@ test("a range of cards is assigned and archived together", async ({ muster, page
   for (const id of ids) await expect.poll(() => muster.status(id)).toBe("archived");
 });
 
+test("the dialog that assigns a selected card stays open when the card starts", async ({ muster, pageFor }) => {
+  const { id } = await muster.addCard();
+  const page = await pageFor(await muster.addPerson("min", "orchestrator"));
+  await open(page);
+  await face(page, id).getByRole("link").press("x");
+  await column(page, "Selected cards").getByRole("button", { name: "Assign" }).click();
+
+  const answered = page.waitForResponse(/boards\.moves/);
+  await muster.call("cards.claim", { id });
+  await (await answered).finished();
+  await page.getByRole("dialog").getByLabel("To").selectOption("min");
+  await page.getByRole("dialog").getByRole("button", { name: "Assign" }).click();
+
+  await expect(page.getByRole("dialog")).toContainText("is running");
+});
+
+test("a selected card can be started once its lane has a free slot", async ({ muster, pageFor }) => {
+  await muster.call("lanes.add", { name: "desk", kind: "manual", slots: 1 });
+  const [{ id }, rival] = [await muster.addCard({ assignee: "desk" }), await muster.addCard({ assignee: "desk" })];
+  await muster.call("cards.claim", { id: rival.id });
+  const page = await pageFor(await muster.addPerson("min", "orchestrator"));
+  await open(page);
+  await face(page, id).getByRole("link").press("x");
+  await column(page, "Selected cards").getByRole("button", { name: "Move to" }).click();
+  const running = page.getByRole("menuitem", { name: "Running" });
+  await expect(running).toContainText("why not?");
+
+  await muster.call("cards.complete", { id: rival.id });
+
+  await expect(running).not.toContainText("why not?");
+});
+
+test("a large selection moves whole, although the page asks about only part of it", async ({ muster, pageFor }) => {
+  const ids: string[] = [];
+  for (let count = 0; count < 28; count++) ids.push((await muster.addCard({ triage: count < 14 })).id);
+  const page = await pageFor(await muster.addPerson("min", "orchestrator"));
+  const asked: number[] = [];
+  page.on("response", (response) => {
+    if (response.url().includes("boards.moves")) asked.push(response.request().postDataJSON().ids.length);
+  });
+  await open(page);
+
+  for (const id of ids) await face(page, id).getByRole("link").press("x");
+  await column(page, "Selected cards").getByRole("button", { name: "Move to" }).click();
+  await page.getByRole("menuitem", { name: "Archived" }).click();
+  await page.getByRole("dialog", { name: "Archive 28 cards" }).getByRole("button", { name: "Archive" }).click();
+
+  for (const id of ids) await expect.poll(() => muster.status(id)).toBe("archived");
+  expect(Math.max(...asked)).toBe(25);
+});
+
 test("in the list, a group's rows take a drop, and so does the tray", async ({ muster, pageFor }) => {
   const draft = await muster.addCard({ triage: true });
   const ready = await muster.addCard();

@@ -1,10 +1,15 @@
 import { keepPreviousData, type QueryClient, useQuery } from "@tanstack/react-query";
 import { read } from "@/components/data/api";
 import type { Output } from "@/lib/api/operations/types";
-import { MOST_MOVED } from "@/lib/model/drops";
 import type { CardFace } from "@/lib/model/views/card";
 
 export type Allowed = Output<"boards.moves">[number];
+
+/**
+ * The server tries every guard on each card, and is asked again whenever one of them changes, so a large selection would
+ * stall it. The move itself checks the rest of the cards.
+ */
+const MOST_ASKED = 25;
 
 interface AllowedQuery {
   queryKey: unknown[];
@@ -14,7 +19,7 @@ interface AllowedQuery {
 
 /** Only cards that are lifted or selected are asked about, so an open board costs the server nothing more. */
 function queryOf(cards: CardFace[]): AllowedQuery {
-  const input = { board: cards[0]?.board ?? "", ids: cards.slice(0, MOST_MOVED).map((card) => card.id) };
+  const input = { board: cards[0]?.board ?? "", ids: cards.slice(0, MOST_ASKED).map((card) => card.id) };
   return { queryKey: ["boards.moves", input], queryFn: () => read("boards.moves", input), gcTime: 0 };
 }
 

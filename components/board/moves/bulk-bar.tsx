@@ -49,7 +49,8 @@ export function BulkBar({ drops }: { drops: Drops }): ReactNode {
             </MenuItem>
           ))}
       </Menu>
-      {offers("assign") && (
+      {/* "assign" goes away when a card starts, and would take the open dialog with it. */}
+      {offers("reassign") && (
         <FormButton
           button={{ look: "quiet", children: [<UserRound key="icon" className="max-sm:hidden" />, "Assign"] }}
           title={`Assign ${these}`}

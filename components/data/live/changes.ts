@@ -125,6 +125,11 @@ function showsAnyOf({ queryKey: [name, input], state }: Query, ids: Set<unknown>
 
 /** Whether a card of a manual lane can be claimed depends on the slots that the lane's other cards hold. */
 function sharesSlots({ queryKey: [name], state }: Query, { cards }: Changes): boolean {
+  if (name === "boards.moves") {
+    // These answers name no lane. Cards are claimed one at a time, so only the answer for a single card matters.
+    const [only, second] = (state.data as Output<"boards.moves"> | undefined) ?? [];
+    return !second && only?.refusals.claim?.code === "conflict" && cards.length > 0;
+  }
   const shown = name === "cards.show" ? (state.data as CardDetails | undefined) : undefined;
   return shown?.why.code === "manual" && cards.some((card) => card.assignee === shown.task.assignee);
 }
