@@ -14,7 +14,7 @@ export const listPatches = read({
     board: field.boardSlug.optional(),
     state: z.enum(["open", "decided", "all"]).default("all"),
     cardless: z.boolean().default(false).describe("Only those that no card brings to review"),
-    conversation: field.label.optional().describe("Only those that its turns proposed"),
+    conversation: field.label.optional().describe("Only the patches that were proposed in this conversation"),
     before: field.rowId.optional().describe("The `next` of the page before"),
     limit: z.int().min(1).max(500).default(50),
   }),
