@@ -1,8 +1,13 @@
-import { step, tool } from "./project.mjs";
+import { inRoot, run, step } from "./project.mjs";
 
-/** @returns {Promise<void>} Runs the checks that execute none of Muster's code. */
-export async function checkStatically() {
-  await step("Format, lint and import rules", () => tool("biome", ["ci", "--error-on-warnings", "--colors=off"]));
-  await step("Types", () => tool("tsc", []));
-  await step("Unused files, exports and packages", () => tool("knip", ["--no-progress"]));
+const CHECKS = { biome: ["ci", "--error-on-warnings", "--colors=off"], tsc: [], knip: ["--no-progress"] };
+
+/** @returns {Promise<void>} Runs the checks that execute none of Muster's code, side by side, and shows all that fail. */
+export function checkStatically() {
+  return step("Format, lint, import rules, types and unused code", async () => {
+    const codes = await Promise.all(
+      Object.entries(CHECKS).map(([name, args]) => run(inRoot("node_modules/.bin", name), args, { quiet: true })),
+    );
+    if (codes.some((code) => code !== 0)) process.exit(1);
+  });
 }
