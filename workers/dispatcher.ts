@@ -93,7 +93,7 @@ export class Dispatcher {
       try {
         await this.tick();
       } finally {
-        if (once && runner.activeRuns === 0) loop.stop();
+        if (once && runner.isIdle) loop.stop();
       }
       return { busy: runner.activeRuns > 0, nextAt: this.nextAt };
     };

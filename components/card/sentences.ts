@@ -27,6 +27,10 @@ function faultSentence(fault: Fault): Sentence<Fault> {
   return { happened: (_payload, runId) => `${runId === null ? "A run" : `Run ${runId}`} ended: ${how}` };
 }
 
+function onBranch(branch: string | null | undefined): string {
+  return branch ? ` on ${branch}` : "";
+}
+
 /** How the timeline tells each kind of event. */
 export const SENTENCES: { [Kind in CardEventKind]: Sentence<Kind> } = {
   created: { did: ({ assignee }) => (assignee ? `created the card for ${assignee}` : "created the card") },
@@ -132,6 +136,25 @@ export const SENTENCES: { [Kind in CardEventKind]: Sentence<Kind> } = {
   changes_requested: { did: "asked for changes" },
   review_reopened: { did: "took the card out of review" },
   rejected: { did: "rejected the result" },
+
+  repository_found: { happened: ({ repo = "a known one" }) => `Its path leads to the repository ${repo}` },
+  landing_queued: {
+    did: ({ approves, branch }) =>
+      `${approves ? "approved the result" : "queued the work"}, to land${onBranch(branch)}`,
+  },
+  landing_started: { happened: ({ branch }) => `The work is being merged and checked, to land${onBranch(branch)}` },
+  landing_pushed: { happened: "Its branch was pushed, for a pull request" },
+  landing_opened: { happened: ({ url }) => `Its pull request is open${url ? `: ${url}` : ""}` },
+  landed: {
+    happened: ({ branch, with: child }) => `The work landed${onBranch(branch)}${child ? `, with ${child}` : ""}`,
+  },
+  landing_returned: {
+    happened: ({ branch }) => `The work did not land${onBranch(branch)}, and went back to its maker`,
+  },
+  landing_failed: { happened: ({ branch, reason = "" }) => `The work could not land${onBranch(branch)}. ${reason}` },
+  review_run_ended: { shownIn: "its run" },
+  landing_cancelled: { happened: "Its landing was called off" },
+  revert_asked: { did: ({ card = "a new card" }) => `asked for the work to be reverted, in ${card}` },
 
   proposed: { did: "asked a model for a proposal" },
   proposal_failed: { happened: "The model gave no usable proposal" },

@@ -5,28 +5,29 @@ import { Refusal } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
 import { cardJson } from "@/lib/model/json-columns";
 import { type Context, forbid } from "@/lib/platform/context";
-import type { Board, Card } from "@/lib/platform/db";
+import type { Board, Card, Repository } from "@/lib/platform/db";
 import { consequenceOf, highestConsequence, judgeIsSet, storedGates, toGateSpec } from "./checks";
 import type { NewCard } from "./create-input";
 import type { CardChanges } from "./move";
+import { withRepositoryGates } from "./repositories/identify";
 
 const SET_UP_JUDGE = "an admin can give a model the judge role, in Settings or with `muster models add`";
 
-/** A new card's checks: those of the worker's card that it comes from, and then those asked for. */
+/** A new card's checks: those of the worker's card that it comes from, those asked for, and its repository's. */
 export async function chooseChecks(
   ctx: Context,
   board: Board,
   input: NewCard,
-  origin: Card | null,
+  { origin, repository, isCode }: { origin: Card | null; repository: Repository | null; isCode: boolean },
 ): Promise<CardChanges> {
   if (input.goal_max_turns && !input.goal_mode)
     throw new Refusal("invalid", "A turn budget needs goal mode.", { field: "goal_max_turns" });
   if (input.consequence) requireNotBelowBoard(input.consequence, board);
   const gates = await withGates(ctx, storedGates(origin), input.gates, input.gate_timeout);
   // A pull request belongs to one card, so only the repository is passed on, and only to work on code.
-  const inherited = input.workspace_kind === "worktree" ? repositoryOf(origin?.completionContract) : null;
+  const inherited = isCode ? repositoryOf(origin?.completionContract) : null;
   const checks: CardChanges = {
-    gates: cardJson.gates.write(gates),
+    gates: cardJson.gates.write(repository ? withRepositoryGates(gates, repository) : gates),
     consequence:
       input.consequence || origin?.consequence ? highestConsequence(input.consequence, origin?.consequence) : null,
     completionContract: inherited ?? input.completion_contract,

@@ -54,6 +54,7 @@ export function toGateSpec(gate: Gate): GateSpec {
     command: gate.command,
     timeout_seconds: gate.timeoutSeconds,
     files: gateJson.files.read(gate),
+    ...(gate.probe && { probe: true }),
   };
 }
 

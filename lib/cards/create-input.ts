@@ -50,7 +50,11 @@ export const newCard = z.strictObject({
     .optional()
     .describe("Makes it a verifier and a child of that card, which a failing verdict sends back"),
   watchers: z.array(field.name).max(100).default([]).describe("People to tell when it is finished"),
-  workspace_kind: z.enum(["scratch", "dir", "worktree"]).default("scratch"),
+  workspace_kind: z
+    .enum(["scratch", "dir", "worktree"])
+    .optional()
+    .describe("If omitted, a checkout of the board's repository, or else scratch"),
+  repo: field.boardSlug.nullish().describe("The name of the repository that it gets a checkout of"),
   branch: field.label.nullish().describe("A worktree's branch; wt/ID if omitted"),
   workspace_path: field.absolutePath.nullish(),
   host_labels: hostLabels.default([]).describe("Only a host with all of them runs the card. Its name counts as one"),

@@ -75,11 +75,12 @@ export async function insertCard(
   );
   const requesterId = ctx.actor.personId ?? origin?.requesterId ?? null;
   const id = await unusedCardId(ctx);
+  const { columns: workspace, repository } = await chooseWorkspace(ctx, board, input, { id, origin });
 
   const card = await ctx.db.direct.insert("Card", {
     ...plainColumns(input),
-    ...chooseWorkspace(ctx, board, input, { id, origin }),
-    ...(await chooseChecks(ctx, board, input, origin)),
+    ...workspace,
+    ...(await chooseChecks(ctx, board, input, { origin, repository, isCode: workspace.workspaceKind === "worktree" })),
     ...(await lineageOf(ctx, board, origin)),
     ...(status === "blocked" && firstHold(input)),
     id,

@@ -1,6 +1,7 @@
 import { LOCAL_HOST } from "@/lib/model/access";
 import { clip } from "@/lib/model/format";
 import { cardJson } from "@/lib/model/json-columns";
+import type { LandingState } from "@/lib/model/repositories";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import type { CardFace } from "@/lib/model/views/card";
@@ -23,6 +24,8 @@ const FACE_COLUMNS = {
   hiddenAt: true,
   reviewer: true,
   mark: true,
+  landing: true,
+  targetBranch: true,
   breaker: true,
   currentRunId: true,
   stoppingRunId: true,
@@ -76,6 +79,7 @@ export async function loadFaces(ctx: Context, ...queries: FaceQuery[]): Promise<
       ...(card.reviewer !== null && !ownWork.has(card.id) && { reviewer: card.reviewer }),
       ...(patching.has(card.id) && { has_patches: true }),
       ...(card.mark !== null && { mark: card.mark }),
+      ...(card.landing !== null && { landing: { state: card.landing as LandingState, branch: card.targetBranch } }),
       ...(card.breaker !== null && { breaker: cardJson.breaker.read(card)?.name }),
       ...(hold && { hold: { ...hold, reason: clip(hold.reason, REASON_CHARACTERS) } }),
       ...(card.wakeAt && { wake_at: epoch(card.wakeAt) }),

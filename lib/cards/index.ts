@@ -49,4 +49,3 @@ export { requireMayShelve, shelveCard } from "./shelve";
 export { BRIEF_COLUMNS, type CardRow, loadCard, loadOpenCard, seesCard } from "./store";
 export { toCardBrief, toCardView } from "./view";
 export { watcherNames } from "./watchers";
-export { BRANCH_NAME } from "./workspace-choice";

@@ -6,6 +6,7 @@ import type { Status } from "@/lib/model/statuses";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
+import { leaveLanding } from "./leave-landing";
 import { endRun, type RunEnding } from "./run-ending";
 import type { CardRow } from "./store";
 import { tellWatchers } from "./watchers";
@@ -45,7 +46,15 @@ export async function moveCard(ctx: WriteContext, card: CardRow, change: CardMov
   requireMove(card, move);
   if (!canMove(move, card.status, to)) throw new Error(`The move ${move} cannot lead to ${to}`);
   const afterRun = card.currentRunId === null ? {} : await endRun(ctx, card, card.currentRunId, to, ending);
-  const moved = await save(ctx, card, { ...STATUS_BOUND, ...afterRun, ...set, status: to, statusSince: ctx.now });
+  const afterLanding = await leaveLanding(ctx, card, to);
+  const moved = await save(ctx, card, {
+    ...STATUS_BOUND,
+    ...afterRun,
+    ...afterLanding,
+    ...set,
+    status: to,
+    statusSince: ctx.now,
+  });
   await noteOnCard(ctx, card, { runId: card.currentRunId, ...change }, to);
   if (to === "done" || (to === "archived" && card.completedAt === null)) await tellWatchers(ctx, moved);
   return moved;

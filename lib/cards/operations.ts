@@ -30,6 +30,8 @@ import { listCards, streamCards } from "./list";
 import { reclaimCard } from "./reclaim";
 import { promoteCard, unblockCard } from "./release";
 import { reopenDoneCard } from "./reopen";
+import { listRepositories, showRepository } from "./repositories/list";
+import { addRepository, removePlace, removeRepository, updateRepository } from "./repositories/manage";
 import { scheduleCard } from "./schedule";
 import { searchCards } from "./search/search";
 import { shelveCard } from "./shelve";
@@ -72,6 +74,13 @@ export const OPERATIONS = {
   "boards.archive": archiveBoard,
   "boards.restore": restoreBoard,
   "boards.stats": boardStats,
+
+  "repos.list": listRepositories,
+  "repos.show": showRepository,
+  "repos.add": addRepository,
+  "repos.update": updateRepository,
+  "repos.remove": removeRepository,
+  "repos.removePlace": removePlace,
 
   "cards.createWithFiles": createWithFiles,
   "cards.route": routeCard,

@@ -1,41 +1,79 @@
 import { resolve } from "node:path";
 import { Refusal } from "@/lib/model/errors";
+import { BRANCH_NAME } from "@/lib/model/repositories";
 import { type Context, requirePermission } from "@/lib/platform/context";
-import type { Board, Card } from "@/lib/platform/db";
+import type { Board, Card, Repository } from "@/lib/platform/db";
 import { isWithin } from "@/lib/platform/system/paths";
 import type { NewCard } from "./create-input";
 import type { CardChanges } from "./move";
+import { loadRepository } from "./repositories/store";
 
-// Stricter than git's own rules, and never something that git could read as an option.
-export const BRANCH_NAME = /^(?!.*(\.\.|\/\/|\/\.|\.lock(\/|$)|[./]$))(?!HEAD$)[\p{L}\p{N}_][\p{L}\p{N}_./+-]*$/u;
+interface Choice {
+  columns: CardChanges;
+  /** Null for a path, until a host has looked there. */
+  repository: Repository | null;
+}
 
-export function chooseWorkspace(
+/** `origin` is the card whose worker makes this one, or that it is split from. */
+export async function chooseWorkspace(
   ctx: Context,
   board: Board,
-  { workspace_kind: kind, workspace_path: asked, branch }: NewCard,
+  input: NewCard,
   { id, origin }: { id: string; origin: Card | null },
-): CardChanges {
+): Promise<Choice> {
+  const { workspace_path: asked, branch, repo } = input;
+  const takesDefault = board.defaultRepo !== null && !input.reference && !asked;
+  const kind = input.workspace_kind ?? (repo || takesDefault ? "worktree" : "scratch");
+  if (repo && (kind !== "worktree" || asked))
+    throw invalid("A card works in a repository or in a workspace of another kind or path: choose one.", "repo");
   if (branch && kind !== "worktree") throw invalid("A branch needs a worktree workspace.", "branch");
   if (branch && !BRANCH_NAME.test(branch))
     throw invalid(`"${branch}" is not a name that a git branch can have.`, "branch");
   if (kind === "scratch") {
     if (asked) throw invalid("A scratch workspace is made by Muster, and takes no path. Use a dir workspace.");
-    return { workspaceKind: kind };
+    return { columns: { workspaceKind: kind }, repository: null };
   }
-  const chosen = asked ?? (kind === "worktree" ? origin?.repoPath : null) ?? board.defaultWorkdir;
+  // A card starts from its branch if that exists, and its hand-offs move it.
+  if (branch && !branch.startsWith("wt/")) requirePermission(ctx.actor, ["route"], "name a branch outside wt/");
+  if (kind === "dir")
+    return {
+      columns: { workspaceKind: kind, workspacePath: choosePath(ctx, board, kind, asked, origin) },
+      repository: null,
+    };
+
+  const columns = { workspaceKind: kind, branchName: branch ?? `wt/${id}` };
+  const name = repo ?? (asked ? null : origin?.repoPath ? origin.repoName : board.defaultRepo);
+  if (name === null) {
+    const repoPath = choosePath(ctx, board, kind, asked ?? origin?.repoPath, origin);
+    return { columns: { ...columns, repoPath }, repository: null };
+  }
+  const repository = await loadRepository(ctx, name);
+  const isOrigins = origin?.repoName === name;
+  if (!repository.named && !isOrigins)
+    requirePermission(ctx.actor, ["route"], "point a worker at a repository that no admin has added");
+  const { location } = await ctx.db.direct.get("Place", { repoName: name, host: repository.homeHost });
+  const targetBranch = isOrigins ? origin.targetBranch : null;
+  return { columns: { ...columns, repoPath: location, repoName: name, targetBranch }, repository };
+}
+
+function choosePath(
+  ctx: Context,
+  board: Board,
+  kind: "dir" | "worktree",
+  asked: string | null | undefined,
+  origin: Card | null,
+): string {
+  const chosen = asked ?? board.defaultWorkdir;
   if (!chosen) throw invalid(`A ${kind} workspace needs a path, or a default directory on its board.`);
   const path = resolve(chosen);
-  if (isWithin(ctx.app.home.workspaces, path)) {
+  if ([ctx.app.home.workspaces, ctx.app.home.checkouts].some((own) => isWithin(own, path))) {
     throw invalid(`${path} is among Muster's own workspaces, which are removed when their cards are archived.`);
   }
   const offered = [board.defaultWorkdir, origin?.workspacePath, kind === "worktree" && origin?.repoPath];
   if (!offered.some((root) => root && isWithin(root, path))) {
     requirePermission(ctx.actor, ["route"], "point a worker at a directory other than the board's own");
   }
-  // Hand-offs are committed to the branch, so naming one that exists, such as main, would skip review.
-  if (branch && !branch.startsWith("wt/")) requirePermission(ctx.actor, ["route"], "name a branch outside wt/");
-  if (kind === "dir") return { workspaceKind: kind, workspacePath: path };
-  return { workspaceKind: kind, repoPath: path, branchName: branch ?? `wt/${id}` };
+  return path;
 }
 
 function invalid(message: string, field = "workspace_path"): Refusal {

@@ -17,6 +17,7 @@ export async function loadInUse(ctx: Context): Promise<Load> {
   const load: Load = { byLane: new Map(), byBoard: new Map(), byHost: new Map(), byLaneOnHost: new Map(), scripts: 0 };
   const count = (counts: Map<string, number>, key: string): unknown => counts.set(key, (counts.get(key) ?? 0) + 1);
   for (const run of runs.filter(({ phase }) => holdsSlot(phase))) {
+    if (run.subject === "landing") continue;
     if (run.subject === "job" && run.lane === null) {
       load.scripts++;
       continue;

@@ -1,13 +1,16 @@
 import { listAssignees } from "./assignees";
 import { dropPeerTask, listAbandonedTasks } from "./dispatch/abandoned-tasks";
 import { adoptRun, resumeRun } from "./dispatch/adopt";
+import { answerChore, askCommits, followChore, forgetChore, sendParcel, takeParcel } from "./dispatch/chores";
 import { claimForRunner, previewDispatch } from "./dispatch/claim";
 import { deliverReport } from "./dispatch/deliver";
 import { failRunnerRun, releaseRun } from "./dispatch/endings";
+import { advanceLanding, endLanding } from "./dispatch/landings";
 import { keepLateResult, storeLateFile } from "./dispatch/late-results";
 import { savePeerTask, showPeerTask } from "./dispatch/peer-tasks";
 import { pollRunner, registerRunner, renewRunner, stopRunner } from "./dispatch/presence";
 import { appendRunLog, askForRun, holdForRun, reportSpawn, reportUsage } from "./dispatch/reports";
+import { downloadParcel, findRepository, storeParcel } from "./dispatch/repositories";
 import { beginChecks, settleHandoff, storeArtifact } from "./dispatch/settle";
 import { beginTurn } from "./dispatch/turns";
 import { waitForChange } from "./dispatch/wait";
@@ -58,6 +61,17 @@ export const OPERATIONS = {
   "runner.release": releaseRun,
   "runner.spentWorkspaces": spentWorkspaces,
   "runner.forgetWorkspace": forgetWorkspace,
+  "runner.findRepository": findRepository,
+  "runner.storeParcel": storeParcel,
+  "runner.parcel": downloadParcel,
+  "runner.askCommits": askCommits,
+  "runner.followChore": followChore,
+  "runner.sendParcel": sendParcel,
+  "runner.takeParcel": takeParcel,
+  "runner.answerChore": answerChore,
+  "runner.forgetChore": forgetChore,
+  "runner.advanceLanding": advanceLanding,
+  "runner.endLanding": endLanding,
   "runner.wait": waitForChange,
   "runner.deliver": deliverReport,
   "runner.storeLateFile": storeLateFile,

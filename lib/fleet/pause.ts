@@ -123,7 +123,8 @@ async function interruptWorkers(ctx: WriteContext, { lane, board }: Target): Pro
   });
   const error = `Stopped by a pause from ${ctx.actor.name}`;
   // A job's script has no lane, and goes on unless everything is paused.
-  for (const run of runs.filter((one) => !one.card && (one.lane !== null || board === undefined))) {
+  const errands = runs.filter((one) => !one.card && one.subject !== "landing");
+  for (const run of errands.filter((one) => one.lane !== null || board === undefined)) {
     await endErrandRun(ctx, run, { outcome: "interrupted", error });
   }
   for (const card of runs.flatMap((run) => (run.card as CardRow | null) ?? [])) {

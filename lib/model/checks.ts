@@ -10,6 +10,7 @@ export const gateSpec = z.object({
   command: z.string(),
   timeout_seconds: z.int(),
   files: z.array(z.string()).describe("Paths or globs that it depends on, besides those in its command"),
+  probe: z.boolean().optional().describe("It looks at what the worker left running, and so is not for landing"),
 });
 export type GateSpec = z.output<typeof gateSpec>;
 

@@ -39,7 +39,7 @@ export function guidanceFor(role: GuidanceRole, { tenant, verifier, worktree }: 
       'This card is a check of its parents\' work. Finish it with kanban_complete, with metadata {"gate": "pass"} or {"gate": "fail"} and your findings as the summary.',
     worktree &&
       role !== "reviewer" &&
-      "Your workspace is a git worktree on this card's own branch. Stay on that branch. What you leave uncommitted is committed for you at the hand-off.",
+      "Your workspace is a private git checkout on this card's own branch. What you leave uncommitted is committed for you at the hand-off, and only that commit is checked and delivered: leave no work in a stash, another branch, a submodule, a nested clone or a file that git ignores.",
     tenant &&
       `This work is for the tenant ${JSON.stringify(tenant)}. Start whatever you save to memory with ${JSON.stringify(`[${tenant}]`)}, and use nothing that is marked as another tenant's.`,
   ];

@@ -16,6 +16,7 @@ import type { BoardPolicy } from "./policy";
 import type { Schedule } from "./schedules";
 import type { GoalState, HeartbeatState, LoopState } from "./views/conversations";
 import type { ScanProgress } from "./views/doc-watch";
+import type { ChoreAnswer, ChoreRequest } from "./views/git-work";
 import type { ArtifactView, ChangesView } from "./views/history";
 import type { GatePolicy, Offer } from "./views/hosts";
 import type { SubscriptionDetails } from "./views/notifications";
@@ -55,6 +56,9 @@ export const handoffJson = table({
 export const eventJson = table({ payload: nullable<Record<string, unknown>>() });
 
 export const gateJson = table({ files: required<string[]>() });
+export const repositoryJson = table({ copy: list<string>(), gates: list<GateSpec>() });
+export const landingJson = table({ checks: list<CheckView>(), conflicts: list<string>() });
+export const choreJson = table({ request: required<ChoreRequest>(), answer: nullable<ChoreAnswer>() });
 export const proposalJson = table({ content: required<Plan>() });
 export const formJson = table({ fields: required<Question[]>(), gates: required<string[]>() });
 export const laneJson = table({ config: required<Partial<LaneConfig>>() });

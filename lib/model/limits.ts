@@ -7,6 +7,8 @@ export const LIMITS = {
   /** A comment, a summary, a reason, or metadata as JSON. */
   noteBytes: 256 * KIB,
   jsonDepth: 32,
+  /** Commits and LFS objects that travel in one piece. */
+  parcelBytes: 2000 * MIB,
   attachmentBytes: 100 * MIB,
   artifacts: 100,
   parents: 1000,

@@ -1,107 +1,88 @@
 import { z } from "zod";
-import { addComment, type CardRow, loadOpenCard, moveCard, releaseChildren, standingOn, toCardView } from "@/lib/cards";
-import { recordOutcome } from "@/lib/learning/skills";
+import { addComment, type CardRow, loadOpenCard, moveCard, standingOn, toCardView } from "@/lib/cards";
+import { repositoryOf } from "@/lib/cards/repositories";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { cardView } from "@/lib/model/views/card";
-import { type WriteContext, write } from "@/lib/platform/context";
-import type { Merge } from "@/lib/platform/workspaces";
-import { codeSpan } from "./line-comments";
+import { handoffJson } from "@/lib/model/json-columns";
+import { ownFileCount } from "@/lib/model/repositories";
+import { type Context, inReadTransaction, type WriteContext, write } from "@/lib/platform/context";
+import type { Handoff } from "@/lib/platform/db";
+import { accept } from "./accept";
+import { awaitOutcome, landedCard, waitField, withLanding } from "./landing/answer";
+import { queueLanding } from "./landing/queue";
 import { requireApprovable, type Subject } from "./may-approve";
-import { describeConflict, type Merged, mergeIfApprovable } from "./merge";
 import { checkPatches, requireNoPatches, writePatches } from "./patches";
-import { sendBack } from "./send-back";
-import { decisionFields } from "./under-review";
+import { decisionFields, handoffUnderReview } from "./under-review";
 
-const mergeView = z.object({
-  outcome: z.enum(["merged", "conflict"]).describe("On a conflict the card is not approved: it goes back to its maker"),
-  branch: z.string(),
-  commit: z.string().describe("The tip of the branch afterwards"),
-  conflicts: z.array(z.string()),
-});
+export const mergeField = z
+  .boolean()
+  .optional()
+  .describe("Whether to land the approved commit on its target branch. If omitted, the repository's setting decides");
 
 export const approveCard = write({
-  summary: "Approve a card in review",
+  summary: "Approve a card in review. If its work is to land, the approval takes effect when it has",
   route: "POST /boards/{board}/cards/{id}/approve",
   access: ["approve"],
-  input: z.strictObject({
-    ...decisionFields,
-    note: field.note.optional(),
-    merge: z
-      .boolean()
-      .optional()
-      .describe("Merge the approved commit into the branch that its repository has checked out"),
-  }),
-  output: cardView.extend({ merge: mergeView.optional() }),
-  async prepare(ctx, { merge, note: _note, ...decision }): Promise<Merged | Refusal | undefined> {
+  input: z.strictObject({ ...decisionFields, note: field.note.optional(), merge: mergeField, wait: waitField }),
+  output: landedCard,
+  /** Whether the card's patches were found fit, and are left for its landing to write. */
+  async prepare(outer, { merge, note: _note, wait: _wait, ...decision }): Promise<boolean | Refusal> {
     try {
-      const hasPatches = await checkPatches(ctx, decision);
-      const merged = merge ? await mergeIfApprovable(ctx, decision) : undefined;
-      const goesOn = !isRefusal(merged) && merged?.merge.outcome !== "conflict";
-      if (hasPatches && goesOn) await writePatches(ctx, decision);
-      return merged;
+      if (!(await checkPatches(outer, decision))) return false;
+      const lands = await inReadTransaction(outer, async (ctx) => {
+        const { card } = await loadOpenCard(ctx, decision);
+        return isToLand(ctx, card, await handoffUnderReview(ctx, card), merge);
+      });
+      if (!lands) await writePatches(outer, decision);
+      return lands;
     } catch (error) {
       // The refusal is returned and not thrown, so that a repeated request still reaches its stored answer.
       if (isRefusal(error)) return error;
       throw error;
     }
   },
-  async run(ctx, { id, board, run_id, hash, note }, merged) {
-    if (isRefusal(merged)) throw merged;
-    try {
-      const subject = await loadOpenCard(ctx, { id, board });
-      const { isWorker } = await standingOn(ctx, subject.card, run_id);
-      const approval = { isWorker, hash, note, ...merged };
-      if (merged?.merge.outcome !== "conflict") {
-        return { ...toCardView(await approve(ctx, subject, approval)), merge: merged?.merge };
-      }
-      await requireApprovable(ctx, subject, merged.hash);
-      const reason = [describeConflict(merged.merge), note].filter(Boolean).join("\n\n");
-      const returned = await sendBack(ctx, subject.card, "request_changes", { reason, isWorker });
-      return { ...toCardView(returned), merge: merged.merge };
-    } catch (error) {
-      if (merged?.merge.outcome !== "merged" || !isRefusal(error)) throw error;
-      // Someone else decided while git ran. History is never rewritten to take the merge back.
-      throw new Refusal(
-        error.code,
-        `${error.message} The commit that you read is merged into ${merged.merge.branch} all the same.`,
-      );
-    }
+  async run(ctx, { id, board, run_id, hash, note, merge }, patchesWait) {
+    if (isRefusal(patchesWait)) throw patchesWait;
+    const subject = await loadOpenCard(ctx, { id, board });
+    const { isWorker } = await standingOn(ctx, subject.card, run_id);
+    const card = await approve(ctx, subject, { isWorker, hash, note, merge, patchesWait });
+    return card.landing === "queued" ? withLanding(ctx, card) : toCardView(card);
   },
+  follow: (outer, { wait, merge }, answer) => ((wait ?? merge) ? awaitOutcome(outer, answer) : answer),
 });
 
 interface Approval {
   isWorker: boolean;
   hash?: string;
   note?: string | null;
-  merge?: Merge;
+  merge?: boolean;
+  patchesWait?: boolean;
 }
 
-export async function approve(
-  ctx: WriteContext,
-  subject: Subject,
-  { isWorker, hash, note, merge }: Approval,
-): Promise<CardRow> {
+export async function approve(ctx: WriteContext, subject: Subject, approval: Approval): Promise<CardRow> {
+  const { isWorker, note, merge } = approval;
   const { card } = subject;
-  const handoff = await requireApprovable(ctx, subject, hash);
-  await requireNoPatches(ctx, card.id);
-  await recordOutcome(ctx, card.id, "passed");
-  const merged = merge && `Merged into ${codeSpan(merge.branch)}, which is now at ${merge.commit.slice(0, 12)}.`;
-  const body = [note, merged].filter((part) => part?.trim()).join("\n\n");
-  if (body) await addComment(ctx, card, { body, move: "approve" });
-  const done = await moveCard(ctx, card, {
-    move: "approve",
-    to: "done",
-    event: "approved",
-    payload: {
-      reviewer: ctx.actor.name,
-      implementer: card.implementer,
-      hash: handoff.hash,
-      ...(merge && { merged: { branch: merge.branch, commit: merge.commit } }),
-    },
-    ending: isWorker ? { outcome: "completed", summary: note } : undefined,
-    set: { completedAt: ctx.now, failures: 0, lastError: null },
-  });
-  await releaseChildren(ctx, card.id);
-  return done;
+  const handoff = await requireApprovable(ctx, subject, approval.hash);
+  const lands = await isToLand(ctx, card, handoff, merge);
+  if (!(lands && approval.patchesWait)) await requireNoPatches(ctx, card.id);
+  if (note?.trim()) await addComment(ctx, card, { body: note, move: "approve" });
+  const ending = isWorker ? ({ outcome: "completed", summary: note } as const) : undefined;
+  if (!lands) {
+    const landing = ownFileCount(handoffJson.changes.read(handoff)) > 0 ? "unlanded" : null;
+    return accept(ctx, card, { hash: handoff.hash, landing, ending });
+  }
+  // The card waits in review, so that no child starts from work that may yet be sent back.
+  const waiting =
+    card.status === "running"
+      ? await moveCard(ctx, card, { move: "requeue", to: "review", event: "review_run_ended", ending })
+      : card;
+  return queueLanding(ctx, waiting, handoff);
+}
+
+async function isToLand(ctx: Context, card: CardRow, handoff: Handoff, merge?: boolean): Promise<boolean> {
+  const changes = handoffJson.changes.read(handoff);
+  if (merge && (card.repoPath === null || changes === null)) {
+    throw new Refusal("conflict", `The hand-off of ${card.id} has no commit to merge. Approve it without merging.`);
+  }
+  return merge ?? (ownFileCount(changes) > 0 && Boolean((await repositoryOf(ctx, card))?.land));
 }

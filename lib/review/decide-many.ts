@@ -5,7 +5,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
 import { write } from "@/lib/platform/context";
-import { approve } from "./approve";
+import { approve, mergeField } from "./approve";
 import { risksOf } from "./risk";
 import { reject } from "./send-back";
 import { handoffUnderReview } from "./under-review";
@@ -24,9 +24,10 @@ export const decideMany = write({
       .max(MAX_ITEMS)
       .refine((items) => new Set(items.map((item) => item.id)).size === items.length, "must name each card once"),
     note: field.note.optional().describe("Kept as a comment on each"),
+    merge: mergeField,
   }),
   output: z.object({ cards: z.array(cardView) }),
-  async run(ctx, { decision, items, note }) {
+  async run(ctx, { decision, items, note, merge }) {
     const cards = [];
     for (const { id, hash } of items) {
       const subject = await loadOpenCard(ctx, { id });
@@ -38,8 +39,9 @@ export const decideMany = write({
         const message = `${id} is not low-risk, so nothing was decided. ${risks.join(". ")}. Review it by itself.`;
         throw new Refusal("conflict", message, { cards: [id] });
       }
-      const decided =
-        decision === "approve" ? approve(ctx, subject, { isWorker, hash, note }) : reject(ctx, card, hash, note);
+      // Cards with and without commits can be approved together.
+      const approval = { isWorker, hash, note, merge: merge && card.repoPath !== null };
+      const decided = decision === "approve" ? approve(ctx, subject, approval) : reject(ctx, card, hash, note);
       cards.push(toCardView(await decided));
     }
     return { cards };

@@ -20,6 +20,7 @@ export async function requireApprovable(ctx: Context, { card, board }: Subject, 
     throw forbid(`${card.id} is critical, so only a person can approve it.`);
   }
   const handoff = await handoffUnderReview(ctx, card, hash);
+  if (card.landing === "queued") throw new Refusal("conflict", `${card.id} has been approved, and waits to land.`);
   await requireOpenGate(ctx, card);
   requireCheckedEnough(card.id, consequenceOf(card, board), handoffJson.checks.read(handoff));
   return handoff;

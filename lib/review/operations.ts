@@ -6,6 +6,9 @@ import { setChecks } from "./checks/set-checks";
 import { decideMany } from "./decide-many";
 import { addGate, listGates, removeGate, updateGate } from "./gates/manage";
 import { completeCard, requestReview } from "./hand-in";
+import { listLandings } from "./landing/answer";
+import { landCard } from "./landing/queue";
+import { revertCard } from "./landing/revert";
 import { reviewQueue } from "./queue";
 import { rejectCard, reopenReview, requestChanges } from "./send-back";
 
@@ -16,6 +19,9 @@ export const OPERATIONS = {
   "cards.requestChanges": requestChanges,
   "cards.reopenReview": reopenReview,
   "cards.reject": rejectCard,
+  "cards.land": landCard,
+  "cards.landings": listLandings,
+  "cards.revert": revertCard,
   "review.queue": reviewQueue,
   "review.decide": decideMany,
 

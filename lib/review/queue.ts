@@ -24,8 +24,12 @@ export const reviewQueue = read({
   async run(ctx, { board, limit }) {
     const where = { boardSlug: { in: await openBoardSlugs(ctx, board) }, status: "review" };
     const { _sum } = await ctx.db.tally.aggregate({ where, _sum: { count: true } });
-    const total = _sum.count ?? 0;
-    return { items: limit === 0 || total === 0 ? [] : await loadItems(ctx, where, limit), total };
+    // An approved card stays in review until it has landed, but needs no reviewer.
+    const landing = await ctx.db.direct.all("Card", { landing: "queued" }, ["boardSlug", "status"]);
+    const approved = landing.filter((card) => card.status === "review" && where.boardSlug.in.includes(card.boardSlug));
+    const total = (_sum.count ?? 0) - approved.length;
+    const undecided = approved.length === 0 ? where : { ...where, OR: [{ landing: null }, { landing: "failed" }] };
+    return { items: limit === 0 || total === 0 ? [] : await loadItems(ctx, undecided, limit), total };
   },
 });
 

@@ -25,6 +25,8 @@ export function risksOf(
     checks.some((check) => check.passed !== true) && "Not every check passed",
     !checks.some((check) => REAL_CHECKS.includes(check.kind)) && "No gate or judge checked it",
     checks.some((check) => check.gate?.touched.length) && "It changes files that a gate names",
+    Boolean(changes?.conflicts?.length) && "It conflicts with its target",
+    Boolean(changes?.left_out?.length) && "Its worker left files that git ignores",
     changes !== null && isLarge(changes) && "Its diff is large",
     changes?.files.some((file) => file.added === null) && "It changes a binary file",
   ].filter((risk) => typeof risk === "string");

@@ -1,4 +1,4 @@
-import { delimiter } from "node:path";
+import { delimiter, dirname } from "node:path";
 import type { AssignmentView } from "@/lib/model/views/runner";
 import { MARKER_VARIABLE } from "@/lib/platform/system/processes";
 import type { RunnerHost } from "./host";
@@ -35,7 +35,7 @@ export function runEnvironment(
     PWD: folders.workspace,
     MUSTER_URL: host.apiUrl,
     MUSTER_BOARD: assignment.board,
-    [`MUSTER_${assignment.subject.toUpperCase()}`]: card.id,
+    [`MUSTER_${assignment.subject === "landing" ? "CARD" : assignment.subject.toUpperCase()}`]: card.id,
     MUSTER_RUN_ID: String(assignment.run_id),
     MUSTER_WORKSPACE: folders.workspace,
     MUSTER_INPUTS: folders.inputs,
@@ -44,7 +44,10 @@ export function runEnvironment(
     MUSTER_MODEL: card.model,
     MUSTER_PROVIDER: card.provider,
     MUSTER_EFFORT: card.reasoning_effort,
-    MUSTER_BRANCH: assignment.worktree?.branch,
+    MUSTER_BRANCH: assignment.worktree?.branch ?? assignment.landing?.head_branch,
+    // Without its `.git`, a checkout must be no repository at all, and not part of one further up.
+    GIT_CEILING_DIRECTORIES:
+      card.workspace_kind === "worktree" ? dirname(folders.workspace) : configured.GIT_CEILING_DIRECTORIES,
     ...(lane.config.hermes_aliases &&
       assignment.subject === "card" && {
         HERMES_KANBAN_TASK: card.id,

@@ -1,46 +1,40 @@
 import type { Input, Output } from "@/lib/api/operations/types";
-import { messageOf } from "@/lib/model/errors";
-import { type FrozenChanges, freezeChanges } from "@/lib/platform/workspaces";
 import { fingerprintOf } from "./fingerprint";
+import { runGates } from "./gates";
+import { checkCommit } from "./repositories/hand-off";
 import type { RunLink } from "./run-link";
 import { freezeArtifacts } from "./transfer";
 import type { Workplace } from "./workplace";
 
-export type Frozen = Pick<Input<"runner.settle">, "artifacts" | "workspace" | "changes" | "fingerprint" | "problem">;
+type Checked = Pick<
+  Input<"runner.settle">,
+  "artifacts" | "workspace" | "changes" | "fingerprint" | "problem" | "gates"
+>;
 
-/** Copies out what a hand-off consists of, once its worker has stopped: its artifacts, and a worktree's diff. */
-export async function freezeHandoff(
+/**
+ * Copies out what a hand-off consists of, and then runs its gates, so that what they build or change is not taken for the
+ * worker's work. Null if the run ended, or Muster is stopping, meanwhile.
+ */
+export async function freezeAndCheck(
   link: RunLink,
   place: Workplace,
   wanted: Output<"runner.beginChecks">,
-): Promise<Frozen> {
+): Promise<Checked | null> {
   const { host, ref, assignment } = link;
-  const { workspace, worktree } = place;
-  if (assignment.subject !== "card") return { artifacts: [] };
-  const artifacts = await freezeArtifacts(
-    (filename, upload) => host.client.call("runner.storeArtifact", { ...ref, filename }, { upload }),
-    { workspace, uid: place.user?.uid },
-    wanted.artifacts,
-  );
-  if (!worktree) return { artifacts, workspace, fingerprint: await fingerprintOf(workspace) };
-  let frozen: FrozenChanges;
-  try {
-    const message = `${assignment.card.title}\n\nCard: ${assignment.card.id}`;
-    frozen = await freezeChanges(worktree.git, worktree.base, message, wanted.reviewed_commit);
-  } catch (error) {
-    return { artifacts, workspace, problem: `The worktree could not be committed: ${messageOf(error)}` };
+  const { workspace, checkout } = place;
+  let frozen: Checked = { artifacts: [] };
+  if (assignment.subject === "card") {
+    const artifacts = await freezeArtifacts(
+      (filename, upload) => host.client.call("runner.storeArtifact", { ...ref, filename }, { upload }),
+      { workspace, uid: place.user?.uid },
+      wanted.artifacts,
+    );
+    frozen = { artifacts, workspace, fingerprint: checkout ? null : await fingerprintOf(workspace) };
   }
-  const { diff, since, ...changes } = frozen;
-  const short = (commit: string): string => commit.slice(0, 8);
-  const diff_id = await storeDiff(link, `changes-${short(changes.commit)}.diff`, diff);
-  const sinceName = since && `changes-${short(since.commit)}-to-${short(changes.commit)}.diff`;
-  const stored =
-    since && sinceName ? { commit: since.commit, diff_id: await storeDiff(link, sinceName, since.diff) } : null;
-  return { artifacts, workspace, changes: { ...changes, diff_id, since: stored } };
-}
-
-async function storeDiff({ host, ref, output }: RunLink, filename: string, diff: string): Promise<number | null> {
-  if (diff === "") return null;
-  const upload = [Buffer.from(output.redactor.text(diff))];
-  return (await host.client.call("runner.storeArtifact", { ...ref, filename }, { upload })).attachment_id;
+  if (checkout) {
+    const checked = await checkCommit(link, checkout, wanted);
+    return checked && { ...frozen, ...checked };
+  }
+  const gates = await runGates(link, place, wanted.gates);
+  return gates && { ...frozen, gates };
 }

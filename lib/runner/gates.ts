@@ -15,7 +15,7 @@ const TAIL_CHARACTERS = 24_000;
 export async function runGates(link: RunLink, place: Workplace, gates: GateSpec[]): Promise<GateResult[] | null> {
   const results: GateResult[] = [];
   for (const gate of gates) {
-    const result = await runGate(link, place, gate);
+    const result = await runCommand(link, place, gate, "Gate");
     if (!result) return null;
     results.push(result);
     if (result.exit_code !== 0) break;
@@ -23,14 +23,16 @@ export async function runGates(link: RunLink, place: Workplace, gates: GateSpec[
   return results;
 }
 
-async function runGate(
+/** Runs a gate or a set-up command, if the host's owner allows it. */
+export async function runCommand(
   link: RunLink,
-  { workspace: cwd, env, user }: Workplace,
+  { workspace: cwd, env, user }: Pick<Workplace, "workspace" | "env" | "user">,
   gate: GateSpec,
+  kind: "Gate" | "Set-up",
 ): Promise<GateResult | null> {
   const { host, output, watch } = link;
   const { name, command } = gate;
-  await output.note(`Gate: ${command}`);
+  await output.note(`${kind}: ${command}`);
   if (watch.shuttingDown) return null;
   const startedAt = host.clock.elapsed();
   const text = new Excerpt(HEAD_CHARACTERS, TAIL_CHARACTERS);
@@ -60,8 +62,7 @@ async function runGate(
   const { code } = await child.exited;
   await Promise.all(captures.map((capture) => capture.drain()));
   if (ending === "stopped") return null;
-  await output.note(
-    ending === "timeout" ? `The gate timed out after ${gate.timeout_seconds} s` : `The gate exited with code ${code}`,
-  );
+  const how = ending === "timeout" ? `timed out after ${gate.timeout_seconds} s` : `exited with code ${code}`;
+  await output.note(`The ${kind.toLowerCase()} ${how}`);
   return result(ending === "timeout" ? null : code, ending === "timeout");
 }

@@ -6,6 +6,11 @@ import { RunOutput } from "./output";
 import { ProcessTree } from "./process-tree";
 import { RunWatch } from "./run-watch";
 
+const A_DAY_MS = 86_400_000;
+
+/** The run has ended, or Muster is stopping. */
+export class RunStopped extends Error {}
+
 /** What every part of a run's supervision shares: the run's connection to the board, its log and its processes. */
 export class RunLink {
   readonly ref: Input<"runner.release">;
@@ -33,6 +38,12 @@ export class RunLink {
   async refresh(): Promise<void> {
     const { runs } = await this.host.client.call("runner.poll", { runner_id: this.ref.runner_id });
     this.watch.observe(runs.find((run) => run.run_id === this.ref.run_id) ?? null);
+  }
+
+  /** Waits for something that the run could not stop, and gives up on it if the run is stopped first. */
+  async untilStopped<Value>(work: Promise<Value>): Promise<Value> {
+    if ((await this.watch.race(work, A_DAY_MS)) !== "done") throw new RunStopped();
+    return work;
   }
 
   sweep(): Promise<void> {

@@ -2,8 +2,10 @@ import type { Output } from "@/lib/api/operations/types";
 import { isRefusal } from "@/lib/model/errors";
 import type { AssignmentView, DispatchView, RunStateView } from "@/lib/model/views/runner";
 import { identify, isAlive, processTable } from "@/lib/platform/system/processes";
-import { removeWorkspace } from "@/lib/platform/workspaces";
+import { removeScratch } from "@/lib/platform/workspaces";
 import type { RunnerHost } from "./host";
+import { Chores } from "./repositories/chores";
+import { clearCheckout } from "./repositories/clear";
 import { RunLink } from "./run-link";
 import { SupervisedRun } from "./supervised-run";
 
@@ -34,6 +36,7 @@ export class Runner {
   nextAt: Date | null = null;
   private readonly runs = new Map<number, { run: SupervisedRun; done: Promise<void> }>();
   private readonly retryAt = new Map<number, number>();
+  private readonly chores: Chores;
   private silentSince = new Map<string, number>();
   private clearing: Promise<void> | undefined;
   private cancelRenewal: (() => void) | undefined;
@@ -43,7 +46,9 @@ export class Runner {
     private readonly host: RunnerHost,
     readonly id: string,
     private readonly options: RunnerOptions,
-  ) {}
+  ) {
+    this.chores = new Chores(host, options.wake);
+  }
 
   static async start(host: RunnerHost, options: RunnerOptions): Promise<Runner> {
     const { runner_id } = await host.client.call("runner.register", {
@@ -59,17 +64,23 @@ export class Runner {
     return this.runs.size;
   }
 
-  /** Reconciles, then claims. Ticks must not overlap. */
+  get isIdle(): boolean {
+    return this.runs.size + this.chores.count === 0;
+  }
+
+  /** Reconciles, then claims. Landings take no slot, and are claimed whatever the bounds. Ticks must not overlap. */
   async tick(bounds: { max?: number; board?: string; errands?: boolean } = {}): Promise<DispatchView> {
     const { client } = this.host;
     await this.reconcile();
     this.clearing ??= this.clearWorkspaces().finally(() => {
       this.clearing = undefined;
     });
-    if (this.stopping || bounds.max === 0) return { spawned: [], auto_blocked: [] };
+    if (this.stopping) return { spawned: [], auto_blocked: [] };
     const { assignments, auto_blocked } = await client.call("runner.claim", { runner_id: this.id, ...bounds });
     for (const assignment of assignments) this.supervise(assignment, (run) => run.start());
-    const spawned = assignments.map(({ card, lane, board }) => ({ task_id: card.id, assignee: lane.name, board }));
+    const spawned = assignments
+      .filter(({ subject }) => subject !== "landing")
+      .map(({ card, lane, board }) => ({ task_id: card.id, assignee: lane.name, board }));
     return { spawned, auto_blocked };
   }
 
@@ -77,14 +88,15 @@ export class Runner {
   async stop(why?: string): Promise<void> {
     this.stopping = true;
     for (const { run } of this.runs.values()) run.link.watch.shutDown(why);
-    await Promise.all([...[...this.runs.values()].map(({ done }) => done), this.clearing]);
+    await Promise.all([...[...this.runs.values()].map(({ done }) => done), this.clearing, this.chores.stop()]);
     this.cancelRenewal?.();
     this.cancelRenewal = undefined;
     await this.host.client.call("runner.stop", { runner_id: this.id });
   }
 
   private async reconcile(): Promise<void> {
-    const { runs, others, unowned } = await this.host.client.call("runner.poll", { runner_id: this.id });
+    const { runs, others, unowned, chores } = await this.host.client.call("runner.poll", { runner_id: this.id });
+    this.chores.take(chores);
     const states = new Map(runs.map((state) => [state.run_id, state]));
     for (const [id, { run }] of this.runs) run.link.watch.observe(states.get(id) ?? null);
 
@@ -166,7 +178,8 @@ export class Runner {
     const { client, home, log } = this.host;
     try {
       for (const place of await client.call("runner.spentWorkspaces", {})) {
-        const removed = await removeWorkspace(home, this.host.env, place).catch((error: unknown) => {
+        const removing = place.worktree ? clearCheckout(this.host, place, place.worktree) : removeScratch(home, place);
+        const removed = await removing.catch((error: unknown) => {
           log.warn({ err: error, card: place.card }, "could not remove a workspace");
           return false;
         });

@@ -1,17 +1,19 @@
 import { existsSync, rmSync } from "node:fs";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { isOutOfSpace } from "@/lib/platform/system/files";
-import { BaseUnavailable } from "@/lib/platform/workspaces";
+import { RepositoryProblem } from "@/lib/platform/workspaces";
 import type { Failure } from "./driver";
-import { freezeHandoff } from "./freeze";
-import { runGates } from "./gates";
+import { freezeAndCheck } from "./freeze";
 import { ProcessTree } from "./process-tree";
-import type { RunLink } from "./run-link";
+import { runLanding } from "./repositories/landing";
+import { setUp } from "./repositories/set-up";
+import { HostAbsent } from "./repositories/supply";
+import { type RunLink, RunStopped } from "./run-link";
 import { Worker } from "./worker";
 import { prepareWorkplace, runFolderOf, type Workplace } from "./workplace";
 
 /** `leave` is for a shutdown in a phase that the next runner can pick up. */
-type Step = "turn" | "check" | "wait" | "end" | "leave" | Failure;
+type Step = "turn" | "check" | "land" | "wait" | "end" | "leave" | Failure;
 
 /** One run, from its claim until none of its processes is left. */
 export class SupervisedRun {
@@ -23,7 +25,7 @@ export class SupervisedRun {
   async start(): Promise<void> {
     const { assignment, host } = this.link;
     for (const marker of assignment.kept_markers) await new ProcessTree(marker, host.stopping).sweep();
-    await this.carryOn("turn");
+    await this.carryOn(assignment.subject === "landing" ? "land" : "turn");
   }
 
   /**
@@ -34,6 +36,7 @@ export class SupervisedRun {
     const { worker, card } = link.assignment;
     if (worker) link.tree.add(worker);
     await link.refresh();
+    if (link.assignment.subject === "landing") return link.sweep().then(() => this.start());
     const { state } = link.watch;
     const isParked = state?.phase === "judging" || state?.phase === "waiting";
     if (!isParked && !state?.submitted) {
@@ -63,6 +66,7 @@ export class SupervisedRun {
   private take(step: Exclude<Step, "end" | "leave">): Promise<Step> {
     if (step === "turn") return this.takeTurn();
     if (step === "check") return this.check();
+    if (step === "land") return this.land();
     return step === "wait" ? this.link.watch.park(this.link.wake) : this.fail(step);
   }
 
@@ -71,17 +75,42 @@ export class SupervisedRun {
     if (link.watch.shuttingDown) return link.watch.interruption;
     link.watch.swept = false;
     try {
-      this.worker ??= new Worker(link, await this.place());
+      this.worker ??= new Worker(link, await this.readyForWork());
       return (await this.worker.takeTurn()) ?? "check";
     } catch (error) {
       // An outage is not the card's doing, so the run is left open, to be picked up again.
       if (isRefusal(error, "unavailable") || isOutOfSpace(error)) throw error;
       if (isRefusal(error, "conflict")) return { outcome: "check_failed", error: error.message };
-      if (!(error instanceof BaseUnavailable))
+      if (error instanceof RunStopped) return link.watch.interruption;
+      if (error instanceof HostAbsent) return { outcome: "interrupted", error: error.message };
+      if (!(error instanceof RepositoryProblem))
         return { outcome: "spawn_failed", error: `The worker could not be started: ${messageOf(error)}` };
-      await link.host.client.call("runner.hold", { ...link.ref, reason: error.message });
+      await link.host.client.call("runner.hold", { ...link.ref, reason: link.output.redactor.text(error.message) });
       return "end";
     }
+  }
+
+  private async readyForWork(): Promise<Workplace> {
+    const place = await this.place();
+    const own = place.checkout;
+    if (!own) return place;
+    await own.catchUp();
+    const hasFailedBefore = own.checkout.receipt.setUp?.state === "failed";
+    const failure = await setUp(this.link, own.checkout, place);
+    if (failure === "stopped") throw new RunStopped();
+    // The card may be the one that is to mend the set-up, so it is held only once.
+    if (failure && !hasFailedBefore)
+      throw new RepositoryProblem(
+        `${failure.problem}\n\nMend it and unblock the card, or unblock it to let its worker start all the same.`,
+      );
+    own.tell(failure?.problem);
+    return place;
+  }
+
+  private async land(): Promise<Step> {
+    const { landing } = this.link.assignment;
+    if (landing) await runLanding(this.link, landing);
+    return "end";
   }
 
   private async fail(failure: Failure): Promise<Step> {
@@ -99,20 +128,25 @@ export class SupervisedRun {
     const { client } = link.host;
     const wanted = await client.call("runner.beginChecks", { ...link.ref, reply: worker?.reply });
     const place = await this.place().catch((error: unknown) => {
-      if (isOutOfSpace(error)) throw error;
-      return `The workspace is unusable: ${messageOf(error)}`;
+      if (isOutOfSpace(error) || isRefusal(error, "unavailable")) throw error;
+      return error instanceof RunStopped ? null : `The workspace is unusable: ${messageOf(error)}`;
     });
+    if (place === null) return "leave";
     if (typeof place === "string")
       return (await client.call("runner.settle", { ...link.ref, artifacts: [], problem: place })).next;
-    // The hand-off is frozen first, so that what the gates build or change is not taken for the worker's work.
-    const frozen = await freezeHandoff(link, place, wanted);
-    const gates = await runGates(link, place, wanted.gates);
-    if (!gates) return "leave";
+    const checked = await freezeAndCheck(link, place, wanted);
+    if (!checked) return "leave";
     const processes =
       link.assignment.card.goal_mode || link.assignment.subject === "conversation"
         ? link.output.redactor.value(link.tree.describe(worker?.pids))
         : [];
-    const found = { ...frozen, gates, processes, reply: worker?.reply, by_exit: worker?.finishedByExit };
+    const found = {
+      ...checked,
+      problem: checked.problem && link.output.redactor.text(checked.problem),
+      processes,
+      reply: worker?.reply,
+      by_exit: worker?.finishedByExit,
+    };
     return (await client.call("runner.settle", { ...link.ref, ...found })).next;
   }
 
@@ -143,10 +177,10 @@ export class SupervisedRun {
 
   /** A missing `dir` is made, as in Hermes. The log says so, since the path may have been mistyped. */
   private async prepare(): Promise<Workplace> {
-    const { host, assignment, output } = this.link;
+    const { assignment, output } = this.link;
     const { workspace_kind: kind, workspace_path: path } = assignment.card;
     const isMissing = kind === "dir" && path !== null && !existsSync(path);
-    const place = await prepareWorkplace(host, assignment);
+    const place = await prepareWorkplace(this.link);
     if (isMissing) await output.note(`The folder ${path} did not exist on this host, so it was made empty`);
     return place;
   }

@@ -57,12 +57,17 @@ export class Worker {
   private async converse(nudge: boolean): Promise<Failure | null> {
     const { link, place } = this;
     const { host, watch, output, assignment } = link;
-    const { workspace, inputs } = place;
+    const { workspace, inputs, checkout } = place;
+    if (!nudge) await checkout?.handOverConflict();
+    const notes = (checkout?.takeNotes() ?? []).map((note) => output.redactor.text(note));
+    for (const note of notes) await output.note(note);
     const begun = await host.client.call("runner.beginTurn", {
       ...link.ref,
       workspace,
       inputs,
-      base: place.worktree?.base,
+      base: checkout?.target.commit,
+      target: checkout?.target.branch,
+      checkout_note: notes.join("\n\n") || undefined,
       nudge,
     });
     const { turn: number, token } = begun;

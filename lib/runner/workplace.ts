@@ -1,9 +1,12 @@
 import { chmodSync, lchownSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { AssignmentView } from "@/lib/model/views/runner";
-import { Git, prepareWorkspace, prepareWorktree } from "@/lib/platform/workspaces";
+import { prepareWorkspace } from "@/lib/platform/workspaces";
 import { runEnvironment } from "./environment";
 import type { RunnerHost } from "./host";
+import { CardCheckout, checkoutPath } from "./repositories/card-checkout";
+import type { Patience } from "./repositories/supply";
+import type { RunLink } from "./run-link";
 import { resolveWorkerUser, type WorkerUser } from "./worker-user";
 
 /** Where a run's processes work, as whom, and with what environment. */
@@ -14,44 +17,48 @@ export interface Workplace {
   ownFolder: string;
   env: Record<string, string>;
   user: WorkerUser | undefined;
-  worktree: { git: Git; base: string } | null;
+  checkout: CardCheckout | null;
 }
 
 export function runFolderOf(host: RunnerHost, assignment: AssignmentView): string {
   return join(host.home.runs, String(assignment.run_id));
 }
 
-export async function prepareWorkplace(host: RunnerHost, assignment: AssignmentView): Promise<Workplace> {
-  const { board, card, lane, worktree } = assignment;
-  const user = lane.config.run_as === null ? undefined : resolveWorkerUser(lane.config.run_as, host.home);
-  const inputs = join(runFolderOf(host, assignment), "inputs");
-  const ownFolder = join(runFolderOf(host, assignment), "own");
-  mkdirSync(ownFolder, { recursive: true });
-  handOver(ownFolder, user);
-  const envIn = (workspace: string): Record<string, string> =>
-    runEnvironment(host, assignment, { workspace, inputs }, user);
+/** As whom, and with what environment, a run's processes work in a folder. */
+export function settingIn(
+  host: RunnerHost,
+  assignment: AssignmentView,
+  workspace: string,
+): Pick<Workplace, "workspace" | "env" | "user"> {
+  const { run_as: name } = assignment.lane.config;
+  const user = name === null ? undefined : resolveWorkerUser(name, host.home);
+  const env = runEnvironment(host, assignment, { workspace, inputs: inputsOf(host, assignment) }, user);
+  return { workspace, env, user };
+}
 
-  if (worktree) {
-    const gitUser = { ...user, env: envIn(worktree.repo) };
-    const { path, base } = await prepareWorktree(card.id, worktree, gitUser);
-    return {
-      workspace: path,
-      inputs,
-      ownFolder,
-      env: envIn(path),
-      user,
-      worktree: { git: new Git(path, gitUser).as(lane.name), base },
-    };
-  }
-  const workspace = prepareWorkspace(host.home, {
-    board,
-    card: card.id,
-    kind: card.workspace_kind,
-    path: card.workspace_path,
-  });
+function inputsOf(host: RunnerHost, assignment: AssignmentView): string {
+  return join(runFolderOf(host, assignment), "inputs");
+}
+
+export async function prepareWorkplace(link: RunLink): Promise<Workplace> {
+  const { host, assignment } = link;
+  const { board, card, lane, worktree } = assignment;
+  const folders = { inputs: inputsOf(host, assignment), ownFolder: join(runFolderOf(host, assignment), "own") };
+  const path = worktree
+    ? checkoutPath(host.home, { board, card: card.id })
+    : prepareWorkspace(host.home, { board, card: card.id, kind: card.workspace_kind, path: card.workspace_path });
+  const setting = settingIn(host, assignment, path);
+  const { user, env } = setting;
+  mkdirSync(folders.ownFolder, { recursive: true });
+  handOver(folders.ownFolder, user);
   // A dir workspace is someone's own folder, and keeps its owner.
-  if (card.workspace_kind === "scratch") handOver(workspace, user);
-  return { workspace, inputs, ownFolder, env: envIn(workspace), user, worktree: null };
+  if (card.workspace_kind === "scratch") handOver(path, user);
+  if (!worktree) return { ...setting, ...folders, checkout: null };
+  const patience: Patience = (work) => link.untilStopped(work);
+  const request = { board, card: card.id, worktree, author: lane.name, user: { ...user, env }, patience };
+  const checkout = await CardCheckout.open(host, request);
+  const branches = { MUSTER_BRANCH: checkout.checkout.branch, MUSTER_TARGET_BRANCH: checkout.target.branch };
+  return { ...setting, ...folders, env: { ...env, ...branches }, checkout };
 }
 
 /** Gives a folder that Muster made to the worker's user, and closes it to every other. */

@@ -9,15 +9,23 @@ import {
   requireOpenGate,
   toCardView,
 } from "@/lib/cards";
+import { askChore, awaitChore, dropChores, standInIfAlone } from "@/lib/cards/repositories";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { addSeconds, epoch } from "@/lib/model/time";
 import { cardView } from "@/lib/model/views/card";
 import { issueCredential } from "@/lib/people/credentials";
-import { type Context, inReadTransaction, requirePermission, type WriteContext, write } from "@/lib/platform/context";
+import {
+  type Context,
+  inWriteTransaction,
+  requirePermission,
+  type TaskContext,
+  type WriteContext,
+  write,
+} from "@/lib/platform/context";
 import type { Board, Lane, Run } from "@/lib/platform/db";
-import { prepareWorkspace, prepareWorktree } from "@/lib/platform/workspaces";
+import { prepareWorkspace } from "@/lib/platform/workspaces";
 import { requireNotPaused, spawnsWorkers } from "@/lib/runs/lanes";
 import { requireMayReview } from "./reviewers";
 import { worktreeOf } from "./worktree";
@@ -39,22 +47,7 @@ export const claimCard = write({
     lease_expires_at: z.int(),
     token: z.string().describe("Speaks for this run, and dies with it"),
   }),
-  // Git is too slow to run under the write lock.
-  async prepare(outer, input): Promise<Place | null> {
-    const worktree =
-      input.workspace &&
-      (await inReadTransaction(outer, async (ctx) => {
-        const card = await loadCard(ctx, input);
-        return card.status === "ready" && mayWork(ctx.actor, card) ? worktreeOf(ctx, card) : null;
-      }));
-    if (!worktree) return null;
-    const { path, base } = await prepareWorktree(input.id, worktree, { env: { PATH: outer.app.env.PATH } }).catch(
-      (error: unknown) => {
-        throw new Refusal("conflict", `The worktree of ${input.id} cannot be made. ${messageOf(error)}`);
-      },
-    );
-    return { workspacePath: path, workspaceHost: LOCAL_HOST, baseCommit: base };
-  },
+  prepare: async (outer, input) => (input.workspace ? checkOutForClaim(outer, input) : null),
   async run(ctx, { ttl, workspace, ...ref }, worktree) {
     const { card, board } = await loadOpenCard(ctx, ref);
     await requireMayClaim(ctx, card, board);
@@ -83,7 +76,7 @@ export const claimCard = write({
 });
 
 type Claim = Pick<Run, "claimedBy" | "claimedByKey"> & Partial<Run> & { leaseSeconds: number };
-type Place = Partial<Pick<CardRow, "workspacePath" | "workspaceHost" | "baseCommit">>;
+type Place = Partial<Pick<CardRow, "workspacePath" | "workspaceHost" | "baseCommit" | "targetBranch">>;
 
 export async function openRun(
   ctx: WriteContext,
@@ -129,6 +122,7 @@ async function requireClaimable(ctx: Context, card: CardRow): Promise<void> {
   // A ready card has no unfinished parent: linking one sends it back to todo.
   if (card.status === "todo" || card.status === "review") await requireOpenGate(ctx, card);
   requireMove(card, "claim");
+  if (card.landing === "queued") throw new Refusal("conflict", `${card.id} has been approved, and waits to land.`);
   if (card.stoppingRunId !== null) {
     throw new Refusal(
       "conflict",
@@ -143,6 +137,29 @@ async function requireFreeManualSlot(ctx: Context, lane: Lane): Promise<void> {
   if ((await ctx.db.run.count({ where: { releasedAt: null, lane: lane.name } })) >= lane.slots) {
     throw new Refusal("conflict", `Every slot of the lane "${lane.name}" is in use (${lane.slots}).`);
   }
+}
+
+/** The server's runner makes the checkout, before the write lock is taken. */
+async function checkOutForClaim(outer: TaskContext, ref: { id: string; board?: string }): Promise<Place | null> {
+  const chore = await inWriteTransaction(outer, async (ctx) => {
+    const card = await loadCard(ctx, ref);
+    const worktree = card.status === "ready" && mayWork(ctx.actor, card) && (await worktreeOf(ctx, card, LOCAL_HOST));
+    return worktree && askChore(ctx, LOCAL_HOST, { kind: "check_out", board: card.boardSlug, card: card.id, worktree });
+  });
+  if (!chore) return null;
+  await standInIfAlone(outer);
+  const answer = await awaitChore(outer, chore);
+  await inWriteTransaction(outer, (ctx) => dropChores(ctx, { id: chore }));
+  if (answer === "absent" || !answer?.path) {
+    const why = answer === "absent" ? "No dispatcher is running. `muster up` starts one." : answer?.problem;
+    throw new Refusal("conflict", `The checkout of ${ref.id} cannot be made. ${why}`);
+  }
+  return {
+    workspacePath: answer.path,
+    workspaceHost: LOCAL_HOST,
+    baseCommit: answer.commit,
+    targetBranch: answer.branch,
+  };
 }
 
 function makeWorkspace(ctx: Context, card: CardRow): Place {

@@ -117,6 +117,7 @@ function renderHeader(card: CardView): string {
     card.tenant && `Tenant: ${card.tenant}`,
     `Workspace: ${card.workspace_kind}${card.workspace_path ? ` at ${card.workspace_path}` : ""}`,
     card.branch_name && `Branch: ${card.branch_name}`,
+    card.target_branch && `Lands on: ${card.target_branch}`,
     card.max_runtime_seconds !== null && `Runtime limit: ${card.max_runtime_seconds} s`,
   );
 }
@@ -128,6 +129,7 @@ function renderChecks({
   goal_max_turns,
   gates,
   completion_contract: contract,
+  repository,
 }: CardView): string[] {
   const { criteria = [], ...clauses } = goal ?? {};
   const text = lines(
@@ -138,7 +140,10 @@ function renderChecks({
         typeof clause === "string" && clause !== "" && `- ${name.replace("_", " ")}: ${oneLine(clause)}`,
     ),
     ...criteria.map((criterion) => `- criterion: ${oneLine(criterion)}`),
-    ...gates.map(({ command }) => `- gate, which must exit 0 in the workspace after your turn: ${oneLine(command)}`),
+    ...gates.map(({ command, probe }) => {
+      const where = repository === null || probe ? "in the workspace" : "on a clean checkout of your commit,";
+      return `- gate, which must exit 0 ${where} after your turn: ${oneLine(command)}`;
+    }),
     contract !== null &&
       contract !== "local-only" &&
       `- GitHub's required checks must pass on a pull request of ${contract}. Push your last commit, and give its URL as metadata.published_pr.`,

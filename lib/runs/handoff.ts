@@ -7,6 +7,7 @@ import * as field from "@/lib/model/fields";
 import { firstLine } from "@/lib/model/format";
 import type { Submission } from "@/lib/model/handoffs";
 import { LIMITS } from "@/lib/model/limits";
+import { ownFileCount } from "@/lib/model/repositories";
 import type { ChangesView, CheckView } from "@/lib/model/views/history";
 import type { Context, WriteContext } from "@/lib/platform/context";
 import type { Attachment, Board, Handoff } from "@/lib/platform/db";
@@ -47,10 +48,10 @@ export async function applyHandoff(
   const { result, metadata } = submission;
   const summary = submission.summary ?? result;
   const proposes = (await pendingPatches(ctx, card.id)).length > 0;
-  const to =
-    submission.kind === "review" || proposes || needsReview(card, board, (evidence.changes?.file_count ?? 0) > 0)
-      ? "review"
-      : "done";
+  const hasCommit = ownFileCount(evidence.changes) > 0;
+  // Files that git ignores may be the whole of the work, unless the card only checks the work of others.
+  const changedFiles = hasCommit || (!card.verifier && Boolean(evidence.changes?.left_out?.length));
+  const to = submission.kind === "review" || proposes || needsReview(card, board, changedFiles) ? "review" : "done";
   const failed = submission.kind === "complete" && verdictOf(metadata) === "fail";
   const ending: RunEnding = {
     outcome: failed ? "blocked" : to === "done" ? "completed" : "review_requested",
@@ -95,7 +96,7 @@ export async function applyHandoff(
     },
     runId,
     ending,
-    set: { ...set, completedAt: ctx.now },
+    set: { ...set, completedAt: ctx.now, landing: hasCommit ? "unlanded" : null },
   });
   if (set.mark === null && evidence.checks.some((check) => isJudgement(check) && check.passed)) {
     await recordOutcome(ctx, card.id, "passed");
@@ -133,9 +134,8 @@ async function recordEvidence(
   { kind, summary, result, metadata }: Submission,
   { artifacts, checks, changes }: Evidence,
 ): Promise<Pick<Handoff, "id" | "hash">> {
-  const kept = [...artifacts.map(({ id }) => id), changes?.diff_id, changes?.since?.diff_id].filter(
-    (id) => typeof id === "number",
-  );
+  const diffs = [changes, changes?.since, ...(changes?.since_earlier ?? [])].map((one) => one?.diff_id);
+  const kept = [...artifacts.map(({ id }) => id), ...diffs].filter((id) => typeof id === "number");
   if (kept.length > 0)
     await ctx.db.attachment.updateMany({ where: { id: { in: kept }, cardId: place.cardId }, data: { artifact: true } });
   const content = {

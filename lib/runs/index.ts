@@ -9,5 +9,5 @@ export { handoffHash, toArtifactView, toHandoffView } from "./handoff-record";
 export { loadVisibleRun, toRunView } from "./list";
 export { hasSubmitted, requireMayReview } from "./reviewers";
 export { redactorForRun } from "./secrets";
-export { handoffResult, requireMayHandOff, submitHandoff } from "./submit";
-export { worktreeOf } from "./worktree";
+export { handOffForMuster, handoffResult, requireMayHandOff, submitHandoff } from "./submit";
+export { commitOf, parentsWithCommits, worktreeOf } from "./worktree";

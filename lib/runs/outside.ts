@@ -42,8 +42,9 @@ export async function passToRunner(
   ctx: WriteContext,
   card: CardRow,
   own: Run | null,
+  host = card.workspaceHost ?? LOCAL_HOST,
 ): Promise<{ card: CardRow; run: Run }> {
-  const checking = { outside: true, host: card.workspaceHost ?? LOCAL_HOST, marker: randomHex(16), phase: "checking" };
+  const checking = { outside: true, host, marker: randomHex(16), phase: "checking" };
   if (own) return { card, run: await ctx.db.run.update({ where: { id: own.id }, data: checking }) };
   const { name: claimedBy, key: claimedByKey } = ctx.actor;
   return openRun(ctx, card, { ...checking, claimedBy, claimedByKey, turns: 1, leaseSeconds: RUNNER_LEASE_SECONDS });

@@ -71,6 +71,23 @@ export async function submitHandoff(
   return { ...toCardView(await applyHandoff(ctx, free, board, submission, evidence)), handoff: "applied" };
 }
 
+/** Hands off a card whose work Muster itself does, when that host makes its checkout. */
+export async function handOffForMuster(
+  ctx: WriteContext,
+  ready: CardRow,
+  host: string,
+  summary: string,
+): Promise<CardRow> {
+  const { card, run } = await passToRunner(ctx, ready, null, host);
+  await storeSubmission(
+    ctx,
+    card,
+    run,
+    toSubmission(ctx, { kind: "review", summary, artifacts: [], created_cards: [] }),
+  );
+  return card;
+}
+
 export async function requireMayHandOff(
   ctx: Context,
   { card, board }: { card: CardRow; board: Board },

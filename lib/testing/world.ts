@@ -36,7 +36,13 @@ function checkEvent({ kind, payload = {} }: NewEvent): void {
 /** A private install with a real database and a clock that stands still. */
 export function createWorld(extraEnv: Record<string, string> = {}) {
   const clock = new FakeClock();
-  const env = { MUSTER_HOME: join(tempFolder(), "home"), MUSTER_LOG_LEVEL: "warn", ...extraEnv };
+  const folder = tempFolder();
+  const env = {
+    MUSTER_HOME: join(folder, "home"),
+    XDG_STATE_HOME: join(folder, "state"),
+    MUSTER_LOG_LEVEL: "warn",
+    ...extraEnv,
+  };
   const app = openApp({ name: "test", env, clock });
   app.checkEvent = checkEvent;
   onTestFinished(() => app.database.close());

@@ -44,7 +44,7 @@ export async function invoke<Name extends OperationName>(
       const identity = [name, input, operation.fingerprint?.(prepared)];
       return once(ctx, { key, identity, secret: operation.secret ?? false }, work);
     });
-    return result as Output<Name>;
+    return (operation.follow ? await operation.follow(scope, input, result) : result) as Output<Name>;
   } catch (error) {
     if (error instanceof NotedRefusal) await inWriteTransaction(scope, error.note);
     throw error;

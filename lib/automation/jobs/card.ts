@@ -15,7 +15,7 @@ import { noteOnJob, specOf } from "./store";
 /** Refuses now what would otherwise be refused at the job's due time, when nobody is there to read the refusal. */
 export async function requireMakeable(ctx: Context, board: Board, spec: JobSpec): Promise<void> {
   if (!spec.card) return;
-  await chooseChecks(ctx, board, cardFrom(spec, ctx.now), null);
+  await chooseChecks(ctx, board, cardFrom(spec, ctx.now), { origin: null, repository: null, isCode: false });
   if (spec.card.review === false) requireMayWaiveReview(ctx.actor, board, null);
 }
 

@@ -13,6 +13,7 @@ import {
   requireMayRelease,
 } from "@/lib/cards";
 import { resolveAttention } from "@/lib/cards/attention";
+import { repositoryOf } from "@/lib/cards/repositories";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { proposalJson } from "@/lib/model/json-columns";
@@ -78,7 +79,9 @@ async function createParts(ctx: WriteContext, board: Board, card: CardRow, plan:
     project: card.projectId,
     review: card.review || undefined,
     workspace_kind: card.workspaceKind,
-    workspace_path: card.workspaceKind === "scratch" ? null : (card.repoPath ?? card.workspacePath),
+    ...((await repositoryOf(ctx, card))?.named
+      ? { repo: card.repoName }
+      : { workspace_path: card.workspaceKind === "scratch" ? null : (card.repoPath ?? card.workspacePath) }),
     created_by: plan.author,
   };
   const nodes = plan.parts.map(({ key, title, body, assignee, parents }) => {
@@ -87,7 +90,12 @@ async function createParts(ctx: WriteContext, board: Board, card: CardRow, plan:
   });
   const ids = (await insertGraph(ctx, board, nodes)).cards.flatMap((made) => made.id ?? []);
   // The parts are descendants of the original card, so they draw on its budget.
-  const lineage = { originId: card.id, rootId: card.rootId ?? card.id, depth: card.depth + 1 };
+  const lineage = {
+    originId: card.id,
+    rootId: card.rootId ?? card.id,
+    depth: card.depth + 1,
+    targetBranch: card.targetBranch,
+  };
   await ctx.db.card.updateMany({ where: { id: { in: ids } }, data: lineage });
   for (const parent of ids) await linkCards.run(ctx, { id: card.id, parent, kind: "gates" }, undefined);
   return plan.parts.map((part, index) => ({ ...part, id: ids[index] ?? null }));

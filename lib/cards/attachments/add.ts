@@ -6,7 +6,7 @@ import * as field from "@/lib/model/fields";
 import { type AttachmentView, attachmentView } from "@/lib/model/views/history";
 import { inReadTransaction, type TaskContext, type WriteContext, write } from "@/lib/platform/context";
 import type { Attachment, Card } from "@/lib/platform/db";
-import { discardBlob, keepBlob, type StagedBlob, stageBlob } from "./blobs";
+import { discardBlob, keepBlob, type SizeLimit, type StagedBlob, stageBlob } from "./blobs";
 import { toAttachmentView } from "./list";
 
 export const NAME_BYTES = 255;
@@ -54,9 +54,9 @@ export async function attachBlob(
   return toAttachmentView(ctx, card.boardSlug, await storeAttachment(ctx, card, blob, details));
 }
 
-export function receiveUpload({ app, upload }: TaskContext): Promise<StagedBlob> {
+export function receiveUpload({ app, upload }: TaskContext, limit?: SizeLimit): Promise<StagedBlob> {
   if (!upload) throw new Refusal("invalid", "Send the file's bytes as the body of the request.");
-  return stageBlob(app.home, upload);
+  return stageBlob(app.home, upload, limit);
 }
 
 export async function storeAttachment(

@@ -41,12 +41,19 @@ export async function openBlob(home: Home, sha256: string, filename: string): Pr
   return createReadStream(path);
 }
 
-export function overSizeLimit(): Refusal {
-  return new Refusal("too_large", `The attachment is over the limit of ${formatBytes(LIMITS.attachmentBytes)}.`);
+export interface SizeLimit {
+  bytes: number;
+  of: string;
+}
+
+const ATTACHMENT: SizeLimit = { bytes: LIMITS.attachmentBytes, of: "attachment" };
+
+export function overSizeLimit({ bytes, of }: SizeLimit = ATTACHMENT): Refusal {
+  return new Refusal("too_large", `The ${of} is over the limit of ${formatBytes(bytes)}.`);
 }
 
 /** Streams an upload to a temporary file, flushed to the disk. */
-export async function stageBlob(home: Home, upload: Upload): Promise<StagedBlob> {
+export async function stageBlob(home: Home, upload: Upload, limit = ATTACHMENT): Promise<StagedBlob> {
   mkdirSync(home.path("tmp"), { recursive: true });
   const path = home.path("tmp", randomHex(12));
   const hash = createHash("sha256");
@@ -54,7 +61,7 @@ export async function stageBlob(home: Home, upload: Upload): Promise<StagedBlob>
   async function* measured(): AsyncGenerator<Uint8Array> {
     for await (const chunk of upload) {
       size += chunk.length;
-      if (size > LIMITS.attachmentBytes) throw overSizeLimit();
+      if (size > limit.bytes) throw overSizeLimit(limit);
       hash.update(chunk);
       yield chunk;
     }

@@ -10,11 +10,16 @@ export interface Need {
   detail?: string | null;
 }
 
+const NOT_LANDED = "Its work could not land";
+
 /** What a card needs from a person, if anything. It follows from the card alone, so it cannot go stale. */
 export function needOf(card: Card): Need | null {
   switch (card.status) {
     case "review":
-      return { kind: "review", role: "reviewer" };
+      if (card.landing === "queued") return null;
+      return { kind: "review", role: "reviewer", ...(card.landing === "failed" && { detail: NOT_LANDED }) };
+    case "done":
+      return card.landing === "failed" ? { kind: "alert", role: "orchestrator", detail: NOT_LANDED } : null;
     case "blocked":
       if (isDocHold(card)) return null;
       return {

@@ -98,7 +98,7 @@ export const removeForm = write({
 });
 
 /** Refuses now, to the admin, whatever would otherwise be refused to each teammate who fills the form in. */
-async function columnsOf(ctx: Context, form: Definition): Promise<Omit<Form, "createdAt">> {
+async function columnsOf(ctx: Context, form: Definition): Promise<Omit<Form, "createdAt" | "repo">> {
   const { name, title, description = "", fields = [], lane = null, gates = [], consequence = null } = form;
   const board = await loadOpenBoard(ctx, form.board);
   if (lane !== null) await requireAssignee(ctx, lane, "lane");

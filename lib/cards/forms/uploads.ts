@@ -25,7 +25,7 @@ export const addUpload = write({
   upload: true,
   input: z.strictObject({ filename: attachmentName }),
   output: z.object({ id: z.int(), filename: z.string(), size: z.int() }),
-  prepare: receiveUpload,
+  prepare: (ctx) => receiveUpload(ctx),
   cleanUp: discardBlob,
   fingerprint: (blob) => blob.sha256,
   async run(ctx, { filename }, { path, size, sha256 }) {

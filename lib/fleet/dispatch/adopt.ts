@@ -11,6 +11,7 @@ import { mayStartTurn } from "@/lib/review/checks";
 import { loadLane } from "@/lib/runs/lanes";
 import { toAssignment } from "./assignment";
 import { errandAssignment, errandSubjectOf } from "./errands";
+import { landingAssignment } from "./landings";
 import { loadOwnErrand, loadOwnOpenRun, loadRunner, ownRunRef } from "./ownership";
 import { roomOn } from "./room";
 
@@ -38,6 +39,7 @@ export const adoptRun = write({
       include: { card: { include: { board: true } } },
     });
     ctx.announce();
+    if (run.subject === "landing") return landingAssignment(ctx, run);
     const subject = errandSubjectOf(run);
     if (subject) return errandAssignment(ctx, subject, run);
     if (!card) throw new Error(`Run ${id} has no card`);

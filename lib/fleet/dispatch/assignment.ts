@@ -1,4 +1,5 @@
 import { policyOf } from "@/lib/cards/boards";
+import { LOCAL_HOST } from "@/lib/model/access";
 import { cardJson } from "@/lib/model/json-columns";
 import type { LaneKind } from "@/lib/model/lanes";
 import { configOf } from "@/lib/model/lanes";
@@ -44,7 +45,7 @@ export async function toAssignment(
       reasoning_effort: card.reasoningEffort ?? config.effort,
       skills: cardJson.skills.read(card),
     },
-    worktree: await worktreeOf(ctx, card),
+    worktree: await worktreeOf(ctx, card, run.host ?? LOCAL_HOST),
     worker: run.workerPid === null ? null : { pid: run.workerPid, birth: run.workerBirth },
   };
 }

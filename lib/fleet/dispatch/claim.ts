@@ -22,6 +22,7 @@ import { admitRun } from "@/lib/runs/breakers";
 import { laneKey } from "@/lib/runs/lanes";
 import { toAssignment } from "./assignment";
 import { planErrands, startErrands } from "./errands";
+import { planLandings, startLandings } from "./landings";
 import { loadRunner, runnerRef } from "./ownership";
 import { planStarts, type Start } from "./plan";
 
@@ -48,7 +49,7 @@ export const previewDispatch = read({
 });
 
 export const claimForRunner = task({
-  summary: "Claim as many cards as there are free slots",
+  summary: "Claim the landings that wait for this host, and as many cards as there are free slots",
   route: "POST /runners/{runner_id}/claim",
   access: ["supervise"],
   input: runnerRef.extend({ ...bounds, errands: z.boolean().default(false).describe("Take the runs of jobs too") }),
@@ -58,10 +59,13 @@ export const claimForRunner = task({
     const host = outer.actor.host ?? LOCAL_HOST;
     // Most wake-ups find nothing to start, and should not queue for the write lock to learn that.
     const hasWork = async (ctx: Context): Promise<boolean> =>
-      (await planStarts(ctx, host, input)).length > 0 || (errands && (await planErrands(ctx, host)).length > 0);
+      (await planStarts(ctx, host, input)).length > 0 ||
+      (await planLandings(ctx, host)).length > 0 ||
+      (errands && (await planErrands(ctx, host)).length > 0);
     if (!(await inReadTransaction(outer, hasWork))) return claimed;
     await inWriteTransaction(outer, async (ctx) => {
       const runner = await loadRunner(ctx, input.runner_id);
+      claimed.assignments.push(...(await startLandings(ctx, runner)));
       if (errands) claimed.assignments.push(...(await startErrands(ctx, runner)));
       for (const start of await planStarts(ctx, host, input)) {
         if (start.trip) {

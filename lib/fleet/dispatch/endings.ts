@@ -15,6 +15,7 @@ import { endErrandRun } from "@/lib/runs/errands";
 import { loadLane, pauseLaneUntil } from "@/lib/runs/lanes";
 import { closeAsks } from "@/lib/runs/permissions";
 import { errandSubjectOf } from "./errands";
+import { requeueLanding } from "./landings";
 import { loadOwnErrand, loadOwnOpenRun, loadOwnRun, ownRunRef } from "./ownership";
 
 const MAX_PAUSE_SECONDS = 7 * 86_400;
@@ -81,6 +82,7 @@ export async function release(ctx: WriteContext, run: Run): Promise<void> {
   ctx.announce();
   // Either a pause or the runner may have interrupted the run. Its job or conversation is told here in both cases.
   if (outcome === "interrupted") await errandSubjectOf(run)?.failed(ctx, run, { outcome, error: error ?? "" });
+  if (run.subject === "landing") await requeueLanding(ctx, run);
   if (cardId === null) return;
   await clearAlert(ctx, { id });
   await ctx.db.card.updateMany({ where: { id: cardId, stoppingRunId: id }, data: { stoppingRunId: null } });

@@ -37,10 +37,10 @@ export async function beginErrandChecks(
   subject: ErrandSubject,
   run: Run,
   reply = "",
-): Promise<{ artifacts: string[]; gates: GateSpec[]; reviewed_commit: null }> {
+): Promise<{ artifacts: string[]; gates: GateSpec[]; reviewed_commit: null; seen: []; worktree: null }> {
   const submission = run.submission ?? errandRunJson.submission.write({ reply });
   await ctx.db.run.updateMany({ where: { id: run.id }, data: { phase: "checking", submission } });
-  return { artifacts: [], gates: await subject.gates(ctx, run), reviewed_commit: null };
+  return { artifacts: [], gates: await subject.gates(ctx, run), reviewed_commit: null, seen: [], worktree: null };
 }
 
 export async function settleErrand(

@@ -17,12 +17,12 @@ import { settingsFor } from "./settings";
 /** Scripts take no slot, or else a full host could not run its own monitoring jobs. This limit bounds them instead. */
 const MAX_SCRIPTS = 8;
 
-const SUBJECTS: Record<Exclude<RunSubject, "card">, ErrandSubject> = {
+const SUBJECTS: Record<Exclude<RunSubject, "card" | "landing">, ErrandSubject> = {
   conversation: conversationErrands,
   job: jobErrands,
 };
 
-/** Null for a card's run. */
+/** Null for the run of a card or a landing. */
 export function errandSubjectOf(run: Pick<Run, "subject">): ErrandSubject | null {
   return (SUBJECTS as Record<string, ErrandSubject>)[run.subject] ?? null;
 }

@@ -1,5 +1,6 @@
 import { storedGates, type Trip } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
+import { outOfReach } from "@/lib/cards/repositories";
 import { seesBoard } from "@/lib/model/access";
 import { cardJson } from "@/lib/model/json-columns";
 import { configOf } from "@/lib/model/lanes";
@@ -53,6 +54,7 @@ export async function planStarts(
   hostName: string,
   options: { max?: number; board?: string },
 ): Promise<Start[]> {
+  if (options.max === 0) return [];
   const allLanes = await ctx.db.direct.all("Lane");
   const lanes = allLanes.filter((lane) => spawnsWorkers(lane) && !isPaused(lane, ctx.now));
   if (lanes.length === 0) return [];
@@ -122,7 +124,10 @@ async function cardsFitting(ctx: Context, host: HostView): Promise<Fitting> {
   const met = asked.filter((hostLabels) => hasLabels(host, cardJson.hostLabels.read({ hostLabels })));
   const anywhere = { OR: [{ workspaceHost: null }, { workspaceHost: host.name }] };
   const labelled = asked.length > 0 ? [{ OR: [{ hostLabels: null }, { hostLabels: { in: met } }] }] : [];
-  return { host, where: [anywhere, ...labelled] };
+  // A checkout starts from the newest state of its target, which may be known only at the repository's home.
+  const away = (await outOfReach(ctx, host.name)).map(({ name }) => name);
+  const reachable = { OR: [{ repoName: null }, { repoName: { notIn: away } }, { workspaceHost: host.name }] };
+  return { host, where: [anywhere, ...labelled, ...(away.length > 0 ? [reachable] : [])] };
 }
 
 async function queueHead(ctx: Context, { board, lane, status, fitting }: Queue, take: number): Promise<Candidate[]> {
@@ -161,6 +166,7 @@ async function withGatesOf(ctx: Context, host: HostView, where: Prisma.CardWhere
 function reviewableBy(lane: Lane): Prisma.CardWhereInput {
   return {
     reviewer: lane.name,
+    landing: null,
     handoffs: { none: { submittedByKey: laneKey(lane.name) } },
     parentLinks: { none: { kind: "gates", parent: { completedAt: null } } },
   };

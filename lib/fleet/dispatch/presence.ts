@@ -3,8 +3,10 @@ import { markHostLost, noteContact, requireSameVersion } from "@/lib/fleet/hosts
 import { LOCAL_HOST } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { choreJson } from "@/lib/model/json-columns";
 import { isRemote } from "@/lib/model/placement";
 import { addSeconds, RUNNER_LEASE_SECONDS } from "@/lib/model/time";
+import { choreRequest } from "@/lib/model/views/git-work";
 import { runStateView } from "@/lib/model/views/runner";
 import { read, write } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
@@ -104,6 +106,9 @@ export const pollRunner = read({
   input: runnerRef,
   output: z.object({
     runs: z.array(runStateView),
+    chores: z
+      .array(z.object({ chore_id: z.int(), request: choreRequest }))
+      .describe("Git work that waits for this host"),
     unowned: z.array(z.int()).describe("Runs of people and outside claimers whose hand-offs need checking"),
     others: z.array(
       processIdentity.extend({
@@ -117,13 +122,18 @@ export const pollRunner = read({
   async run(ctx, { runner_id }) {
     const live = { releasedAt: null, host: ctx.actor.host };
     const runs = await ctx.db.direct.all("Run", live, POLLED_COLUMNS);
-    if (runs.length === 0) return { runs: [], others: [], unowned: [] };
+    const asked = await ctx.db.direct.all("Chore", { host: ctx.actor.host, doneAt: null });
+    const chores = asked
+      .sort((a, b) => a.id - b.id)
+      .map((row) => ({ chore_id: row.id, request: choreJson.request.read(row) }));
+    if (runs.length === 0) return { chores, runs: [], others: [], unowned: [] };
     const submitted = await ctx.db.direct.all("Run", { ...live, submission: { gt: "" } }, ["id"]);
     const decided = { runId: runs.map((run) => run.id), allowed: [true, false] };
     const answered = await ctx.db.direct.all("Ask", decided, ["id", "runId", "allowed"]);
     const otherIds = runs.flatMap(({ runnerId }) => (runnerId !== null && runnerId !== runner_id ? runnerId : []));
     const others = otherIds.length > 0 ? await ctx.db.runner.findMany({ where: { id: { in: otherIds } } }) : [];
     return {
+      chores,
       runs: runs
         .filter((run) => run.runnerId === runner_id)
         .map((run) => ({

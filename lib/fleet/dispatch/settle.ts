@@ -1,16 +1,20 @@
 import { z } from "zod";
 import { gatesOf, noteOnCard } from "@/lib/cards";
 import { attachmentName, discardBlob, receiveUpload, storeAttachment } from "@/lib/cards/attachments";
+import { askChore, briefFor, repositoryOf } from "@/lib/cards/repositories";
+import { LOCAL_HOST } from "@/lib/model/access";
 import { type CheckView, gateResult, gateSpec } from "@/lib/model/checks";
 import * as field from "@/lib/model/fields";
 import type { Submission } from "@/lib/model/handoffs";
-import { handoffJson, runJson } from "@/lib/model/json-columns";
+import { runJson } from "@/lib/model/json-columns";
 import { LIMITS } from "@/lib/model/limits";
-import { changesView } from "@/lib/model/views/history";
-import { type Context, write } from "@/lib/platform/context";
-import type { Run } from "@/lib/platform/db";
+import { worktreeView } from "@/lib/model/views/git-work";
+import { type ChangesView, changesView } from "@/lib/model/views/history";
+import { type Context, type WriteContext, write } from "@/lib/platform/context";
+import type { Card, Run } from "@/lib/platform/db";
+import { commitsSeen } from "@/lib/review";
 import { advance, gateChecks, submissionOf } from "@/lib/review/checks";
-import { collectArtifacts } from "@/lib/runs";
+import { collectArtifacts, worktreeOf } from "@/lib/runs";
 import { beginErrandChecks, settleErrand } from "./errand-turns";
 import { loadOwnErrand, loadOwnOpenRun, ownRunRef } from "./ownership";
 import { recordWorkspace } from "./turns";
@@ -24,6 +28,10 @@ export const beginChecks = write({
     artifacts: z.array(z.string()),
     gates: z.array(gateSpec),
     reviewed_commit: z.string().nullable().describe("Of the last hand-off that a reviewer saw"),
+    seen: z
+      .array(z.object({ commit: z.string(), reviewers: z.array(z.string()) }))
+      .describe("The same, for each reviewer"),
+    worktree: worktreeView.nullable().describe("As it is now, since the card's parents may have changed"),
   }),
   async run(ctx, { reply, ...ref }) {
     const errand = await loadOwnErrand(ctx, ref);
@@ -46,22 +54,18 @@ export const beginChecks = write({
     });
     const gates = await gatesOf(ctx, card);
     if (gates.length > 0) await noteOnCard(ctx, card, { event: "checks_started", runId: run.id });
+    const worktree = await worktreeOf(ctx, card, run.host ?? LOCAL_HOST);
+    const seen = worktree ? await commitsSeen(ctx, card.id) : [];
     // An outside claimer's files are attachments already; its paths mean nothing on this host.
     return {
       artifacts: run.outside ? [] : submission.artifacts,
       gates,
-      reviewed_commit: await commitOf(ctx, card.handoffId),
+      reviewed_commit: seen[0]?.commit ?? null,
+      seen,
+      worktree,
     };
   },
 });
-
-async function commitOf(ctx: Context, handoffId: number | null): Promise<string | null> {
-  const handoff =
-    handoffId === null
-      ? null
-      : await ctx.db.handoff.findUnique({ where: { id: handoffId }, select: { changes: true } });
-  return handoffJson.changes.read(handoff)?.commit ?? null;
-}
 
 export const storeArtifact = write({
   summary: "Store a copy of a declared artifact",
@@ -111,11 +115,18 @@ export const settleHandoff = write({
     if (errand) return { next: await settleErrand(ctx, errand.subject, errand.run, { gates: found.gates, processes }) };
     const { run, board, card: loaded } = await loadOwnOpenRun(ctx, { runner_id, run_id });
     const card = workspace
-      ? await recordWorkspace(ctx, loaded, run, workspace, changes?.base ?? loaded.baseCommit)
+      ? await recordWorkspace(ctx, loaded, run, {
+          path: workspace,
+          base: changes?.base,
+          target: changes?.target?.branch,
+        })
       : loaded;
     const source = run.outside ? {} : { runIds: await runsOfWorker(ctx, run), frozen: found.artifacts };
     const { artifacts, checks: files } = await collectArtifacts(ctx, card.id, submissionOf(run).artifacts, source);
-    const checks: CheckView[] = [...files, ...gateChecks(await gatesOf(ctx, card), found.gates, changes)];
+    // The gates of a hand-off that could not be frozen were not run, and have nothing to say.
+    const gates = problem && found.gates.length === 0 ? [] : await gatesOf(ctx, card);
+    const checks: CheckView[] = [...files, ...gateChecks(gates, found.gates, changes)];
+    if (changes) await showAtHome(ctx, card, run, changes);
     if (found.by_exit)
       checks.unshift({ kind: "exit", name: "The command", passed: true, detail: "Exited with code 0" });
     if (problem) checks.unshift({ kind: "workspace", name: "The workspace", passed: false, detail: problem });
@@ -123,6 +134,21 @@ export const settleHandoff = write({
     return { next: await advance(ctx, { run, card, board }, pending) };
   },
 });
+
+/** The card's branch appears at the repository's home too, wherever the work was done. */
+async function showAtHome(
+  ctx: WriteContext,
+  card: Card,
+  { host }: Run,
+  { branch, commit }: ChangesView,
+): Promise<void> {
+  const home = await repositoryOf(ctx, card);
+  const parcel = home && home.homeHost !== host && (await ctx.db.direct.one("Parcel", { cardId: card.id, commit }));
+  if (!parcel) return;
+  const work = { card: card.id, commit, parcel_id: parcel.id, host };
+  const repository = await briefFor(ctx, home, home.homeHost);
+  await askChore(ctx, home.homeHost, { kind: "publish", repository, work, branch, target: card.targetBranch });
+}
 
 /** A late hand-off reopens its work as a new run, which keeps the marker of the old. */
 async function runsOfWorker(ctx: Context, { id, cardId, marker }: Run): Promise<number[]> {

@@ -24,18 +24,21 @@ export const beginTurn = write({
   input: ownRunRef.extend({
     workspace: field.absolutePath,
     inputs: field.absolutePath,
-    base: field.commit.optional().describe("The commit that a worktree's own work starts from"),
+    base: field.commit.optional().describe("The commit of its target that a checkout has taken in"),
+    target: field.label.optional().describe("That branch"),
+    checkout_note: field.note.optional().describe("What the worker must know about the state of its checkout"),
     nudge: z.boolean().default(false).describe("The last turn ended without a report"),
   }),
   output: turnView,
-  async run(ctx, { workspace, inputs, base, nudge, ...ref }) {
+  async run(ctx, { workspace, inputs, base, target, checkout_note: note, nudge, ...ref }) {
     const errand = await loadOwnErrand(ctx, ref);
     if (errand) return beginErrandTurn(ctx, errand.subject, errand.run);
     const { run, card: claimed } = await loadOwnOpenRun(ctx, ref);
     const lane = await loadLane(ctx, run.lane ?? "");
     const turn = run.turns + 1;
     await ctx.db.direct.update("Run", { id: run.id }, { turns: turn, phase: "working" });
-    const card = await recordWorkspace(ctx, claimed, run, workspace, base ?? null);
+    const card = await recordWorkspace(ctx, claimed, run, { path: workspace, base, target });
+    const checkout = note ? [`## Your checkout\n\n${note}`] : [];
     const { text, files } = await buildContext(ctx, card, inputs);
     const learned = await learnedFor(ctx, run, lane, {
       skills: cardJson.skills.read(card),
@@ -51,10 +54,13 @@ export const beginTurn = write({
       turn,
       token: isAgent ? (await issueCredential(ctx, { kind: "run_fenced", runId: run.id })).secret : full,
       mcp_token: full,
-      context: [...(isAgent ? [guidance(lane, run, card)] : []), text, ...learned.sections].join("\n\n"),
+      context: [...(isAgent ? [guidance(lane, run, card)] : []), text, ...checkout, ...learned.sections].join("\n\n"),
       follow_up: nudge
         ? NUDGE
-        : run.feedback && `The card is not finished yet.\n\n${run.feedback}\n\nGo on, and report when you are done.`,
+        : run.feedback &&
+          ["The card is not finished yet.", run.feedback, ...checkout, "Go on, and report when you are done."].join(
+            "\n\n",
+          ),
       resume_session: sessionId,
       resume_cost_usd: sessionId === null ? 0 : await costOfSession(ctx, card.id, sessionId),
       missing_skills: learned.missing,
@@ -68,16 +74,18 @@ export async function recordWorkspace(
   ctx: WriteContext,
   card: CardRow,
   run: Run,
-  path: string,
-  base: string | null,
+  { path, base, target }: { path: string; base?: string; target?: string },
 ): Promise<CardRow> {
-  const workspaceHost = run.host;
-  if (card.workspacePath === path && card.workspaceHost === workspaceHost && card.baseCommit === base) return card;
+  const start = { baseCommit: base ?? card.baseCommit, targetBranch: card.targetBranch ?? target ?? null };
+  if (card.workspacePath === path && card.workspaceHost === run.host) {
+    if (card.repoPath !== null) await ctx.db.direct.update("Card", { seq: card.seq }, start);
+    return { ...card, ...start };
+  }
   return annotateCard(ctx, card, {
     event: "workspace_made",
-    payload: { path, base: base ?? undefined, host: isRemote(run.host) ? run.host : undefined },
+    payload: { path, base, host: isRemote(run.host) ? run.host : undefined },
     runId: run.id,
-    set: { workspacePath: path, workspaceHost, baseCommit: base },
+    set: { workspacePath: path, workspaceHost: run.host, ...start },
   });
 }
 

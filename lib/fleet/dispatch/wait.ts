@@ -2,9 +2,8 @@ import { z } from "zod";
 import { loadHost, standingOf } from "@/lib/fleet/hosts";
 import { isRemote } from "@/lib/model/placement";
 import { type HostStanding, hostStanding } from "@/lib/model/views/hosts";
-import { type Context, inReadTransaction, task } from "@/lib/platform/context";
+import { type Context, inReadTransaction, task, waitFor } from "@/lib/platform/context";
 import { latestCursor } from "@/lib/platform/events";
-import { Latch } from "@/lib/platform/system/latch";
 
 /** Also the safety net for what falls due without an event, and short enough for any proxy. */
 const WAIT_MS = 5000;
@@ -19,26 +18,12 @@ export const waitForChange = task({
     standing: hostStanding.nullable().describe("Null on the server, and for a host that was revoked meanwhile"),
   }),
   async run(scope, { cursor }) {
-    const { clock, database } = scope.app;
-    const latch = new Latch(clock);
-    let isOver = false;
-    const cancel = clock.after(WAIT_MS, () => {
-      isOver = true;
-      latch.raise();
-    });
-    const unlisten = database.notifier.listen(latch.raise);
-    try {
-      for (;;) {
-        const latest = await inReadTransaction(scope, latestCursor);
-        if (latest !== cursor || isOver) {
-          return { cursor: latest, standing: await inReadTransaction(scope, standingOfCaller) };
-        }
-        await latch.wait(WAIT_MS);
-      }
-    } finally {
-      cancel();
-      unlisten();
-    }
+    const changed = async (ctx: Context): Promise<number | null> => {
+      const latest = await latestCursor(ctx);
+      return latest === cursor ? null : latest;
+    };
+    const latest = (await waitFor(scope, changed, WAIT_MS)) ?? cursor ?? 0;
+    return { cursor: latest, standing: await inReadTransaction(scope, standingOfCaller) };
   },
 });
 

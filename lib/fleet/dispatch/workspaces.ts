@@ -1,14 +1,16 @@
 import { z } from "zod";
 import { annotateCard, type CardRow } from "@/lib/cards";
+import { briefFor, repositoryOf } from "@/lib/cards/repositories";
 import { LOCAL_HOST } from "@/lib/model/access";
 import * as field from "@/lib/model/fields";
+import { repositoryBrief } from "@/lib/model/views/git-work";
 import { read, write } from "@/lib/platform/context";
 import type { Card, Prisma } from "@/lib/platform/db";
 
-const UNMERGED = "It may hold work that is uncommitted, or that no other branch has";
+const UNMERGED = "It may hold work that was never handed off, or files that git ignores";
 const NOT_OURS = "It is no longer the folder that Muster made";
 
-type Place = Pick<Card, "id" | "boardSlug" | "repoPath" | "branchName">;
+type Place = Pick<Card, "id" | "boardSlug" | "repoPath" | "repoName" | "branchName" | "targetBranch">;
 
 export const spentWorkspaces = read({
   summary: "List archived cards whose workspaces are still on this host",
@@ -19,7 +21,14 @@ export const spentWorkspaces = read({
     z.object({
       board: z.string(),
       card: z.string(),
-      worktree: z.object({ repo: z.string(), branch: z.string() }).nullable(),
+      worktree: z
+        .object({
+          repo: z.string(),
+          branch: z.string(),
+          repository: repositoryBrief.nullable(),
+          target: z.string().nullable(),
+        })
+        .nullable(),
     }),
   ),
   async run(ctx) {
@@ -27,18 +36,25 @@ export const spentWorkspaces = read({
     const spent = (where: Prisma.CardWhereInput): Promise<Place[]> =>
       ctx.db.card.findMany({
         where: { ...where, status: "archived", stoppingRunId: null },
-        select: { id: true, boardSlug: true, repoPath: true, branchName: true },
+        select: { id: true, boardSlug: true, repoPath: true, repoName: true, branchName: true, targetBranch: true },
         take: 100,
       });
     const left = (await ctx.db.direct.all("LeftWorkspace", { host })).map(({ cardId }) => cardId);
     const hasOwn = await ctx.db.direct.has("Card", { workspaceHost: host, status: "archived" });
     const own = hasOwn ? await spent({ workspaceHost: host }) : [];
     const cards = own.length > 0 || left.length === 0 ? own : await spent({ id: { in: left } });
-    return cards.map(({ boardSlug: board, id: card, repoPath: repo, branchName: branch }) => ({
-      board,
-      card,
-      worktree: repo && branch ? { repo, branch } : null,
-    }));
+    return Promise.all(
+      cards.map(async (card) => {
+        const { repoPath: repo, branchName: branch, targetBranch: target } = card;
+        const known = await repositoryOf(ctx, card);
+        const repository = known && (await briefFor(ctx, known, host));
+        return {
+          board: card.boardSlug,
+          card: card.id,
+          worktree: repo && branch ? { repo, branch, repository, target } : null,
+        };
+      }),
+    );
   },
 });
 

@@ -1,4 +1,4 @@
 export { requireWritable } from "./rules";
 export { closePatches, pendingPatches, visiblePatches } from "./store";
 export { patchesOfCard } from "./view";
-export { beginWrite, finishWrites } from "./write";
+export { applyApproved, beginWrite, finishWrites } from "./write";

@@ -122,3 +122,9 @@ function asDecider(ctx: WriteContext, patch: Patch): WriteContext {
   const name = (directionOf(patch) === "apply" ? patch.decidedBy : patch.revertedBy) ?? SYSTEM.name;
   return { ...ctx, actor: { ...ctx.actor, name } };
 }
+
+/** Lets a card's patches be written, for an approval that was checked earlier and has waited for a landing. */
+export async function applyApproved(ctx: WriteContext, cardId: string): Promise<void> {
+  const data = { status: "applying", decidedBy: ctx.actor.name, decidedAt: ctx.now, note: null };
+  await ctx.db.patch.updateMany({ where: { cardId, status: "open" }, data });
+}

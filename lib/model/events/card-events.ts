@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { breakerView, VERDICTS } from "../checks";
 import { FAULTS, type Fault } from "../outcomes";
+import { LAND_METHODS } from "../repositories";
 import { BLOCK_KINDS, CLEARERS, CONSEQUENCES, LINK_KINDS, STATUSES } from "../statuses";
 import { usageReport } from "../views/runner";
 import { flag, NO_PAYLOAD, number, payload, record, text, texts } from "./fields";
@@ -173,6 +174,25 @@ const REVIEW = {
   rejected: closed,
 };
 
+const aboutLanding = { landing: number, branch: text.nullable() };
+const stoppedLanding = payload({ ...aboutLanding, reason: text });
+
+const LANDING = {
+  repository_found: payload({ repo: text }),
+  landing_queued: payload({ ...aboutLanding, method: z.enum(LAND_METHODS), hash: text, approves: flag }),
+  landing_started: payload(aboutLanding),
+  landing_pushed: payload(aboutLanding),
+  landing_opened: payload({ ...aboutLanding, url: text }),
+  /** `with` is the child whose landing carried this card's commit. */
+  landed: payload({ ...aboutLanding, commit: text, with: text.optional() }),
+  landing_returned: stoppedLanding,
+  landing_failed: stoppedLanding,
+  /** A reviewer's run has approved the card, which now waits to land. */
+  review_run_ended: NO_PAYLOAD,
+  landing_cancelled: payload(aboutLanding),
+  revert_asked: payload({ card: text }),
+};
+
 const patch = payload({ patch: number, target: text, hash: text });
 
 const PROPOSALS = {
@@ -193,4 +213,14 @@ const PROPOSALS = {
 };
 
 /** What can happen to a card. A new kind needs a line in components/card/sentences.ts too, or it does not compile. */
-export const CARD_EVENTS = { ...LIFE, ...CONTENT, ...LINKS, ...ROUTING, ...RUNS, ...LIMITS, ...REVIEW, ...PROPOSALS };
+export const CARD_EVENTS = {
+  ...LIFE,
+  ...CONTENT,
+  ...LINKS,
+  ...ROUTING,
+  ...RUNS,
+  ...LIMITS,
+  ...REVIEW,
+  ...LANDING,
+  ...PROPOSALS,
+};

@@ -125,6 +125,8 @@ const AUTOMATION = {
   conversation_changed: payload({ conversation: text }),
   conversation_run_started: NO_PAYLOAD,
   conversation_run_ended: runEnded,
+  landing_run_started: NO_PAYLOAD,
+  landing_run_ended: runEnded,
   plugin_updated: payload({ plugin: text, enabled: flag }),
 };
 
@@ -144,6 +146,12 @@ const SETTINGS = {
   gate_added: payload({ gate: text }),
   gate_updated: payload({ gate: text, fields: texts }),
   gate_removed: payload({ gate: text }),
+  repo_added: named,
+  repo_updated: payload({ name: text, fields: texts }),
+  repo_removed: named,
+  /** These two wake the hosts that wait for an event. */
+  chore_asked: payload({ host: text, kind: text }),
+  chore_done: payload({ host: text }),
   model_added: named,
   model_updated: named,
   model_removed: named,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { breakerView, gateSpec, goalContract } from "../checks";
+import { LANDING_STATES } from "../repositories";
 import { CLEARERS, CONSEQUENCES, HOLD_KINDS, STATUSES } from "../statuses";
 
 const text = z.string().nullable();
@@ -66,7 +67,11 @@ export const cardView = z
     max_usd: z.number().nullable(),
     review_rounds: z.int(),
     breaker: breakerView.nullable().describe("The one that holds the card"),
-    repository: text,
+    repository: text.describe("Its path, or its URL"),
+    repo: text.describe("Its name"),
+    target_branch: text.describe("The branch that its work lands on"),
+    landing: z.enum(LANDING_STATES).nullable().describe("Null while it has no accepted commit"),
+    reverts: text.describe("The card whose landing this one takes back"),
     verifier: z.boolean(),
     reviews: text.describe("The parent that a failing verdict sends back"),
     origin: text.describe("The card whose worker made this one, or that it was split from"),
@@ -114,6 +119,7 @@ export const cardFace = z
     reviewer: z.string().optional(),
     has_patches: z.literal(true).optional(),
     mark: z.string().optional(),
+    landing: z.object({ state: z.enum(LANDING_STATES), branch: text }).optional(),
     breaker: breakerView.shape.name.optional(),
     hold: holdView.optional(),
     wake_at: z.int().optional(),

@@ -100,20 +100,39 @@ export type ArtifactView = z.output<typeof artifactView>;
 
 export type { CheckView };
 
+const changedFile = z.object({
+  path: z.string(),
+  renamed_from: text,
+  added: z.int().nullable(),
+  removed: z.int().nullable(),
+  from: z.array(z.string()).optional().describe("The parents whose unlanded work changes it"),
+  own: z.boolean().optional().describe("With `from`: whether the card changes it too"),
+});
+
+const sinceView = z.object({
+  commit: z.string(),
+  diff_id: z.int().nullable(),
+  reviewers: z.array(z.string()).optional().describe("Those for whom that commit is the last that they decided on"),
+});
+
 export const changesView = z.object({
   branch: z.string(),
-  base: z.string(),
+  base: z.string().describe("Where the commit leaves the target"),
   commit: z.string(),
   file_count: z.int(),
-  files: z
-    .array(z.object({ path: z.string(), renamed_from: text, added: z.int().nullable(), removed: z.int().nullable() }))
-    .describe("The first 2,000. A binary file has no line counts"),
-  diff_id: z.int().nullable().describe("The attachment that holds the diff; null if nothing changed"),
+  files: z.array(changedFile).describe("The first 2,000. A binary file has no line counts"),
+  diff_id: z.int().nullable().describe("The attachment that holds what landing would add; null if that is nothing"),
   truncated: z.boolean(),
-  since: z
-    .object({ commit: z.string(), diff_id: z.int().nullable() })
-    .nullish()
-    .describe("What changed since the last hand-off that was reviewed"),
+  since: sinceView.nullish().describe("What changed since the last hand-off that was reviewed"),
+  since_earlier: z.array(sinceView).optional().describe("The same, for reviewers who last saw an earlier one"),
+  target: z.object({ branch: z.string(), commit: z.string() }).optional().describe("As it was at the hand-off"),
+  own_file_count: z.int().optional().describe("Without the files that only its parents change"),
+  carries: z
+    .array(z.object({ card: z.string(), commit: z.string() }))
+    .optional()
+    .describe("Parents' unlanded commits, which would land with it"),
+  conflicts: z.array(z.string()).optional().describe("Files in which it conflicts with the target"),
+  left_out: z.array(z.string()).optional().describe("Files of the worker's that git ignores. The first 20"),
 });
 export type ChangesView = z.output<typeof changesView>;
 

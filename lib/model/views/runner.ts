@@ -1,16 +1,9 @@
 import { z } from "zod";
 import { LANE_KINDS, laneConfig } from "../lanes";
 import { cardView } from "./card";
+import { landingBrief, worktreeView } from "./git-work";
 
-const worktreeView = z.object({
-  repo: z.string(),
-  branch: z.string(),
-  base: z.string().nullable().describe("Null until the worktree has been made"),
-  parents: z.array(z.object({ card: z.string(), commit: z.string() })).describe("Accepted commits that it must hold"),
-});
-export type WorktreeView = z.output<typeof worktreeView>;
-
-const RUN_SUBJECTS = ["card", "job", "conversation"] as const;
+const RUN_SUBJECTS = ["card", "job", "conversation", "landing"] as const;
 export type RunSubject = (typeof RUN_SUBJECTS)[number];
 
 /** All that a runner needs to supervise one run, on a host that has no database. */
@@ -40,6 +33,7 @@ export const assignmentView = z
       skills: z.array(z.string()),
     }),
     worktree: worktreeView.nullable(),
+    landing: landingBrief.optional(),
     worker: z
       .object({ pid: z.int(), birth: z.string().nullable() })
       .nullable()

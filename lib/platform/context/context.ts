@@ -25,6 +25,8 @@ export interface App {
   senders: Record<AddressKindName, Sender>;
   /** Lets higher areas close what they keep for a card, in the transaction that archives it. */
   onCardArchived(ctx: WriteContext, card: { id: string }): Promise<void>;
+  /** Does the landings and chores that wait for the server's runner. Only a command line with no server sets it. */
+  standIn?(): Promise<void>;
   /** Tests set this, to check each event against its schema as it is written. */
   checkEvent?(event: NewEvent): void;
 }

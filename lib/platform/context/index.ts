@@ -12,3 +12,4 @@ export {
 } from "./operation";
 export { boardScope, FENCE_MESSAGE, forbid, requireAccess, requirePermission } from "./permit";
 export { readSetting, writeSetting } from "./settings";
+export { waitFor } from "./wait";

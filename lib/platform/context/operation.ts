@@ -52,6 +52,12 @@ interface Write<Input extends z.ZodType, Output extends z.ZodType, Prepared> ext
   /** The part of what was prepared that tells one request from another under the same idempotency key. */
   fingerprint?(prepared: Prepared): string;
   run(ctx: WriteContext, input: z.output<Input>, prepared: Prepared): Promise<z.output<Output>>;
+  /** Waits, after the commit, for what the write set off, and gives the final answer. A repeated request waits too. */
+  follow?(
+    ctx: TaskContext,
+    input: z.output<Input>,
+    result: z.output<Output>,
+  ): z.output<Output> | Promise<z.output<Output>>;
 }
 
 interface Task<Input extends z.ZodType, Output extends z.ZodType> extends Description<Input, Output> {

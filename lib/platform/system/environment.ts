@@ -10,5 +10,6 @@ export function processEnvironment(): Environment {
 
 export function homeFrom(env: Environment): Home {
   const chosen = env.MUSTER_HOME?.replace(/^~(?=\/|$)/, homedir());
-  return new Home(chosen || join(homedir(), ".muster"), env.MUSTER_WORK_ROOT || undefined);
+  const stateFolder = env.XDG_STATE_HOME || join(env.HOME || homedir(), ".local", "state");
+  return new Home(chosen || join(homedir(), ".muster"), env.MUSTER_WORK_ROOT || undefined, stateFolder);
 }

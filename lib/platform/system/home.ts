@@ -1,7 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { createOnce, readIfPresent } from "./files";
-import { drawToken } from "./random";
+import { isWithin } from "./paths";
+import { drawToken, sha256 } from "./random";
 
 /** The layout of the data folder. */
 export class Home {
@@ -10,9 +12,17 @@ export class Home {
   /** The folder of what workers must reach. It is the data folder itself unless they run as another user. */
   private readonly workRoot: string;
 
-  constructor(root: string, workRoot: string = root) {
+  private readonly stateFolder: string;
+
+  /** The folder of checkouts. It is never in the data folder, since tools look for files in the folders above their own. */
+  private readonly outside: string;
+
+  constructor(root: string, workRoot: string = root, stateFolder: string = join(homedir(), ".local", "state")) {
     this.root = resolve(root);
     this.workRoot = resolve(workRoot);
+    this.stateFolder = stateFolder;
+    const own = join(stateFolder, "muster", sha256(this.workRoot).slice(0, 8));
+    this.outside = isWithin(this.root, this.workRoot) ? own : this.workRoot;
   }
 
   path(...parts: string[]): string {
@@ -49,6 +59,20 @@ export class Home {
     return join(this.workRoot, "workspaces");
   }
 
+  get checkouts(): string {
+    return join(this.outside, "checkouts");
+  }
+
+  /** Clean checkouts, for as long as gates run in them. */
+  get checks(): string {
+    return join(this.outside, "checks");
+  }
+
+  /** Muster's own copy of each repository. */
+  get stores(): string {
+    return join(this.outside, "repositories");
+  }
+
   get runs(): string {
     return join(this.workRoot, "runs");
   }
@@ -72,11 +96,16 @@ export class Home {
 
   /** The data folder of a remote runner, which keeps its runs apart from those of a server in the same folder. */
   forRunner(): Home {
-    return new Home(this.root, join(this.workRoot, "runner"));
+    return new Home(this.root, join(this.workRoot, "runner"), this.stateFolder);
   }
 
   create(): void {
     mkdirSync(this.root, { recursive: true, mode: 0o700 });
+  }
+
+  /** A work root that was chosen may have to let other users in. */
+  createOutside(): void {
+    mkdirSync(this.outside, { recursive: true, mode: this.outside === this.workRoot ? 0o755 : 0o700 });
   }
 
   readOwnerKey(): string | null {

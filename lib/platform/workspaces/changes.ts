@@ -1,59 +1,109 @@
 import { formatBytes } from "@/lib/model/format";
+import type { ParentCommit } from "@/lib/model/views/git-work";
 import type { ChangesView } from "@/lib/model/views/history";
-import { type Git, MAX_OUTPUT_BYTES, TRUNCATED } from "./git";
+import type { Target } from "./catch-up";
+import { TRUNCATED } from "./git";
+import type { Store } from "./store";
 
 const MAX_FILES = 2000;
+const MAX_DIFF_BYTES = 20 * 1024 * 1024;
 const PLAIN_DIFF = [
-  "diff",
-  "--no-color",
-  "--no-ext-diff",
-  "--no-textconv",
-  "--find-renames",
-  "--src-prefix=a/",
-  "--dst-prefix=b/",
+  ...["diff", "--no-color", "--no-ext-diff", "--no-textconv", "--find-renames"],
+  ...["--ignore-submodules=none", "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/"],
 ];
 
-export interface FrozenChanges extends Omit<ChangesView, "diff_id" | "since"> {
+type Files = ChangesView["files"];
+
+export interface Changes extends Omit<ChangesView, "branch" | "diff_id" | "since" | "since_earlier"> {
   diff: string;
-  since: { commit: string; diff: string } | null;
+  /** The diff from another commit of the card to this one, without what the target gained in between. */
+  since(commit: string): Promise<string | null>;
 }
 
-/** Commits whatever the worker left, so that what is reviewed and what children start from are one commit. */
-export async function freezeChanges(
-  git: Git,
-  base: string,
-  message: string,
-  reviewed: string | null = null,
-): Promise<FrozenChanges> {
-  if ((await git.run("ls-files", "--unmerged")) !== "") throw new Error("it has a merge with unresolved conflicts");
-  await git.run("add", "--all");
-  if (!(await git.succeeds("diff", "--cached", "--quiet")))
-    await git.run("commit", "--no-verify", "--message", message);
-  const commit = await git.run("rev-parse", "HEAD");
-  const files = parseCounts(await git.run(...PLAIN_DIFF, "--numstat", "-z", base, commit));
-  const diff = await git.attempt(...PLAIN_DIFF, base, commit);
-  if (diff.code !== 0 && diff.code !== TRUNCATED) throw new Error(diff.stderr.trim());
-  // A commit that has since been rewritten and pruned leaves only the whole diff to show.
-  const since = reviewed === null ? null : await git.attempt(...PLAIN_DIFF, reviewed, commit);
+/** Exactly what landing a commit would add to its target. If the two conflict, what it adds to where it left the target. */
+export async function describeChanges(
+  store: Store,
+  commit: string,
+  target: Target,
+  parents: ParentCommit[],
+): Promise<Changes> {
+  const base = await store.git.run("merge-base", target.commit, commit);
+  const merged = await store.mergeTree(target.commit, commit);
+  const { conflicts } = merged;
+  const [onto, result] = conflicts.length > 0 ? [base, commit] : [target.commit, merged.tree];
+  const carried = await unlanded(store, onto, parents);
+  const files = await markParents(store, await filesBetween(store, onto, result), { onto, result, carried });
   return {
-    since: reviewed !== null && since?.code === 0 ? { commit: reviewed, diff: since.stdout } : null,
-    branch: await git.run("rev-parse", "--abbrev-ref", "HEAD"),
-    base,
-    commit,
+    ...{ base, commit, ...(await diffBetween(store, onto, result)) },
+    target: { branch: target.branch, commit: target.commit },
     file_count: files.length,
-    files: files.slice(0, MAX_FILES),
-    truncated: diff.code === TRUNCATED,
-    diff: diff.code === TRUNCATED ? `${diff.stdout}\n[Cut at ${formatBytes(MAX_OUTPUT_BYTES)}]\n` : diff.stdout,
+    own_file_count: files.filter(({ own }) => own !== false).length,
+    // A long list is cut, and the card's own files are the last to go.
+    files: (files.length > MAX_FILES
+      ? files.toSorted((a, b) => Number(a.own === false) - Number(b.own === false))
+      : files
+    ).slice(0, MAX_FILES),
+    carries: carried.map(({ card, commit: theirs }) => ({ card, commit: theirs })),
+    ...(conflicts.length > 0 && { conflicts: conflicts.slice(0, MAX_FILES) }),
+    async since(earlier) {
+      if (!(await store.has(earlier))) return null;
+      const { diff, truncated } = await diffBetween(store, (await store.mergeTree(onto, earlier)).tree, result);
+      return truncated ? null : diff;
+    },
   };
 }
 
+/** The parents whose work the target lacks, each after those that it builds on. */
+async function unlanded(store: Store, onto: string, parents: ParentCommit[]): Promise<ParentCommit[]> {
+  const counted: [ParentCommit, number][] = [];
+  for (const parent of parents.filter(({ landed_as }) => landed_as === null)) {
+    counted.push([parent, Number(await store.git.run("rev-list", "--count", `${onto}..${parent.commit}`))]);
+  }
+  return counted
+    .filter(([, count]) => count > 0)
+    .sort(([, a], [, b]) => a - b)
+    .map(([parent]) => parent);
+}
+
+async function markParents(
+  store: Store,
+  files: Files,
+  { onto, result, carried }: { onto: string; result: string; carried: ParentCommit[] },
+): Promise<Files> {
+  if (carried.length === 0) return files;
+  const changed = async (from: string, to: string): Promise<Set<string>> =>
+    new Set(await store.git.lines("diff", "--name-only", "--no-renames", "--ignore-submodules=none", "-z", from, to));
+  const theirs: [string, Set<string>][] = [];
+  let inherited = onto;
+  for (const { card, commit } of carried) {
+    const { tree } = await store.mergeTree(inherited, commit);
+    theirs.push([card, await changed(inherited, tree)]);
+    inherited = await store.scratchCommit(tree, [inherited, commit]);
+  }
+  const own = await changed(inherited, result);
+  return files.map((file) => {
+    const isIn = (paths: Set<string>): boolean => paths.has(file.path) || paths.has(file.renamed_from ?? "");
+    const from = theirs.filter(([, paths]) => isIn(paths)).map(([card]) => card);
+    return from.length > 0 ? { ...file, from, own: isIn(own) } : file;
+  });
+}
+
+async function diffBetween(store: Store, from: string, to: string): Promise<{ diff: string; truncated: boolean }> {
+  const result = await store.git.within({ bytes: MAX_DIFF_BYTES }).attempt(...PLAIN_DIFF, from, to);
+  if (result.code === TRUNCATED)
+    return { diff: `${result.stdout}\n[Cut at ${formatBytes(MAX_DIFF_BYTES)}]\n`, truncated: true };
+  if (result.code !== 0) throw store.git.failure(PLAIN_DIFF, result);
+  return { diff: result.stdout, truncated: false };
+}
+
 /** Each entry is `added TAB removed TAB path NUL`; for a rename the path is empty, and both names follow. */
-function parseCounts(output: string): ChangesView["files"] {
+async function filesBetween(store: Store, from: string, to: string): Promise<Files> {
+  const output = await store.git.run(...PLAIN_DIFF, "--numstat", "-z", from, to);
   const count = (text = "-"): number | null => (text === "-" ? null : Number(text));
   return [...output.matchAll(/(\d+|-)\t(\d+|-)\t(?:\0([^\0]+)\0)?([^\0]+)\0/g)].map(
-    ([, added, removed, from, path = ""]) => ({
+    ([, added, removed, renamed, path = ""]) => ({
       path,
-      renamed_from: from ?? null,
+      renamed_from: renamed ?? null,
       added: count(added),
       removed: count(removed),
     }),

@@ -39,13 +39,17 @@ export async function removeScratch(home: Home, place: CardPlace): Promise<boole
   const found = lstatSync(path, { throwIfNoEntry: false });
   if (!found || realpathSync(dirname(path)) !== join(realpathSync(home.workspaces), place.board)) return false;
   if (!found.isDirectory() || readIfPresent(receiptOf(path)) !== String(found.ino)) return false;
+  await removeFolder(path);
+  rmSync(receiptOf(path), { force: true });
+  return true;
+}
+
+export async function removeFolder(path: string): Promise<void> {
   await rm(path, { recursive: true, force: true }).catch(async (error: unknown) => {
     if (errorCode(error) !== "EACCES") throw error;
     await unlockFolders(path);
     await rm(path, { recursive: true, force: true });
   });
-  rmSync(receiptOf(path), { force: true });
-  return true;
 }
 
 /** Some tools, Go among them, leave read-only folders, from which not even their owner can delete. */

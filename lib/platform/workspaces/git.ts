@@ -1,9 +1,9 @@
-import { execFile } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { clip } from "@/lib/model/format";
+import { withoutCredentials } from "@/lib/model/repositories";
+import { errorCode } from "@/lib/platform/system/files";
 
-/**
- * The user that git runs as. A worker can write a repository's config, so git never gets more rights than the worker.
- */
+/** The user that git runs as. Whoever can write a repository's config can make git run a program as this user. */
 export interface GitUser {
   env: Record<string, string | undefined>;
   uid?: number;
@@ -16,69 +16,162 @@ export interface GitResult {
   stderr: string;
 }
 
+/** The cause lies with a repository or its host, and not with a card's work. Trying again would not help. */
+export class RepositoryProblem extends Error {}
+
 const SETTINGS = [
   "core.hooksPath=/dev/null",
   "core.fsmonitor=false",
   "core.quotePath=false",
-  "commit.gpgSign=false",
   "gc.auto=0",
+  "maintenance.auto=false",
+  "submodule.recurse=false",
+  // Objects then arrive as one pack, so a commit is never there without its files.
+  "fetch.unpackLimit=1",
 ];
-const TIMEOUT_MS = 10 * 60_000;
-export const MAX_OUTPUT_BYTES = 20 * 1024 * 1024;
+const ALWAYS = { LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", GIT_NO_REPLACE_OBJECTS: "1", GIT_OPTIONAL_LOCKS: "0" };
+/** These would point git at another repository than the one that is asked for. */
+const REDIRECTS = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|NAMESPACE)$/;
+const EMAIL = "muster@localhost";
+const LIMITS = { seconds: 3600, bytes: 400 * 1024 * 1024 };
 /** The code of a result whose output was cut at the limit. */
 export const TRUNCATED = -1;
+
+export interface Started {
+  child: ChildProcessWithoutNullStreams;
+  ended: Promise<Omit<GitResult, "stdout">>;
+}
 
 export class Git {
   constructor(
     readonly cwd: string,
-    private readonly user: GitUser,
+    readonly user: GitUser,
+    private readonly limits = LIMITS,
   ) {}
 
   at(cwd: string): Git {
-    return new Git(cwd, this.user);
+    return new Git(cwd, this.user, this.limits);
+  }
+
+  with(env: GitUser["env"]): Git {
+    return new Git(this.cwd, { ...this.user, env: { ...this.user.env, ...env } }, this.limits);
+  }
+
+  within(limits: Partial<typeof LIMITS>): Git {
+    return new Git(this.cwd, this.user, { ...this.limits, ...limits });
   }
 
   /** Returns a Git whose commits bear this name. */
   as(name: string): Git {
-    const email = "muster@localhost";
-    const identity = {
-      GIT_AUTHOR_NAME: name,
-      GIT_AUTHOR_EMAIL: email,
-      GIT_COMMITTER_NAME: name,
-      GIT_COMMITTER_EMAIL: email,
-    };
-    return new Git(this.cwd, { ...this.user, env: { ...this.user.env, ...identity } });
+    return this.by(name).with({ GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: EMAIL });
   }
 
-  /** Resolves with the trimmed output, or rejects with git's own words. */
-  async run(...args: string[]): Promise<string> {
-    const { code, stdout, stderr } = await this.attempt(...args);
-    if (code !== 0) throw new Error(`git ${args[0]} failed in ${this.cwd}: ${clip((stderr || stdout).trim(), 1000)}`);
-    return stdout.replace(/\n$/, "");
+  /** The same, but the committer stays whoever git is configured for. */
+  by(name: string): Git {
+    return this.with({ GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: EMAIL });
+  }
+
+  /** Resolves with the output less its last newline, or rejects with git's own words. */
+  run(...args: string[]): Promise<string> {
+    return this.feed("", ...args);
+  }
+
+  async feed(input: string, ...args: string[]): Promise<string> {
+    const result = await this.collect(args, input);
+    if (result.code !== 0) throw this.failure(args, result);
+    return result.stdout.replace(/\n$/, "");
+  }
+
+  async lines(...args: string[]): Promise<string[]> {
+    return (await this.run(...args)).split(args.includes("-z") ? "\0" : "\n").filter(Boolean);
   }
 
   async succeeds(...args: string[]): Promise<boolean> {
     return (await this.attempt(...args)).code === 0;
   }
 
-  contains(commit: string, ancestor: string): Promise<boolean> {
-    return this.succeeds("merge-base", "--is-ancestor", ancestor, commit);
+  /** The output, or null if git fails. */
+  async answer(...args: string[]): Promise<string | null> {
+    const { code, stdout } = await this.attempt(...args);
+    return code === 0 ? stdout.replace(/\n$/, "") : null;
+  }
+
+  commitAt(ref: string): Promise<string | null> {
+    return this.answer("rev-parse", "--verify", "--quiet", `${ref}^{commit}`);
+  }
+
+  async contains(commit: string, ancestor: string): Promise<boolean> {
+    return commit === ancestor || this.succeeds("merge-base", "--is-ancestor", ancestor, commit);
+  }
+
+  /** Those of these objects that the repository has. */
+  async having(objects: string[]): Promise<string[]> {
+    if (objects.length === 0) return [];
+    const found = await this.feed(`${objects.join("\n")}\n`, "cat-file", "--batch-check=%(objectname)");
+    return found.split("\n").filter((line) => !line.includes(" "));
   }
 
   attempt(...args: string[]): Promise<GitResult> {
-    const { uid, gid } = this.user;
-    const env = { ...this.user.env, LC_ALL: "C", GIT_TERMINAL_PROMPT: "0" } as unknown as NodeJS.ProcessEnv;
-    const options = { env, uid, gid, cwd: "/", maxBuffer: MAX_OUTPUT_BYTES, timeout: TIMEOUT_MS };
-    const all = ["-C", this.cwd, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
-    return new Promise((resolve, reject) => {
-      execFile("git", all, options, (error, stdout, stderr) => {
-        const code = error?.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER" ? TRUNCATED : error ? error.code : 0;
-        if (typeof code === "number") resolve({ code, stdout, stderr });
-        else
-          reject(
-            new Error(code === "ENOENT" ? "git is not installed" : `git ${args[0]} did not finish: ${error?.message}`),
-          );
-      }).stdin?.end();
-    });
+    return this.collect(args, "");
   }
+
+  /**
+   * Git gets a session of its own. It then has no terminal to ask for a password on, and Ctrl-C cannot stop it halfway
+   * through someone's files.
+   */
+  start(...args: string[]): Started {
+    const { uid, gid } = this.user;
+    const given = Object.entries(this.user.env).filter(([name]) => !REDIRECTS.test(name));
+    const env = { ...Object.fromEntries(given), ...ALWAYS } as unknown as NodeJS.ProcessEnv;
+    const all = ["-C", this.cwd, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
+    const child = spawn("git", all, { env, uid, gid, cwd: "/", detached: true });
+    const ended = new Promise<Omit<GitResult, "stdout">>((resolve, reject) => {
+      let stderr = "";
+      const timer = setTimeout(() => {
+        stderr += `\nIt did not finish in ${this.limits.seconds} s.`;
+        stop(child);
+      }, this.limits.seconds * 1000);
+      child.once("error", (error) => {
+        clearTimeout(timer);
+        reject(errorCode(error) === "ENOENT" ? new RepositoryProblem("git is not installed") : error);
+      });
+      child.stdin?.on("error", () => {});
+      child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+        stderr = (stderr + text).slice(-100_000);
+      });
+      child.once("close", (code) => {
+        clearTimeout(timer);
+        resolve({ code: code ?? 128, stderr: withoutCredentials(stderr) });
+      });
+    });
+    return { child, ended };
+  }
+
+  failure(args: string[], { stderr, stdout = "" }: { stderr: string; stdout?: string }): Error {
+    const verb = args.find((arg) => !/^-|=/.test(arg));
+    const error = new Error(`git ${verb} failed in ${this.cwd}: ${clip((stderr || stdout).trim(), 1000)}`);
+    return /No space left on device/.test(stderr) ? Object.assign(error, { code: "ENOSPC" }) : error;
+  }
+
+  private async collect(args: string[], input: string): Promise<GitResult> {
+    const { child, ended } = this.start(...args);
+    const chunks: Buffer[] = [];
+    let size = 0;
+    child.stdout?.on("data", (chunk: Buffer) => {
+      if (size > this.limits.bytes) return;
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > this.limits.bytes) stop(child);
+    });
+    child.stdin?.end(input);
+    const { code, stderr } = await ended;
+    const stdout = Buffer.concat(chunks).toString("utf8", 0, this.limits.bytes);
+    return { code: size > this.limits.bytes ? TRUNCATED : code, stdout, stderr };
+  }
+}
+
+/** Ends git together with what it started, such as ssh. The group is its own for as long as it has not been reaped. */
+function stop(child: ChildProcessWithoutNullStreams): void {
+  if (child.pid !== undefined && child.exitCode === null && child.signalCode === null) process.kill(-child.pid);
+  else for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
 }

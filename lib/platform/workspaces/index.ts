@@ -1,6 +1,24 @@
-export { type FrozenChanges, freezeChanges } from "./changes";
-export { prepareWorkspace } from "./folders";
-export { Git } from "./git";
-export { type Merge, MergeUnavailable, mergeCommit } from "./merge";
-export { removeWorkspace } from "./remove";
-export { BaseUnavailable, prepareWorktree } from "./worktree";
+export { dropBranch, moveBranch, recoverMove, showBranch } from "./branches";
+export {
+  abandonRebase,
+  applyRevert,
+  catchUp,
+  handOverConflict,
+  listFiles,
+  showTarget,
+  startingPoint,
+  type Target,
+} from "./catch-up";
+export { describeChanges } from "./changes";
+export { Checkout, gitIn, leftOut } from "./checkout";
+export { UnfitHandoff } from "./fitness";
+export { prepareWorkspace, removeFolder, removeScratch } from "./folders";
+export { freezeCheckout } from "./freeze";
+export { Git, type GitUser, RepositoryProblem } from "./git";
+export { copyObjects } from "./objects";
+export { sendParcel, takeParcel } from "./parcel";
+export { ownerOf, Place } from "./place";
+export { type BranchState, factsOf, fetchBranch, pushCommit, readBranch, remoteOf, usualBranch } from "./remote";
+export { innerWorktree, removeCheckout, removeInnerWorktree } from "./remove-checkout";
+export { Store } from "./store";
+export { copyDependencies, fileStates, isClean } from "./working-files";

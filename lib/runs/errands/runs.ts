@@ -52,5 +52,5 @@ export async function endErrandRun(
 }
 
 function subjectOf(run: Pick<Run, "subject">): Exclude<RunSubject, "card"> {
-  return run.subject === "job" ? "job" : "conversation";
+  return run.subject as Exclude<RunSubject, "card">;
 }

@@ -29,8 +29,9 @@ const RULES: [rule: string, who: string, operations: string][] = [
     `${READERS} tenant`,
     `cards.list cards.stream cards.show cards.why cards.context cards.runs cards.usage cards.search asks.list intents.list
     attachments.list attachments.download runs.log events.list inbound.list requests.similar
-    patches.list memory.list manifest.show me.show lanes.list gates.list fleet.status forms.list
-    forms.show skills.load`,
+    patches.list memory.list manifest.show me.show lanes.list gates.list repos.list repos.show
+    fleet.status forms.list
+    forms.show skills.load cards.landings`,
   ],
   [
     "What spans a board's tenants is read by all but a tenant's token",
@@ -101,6 +102,7 @@ const RULES: [rule: string, who: string, operations: string][] = [
   ["No card's worker scans a site", `${HUMAN_ROUTERS} member job chat`, "docs.scan"],
   ["Routers and reviewers stop a scan", `${ROUTERS} reviewer critic`, "docs.stop"],
   ["Routers and reviewers reopen a card", `${ROUTERS} reviewer tenant`, "cards.reopen cards.reopenReview"],
+  ["They also land approved work, and ask for a revert", `${ROUTERS} reviewer tenant`, "cards.land cards.revert"],
   ["Only a person allows what an agent asks", `${APPROVERS} orchestrator tenant`, "asks.answer"],
   ["The same holds for a job's agent", `${APPROVERS} orchestrator`, "runs.answer"],
   ["Approval takes a reviewer's own credential", `${APPROVERS} tenant`, "cards.approve patches.approve patches.revert"],
@@ -120,6 +122,7 @@ const RULES: [rule: string, who: string, operations: string][] = [
     `boards.create boards.import import.hermes lanes.add lanes.update lanes.remove lanes.discover lanes.test
     lanes.followTest fleet.update fleet.gc sample.add sample.remove users.list users.add users.update users.link
     users.setupLink tokens.create tokens.revoke plugins.list plugins.update gates.add gates.update gates.remove
+    repos.add repos.update repos.remove repos.removePlace
     hosts.invite hosts.update hosts.revoke hosts.remove jobs.setDefaults targets.add targets.update targets.remove
     models.list models.add models.update models.remove models.test patchFolders.list patchFolders.add
     patchFolders.remove network.show network.update telegram.unpair backups.show
@@ -140,7 +143,9 @@ const RULES: [rule: string, who: string, operations: string][] = [
     runner.resume runner.beginTurn runner.spawned runner.appendLog runner.usage runner.ask runner.peerTask
     runner.savePeerTask runner.hold runner.beginChecks runner.storeArtifact runner.settle runner.fail runner.release
     runner.spentWorkspaces runner.forgetWorkspace runner.deliver runner.storeLateFile runner.keepLate
-    runner.abandonedTasks runner.dropPeerTask runner.notePeers runner.standing`,
+    runner.abandonedTasks runner.dropPeerTask runner.notePeers runner.standing runner.findRepository
+    runner.storeParcel runner.parcel runner.askCommits runner.followChore runner.sendParcel runner.takeParcel
+    runner.answerChore runner.forgetChore runner.advanceLanding runner.endLanding`,
   ],
 ];
 

@@ -29,7 +29,7 @@ export async function createHosts() {
   async function addHost(name: string, settings: Partial<RunnerSettings> = {}) {
     const proxy = await startProxy(() => api.url);
     onTestFinished(proxy.close);
-    const home = new Home(tempFolder()).forRunner();
+    const home = new Home(tempFolder(), undefined, tempFolder()).forRunner();
     changeSettings(home, settings);
     await joinServer(home, proxy.url, (await fleet.owner.call("hosts.invite", {})).code, name);
     const clock = new FakeClock(Date.UTC(1999, 0, 1));

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { tempFolder } from "@/lib/testing/world";
 
@@ -9,12 +9,24 @@ export function createRepository(files: Record<string, string> = { "README.md": 
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=false"];
   const git = (...args: string[]) =>
     execFileSync("git", [...identity, ...args], { cwd: path, encoding: "utf8", stdio: "pipe" }).trim();
+  const put = (changes: Record<string, string>) => {
+    for (const [name, content] of Object.entries(changes)) {
+      mkdirSync(dirname(join(path, name)), { recursive: true });
+      writeFileSync(join(path, name), content);
+    }
+  };
+  const commit = (changes: Record<string, string>, message = "A change") => {
+    put(changes);
+    git("add", "--force", ...Object.keys(changes));
+    git("commit", "--message", message);
+    return git("rev-parse", "HEAD");
+  };
   git("init", "--initial-branch=main");
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(path, name)), { recursive: true });
-    writeFileSync(join(path, name), content);
-  }
-  git("add", ".");
-  git("commit", "--message", "Start");
-  return { path, git, worktree: { workspace_kind: "worktree", workspace_path: path } as const };
+  commit(files, "Start");
+  return {
+    ...{ path, git, put, commit },
+    read: (name: string) => readFileSync(join(path, name), "utf8"),
+    files: (ref = "main") => git("ls-tree", "-r", "--name-only", ref).split("\n"),
+    worktree: { workspace_kind: "worktree", workspace_path: path } as const,
+  };
 }

@@ -5,7 +5,7 @@ import { forgetWorkspace, spentWorkspaces } from "@/lib/fleet/dispatch";
 import { addSeconds } from "@/lib/model/time";
 import { inReadTransaction, inWriteTransaction, type TaskContext, task } from "@/lib/platform/context";
 import { RunLog } from "@/lib/platform/run-logs";
-import { removeWorkspace } from "@/lib/platform/workspaces";
+import { removeScratch } from "@/lib/platform/workspaces";
 
 const DAY_SECONDS = 86_400;
 
@@ -28,10 +28,13 @@ export const collectGarbage = task({
 async function removeWorkspaces(outer: TaskContext): Promise<number> {
   let count = 0;
   for (;;) {
-    const spent = await inReadTransaction(outer, (ctx) => spentWorkspaces.run(ctx, {}));
+    // Checkouts are left to the runner, since it takes git to tell whether one can go.
+    const spent = (await inReadTransaction(outer, (ctx) => spentWorkspaces.run(ctx, {}))).filter(
+      ({ worktree }) => !worktree,
+    );
     if (spent.length === 0) return count;
     for (const place of spent) {
-      const removed = await removeWorkspace(outer.app.home, outer.app.env, place);
+      const removed = await removeScratch(outer.app.home, place);
       await inWriteTransaction(outer, (ctx) => forgetWorkspace.run(ctx, { card: place.card, removed }, undefined));
       count += Number(removed);
     }

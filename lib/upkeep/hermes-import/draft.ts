@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { BRANCH_NAME } from "@/lib/cards";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
 import { cardJson } from "@/lib/model/json-columns";
 import { LIMITS } from "@/lib/model/limits";
+import { BRANCH_NAME } from "@/lib/model/repositories";
 import { EFFORTS } from "@/lib/model/statuses";
 import type { Card, ForeignRow } from "@/lib/platform/db";
 import { isWithin } from "@/lib/platform/system/paths";

@@ -27,7 +27,13 @@ test("a child starts from all its parents' accepted commits, through a parent th
 
   const [run] = await fleet.released(child.id);
   expect(run.summary.split("\n").sort()).toEqual(["README.md", "one é.txt", "two.txt"]);
-  expect((await fleet.show(child.id)).handoffs[0].changes).toMatchObject({ file_count: 0, diff_id: null });
+  expect((await fleet.show(child.id)).handoffs[0].changes).toMatchObject({
+    own_file_count: 0,
+    files: [
+      { path: "one é.txt", from: [one.id], own: false },
+      { path: "two.txt", from: [two.id], own: false },
+    ],
+  });
   const { changes } = (await fleet.show(one.id)).handoffs[0];
   expect(changes).toMatchObject({
     branch: `wt/${one.id}`,
@@ -40,23 +46,22 @@ test("a child starts from all its parents' accepted commits, through a parent th
   expect(repo.git("log", "--format=%s", "main")).toBe("Start");
 });
 
-test("a child whose parents conflict waits and says why, at no cost, until they are merged", async () => {
-  const { fleet, repo, writer, card } = await setUp();
+test("a child whose parents conflict is given the conflict to resolve", async () => {
+  const { fleet, writer, card } = await setUp();
   await writer("one", "README.md");
   await writer("two", "README.md");
-  const parents = [(await card("one")).id, (await card("two")).id];
-  const { id } = await card("lister", { parents });
-  await fleet.dispatch();
-  await fleet.released(id);
-  expect(await fleet.show(id)).toMatchObject({
-    task: { status: "blocked", attempts: 0 },
-    why: { reason: expect.stringMatching(/conflicts .* in README\.md/) },
+  await fleet.lane("joiner", 'cat > "$SHARED/told"; grep -q "^=======" README.md && echo both > README.md', {
+    finish_on_exit: true,
   });
+  const parents = [(await card("one")).id, (await card("two")).id];
+  const { id } = await card("joiner", { parents });
+  await fleet.dispatch();
 
-  for (const parent of parents) repo.git("merge", "-X", "theirs", "--no-edit", `wt/${parent}`);
-  await fleet.owner.call("cards.unblock", { id });
-  await fleet.reaches(id, "done");
-  expect((await fleet.show(id)).handoffs[0].changes.base).toBe(repo.git("rev-parse", "main"));
+  expect(await fleet.released(id)).toMatchObject([{ outcome: "completed", turns: 1 }]);
+  expect(fleet.read("told")).toContain(`${parents[1]} is being merged in, and conflicts in README.md`);
+  expect((await fleet.show(id)).handoffs[0].changes.files).toMatchObject([
+    { path: "README.md", from: parents, own: true },
+  ]);
 });
 
 test("a folder that is no repository holds the card, and says so", async () => {
@@ -68,10 +73,10 @@ test("a folder that is no repository holds the card, and says so", async () => {
 });
 
 test.each([
-  ["unmerged", false],
+  ["unmerged", true],
   ["uncommitted", false],
   ["merged", true],
-])("archiving a card whose work is %s removes its worktree: %s", async (state, removed) => {
+])("archiving a card whose work is %s removes its checkout: %s", async (state, removed) => {
   const { fleet, repo, writer, card } = await setUp();
   await writer("one", "one.txt");
   const { id } = await card("one");
@@ -87,7 +92,7 @@ test.each([
   );
   expect(event).toBe(removed ? "workspace_removed" : "workspace_left");
   expect(existsSync(path)).toBe(!removed);
-  expect(repo.git("branch", "--list", `wt/${id}`) === "").toBe(removed);
+  expect(repo.git("branch", "--list", `wt/${id}`) === "").toBe(state === "merged");
 });
 
 test("a downstream review sends its parent back, and then sees the mended commit", async () => {
@@ -103,11 +108,12 @@ test("a downstream review sends its parent back, and then sees the mended commit
   await fleet.reaches(after.id, "ready");
   expect((await fleet.show(check.id)).runs.map((run) => run.outcome)).toEqual(["blocked", "completed"]);
   expect(await fleet.eventKinds(made.id)).toContain("reopened");
-  expect((await fleet.show(check.id)).handoffs.at(-1).changes.file_count).toBe(0);
+  expect((await fleet.show(check.id)).handoffs.at(-1).changes.own_file_count).toBe(0);
 });
 
-test("an outside claimer gets the worktree made too, and a branch cannot pass for an option", async () => {
+test("an outside claimer gets the checkout made too, and a branch cannot pass for an option", async () => {
   const { fleet, card } = await setUp();
+  await fleet.dispatch();
   const claim = await fleet.owner.call("cards.claim", { id: (await card("outside")).id, workspace: true });
   expect(existsSync(join(claim.workspace_path, "README.md"))).toBe(true);
   await expect(card("outside", { branch: "--force" })).rejects.toThrow(/not a name that a git branch can have/);

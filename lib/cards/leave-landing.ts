@@ -1,0 +1,28 @@
+import { Refusal } from "@/lib/model/errors";
+import { UNDER_WAY } from "@/lib/model/repositories";
+import type { Status } from "@/lib/model/statuses";
+import type { WriteContext } from "@/lib/platform/context";
+import type { Card } from "@/lib/platform/db";
+import { appendEvent } from "@/lib/platform/events";
+
+/** A move takes back a card's acceptance, and so calls off its landing. Becoming done does not, nor does archiving then. */
+export async function leaveLanding(ctx: WriteContext, card: Card, to: Status): Promise<Partial<Card>> {
+  if (card.landing === null || to === "done" || (to === "archived" && card.completedAt !== null)) return {};
+  const { id: cardId, boardSlug } = card;
+  for (const { id, status, branch, runId } of await ctx.db.direct.all("Landing", {
+    cardId,
+    status: [...UNDER_WAY, "open"],
+  })) {
+    if (status === "moving") {
+      throw new Refusal(
+        "conflict",
+        `${cardId} is being put on ${branch} at this moment. Try again when it has landed.`,
+      );
+    }
+    await ctx.db.direct.update("Landing", { id }, { status: "cancelled", endedAt: ctx.now });
+    const ended = { status: "cancelled", outcome: "cancelled", phase: null, leaseExpiresAt: null, endedAt: ctx.now };
+    if (runId !== null) await ctx.db.direct.update("Run", { id: runId, endedAt: null }, ended);
+    await appendEvent(ctx, { kind: "landing_cancelled", boardSlug, cardId, payload: { landing: id, branch } });
+  }
+  return { landing: null };
+}

@@ -1,0 +1,190 @@
+import {
+  appendFileSync,
+  chmodSync,
+  closeSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
+import { cp } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { readIfPresent, writeAtomically } from "@/lib/platform/system/files";
+import { randomHex } from "@/lib/platform/system/random";
+import { removeFolder } from "./folders";
+import { Git, type GitUser } from "./git";
+import { asPattern, type GitFolderPlan, giveTo, makeGitFolder } from "./git-folder";
+import { copyLfs, lfsObjectsOf } from "./lfs";
+import { copyObjects } from "./objects";
+import type { Store } from "./store";
+import { declaredIn, fillSubmodules } from "./submodules";
+import { copyListedFiles, fileStates, isCache, isClean, removeLocks } from "./working-files";
+
+/** What Muster knows of a checkout. It lies beside the folder, out of the way of `git clean`. */
+interface Receipt {
+  /** The commit that Muster started it at, from the target and the parents alone. */
+  start?: string;
+  setUp?: { command: string; state: "begun" | "failed" | "done"; wasClean: boolean };
+  /** The ignored paths that are not the worker's own. */
+  made?: string[];
+}
+
+/** A private clone for one card or one check. Git runs in it as the worker, who can write its config. */
+export class Checkout {
+  readonly git: Git;
+
+  constructor(
+    readonly store: Store,
+    readonly path: string,
+    private readonly plan: Omit<GitFolderPlan, "commit">,
+  ) {
+    this.git = gitIn(path, plan.user);
+  }
+
+  get branch(): string {
+    return this.plan.branch;
+  }
+
+  get author(): string {
+    return this.plan.author;
+  }
+
+  get exists(): boolean {
+    return lstatSync(this.path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  }
+
+  get receipt(): Receipt {
+    return receiptOf(this.path);
+  }
+
+  note(change: Receipt): void {
+    writeAtomically(`${this.path}.made`, JSON.stringify({ ...this.receipt, ...change }));
+  }
+
+  inGitDir(name: string): boolean {
+    return existsSync(join(this.path, ".git", name));
+  }
+
+  /**
+   * Makes the checkout at a commit, with that commit's files or else with those of an `earlier` folder. It is built
+   * under another name, so that a folder at its path is always whole. Returns what the worker should know.
+   */
+  async create(commit: string, earlier?: string): Promise<string[]> {
+    const draft = gitIn(`${this.path}.draft`, this.plan.user);
+    await Promise.all([removeFolder(draft.cwd), removeFolder(this.path), removeFolder(`${this.path}.made`)]);
+    mkdirSync(draft.cwd, { recursive: true });
+    chmodSync(draft.cwd, 0o700);
+    // A `.git` file leads back to the repository that the earlier folder belonged to.
+    const isOwn = (path: string): boolean =>
+      basename(path) !== ".git" || (dirname(path) !== earlier && lstatSync(path).isDirectory());
+    const isCopied = (path: string): boolean => isOwn(path) && !lstatSync(path).isSocket() && !lstatSync(path).isFIFO();
+    if (earlier) await cp(earlier, draft.cwd, { recursive: true, verbatimSymlinks: true, filter: isCopied });
+    giveTo(this.plan.user, draft.cwd);
+    await makeGitFolder(this.store, draft.cwd, { ...this.plan, commit });
+    await draft.run("-c", "checkout.workers=0", "read-tree", "--reset", ...(earlier ? [] : ["-u"]), "HEAD");
+    const problems = await fillSubmodules(draft, this.store.place?.gitDir ?? null);
+    const missing = await copyListedFiles(this.store, draft);
+    renameSync(draft.cwd, this.path);
+    return [...problems, ...missing.map((path) => `${path} is to be copied in, but this host's repository lacks it.`)];
+  }
+
+  /** Undoes what a killed git or a careless worker did to `.git`. The files stay. True if the history was lost. */
+  async repair(lastKnown: string): Promise<boolean> {
+    const gitDir = join(this.path, ".git");
+    const isOurs =
+      lstatSync(gitDir, { throwIfNoEntry: false })?.isDirectory() && this.inGitDir("objects/info/alternates");
+    if (isOurs) {
+      removeLocks(gitDir);
+      const objects = join(this.store.path, "objects");
+      if (!readIfPresent(join(gitDir, "objects/info/alternates"))?.includes(objects))
+        this.append("objects/info/alternates", `${objects}\n`);
+    }
+    if (isOurs && (await this.git.succeeds("rev-parse", "--verify", "HEAD^{tree}"))) {
+      if (this.inGitDir("index") && (await this.git.succeeds("ls-files", "--", ".gitignore"))) return false;
+      rmSync(join(gitDir, "index"), { force: true });
+      await this.git.run("read-tree", "HEAD");
+      return false;
+    }
+    if (lstatSync(gitDir, { throwIfNoEntry: false })) {
+      mkdirSync(`${this.path}.lost`, { recursive: true, mode: 0o700 });
+      renameSync(gitDir, join(`${this.path}.lost`, randomHex(4)));
+    }
+    await makeGitFolder(this.store, this.path, { ...this.plan, commit: lastKnown });
+    await this.git.run("read-tree", "HEAD");
+    for (const path of (await declaredIn(this.git)).keys()) {
+      const link = join(this.path, path, ".git");
+      if (!path.split("/").includes("..") && lstatSync(link, { throwIfNoEntry: false })?.isFile()) rmSync(link);
+    }
+    return true;
+  }
+
+  /** Copies a commit into the store, with the LFS objects that it brings beyond `known`. Returns those that are nowhere. */
+  async save(commit: string, known: string): Promise<string[]> {
+    await copyObjects(this.git, this.store.git, [commit], { strict: true });
+    const ids = await lfsObjectsOf(this.store.git, commit, [known]);
+    return copyLfs(join(this.path, ".git", "lfs"), this.store.lfsFolder, ids);
+  }
+
+  /** Marks a commit as one that is safe elsewhere, so that the checkout can be removed without it being lost. */
+  async markKept(name: "start" | "frozen" | "target", commit: string): Promise<void> {
+    await this.git.run("update-ref", `refs/muster/kept/${name}`, commit);
+  }
+
+  /** Moves the checkout forward. False if uncommitted work is in the way. */
+  async advance(commit: string): Promise<boolean> {
+    const hadCleanModules = (await declaredIn(this.git)).size === 0 || isClean(await fileStates(this.git));
+    if (!(await this.git.succeeds(...FAST_FORWARD, commit))) return false;
+    if (hadCleanModules) await fillSubmodules(this.git, this.store.place?.gitDir ?? null);
+    return true;
+  }
+
+  /** Puts tracked files back as the commit has them, and has git ignore the new ones, after a set-up command. */
+  async disown(before: string[], wasClean: boolean): Promise<void> {
+    if (wasClean) await this.git.run("reset", "--quiet", "--hard");
+    const { untracked } = await fileStates(this.git);
+    this.append(
+      "info/exclude",
+      untracked
+        .filter((path) => !before.includes(path))
+        .map(asPattern)
+        .join(""),
+    );
+    this.note({ made: (await fileStates(this.git)).ignored });
+  }
+
+  private append(name: string, text: string): void {
+    const flags = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW;
+    const file = openSync(join(this.path, ".git", name), flags);
+    try {
+      appendFileSync(file, text);
+    } finally {
+      closeSync(file);
+    }
+  }
+}
+
+/** A branch's mergeOptions could turn this into a squash, and autostash would move uncommitted work. */
+export const FAST_FORWARD = [
+  ...["merge", "--quiet", "--ff-only", "--no-squash", "--no-autostash"],
+  ...["--no-overwrite-ignore", "--no-verify-signatures"],
+];
+
+/** Git that never falls through to a repository further up, whatever has become of `.git`. */
+export function gitIn(path: string, user: GitUser): Git {
+  return new Git(path, user).with({ GIT_CEILING_DIRECTORIES: dirname(path) });
+}
+
+/** The ignored files that the worker made, and that no tool would make again. */
+export function leftOut(path: string, ignored: string[], copied: string[]): string[] {
+  const { made = [] } = receiptOf(path);
+  const isCopied = (name: string): boolean =>
+    copied.some((one) => name === one || name === `${one}/` || one.startsWith(name.replace(/[^/]$/, "$&/")));
+  return ignored.filter((name) => !made.includes(name) && !isCopied(name) && !isCache(path, name));
+}
+
+function receiptOf(path: string): Receipt {
+  return JSON.parse(readIfPresent(`${path}.made`) ?? "{}") as Receipt;
+}

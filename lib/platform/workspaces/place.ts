@@ -1,0 +1,76 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Environment } from "@/lib/platform/system/environment";
+import { namesIn, readIfPresent } from "@/lib/platform/system/files";
+import { Git, type GitUser, RepositoryProblem } from "./git";
+
+/** A person's own repository. Muster adds objects and cards' branches to it, and changes nothing else until a landing. */
+export class Place {
+  private constructor(
+    readonly git: Git,
+    /** The folder that all its worktrees share. */
+    readonly gitDir: string,
+    readonly isBare: boolean,
+  ) {}
+
+  static async open(path: string, env: Environment): Promise<Place> {
+    const git = new Git(path, ownerOf(path, env));
+    const found = await git.attempt("rev-parse", "--path-format=absolute", "--git-common-dir", "--is-inside-work-tree");
+    if (found.code !== 0) throw new RepositoryProblem(`${path} is not a git repository. ${found.stderr.trim()}`);
+    const [common = "", isInside] = found.stdout.split("\n");
+    const gitDir = realpathSync(common);
+    if (isInside !== "true") return new Place(git.at(gitDir), gitDir, true);
+    return new Place(git.at(await git.run("rev-parse", "--show-toplevel")), gitDir, false);
+  }
+
+  /** Null with a detached HEAD. */
+  async currentBranch(): Promise<string | null> {
+    return (await this.git.answer("symbolic-ref", "--quiet", "HEAD"))?.replace(/^refs\/heads\//, "") ?? null;
+  }
+
+  /** The folder in which a branch is checked out, if any. */
+  async checkoutOf(branch: string): Promise<string | null> {
+    const entries = (await this.git.run("worktree", "list", "--porcelain", "-z")).split("\0\0");
+    const fields = entries.map((entry) => entry.split("\0")).find((one) => one.includes(`branch refs/heads/${branch}`));
+    const folder = fields?.[0]?.slice("worktree ".length);
+    return folder !== undefined && existsSync(folder) ? folder : null;
+  }
+
+  /** During a rebase no folder has the branch checked out, but the rebase will set it when it ends. */
+  isRebasing(branch: string): boolean {
+    const linked = join(this.gitDir, "worktrees");
+    return [this.gitDir, ...namesIn(linked).map((name) => join(linked, name))]
+      .flatMap((folder) => ["rebase-merge", "rebase-apply"].map((kind) => join(folder, kind, "head-name")))
+      .some((file) => readIfPresent(file)?.trim() === `refs/heads/${branch}`);
+  }
+
+  /** What git is configured with here, beyond what it is configured with everywhere. */
+  async ownConfig(): Promise<[key: string, value: string][]> {
+    const list = ["config", "--list", "--show-scope", "-z"];
+    const [here, anywhere] = await Promise.all([this.git.run(...list), this.git.at("/").run(...list)]);
+    const entries = (text: string): string[] => text.match(/[^\0]*\0[^\0]*\0/g) ?? [];
+    const shared = new Set(entries(anywhere));
+    return entries(here)
+      .filter((entry) => !shared.has(entry))
+      .map((entry) => {
+        const [key = "", ...lines] = (entry.split("\0")[1] ?? "").split("\n");
+        const value = lines.length === 0 ? "true" : lines.join("\n");
+        return [key, /^remote\..*\.(push)?url$/.test(key) ? this.absolute(value) : value];
+      });
+  }
+
+  /** A remote may be a path, relative to the repository. */
+  absolute(url: string): string {
+    return /^[^/]+:/.test(url) || url.startsWith("~") ? url : resolve(this.git.cwd, url);
+  }
+}
+
+/** Root works in a repository as its owner, so that what it writes is theirs and their config runs nothing as root. */
+export function ownerOf(path: string, env: Environment): GitUser {
+  const owner = process.getuid?.() === 0 ? statSync(path, { throwIfNoEntry: false }) : undefined;
+  if (!owner || owner.uid === 0) return { env };
+  const lookUp = `name=$(id -nu ${owner.uid} 2>/dev/null) && eval echo "~$name" || true`;
+  const home = execFileSync("/bin/sh", ["-c", lookUp], { encoding: "utf8" }).trim();
+  return { env: { PATH: env.PATH, HOME: home || "/" }, uid: owner.uid, gid: owner.gid };
+}

@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { type CardRow, loadCard, toCardView } from "@/lib/cards";
+import { hostAnswers, repositoryOf, standInIfAlone } from "@/lib/cards/repositories";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { landingJson } from "@/lib/model/json-columns";
+import { isUnderWay, type LandingStatus, type LandMethod } from "@/lib/model/repositories";
+import { epoch } from "@/lib/model/time";
+import { cardView } from "@/lib/model/views/card";
+import { type LandingView, landingView, type MergeView, mergeView } from "@/lib/model/views/landing";
+import { type Context, read, type TaskContext, waitFor } from "@/lib/platform/context";
+import type { Landing } from "@/lib/platform/db";
+
+const LISTED = 50;
+
+const OUTCOMES: Partial<Record<LandingStatus, MergeView["outcome"]>> = {
+  landed: "merged",
+  conflict: "conflict",
+  returned: "returned",
+  open: "opened",
+};
+
+export const waitField = z
+  .boolean()
+  .optional()
+  .describe("Answer with the landing's outcome, and not once it is queued. Usual when landing was asked for by name");
+
+export const landedCard = cardView.extend({ merge: mergeView.optional() });
+type LandedCard = z.output<typeof landedCard>;
+
+export const listLandings = read({
+  summary: `List a card's last ${LISTED} landings, newest first`,
+  route: "GET /boards/{board}/cards/{id}/landings",
+  access: ["read"],
+  input: z.strictObject(field.cardRef),
+  output: z.array(landingView),
+  run: async (ctx, ref) => landingsOf(ctx, (await loadCard(ctx, ref)).id),
+});
+
+export async function landingsOf(ctx: Context, cardId: string, take = LISTED): Promise<LandingView[]> {
+  const rows = await ctx.db.landing.findMany({ where: { cardId }, orderBy: { id: "desc" }, take });
+  return Promise.all(rows.map((row) => toLandingView(ctx, row)));
+}
+
+export async function toLandingView(ctx: Context, landing: Landing): Promise<LandingView> {
+  const home = isUnderWay(landing.status) ? (await repositoryOf(ctx, landing))?.homeHost : undefined;
+  const pull =
+    landing.method === "pull-request" && (await ctx.db.direct.one("PullRequest", { cardId: landing.cardId }));
+  return {
+    id: landing.id,
+    task_id: landing.cardId,
+    repo: landing.repoName,
+    branch: landing.branch,
+    commit: landing.commit,
+    method: landing.method as LandMethod,
+    status: landing.status as LandingStatus,
+    requested_by: landing.requestedBy,
+    run_id: landing.runId,
+    tip: landing.tip,
+    pull_request: pull ? pull.url : null,
+    checks: landingJson.checks.read(landing),
+    conflicts: landingJson.conflicts.read(landing),
+    detail: landing.detail,
+    waits_for_host: home !== undefined && !(await hostAnswers(ctx, home)) ? home : null,
+    created_at: epoch(landing.createdAt),
+    ended_at: epoch(landing.endedAt),
+  };
+}
+
+/** The card with one of its landings, or else with its newest. */
+export async function withLanding(
+  ctx: Context,
+  card: CardRow,
+  id?: number,
+): Promise<LandedCard & { merge: MergeView }> {
+  const row = await ctx.db.landing.findFirstOrThrow({ where: { cardId: card.id, id }, orderBy: { id: "desc" } });
+  const landing = await toLandingView(ctx, row);
+  const outcome = OUTCOMES[landing.status] ?? "queued";
+  const commit = (outcome === "merged" ? row.tip : outcome === "queued" ? null : row.onto) ?? "";
+  const merge = { outcome, branch: landing.branch ?? "", commit, conflicts: landing.conflicts, landing };
+  return { ...toCardView(card), merge };
+}
+
+/** Waits until the landing has ended, or until it is plain that no runner is there to take it. */
+export async function awaitOutcome(outer: TaskContext, queued: LandedCard): Promise<LandedCard> {
+  const id = queued.merge?.landing.id;
+  if (id === undefined) return queued;
+  await standInIfAlone(outer);
+  const answer = await waitFor(outer, async (ctx) => {
+    const now = await withLanding(ctx, await loadCard(ctx, { id: queued.id }), id);
+    return isUnderWay(now.merge.landing.status) && now.merge.landing.waits_for_host === null ? null : now;
+  });
+  const { status, detail } = answer?.merge.landing ?? {};
+  const nothing = queued.completed_at === null ? "Nothing was approved or merged." : "Nothing was merged.";
+  if (status === "failed") throw new Refusal("conflict", `${nothing} ${detail}`);
+  if (status === "cancelled")
+    throw new Refusal("conflict", `${nothing} ${queued.id} was moved while it waited to land.`);
+  return answer ?? queued;
+}

@@ -1,0 +1,5 @@
+export { landingsOf, toLandingView } from "./answer";
+export { cardOf, recordFailure, recordLanded, returnToMaker } from "./outcomes";
+export { landCard, requireAcceptedParents, requireMayLand } from "./queue";
+export { requireMayRevert, revertCard } from "./revert";
+export { describeConflict, describeRedGates } from "./words";

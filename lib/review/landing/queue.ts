@@ -1,0 +1,94 @@
+import { z } from "zod";
+import { annotateCard, type CardRow, loadOpenCard, requireOpenGate } from "@/lib/cards";
+import { ensureRepository, methodOf } from "@/lib/cards/repositories";
+import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { handoffJson } from "@/lib/model/json-columns";
+import { type Context, forbid, requirePermission, type WriteContext, write } from "@/lib/platform/context";
+import type { Handoff } from "@/lib/platform/db";
+import { hasSubmitted } from "@/lib/runs";
+import { awaitOutcome, landedCard, waitField, withLanding } from "./answer";
+
+export const landCard = write({
+  summary: "Land a done card's accepted commit on its target branch",
+  route: "POST /boards/{board}/cards/{id}/land",
+  access: ["route", "approve"],
+  input: z.strictObject({ ...field.cardRef, wait: waitField }),
+  output: landedCard,
+  async run(ctx, { id, board }) {
+    const { card } = await loadOpenCard(ctx, { id, board });
+    return withLanding(ctx, await queueLanding(ctx, card, await requireMayLand(ctx, card)));
+  },
+  follow: (outer, { wait = true }, answer) => (wait ? awaitOutcome(outer, answer) : answer),
+});
+
+/** Returns the hand-off whose commit would land. */
+export async function requireMayLand(ctx: Context, card: CardRow): Promise<Handoff> {
+  const { id, handoffId } = card;
+  if (card.completedAt === null) {
+    const how = card.status === "review" ? ` \`muster approve ${id} --merge\` approves it and lands it.` : "";
+    throw new Refusal("conflict", `Only a done card can land, and ${id} is ${card.status}.${how}`);
+  }
+  const handoff = handoffId === null ? null : await ctx.db.direct.get("Handoff", { id: handoffId });
+  if (!handoff || card.repoPath === null || !handoffJson.changes.read(handoff)?.file_count)
+    throw new Refusal("conflict", `${id} has no commit to land.`);
+  if (card.landing === "landed") throw new Refusal("conflict", `${id} has landed already.`);
+  if (card.landing === "queued") throw new Refusal("conflict", `${id} is in the landing queue already.`);
+  if (card.landing === "open") throw new Refusal("conflict", `${id} lands when its pull request is merged.`);
+  if (!(await wasApproved(ctx, card))) {
+    requirePermission(ctx.actor, ["approve"], "land work that no reviewer has approved");
+    if (ctx.actor.kind !== "person" || (await hasSubmitted(ctx, card, ctx.actor.key)))
+      throw forbid(`No reviewer has approved ${id}, so it takes a person who did not work on it to land it.`);
+  }
+  await requireAcceptedParents(ctx, card, handoff);
+  return handoff;
+}
+
+async function wasApproved(ctx: Context, card: CardRow): Promise<boolean> {
+  const last = await ctx.db.event.findFirst({
+    where: { cardId: card.id, status: "done" },
+    orderBy: { id: "desc" },
+    select: { kind: true },
+  });
+  return last?.kind === "approved";
+}
+
+/** A commit takes its parents' unlanded work along, so that work must still be accepted. */
+export async function requireAcceptedParents(ctx: Context, card: CardRow, handoff: Handoff): Promise<void> {
+  await requireOpenGate(ctx, card);
+  for (const { card: id, commit } of handoffJson.changes.read(handoff)?.carries ?? []) {
+    const parent = await ctx.db.direct.one("Card", { id });
+    if (!parent || parent.landing === "landed") continue;
+    const accepted =
+      parent.completedAt && parent.handoffId && (await ctx.db.direct.get("Handoff", { id: parent.handoffId }));
+    if (accepted && handoffJson.changes.read(accepted)?.commit === commit) continue;
+    const how = accepted ? `Land the newer work of ${id} first` : "Send it back, so that its maker takes that work out";
+    throw new Refusal("conflict", `${card.id} holds work of ${id} that is no longer accepted. ${how}.`, {
+      cards: [id],
+    });
+  }
+}
+
+/** Queues a landing. For a card in review, the caller's approval takes effect with it. */
+export async function queueLanding(ctx: WriteContext, given: CardRow, handoff: Handoff): Promise<CardRow> {
+  await requireAcceptedParents(ctx, given, handoff);
+  const [card, repository] = await ensureRepository(ctx, given);
+  const changes = handoffJson.changes.read(handoff);
+  const method = await methodOf(ctx, repository);
+  const approves = card.completedAt === null;
+  const { id, branch } = await ctx.db.direct.insert("Landing", {
+    cardId: card.id,
+    handoffId: handoff.id,
+    repoName: repository.name,
+    branch: changes?.target?.branch ?? card.targetBranch ?? repository.branch,
+    commit: changes?.commit ?? "",
+    method,
+    status: "queued",
+    approves,
+    requestedBy: ctx.actor.name,
+    requestedByKey: ctx.actor.key,
+    createdAt: ctx.now,
+  });
+  const payload = { landing: id, branch, method, hash: handoff.hash, approves };
+  return annotateCard(ctx, card, { event: "landing_queued", payload, set: { landing: "queued" } });
+}

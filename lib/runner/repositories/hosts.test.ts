@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { createHosts } from "@/lib/testing/workers/remote";
+import { createShop } from "@/lib/testing/workers/shop";
+import { tempFolder } from "@/lib/testing/world";
+
+async function twoHosts() {
+  const hosts = await createHosts();
+  const shop = await createShop(undefined, hosts);
+  const lab = await hosts.addHost("lab");
+  lab.lane("far", 'ls > "$SHARED/seen"; echo far > far.txt', { finish_on_exit: true });
+  const runner = lab.start();
+  return { ...shop, hosts, lab, runner };
+}
+
+test.each(["has a clone at another path", "has no clone"])(
+  "a host that %s gets its parent's commit and the newest target, and its own work lands at the home",
+  async (situation) => {
+    const { repo, work, reviewer, card, settled, land, read, show } = await twoHosts();
+    const clone = situation === "has no clone" ? repo.path.replace(/$/, "-gone") : tempFolder();
+    if (situation !== "has no clone") repo.git("clone", ".", clone);
+    const parent = await work("echo near > near.txt");
+    await reviewer.call("cards.approve", { id: parent.id });
+    repo.commit({ "later.txt": "unpushed" });
+    const place =
+      situation === "has no clone" ? { repo: parent.task.repo } : { workspace_kind: "worktree", workspace_path: clone };
+    const { id } = await card({ assignee: "far", parents: [parent.id], ...place });
+
+    expect((await settled(id)).task).toMatchObject({ status: "review", workspace_host: "lab", repo: parent.task.repo });
+    expect(read("seen").trim().split("\n").sort()).toEqual(["README.md", "later.txt", "near.txt"]);
+    await land(id);
+    expect(repo.files()).toEqual(["README.md", "far.txt", "later.txt", "near.txt"]);
+    expect((await show(parent.id)).task.landing).toBe("landed");
+    expect(repo.git("rev-parse", `wt/${id}`)).toBe((await show(id)).handoffs[0].changes.commit);
+  },
+);

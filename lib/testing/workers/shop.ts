@@ -1,0 +1,37 @@
+import { text } from "node:stream/consumers";
+import { createFleet } from "./fleet";
+import { createRepository } from "./repository";
+
+/** A running fleet, a real repository and a reviewer. Each card gets a lane of its own, which runs one script. */
+export async function createShop(files?: Record<string, string>, fleet = createFleet()) {
+  const repo = createRepository(files);
+  const reviewer = await fleet.person("rev", "reviewer");
+  await fleet.owner.call("boards.update", { board: "default", policy: { backoff_seconds: 0 } });
+  let lanes = 0;
+
+  const settled = (id: string) =>
+    fleet.until(async () => {
+      const shown = await fleet.show(id);
+      const isOver = ["review", "done", "blocked"].includes(shown.task.status);
+      return isOver && shown.runs.every((run) => run.ended_at !== null && !run.stopping) ? shown : null;
+    });
+
+  async function start(script: string, more = {}) {
+    const assignee = `maker-${++lanes}`;
+    await fleet.lane(assignee, `set -e\n${script}`, { finish_on_exit: true });
+    return (await fleet.card({ assignee, ...repo.worktree, ...more })).id;
+  }
+
+  return {
+    ...fleet,
+    ...{ repo, reviewer, start, settled },
+    /** Runs a card until it is in review, done or blocked. */
+    async work(script: string, more = {}) {
+      const shown = await settled(await start(script, more));
+      return { ...shown, id: shown.task.id, changes: shown.handoffs.at(-1)?.changes };
+    },
+    land: (id: string) => reviewer.call("cards.approve", { id, merge: true }),
+    diffOf: async ({ diff_id }: { diff_id: number }) =>
+      text((await fleet.owner.download("attachments.download", { attachment_id: diff_id })).content),
+  };
+}
