@@ -14,6 +14,7 @@ export const EMBEDDED_VERBS: ReadonlySet<string> = new Set([
   ...["notify-subscribe", "notify-unsubscribe", "notify-list", "notify-dismiss"],
   ...under("boards", "list"),
   ...under("hosts", "list"),
+  ...under("repos", "list show"),
   ...under("learn", "sites held release dismiss stop"),
   ...under("gates", "list"),
   ...under("goal", "show add remove pause resume"),

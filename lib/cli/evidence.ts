@@ -1,4 +1,4 @@
-import type { CheckView } from "@/lib/model/checks";
+import type { CheckView, GateSpec } from "@/lib/model/checks";
 import { formatAge } from "@/lib/model/format";
 import type { CardView } from "@/lib/model/views/card";
 import type { HandoffView } from "@/lib/model/views/history";
@@ -6,14 +6,16 @@ import { facts, indent, oneLine, section } from "./text";
 
 /** What a card must pass, and how its latest hand-off fared. */
 export function formatChecks(card: CardView, handoff: HandoffView | undefined): string[] {
-  const gates = card.gates.map(({ name, command, timeout_seconds }) =>
-    oneLine(`${name === null ? "" : `${name}: `}${command}  (within ${formatAge(timeout_seconds)})`),
-  );
   return [
-    ...section("Gates", gates),
+    ...section("Gates", card.gates.map(formatGate)),
     ...section("Goal", formatGoal(card)),
     ...section(`Checks${handoff?.accepted ? "" : " (not accepted)"}`, handoff?.checks.flatMap(formatCheck) ?? null),
   ];
+}
+
+export function formatGate({ name, command, timeout_seconds, probe }: GateSpec): string {
+  const notes = `${probe ? "a probe, " : ""}within ${formatAge(timeout_seconds)}`;
+  return oneLine(`${name === null ? "" : `${name}: `}${command}  (${notes})`);
 }
 
 export function checkFacts({

@@ -18,6 +18,7 @@ import { holdVerbs } from "./cards/holds";
 import { intentVerb } from "./cards/intent";
 import { listVerb } from "./cards/list";
 import { networkVerbs } from "./cards/network";
+import { repoVerbs } from "./cards/repos";
 import { routeVerbs } from "./cards/route";
 import { searchVerb } from "./cards/search";
 import { watcherVerbs } from "./cards/watchers";
@@ -80,5 +81,5 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Conversations: [chatVerbs],
   Watching: [overviewVerbs, fleetVerb, diagnosticsVerb, insightsVerb, eventVerbs, logVerb, watcherVerbs, viewVerbs],
   Notifications: [notifyVerbs, deliveryVerbs, targetVerbs, telegramVerbs],
-  Settings: [boardVerbs, laneVerbs, hostVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],
+  Settings: [boardVerbs, repoVerbs, laneVerbs, hostVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],
 };

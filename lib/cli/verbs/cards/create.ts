@@ -23,6 +23,7 @@ export function createVerb(program: Command, session: Session): void {
     .option("--workspace <kind>", "scratch, dir:PATH or worktree:REPO; with no path, the board's own", (text) =>
       workspace(session.io, text),
     )
+    .option("--repo <name>", "work in a checkout of this repository; the board's own unless given")
     .option("--branch <name>", "the worktree's branch; wt/ID unless given")
     .option("--host-label <label>", "run it only on a host with this label or name; repeatable", list)
     .option("--verifier", 'its hand-off must set metadata.gate to "pass" or "fail"; only a pass opens its children')
@@ -63,6 +64,7 @@ export function createVerb(program: Command, session: Session): void {
         parents: options.parent,
         related: options.related,
         ...options.workspace,
+        repo: options.repo,
         branch: options.branch,
         host_labels: options.hostLabel,
         verifier: options.verifier,
