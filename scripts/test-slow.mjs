@@ -8,7 +8,10 @@ const PYTHON_FOLDERS = ["bench", "interop", "lib"];
 
 /** @type {Record<string, (args: string[]) => Promise<void>>} */
 const SUITES = {
-  browser: (args) => tool("playwright", ["test", "--project=browser", ...args]),
+  async browser(args) {
+    await installPeers(["gitea"]);
+    await tool("playwright", ["test", "--project=browser", ...args]);
+  },
   chaos: (args) => script("chaos.mjs", ["--short", "--seed", "1", ...args]),
   packaging: (args) => tool("playwright", ["test", "--project=packaging", ...args]),
   async interop(args) {

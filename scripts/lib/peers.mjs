@@ -5,7 +5,10 @@ import { join } from "node:path";
 import { unlessFresh } from "./freshness.mjs";
 import { inRoot, must, step } from "./project.mjs";
 
-/** @typedef {{ pip?: string[], npm?: string[] }} Peer In a package's name, {platform} and {arch} are Node's. */
+/**
+ * In an npm package's name, {platform} and {arch} are Node's.
+ * @typedef {{ pip?: string[], npm?: string[], conda?: string[] }} Peer
+ */
 
 const PYTHONS = ["python3", "python3.13", "python3.12", "python3.11"];
 const SUITABLE =
@@ -22,8 +25,8 @@ export function inPeer(name, ...parts) {
 export async function installPeers(names) {
   /** @type {Record<string, Peer>} */
   const peers = JSON.parse(readFileSync(inRoot("interop/peers.json"), "utf8"));
-  const python = findPython();
   const wanted = Object.entries(peers).filter(([name]) => names?.includes(name) ?? true);
+  const python = wanted.some(([, peer]) => peer.pip) ? findPython() : { program: "", identity: "" };
   const installs = wanted.map(([name, peer]) => {
     const folder = inPeer(name);
     // A virtualenv holds its own path and its Python's.
@@ -36,8 +39,12 @@ export async function installPeers(names) {
 }
 
 /** @param {string} folder @param {Peer} peer @param {string} python @returns {Promise<void>} */
-async function installPeer(folder, { pip, npm }, python) {
+async function installPeer(folder, { pip, npm, conda }, python) {
   rmSync(folder, { recursive: true, force: true });
+  if (conda) {
+    requireMicromamba(conda);
+    await must("micromamba", ["create", "-y", "-p", folder, "-c", "conda-forge", ...conda], { quiet: true });
+  }
   mkdirSync(folder, { recursive: true });
   if (pip) {
     await must(python, ["-m", "venv", folder], { quiet: true });
@@ -48,6 +55,13 @@ async function installPeer(folder, { pip, npm }, python) {
     const flags = ["--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund"];
     await must("npm", ["install", ...flags, ...packages], { quiet: true });
   }
+}
+
+/** @param {string[]} packages @returns {void} */
+function requireMicromamba(packages) {
+  if (spawnSync("micromamba", ["--version"]).status === 0) return;
+  console.error(`The tests install ${packages.join(" and ")} from conda-forge with micromamba, which is not on PATH.`);
+  process.exit(1);
 }
 
 /** @returns {{ program: string, identity: string }} */
