@@ -1,6 +1,5 @@
-import { accessSync, constants, existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { run, step, tool } from "./project.mjs";
+import { findProgram, installFromDebian } from "./programs.mjs";
+import { step, tool } from "./project.mjs";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
@@ -16,28 +15,8 @@ export function findBrowser() {
 /** @returns {Promise<void>} */
 export async function ensureBrowser() {
   if (findBrowser()) return;
-  if (process.getuid?.() === 0 && existsSync("/etc/debian_version")) {
-    await step("Installing Debian's Chromium", async () => {
-      const options = { quiet: true, env: { DEBIAN_FRONTEND: "noninteractive" } };
-      await run("apt-get", ["update"], options);
-      // Ubuntu has no such package, and goes on to the download.
-      if (await run("sh", ["-c", "apt-cache show chromium | grep -q ^Filename"], options)) return;
-      await run("apt-get", ["install", "--yes", "--no-install-recommends", "chromium", "fonts-liberation"], options);
-    });
-    if (findBrowser()) return;
-  }
+  // Ubuntu has no such package, and goes on to the download.
+  await installFromDebian("Chromium", "chromium", "fonts-liberation");
+  if (findBrowser()) return;
   await step("Getting Playwright's Chromium", () => tool("playwright", ["install", "--only-shell", "chromium"]));
-}
-
-/** @param {string} name @returns {string | undefined} */
-function findProgram(name) {
-  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
-  return (name.includes("/") ? [name] : folders.map((folder) => join(folder, name))).find((path) => {
-    try {
-      accessSync(path, constants.X_OK);
-      return true;
-    } catch {
-      return false;
-    }
-  });
 }

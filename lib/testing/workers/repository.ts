@@ -25,6 +25,22 @@ export function createRepository(files: Record<string, string> = { "README.md": 
   commit(files, "Start");
   return {
     ...{ path, git, put, commit },
+    /** Gives it a bare `origin` that has its main, and returns that remote's path. */
+    addRemote() {
+      const remote = tempFolder();
+      git("clone", "--bare", ".", remote);
+      git("remote", "add", "origin", remote);
+      git("fetch", "origin");
+      return remote;
+    },
+    /** All that is the person's own: refs other than cards' branches, what is checked out, and uncommitted work. */
+    own: () => [
+      git("for-each-ref")
+        .replace(/^.*refs\/heads\/wt\/.*\n?/gm, "")
+        .trim(),
+      git("status", "--porcelain=v2", "--branch", "--show-stash", "--ignored"),
+      git("diff"),
+    ],
     read: (name: string) => readFileSync(join(path, name), "utf8"),
     files: (ref = "main") => git("ls-tree", "-r", "--name-only", ref).split("\n"),
     worktree: { workspace_kind: "worktree", workspace_path: path } as const,

@@ -2,6 +2,13 @@ import { text } from "node:stream/consumers";
 import { createFleet } from "./fleet";
 import { createRepository } from "./repository";
 
+/** A script that does one thing in each of a card's turns, and keeps what it was told in turn N as $SHARED/told-N. */
+export function inTurns(...turns: string[]) {
+  const cases = turns.map((script, at) => `${at + 1 === turns.length ? "*" : at + 1}) ${script}\n;;`);
+  const counter = '"$SHARED/turns-$MUSTER_CARD"';
+  return `echo >> ${counter}; turn=$(($(wc -l < ${counter}))); cat > "$SHARED/told-$turn"\ncase $turn in\n${cases.join("\n")}\nesac`;
+}
+
 /** A running fleet, a real repository and a reviewer. Each card gets a lane of its own, which runs one script. */
 export async function createShop(files?: Record<string, string>, fleet = createFleet()) {
   const repo = createRepository(files);
