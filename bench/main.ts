@@ -6,6 +6,7 @@ import { CHECKOUT } from "@/e2e/support/install";
 import { describeMachine } from "./machine";
 import { type Finding, judge, progress, toMarkdown, type Verdict } from "./report";
 import { board } from "./rows/board";
+import { checkout } from "./rows/checkout";
 import { cli } from "./rows/cli";
 import { crowd } from "./rows/crowd";
 import { cycles } from "./rows/cycles";
@@ -14,7 +15,7 @@ import { idle } from "./rows/idle";
 import { million } from "./rows/million";
 import { Stage } from "./stage";
 
-const ROWS: Record<string, (stage: Stage) => Promise<Finding[]>> = { delay, cycles, board, million, cli, idle, crowd };
+const ROWS: Record<string, (stage: Stage) => Promise<Finding[]>> = { delay, cycles, board, million, cli, idle, crowd, checkout };
 
 const command = new Command("npm run bench --")
   .addArgument(new Argument("[rows...]", "All if none is named").choices(Object.keys(ROWS)))

@@ -58,7 +58,7 @@ export class Worker {
     const { link, place } = this;
     const { host, watch, output, assignment } = link;
     const { workspace, inputs, checkout } = place;
-    if (!nudge) await checkout?.handOverConflict();
+    if (!nudge) await checkout?.beginTurn();
     const notes = (checkout?.takeNotes() ?? []).map((note) => output.redactor.text(note));
     for (const note of notes) await output.note(note);
     const begun = await host.client.call("runner.beginTurn", {

@@ -5,6 +5,7 @@ import { isSameProject } from "@/lib/model/repositories";
 import type { CardCommit, ParentCommit, WorktreeView } from "@/lib/model/views/git-work";
 import type { Context } from "@/lib/platform/context";
 import type { Card, Handoff, Landing, Repository } from "@/lib/platform/db";
+import { withdrawnFrom } from "./withdrawn";
 
 type Parent = Pick<Card, "id" | "repoPath" | "repoName" | "targetBranch" | "landing" | "handoffId" | "completedAt">;
 
@@ -38,6 +39,11 @@ export async function worktreeOf(ctx: Context, card: Card, host: string): Promis
     target,
     base: card.baseCommit,
     parents: commits,
+    withdrawn: await withdrawnFrom(
+      ctx,
+      card.id,
+      commits.map(({ card: id }) => id),
+    ),
     last: last && (await commitOf(ctx, last)),
     under_review: underReview,
     earlier_path: card.workspaceHost === host ? card.workspacePath : null,

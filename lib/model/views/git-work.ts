@@ -42,6 +42,9 @@ export const worktreeView = z.object({
   target: text.describe("Null takes the branch that the repository has checked out"),
   base: text.describe("Null until the checkout has been made"),
   parents: z.array(parentCommit).describe("Accepted commits that it must hold"),
+  withdrawn: z
+    .array(cardCommit.pick({ card: true, commit: true }))
+    .describe("Parents' commits that are no longer accepted, and that it must not hold"),
   last: cardCommit.nullable().describe("Its own last hand-off"),
   under_review: z.boolean().describe("The run is a reviewer's, so the checkout stays at that hand-off"),
   earlier_path: text.describe("Where its files last were on this host"),

@@ -1,24 +1,19 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { ParentCommit } from "@/lib/model/views/git-work";
 import { describeConflict, listFiles, showTarget, type Target, withParents } from "./catch-up";
 import type { Checkout } from "./checkout";
 import { CONFLICT, requireFitContent, requireNoWorkElsewhere, UnfitHandoff } from "./fitness";
 import { declaredIn, type Gitlink, gitlinksIn, submoduleFault } from "./submodules";
+import { describeWithdrawn, type Footing, withdrawnIn } from "./withdrawn";
 
 const TEXT_BYTES = 20 * 1024 * 1024;
-
-interface Freezing {
-  message: string;
-  target: Target;
-  parents: ParentCommit[];
-}
 
 /**
  * Turns whatever the worker left into one commit on the card's branch, which holds its parents' work and is safe in the
  * store. It is refused if any of the work lies elsewhere.
  */
-export async function freezeCheckout(checkout: Checkout, { message, target, parents }: Freezing): Promise<string> {
+export async function freezeCheckout(checkout: Checkout, message: string, footing: Footing): Promise<string> {
+  const { target, parents } = footing;
   const { git, store, branch } = checkout;
   await requireNothingBegun(checkout);
   await stageAll(checkout, target);
@@ -29,7 +24,7 @@ export async function freezeCheckout(checkout: Checkout, { message, target, pare
   const hasOnlyLooked = tip !== null && tip !== own && (await store.git.contains(target.commit, own));
   if (hasOnlyLooked && !(await git.contains(own, tip))) {
     await git.run("checkout", "--quiet", branch, "--");
-    return freezeCheckout(checkout, { message, target, parents });
+    return freezeCheckout(checkout, message, footing);
   }
   await requireNoWorkElsewhere(checkout, own, target);
 
@@ -37,6 +32,9 @@ export async function freezeCheckout(checkout: Checkout, { message, target, pare
   await git.run("symbolic-ref", "HEAD", `refs/heads/${branch}`);
   await git.run("merge", "--quit");
   await git.run("cherry-pick", "--quit");
+  const held = await withdrawnIn(store, own, footing);
+  if (held.length > 0)
+    throw new UnfitHandoff(`Your commit holds ${describeWithdrawn(held)}. Muster takes it out before your next turn.`);
   const { commit, conflicts } = await withParents(store, own, parents);
   if (commit !== own && !(await checkout.advance(commit)))
     throw new UnfitHandoff(

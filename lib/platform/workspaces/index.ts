@@ -21,4 +21,5 @@ export { ownerOf, Place } from "./place";
 export { type BranchState, factsOf, fetchBranch, pushCommit, readBranch, remoteOf, usualBranch } from "./remote";
 export { innerWorktree, removeCheckout, removeInnerWorktree } from "./remove-checkout";
 export { Store } from "./store";
+export { type Footing, takeOutWithdrawn } from "./withdrawn";
 export { copyDependencies, fileStates, isClean } from "./working-files";

@@ -62,7 +62,9 @@ export async function requireAcceptedParents(ctx: Context, card: CardRow, handof
     const accepted =
       parent.completedAt && parent.handoffId && (await ctx.db.direct.get("Handoff", { id: parent.handoffId }));
     if (accepted && handoffJson.changes.read(accepted)?.commit === commit) continue;
-    const how = accepted ? `Land the newer work of ${id} first` : "Send it back, so that its maker takes that work out";
+    const how = accepted
+      ? `Land the newer work of ${id} first`
+      : `Unlink ${id} if it is not coming back, and send this card back to its maker`;
     throw new Refusal("conflict", `${card.id} holds work of ${id} that is no longer accepted. ${how}.`, {
       cards: [id],
     });

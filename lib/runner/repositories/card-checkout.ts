@@ -8,6 +8,7 @@ import {
   Checkout,
   catchUp,
   copyObjects,
+  type Footing,
   factsOf,
   type GitUser,
   gitIn,
@@ -19,6 +20,7 @@ import {
   showTarget,
   startingPoint,
   type Target,
+  takeOutWithdrawn,
 } from "@/lib/platform/workspaces";
 import type { RunnerHost } from "../host";
 import { type Patience, Supply } from "./supply";
@@ -69,6 +71,10 @@ export class CardCheckout {
     return opened;
   }
 
+  get footing(): Footing {
+    return { target: this.target, parents: this.parents, withdrawn: this.worktree.withdrawn };
+  }
+
   /** What the worker has not been told yet. */
   takeNotes(): string[] {
     return this.notes.splice(0);
@@ -95,15 +101,17 @@ export class CardCheckout {
     if (worktree.under_review) return;
     this.tell(await abandonRebase(checkout));
     if (worktree.to_merge) await supply.commit(worktree.to_merge);
+    this.tell(await takeOutWithdrawn(checkout, this.footing));
     await catchUp(checkout, this.parents, this.target);
     const head = await checkout.git.run("rev-parse", "HEAD");
     await checkout.save(head, this.target.commit);
     await checkout.store.remember("cards", this.card, head);
   }
 
-  /** Before each turn. */
-  async handOverConflict(): Promise<void> {
-    if (!this.worktree.under_review) this.tell(await handOverConflict(this.checkout, this.parents, this.target));
+  async beginTurn(): Promise<void> {
+    if (this.worktree.under_review) return;
+    this.tell(await takeOutWithdrawn(this.checkout, this.footing));
+    this.tell(await handOverConflict(this.checkout, this.parents, this.target));
   }
 
   /** Before a hand-off is frozen, since the target and the card's parents may have changed while its worker ran. */

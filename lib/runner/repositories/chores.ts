@@ -131,7 +131,7 @@ export class Chores {
       patience: this.patience,
     });
     await own.catchUp();
-    await own.handOverConflict();
+    await own.beginTurn();
     return { path: own.checkout.path, ...{ branch: own.target.branch, commit: own.target.commit } };
   }
 

@@ -66,7 +66,7 @@ async function freeze(link: RunLink, own: CardCheckout, wanted: Wanted): Promise
       "Your workspace had been deleted. It has been made again, without the work that you had not handed off.",
     );
   const { target, parents, worktree } = own;
-  const commit = await freezeCheckout(checkout, { message: `${title}\n\nCard: ${id}`, target, parents });
+  const commit = await freezeCheckout(checkout, `${title}\n\nCard: ${id}`, own.footing);
   await store.remember("cards", id, commit);
   if (worktree.last?.commit !== commit || worktree.last.parcel_id === null)
     await sendParcel(store, commit, [target.commit], (upload) =>

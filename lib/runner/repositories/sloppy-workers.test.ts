@@ -39,7 +39,7 @@ test.each([
     "on another branch",
     "git switch -c side; git add .; git commit -m Work; git switch -; echo more >> README.md",
     "git merge side",
-    "git merge side; git checkout README.md",
+    "git merge --no-edit side; git checkout main README.md",
   ],
   [
     "in a cloned library",
@@ -64,7 +64,7 @@ test.each([
   const { id, changes, handoffs } = await work(inTurns(`mkdir lib; echo work > lib/work.txt; ${mischief}`, mend));
 
   expect(read("told-2")).toContain(advice);
-  expect(handoffs[0].checks).toMatchObject([{ passed: false, detail: expect.stringContaining(advice) }]);
+  expect(handoffs[0].checks[0]).toMatchObject({ passed: false, detail: expect.stringContaining(advice) });
   expect(pathsIn(changes)).toEqual(["lib/work.txt"]);
   await land(id);
   expect(repo.read("lib/work.txt")).toBe("work\n");

@@ -29,11 +29,11 @@ test("a card that started on another branch lands there, and main gains nothing"
   ]);
 });
 
-test("a rejected parent's commit does not land with its child, which is told to take it out", async () => {
+test("a rejected parent's commit does not land with its child, and is taken out of it", async () => {
   const { repo, work, land, owner, reviewer, settled, read } = await openShop();
   const parent = await work("echo bad >> bad.txt");
   await reviewer.call("cards.approve", { id: parent.id });
-  const child = await work(inTurns("echo good > good.txt", "true", "git rm bad.txt"), { parents: [parent.id] });
+  const child = await work(inTurns("echo good > good.txt", "true"), { parents: [parent.id] });
   await owner.call("cards.unlink", { id: child.id, parent: parent.id });
   await reviewer.call("cards.reopen", { id: parent.id, reason: "It is bad" });
   await settled(parent.id);
@@ -44,10 +44,27 @@ test("a rejected parent's commit does not land with its child, which is told to 
 
   await reviewer.call("cards.requestChanges", { id: child.id, reason: "Again" });
   const { changes } = (await settled(child.id)).handoffs.at(-1);
-  expect(read("told-3")).toContain(parent.id);
+  expect(read("told-2")).toContain(`${parent.id} that is no longer accepted, which has been taken out`);
   expect(pathsIn(changes)).toEqual(["good.txt"]);
   await land(child.id);
   expect(repo.files()).toEqual(["README.md", "good.txt"]);
+  expect(repo.git("log", "main", "--", "bad.txt")).toBe("");
+});
+
+test("when a parent rewrites its accepted work, its child's edits move onto the new work", async () => {
+  const { repo, work, land, reviewer, settled } = await openShop();
+  const rewrite = "git reset --hard main; seq 9 > n.txt";
+  const parent = await work(inTurns("seq 9 > n.txt; echo key > secret.txt", rewrite));
+  await reviewer.call("cards.approve", { id: parent.id });
+  const child = await work("sed -i s/5/five/ n.txt", { parents: [parent.id] });
+  await reviewer.call("cards.reopen", { id: parent.id, reason: "It holds a secret" });
+  await settled(parent.id);
+  await reviewer.call("cards.approve", { id: parent.id });
+
+  await reviewer.call("cards.requestChanges", { id: child.id, reason: "Again" });
+  await settled(child.id);
+  await land(child.id);
+  expect([repo.read("n.txt").includes("4\nfive\n6"), repo.git("log", "main", "--", "secret.txt")]).toEqual([true, ""]);
 });
 
 test("what changed is counted from what each reviewer last decided on", async () => {
