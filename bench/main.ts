@@ -15,7 +15,16 @@ import { idle } from "./rows/idle";
 import { million } from "./rows/million";
 import { Stage } from "./stage";
 
-const ROWS: Record<string, (stage: Stage) => Promise<Finding[]>> = { delay, cycles, board, million, cli, idle, crowd, checkout };
+const ROWS: Record<string, (stage: Stage) => Promise<Finding[]>> = {
+  delay,
+  cycles,
+  board,
+  million,
+  cli,
+  idle,
+  crowd,
+  checkout,
+};
 
 const command = new Command("npm run bench --")
   .addArgument(new Argument("[rows...]", "All if none is named").choices(Object.keys(ROWS)))

@@ -51,7 +51,9 @@ export async function checkout(stage: Stage): Promise<Finding[]> {
 /** One commit for `git fast-import`: 500 folders of 100 different files, each of about 2 kB. */
 function history(): string {
   const files = Array.from({ length: FILES }, (_, number) => {
-    const lines = Array.from({ length: 30 }, (_line, at) => createHash("sha256").update(`${number} ${at}`).digest("hex"));
+    const lines = Array.from({ length: 30 }, (_line, at) =>
+      createHash("sha256").update(`${number} ${at}`).digest("hex"),
+    );
     const text = `${lines.join("\n")}\n`;
     return `M 100644 inline src/${Math.floor(number / 100)}/${number}.txt\ndata ${text.length}\n${text}`;
   });
