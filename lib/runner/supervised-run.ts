@@ -83,11 +83,16 @@ export class SupervisedRun {
       if (isRefusal(error, "conflict")) return { outcome: "check_failed", error: error.message };
       if (error instanceof RunStopped) return link.watch.interruption;
       if (error instanceof HostAbsent) return { outcome: "interrupted", error: error.message };
-      if (!(error instanceof RepositoryProblem))
-        return { outcome: "spawn_failed", error: `The worker could not be started: ${messageOf(error)}` };
-      await link.host.client.call("runner.hold", { ...link.ref, reason: link.output.redactor.text(error.message) });
-      return "end";
+      if (error instanceof RepositoryProblem) return this.hold(error);
+      return { outcome: "spawn_failed", error: `The worker could not be started: ${messageOf(error)}` };
     }
+  }
+
+  /** Another turn would not help, so the card waits for a person and loses no attempt. */
+  private async hold({ message }: RepositoryProblem): Promise<Step> {
+    const { link } = this;
+    await link.host.client.call("runner.hold", { ...link.ref, reason: link.output.redactor.text(message) });
+    return "end";
   }
 
   private async readyForWork(): Promise<Workplace> {
@@ -134,8 +139,11 @@ export class SupervisedRun {
     if (place === null) return "leave";
     if (typeof place === "string")
       return (await client.call("runner.settle", { ...link.ref, artifacts: [], problem: place })).next;
-    const checked = await freezeAndCheck(link, place, wanted);
+    const checked = await freezeAndCheck(link, place, wanted).catch((error: unknown) =>
+      error instanceof RepositoryProblem ? error : Promise.reject(error),
+    );
     if (!checked) return "leave";
+    if (checked instanceof RepositoryProblem) return this.hold(checked);
     const processes =
       link.assignment.card.goal_mode || link.assignment.subject === "conversation"
         ? link.output.redactor.value(link.tree.describe(worker?.pids))

@@ -30,6 +30,8 @@ interface Receipt {
   setUp?: { command: string; state: "begun" | "failed" | "done"; wasClean: boolean };
   /** The ignored paths that are not the worker's own. */
   made?: string[];
+  /** What its worker pushed to the target, as far as a person has been told. */
+  pushed?: string[];
 }
 
 /** A private clone for one card or one check. Git runs in it as the worker, who can write its config. */

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describeConflict, listFiles, showTarget, type Target, withParents } from "./catch-up";
 import type { Checkout } from "./checkout";
 import { CONFLICT, requireFitContent, requireNoWorkElsewhere, UnfitHandoff } from "./fitness";
+import { requireTargetUnpushed } from "./push-guard";
 import { declaredIn, type Gitlink, gitlinksIn, submoduleFault } from "./submodules";
 import { describeWithdrawn, type Footing, withdrawnIn } from "./withdrawn";
 
@@ -15,6 +16,7 @@ const TEXT_BYTES = 20 * 1024 * 1024;
 export async function freezeCheckout(checkout: Checkout, message: string, footing: Footing): Promise<string> {
   const { target, parents } = footing;
   const { git, store, branch } = checkout;
+  await requireTargetUnpushed(checkout, target.branch);
   await requireNothingBegun(checkout);
   await stageAll(checkout, target);
   const own = await commitStaged(checkout, message, target);

@@ -2,6 +2,8 @@ import { cpSync, existsSync, lchownSync, mkdirSync, readdirSync, writeFileSync }
 import { join } from "node:path";
 import { namesIn, readIfPresent } from "@/lib/platform/system/files";
 import type { GitUser } from "./git";
+import { usesLfs } from "./lfs";
+import { installPushGuard } from "./push-guard";
 import { remoteOf } from "./remote";
 import { initRepository, type Store } from "./store";
 
@@ -35,9 +37,10 @@ type Entry = [key: string, value: string];
 export async function makeGitFolder(store: Store, folder: string, plan: GitFolderPlan): Promise<void> {
   const gitDir = join(folder, ".git");
   const format = plan.commit.length === 40 ? "sha1" : "sha256";
-  const [config, tags] = await Promise.all([
+  const [config, tags, hasLfs] = await Promise.all([
     configFor(store, plan),
     takeTags(store),
+    usesLfs(store.git, plan.commit),
     initRepository(store.git, folder, `--object-format=${format}`),
   ]);
   const write = (name: string, content: string, flag = "w"): void =>
@@ -56,6 +59,8 @@ export async function makeGitFolder(store: Store, folder: string, plan: GitFolde
         cpSync(join(theirs, name), join(gitDir, name), { recursive: true, dereference: true });
     }
   }
+  // `git lfs install` fails where another program has that hook.
+  if (!hasLfs) installPushGuard(gitDir);
   write(
     "info/exclude",
     `${readIfPresent(join(gitDir, "info/exclude")) ?? ""}\n${store.brief.copy.map(asPattern).join("")}`,
@@ -100,6 +105,8 @@ async function configFor(store: Store, { target, author, user }: GitFolderPlan):
     ...identity.filter(([key]) => !known.split("\n").includes(key)),
     ["push.autoSetupRemote", "true"],
     ...inherited,
+    ["muster.target", target],
+    ["core.logAllRefUpdates", "true"],
     ...[...remotes].map((name): Entry => [`remote.${name}.fetch`, `+refs/heads/*:refs/remotes/${name}/*`]),
     ...(remote ? tracking : []),
   ];

@@ -8,6 +8,7 @@ import {
   freezeCheckout,
   leftOut,
   listFiles,
+  RepositoryProblem,
   sendParcel,
   showBranch,
   UnfitHandoff,
@@ -50,7 +51,8 @@ export async function checkCommit(link: RunLink, own: CardCheckout, wanted: Want
   } catch (error) {
     if (error instanceof RunStopped) return null;
     if (error instanceof UnfitHandoff) return { problem: error.message };
-    if (isOutOfSpace(error) || (isRefusal(error) && error.code !== "too_large")) throw error;
+    if (error instanceof RepositoryProblem || isOutOfSpace(error) || (isRefusal(error) && error.code !== "too_large"))
+      throw error;
     return { problem: `The workspace could not be committed: ${messageOf(error)}` };
   }
 }

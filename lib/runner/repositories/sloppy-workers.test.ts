@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createRepository } from "@/lib/testing/workers/repository";
@@ -155,4 +155,21 @@ test("a failing set-up holds the card with its output, and costs no attempt", as
   await owner.call("repos.update", { name: "app", setup: "true" });
   await owner.call("cards.unblock", { id });
   expect((await settled(id)).task.status).toBe("review");
+});
+
+test("a worker cannot push to the target by habit, and a person is told if it insists", async () => {
+  const { repo, work, read, owner, settled } = await openShop();
+  const remote = repo.addRemote();
+  const hook = '#!/bin/sh\ncat >> "$SHARED/pushed"\n';
+  writeFileSync(join(repo.path, ".git/hooks/pre-push"), hook, { mode: 0o755 });
+  const commit = "touch $MUSTER_CARD; git add .; git commit -m Work";
+  const polite = await work(`${commit}; git push origin HEAD:main 2> "$SHARED/refusal" || git push`);
+  expect([polite.task.status, repo.git("--git-dir", remote, "log", "--format=%s")]).toEqual(["review", "Start"]);
+  expect(read("refusal")).toContain("once it is approved");
+  expect(read("pushed")).toMatch(new RegExp(`^refs/heads/wt/${polite.id} .*\n$`));
+
+  const { id, task } = await work(inTurns(`${commit}; git push --no-verify origin HEAD:main`, "true"));
+  expect(task.hold.reason).toContain("to main, past the gates and the review");
+  await owner.call("cards.unblock", { id });
+  expect((await settled(id)).task.status).toBe("done");
 });
