@@ -137,6 +137,9 @@ export const SENTENCES: { [Kind in CardEventKind]: Sentence<Kind> } = {
   review_reopened: { did: "took the card out of review" },
   rejected: { did: "rejected the result" },
 
+  repository_changed: {
+    did: ({ repo }) => (repo ? `gave it the repository ${repo}` : "took it out of its repository"),
+  },
   repository_found: { happened: ({ repo = "a known one" }) => `Its path leads to the repository ${repo}` },
   landing_queued: {
     did: ({ approves, branch }) =>

@@ -9,7 +9,7 @@ import type { Board, Card, Repository } from "@/lib/platform/db";
 import { consequenceOf, highestConsequence, judgeIsSet, storedGates, toGateSpec } from "./checks";
 import type { NewCard } from "./create-input";
 import type { CardChanges } from "./move";
-import { withRepositoryGates } from "./repositories/identify";
+import { distinctGates, withRepositoryGates } from "./repositories/identify";
 
 const SET_UP_JUDGE = "an admin can give a model the judge role, in Settings or with `muster models add`";
 
@@ -23,7 +23,8 @@ export async function chooseChecks(
   if (input.goal_max_turns && !input.goal_mode)
     throw new Refusal("invalid", "A turn budget needs goal mode.", { field: "goal_max_turns" });
   if (input.consequence) requireNotBelowBoard(input.consequence, board);
-  const gates = await withGates(ctx, storedGates(origin), input.gates, input.gate_timeout);
+  const asked = await withGates(ctx, storedGates(origin), input.gates, input.gate_timeout);
+  const gates = await withProbes(ctx, asked, input.probes, input.gate_timeout);
   // A pull request belongs to one card, so only the repository is passed on, and only to work on code.
   const inherited = isCode ? repositoryOf(origin?.completionContract) : null;
   const checks: CardChanges = {
@@ -61,10 +62,24 @@ export async function withGates(
       );
     }
     const free = { name: null, command: text, timeout_seconds: timeoutSeconds ?? DEFAULT_GATE_SECONDS, files: [] };
-    const gate = named ? toGateSpec(named) : free;
-    if (!gates.some((other) => other.name === gate.name && (named || other.command === text))) gates.push(gate);
+    gates.push(named ? toGateSpec(named) : free);
   }
-  return gates;
+  return distinctGates(gates);
+}
+
+export async function withProbes(
+  ctx: Context,
+  current: GateSpec[],
+  asked: string[],
+  timeoutSeconds?: number,
+): Promise<GateSpec[]> {
+  const probes = await withGates(ctx, [], asked, timeoutSeconds);
+  const strict = probes.find(({ name, probe }) => name !== null && !probe);
+  if (strict) {
+    const message = `${strict.name} is a named gate, and no probe. Give it as a gate, or have an admin make it a probe.`;
+    throw new Refusal("invalid", message, { field: "probes" });
+  }
+  return distinctGates([...current, ...probes.map((gate) => ({ ...gate, probe: true }))]);
 }
 
 export function requireNotBelowBoard(consequence: string, board: Board): void {

@@ -34,6 +34,11 @@ export const newCard = z.strictObject({
     .max(20)
     .default([])
     .describe("Each the name of a gate, or from an orchestrator a shell line"),
+  probes: z
+    .array(gateCommand)
+    .max(20)
+    .default([])
+    .describe("Shell lines that check what the worker left running. They run in its workspace, and not at the landing"),
   gate_timeout: field.duration.optional().describe("For the shell lines; 5 minutes if omitted"),
   consequence: z.enum(CONSEQUENCES).optional().describe("Raises the board's"),
   completion_contract: completionContract.nullish().describe("GitHub's required checks must pass on the pull request"),

@@ -10,7 +10,8 @@ export {
 export { archiveCard, cancelCard, hideCard, requireMayArchive } from "./archive";
 export { assignCard, reassignCard, requireAssignable } from "./assign";
 export { holdCard, requireMayBlock, type Trip, tripBreaker } from "./block";
-export { chooseChecks, requireNotBelowBoard, requireProvable, withGates } from "./check-choice";
+export { changeRepository } from "./change-repository";
+export { chooseChecks, requireNotBelowBoard, requireProvable, withGates, withProbes } from "./check-choice";
 export {
   consequenceOf,
   currentGates,

@@ -51,9 +51,15 @@ export async function chooseWorkspace(
   const isOrigins = origin?.repoName === name;
   if (!repository.named && !isOrigins)
     requirePermission(ctx.actor, ["route"], "point a worker at a repository that no admin has added");
-  const { location } = await ctx.db.direct.get("Place", { repoName: name, host: repository.homeHost });
   const targetBranch = isOrigins ? origin.targetBranch : null;
-  return { columns: { ...columns, repoPath: location, repoName: name, targetBranch }, repository };
+  return { columns: { ...(await checkoutOf(ctx, repository, columns.branchName)), targetBranch }, repository };
+}
+
+/** The columns of a card that works in a checkout of this repository. */
+export async function checkoutOf(ctx: Context, repository: Repository, branchName: string): Promise<CardChanges> {
+  const { name: repoName, homeHost: host } = repository;
+  const { location } = await ctx.db.direct.get("Place", { repoName, host });
+  return { workspaceKind: "worktree", branchName, repoName, repoPath: location };
 }
 
 function choosePath(

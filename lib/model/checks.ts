@@ -55,7 +55,9 @@ export const checkView = z.object({
   name: z.string(),
   passed: z.boolean().nullable().describe("Null if it could not be made, which is never a pass"),
   detail: z.string(),
-  gate: gateResult.extend({ touched: z.array(z.string()).describe("Changed files that the gate names") }).optional(),
+  gate: gateResult
+    .extend({ touched: z.array(z.string()).describe("Changed files that the gate names"), probe: gateSpec.shape.probe })
+    .optional(),
   judge: verdictView.extend({ model: z.string() }).optional(),
 });
 export type CheckView = z.output<typeof checkView>;

@@ -37,6 +37,7 @@ export const formView = z
     description: z.string(),
     fields: z.array(question),
     lane: z.string().nullable().describe("Null leaves its requests to be routed"),
+    repo: z.string().nullable().describe("Null leaves it to the board"),
     gates: z.array(z.string()),
     consequence: z.enum(CONSEQUENCES).nullable().describe("Null leaves it to the board"),
     path: z.string().describe("The page to share"),

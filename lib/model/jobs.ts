@@ -13,6 +13,7 @@ const cardTemplate = z.strictObject({
   body: field.body.nullish(),
   assignee: field.name.nullish(),
   tenant: field.label.nullish(),
+  repo: field.boardSlug.nullish().describe("The repository that it works in, in place of the board's"),
   priority: field.priority.optional(),
   triage: z.boolean().optional(),
   review: z.boolean().optional(),

@@ -4,7 +4,7 @@ import type { OperationName } from "./types";
 
 /** These reach cards only one by one, or filter by tenant. A new operation is closed until it is named here. */
 const TENANT_AWARE =
-  /^(cards|attachments|asks|inbound|intents|notices|patches|memory|requests|uploads)\.|^(me\.show|manifest\.show|lanes\.list|fleet\.status|gates\.list|skills\.load|forms\.(list|show|submit)|events\.list|runs\.log)$/;
+  /^(cards|attachments|asks|inbound|intents|notices|patches|memory|requests|uploads)\.|^(me\.show|manifest\.show|lanes\.list|fleet\.status|gates\.list|repos\.(list|show)|skills\.load|forms\.(list|show|submit)|events\.list|runs\.log)$/;
 
 export function requireTenantAware(actor: Actor, name: OperationName): void {
   if (actor.tenant === undefined || TENANT_AWARE.test(name)) return;

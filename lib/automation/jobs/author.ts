@@ -168,7 +168,7 @@ async function draftChange(ctx: Context, job: Job, changes: Partial<JobSpec>): P
   const board = await loadOpenBoard(ctx, job.boardSlug);
   const before = specOf(job);
   const spec = await checkSpec(ctx, job.boardSlug, { ...before, ...given(changes) }, before, {});
-  if (changes.card) await requireMakeable(ctx, board, spec);
+  if (changes.card || changes.workdir) await requireMakeable(ctx, board, spec);
   // "In 2h" counts from when it was said, so it is read again only when it changes, or has passed.
   const spent = job.state === "completed" && changes.schedule !== undefined;
   const same = spec.schedule === before.schedule && spec.timezone === before.timezone && !spent;

@@ -1,5 +1,6 @@
 import { chooseChecks, insertCard, type NewCard, newCard, requireMayWaiveReview } from "@/lib/cards";
 import { loadOpenBoard } from "@/lib/cards/boards";
+import { loadNamedRepository } from "@/lib/cards/repositories";
 import { Refusal } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
 import type { JobSpec } from "@/lib/model/jobs";
@@ -15,7 +16,11 @@ import { noteOnJob, specOf } from "./store";
 /** Refuses now what would otherwise be refused at the job's due time, when nobody is there to read the refusal. */
 export async function requireMakeable(ctx: Context, board: Board, spec: JobSpec): Promise<void> {
   if (!spec.card) return;
-  await chooseChecks(ctx, board, cardFrom(spec, ctx.now), { origin: null, repository: null, isCode: false });
+  if (spec.card.repo && spec.workdir)
+    throw new Refusal("invalid", "A card works in a repository or in a folder: choose one.", { field: "workdir" });
+  const name = spec.workdir ? null : (spec.card.repo ?? board.defaultRepo);
+  const repository = name === null ? null : await loadNamedRepository(ctx, name, "card.repo");
+  await chooseChecks(ctx, board, cardFrom(spec, ctx.now), { origin: null, repository, isCode: false });
   if (spec.card.review === false) requireMayWaiveReview(ctx.actor, board, null);
 }
 

@@ -43,7 +43,7 @@ function describeWork(board: string, spec: JobSpec, lane: string | null, sources
     const who = card.triage
       ? "to wait in triage"
       : `for ${card.assignee ?? "the board's default assignee, if it has one"}`;
-    return `Make the card “${card.title}” on the board ${board}, ${who}.${gates}${card.body ? `\n\n${card.body}` : ""}`;
+    return `Make the card “${card.title}” on the board ${board}, ${who}.${card.repo ? `\nIt works in the repository ${card.repo}.` : ""}${gates}${card.body ? `\n\n${card.body}` : ""}`;
   }
   const script = spec.script === null ? `this command: ${spec.command}` : `the script ${spec.script}`;
   const parts = [

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { newCard } from "@/lib/cards";
+import { type NewCard, newCard } from "@/lib/cards";
 import { loadOpenBoard } from "@/lib/cards/boards";
+import { loadRepository } from "@/lib/cards/repositories";
 import * as field from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
 import { type GraphView, graphView } from "@/lib/model/views/orchestration";
@@ -24,6 +25,7 @@ const graphInput = z.strictObject({
       error: `is over the limit of ${LIMITS.batchCards.toLocaleString("en")} cards`,
       params: field.OVER_LIMIT,
     }),
+  repo: field.boardSlug.nullish().describe("The repository of each card that asks for no workspace of its own"),
   dry_run: dryRun,
 });
 
@@ -38,7 +40,16 @@ export const createGraph = write({
   run: async (ctx, input, preview) => preview ?? build(ctx, input),
 });
 
-async function build(ctx: WriteContext, { board, cards }: z.output<typeof graphInput>): Promise<GraphView> {
-  const keyed = cards.map((card, index) => ({ ...card, key: card.key ?? `#${index + 1}` }));
+async function build(ctx: WriteContext, { board, cards, repo }: z.output<typeof graphInput>): Promise<GraphView> {
+  if (repo) await loadRepository(ctx, repo);
+  const keyed = cards.map((card, index) => ({
+    ...card,
+    ...(takesRepo(card) && { repo }),
+    key: card.key ?? `#${index + 1}`,
+  }));
   return insertGraph(ctx, await loadOpenBoard(ctx, board), keyed);
+}
+
+function takesRepo({ repo, reference, workspace_path, workspace_kind }: NewCard): boolean {
+  return !repo && !reference && !workspace_path && (workspace_kind ?? "worktree") === "worktree";
 }

@@ -30,7 +30,7 @@ const swarmInput = z.strictObject({
     .max(LIMITS.parents - 1),
   verifier: field.name,
   synthesizer: field.name,
-  ...newCard.pick({ tenant: true, priority: true, created_by: true }).shape,
+  ...newCard.pick({ tenant: true, priority: true, created_by: true, repo: true }).shape,
   idempotency_key: field.label.optional().describe("If an unarchived swarm on the board has it, that one is returned"),
   dry_run: dryRun,
 });
@@ -94,6 +94,7 @@ async function build(ctx: WriteContext, input: SwarmInput): Promise<Swarm> {
   const member = (key: string, task: string, card: Partial<GraphCard>): GraphCard => ({
     ...shared,
     ...card,
+    repo: input.repo,
     key,
     body: memberBrief(task, goal, root.id),
     related: [root.id],

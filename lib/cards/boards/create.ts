@@ -19,7 +19,7 @@ export const createBoard = write({
       throw new Refusal("conflict", `The board "${slug}" already exists.${hint}`, { field: "slug" });
     }
     const board = await ctx.db.board.create({
-      data: { slug, name: nameFrom(slug), createdAt: ctx.now, ...toColumns(settings) },
+      data: { slug, name: nameFrom(slug), createdAt: ctx.now, ...(await toColumns(ctx, settings)) },
     });
     await appendEvent(ctx, { kind: "board_created", boardSlug: slug, payload: { name: board.name } });
     return toBoardView(ctx, board);

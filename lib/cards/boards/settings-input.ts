@@ -3,7 +3,9 @@ import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
 import { boardJson } from "@/lib/model/json-columns";
 import { boardPolicy } from "@/lib/model/policy";
+import type { Context } from "@/lib/platform/context";
 import type { Board } from "@/lib/platform/db";
+import { loadNamedRepository } from "../repositories/store";
 
 export const boardSettings = z.strictObject({
   name: field.label.optional().describe("The name that people see"),
@@ -11,18 +13,23 @@ export const boardSettings = z.strictObject({
   icon: z.string().max(32).optional().describe("An emoji"),
   color: z.string().max(32).optional().describe("A colour"),
   default_workdir: field.absolutePath.nullable().optional().describe("The path of a dir workspace that names none"),
+  default_repo: field.boardSlug
+    .nullish()
+    .describe("The repository that a card works in, unless it asks for another workspace"),
   policy: boardPolicy.partial().optional(),
   env: field.environmentPatch.optional().describe("Variables for this board's workers; null removes one"),
 });
 
 type BoardColumns = Pick<Board, "policy" | "env"> & Partial<Board>;
 
-export function toColumns(
-  { default_workdir, policy = {}, env, ...plain }: z.output<typeof boardSettings>,
+export async function toColumns(
+  ctx: Context,
+  { default_workdir, default_repo, policy = {}, env, ...plain }: z.output<typeof boardSettings>,
   current: BoardColumns = { policy: boardJson.policy.write({}), env: boardJson.env.write({}) },
-): BoardColumns {
+): Promise<BoardColumns> {
+  if (default_repo) await loadNamedRepository(ctx, default_repo, "default_repo");
   return {
-    ...given({ ...plain, defaultWorkdir: default_workdir }),
+    ...given({ ...plain, defaultWorkdir: default_workdir, defaultRepo: default_repo }),
     policy: boardJson.policy.write({ ...boardJson.policy.read(current), ...given(policy) }),
     env: boardJson.env.write(field.patchEnvironment(boardJson.env.read(current), env)),
   };

@@ -70,6 +70,7 @@ export async function toBoardView(ctx: Context, board: Board): Promise<BoardView
     icon: board.icon,
     color: board.color,
     default_workdir: board.defaultWorkdir,
+    default_repo: board.defaultRepo,
     created_at: epoch(board.createdAt),
     archived: board.archivedAt !== null,
     counts,

@@ -13,7 +13,7 @@ export const updateBoard = write({
   output: boardView,
   async run(ctx, { board: slug, ...settings }) {
     const current = await loadOpenBoard(ctx, slug);
-    const board = await ctx.db.board.update({ where: { slug }, data: toColumns(settings, current) });
+    const board = await ctx.db.board.update({ where: { slug }, data: await toColumns(ctx, settings, current) });
     const payload = { ...settings, env: settings.env && Object.keys(settings.env) };
     await appendEvent(ctx, { kind: "board_updated", boardSlug: slug, payload });
     return toBoardView(ctx, board);

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { requireNotBelowBoard, requireProvable, withGates } from "@/lib/cards";
 import { loadOpenBoard, openBoardSlugs } from "@/lib/cards/boards";
+import { loadNamedRepository } from "@/lib/cards/repositories";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { formView, hasOptions, type Question, question } from "@/lib/model/forms";
 import { given } from "@/lib/model/json";
-import { cardJson, formJson } from "@/lib/model/json-columns";
+import { cardJson, formJson, repositoryJson } from "@/lib/model/json-columns";
 import { CONSEQUENCES } from "@/lib/model/statuses";
 import { type Context, read, write } from "@/lib/platform/context";
 import type { Form } from "@/lib/platform/db";
@@ -26,6 +27,7 @@ const definition = z.strictObject({
     .optional()
     .describe("Asked after what is wanted. A key that is omitted is made from the label"),
   lane: field.name.nullish().describe("With none, its requests wait for an orchestrator to route them"),
+  repo: field.boardSlug.nullish().describe("The repository that its cards work in, in place of the board's"),
   gates: z.array(field.name).max(20).optional().describe("Named gates that each of its cards must pass"),
   consequence: z.enum(CONSEQUENCES).nullish().describe("Raises the board's, for each of its cards"),
 });
@@ -98,21 +100,23 @@ export const removeForm = write({
 });
 
 /** Refuses now, to the admin, whatever would otherwise be refused to each teammate who fills the form in. */
-async function columnsOf(ctx: Context, form: Definition): Promise<Omit<Form, "createdAt" | "repo">> {
-  const { name, title, description = "", fields = [], lane = null, gates = [], consequence = null } = form;
+async function columnsOf(ctx: Context, form: Definition): Promise<Omit<Form, "createdAt">> {
+  const { name, title, description = "", fields = [], lane = null, repo = null, gates = [], consequence = null } = form;
   const board = await loadOpenBoard(ctx, form.board);
   if (lane !== null) await requireAssignee(ctx, lane, "lane");
   const missing = await firstMissingGate(ctx, gates);
   if (missing) throw new Refusal("not_found", `There is no gate "${missing}".`, { field: "gates" });
   if (consequence) requireNotBelowBoard(consequence, board);
+  const repoName = repo ?? board.defaultRepo;
+  const usual = repoName === null ? [] : repositoryJson.gates.read(await loadNamedRepository(ctx, repoName));
   if (lane !== null || consequence !== null) {
-    await requireProvable(ctx, board, { consequence, gates: cardJson.gates.write(await withGates(ctx, [], gates)) });
+    await requireProvable(ctx, board, { consequence, gates: cardJson.gates.write(await withGates(ctx, usual, gates)) });
   }
   const stored = {
     fields: formJson.fields.write(questionsOf(fields)),
     gates: formJson.gates.write([...new Set(gates)]),
   };
-  return { name, boardSlug: board.slug, title, description, lane, consequence, ...stored };
+  return { name, boardSlug: board.slug, title, description, lane, repo, consequence, ...stored };
 }
 
 function questionsOf(fields: NonNullable<Definition["fields"]>): Question[] {

@@ -3,6 +3,7 @@ import {
   addComment,
   assignCard,
   type CardRow,
+  changeRepository,
   loadOpenCard,
   promoteCard,
   requireMayPromote,
@@ -20,13 +21,15 @@ export const routeCard = write({
   input: z.strictObject({
     ...field.cardRef,
     assignee: field.name,
+    repo: field.boardSlug.nullish().describe("The repository that it is to work in. Null gives it a scratch folder"),
     note: field.note.optional().describe("Kept as a comment"),
   }),
   output: cardView,
-  async run(ctx, { assignee, note, ...ref }) {
-    const { card } = await loadOpenCard(ctx, ref);
+  async run(ctx, { assignee, repo, note, ...ref }) {
+    const { card, board } = await loadOpenCard(ctx, ref);
     await requireMayRoute(ctx, card);
     await requireAssignee(ctx, assignee, "assignee");
+    if (repo !== undefined) await changeRepository(ctx, card, board, repo);
     if (note?.trim()) await addComment(ctx, card, { body: note });
     const assigned = await assignCard.run(ctx, { ...ref, assignee }, undefined);
     if (card.status === "ready") return assigned;

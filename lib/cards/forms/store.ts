@@ -21,6 +21,7 @@ export function toFormView(form: Form): FormView {
     description: form.description,
     fields: formJson.fields.read(form),
     lane: form.lane,
+    repo: form.repo,
     gates: formJson.gates.read(form),
     consequence: form.consequence as Consequence | null,
     path: `/forms/${form.name}`,

@@ -37,7 +37,7 @@ export const createRequest = write({
 });
 
 export const submitForm = write({
-  summary: "Fill in a form. Its lane, gates and consequence are the form's own",
+  summary: "Fill in a form. Its lane, repository, gates and consequence are the form's own",
   route: "POST /forms/{name}/submit",
   access: ["create"],
   input: z.strictObject({
@@ -47,7 +47,7 @@ export const submitForm = write({
   }),
   output: cardView,
   async run(ctx, { name, answers, ...request }) {
-    const { lane, gates, consequence, fields, ...form } = await loadForm(ctx, name);
+    const { lane, repo, gates, consequence, fields, ...form } = await loadForm(ctx, name);
     const board = await loadOpenBoard(ctx, form.board);
     // Card creation would take a missing gate's name for a shell line: it would refuse a member, and run it for an
     // orchestrator.
@@ -62,6 +62,7 @@ export const submitForm = write({
       {
         assignee: lane,
         triage: lane === null,
+        repo,
         gates,
         consequence: consequence ? highestConsequence(consequence, policyOf(board).consequence) : undefined,
       },

@@ -66,9 +66,14 @@ export function withRepositoryGates(gates: GateSpec[], repository: Repository): 
   return distinctGates([...gates, ...repositoryJson.gates.read(repository)]);
 }
 
+/** A probe gives way to a gate with the same command, which it would otherwise keep from running at the landing. */
 export function distinctGates(gates: GateSpec[]): GateSpec[] {
   const keyOf = ({ name, command }: GateSpec): string => (name === null ? `$ ${command}` : name);
-  return gates.filter((gate, at) => gates.findIndex((other) => keyOf(other) === keyOf(gate)) === at);
+  return gates.filter((gate, at) => {
+    const isAlike = (other: GateSpec): boolean => keyOf(other) === keyOf(gate);
+    const strict = gates.findIndex((other) => isAlike(other) && !other.probe);
+    return at === (strict < 0 ? gates.findIndex(isAlike) : strict);
+  });
 }
 
 /** Records what a host found at its place. The home says what the repository is, and other places must agree. */

@@ -8,4 +8,13 @@ export {
   repositoryElsewhere,
   withRepositoryGates,
 } from "./identify";
-export { briefFor, hostAnswers, loadRepository, methodOf, outOfReach, repositoryOf } from "./store";
+export { forgetPlacesOn, warningsOfHome } from "./remove";
+export {
+  briefFor,
+  hostAnswers,
+  loadNamedRepository,
+  loadRepository,
+  methodOf,
+  outOfReach,
+  repositoryOf,
+} from "./store";

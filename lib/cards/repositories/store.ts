@@ -19,6 +19,19 @@ export async function loadRepository(ctx: Context, name: string): Promise<Reposi
   });
 }
 
+/** For a setting that outlasts a card. A repository that Muster only met can lose its name to one that an admin adds. */
+export async function loadNamedRepository(ctx: Context, name: string, field = "repo"): Promise<Repository> {
+  const repository = await ctx.db.direct.one("Repository", { name, named: true });
+  if (repository) return repository;
+  throw new Refusal("not_found", `No admin has added a repository named "${name}". \`muster repos\` lists them.`, {
+    field,
+  });
+}
+
+export async function noteUpdate(ctx: WriteContext, name: string, fields: string[]): Promise<void> {
+  await appendEvent(ctx, { kind: "repo_updated", payload: { name, fields } });
+}
+
 /** Null until a host has looked at the card's path, and once the repository has been removed. */
 export async function repositoryOf(ctx: Context, card: { repoName: string | null }): Promise<Repository | null> {
   return card.repoName === null ? null : ctx.db.direct.one("Repository", { name: card.repoName });

@@ -5,6 +5,7 @@ import { repeated } from "../options";
 
 export type CheckOptions = {
   gate?: string[];
+  probe?: string[];
   gateTimeout?: string;
   consequence?: (typeof CONSEQUENCES)[number];
   completionContract?: string;
@@ -19,6 +20,11 @@ export type CheckOptions = {
 export function withCheckOptions(command: Command): Command<[], CheckOptions> {
   return command
     .option("--gate <gate>", "a gate's name, or a shell line that must exit 0; repeatable", repeated)
+    .option(
+      "--probe <command>",
+      "a gate that checks what the worker left running, and so is skipped at landing; repeatable",
+      repeated,
+    )
     .option("--gate-timeout <duration>", "for the shell lines; 5m unless given")
     .addOption(new Option("--consequence <level>", "raises the checks that the board asks for").choices(CONSEQUENCES))
     .option("--completion-contract <contract>", "local-only, or OWNER/REPO or a pull request whose checks must pass")

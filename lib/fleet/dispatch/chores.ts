@@ -1,15 +1,7 @@
 import { createReadStream, renameSync, statSync } from "node:fs";
 import { z } from "zod";
 import { discardBlob, receiveUpload } from "@/lib/cards/attachments";
-import {
-  askChore,
-  awaitChore,
-  briefFor,
-  dropChores,
-  noteFacts,
-  repositoryOf,
-  transitPath,
-} from "@/lib/cards/repositories";
+import { askChore, awaitChore, briefFor, dropChores, noteFacts, transitPath } from "@/lib/cards/repositories";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
@@ -31,7 +23,7 @@ export const askCommits = write({
   route: "POST /runners/chores",
   access: ["supervise"],
   input: z.strictObject({
-    repo: field.label,
+    repo: field.label.describe("Its key, since naming it while a card runs changes its name"),
     from: field.label.describe("The host that has it"),
     branch: field.label.nullable(),
     commit: field.commit.nullable(),
@@ -39,9 +31,9 @@ export const askCommits = write({
   }),
   output: choreRef,
   async run(ctx, { repo, from, ...wanted }) {
-    const repository = await repositoryOf(ctx, { repoName: repo });
+    const repository = await ctx.db.direct.one("Repository", { key: repo });
     if (!repository || !(await worksOn(ctx, repository)))
-      throw new Refusal("not_found", `This host works on no repository named "${repo}".`);
+      throw new Refusal("not_found", `This host works on no repository with the key "${repo}".`);
     const request = { kind: "send", repository: await briefFor(ctx, repository, from), ...wanted } as const;
     return { chore_id: await askChore(ctx, from, request) };
   },
@@ -115,7 +107,10 @@ export const answerChore = write({
     const place = repository && location !== null && { repoName: repository.name, host, location };
     if (!place || !(await ctx.db.direct.has("Place", place))) return {};
     if (answer.facts) await noteFacts(ctx, repository, host, answer.facts);
-    if (answer.problem && request.kind === "look")
+    // A branch or a way to land that was only tried, and refused, is no fault of the place's.
+    const { home, method } = await briefFor(ctx, repository, host);
+    const isAsStored = home === request.repository.home && method === request.repository.method;
+    if (answer.problem && request.kind === "look" && isAsStored && request.branch === repository.branch)
       await ctx.db.direct.update("Place", place, { problem: answer.problem, checkedAt: ctx.now });
     return {};
   },

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { loadCard } from "@/lib/cards";
+import { forgetPlacesOn, warningsOfHome } from "@/lib/cards/repositories";
 import { loadFleet } from "@/lib/fleet";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
@@ -15,6 +16,8 @@ import { leaveWorkspace } from "./place";
 import { loadHost } from "./store";
 
 const hostRef = z.strictObject({ name: hostLabel });
+
+const warnedHostView = hostView.extend({ warnings: z.array(z.string()).describe("What it means for repositories") });
 
 const hostChanges = z.strictObject({
   drained: z.boolean().optional().describe("A drained host finishes its runs, and starts no more"),
@@ -81,9 +84,10 @@ export const revokeHost = write({
   route: "POST /hosts/{name}/revoke",
   access: ["install"],
   input: hostRef,
-  output: hostView,
+  output: warnedHostView,
   async run(ctx, { name }) {
-    if ((await loadHost(ctx, name)).revokedAt) return viewOf(ctx, name);
+    const warnings = await warningsOfHome(ctx, name);
+    if ((await loadHost(ctx, name)).revokedAt) return { ...(await viewOf(ctx, name)), warnings };
     await ctx.db.host.update({ where: { name }, data: { revokedAt: ctx.now, drainedAt: null } });
     const runs = await ctx.db.run.findMany({ where: { releasedAt: null, host: name }, select: { id: true } });
     await ctx.db.credential.updateMany({
@@ -91,7 +95,7 @@ export const revokeHost = write({
       data: { revokedAt: ctx.now },
     });
     await appendEvent(ctx, { kind: "fleet_host_revoked", payload: { host: name } });
-    return viewOf(ctx, name);
+    return { ...(await viewOf(ctx, name)), warnings };
   },
 });
 
@@ -100,7 +104,7 @@ export const removeHost = write({
   route: "DELETE /hosts/{name}",
   access: ["install"],
   input: hostRef,
-  output: hostView,
+  output: warnedHostView,
   async run(ctx, { name }) {
     const { revokedAt, lostAt } = await loadHost(ctx, name);
     if (!revokedAt) throw new Refusal("conflict", `Revoke the host "${name}" first.`);
@@ -110,7 +114,7 @@ export const removeHost = write({
         `The workers of "${name}" may not have stopped yet. Wait for its lease to run out.`,
       );
     }
-    const view = await viewOf(ctx, name);
+    const view = { ...(await viewOf(ctx, name)), warnings: await forgetPlacesOn(ctx, name) };
     await ctx.db.host.delete({ where: { name } });
     const open = await ctx.db.card.findMany({
       where: { workspaceHost: name, status: { notIn: ["done", "archived"] } },

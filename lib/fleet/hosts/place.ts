@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { annotateCard, type CardRow, loadOpenCard, toCardView } from "@/lib/cards";
+import { annotateCard, type CardRow, changeRepository, loadOpenCard, toCardView } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardJson } from "@/lib/model/json-columns";
@@ -8,21 +8,24 @@ import { hostLabels } from "@/lib/model/views/hosts";
 import { type WriteContext, write } from "@/lib/platform/context";
 
 export const placeCard = write({
-  summary: "Change which hosts may run a card",
+  summary: "Change which hosts may run a card, or the repository of one that has not started",
   route: "POST /boards/{board}/cards/{id}/place",
   access: ["route"],
   input: z.strictObject({
     ...field.cardRef,
     host_labels: hostLabels.optional().describe("A host must have them all. Its name counts as one"),
+    repo: field.boardSlug.nullish().describe("The repository that it is to work in. Null gives it a scratch folder"),
     leave_workspace: z.boolean().default(false).describe("Let it start afresh, without the files on its last host"),
   }),
   output: cardView,
-  async run(ctx, { host_labels: labels, leave_workspace: leaves, ...ref }) {
-    let { card } = await loadOpenCard(ctx, ref);
-    if (!labels && !leaves) throw new Refusal("invalid", "Give host labels, or let the card leave its workspace.");
+  async run(ctx, { host_labels: labels, repo, leave_workspace: leaves, ...ref }) {
+    let { card, board } = await loadOpenCard(ctx, ref);
+    if (!labels && !leaves && repo === undefined)
+      throw new Refusal("invalid", "Give host labels or a repository, or let the card leave its workspace.");
     if (leaves && (card.currentRunId !== null || card.stoppingRunId !== null)) {
       throw new Refusal("conflict", `${card.id} has a worker in its workspace. Reclaim it, and wait for that to stop.`);
     }
+    if (repo !== undefined) card = await changeRepository(ctx, card, board, repo);
     if (leaves) card = await leaveWorkspace(ctx, card);
     if (labels) {
       const set = { hostLabels: cardJson.hostLabels.write(labels) };

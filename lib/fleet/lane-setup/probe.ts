@@ -40,6 +40,7 @@ export const startLaneTest = write({
       title: `Test of the lane ${name}`,
       body: probeBody(),
       assignee: name,
+      workspace_kind: "scratch",
       priority: 1_000_000,
       max_runtime_seconds: timeout_seconds,
       max_retries: 1,

@@ -80,6 +80,8 @@ export class Snapshots {
       body: cardBody(change),
       assignee: site.assignee,
       created_by: requestedBy,
+      // Its worker reads text from the web and proposes patches, for which it needs no repository.
+      workspace_kind: "scratch",
       initial_status: "blocked",
       block_kind: "needs_input",
       block_clearer: "reviewer",

@@ -141,6 +141,7 @@ const REVIEW = {
   completion_blocked_hallucination: payload({ phantom_cards: texts }),
   checks_changed: payload({
     add_gates: texts,
+    add_probes: texts,
     remove_gates: texts,
     gate_timeout: number,
     consequence: z.enum(CONSEQUENCES),
@@ -179,6 +180,7 @@ const stoppedLanding = payload({ ...aboutLanding, reason: text });
 
 const LANDING = {
   repository_found: payload({ repo: text }),
+  repository_changed: payload({ repo: text.nullable() }),
   landing_queued: payload({ ...aboutLanding, method: z.enum(LAND_METHODS), hash: text, approves: flag }),
   landing_started: payload(aboutLanding),
   landing_pushed: payload(aboutLanding),

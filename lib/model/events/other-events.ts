@@ -15,6 +15,7 @@ const BOARDS = {
     icon: text,
     color: text,
     default_workdir: text.nullable(),
+    default_repo: text.nullable(),
     policy: record,
     env: texts,
   }).partial(),

@@ -24,6 +24,7 @@ export const boardView = z
     icon: z.string(),
     color: z.string(),
     default_workdir: z.string().nullable(),
+    default_repo: z.string().nullable(),
     created_at: z.int(),
     archived: z.boolean(),
     counts: statusCounts,

@@ -96,7 +96,12 @@ export const placeFacts = z.strictObject({
 export type PlaceFacts = z.output<typeof placeFacts>;
 
 export const choreRequest = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("look"), repository: repositoryBrief, branch: text }),
+  z.object({
+    kind: z.literal("look"),
+    repository: repositoryBrief,
+    branch: text,
+    trial: z.boolean().optional().describe("Its store is thrown away afterwards"),
+  }),
   z.object({
     kind: z.literal("publish"),
     repository: repositoryBrief,

@@ -8,8 +8,10 @@ import type { ChangesView } from "@/lib/model/views/history";
 export function gateChecks(gates: GateSpec[], results: GateResult[], changes?: ChangesView): CheckView[] {
   const stoppedEarly = results.some((result) => result.exit_code !== 0);
   return gates.map((gate) => {
-    const name = `Gate ${gate.name ?? firstLine(gate.command, 60)}`;
-    const result = results.find(({ command }) => command === gate.command);
+    const name = `${gate.probe ? "Probe" : "Gate"} ${gate.name ?? firstLine(gate.command, 60)}`;
+    // A probe and a gate may share a command and run in different folders.
+    const alike = results.filter(({ command }) => command === gate.command);
+    const result = alike.find(({ name }) => name === gate.name) ?? alike[0];
     if (!result) {
       const detail = stoppedEarly
         ? "Not run, since an earlier gate failed"
@@ -23,7 +25,7 @@ export function gateChecks(gates: GateSpec[], results: GateResult[], changes?: C
       name,
       passed: result.exit_code === 0,
       detail,
-      gate: { ...result, name: gate.name, touched: touchedFiles(gate, changes) },
+      gate: { ...result, name: gate.name, probe: gate.probe, touched: touchedFiles(gate, changes) },
     };
   });
 }

@@ -14,6 +14,7 @@ import {
   storedGates,
   toCardView,
   withGates,
+  withProbes,
 } from "@/lib/cards";
 import { completionContract, gateCommand, goalContract } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
@@ -30,6 +31,7 @@ const edits = z.strictObject({
     .max(20)
     .default([])
     .describe("Each the name of a gate, or from an orchestrator a shell line"),
+  add_probes: z.array(gateCommand).max(20).default([]).describe("Shell lines that check what the worker left running"),
   remove_gates: z.array(gateCommand).max(100).default([]).describe("By name or by command"),
   gate_timeout: field.duration.optional(),
   consequence: z.enum(CONSEQUENCES).optional(),
@@ -58,7 +60,8 @@ export const setChecks = write({
     const kept = current.filter(
       (gate) => !input.remove_gates.some((text) => gate.name === text || gate.command === text),
     );
-    const gates = await withGates(ctx, kept, input.add_gates, input.gate_timeout);
+    const added = await withGates(ctx, kept, input.add_gates, input.gate_timeout);
+    const gates = await withProbes(ctx, added, input.add_probes, input.gate_timeout);
     const set: CardChanges = given({
       gates: cardJson.gates.write(gates),
       consequence: input.consequence,

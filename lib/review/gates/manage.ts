@@ -16,15 +16,20 @@ const gateView = z
     command: z.string().nullable().describe("Shown only to orchestrators and admins"),
     timeout_seconds: z.int(),
     files: z.array(z.string()),
+    probe: z.boolean(),
   })
   .meta({ id: "Gate" });
 
 const gateInput = z.strictObject({
   name: field.name,
   description: z.string().trim().max(2000).optional().describe("What it proves; people pick a gate by this"),
-  command: gateCommand.describe("A shell line that must exit 0 in the card's workspace"),
+  command: gateCommand.describe("A shell line that must exit 0"),
   timeout: field.duration.optional().describe("5 minutes unless set"),
   files: z.array(field.path).max(100).optional().describe("Paths or globs that review flags when a diff touches them"),
+  probe: z
+    .boolean()
+    .optional()
+    .describe("It checks what the worker left running: it runs in the workspace, and not at the landing"),
 });
 
 export const listGates = read({
@@ -64,10 +69,10 @@ export const updateGate = write({
   output: gateView,
   async run(ctx, { name, ...changes }) {
     await loadGate(ctx, name);
-    const { description, command, timeout, files } = changes;
+    const { description, command, timeout, files, probe } = changes;
     const gate = await ctx.db.gate.update({
       where: { name },
-      data: { description, command, timeoutSeconds: timeout, files: files && gateJson.files.write(files) },
+      data: { description, command, probe, timeoutSeconds: timeout, files: files && gateJson.files.write(files) },
     });
     await appendEvent(ctx, { kind: "gate_updated", payload: { gate: name, fields: Object.keys(given(changes)) } });
     return toGateView(ctx, gate);
@@ -101,5 +106,6 @@ function toGateView({ actor }: Context, gate: Gate): z.output<typeof gateView> {
     command: can(actor, "route") ? gate.command : null,
     timeout_seconds: gate.timeoutSeconds,
     files: gateJson.files.read(gate),
+    probe: gate.probe,
   };
 }

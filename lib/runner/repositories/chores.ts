@@ -2,7 +2,16 @@ import type { Output } from "@/lib/api/operations/types";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { Redactor, secretsIn } from "@/lib/model/redact";
 import type { ChoreAnswer, ChoreRequest } from "@/lib/model/views/git-work";
-import { factsOf, RepositoryProblem, readBranch, sendParcel, showBranch, usualBranch } from "@/lib/platform/workspaces";
+import {
+  factsOf,
+  RepositoryProblem,
+  readBranch,
+  removeFolder,
+  type Store,
+  sendParcel,
+  showBranch,
+  usualBranch,
+} from "@/lib/platform/workspaces";
 import type { RunnerHost } from "../host";
 import { CardCheckout } from "./card-checkout";
 import { type Patience, Supply } from "./supply";
@@ -75,8 +84,17 @@ export class Chores {
     return published;
   }
 
-  private async look({ repository, branch: named }: Request<"look">): Promise<ChoreAnswer> {
+  private async look({ repository, branch, trial }: Request<"look">): Promise<ChoreAnswer> {
     const { store } = await this.supplyOf(repository);
+    try {
+      return await this.lookIn(store, branch);
+    } finally {
+      if (trial) await removeFolder(store.path);
+    }
+  }
+
+  private async lookIn(store: Store, named: string | null): Promise<ChoreAnswer> {
+    const repository = store.brief;
     const branch = named ?? (await usualBranch(store.own, store.place));
     const method = repository.knows_target ? repository.method : "merge";
     const state = branch === null ? null : await readBranch(store, branch, method);

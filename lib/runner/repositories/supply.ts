@@ -108,9 +108,9 @@ export class Supply {
 
   private async ask(from: string, wanted: { branch: string | null; commit: string | null }): Promise<ChoreAnswer> {
     const { client } = this.host;
-    const { name } = this.store.brief;
+    const { name, key } = this.store.brief;
     const ref = await client.call("runner.askCommits", {
-      repo: name,
+      repo: key,
       from,
       ...wanted,
       haves: await this.store.haves(),

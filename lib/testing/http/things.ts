@@ -47,6 +47,11 @@ export async function makeShared(world: World) {
   await app.database.write(async (db) => {
     const { id: personId } = await db.person.findUniqueOrThrow({ where: { name: "author" } });
     await db.telegramChat.create({ data: { id: "7", userId: "7", label: "A", personId, pairedAt: app.clock.now() } });
+    // These are rows, since no scripted runner looks at a place.
+    await db.repository.create({
+      data: { name: "site", key: "site", named: true, homeHost: "local", createdAt: app.clock.now() },
+    });
+    await db.place.createMany({ data: ["local", "far"].map((host) => ({ repoName: "site", host, location: folder })) });
   });
   const archive: Uint8Array[] = [];
   for await (const chunk of (await owner.download("boards.export", { board: "default" })).content) archive.push(chunk);

@@ -55,6 +55,10 @@ export const CARD_TOOLS: Tool[] = [
     present: moved,
   }),
   toolFor("kanban_unblock", "cards.unblock", { audience: [overseers], required: ["task_id"], present: moved }),
+  toolFor("kanban_repos", "repos.list", {
+    audience: [(self) => can(self, "route")],
+    present: (all) => ({ repos: all.map(({ name, branch, method }) => compact({ name, branch, lands_by: method })) }),
+  }),
   toolFor("kanban_lanes", "fleet.status", {
     description: "List who can be given a card: each lane, with what it is for and how busy it is, and the people.",
     audience: [(self) => can(self, "create")],

@@ -9,7 +9,14 @@ const orchestrators = (self: SelfView): boolean => can(self, "route");
 export const CHECK_TOOLS: Tool[] = [
   toolFor("kanban_gates", "gates.list", {
     audience: [orchestrators],
-    present: (gates) => ({ gates: gates.map(({ name, description, command }) => ({ name, description, command })) }),
+    present: (gates) => ({
+      gates: gates.map(({ name, description, command, probe }) => ({
+        name,
+        description,
+        command,
+        ...(probe && { probe }),
+      })),
+    }),
   }),
   toolFor("kanban_set_checks", "cards.setChecks", {
     audience: [orchestrators],

@@ -28,6 +28,7 @@ export type JobOptions = {
   bodyFile?: string;
   assignee?: string;
   tenant?: string;
+  repo?: string;
   priority?: number;
   triage?: boolean;
   review?: boolean;
@@ -77,6 +78,7 @@ export function withJobOptions(command: Command): Command<[], JobOptions> {
     .option("--body-file <file>", "read the body from a file, or - for standard input")
     .option("--assignee <name>", "a lane or a person")
     .option("--tenant <name>", "whom the work is for")
+    .option("--repo <name>", "the repository that it works in; the board's own unless given")
     .option("--priority <number>", "a larger one goes first", integer)
     .option("--triage", "hold each card until someone promotes it")
     .option("--no-triage", "do not hold it")
@@ -138,6 +140,7 @@ async function cardFrom(io: Io, options: JobOptions, before: JobSpec["card"]): P
     body: await bodyFrom(io, options),
     assignee: nullIfNone(options.assignee),
     tenant: nullIfNone(options.tenant),
+    repo: nullIfNone(options.repo),
     priority: options.priority,
     triage: options.triage,
     review: options.review,

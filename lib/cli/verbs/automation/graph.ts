@@ -16,11 +16,12 @@ type Cards = Input<"cards.createGraph">["cards"];
 export function graphVerb(program: Command, session: Session): void {
   writeVerb(program, "graph", "Create a graph of cards from a file: all of them, or none")
     .argument("<file>", "a list of cards in JSON or YAML, or - for standard input")
+    .option("--repo <name>", "the repository of each card that asks for no workspace, in place of the file's")
     .option("--dry-run", "create nothing, and say what would start")
-    .action(async (file, { dryRun }) => {
+    .action(async (file, { dryRun, repo }) => {
       const text = await readText(session.io, file, LIMITS.requestBytes);
-      const cards = await parseGraph(text, file === STDIN ? "Standard input" : file);
-      const input = { board: session.board, cards, dry_run: dryRun };
+      const { cards, repo: named } = await parseGraph(text, file === STDIN ? "Standard input" : file);
+      const input = { board: session.board, cards, repo: repo ?? named, dry_run: dryRun };
       // A preview must not use up the idempotency key of the real thing.
       const sent = dryRun ? session.call("cards.createGraph", input) : session.write("cards.createGraph", input);
       const graph = await sent.catch((error: unknown) => Promise.reject(byKey(error, cards)));
@@ -57,15 +58,16 @@ export function warnOfGraph(session: Session, { warnings, unknown_assignees }: G
 }
 
 /** Finds the list of cards. What is in them is the operation's to check. */
-async function parseGraph(text: string, source: string): Promise<Cards> {
+async function parseGraph(text: string, source: string): Promise<{ cards: Cards; repo?: string }> {
   const value = await parseDocument(text, source);
-  if (Array.isArray(value)) return value;
-  const { cards, ...rest } = (value ?? {}) as { cards?: unknown };
+  if (Array.isArray(value)) return { cards: value };
+  const { cards, repo, ...rest } = (value ?? {}) as { cards?: unknown; repo?: string };
   if (!Array.isArray(cards))
     throw usageError(`${source} must hold a list of cards, or an object with one under "cards".`);
   const [stray] = Object.keys(rest);
-  if (stray !== undefined) throw usageError(`${source} has "${stray}" beside "cards". Settings go on each card.`);
-  return cards;
+  if (stray !== undefined)
+    throw usageError(`${source} has "${stray}" beside "cards". Settings go on each card, except "repo".`);
+  return { cards, repo };
 }
 
 async function parseDocument(text: string, source: string): Promise<unknown> {

@@ -13,6 +13,7 @@ export function swarmVerb(program: Command, session: Session): void {
     .requiredOption("--worker <lane:title[:skills]>", "a worker's card; repeatable", worker)
     .requiredOption("--verifier <lane>", "checks the workers' results; a failure holds the synthesizer")
     .requiredOption("--synthesizer <lane>", "combines them")
+    .option("--repo <name>", "the repository that its cards work in; the board's own unless given")
     .option("--tenant <name>", "whom the work is for")
     .option("--priority <number>", "a larger one goes first", integer)
     .option("--created-by <label>", "a label kept beside the real author")
@@ -25,6 +26,7 @@ export function swarmVerb(program: Command, session: Session): void {
         workers: options.worker,
         verifier: options.verifier,
         synthesizer: options.synthesizer,
+        repo: options.repo,
         tenant: options.tenant || undefined,
         priority: options.priority,
         created_by: options.createdBy,

@@ -12,6 +12,7 @@ import { dailyFacts, dollars } from "../runs/budget";
 import { archiveVerbs } from "../upkeep/transfer";
 
 const fields: Spellings<"boards.update"> = {
+  default_repo: "--repo <name>",
   env: VARIABLE_FLAGS,
   policy: {
     spread: {
@@ -131,6 +132,7 @@ function formatBoard(board: BoardView): string[] {
       description: board.description,
       state: board.archived ? "archived" : formatPause(board.pause),
       cards: formatCounts(board.counts),
+      repository: board.default_repo,
       "default workdir": board.default_workdir,
       review: policy.review,
       "default assignee": policy.default_assignee,

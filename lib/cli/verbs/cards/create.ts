@@ -23,7 +23,7 @@ export function createVerb(program: Command, session: Session): void {
     .option("--workspace <kind>", "scratch, dir:PATH or worktree:REPO; with no path, the board's own", (text) =>
       workspace(session.io, text),
     )
-    .option("--repo <name>", "work in a checkout of this repository; the board's own unless given")
+    .option("--repo <name>", "work in a checkout of this repository, or none; the board's own unless given")
     .option("--branch <name>", "the worktree's branch; wt/ID unless given")
     .option("--host-label <label>", "run it only on a host with this label or name; repeatable", list)
     .option("--verifier", 'its hand-off must set metadata.gate to "pass" or "fail"; only a pass opens its children')
@@ -63,8 +63,8 @@ export function createVerb(program: Command, session: Session): void {
         assignee: nullIfNone(options.assignee),
         parents: options.parent,
         related: options.related,
+        ...(options.repo === "none" ? { workspace_kind: "scratch" } : { repo: options.repo }),
         ...options.workspace,
-        repo: options.repo,
         branch: options.branch,
         host_labels: options.hostLabel,
         verifier: options.verifier,
@@ -80,6 +80,7 @@ export function createVerb(program: Command, session: Session): void {
         block_clearer: options.clearer,
         review: options.review,
         gates: options.gate,
+        probes: options.probe,
         gate_timeout: options.gateTimeout,
         consequence: options.consequence,
         completion_contract: options.completionContract,

@@ -20,6 +20,7 @@ const definition: Spellings<"forms.update"> = {
     parse: String,
     read: readQuestions,
   },
+  repo: "--repo <name>",
   gates: "--gate <names>",
 };
 
@@ -55,7 +56,9 @@ export const requestVerbs = several([
     plain("list|ls", "requests.list", formatRequests, { isDefault: true }),
     plain("add <what>", "requests.create", formatFiled, { fields: { uploads } }),
   ]),
-  plain("route <id> <assignee>", "cards.route", (card) => `Routed ${card.id} to ${card.assignee} (${card.status}).`),
+  plain("route <id> <assignee>", "cards.route", (card) => `Routed ${card.id} to ${card.assignee} (${card.status}).`, {
+    fields: { repo: "--repo <name>" },
+  }),
   plain("dismiss <id>", "attention.dismiss", (_, { id }) => `Dismissed ${id}.`),
 ]);
 
@@ -93,7 +96,7 @@ function formatForms(forms: FormView[]): string[] {
   return table(["NAME", "BOARD", "LANE", "LINK", "TITLE"], rows, "No forms. `muster forms add` makes one.");
 }
 
-function formatForm({ title, description, path, board, lane, gates, consequence, fields }: FormView): string[] {
+function formatForm({ title, description, path, board, lane, repo, gates, consequence, fields }: FormView): string[] {
   const rows = fields.map(({ key, type, required, label, options }) => [
     key,
     type,
@@ -102,7 +105,7 @@ function formatForm({ title, description, path, board, lane, gates, consequence,
   ]);
   return [
     description ? `${title}: ${description}` : title,
-    ...facts({ link: path, board, lane: lane ?? "(to be routed)", gates: gates.join(", ") || null, consequence }),
+    ...facts({ link: path, board, lane: lane ?? "(to be routed)", repo, gates: gates.join(", ") || null, consequence }),
     ...section("Questions", table(["KEY", "TYPE", "REQUIRED", "LABEL"], rows, "Only what is wanted.")),
   ];
 }

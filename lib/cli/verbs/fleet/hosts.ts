@@ -40,19 +40,26 @@ export const hostVerbs = group("hosts", "List, join and drain the machines that 
     summary: "Let a drained host take work again",
     only: { drained: false },
   }),
-  plain("revoke <name>", "hosts.revoke", ({ name, running, lease_seconds }) => {
-    return `Revoked the host "${name}".${running > 0 ? ` Its runs are taken back within ${lease_seconds}s.` : ""}`;
+  plain(
+    "revoke <name>",
+    "hosts.revoke",
+    ({ name, running, lease_seconds }) => {
+      return `Revoked the host "${name}".${running > 0 ? ` Its runs are taken back within ${lease_seconds}s.` : ""}`;
+    },
+    { warnings: ({ warnings }) => warnings },
+  ),
+  plain("rm|remove <name>", "hosts.remove", (host) => `Removed the host "${host.name}".`, {
+    warnings: ({ warnings }) => warnings,
   }),
-  plain("rm|remove <name>", "hosts.remove", (host) => `Removed the host "${host.name}".`),
 ]);
 
 export const placeVerb = plain("place <id>", "cards.place", formatPlace, {
-  fields: { host_labels: "--host-label <label>" },
+  fields: { host_labels: "--host-label <label>", repo: "--repo <name>" },
 });
 
-function formatPlace({ id, workspace_host, host_labels }: CardView): string {
+function formatPlace({ id, repo, workspace_host, host_labels }: CardView): string {
   const where = workspace_host ? `${workspace_host}, which has its workspace` : "any host of its lane";
-  return `${id} runs on ${where}${host_labels.length > 0 ? `, and needs the labels ${host_labels.join(", ")}` : ""}`;
+  return `${id} runs${repo ? ` in ${repo}` : ""} on ${where}${host_labels.length > 0 ? `, and needs the labels ${host_labels.join(", ")}` : ""}`;
 }
 
 function formatDrained({ name, drained, running, state }: HostView): string {

@@ -14,6 +14,7 @@ export function checkVerbs(program: Command, session: Session): void {
     .action(async (id, options) => {
       const changes = {
         add_gates: options.gate,
+        add_probes: options.probe,
         remove_gates: options.removeGate,
         gate_timeout: options.gateTimeout,
         consequence: options.consequence,

@@ -7,11 +7,12 @@ const formatGates = tableOf<Output<"gates.add">>("No gates.", {
   NAME: "name",
   COMMAND: "command",
   TIMEOUT: (gate) => formatAge(gate.timeout_seconds),
+  KIND: (gate) => (gate.probe ? "probe" : "gate"),
   FILES: "files",
   DESCRIPTION: (gate) => gate.description || null,
 });
 
-const fields = { files: "--file <glob>" };
+const fields = { files: "--file <glob>", probe: { helpOff: "run it on a clean checkout, and again at the landing" } };
 
 export const gateVerbs = group("gates", "Name the commands that a card can be made to pass", [
   plain("list|ls", "gates.list", formatGates, { isDefault: true }),
