@@ -10,9 +10,11 @@ import {
   GateFields,
   gatesOf,
 } from "@/components/shared/check-fields";
+import { linesOf } from "@/components/shared/lines";
 import { FormButton } from "@/components/ui/dialog";
 import type { Submit } from "@/components/ui/form";
 import { Command, Section } from "@/components/ui/layout";
+import { Badge } from "@/components/ui/notice";
 import { formatAge } from "@/lib/model/format";
 import { CONSEQUENCES } from "@/lib/model/statuses";
 import { showsCheckForms } from "./sets-checks";
@@ -29,8 +31,12 @@ export function Checks({ card }: { card: CardDetails }): ReactNode {
   if (hasNone && !setsChecks) return null;
 
   const submit: Submit = async (values, key) => {
-    const changes = { add_gates: gatesOf(values), consequence: values.choice<Consequence>("consequence") };
-    if (changes.add_gates.length > 0 || changes.consequence) {
+    const changes = {
+      add_gates: gatesOf(values),
+      add_probes: linesOf(values, "probes"),
+      consequence: values.choice<Consequence>("consequence"),
+    };
+    if (changes.add_gates.length + changes.add_probes.length > 0 || changes.consequence) {
       await perform("cards.setChecks", { id: task.id, ...changes }, key);
     }
   };
@@ -50,11 +56,11 @@ export function Checks({ card }: { card: CardDetails }): ReactNode {
     <Section title="Checks" actions={add}>
       <p className="text-muted">{hasNone ? "No command has to pass." : CONSEQUENCE_WORDS[consequence]}</p>
       <ul className="flex flex-col gap-1.5 empty:hidden">
-        {task.gates.map(({ name, command, timeout_seconds }) => (
+        {task.gates.map(({ name, command, timeout_seconds, probe }) => (
           <li key={name ?? command} className="flex items-center justify-between gap-2">
             <span className="wrap-anywhere min-w-0">
               {name && <bdi className="me-1.5 font-medium">{name}</bdi>}
-              <Command>{command}</Command>{" "}
+              <Command>{command}</Command> {probe && <Badge>Probe</Badge>}{" "}
               <span className="whitespace-nowrap text-muted text-xs">within {formatAge(timeout_seconds)}</span>
             </span>
             {setsChecks && (

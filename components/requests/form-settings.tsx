@@ -3,6 +3,7 @@ import { useOperation, usePerform } from "@/components/data/operations";
 import { useBoards } from "@/components/data/session";
 import { AssigneeField } from "@/components/shared/assignee-field";
 import { CONSEQUENCE_WORDS, type Consequence } from "@/components/shared/check-fields";
+import { RepositoryField } from "@/components/shared/repository-field";
 import { Row } from "@/components/shared/settings-row";
 import { Dialog, DialogButton, FormButton } from "@/components/ui/dialog";
 import { Checkbox, FieldGroup, FieldRow, Options, SelectField, TextArea, TextField } from "@/components/ui/fields";
@@ -52,10 +53,17 @@ export function FormSettings(): ReactNode {
 
 function FormRow({ form }: { form: FormView }): ReactNode {
   const perform = usePerform();
-  const { name, title, path, board, lane, gates, consequence, fields } = form;
+  const { name, title, path, board, lane, repo, gates, consequence, fields } = form;
   const defined = useOperation("gates.list", {}).data;
   const broken = defined && gates.some((gate) => !defined.some((other) => other.name === gate));
-  const facts = [plural(fields.length, "question"), board, lane ? `to ${lane}` : "to be routed", ...gates, consequence];
+  const facts = [
+    plural(fields.length, "question"),
+    board,
+    lane ? `to ${lane}` : "to be routed",
+    repo && `in ${repo}`,
+    ...gates,
+    consequence,
+  ];
   return (
     <Row
       name={
@@ -114,6 +122,9 @@ function DefinitionFields({ form }: { form?: FormView }): ReactNode {
         </SelectField>
         <AssigneeField name="lane" label="Who does the work" nobody="An orchestrator decides" current={form?.lane} />
       </FieldRow>
+      <RepositoryField name="repo" current={form?.repo}>
+        <option value="">As the board says</option>
+      </RepositoryField>
       {gates.length > 0 && (
         <FieldGroup legend="Checks that must pass">
           {gates.map(({ name, description }) => (
@@ -143,6 +154,7 @@ function definitionOf(name: string, values: FormValues): Input<"forms.add"> {
     description: values.text("description"),
     fields: questionsOf(values),
     lane: values.optional("lane") ?? null,
+    repo: values.optional("repo") ?? null,
     gates: values.all("gates"),
     consequence: values.choice<Consequence>("consequence") ?? null,
   };

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
 import { AssigneeField } from "@/components/shared/assignee-field";
+import { RepositoryField } from "@/components/shared/repository-field";
 import { FormButton } from "@/components/ui/dialog";
 import { Checkbox, FieldRow, MoreOptions, Options, SelectField, TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
@@ -14,7 +15,12 @@ export function AddBoardButton(): ReactNode {
     const name = values.text("name");
     return perform(
       "boards.create",
-      { name, slug: values.optional("slug") ?? slugFrom(name), description: values.text("description") },
+      {
+        name,
+        slug: values.optional("slug") ?? slugFrom(name),
+        description: values.text("description"),
+        default_repo: values.optional("default_repo"),
+      },
       key,
     );
   };
@@ -33,7 +39,16 @@ export function AddBoardButton(): ReactNode {
         hint="For addresses and commands; it cannot change. Left empty, it is made from the name."
       />
       <TextField name="description" label="Description" />
+      <DefaultRepository />
     </FormButton>
+  );
+}
+
+function DefaultRepository({ current }: { current?: string | null }): ReactNode {
+  return (
+    <RepositoryField name="default_repo" hint="A card works in it, unless it asks for another." current={current}>
+      <option value="">None: a scratch folder</option>
+    </RepositoryField>
   );
 }
 
@@ -74,6 +89,7 @@ export function EditBoardButton({ board }: { board: BoardView }): ReactNode {
       name: values.text("name"),
       description: values.text("description"),
       default_workdir: values.optional("default_workdir") ?? null,
+      default_repo: values.optional("default_repo") ?? null,
       env: environmentOf(values),
       policy: {
         review: values.checked("review") ? "always" : "on_request",
@@ -95,6 +111,7 @@ export function EditBoardButton({ board }: { board: BoardView }): ReactNode {
     >
       <TextField name="name" label="Name" defaultValue={board.name} required />
       <TextField name="description" label="Description" defaultValue={board.description} />
+      <DefaultRepository current={board.default_repo} />
       <FieldRow>
         <AssigneeField
           name="policy.default_assignee"

@@ -39,7 +39,12 @@ export function Boards(): ReactNode {
               </Link>
             }
             badges={board.archived ? <Badge>Archived</Badge> : board.pause && <Badge tone="warn">Paused</Badge>}
-            detail={[board.slug, board.policy.review === "always" && "every card is reviewed", board.description]
+            detail={[
+              board.slug,
+              board.default_repo && `works in ${board.default_repo}`,
+              board.policy.review === "always" && "every card is reviewed",
+              board.description,
+            ]
               .filter(Boolean)
               .join(" · ")}
           >

@@ -3,10 +3,10 @@ import { useOperation, usePerform } from "@/components/data/operations";
 import { linesOf } from "@/components/shared/lines";
 import { Row } from "@/components/shared/settings-row";
 import { FormButton } from "@/components/ui/dialog";
-import { TextArea, TextField } from "@/components/ui/fields";
+import { Checkbox, TextArea, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form-values";
 import { Command, Rows, Section } from "@/components/ui/layout";
-import { Notice } from "@/components/ui/notice";
+import { Badge, Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import type { Input, Output } from "@/lib/api/operations/types";
 import { formatAge } from "@/lib/model/format";
@@ -21,7 +21,7 @@ export function Gates(): ReactNode {
     <FormButton
       button={{ children: "Add a gate" }}
       title="Add a gate"
-      description="Anyone who creates a card can pick it. It runs in the card’s workspace once the worker has stopped."
+      description="Anyone who creates a card can pick it. It runs once the worker has stopped: in a repository, on a clean checkout of its commit."
       verb="Add"
       submit={(values, key) => perform("gates.add", definitionOf(values.text("name"), values), key)}
     >
@@ -56,7 +56,7 @@ function GateRow({ gate }: { gate: Gate }): ReactNode {
     </>
   );
   return (
-    <Row name={name} detail={detail}>
+    <Row name={name} badges={gate.probe && <Badge>Probe</Badge>} detail={detail}>
       <FormButton
         button={{ children: "Edit" }}
         title={`Edit ${name}`}
@@ -111,6 +111,12 @@ function GateFields({ gate }: { gate?: Gate }): ReactNode {
         rows={2}
         defaultValue={gate?.files.join("\n")}
       />
+      <Checkbox
+        name="probe"
+        label="It only probes a running service"
+        hint="It then runs in the worker’s workspace, and is skipped when the work lands."
+        defaultChecked={gate?.probe}
+      />
     </>
   );
 }
@@ -122,5 +128,6 @@ function definitionOf(name: string, values: FormValues): Input<"gates.add"> {
     command: values.text("command"),
     timeout: values.optional("timeout"),
     files: linesOf(values, "files"),
+    probe: values.checked("probe"),
   };
 }

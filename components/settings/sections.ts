@@ -2,6 +2,7 @@ import { type Actor, can } from "@/lib/model/access";
 
 export const SECTION_LABELS = {
   boards: "Boards",
+  repositories: "Repositories",
   lanes: "Lanes",
   hosts: "Hosts",
   gates: "Gates",
@@ -17,7 +18,17 @@ export const SECTION_LABELS = {
 };
 export type SettingsSection = keyof typeof SECTION_LABELS;
 
-const FOR_ADMINS: SettingsSection[] = ["hosts", "gates", "models", "network", "folders", "backups", "import", "people"];
+const FOR_ADMINS: SettingsSection[] = [
+  "repositories",
+  "hosts",
+  "gates",
+  "models",
+  "network",
+  "folders",
+  "backups",
+  "import",
+  "people",
+];
 
 export function sectionsFor(actor: Pick<Actor, "permissions">): SettingsSection[] {
   return (Object.keys(SECTION_LABELS) as SettingsSection[]).filter((section) =>

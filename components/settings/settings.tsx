@@ -18,6 +18,7 @@ import { Models } from "./models";
 import { NetworkSettings } from "./network";
 import { PatchFolders } from "./patch-folders";
 import { People } from "./people";
+import { Repositories } from "./repositories/repositories";
 import { SECTION_LABELS, type SettingsSection, sectionsFor } from "./sections";
 
 export function Settings({
@@ -42,6 +43,7 @@ export function Settings({
         ))}
       </nav>
       {section === "boards" && <Boards />}
+      {section === "repositories" && <Repositories />}
       {section === "lanes" && <Lanes />}
       {section === "hosts" && <HostSettings />}
       {section === "gates" && <Gates />}

@@ -5,6 +5,10 @@ import { linesOf } from "./lines";
 
 export type Draft = Input<"cards.createWithFiles">;
 
+/** Choices beside the repositories. No name can be spelled like them, and a draft keeps no empty value. */
+export const NO_REPOSITORY = "-";
+export const BY_PATH = "/";
+
 export function draftOf(board: string, values: FormValues): Draft {
   return {
     board,
@@ -16,10 +20,11 @@ export function draftOf(board: string, values: FormValues): Draft {
     priority: values.number("priority"),
     tenant: values.optional("tenant"),
     parents: values.words("parents"),
-    ...(values.optional("repository") && { workspace_kind: "worktree", workspace_path: values.optional("repository") }),
+    ...workspaceOf(values),
     host_labels: values.words("host_labels"),
     triage: values.checked("triage"),
     gates: gatesOf(values),
+    probes: linesOf(values, "probes"),
     consequence: values.choice<Consequence>("consequence"),
     ...(values.checked("goal_mode") && {
       goal_mode: true,
@@ -29,4 +34,11 @@ export function draftOf(board: string, values: FormValues): Draft {
     max_usd: values.number("max_usd"),
     max_tokens: values.number("max_tokens"),
   };
+}
+
+function workspaceOf(values: FormValues): Partial<Draft> {
+  const [repo, path] = [values.optional("repo"), values.optional("workspace_path")];
+  if (repo === NO_REPOSITORY) return { workspace_kind: "scratch" };
+  if (repo === BY_PATH || (path && !repo)) return { workspace_kind: "worktree", workspace_path: path };
+  return { repo };
 }

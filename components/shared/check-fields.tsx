@@ -39,14 +39,24 @@ export function GateFields({ present = [] }: { present?: GateSpec[] }): ReactNod
         </FieldGroup>
       )}
       {useCan("route") && (
-        <TextArea
-          name="gates"
-          label="Commands that must succeed"
-          hint="One a line. They run in the card’s workspace once the worker has stopped."
-          placeholder="npm test"
-          className="font-mono"
-          rows={2}
-        />
+        <>
+          <TextArea
+            name="gates"
+            label="Commands that must succeed"
+            hint="One a line. They run once the worker has stopped: in a repository, on a clean checkout of its commit."
+            placeholder="npm test"
+            className="font-mono"
+            rows={2}
+          />
+          <TextArea
+            name="probes"
+            label="Probes of what the worker left running"
+            hint="One a line. They run in its workspace, and are skipped when the work lands."
+            placeholder="curl -f localhost:3000/health"
+            className="font-mono"
+            rows={1}
+          />
+        </>
       )}
     </>
   );

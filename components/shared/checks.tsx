@@ -97,16 +97,19 @@ function Check({ check: { name, detail, gate, judge } }: { check: CheckView }): 
 }
 
 function Gate({ gate }: { gate: NonNullable<CheckView["gate"]> }): ReactNode {
-  const { name, command, exit_code, timed_out, duration_ms, output, touched } = gate;
+  const { name, command, exit_code, timed_out, duration_ms, output, touched, probe } = gate;
   const ending = timed_out ? "timed out" : exit_code === null ? "did not finish" : `exit ${exit_code}`;
   return (
     <div className="flex flex-col gap-1">
       <p>
-        Gate <bdi>{name}</bdi> <Command>{command}</Command>{" "}
+        {probe ? "Probe" : "Gate"} <bdi>{name}</bdi> <Command>{command}</Command>{" "}
         <span className="ms-1 whitespace-nowrap text-muted">
           {ending} · {formatDuration(duration_ms)}
         </span>
       </p>
+      {probe && (
+        <p className="text-muted text-xs">It ran in the worker’s workspace, and does not run again at the landing.</p>
+      )}
       {output.trim() !== "" && (
         <details>
           <summary className="w-fit text-muted text-xs">Output</summary>

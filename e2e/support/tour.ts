@@ -11,6 +11,7 @@ const LONG = `Reconcile the ledger of ${"every-regional-warehouse-".repeat(4)}ag
 const BOARD = "/boards/default";
 const SETTINGS = [
   "boards",
+  "repositories",
   "lanes",
   "hosts",
   "gates",
@@ -98,6 +99,8 @@ async function addHosts(muster: Install): Promise<string> {
   const name = "the-server-under-the-stairs-in-the-second-lab.internal.example";
   await joinHost(muster, name, { code, lanes: ["trainer", "deployer"], labels: ["gpu", "linux"], gates: ["tests"] });
   await (await joinHost(muster, "laptop", { lanes: ["designer"], labels: ["mac"] })).stop();
+  const settings = { setup: `echo '${MARKUP}'`, copy: [".env", "<b>.json"], gates: ["tests"] };
+  await muster.call("repos.add", { name: "ledger", host: "laptop", location: `/Users/${LONG}`, ...settings });
   const { id } = await muster.addCard({ title: "Export the icons", assignee: "designer", host_labels: ["mac"] });
   return `${BOARD}/cards/${id}`;
 }

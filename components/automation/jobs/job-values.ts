@@ -49,6 +49,7 @@ function templateOf(values: FormValues, before?: Template | null): Template {
     body: values.optional("card.body"),
     assignee: values.optional("card.assignee"),
     tenant: values.optional("card.tenant"),
+    repo: values.optional("card.repo"),
     priority: values.number("card.priority"),
     triage: values.checked("card.triage") || undefined,
     review: review === undefined ? undefined : review === "true",

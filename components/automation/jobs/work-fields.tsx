@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { useCan, useFleet } from "@/components/data/session";
 import { AssigneeField } from "@/components/shared/assignee-field";
 import { LaneField } from "@/components/shared/lane-field";
+import { RepositoryField } from "@/components/shared/repository-field";
 import { Checkbox, FieldRow, Options, SelectField, TextArea, TextField } from "@/components/ui/fields";
 import { CONSEQUENCES, EFFORTS } from "@/lib/model/statuses";
 import type { JobView } from "@/lib/model/views/jobs";
@@ -24,6 +25,9 @@ export function CardFields({ job }: Props): ReactNode {
       />
       <TextArea name="card.body" label="Card description" defaultValue={job?.card?.body ?? ""} />
       <AssigneeField name="card.assignee" label="Assignee" nobody="Unassigned" current={job?.card?.assignee} />
+      <RepositoryField name="card.repo" current={job?.card?.repo}>
+        <option value="">As the board says</option>
+      </RepositoryField>
     </>
   );
 }

@@ -12,6 +12,7 @@ import { AssigneeField } from "@/components/shared/assignee-field";
 import { type Draft, draftOf } from "@/components/shared/card-input";
 import { HostLabelsField, useHasHostChoice } from "@/components/shared/labels-field";
 import { Outlook } from "@/components/shared/outlook";
+import { useNamedRepositories } from "@/components/shared/repository-field";
 import { showWarnings } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
 import { Checkbox, MoreOptions, TextArea, TextField } from "@/components/ui/fields";
@@ -22,12 +23,14 @@ import { Link } from "@/components/ui/link";
 import { boardPath, cardPath } from "@/lib/model/paths";
 import type { BoardView } from "@/lib/model/views/fleet";
 import { ProofFields } from "./proof-fields";
+import { PathField, RepositoryChoice } from "./workspace-fields";
 
 export function NewCard({ board }: { board: BoardView }): ReactNode {
   const router = useRouter();
   const perform = usePerform();
   const [draft, setDraft] = useState<Draft>({ board: board.slug, title: "" });
   const hasHosts = useHasHostChoice();
+  const hasRepositories = useNamedRepositories().length > 0;
   const alwaysReviewed = board.policy.review === "always";
   if (!useCan("create") || board.archived) return <CannotFile board={board} />;
 
@@ -68,6 +71,7 @@ export function NewCard({ board }: { board: BoardView }): ReactNode {
             board.policy.default_assignee ? `The usual: ${board.policy.default_assignee}` : "Let someone else decide"
           }
         />
+        {hasRepositories && <RepositoryChoice board={board} byPath={draft.workspace_kind === "worktree"} />}
         <Checkbox
           name="review"
           label="A reviewer must approve the result"
@@ -84,12 +88,7 @@ export function NewCard({ board }: { board: BoardView }): ReactNode {
             placeholder="t_1a2b3c4d, t_5e6f7a8b"
             hint="Their ids. This card starts when they are done, with their results in hand."
           />
-          <TextField
-            name="repository"
-            label="Git repository"
-            placeholder={board.default_workdir ?? `/path/on/the/${hasHosts ? "host" : "server"}`}
-            hint="The work is done on a branch of its own, in a worktree of this repository."
-          />
+          {!hasRepositories && <PathField board={board} />}
           {hasHosts && <HostLabelsField />}
           <Checkbox name="triage" label="Hold it in triage" hint="Nothing starts until an orchestrator releases it." />
         </MoreOptions>

@@ -81,7 +81,9 @@ function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): Oper
     if (/^(person|token)_/.test(kind)) return ["users.list", "tokens.list", "me.show", "fleet.status", ...WITH_MOVES];
     if (kind.startsWith("form_")) return ["forms.list", "forms.show"];
     if (/^(target|telegram)_/.test(kind)) return ["targets.list", "subscriptions.list", "telegram.list"];
-    if (kind.startsWith("gate_")) return ["gates.list", "cards.show"];
+    if (kind.startsWith("gate_")) return ["gates.list", "repos.list", "cards.show"];
+    if (kind.startsWith("repo_")) return ["repos.list", "boards.list", "cards.show", "fleet.diagnostics"];
+    if (kind.startsWith("chore_")) return ["repos.list"];
     if (/^model_(added|updated|removed)$/.test(kind)) return ["models.list"];
     return [
       "fleet.status",

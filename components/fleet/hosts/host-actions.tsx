@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
-import { ActionButton } from "@/components/ui/button";
+import { ActionButton, showWarnings } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { Checkbox, TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
@@ -22,7 +22,7 @@ export function HostActions({ host }: { host: HostView }): ReactNode {
           description="It leaves the list. Cards whose workspaces were there start afresh on another host, without those files."
           verb="Remove"
           danger
-          submit={(_values, key) => perform("hosts.remove", { name }, key)}
+          submit={async (_values, key) => showWarnings((await perform("hosts.remove", { name }, key)).warnings)}
         />
       ) : (
         <>
@@ -33,7 +33,7 @@ export function HostActions({ host }: { host: HostView }): ReactNode {
               description={`Its runner and workers are refused from now on, and their cards are queued again within ${host.lease_seconds} seconds. To come back, it needs a new line from Settings.`}
               verb="Revoke"
               danger
-              submit={(_values, key) => perform("hosts.revoke", { name }, key)}
+              submit={async (_values, key) => showWarnings((await perform("hosts.revoke", { name }, key)).warnings)}
             />
           )}
           <ActionButton

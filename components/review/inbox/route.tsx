@@ -3,6 +3,7 @@ import { toast } from "sonner";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { AssigneeField } from "@/components/shared/assignee-field";
+import { RepositoryField } from "@/components/shared/repository-field";
 import { FormButton } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/fields";
 import { Form, FormError, type Submit, SubmitButton } from "@/components/ui/form";
@@ -13,7 +14,9 @@ export function Route({ card: { task, attachments, moves } }: { card: CardDetail
   const perform = usePerform();
   const { id } = task;
   const route: Submit = async (values, key) => {
-    const { assignee } = await perform("cards.route", { id, assignee: values.text("assignee") }, key);
+    const chosen = values.optional("repo") ?? null;
+    const repo = chosen === task.repo ? undefined : chosen;
+    const { assignee } = await perform("cards.route", { id, assignee: values.text("assignee"), repo }, key);
     toast.success(`Routed to ${assignee}`);
   };
   return (
@@ -33,6 +36,11 @@ export function Route({ card: { task, attachments, moves } }: { card: CardDetail
               current={task.status === "triage" ? task.assignee : null}
               required
             />
+          </div>
+          <div className="min-w-0 empty:hidden max-sm:basis-full">
+            <RepositoryField name="repo" hideLabel current={task.repo}>
+              <option value="">{task.repository && !task.repo ? task.repository : "No repository"}</option>
+            </RepositoryField>
           </div>
           {moves.includes("route") && <SubmitButton>Route</SubmitButton>}
           {moves.includes("archive") && (

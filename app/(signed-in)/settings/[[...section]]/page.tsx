@@ -20,7 +20,8 @@ export default async function SettingsPage({
   const asked = (await params).section?.join("/") ?? (can(actor, "administer") ? "boards" : "account");
   const section = sectionsFor(actor).find((candidate) => candidate === asked) ?? notFound();
   if (section === "forms") await load("forms.list", {});
-  if (section === "gates" || section === "forms") await load("gates.list", {});
+  if (["boards", "repositories", "forms"].includes(section)) await load("repos.list", {});
+  if (["repositories", "gates", "forms"].includes(section)) await load("gates.list", {});
   if (section === "models") await load("models.list", {});
   if (section === "notifications") {
     await load("targets.list", {});

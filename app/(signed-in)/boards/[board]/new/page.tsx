@@ -12,6 +12,7 @@ export default async function NewCardPage({ params }: { params: Promise<{ board:
   const { actor, load, seed } = await visit();
   const board = await load("boards.show", await params);
   await load("gates.list", {});
+  await load("repos.list", {});
   await load("forms.list", { board: board.slug });
   return <Seeded seed={seed}>{can(actor, "route") ? <NewCard board={board} /> : <RequestForm board={board} />}</Seeded>;
 }
