@@ -1,7 +1,6 @@
 import { LOCAL_HOST } from "@/lib/model/access";
 import { clip } from "@/lib/model/format";
 import { cardJson } from "@/lib/model/json-columns";
-import type { LandingState } from "@/lib/model/repositories";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import type { CardFace } from "@/lib/model/views/card";
@@ -9,6 +8,7 @@ import type { Context } from "@/lib/platform/context";
 import type { Card, Prisma } from "@/lib/platform/db";
 import { latestActivity } from "@/lib/platform/run-logs";
 import { storedGates } from "./checks";
+import { loadRepositoryParts } from "./landing-faces";
 import { BRIEF_COLUMNS } from "./store";
 import { isCancelled, toCardBrief, toHoldView } from "./view";
 
@@ -26,6 +26,7 @@ const FACE_COLUMNS = {
   mark: true,
   landing: true,
   targetBranch: true,
+  repoName: true,
   breaker: true,
   currentRunId: true,
   stoppingRunId: true,
@@ -57,6 +58,7 @@ export async function loadFaces(ctx: Context, ...queries: FaceQuery[]): Promise<
   );
   const ownWork = await loadOwnWork(ctx, cards);
   const patching = await loadPatching(ctx, cards);
+  const repositoryParts = await loadRepositoryParts(ctx, cards);
   return cards.map((card) => {
     const hold = toHoldView(card);
     const wait = waits.get(card.id);
@@ -79,7 +81,7 @@ export async function loadFaces(ctx: Context, ...queries: FaceQuery[]): Promise<
       ...(card.reviewer !== null && !ownWork.has(card.id) && { reviewer: card.reviewer }),
       ...(patching.has(card.id) && { has_patches: true }),
       ...(card.mark !== null && { mark: card.mark }),
-      ...(card.landing !== null && { landing: { state: card.landing as LandingState, branch: card.targetBranch } }),
+      ...repositoryParts(card),
       ...(card.breaker !== null && { breaker: cardJson.breaker.read(card)?.name }),
       ...(hold && { hold: { ...hold, reason: clip(hold.reason, REASON_CHARACTERS) } }),
       ...(card.wakeAt && { wake_at: epoch(card.wakeAt) }),

@@ -1,8 +1,10 @@
 import type { CheckView, GateSpec } from "@/lib/model/checks";
-import { formatAge } from "@/lib/model/format";
+import { formatAge, plural } from "@/lib/model/format";
 import type { CardView } from "@/lib/model/views/card";
-import type { HandoffView } from "@/lib/model/views/history";
+import type { ChangesView, HandoffView } from "@/lib/model/views/history";
 import { facts, indent, oneLine, section } from "./text";
+
+const LISTED_FILES = 50;
 
 /** What a card must pass, and how its latest hand-off fared. */
 export function formatChecks(card: CardView, handoff: HandoffView | undefined): string[] {
@@ -16,6 +18,24 @@ export function formatChecks(card: CardView, handoff: HandoffView | undefined): 
 export function formatGate({ name, command, timeout_seconds, probe }: GateSpec): string {
   const notes = `${probe ? "a probe, " : ""}within ${formatAge(timeout_seconds)}`;
   return oneLine(`${name === null ? "" : `${name}: `}${command}  (${notes})`);
+}
+
+/** What landing would add to the target, with the files that only unlanded parents change marked as theirs. */
+export function formatChanges(changes: ChangesView | null | undefined): string[] {
+  if (!changes) return [];
+  const { files, file_count: count, carries = [], conflicts = [], left_out: ignored = [] } = changes;
+  const listed = files.slice(0, LISTED_FILES).map(({ path, added, removed, from, own }) => {
+    const whose = from?.length ? `  (${own ? "also changed by" : "from"} ${from.join(", ")})` : "";
+    return oneLine(`${path}  ${added === null ? "binary" : `+${added} -${removed}`}${whose}`);
+  });
+  const notes = facts({
+    commit: changes.commit,
+    "lands with it": carries.map(({ card }) => card).join(", "),
+    "conflicts in": conflicts.join(", "),
+    "left out, as git ignores them": ignored.join(", "),
+  });
+  const more = count > listed.length ? [`and ${plural(count - listed.length, "more file")}`] : [];
+  return section(`Changes (${plural(count, "file")})`, [...notes.map((line) => line.trimStart()), ...listed, ...more]);
 }
 
 export function checkFacts({
@@ -42,7 +62,7 @@ export function formatGoal({ goal, goal_mode, goal_turns, goal_max_turns }: Card
   ];
 }
 
-function formatCheck({ name, passed, detail, gate, judge }: CheckView): string[] {
+export function formatCheck({ name, passed, detail, gate, judge }: CheckView): string[] {
   const findings = judge?.findings.map(({ criterion, met, evidence }) =>
     oneLine(`${met === null ? "unknown" : met ? "met" : "NOT MET"}  ${criterion}: ${evidence}`),
   );

@@ -6,6 +6,7 @@ import type { Connection, Io } from "./io";
 
 export function inProcess({ env, clock }: Io, token: string | undefined): Connection {
   const app = openApp({ name: "cli", env, clock });
+  app.standIn = async () => void (await (await import("@/lib/api/server")).dispatchOnce({ max: 0, wait: true }));
 
   /** Authenticates on every call, as a server does, so that a revoked token stops following at once. */
   async function asCaller<Value>(work: (client: Client) => Promise<Value>): Promise<Value> {

@@ -3,6 +3,7 @@ import { policyOf, toPauseView } from "@/lib/cards/boards";
 import { spendByBoard, startOfDay } from "@/lib/cards/budgets";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { slotsOn } from "@/lib/model/placement";
+import { NOT_LANDED } from "@/lib/model/repositories";
 import { addSeconds, epoch, RUNNER_LEASE_SECONDS } from "@/lib/model/time";
 import { type FleetView, fleetView, laneView } from "@/lib/model/views/fleet";
 import { boardScope, type Context, read, readSetting } from "@/lib/platform/context";
@@ -43,6 +44,7 @@ export async function loadFleet(ctx: Context): Promise<FleetView> {
     select: { name: true },
     orderBy: { name: "asc" },
   });
+  const unlanded = await ctx.db.direct.all("Card", { landing: NOT_LANDED }, ["boardSlug", "status"]);
   const spendOf = await spendByBoard(ctx, startOfDay(ctx.now));
   const dispatcher = await dispatcherState(ctx);
   const hosts = await loadHosts(ctx, lanes, load, dispatcher);
@@ -64,6 +66,7 @@ export async function loadFleet(ctx: Context): Promise<FleetView> {
     boards: boards.map((board) => ({
       slug: board.slug,
       ready: ready.reduce((sum, tally) => sum + (tally.boardSlug === board.slug ? tally.count : 0), 0),
+      unlanded: unlanded.filter(({ boardSlug, status }) => boardSlug === board.slug && status !== "archived").length,
       running: load.byBoard.get(board.slug) ?? 0,
       slots: policyOf(board).slots,
       pause: toPauseView(board),

@@ -18,6 +18,7 @@ export interface BoardFilter {
   priority?: number;
   q?: string;
   problems?: boolean;
+  unlanded?: boolean;
 }
 
 /** The settings that the URL of a board's page holds. */
@@ -26,7 +27,7 @@ export interface ViewSettings extends BoardFilter {
   group?: "lane";
 }
 
-const FILTER_KEYS = ["assignee", "tenant", "priority", "q", "problems"] as const;
+const FILTER_KEYS = ["assignee", "tenant", "priority", "q", "problems", "unlanded"] as const;
 const VIEW_KEYS = [...FILTER_KEYS, "view", "group"] as const;
 
 /** A column, or one lane's part of it. */
@@ -57,6 +58,7 @@ export function parseView(params: Pick<URLSearchParams, "get">): ViewSettings {
     ...(priority === (priority | 0) && { priority }),
     ...(text("q") && { q: text("q") }),
     ...(["1", "true"].includes(text("problems")) && { problems: true }),
+    ...(["1", "true"].includes(text("unlanded")) && { unlanded: true }),
     ...(text("view") === "list" && { view: "list" }),
     ...(text("group") === "lane" && { group: "lane" }),
   };

@@ -56,6 +56,8 @@ export const CARD_VERBS = [
   "reclaim",
   "shelve",
   "reopen",
+  "land",
+  "revert",
   "archive",
   "pause_goal",
   "take_over",

@@ -12,6 +12,9 @@ export const BRANCH_NAME = /^(?!.*(\.\.|\/\/|\/\.|\.lock(\/|$)|[./]$))(?!HEAD$)[
 export const LANDING_STATES = ["unlanded", "queued", "open", "failed", "landed"] as const;
 export type LandingState = (typeof LANDING_STATES)[number];
 
+/** Nothing will land such work until someone asks. */
+export const NOT_LANDED = ["unlanded", "failed"] as const;
+
 /** A landing that Muster has yet to finish. `moving` has passed its gates, and `pushed` lacks its pull request. */
 export const UNDER_WAY = ["queued", "checking", "moving", "pushed"] as const;
 

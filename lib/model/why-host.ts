@@ -9,7 +9,7 @@ import { stuck } from "./why-view";
 const ROUTER = "an orchestrator";
 const FOR_GOOD = ["no_host", "lane_refused", "workspace_elsewhere", "no_host_label", "host_gates"];
 
-type Placed = Pick<CardFace, "id" | "placement">;
+type Placed = Pick<CardFace, "id" | "placement" | "source">;
 
 /** No amount of waiting will start such a card: someone must change it, or a host. */
 export function fitsNoHost({ code }: WhyView): boolean {
@@ -30,9 +30,19 @@ export function hostsFor(card: Placed, lane: string, fleet: FleetView): HostView
     return stuck("host_gates", reason, ROUTER, "Give it gates that the host runs", `checks ${card.id}`);
   }
   const up = willing.filter((host) => host.state === "up");
-  if (up.length > 0) return up;
+  if (up.length > 0) return withinReach(card, up, fleet);
   const others = serving.filter((host) => home !== undefined && host.name !== home && runsGatesOf(card, host));
   return explainAbsence(fallback, fleet, others.length > 0 ? wayOut(card, others) : undefined);
+}
+
+/** A new checkout starts from the newest state of its target, which some hosts can learn only from the repository's home. */
+function withinReach({ source, placement }: Placed, hosts: HostView[], fleet: FleetView): HostView[] | WhyView {
+  const home = fleet.hosts.find(({ name }) => name === source?.home);
+  if (!source || (home?.state !== "absent" && home?.state !== "revoked")) return hosts;
+  const able = hosts.filter(({ name }) => name === placement?.host || source.hosts.includes(name));
+  if (able.length > 0) return able;
+  const why = explainAbsence(home, fleet);
+  return { ...why, reason: `${why.reason}. The repository ${source.repo} has its home there` };
 }
 
 function fits({ placement: { host: home, labels } = {} }: Placed, host: HostView): boolean {

@@ -51,6 +51,7 @@ const card: CardFace = {
   status_since: 0,
 };
 const parent = { id: "t_0", title: "Parent", status: "running", assignee: "builder", cancelled: false } as const;
+const labAway = { hosts: [server, { ...lab, state: "absent" }] };
 const hold = { kind: "needs_input", reason: "Which year?", clearer: "requester", needs_person: false } as const;
 
 /** A row with a command is a card that is stuck. */
@@ -93,6 +94,14 @@ const CASES: [code: string, card: Partial<CardFace>, fleet: Partial<FleetView>, 
     { hosts: [{ ...lab, state: "absent" }] },
     "reclaim t_1",
   ],
+  ["host_absent", { source: { repo: "shop", home: "lab", hosts: ["lab"] } }, labAway, "hosts"],
+  ["starting", { source: { repo: "shop", home: "lab", hosts: ["lab", "local"] } }, labAway],
+  ["starting", { source: { repo: "shop", home: "lab", hosts: ["lab"] }, placement: { host: "local" } }, labAway],
+  ["landing", { status: "review", landing: { state: "queued", branch: "main", home: "lab" } }, {}],
+  ["host_absent", { status: "review", landing: { state: "queued", branch: "main", home: "lab" } }, labAway, "hosts"],
+  ["landing_failed", { status: "review", landing: { state: "failed", branch: "main" } }, {}, "approve t_1 --merge"],
+  ["unlanded", { status: "done", landing: { state: "unlanded", branch: null } }, {}, "land t_1"],
+  ["pull_request_open", { status: "done", landing: { state: "open", branch: "main" } }, {}],
   ["stopping", { stopping: true }, {}],
   ["backoff", { retry: { at: 101, error: null } }, {}],
   ["starting", { retry: { at: 100, error: null } }, {}],

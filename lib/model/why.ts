@@ -6,6 +6,7 @@ import { hasLaneRoom } from "./placement";
 import type { CardFace, WhyView } from "./views/card";
 import type { FleetView, LaneView, PauseView } from "./views/fleet";
 import { explainAbsence, hostsFor } from "./why-host";
+import { explainLanding } from "./why-landing";
 import { fine, stuck } from "./why-view";
 
 /** Says why a card is where it is, who can move it, and how. Every surface shows this answer. */
@@ -33,9 +34,9 @@ export function explain(card: CardFace, fleet: FleetView): WhyView {
     case "blocked":
       return explainHold(card);
     case "review":
-      return explainReview(card, fleet);
+      return explainLanding(card, fleet) ?? explainReview(card, fleet);
     case "done":
-      return fine("done", "Done");
+      return explainLanding(card, fleet) ?? fine("done", "Done");
     case "archived":
       return card.cancelled ? fine("cancelled", "Cancelled before it was done") : fine("archived", "Done and archived");
   }

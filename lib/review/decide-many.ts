@@ -6,6 +6,7 @@ import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
 import { write } from "@/lib/platform/context";
 import { approve, mergeField } from "./approve";
+import { destinationOf } from "./landing/destination";
 import { risksOf } from "./risk";
 import { reject } from "./send-back";
 import { handoffUnderReview } from "./under-review";
@@ -34,13 +35,14 @@ export const decideMany = write({
       const { card, board } = subject;
       const { isWorker } = await standingOn(ctx, card, undefined);
       const proposes = (await pendingPatches(ctx, card.id)).length > 0;
-      const risks = risksOf(card, board, await handoffUnderReview(ctx, card, hash), proposes);
+      const handoff = await handoffUnderReview(ctx, card, hash);
+      const risks = risksOf(card, board, handoff, proposes);
       if (risks.length > 0) {
         const message = `${id} is not low-risk, so nothing was decided. ${risks.join(". ")}. Review it by itself.`;
         throw new Refusal("conflict", message, { cards: [id] });
       }
       // Cards with and without commits can be approved together.
-      const approval = { isWorker, hash, note, merge: merge && card.repoPath !== null };
+      const approval = { isWorker, hash, note, merge: merge && (await destinationOf(ctx, card, handoff)) !== null };
       const decided = decision === "approve" ? approve(ctx, subject, approval) : reject(ctx, card, hash, note);
       cards.push(toCardView(await decided));
     }

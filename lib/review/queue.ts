@@ -3,9 +3,11 @@ import { loadFaces } from "@/lib/cards";
 import { openBoardSlugs } from "@/lib/cards/boards";
 import * as field from "@/lib/model/fields";
 import { cardFace } from "@/lib/model/views/card";
+import { type Destination, destinationView } from "@/lib/model/views/landing";
 import { type Context, read } from "@/lib/platform/context";
 import type { Prisma } from "@/lib/platform/db";
 import { countHeldUp } from "./held-up";
+import { destinationOf } from "./landing/destination";
 import { risksOf } from "./risk";
 
 const queueItem = cardFace.extend({
@@ -13,6 +15,7 @@ const queueItem = cardFace.extend({
   hash: z.string().nullable().describe("Of the hand-off under review"),
   low_risk: z.boolean().describe("It can be decided in bulk"),
   risks: z.array(z.string()).describe("Why it is not low-risk"),
+  destination: destinationView.nullable().describe("Null if it has no commit to land"),
 });
 
 export const reviewQueue = read({
@@ -50,7 +53,10 @@ async function loadItems(
 
   const cards = await ctx.db.card.findMany({
     where: { id: { in: faces.map((face) => face.id) } },
-    select: { id: true, consequence: true, mark: true, handoffId: true, board: true },
+    select: {
+      ...{ id: true, consequence: true, mark: true, handoffId: true, board: true },
+      ...{ repoPath: true, repoName: true, targetBranch: true },
+    },
   });
   const handoffs = await ctx.db.handoff.findMany({
     where: { id: { in: cards.flatMap((card) => card.handoffId ?? []) } },
@@ -65,9 +71,12 @@ async function loadItems(
   const risksOfCard = new Map(
     cards.map((card) => [card.id, risksOf(card, card.board, handoffOf.get(card.id), proposing.has(card.id))]),
   );
+  const destinations = new Map<string, Destination | null>();
+  for (const card of cards) destinations.set(card.id, await destinationOf(ctx, card, handoffOf.get(card.id)));
   return faces.map((face) => {
     const risks = risksOfCard.get(face.id) ?? [];
     const hash = handoffOf.get(face.id)?.hash ?? null;
-    return { ...face, holds_up: holdsUp(face), hash, low_risk: risks.length === 0, risks };
+    const destination = destinations.get(face.id) ?? null;
+    return { ...face, holds_up: holdsUp(face), hash, low_risk: risks.length === 0, risks, destination };
   });
 }

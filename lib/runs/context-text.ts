@@ -19,6 +19,8 @@ interface ContextFacts {
   feedback: string | null;
   sentBack: CommentView | null;
   underReview: HandoffView | null;
+  /** Why hand-offs that came before it in its run were refused. */
+  refusedEarlier?: string[];
   parents: { id: string; title: string; status: string; handoff: HandoffView | null }[];
   parentCount: number;
   /** Newest first, as are the comments. */
@@ -68,6 +70,10 @@ export function renderContext(facts: ContextFacts): string {
     },
     { heading: "Patches already proposed", entries: facts.patches.map(renderPatch) },
     { heading: "Hand-off to review", entries: facts.underReview ? [renderHandoff(facts.underReview)] : [] },
+    {
+      heading: "Refused earlier in the same run",
+      entries: (facts.refusedEarlier ?? []).map((reason) => quote(reason)),
+    },
     {
       heading: "Parents' hand-offs",
       total: facts.parentCount,

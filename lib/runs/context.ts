@@ -4,6 +4,7 @@ import { loadIntents } from "@/lib/cards/intents";
 import { boundTenant, renderMemory } from "@/lib/learning/memory";
 import { visiblePatches } from "@/lib/learning/patches";
 import * as field from "@/lib/model/fields";
+import { refusalsBefore } from "@/lib/model/landing-words";
 import { epoch } from "@/lib/model/time";
 import { type Context, read } from "@/lib/platform/context";
 import { CONTEXT_COMMENTS } from "@/lib/runs/steering";
@@ -70,6 +71,8 @@ export async function buildContext(
   });
   const submitted =
     card.queue === "review" && card.handoffId && (await ctx.db.handoff.findUnique({ where: { id: card.handoffId } }));
+  const underReview = submitted ? toHandoffView(submitted) : null;
+  const refused = underReview ? await ctx.db.handoff.findMany({ where: { ...own, accepted: false } }) : [];
 
   const files = placeFiles([
     ...attachments.map(({ id, filename, size }) => ({ attachment_id: id, card: card.id, filename, size })),
@@ -82,7 +85,8 @@ export async function buildContext(
     card: { ...toCardView(card), gates: await gatesOf(ctx, card) },
     feedback: runs.find((run) => run.id === card.currentRunId)?.feedback ?? null,
     sentBack: sentBack && toCommentView(sentBack),
-    underReview: submitted ? toHandoffView(submitted) : null,
+    underReview,
+    refusedEarlier: underReview ? refusalsBefore(underReview, refused.map(toHandoffView)) : [],
     parents,
     parentCount: await ctx.db.link.count({ where: gating }),
     attempts: runs

@@ -8,7 +8,7 @@ import { OUTCOMES, type Phase } from "@/lib/model/outcomes";
 import { epoch } from "@/lib/model/time";
 import { type RunView, runView } from "@/lib/model/views/history";
 import { boardScope, type Context, read } from "@/lib/platform/context";
-import type { Run } from "@/lib/platform/db";
+import type { Card, Run } from "@/lib/platform/db";
 
 export const listCardRuns = read({
   summary: "List a card's runs, oldest first",
@@ -42,6 +42,7 @@ export const listRuns = read({
       title: z.string().nullable(),
       job_id: z.string().nullable(),
       conversation_id: z.string().nullable(),
+      landing_of: z.string().nullable().describe("For a landing, the card whose work it lands"),
     }),
   ),
   async run(ctx, { board, lane, outcome, since, until, before, limit }) {
@@ -59,14 +60,27 @@ export const listRuns = read({
       orderBy: [{ startedAt: "desc" }, { id: "desc" }],
       take: limit,
     });
-    return runs.map((run) => ({
-      ...toRunView({ ...run, metadata: null, summary: run.summary && clip(run.summary, 500) }),
-      title: run.card ? (run.card.hiddenAt ? null : run.card.title) : run.claimedBy,
-      job_id: run.subject === "job" ? run.claimedByKey.replace(/^job:/, "") : null,
-      conversation_id: run.subject === "conversation" ? run.subjectId : null,
-    }));
+    const landed = await cardsLandedBy(ctx, runs);
+    return runs.map((run) => {
+      const landedCard = run.subject === "landing" ? landed.get(run.claimedByKey) : undefined;
+      const card = run.card ?? landedCard;
+      return {
+        ...toRunView({ ...run, metadata: null, summary: run.summary && clip(run.summary, 500) }),
+        title: card ? (card.hiddenAt ? null : card.title) : run.claimedBy,
+        job_id: run.subject === "job" ? run.claimedByKey.replace(/^job:/, "") : null,
+        conversation_id: run.subject === "conversation" ? run.subjectId : null,
+        landing_of: landedCard?.id ?? null,
+      };
+    });
   },
 });
+
+/** By the key under which each landing was claimed. */
+async function cardsLandedBy(ctx: Context, runs: Run[]): Promise<Map<string, Pick<Card, "id" | "title" | "hiddenAt">>> {
+  const ids = runs.flatMap((run) => (run.subject === "landing" ? run.claimedByKey.replace(/^landing:/, "") : []));
+  const cards = ids.length === 0 ? [] : await ctx.db.direct.all("Card", { id: ids }, ["id", "title", "hiddenAt"]);
+  return new Map(cards.map((card) => [`landing:${card.id}`, card]));
+}
 
 export async function loadVisibleRun(ctx: Context, id: number): Promise<Run> {
   const run = await ctx.db.run.findFirst({ where: { id, ...visibleRuns(ctx) } });

@@ -14,9 +14,14 @@ interface Invocation {
   underWorker?: boolean;
 }
 
+interface Setting {
+  server?: boolean;
+  env?: Record<string, string>;
+  world?: ReturnType<typeof createWorld>;
+}
+
 /** A world, and the CLI run in this process against it: through a server that the data folder names, or with none. */
-export async function createCli({ server = true, env: worldEnv = {} } = {}) {
-  const world = createWorld(worldEnv);
+export async function createCli({ server = true, env: worldEnv = {}, world = createWorld(worldEnv) }: Setting = {}) {
   const folder = tempFolder();
   const api = server ? await serveApi(world.app) : null;
   if (api) {

@@ -1,5 +1,6 @@
 import type { Output } from "@/lib/api/operations";
 import { clip } from "@/lib/model/format";
+import { describeLanding, describeLandingState } from "@/lib/model/landing-words";
 import type { CardView } from "@/lib/model/views/card";
 import type { AttachmentView, EventView } from "@/lib/model/views/history";
 import type { Caller } from "./tool";
@@ -18,7 +19,10 @@ export function moved(card: CardView & { warnings?: string[] }, _input?: unknown
   const { id, status, assignee, hold, warnings } = card;
   const ended = caller?.self.card === id && card.current_run_id !== caller.self.run_id;
   const next = ended ? "Your run is over. End your turn now, and call no more tools." : null;
-  return compact({ task_id: id, status, assignee, hold, warnings, next });
+  const landing = card.landing && `The work ${describeLandingState(card.landing, card.target_branch)}.`;
+  const pending =
+    card.landing === "queued" ? " It can still conflict or fail a gate; kanban_show gives the outcome." : "";
+  return compact({ task_id: id, status, assignee, hold, landing: landing && landing + pending, warnings, next });
 }
 
 export function handedOff(card: Output<"cards.complete">, input: unknown, caller: Caller): object {
@@ -67,6 +71,7 @@ export function shown(card: Output<"cards.show">, context: string): object {
     passed,
     ...(!passed && { detail: clip(detail, SHOWN.lineCharacters) }),
   }));
+  const [landing] = card.landings;
   return {
     task: compact({ ...card.task, body: cut(card.task.body), result: cut(card.task.result) }),
     parents: card.parents,
@@ -81,6 +86,7 @@ export function shown(card: Output<"cards.show">, context: string): object {
         compact({ id, profile, status, outcome, summary: cut(summary), error: cut(error), metadata }),
       ),
     ...(checks.length > 0 && { checks }),
+    ...(landing && { last_landing: `The work ${describeLanding(landing)}.` }),
     ...(!card.why.moving && { why: compact(card.why) }),
     worker_context: context,
   };

@@ -33,7 +33,8 @@ export async function foldedRecords(
   for (let start = 0; start < cardIds.length; start += KEYS_A_QUERY) {
     const openKey = { in: cardIds.slice(start, start + KEYS_A_QUERY) };
     for (const record of await ctx.db.attention.findMany({ where: { openKey, AND: where.AND } })) {
-      byCard.get(record.cardId ?? "")?.push(record);
+      // The alert of a failed landing follows from its card, and so is among the extras already.
+      if (!EXTRA_KINDS.includes(record.kind)) byCard.get(record.cardId ?? "")?.push(record);
     }
   }
   const folded = new Map<number, Attention[]>();

@@ -6,7 +6,15 @@ import { toEventView } from "@/lib/platform/events";
 
 type Standing = Pick<
   Card,
-  "status" | "assignee" | "unroutable" | "orphaned" | "holdKind" | "holdClearer" | "completedAt" | "reference"
+  | "status"
+  | "assignee"
+  | "unroutable"
+  | "orphaned"
+  | "holdKind"
+  | "holdClearer"
+  | "completedAt"
+  | "reference"
+  | "landing"
 >;
 
 /** Where a card stands, for someone who has never seen the board. */
@@ -18,6 +26,7 @@ export function standingOf(card: Standing): [RequestState, string] {
     case "running":
       return ["working", "It is being worked on now."];
     case "review":
+      if (card.landing === "queued") return ["working", "The work is approved, and is being put in place."];
       return ["working", "The work is in, and waits for someone to check it."];
     case "blocked":
       if (card.holdClearer === "requester") return ["needs_you", "Work goes on once you answer."];

@@ -7,6 +7,7 @@ import { type Context, inReadTransaction, type TaskContext, type WriteContext, w
 import type { Prisma } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
 import type { Home } from "@/lib/platform/system/home";
+import { isAlive } from "@/lib/platform/system/processes";
 import { hostAnswers } from "./store";
 
 const KEPT_SECONDS = 3600;
@@ -45,5 +46,8 @@ export function awaitChore(scope: TaskContext, id: number, limitMs?: number): Pr
 /** With no daemon running, a command line that has the database open does the server's git work itself. */
 export async function standInIfAlone(scope: TaskContext): Promise<void> {
   const { standIn } = scope.app;
-  if (standIn && !(await inReadTransaction(scope, (ctx) => hostAnswers(ctx, LOCAL_HOST)))) await standIn();
+  if (!standIn) return;
+  const standing = { host: LOCAL_HOST, standing: true, stoppedAt: null };
+  // A daemon that was killed a moment ago still has its lease.
+  if (!(await inReadTransaction(scope, (ctx) => ctx.db.direct.all("Runner", standing))).some(isAlive)) await standIn();
 }

@@ -38,6 +38,7 @@ import { checkVerbs } from "./review/checks";
 import { gateVerbs } from "./review/gates";
 import { goalVerbs } from "./review/goal";
 import { handoffVerbs } from "./review/handoff";
+import { landingVerbs } from "./review/landing";
 import { moveVerbs } from "./review/move";
 import { reviewVerbs } from "./review/review";
 import { runnerVerbs } from "./runner/runner";
@@ -73,7 +74,7 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Work: [workVerbs, handoffVerbs, intentVerb, mcpVerb],
   Checks: [checkVerbs, goalVerbs, gateVerbs, budgetVerbs],
   Blueprints: [blueprintVerb, reportVerbs, pluginVerbs],
-  Review: [reviewVerbs, askVerbs],
+  Review: [reviewVerbs, landingVerbs, askVerbs],
   "Skills and memory": [proposeVerb, patchVerbs, skillVerbs, memoryVerbs],
   Schedules: [cronVerbs, manifestVerb],
   Documentation: [learnVerbs],

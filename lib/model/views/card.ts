@@ -119,7 +119,18 @@ export const cardFace = z
     reviewer: z.string().optional(),
     has_patches: z.literal(true).optional(),
     mark: z.string().optional(),
-    landing: z.object({ state: z.enum(LANDING_STATES), branch: text }).optional(),
+    landing: z
+      .object({
+        state: z.enum(LANDING_STATES),
+        branch: text,
+        home: z.string().optional().describe("The host that lands it, while it is queued"),
+        detail: z.string().optional().describe("Why it failed"),
+      })
+      .optional(),
+    source: z
+      .object({ repo: z.string(), home: z.string(), hosts: z.array(z.string()) })
+      .optional()
+      .describe("A queued card's repository, with the hosts that can check it out while its home is absent"),
     breaker: breakerView.shape.name.optional(),
     hold: holdView.optional(),
     wake_at: z.int().optional(),

@@ -16,6 +16,8 @@ const DIAGNOSTIC_KINDS = [
   "unknown_assignee",
   "cancelled_parent",
   "no_host",
+  "unlanded",
+  "landing_failed",
 ] as const;
 
 const fixView = z.object({
@@ -28,6 +30,7 @@ const fixView = z.object({
       "cards.archive",
       "cards.comment",
       "cards.edit",
+      "cards.land",
       "cards.link",
       "cards.move",
       "cards.place",

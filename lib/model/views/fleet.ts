@@ -72,6 +72,7 @@ export type ClockView = z.output<typeof clockView>;
 const boardLoad = z.object({
   slug: z.string(),
   ready: z.int(),
+  unlanded: z.int().describe("Cards whose accepted work is not on its branch, and is not on its way there"),
   running: z.int(),
   slots: z.int().nullable(),
   pause: pauseView,

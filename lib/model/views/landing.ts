@@ -15,6 +15,7 @@ export const landingView = z
     status: z.enum(LANDING_STATUSES),
     requested_by: z.string(),
     run_id: z.int().nullable(),
+    onto: text.describe("The commit of the branch that it was merged with"),
     tip: text.describe("The branch's tip afterwards"),
     pull_request: text.describe("Its URL"),
     checks: z.array(checkView),
@@ -26,6 +27,10 @@ export const landingView = z
   })
   .meta({ id: "Landing" });
 export type LandingView = z.output<typeof landingView>;
+
+/** Where and how a card's commit would land. */
+export const destinationView = z.object({ branch: text, method: z.enum(LAND_METHODS) });
+export type Destination = z.output<typeof destinationView>;
 
 export const mergeView = z.object({
   outcome: z

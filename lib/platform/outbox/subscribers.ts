@@ -13,6 +13,7 @@ const HEADLINES = new Map<EventKind, string>([
   ["approved", "Approved"],
   ["review_requested", "Ready for review"],
   ["changes_requested", "Changes requested"],
+  ["landing_failed", "Could not land"],
   ["rejected", "Rejected"],
   ["blocked", "Blocked"],
   ["block_loop_detected", "Blocked again"],

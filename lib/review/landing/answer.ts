@@ -4,6 +4,7 @@ import { hostAnswers, repositoryOf, standInIfAlone } from "@/lib/cards/repositor
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { landingJson } from "@/lib/model/json-columns";
+import { describeDeadEnd, toMergeView } from "@/lib/model/landing-words";
 import { isUnderWay, type LandingStatus, type LandMethod } from "@/lib/model/repositories";
 import { epoch } from "@/lib/model/time";
 import { cardView } from "@/lib/model/views/card";
@@ -12,13 +13,6 @@ import { type Context, read, type TaskContext, waitFor } from "@/lib/platform/co
 import type { Landing } from "@/lib/platform/db";
 
 const LISTED = 50;
-
-const OUTCOMES: Partial<Record<LandingStatus, MergeView["outcome"]>> = {
-  landed: "merged",
-  conflict: "conflict",
-  returned: "returned",
-  open: "opened",
-};
 
 export const waitField = z
   .boolean()
@@ -56,6 +50,7 @@ export async function toLandingView(ctx: Context, landing: Landing): Promise<Lan
     status: landing.status as LandingStatus,
     requested_by: landing.requestedBy,
     run_id: landing.runId,
+    onto: landing.onto,
     tip: landing.tip,
     pull_request: pull ? pull.url : null,
     checks: landingJson.checks.read(landing),
@@ -74,11 +69,7 @@ export async function withLanding(
   id?: number,
 ): Promise<LandedCard & { merge: MergeView }> {
   const row = await ctx.db.landing.findFirstOrThrow({ where: { cardId: card.id, id }, orderBy: { id: "desc" } });
-  const landing = await toLandingView(ctx, row);
-  const outcome = OUTCOMES[landing.status] ?? "queued";
-  const commit = (outcome === "merged" ? row.tip : outcome === "queued" ? null : row.onto) ?? "";
-  const merge = { outcome, branch: landing.branch ?? "", commit, conflicts: landing.conflicts, landing };
-  return { ...toCardView(card), merge };
+  return { ...toCardView(card), merge: toMergeView(await toLandingView(ctx, row)) };
 }
 
 /** Waits until the landing has ended, or until it is plain that no runner is there to take it. */
@@ -90,10 +81,7 @@ export async function awaitOutcome(outer: TaskContext, queued: LandedCard): Prom
     const now = await withLanding(ctx, await loadCard(ctx, { id: queued.id }), id);
     return isUnderWay(now.merge.landing.status) && now.merge.landing.waits_for_host === null ? null : now;
   });
-  const { status, detail } = answer?.merge.landing ?? {};
-  const nothing = queued.completed_at === null ? "Nothing was approved or merged." : "Nothing was merged.";
-  if (status === "failed") throw new Refusal("conflict", `${nothing} ${detail}`);
-  if (status === "cancelled")
-    throw new Refusal("conflict", `${nothing} ${queued.id} was moved while it waited to land.`);
+  const deadEnd = answer && describeDeadEnd(answer.merge.landing, queued.completed_at !== null);
+  if (deadEnd) throw new Refusal("conflict", deadEnd);
   return answer ?? queued;
 }

@@ -1,4 +1,5 @@
 export { landingsOf, toLandingView } from "./answer";
+export { destinationOf } from "./destination";
 export { cardOf, recordFailure, recordLanded, returnToMaker } from "./outcomes";
 export { landCard, requireAcceptedParents, requireMayLand } from "./queue";
 export { requireMayRevert, revertCard } from "./revert";

@@ -29,6 +29,7 @@ import {
   handoffView,
   runView,
 } from "@/lib/model/views/history";
+import { destinationView, landingView } from "@/lib/model/views/landing";
 import { patchView } from "@/lib/model/views/patches";
 import { portView } from "@/lib/model/views/transfer";
 import { explain } from "@/lib/model/why";
@@ -36,6 +37,7 @@ import { type Context, read } from "@/lib/platform/context";
 import { toEventView } from "@/lib/platform/events";
 import { isUnderReview } from "@/lib/review";
 import { waitingHandoff } from "@/lib/review/checks";
+import { destinationOf, landingsOf } from "@/lib/review/landing";
 import { hasSubmitted, toHandoffView, toRunView } from "@/lib/runs";
 import { portsOf } from "@/lib/upkeep/transfer";
 import { allowedMoves, movesOn } from "./moves";
@@ -60,6 +62,8 @@ export const showCard = read({
     attachments: z.array(attachmentView),
     handoffs: z.array(handoffView).describe("Oldest first; the last that was accepted is the one in force"),
     waiting_handoff: handoffContent.nullable().describe("One that is with GitHub or the judge"),
+    landings: z.array(landingView).describe("Newest first"),
+    destination: destinationView.nullable().describe("Null if the hand-off in force has no commit to land"),
     patches: z.array(patchView).describe("Changes to skills, memory or config that its workers proposed"),
     why: whyView,
     face: cardFace,
@@ -85,6 +89,8 @@ export const showCard = read({
       links.filter((link) => link.kind === "gates" && link.side === side).map((link) => link.id);
     const board = await loadBoard(ctx, card.boardSlug);
     const face = await faceOf(ctx, card);
+    const handoffs = await ctx.db.handoff.findMany(history);
+    const inForce = handoffs.find(({ id }) => id === card.handoffId);
     return {
       task: { ...toCardView(card), gates: await gatesOf(ctx, card) },
       latest_summary: runs.findLast((run) => run.summary)?.summary ?? null,
@@ -96,8 +102,10 @@ export const showCard = read({
       related: links.filter((link) => link.kind === "related").map((link) => link.id),
       links,
       attachments: await loadAttachments(ctx, card),
-      handoffs: (await ctx.db.handoff.findMany(history)).map(toHandoffView),
+      handoffs: handoffs.map(toHandoffView),
       waiting_handoff: await waitingHandoff(ctx, card),
+      landings: card.repoPath === null ? [] : await landingsOf(ctx, card.id),
+      destination: await destinationOf(ctx, card, inForce),
       patches: await patchesOfCard(ctx, card.id),
       why: explain(face, await loadFleet(ctx)),
       face,

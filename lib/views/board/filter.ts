@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type BoardFilter, NOBODY } from "@/lib/model/board-view";
 import * as field from "@/lib/model/fields";
+import { NOT_LANDED } from "@/lib/model/repositories";
 import { STATUSES, type Status } from "@/lib/model/statuses";
 import type { Context } from "@/lib/platform/context";
 import type { Prisma } from "@/lib/platform/db";
@@ -12,6 +13,7 @@ export const filterFields = {
   priority: field.priority.optional().describe("This priority or a larger one"),
   q: field.label.optional().describe("Words in the card, its comments or its hand-offs"),
   problems: z.boolean().optional().describe("Only cards that are blocked, failing or cannot start"),
+  unlanded: z.boolean().optional().describe("Only cards whose accepted work has not landed"),
 };
 
 export const groupField = z.literal("lane").optional().describe("Split each column by assignee");
@@ -34,6 +36,7 @@ export async function filterCards(ctx: Context, board: string, filter: BoardFilt
   const tests: Where[] = [inLane(assignee), { tenant }];
   if (priority !== undefined) tests.push({ priority: { gte: priority } });
   if (problems) tests.push(await inTrouble(ctx, board));
+  if (filter.unlanded) tests.push({ landing: { in: [...NOT_LANDED] }, status: { not: "archived" } });
   return { boardSlug: board, hiddenAt: null, AND: tests };
 }
 
@@ -75,7 +78,7 @@ async function inTrouble(ctx: Context, boardSlug: string): Promise<Where> {
 /** How many cards pass, by status and assignee. The stored tallies answer unless the filter looks into cards. */
 export async function tallyCards(ctx: Context, board: string, filter: BoardFilter, where: Where): Promise<Tally[]> {
   const { assignee, tenant, priority, problems } = filter;
-  if (tenant === undefined && priority === undefined && !problems) {
+  if (tenant === undefined && priority === undefined && !problems && !filter.unlanded) {
     const stored = await ctx.db.tally.findMany({
       where: { boardSlug: board, assignee: assignee === NOBODY ? "" : assignee, count: { gt: 0 } },
     });

@@ -133,6 +133,8 @@ async function attempt(cast: Cast, caller: Client, verb: CardVerb, id: string, h
     reclaim: ["cards.reclaim"],
     shelve: ["cards.shelve"],
     reopen: ["cards.reopen", { reason: "Because" }],
+    land: ["cards.land", { wait: false }],
+    revert: ["cards.revert"],
     archive: ["cards.archive"],
     pause_goal: ["cards.pauseGoal"],
     take_over: ["cards.takeOver"],
@@ -208,7 +210,8 @@ test("the states between them offer every verb", async () => {
     for (const verb of (await cast.admin.call("cards.show", { id })).moves) offered.add(verb);
   }
 
-  expect(offered).toEqual(new Set(CARD_VERBS));
+  // These two take a repository, and lib/views/board/landing.test.ts has them.
+  expect(offered).toEqual(new Set(CARD_VERBS.filter((verb) => verb !== "land" && verb !== "revert")));
 });
 
 test("a board gives each caller its own moves, with the reasons, and the shared stream carries none", async () => {

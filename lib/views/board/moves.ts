@@ -12,6 +12,7 @@ import { type Context, checkMoves, type MoveGuard, read } from "@/lib/platform/c
 import type { Board } from "@/lib/platform/db";
 import * as review from "@/lib/review";
 import * as checks from "@/lib/review/checks";
+import * as landing from "@/lib/review/landing";
 import * as runs from "@/lib/runs";
 import { portCards } from "@/lib/upkeep/transfer";
 
@@ -47,6 +48,8 @@ const GUARDS: Record<CardVerb, Guard> = {
   reclaim: onOpenBoard(cards.reclaimCard, withStanding(cards.requireMayReclaim)),
   shelve: onOpenBoard(cards.shelveCard, cards.requireMayShelve),
   reopen: onOpenBoard(cards.reopenDoneCard, cards.requireMayReopen),
+  land: onOpenBoard(landing.landCard, landing.requireMayLand),
+  revert: onOpenBoard(landing.revertCard, landing.requireMayRevert),
   archive: onOpenBoard(cards.archiveCard, cards.requireMayArchive),
   pause_goal: onOpenBoard(checks.pauseGoal, checks.requireMayPause),
   take_over: onOpenBoard(checks.takeOverCard, checks.requireMayTakeOver),
@@ -76,8 +79,13 @@ export const allowedMoves = z.object({
 
 export async function movesOn(ctx: Context, subject: Subject): Promise<z.output<typeof allowedMoves>> {
   const { moves, refusals } = await checkMoves(ctx, GUARDS, subject);
-  const leadsOut = (verb: string): boolean => verb in MOVES && canMove(verb as Move, subject.card.status);
+  const leadsOut = (verb: string): boolean =>
+    verb === "land" ? awaitsLanding(subject.card) : verb in MOVES && canMove(verb as Move, subject.card.status);
   return { moves, refusals: Object.fromEntries(Object.entries(refusals).filter(([verb]) => leadsOut(verb))) };
+}
+
+function awaitsLanding({ status, landing: state }: cards.CardRow): boolean {
+  return status === "done" && (state === "unlanded" || state === "failed");
 }
 
 // The answer depends on who asks, so it is no part of a face: the live stream shares faces between callers.

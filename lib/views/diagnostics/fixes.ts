@@ -76,6 +76,10 @@ export function dropLabels({ id }: Suspect): FixView {
   return fix("place", "Drop its labels", "cards.place", { id, host_labels: [] }, `place ${id} --host-label none`);
 }
 
+export function land({ id }: Suspect): FixView {
+  return fix("land", "Land it", "cards.land", { id, wait: false }, `land ${id}`);
+}
+
 export function startDispatcher(): FixView {
   return fix("cli_hint", "Start the dispatcher", null, {}, "daemon");
 }

@@ -11,6 +11,7 @@ import { read } from "@/lib/platform/context";
 import { repeatedFailures } from "./failures";
 import { blockCycling, stuckInBlocked, triageWithoutModel } from "./holds";
 import { hallucinatedCards, phantomReferences } from "./honesty";
+import { unlandedWork } from "./landings";
 import { cancelledParents, deadlocks } from "./links";
 import { strandedInReady, unknownAssignees, withoutHost } from "./queue";
 import { type Finding, type Rule, Survey } from "./survey";
@@ -22,6 +23,7 @@ const RULES: Rule[] = [
   withoutHost,
   repeatedFailures,
   hallucinatedCards,
+  unlandedWork,
   strandedInReady,
   blockCycling,
   stuckInBlocked,

@@ -55,7 +55,7 @@ function causeOf(
   fleet: FleetView,
   board: Board,
   lane: LaneView,
-  card: Pick<CardFace, "id" | "placement"> = { id: "" },
+  card: Pick<CardFace, "id" | "placement" | "source"> = { id: "" },
 ): { detail: string; fix?: FixView } | null {
   if (fleet.pause) return { detail: "Everything is paused.", fix: fixes.resume("all") };
   if (board.pause) return { detail: "Its board is paused.", fix: fixes.resume("board", board.slug) };

@@ -1,7 +1,7 @@
 import { can } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import { handedOff, moved, shown } from "../present";
-import { type Tool, toolFor, unfenced } from "../tool";
+import { overseers, type Tool, toolFor, unfenced } from "../tool";
 
 /** What a worker does with its own card. */
 export const WORK_TOOLS: Tool[] = [
@@ -55,6 +55,18 @@ const decision = { audience: [unfenced], omit: ["run_id"], present: moved };
 
 export const REVIEW_TOOLS: Tool[] = [
   toolFor("kanban_request_changes", "cards.requestChanges", decision),
-  toolFor("kanban_approve", "cards.approve", decision),
+  // A landing may take longer than an agent waits for a tool, so these two answer once it is queued.
+  toolFor("kanban_approve", "cards.approve", {
+    ...decision,
+    omit: ["run_id", "wait"],
+    send: ({ client }, input) => client.call("cards.approve", { ...input, wait: false }),
+  }),
+  toolFor("kanban_land", "cards.land", {
+    description: "Queue a done card's approved commit to land on its target branch.",
+    audience: [overseers],
+    omit: ["wait"],
+    send: ({ client }, input) => client.call("cards.land", { ...input, wait: false }),
+    present: (card) => moved(card),
+  }),
   toolFor("kanban_reject", "cards.reject", decision),
 ];

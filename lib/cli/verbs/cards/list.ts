@@ -8,6 +8,13 @@ import { verb } from "../../program";
 import type { Session } from "../../session";
 import { oneLine } from "../../text";
 
+const LANDING_NOTES = {
+  unlanded: "not landed",
+  queued: "landing",
+  open: "pull request open",
+  failed: "could not land",
+};
+
 export function listVerb(program: Command, session: Session): void {
   verb(program, "list", "List the board's cards")
     .alias("ls")
@@ -55,7 +62,8 @@ async function printJson(session: Session, query: Input<"cards.list">): Promise<
   }
 }
 
-function formatCard({ id, status, assignee, tenant, title }: CardView): string {
+function formatCard({ id, status, assignee, tenant, title, landing }: CardView): string {
   const owner = (assignee ?? "(unassigned)").padEnd(20);
-  return oneLine(`${id}  ${status.padEnd(9)}  ${owner}  ${tenant ? `[${tenant}] ` : ""}${title}`);
+  const note = landing === null || landing === "landed" ? "" : `  (${LANDING_NOTES[landing]})`;
+  return oneLine(`${id}  ${status.padEnd(9)}  ${owner}  ${tenant ? `[${tenant}] ` : ""}${title}${note}`);
 }

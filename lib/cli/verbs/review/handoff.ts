@@ -7,6 +7,7 @@ import { type HandoffOptions, type HandoffText, readHandoff, withHandoffOptions 
 import { list, noWaitOption, repeated, runIdOption, usageError } from "../../options";
 import { writeVerb } from "../../program";
 import type { Session } from "../../session";
+import { formatApproval, formatUnlanded } from "./landing";
 
 type HandInOptions = HandoffOptions & { artifact?: string[]; createdCards?: string[]; force?: true; wait: boolean };
 
@@ -61,11 +62,14 @@ async function handIn(
   return { ...ref, ...text, ...declared, created_cards: createdCards, force };
 }
 
-export function formatHandoff({ io }: Session, { id, handoff, status }: Output<"cards.complete">): string {
+export function formatHandoff({ io }: Session, card: Output<"cards.complete">): string {
+  const { id, handoff, status, landing } = card;
   if (handoff === "submitted") {
     return insideWorker(io)
       ? `Submitted ${id}. The hand-off is checked once this worker has stopped.`
       : `Submitted ${id}. \`muster checks ${id}\` shows how its checks end.`;
   }
+  if (landing === "queued") return formatApproval(card);
+  if (landing === "unlanded") return `Completed ${id}\n${formatUnlanded(card)}`;
   return status === "review" ? `Handed off ${id} for review` : `Completed ${id}`;
 }

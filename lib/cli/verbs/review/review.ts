@@ -1,34 +1,28 @@
 import { Argument, type Command } from "@commander-js/extra-typings";
 import type { Input } from "@/lib/api/operations/types";
-import { Refusal } from "@/lib/model/errors";
 import { firstLine, plural } from "@/lib/model/format";
+import { describeLandingState } from "@/lib/model/landing-words";
+import { awaitLanding, requireLanded } from "../../await-landing";
 import { runIdOption, usageError } from "../../options";
 import { verb, writeVerb } from "../../program";
 import type { Session } from "../../session";
+import { formatApproval } from "./landing";
 
 export function reviewVerbs(program: Command, session: Session): void {
   asDecision(writeVerb(program, "approve", "Approve a card in review"))
     .option("--note <text>", "the same, as an option")
-    .option("--merge", "merge the approved commit into the branch that its repository has checked out")
-    .action(async (first, words, { hash, note, reason, merge }) => {
+    .option("--merge", "land the approved commit on its target branch, and wait for the outcome")
+    .option("--no-merge", "leave it unlanded, even where the repository is set to land")
+    .option("--no-wait", "with --merge, return once the work is queued")
+    .action(async (first, words, { hash, note, reason, merge, wait }) => {
       const { id, text } = session.cardAndText(first, words);
-      const card = await session.write("cards.approve", {
-        ...session.guardedCard(id),
-        hash,
-        note: text ?? note ?? reason,
-        merge,
-      });
-      if (card.merge?.outcome === "conflict") {
-        const { branch, conflicts } = card.merge;
-        throw new Refusal(
-          "conflict",
-          `${id} conflicts with ${branch} in ${conflicts.join(", ")}. It is not approved, and went back to ${card.assignee ?? "its queue"}.`,
-        );
-      }
-      await session.report(
-        card,
-        () => `Approved ${id}${card.merge ? `, and merged it into ${card.merge.branch}` : ""}`,
-      );
+      const waits = merge === true && wait;
+      // A run's token dies with its approval, and could not follow the landing. So there the server waits.
+      const isRun = waits && (await session.call("me.show", {})).kind === "run";
+      const approval = { ...session.guardedCard(id), hash, note: text ?? note ?? reason, merge, wait: isRun };
+      let card = await session.write("cards.approve", approval);
+      if (waits) card = isRun ? requireLanded(card, false) : await awaitLanding(session, card);
+      await session.report(card, formatApproval);
     });
 
   asDecision(writeVerb(program, "request-changes", "Send a card in review back to whoever did the work"))
@@ -55,10 +49,15 @@ export function reviewVerbs(program: Command, session: Session): void {
 
   verb(program, "reviews", "List the cards in review, those that hold up the most work first").action(async () => {
     const queue = await session.call("review.queue", { board: session.namedBoard });
-    const lines = queue.items.map(
-      ({ id, hash, holds_up, risks, title }) =>
-        `${id}:${hash}\n  ${firstLine(title)}\n  Holds up ${plural(holds_up, "card")}. ${risks.join(". ") || "Low-risk"}.`,
-    );
+    const lines = queue.items.map(({ id, hash, holds_up, risks, title, destination, landing }) => {
+      const lands = destination && describeLandingState(landing?.state ?? "unlanded", destination.branch);
+      const facts = [
+        `Holds up ${plural(holds_up, "card")}`,
+        risks.join(". ") || "Low-risk",
+        lands && `Its work ${lands}`,
+      ];
+      return `${id}:${hash}\n  ${firstLine(title)}\n  ${facts.filter(Boolean).join(". ")}.`;
+    });
     await session.report(queue, () => lines.join("\n") || "Nothing waits for review.");
   });
 
@@ -66,10 +65,13 @@ export function reviewVerbs(program: Command, session: Session): void {
     .addArgument(new Argument("<decision>", "for all of them").choices(["approve", "reject"] as const))
     .argument("<id:hash...>", "as `muster reviews` prints them")
     .option("--note <text>", "kept as a comment on each")
-    .action(async (decision, pairs, { note }) => {
-      const result = await session.write("review.decide", { decision, items: pairs.map(parseItem), note });
-      const verb = decision === "approve" ? "Approved" : "Rejected";
-      await session.report(result, () => result.cards.map((card) => `${verb} ${card.id}`).join("\n"));
+    .option("--merge", "queue the approved commits to land")
+    .option("--no-merge", "leave them unlanded, even where the repository is set to land")
+    .action(async (decision, pairs, { note, merge }) => {
+      const result = await session.write("review.decide", { decision, items: pairs.map(parseItem), note, merge });
+      await session.report(result, ({ cards }) =>
+        cards.map((card) => (decision === "approve" ? formatApproval(card) : `Rejected ${card.id}`)),
+      );
     });
 
   writeVerb(program, "reopen-review", "Take cards out of review, undecided, and queue them again")

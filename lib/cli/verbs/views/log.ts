@@ -13,7 +13,7 @@ export function logVerb(program: Command, session: Session): void {
   verb(program, "log", "Print the output of a card's latest worker")
     .argument("[id]")
     .option("--tail <bytes>", "only the last so many bytes", atLeast(1))
-    .option("--run-id <id>", "an earlier run's, from `muster runs`", atLeast(1))
+    .option("--run-id <id>", "an earlier run's, from `muster runs` or `muster landings`", atLeast(1))
     .option("-f, --follow", "keep printing until the run ends; wait for one to start if there is none")
     .option("--steps", "instead, its turns, tool calls, gates, verdicts and tokens")
     .action(async (id, { tail, runId, follow: following, steps }) => {
@@ -38,7 +38,9 @@ export function logVerb(program: Command, session: Session): void {
 /** Only a run that a runner supervised has a log. */
 async function findRun(session: Session, ref: CardRef, runId?: number): Promise<number | undefined> {
   const runs = await session.call("cards.runs", ref);
-  return runs.findLast((run) => run.host !== null && run.id === (runId ?? run.id))?.id;
+  const own = runs.findLast((run) => run.host !== null && run.id === (runId ?? run.id))?.id;
+  if (own !== undefined || runId === undefined) return own;
+  return (await session.call("cards.landings", ref)).some(({ run_id }) => run_id === runId) ? runId : undefined;
 }
 
 /** With --json: one object, or when following, one a line for each new part. */

@@ -1,14 +1,16 @@
 import type { Command } from "@commander-js/extra-typings";
 import type { Output } from "@/lib/api/operations/types";
 import { LOCAL_HOST } from "@/lib/model/access";
+import { refusalsBefore } from "@/lib/model/landing-words";
 import type { WhyView } from "@/lib/model/views/card";
 import type { PortView } from "@/lib/model/views/transfer";
-import { checkFacts, formatChecks } from "../../evidence";
+import { checkFacts, formatChanges, formatChecks } from "../../evidence";
 import { verb } from "../../program";
 import type { Session } from "../../session";
 import { facts, formatEvent, formatTime, indent, oneLine, section } from "../../text";
 import { formatAttachment } from "../cards/attachments";
 import { formatPatch } from "../learning/patches";
+import { formatLanding } from "../review/landing";
 import { formatRuns, runFilter, runsVerb, withRunFilter } from "../runs/runs";
 
 const EVENTS_SHOWN = 20;
@@ -64,6 +66,10 @@ function formatDetail(detail: Output<"cards.show">): string[] {
       priority: card.priority,
       tenant: card.tenant,
       workspace: `${card.workspace_kind}${card.workspace_path ? ` at ${card.workspace_path}` : ""}`,
+      repository: card.repo,
+      target: card.target_branch,
+      landing: card.landing,
+      reverts: card.reverts,
       host: card.workspace_host !== LOCAL_HOST && card.workspace_host,
       "host labels": card.host_labels.join(", "),
       skills: card.skills.join(", "),
@@ -83,6 +89,12 @@ function formatDetail(detail: Output<"cards.show">): string[] {
     ...section("Latest summary", detail.latest_summary === card.result ? null : detail.latest_summary),
     ...section("Metadata", handoff?.metadata ? JSON.stringify(handoff.metadata, null, 2) : null),
     ...formatChecks(card, handoff),
+    ...section(
+      "Refused earlier in the same run",
+      handoff ? refusalsBefore(handoff, detail.handoffs).map(oneLine) : null,
+    ),
+    ...formatChanges(handoff?.changes),
+    ...section("Last landing", detail.landings.slice(0, 1).flatMap(formatLanding)),
     ...section("Proposed changes", detail.patches.flatMap(formatPatch)),
     ...section("Attachments", detail.attachments.map(formatAttachment)),
     ...section(`Comments (${comments.length})`, thread),

@@ -1,0 +1,83 @@
+import type { Command } from "@commander-js/extra-typings";
+import type { Output } from "@/lib/api/operations/types";
+import { branchName, describeHostWait, describeLanding } from "@/lib/model/landing-words";
+import type { LandingView } from "@/lib/model/views/landing";
+import { awaitLanding } from "../../await-landing";
+import { formatCheck } from "../../evidence";
+import { plain, several } from "../../plain";
+import { writeVerb } from "../../program";
+import type { Session } from "../../session";
+import { facts, formatTime, indent, oneLine } from "../../text";
+
+type Landed = Output<"cards.land">;
+
+export const landingVerbs = several([
+  landVerb,
+  plain("landings [id]", "cards.landings", (all) =>
+    all.length === 0 ? "Nobody has asked to land this card." : all.flatMap(formatLanding),
+  ),
+  plain("revert <id> [reason...]", "cards.revert", (card) => [
+    `Created ${card.id}, which reverts ${card.reverts}. It is checked and reviewed before it lands.`,
+  ]),
+]);
+
+function landVerb(program: Command, session: Session): void {
+  writeVerb(program, "land", "Land the accepted commits of done cards on their target branches, in turn")
+    .argument("<ids...>")
+    .option("--no-wait", "return once the work is queued")
+    .action((ids, { wait }) =>
+      session.eachCard(
+        ids,
+        async (id) => {
+          const queued = await session.write("cards.land", { ...session.card(id), wait: false });
+          return wait ? awaitLanding(session, queued) : queued;
+        },
+        formatLanded,
+      ),
+    );
+}
+
+function formatLanded({ id, merge }: Landed): string {
+  if (merge?.outcome === "merged") return `Landed ${id} on ${merge.branch}`;
+  if (merge?.outcome === "opened") return `Opened a pull request for ${id}: ${merge.landing.pull_request}`;
+  return `Queued ${id} to land on ${branchName(merge?.branch)}.${hostWait(merge?.landing)}`;
+}
+
+/** Says what an approval has done so far, which is not all of it while the work has yet to land. */
+export function formatApproval(card: Landed): string {
+  const { id, landing, target_branch: target, merge } = card;
+  if (merge?.outcome === "merged") return `Approved ${id}, and merged it into ${merge.branch}`;
+  if (merge?.outcome === "opened") return `Approved ${id}, and opened a pull request: ${merge.landing.pull_request}`;
+  if (landing === "queued") {
+    const next = `The card stays in review until then.${hostWait(merge?.landing)}`;
+    return `Approved ${id}, and queued it to land on ${branchName(target)}. ${next}`;
+  }
+  return landing === "unlanded" ? `Approved ${id}\n${formatUnlanded(card)}` : `Approved ${id}`;
+}
+
+export function formatUnlanded({ id, target_branch: target }: Landed): string {
+  return `Its work has not landed. \`muster land ${id}\` puts it on ${branchName(target)}.`;
+}
+
+function hostWait(landing: LandingView | undefined): string {
+  return landing?.waits_for_host ? ` ${describeHostWait(landing.waits_for_host)}` : "";
+}
+
+export function formatLanding(landing: LandingView): string[] {
+  const { id, task_id: card, run_id: run, detail, checks } = landing;
+  // What a maker is told of a conflict or a red gate repeats the evidence.
+  const says = landing.status === "failed" || (landing.conflicts.length === 0 && checks.every(({ passed }) => passed));
+  return [
+    oneLine(
+      `[${formatTime(landing.created_at)}] #${id} ${landing.status}: the work ${describeLanding(landing)}.${hostWait(landing)}`,
+    ),
+    ...facts({
+      "asked by": landing.requested_by,
+      commit: landing.commit,
+      tip: landing.status === "landed" && landing.tip,
+      "pull request": landing.pull_request,
+      log: run !== null && `muster log ${card} --run-id ${run}`,
+    }),
+    ...[...checks.flatMap(formatCheck), ...(detail && says ? [detail] : [])].map((text) => indent(text)),
+  ];
+}
