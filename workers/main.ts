@@ -8,12 +8,23 @@ import { backups } from "./backups";
 import { slashCommands } from "./commands";
 import { Dispatcher } from "./dispatcher";
 import { eventLogFromNow } from "./event-log";
+import { pullRequests, tendDuePullRequests } from "./pull-requests";
 import { telegram } from "./telegram";
 import { conversationTimers, docWatch, indexer, outbox, scheduler } from "./ticks";
 import { startTicks } from "./worker-loop";
 
 /** These run beside the dispatcher. They stop after it, from last to first, so the outbox outlasts whatever fills it. */
-const TICKS = [outbox, indexer, scheduler, slashCommands, conversationTimers, telegram, docWatch, backups];
+const TICKS = [
+  outbox,
+  indexer,
+  scheduler,
+  slashCommands,
+  conversationTimers,
+  telegram,
+  docWatch,
+  backups,
+  pullRequests,
+];
 
 async function main(): Promise<void> {
   const text = { type: "string" } as const;
@@ -50,6 +61,7 @@ async function main(): Promise<void> {
   if (!values.once) app.log.info("ready");
   const stopTicks = startTicks(app, ticks);
   await dispatcher.run();
+  if (values.once && !stopAsked) await tendDuePullRequests(app);
   await stopTicks();
   await app.database.close();
 }

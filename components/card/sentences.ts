@@ -155,6 +155,7 @@ export const SENTENCES: { [Kind in CardEventKind]: Sentence<Kind> } = {
     happened: ({ branch }) => `The work did not land${onBranch(branch)}, and went back to its maker`,
   },
   landing_failed: { happened: ({ branch, reason = "" }) => `The work could not land${onBranch(branch)}. ${reason}` },
+  landing_delayed: { happened: ({ reason = "Its forge does not answer" }) => reason },
   review_run_ended: { shownIn: "its run" },
   landing_cancelled: { happened: "Its landing was called off" },
   revert_asked: { did: ({ card = "a new card" }) => `asked for the work to be reverted, in ${card}` },

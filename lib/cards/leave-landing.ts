@@ -7,6 +7,9 @@ import { appendEvent } from "@/lib/platform/events";
 
 /** A move takes back a card's acceptance, and so calls off its landing. Becoming done does not, nor does archiving then. */
 export async function leaveLanding(ctx: WriteContext, card: Card, to: Status): Promise<Partial<Card>> {
+  // Its pull request must not go on looking approved until the next poll.
+  if (card.repoName !== null && (card.landing !== null || to === "archived"))
+    await ctx.db.direct.update("PullRequest", { cardId: card.id, state: "open", failures: 0 }, { dueAt: ctx.now });
   if (card.landing === null || to === "done" || (to === "archived" && card.completedAt !== null)) return {};
   const { id: cardId, boardSlug } = card;
   for (const { id, status, branch, runId } of await ctx.db.direct.all("Landing", {

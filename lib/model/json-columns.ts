@@ -58,6 +58,7 @@ export const eventJson = table({ payload: nullable<Record<string, unknown>>() })
 export const gateJson = table({ files: required<string[]>() });
 export const repositoryJson = table({ copy: list<string>(), gates: list<GateSpec>() });
 export const landingJson = table({ checks: list<CheckView>(), conflicts: list<string>() });
+export const pullRequestJson = table({ seen: list<string>() });
 export const choreJson = table({ request: required<ChoreRequest>(), answer: nullable<ChoreAnswer>() });
 export const proposalJson = table({ content: required<Plan>() });
 export const formJson = table({ fields: required<Question[]>(), gates: required<string[]>() });

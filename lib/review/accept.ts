@@ -13,7 +13,11 @@ interface Acceptance {
 
 /** Makes an approval take effect, in the name of the context's actor. Its rules have been checked. */
 export async function accept(ctx: WriteContext, card: CardRow, acceptance: Acceptance): Promise<CardRow> {
-  const { hash, landing, merged, ending } = acceptance;
+  const { hash, merged, ending } = acceptance;
+  // A hand-off adds nothing if the card's pull request was merged while its maker was at work.
+  const hasLanded =
+    card.repoName !== null && (await ctx.db.direct.has("Landing", { cardId: card.id, status: "landed" }));
+  const landing = acceptance.landing ?? (hasLanded ? "landed" : null);
   await recordOutcome(ctx, card.id, "passed");
   const done = await moveCard(ctx, card, {
     move: "approve",

@@ -1,12 +1,16 @@
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
 
 export interface GitHubReply {
   status: number;
   body?: unknown;
   headers?: Record<string, string>;
 }
+
+/** Answers a request that the stand-in's own routes know nothing of. */
+export type GitHubRoutes = (method: string, url: URL, body: Record<string, string>) => GitHubReply | undefined;
 
 /** Small, so that every list is paged. */
 const PAGE_SIZE = 2;
@@ -16,7 +20,7 @@ const NOT_FOUND: GitHubReply = { status: 404, body: { message: "Not Found" } };
  * A stand-in, on loopback, for GitHub's REST API. It has one open pull request, whose base requires the check "test",
  * which nothing has reported yet. Give `env` to the app, change `state` at will, and close it.
  */
-export async function startGitHubServer() {
+export async function startGitHubServer(routes?: GitHubRoutes) {
   const repository = "acme/widgets";
   const requests: { path: string; headers: IncomingHttpHeaders }[] = [];
   const state = {
@@ -62,9 +66,12 @@ export async function startGitHubServer() {
     return id ? ok({ id }) : NOT_FOUND;
   }
 
-  const server = createServer(async ({ url: path = "", headers }, response) => {
+  const server = createServer(async (request, response) => {
+    const { url: path = "", method = "GET", headers } = request;
+    const body = JSON.parse((await text(request)) || "{}");
     requests.push({ path, headers });
-    const reply = (await state.intercept(path)) ?? answer(new URL(path, url));
+    const reply =
+      (await state.intercept(path)) ?? routes?.(method, new URL(path, url), body) ?? answer(new URL(path, url));
     response.writeHead(reply.status, { "content-type": "application/json", ...reply.headers });
     response.end(JSON.stringify(reply.body ?? { message: "Refused" }));
   });
@@ -96,7 +103,7 @@ export async function startGitHubServer() {
   };
 }
 
-function page(url: URL, all: unknown[], key?: string): GitHubReply {
+export function page(url: URL, all: unknown[], key?: string): GitHubReply {
   const number = Number(url.searchParams.get("page") ?? 1);
   const items = all.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE);
   url.searchParams.set("page", String(number + 1));

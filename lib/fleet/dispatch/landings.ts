@@ -25,6 +25,7 @@ import {
   requireAcceptedParents,
   returnToMaker,
 } from "@/lib/review/landing";
+import { awaitPullRequest, headBranchOf } from "@/lib/review/pull-requests";
 import { commitOf, parentsWithCommits } from "@/lib/runs";
 import { endErrandRun, grantOf, openErrandRun } from "@/lib/runs/errands";
 import { loadOwnRun, ownRunRef } from "./ownership";
@@ -109,7 +110,7 @@ async function briefOf(ctx: Context, landing: Landing, card: Card, host: string)
     accepted: (await parentsWithCommits(ctx, card, repository)).map(({ work }) => work.commit),
     message: `Merge: ${firstLine(card.title)}\n\nCard: ${card.id}\nApproved-by: ${author}`,
     gates: await landingGates(ctx, card, handoff, repository),
-    head_branch: card.branchName === null || card.branchName === branch ? `wt/${card.id}` : card.branchName,
+    head_branch: headBranchOf(card, branch),
     pushed: earlier.flatMap(({ pushed }) => pushed ?? []),
     tried: onto && result ? { onto, result } : null,
   };
@@ -183,7 +184,8 @@ export const endLanding = write({
     else if (outcome === "returned")
       await returnToMaker(ctx, landing, outcome, detail || describeRedGates(branch, checks));
     else if (outcome === "pushed") {
-      await ctx.db.direct.update("Landing", { id }, { status: "pushed" });
+      await ctx.db.direct.update("Landing", { id }, { status: "pushed", detail: null });
+      await awaitPullRequest(ctx, landing);
       const payload = { landing: id, branch: landing.branch };
       await noteOnCard(ctx, await cardOf(ctx, landing), { event: "landing_pushed", payload });
     }

@@ -189,6 +189,8 @@ const LANDING = {
   landed: payload({ ...aboutLanding, commit: text, with: text.optional() }),
   landing_returned: stoppedLanding,
   landing_failed: stoppedLanding,
+  /** The forge gave no usable answer, and will be asked again. */
+  landing_delayed: stoppedLanding,
   /** A reviewer's run has approved the card, which now waits to land. */
   review_run_ended: NO_PAYLOAD,
   landing_cancelled: payload(aboutLanding),

@@ -34,6 +34,7 @@ export type {
   Place,
   Prisma,
   Proposal,
+  PullRequest,
   Repository,
   Run,
   Runner,

@@ -8,6 +8,7 @@ const MOST_PAGES = 50;
 const MOST_REDIRECTS = 3;
 
 type Headers = Record<string, string | number | undefined>;
+type Write = { method: "POST" | "PATCH"; data: object };
 
 /** GitHub gave no usable answer. With no status, the answer was none that GitHub's API defines. */
 export class GitHubError extends Error {
@@ -20,6 +21,17 @@ export class GitHubError extends Error {
   }
 }
 
+/** The server answered, but not as the API does. */
+export class ForeignAnswer extends GitHubError {}
+
+/** An API, and the token that may go to it. */
+export interface Endpoint {
+  address: string;
+  token: string | undefined;
+  /** What to say of a `ForeignAnswer`. */
+  foreign: string;
+}
+
 export function apiAddress(app: App): string {
   return (app.env.GITHUB_API_URL?.trim() || "https://api.github.com").replace(/\/+$/, "");
 }
@@ -28,24 +40,33 @@ export function tokenOf(app: App): string | undefined {
   return app.env.GITHUB_TOKEN?.trim() || app.env.GH_TOKEN?.trim() || undefined;
 }
 
-/** Reads GitHub's REST API, one request at a time, as its secondary rate limits ask. */
+/** Calls GitHub's REST API, or Gitea's likeness of it. One request at a time, as GitHub's secondary rate limits ask. */
 export class GitHubApi {
   constructor(
     private readonly app: App,
     private readonly signal: AbortSignal,
+    private readonly endpoint: Endpoint = {
+      address: apiAddress(app),
+      token: tokenOf(app),
+      foreign: "its answer is not that of GitHub's API. Check GITHUB_API_URL",
+    },
   ) {}
 
   async get<Value>(path: string, schema: z.ZodType<Value>): Promise<Value> {
-    return parse(schema, (await this.fetch(apiAddress(this.app) + path)).data);
+    return this.parse(schema, (await this.fetch(this.endpoint.address + path)).data);
+  }
+
+  async send<Value>(method: Write["method"], path: string, data: object, schema: z.ZodType<Value>): Promise<Value> {
+    return this.parse(schema, (await this.fetch(this.endpoint.address + path, { method, data })).data);
   }
 
   /** Returns every page or throws, since a part of a list could hide the one check that failed. */
   async list<Item>(path: string, page: z.ZodType<Item[]>): Promise<Item[]> {
     const items: Item[] = [];
-    let url = `${apiAddress(this.app)}${path}${path.includes("?") ? "&" : "?"}per_page=100`;
+    let url = `${this.endpoint.address}${path}${path.includes("?") ? "&" : "?"}per_page=100`;
     for (let count = 0; count < MOST_PAGES; count += 1) {
       const { data, headers } = await this.fetch(url);
-      items.push(...parse(page, data));
+      items.push(...this.parse(page, data));
       const next = /<([^<>]+)>;\s*rel="next"/.exec(String(headers.link))?.[1];
       if (!next) return items;
       url = sameOrigin(next, url);
@@ -53,12 +74,32 @@ export class GitHubApi {
     throw new GitHubError(`it lists more than ${MOST_PAGES} pages`);
   }
 
-  private async fetch(url: string, redirects = 0): Promise<{ data: unknown; headers: Headers }> {
-    // The library is loaded here, so that a process which reads no contract never pays for it.
+  /** The same for Gitea. Some of its lists have no links, and the rest name its public address, which may be another. */
+  async listByNumber<Item>(path: string, page: z.ZodType<Item[]>): Promise<Item[]> {
+    const items: Item[] = [];
+    const url = `${this.endpoint.address}${path}${path.includes("?") ? "&" : "?"}limit=50`;
+    for (let number = 1; number <= MOST_PAGES; number += 1) {
+      const { data, headers } = await this.fetch(`${url}&page=${number}`);
+      const found = this.parse(page, data);
+      items.push(...found);
+      if (found.length === 0 || items.length >= Number(headers["x-total-count"])) return items;
+    }
+    throw new GitHubError(`it lists more than ${MOST_PAGES} pages`);
+  }
+
+  private parse<Value>(schema: z.ZodType<Value>, data: unknown): Value {
+    const result = schema.safeParse(data);
+    if (!result.success) throw new ForeignAnswer(this.endpoint.foreign);
+    return result.data;
+  }
+
+  private async fetch(url: string, write?: Write, redirects = 0): Promise<{ data: unknown; headers: Headers }> {
+    // The library is loaded here, so that a process which asks no forge never pays for it.
     const { request } = await import("@octokit/request");
-    const token = tokenOf(this.app);
+    const { token } = this.endpoint;
     const response = await request({
       method: "GET",
+      ...write,
       url,
       headers: {
         accept: "application/vnd.github+json",
@@ -76,7 +117,7 @@ export class GitHubApi {
     const { location } = response.headers;
     if (response.status < 300 || !location) return response;
     if (redirects === MOST_REDIRECTS) throw new GitHubError("it redirects too often");
-    return this.fetch(sameOrigin(location, url), redirects + 1);
+    return this.fetch(sameOrigin(location, url), write, redirects + 1);
   }
 }
 
@@ -85,12 +126,6 @@ function sameOrigin(link: string, from: string): string {
   const url = URL.canParse(link, from) ? new URL(link, from) : null;
   if (url?.origin !== new URL(from).origin) throw new GitHubError("it links to another origin, which is not followed");
   return url.href;
-}
-
-function parse<Value>(schema: z.ZodType<Value>, data: unknown): Value {
-  const result = schema.safeParse(data);
-  if (!result.success) throw new GitHubError("its answer is not that of GitHub's API. Check GITHUB_API_URL");
-  return result.data;
 }
 
 /** For `.catch`: turns "there is no such thing" into null. */

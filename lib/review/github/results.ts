@@ -12,7 +12,7 @@ export interface CheckResult {
   url?: string | null;
 }
 
-type Report = CheckResult & { id: number; appId: number | null };
+type Report = CheckResult & { id: number; appId: number | null; said?: string };
 
 const PASSING_CONCLUSIONS = ["success", "neutral", "skipped"];
 
@@ -23,6 +23,7 @@ const checkRun = z.object({
   conclusion: z.string().nullish(),
   html_url: z.string().nullish(),
   app: z.object({ id: z.number() }).nullish(),
+  output: z.object({ title: z.string().nullish(), summary: z.string().nullish() }).nullish(),
 });
 const checkRunPage = z.object({ check_runs: z.array(checkRun) }).transform((page) => page.check_runs);
 
@@ -56,13 +57,14 @@ export async function resultsOf(
   });
 }
 
-async function checkRuns(api: GitHubApi, path: string): Promise<Report[]> {
+export async function checkRuns(api: GitHubApi, path: string): Promise<Report[]> {
   // The default filter goes by the time of completion, which a queued re-run does not have.
   const runs = await api.list(`${path}/check-runs?filter=all`, checkRunPage);
-  return runs.map(({ id, name, status, conclusion, html_url, app }) => {
+  return runs.map(({ id, name, status, conclusion, html_url, app, output }) => {
     const ended = status === "completed" && conclusion;
     const state = !ended ? "pending" : PASSING_CONCLUSIONS.includes(ended) ? "passed" : "failed";
-    return { id, name, state, word: ended || status, url: html_url, appId: app?.id ?? null };
+    const said = [output?.title, output?.summary].filter(Boolean).join("\n\n");
+    return { id, name, state, word: ended || status, url: html_url, appId: app?.id ?? null, said };
   });
 }
 

@@ -13,9 +13,8 @@ export function explainTrouble(
   error: GitHubError,
 ): { detail: string; retryAfterSeconds: number } {
   const { status, message } = error;
-  const asked = askedWait(error, app.clock.now());
-  const retryAfterSeconds = Math.min(Math.max(Math.ceil(asked ?? OUTAGE_SECONDS), 1), LONGEST_SECONDS);
-  if (status === 429 || (status === 403 && (asked !== null || /rate limit/i.test(message)))) {
+  const { isRateLimit, retryAfterSeconds } = waitAfter(error, app.clock.now());
+  if (isRateLimit) {
     const hint = tokenOf(app) ? "" : " Setting GITHUB_TOKEN in the server's environment raises it.";
     return { detail: `GitHub's rate limit is reached.${hint}`, retryAfterSeconds };
   }
@@ -30,6 +29,19 @@ export function explainTrouble(
   }
   const cause = status === null ? message : `HTTP ${status} (${message})`;
   return { detail: `GitHub could not be read at ${apiAddress(app)}: ${cause}.`, retryAfterSeconds };
+}
+
+/** How long the answer asks to be left alone. Without a word on that, a rate limit takes a minute. */
+export function waitAfter(
+  error: GitHubError,
+  now: Date,
+  outageSeconds = OUTAGE_SECONDS,
+): { isRateLimit: boolean; retryAfterSeconds: number } {
+  const { status, message } = error;
+  const asked = askedWait(error, now);
+  const isRateLimit = status === 429 || (status === 403 && (asked !== null || /rate limit/i.test(message)));
+  const seconds = asked ?? Math.max(outageSeconds, isRateLimit ? OUTAGE_SECONDS : 0);
+  return { isRateLimit, retryAfterSeconds: Math.min(Math.max(Math.ceil(seconds), 1), LONGEST_SECONDS) };
 }
 
 function askedWait({ headers }: GitHubError, now: Date): number | null {

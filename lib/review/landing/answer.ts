@@ -72,14 +72,15 @@ export async function withLanding(
   return { ...toCardView(card), merge: toMergeView(await toLandingView(ctx, row)) };
 }
 
-/** Waits until the landing has ended, or until it is plain that no runner is there to take it. */
+/** Waits until the landing has ended, or until it is plain that its runner or its forge does not answer. */
 export async function awaitOutcome(outer: TaskContext, queued: LandedCard): Promise<LandedCard> {
   const id = queued.merge?.landing.id;
   if (id === undefined) return queued;
   await standInIfAlone(outer);
   const answer = await waitFor(outer, async (ctx) => {
     const now = await withLanding(ctx, await loadCard(ctx, { id: queued.id }), id);
-    return isUnderWay(now.merge.landing.status) && now.merge.landing.waits_for_host === null ? null : now;
+    const { status, detail, waits_for_host: absent } = now.merge.landing;
+    return isUnderWay(status) && (status === "pushed" ? detail : absent) === null ? null : now;
   });
   const deadEnd = answer && describeDeadEnd(answer.merge.landing, queued.completed_at !== null);
   if (deadEnd) throw new Refusal("conflict", deadEnd);

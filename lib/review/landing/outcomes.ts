@@ -17,7 +17,7 @@ export async function recordLanded(outer: WriteContext, given: Landing, tip: str
   const changes = handoffJson.changes.read(await ctx.db.direct.get("Handoff", { id: given.handoffId }));
   // Work that was on the branch already made no merge, so a revert takes back its own change.
   const own = given.result === null || given.result === given.onto ? { onto: changes?.base, result: given.commit } : {};
-  const landing = await settle(ctx, given, "landed", { tip, ...own });
+  const landing = await settle(ctx, given, "landed", { tip, detail: null, ...own });
   const { id, branch } = landing;
   const card = await cardOf(ctx, landing);
   const event = { event: "landed", payload: { landing: id, branch, commit: tip } } as const;
@@ -30,7 +30,7 @@ export async function recordLanded(outer: WriteContext, given: Landing, tip: str
 /** The work waits in a pull request. */
 export async function recordOpened(outer: WriteContext, given: Landing, url: string): Promise<void> {
   const ctx = asMuster(outer);
-  const landing = await settle(ctx, given, "open", { endedAt: null });
+  const landing = await settle(ctx, given, "open", { endedAt: null, detail: null });
   const card = await cardOf(ctx, landing);
   const payload = { landing: landing.id, branch: landing.branch, url };
   await takeEffect(ctx, card, landing, "open", { event: "landing_opened", payload });

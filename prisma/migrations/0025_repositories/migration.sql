@@ -71,11 +71,13 @@ CREATE TABLE "Landing" (
 CREATE TABLE "PullRequest" (
     "cardId" TEXT NOT NULL PRIMARY KEY,
     "repoName" TEXT NOT NULL,
-    "number" INTEGER NOT NULL,
-    "url" TEXT NOT NULL,
+    "number" INTEGER,
+    "url" TEXT,
     "state" TEXT NOT NULL,
     "seen" TEXT,
-    "dueAt" DATETIME
+    "dueAt" DATETIME,
+    "activeAt" DATETIME,
+    "failures" INTEGER NOT NULL DEFAULT 0
 );
 
 -- CreateTable

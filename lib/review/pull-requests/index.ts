@@ -1,0 +1,2 @@
+export { awaitPullRequest, headBranchOf } from "./standing";
+export { duePullRequests, tendPullRequest } from "./tend";
