@@ -20,11 +20,11 @@ const PATIENCE = { timeout: 100_000, interval: 20 };
 export const AWAIT_GO = 'echo $$ >> "$SHARED/pids"; until [ -e "$SHARED/go" ]; do sleep 0.02; done';
 
 /** A server with a dispatcher, and hosts that reach it through a proxy each. No two of their clocks agree. */
-export async function createHosts() {
+export async function createHosts({ dispatches = true } = {}) {
   const fleet = createFleet();
   const api = await serveApi(fleet.app);
   onTestFinished(api.close);
-  await fleet.dispatch();
+  if (dispatches) await fleet.dispatch();
 
   async function addHost(name: string, settings: Partial<RunnerSettings> = {}) {
     const proxy = await startProxy(() => api.url);
