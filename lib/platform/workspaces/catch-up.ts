@@ -78,7 +78,9 @@ export async function handOverConflict(
   target: Target,
 ): Promise<string | null> {
   const { git, store } = checkout;
-  if (!checkout.inGitDir("MERGE_HEAD") && parents.length > 0) {
+  // In the middle of a rebase HEAD may lack the parents' work, and a merge would displace the commit that is being replayed.
+  const isRebasing = checkout.inGitDir("rebase-merge") || checkout.inGitDir("rebase-apply");
+  if (!checkout.inGitDir("MERGE_HEAD") && !isRebasing && parents.length > 0) {
     const head = await git.run("rev-parse", "HEAD");
     await checkout.save(head, target.commit);
     const [conflict] = (await withParents(store, head, parents)).conflicts;
@@ -104,7 +106,9 @@ export async function handOverConflict(
   const what = parent
     ? `The accepted work of your parent ${parent.card} is being merged in, and conflicts`
     : "There are conflicts";
-  return `${what} in ${listFiles(files)}. Resolve them first, so that the intent of both sides is kept, and \`git add\` each file.`;
+  // A later rebase would drop any work of the worker's own that is part of the merge commit.
+  const commit = merging === null ? "" : " Commit the merge before you go on.";
+  return `${what} in ${listFiles(files)}. Resolve them first, so that the intent of both sides is kept, and \`git add\` each file.${commit}`;
 }
 
 export function describeConflict({ card, commit, files }: Conflict): string {
