@@ -93,12 +93,13 @@ export async function moveBranch(
   child.stdout.resume();
   child.stdin.end();
   if (child.pid !== undefined) writeAtomically(file, JSON.stringify({ ...journal, process: identify(child.pid) }));
-  const { code, stderr } = await ended;
+  const { code, stderr, killedBy } = await ended;
   // A git that ended by itself has removed its locks, so any that are left are someone else's.
   if (code !== 0) await undoMove(git, branch, journal, child.signalCode === null ? null : file);
   rmSync(file);
   if (await git.contains(ref, to)) return true;
   if ((await git.commitAt(ref)) !== from) return false;
+  if (killedBy) throw git.failure(FAST_FORWARD, { stderr, killedBy });
   throw new RepositoryProblem(`The checkout at ${folder} is in the way. git says: ${clip(stderr.trim(), 1000)}`);
 }
 

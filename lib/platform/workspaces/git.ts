@@ -14,10 +14,28 @@ export interface GitResult {
   code: number;
   stdout: string;
   stderr: string;
+  /** The signal, if one that Muster did not send has ended it. */
+  killedBy?: string;
 }
 
 /** The cause lies with a repository or its host, and not with a card's work. Trying again would not help. */
 export class RepositoryProblem extends Error {}
+
+/** Something outside Muster killed git, so its failure answers no question. */
+export class GitKilled extends Error {}
+
+const TRIES_WHEN_KILLED = 3;
+
+/** Begins work again whose git was killed. The work must clear up after its own earlier try. */
+export async function againIfKilled<Value>(work: () => Promise<Value>): Promise<Value> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof GitKilled) || tries === TRIES_WHEN_KILLED) throw error;
+    }
+  }
+}
 
 const SETTINGS = [
   "core.hooksPath=/dev/null",
@@ -139,16 +157,18 @@ export class Git {
       child.stderr?.setEncoding("utf8").on("data", (text: string) => {
         stderr = (stderr + text).slice(-100_000);
       });
-      child.once("close", (code) => {
+      child.once("close", (code, signal) => {
         clearTimeout(timer);
-        resolve({ code: code ?? 128, stderr: withoutCredentials(stderr) });
+        const killedBy = signal === null || stopped.has(child) ? undefined : signal;
+        resolve({ code: code ?? 128, stderr: withoutCredentials(stderr), killedBy });
       });
     });
     return { child, ended };
   }
 
-  failure(args: string[], { stderr, stdout = "" }: { stderr: string; stdout?: string }): Error {
+  failure(args: string[], { stderr, stdout = "", killedBy }: Partial<GitResult> & { stderr: string }): Error {
     const verb = args.find((arg) => !/^-|=/.test(arg));
+    if (killedBy) return new GitKilled(`git ${verb} was killed by ${killedBy} in ${this.cwd}.`);
     const error = new Error(`git ${verb} failed in ${this.cwd}: ${clip((stderr || stdout).trim(), 1000)}`);
     return /No space left on device/.test(stderr) ? Object.assign(error, { code: "ENOSPC" }) : error;
   }
@@ -164,14 +184,18 @@ export class Git {
       if (size > this.limits.bytes) stop(child);
     });
     child.stdin?.end(input);
-    const { code, stderr } = await ended;
+    const { code, stderr, killedBy } = await ended;
+    if (killedBy) throw this.failure(args, { stderr, killedBy });
     const stdout = Buffer.concat(chunks).toString("utf8", 0, this.limits.bytes);
     return { code: size > this.limits.bytes ? TRUNCATED : code, stdout, stderr };
   }
 }
 
+const stopped = new WeakSet<ChildProcessWithoutNullStreams>();
+
 /** Ends git together with what it started, such as ssh. The group is its own for as long as it has not been reaped. */
 function stop(child: ChildProcessWithoutNullStreams): void {
+  stopped.add(child);
   if (child.pid !== undefined && child.exitCode === null && child.signalCode === null) process.kill(-child.pid);
   else for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
 }

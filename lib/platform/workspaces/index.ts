@@ -14,7 +14,7 @@ export { Checkout, gitIn, leftOut } from "./checkout";
 export { UnfitHandoff } from "./fitness";
 export { prepareWorkspace, removeFolder, removeScratch } from "./folders";
 export { freezeCheckout } from "./freeze";
-export { Git, type GitUser, RepositoryProblem } from "./git";
+export { againIfKilled, Git, type GitUser, RepositoryProblem } from "./git";
 export { copyObjects } from "./objects";
 export { sendParcel, takeParcel } from "./parcel";
 export { ownerOf, Place } from "./place";

@@ -1,7 +1,7 @@
 import { messageOf } from "@/lib/model/errors";
 import { type LandMethod, withoutCredentials } from "@/lib/model/repositories";
 import type { PlaceFacts } from "@/lib/model/views/git-work";
-import { type Git, RepositoryProblem } from "./git";
+import { type Git, GitKilled, RepositoryProblem } from "./git";
 import { usesLfs } from "./lfs";
 import type { Place } from "./place";
 import type { Store } from "./store";
@@ -44,6 +44,7 @@ export async function readBranch(store: Store, branch: string, method: LandMetho
   try {
     upstream = remote && (await fetchBranch(store, remote, branch));
   } catch (error) {
+    if (error instanceof GitKilled) throw error;
     note = `${remote} could not be fetched. ${messageOf(error)}`;
     upstream = tracked || (local === null ? await store.recall("branches", branch) : null);
     if (upstream === null && (local === null || method !== "merge")) throw new RepositoryProblem(note);

@@ -3,6 +3,7 @@ import { isRefusal, messageOf } from "@/lib/model/errors";
 import type { ChangesView } from "@/lib/model/views/history";
 import { isOutOfSpace } from "@/lib/platform/system/files";
 import {
+  againIfKilled,
   describeChanges,
   fileStates,
   freezeCheckout,
@@ -25,7 +26,7 @@ type Checked = Pick<Input<"runner.settle">, "changes" | "problem" | "gates">;
 /** Freezes a checkout as one commit, stores that with its diff, and runs the gates on it. Null if the run was stopped. */
 export async function checkCommit(link: RunLink, own: CardCheckout, wanted: Wanted): Promise<Checked | null> {
   try {
-    const changes = await freeze(link, own, wanted);
+    const changes = await againIfKilled(() => freeze(link, own, wanted));
     const { store, branch } = own.checkout;
     if (changes.conflicts && own.worktree.to_merge) {
       const how = `Run \`git merge ${own.target.commit}\`, and resolve the conflicts.`;
@@ -34,13 +35,9 @@ export async function checkCommit(link: RunLink, own: CardCheckout, wanted: Want
         problem: `Your work still conflicts with ${own.target.branch}, in ${listFiles(changes.conflicts)}. ${how}`,
       };
     }
-    const vouched = await vouchFor(link, {
-      store,
-      branch,
-      commit: changes.commit,
-      target: own.target,
-      gates: wanted.gates,
-    });
+    const vouched = await againIfKilled(() =>
+      vouchFor(link, { store, branch, commit: changes.commit, target: own.target, gates: wanted.gates }),
+    );
     if (!vouched) return null;
     const isRed = vouched.results.some(({ exit_code }) => exit_code !== 0);
     const unseen =
@@ -74,7 +71,7 @@ async function freeze(link: RunLink, own: CardCheckout, wanted: Wanted): Promise
     await sendParcel(store, commit, [target.commit], (upload) =>
       host.client.call("runner.storeParcel", { ...ref, commit }, { upload }),
     );
-  const unshown = await showBranch(store, branch, commit, [target.commit]).catch(
+  const unshown = await againIfKilled(() => showBranch(store, branch, commit, [target.commit])).catch(
     (error: unknown) => `The branch ${branch} could not be made in the repository: ${messageOf(error)}`,
   );
   if (unshown) await output.note(unshown);

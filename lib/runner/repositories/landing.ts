@@ -3,6 +3,7 @@ import { describeGatePolicy, runsGate } from "@/lib/model/placement";
 import type { LandingBrief, LandingReport } from "@/lib/model/views/git-work";
 import { isOutOfSpace } from "@/lib/platform/system/files";
 import {
+  againIfKilled,
   type BranchState,
   fetchBranch,
   moveBranch,
@@ -25,7 +26,7 @@ const LISTED_COMMITS = 5;
 /** Does a landing on the repository's home, and reports how it ended. It may be begun again after any step. */
 export async function runLanding(link: RunLink, brief: LandingBrief): Promise<void> {
   const { host, output } = link;
-  const report = await land(link, brief).catch((error: unknown): LandingReport => {
+  const report = await againIfKilled(() => land(link, brief)).catch((error: unknown): LandingReport => {
     if (error instanceof RunStopped) return { outcome: "interrupted" };
     if (isRefusal(error) || isOutOfSpace(error)) throw error;
     return { outcome: "failed", detail: messageOf(error) };
@@ -197,8 +198,9 @@ class Landing {
       throw error;
     }
     await store.remember("branches", branch, result);
-    if (store.place && state.local !== null && (await store.git.contains(result, state.local))) {
-      await moveBranch(store, store.place, branch, state.local, result).catch((error: unknown) =>
+    const { place } = store;
+    if (place && state.local !== null && (await store.git.contains(result, state.local))) {
+      await againIfKilled(() => moveBranch(store, place, branch, state.local, result)).catch((error: unknown) =>
         this.link.output.note(`The work is pushed, but the local ${branch} stays behind. ${messageOf(error)}`),
       );
     }
