@@ -48,7 +48,7 @@ export async function startingPoint(
 ): Promise<string> {
   const [first] = parents;
   const { commit } = await withParents(store, own ?? first?.landed_as ?? first?.commit ?? target.commit, parents);
-  if (!(await store.git.succeeds("merge-base", commit, target.commit))) return commit;
+  if (commit === target.commit || !(await store.git.succeeds("merge-base", commit, target.commit))) return commit;
   const merged = await store.merge(commit, target.commit, "Muster", `Merge ${target.branch}`);
   return typeof merged === "string" ? merged : commit;
 }

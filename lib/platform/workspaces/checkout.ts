@@ -125,6 +125,7 @@ export class Checkout {
 
   /** Copies a commit into the store, with the LFS objects that it brings beyond `known`. Returns those that are nowhere. */
   async save(commit: string, known: string): Promise<string[]> {
+    if (commit === known) return [];
     await copyObjects(this.git, this.store.git, [commit], { strict: true });
     const ids = await lfsObjectsOf(this.store.git, commit, [known]);
     return copyLfs(join(this.path, ".git", "lfs"), this.store.lfsFolder, ids);

@@ -32,8 +32,9 @@ export async function freezeCheckout(checkout: Checkout, message: string, footin
 
   await git.run("update-ref", "-m", "Hand off", `refs/heads/${branch}`, own);
   await git.run("symbolic-ref", "HEAD", `refs/heads/${branch}`);
-  await git.run("merge", "--quit");
-  await git.run("cherry-pick", "--quit");
+  if (checkout.inGitDir("MERGE_HEAD") || checkout.inGitDir("MERGE_MSG")) await git.run("merge", "--quit");
+  if (["CHERRY_PICK_HEAD", "REVERT_HEAD", "sequencer", "SQUASH_MSG"].some((name) => checkout.inGitDir(name)))
+    await git.run("cherry-pick", "--quit");
   const held = await withdrawnIn(store, own, footing);
   if (held.length > 0)
     throw new UnfitHandoff(`Your commit holds ${describeWithdrawn(held)}. Muster takes it out before your next turn.`);

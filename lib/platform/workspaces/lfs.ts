@@ -8,8 +8,26 @@ import type { Git } from "./git";
 /** By the LFS specification, a pointer is smaller than this. */
 const POINTER_BYTES = 1024;
 
-export function usesLfs(git: Git, commit: string): Promise<boolean> {
-  return git.succeeds("grep", "--quiet", "--fixed-strings", "filter=lfs", commit, "--", "*.gitattributes");
+const REMEMBERED_COMMITS = 1000;
+
+/** A commit never changes, and most steps ask this of the same few. */
+const lfsUse = new Map<string, boolean>();
+
+export async function usesLfs(git: Git, commit: string): Promise<boolean> {
+  const known = lfsUse.get(commit);
+  if (known !== undefined) return known;
+  const { code } = await git.attempt(
+    "grep",
+    "--quiet",
+    "--fixed-strings",
+    "filter=lfs",
+    commit,
+    "--",
+    "*.gitattributes",
+  );
+  if (lfsUse.size >= REMEMBERED_COMMITS) lfsUse.clear();
+  if (code <= 1 && /^[0-9a-f]{40,64}$/.test(commit)) lfsUse.set(commit, code === 0);
+  return code === 0;
 }
 
 /** The ids of the LFS objects that a commit brings beyond `known`. With null, those of its own files. */

@@ -29,6 +29,9 @@ const turns = new Map<string, Promise<unknown>>();
  * ever pruned from it, so a commit that it has is whole, and stays.
  */
 export class Store {
+  /** Objects that it is known to have, about which git need not be asked again. */
+  private readonly present = new Set<string>();
+
   private constructor(
     readonly git: Git,
     readonly brief: RepositoryBrief,
@@ -64,7 +67,7 @@ export class Store {
   }
 
   async has(commit: string): Promise<boolean> {
-    return (await this.git.having([commit])).length > 0;
+    return (await this.lacking([commit])).length === 0;
   }
 
   recall(shelf: Shelf, name: string): Promise<string | null> {
@@ -75,6 +78,7 @@ export class Store {
   remember(shelf: Shelf, name: string, commit: string | null): Promise<string> {
     const ref = refOn(shelf, name);
     return this.inTurn(async () => {
+      if (commit !== null && readIfPresent(join(this.path, ref)) === `${commit}\n`) return ref;
       // Changes to refs take turns, so a lock can only have been left by a git that was killed.
       rmSync(join(this.path, `${ref}.lock`), { force: true });
       await this.git.run("update-ref", ...(commit === null ? ["-d", ref] : [ref, commit]));
@@ -89,8 +93,9 @@ export class Store {
   /** Takes those of these objects that the person's repository has. */
   async takeFromPlace(objects: string[]): Promise<void> {
     const { place } = this;
-    if (!place) return;
-    const copy = async (): Promise<void> => copyObjects(place.git, this.git, await place.git.having(objects));
+    const wanted = place ? await this.lacking(objects) : [];
+    if (!place || wanted.length === 0) return;
+    const copy = async (): Promise<void> => copyObjects(place.git, this.git, await place.git.having(wanted));
     await this.inTurn(() => this.deepen(shallowEnds(place.gitDir), copy));
   }
 
@@ -171,6 +176,12 @@ export class Store {
     return this.git
       .as("Muster")
       .run("commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent]), "-m", "Scratch");
+  }
+
+  private async lacking(objects: string[]): Promise<string[]> {
+    const unknown = (): string[] => objects.filter((object) => !this.present.has(object));
+    for (const object of await this.git.having(unknown())) this.present.add(object);
+    return unknown();
   }
 
   private inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
