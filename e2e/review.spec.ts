@@ -1,11 +1,13 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { startModelServer } from "@/lib/testing/model-server";
-import { execute, expect, type Install, test } from "./support";
+import { expect, type Install, test } from "./support";
+import { makeRepository } from "./support/repository";
 
 const BROKEN = "exports.sum = (a, b) => a - b;\n";
 const FIXED = "exports.sum = (a, b) => a + b;\n";
+const LAND = "Approve and land on main";
 const GATE = "node sum.test.js";
 
 // It claims success without doing anything, and does the work only once it has been shown the test's failure.
@@ -17,24 +19,11 @@ case "$context" in
 esac
 muster complete "$MUSTER_CARD" --summary "The test passes now."`;
 
-async function makeRepository(muster: Install) {
-  const repository = muster.makeFolder("repository");
-  muster.makeFolder("repository/src");
-  writeFileSync(join(repository, "src/sum.js"), BROKEN);
-  writeFileSync(
-    join(repository, "sum.test.js"),
-    'require("node:assert").equal(require("./src/sum.js").sum(2, 3), 5);\n',
-  );
-  for (const args of [
-    ["init", "-b", "main"],
-    ["add", "."],
-    ["commit", "-m", "Begin"],
-  ]) {
-    await execute("git", ["-c", "user.name=test", "-c", "user.email=test@localhost", ...args], {
-      cwd: repository,
-      env: muster.env,
-    });
-  }
+async function makeProject(muster: Install) {
+  const { path: repository } = await makeRepository(muster, "repository", {
+    "src/sum.js": BROKEN,
+    "sum.test.js": 'require("node:assert").equal(require("./src/sum.js").sum(2, 3), 5);\n',
+  });
   const card = { assignee: "maker", workspace_kind: "worktree", workspace_path: repository } as const;
   return { card: { ...card, gates: [GATE] }, source: () => readFileSync(join(repository, "src/sum.js"), "utf8") };
 }
@@ -45,18 +34,18 @@ const button = (page: Page, name: string) => page.getByRole("button", { name, ex
 async function openReview(muster: Install, page: Page, id: string) {
   await expect.poll(() => muster.status(id)).toBe("review");
   await page.goto(`/review?card=${id}`);
-  await expect(button(page, "Approve")).toBeEnabled();
+  await expect(button(page, LAND)).toBeEnabled();
 }
 
 for (const viewport of [
   { width: 1366, height: 768 },
   { width: 390, height: 844 },
 ]) {
-  test(`a false claim is sent back by the gate, then fixed, judged and approved at ${viewport.width} px`, async ({
+  test(`a false claim is sent back by the gate, then fixed, judged and landed at ${viewport.width} px`, async ({
     muster,
     pageFor,
   }) => {
-    const { card, source } = await makeRepository(muster);
+    const { card, source } = await makeProject(muster);
     const judge = await startModelServer();
     const findings = [1, 2].map((criterion) => ({ criterion, met: true, evidence: "The gate exits 0." }));
     judge.reply({ json: { verdict: "done", reason: "The diff fixes the operator.", findings } });
@@ -83,24 +72,27 @@ for (const viewport of [
     await expect(region(page, "Diff")).toContainText(`+${FIXED.trim()}`);
     await expect(page.getByRole("navigation", { name: "Changed files" })).toContainText("sum.js");
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(viewport.width);
-    await expect(button(page, "Approve")).toBeInViewport({ ratio: 1 });
+    await expect(button(page, LAND)).toBeInViewport({ ratio: 1 });
 
     await page.getByText("Did not pass").click();
     await expect(checked.last()).toContainText(`${GATE} exit 1`);
     await checked.last().getByText("Output").click();
     await expect(checked.last().getByText("AssertionError")).toBeVisible();
 
-    await button(page, "Approve").click();
+    await expect(page.getByText(`An earlier hand-off of this run was refused. The gate ${GATE} failed.`)).toBeVisible();
+
+    await button(page, LAND).click();
     await expect(page.getByText("Nothing waits for review")).toBeVisible();
-    expect([await muster.status(id), source()]).toEqual(["done", BROKEN]);
+    await expect(page.getByText("“Make the sum test pass” has landed on main")).toBeVisible();
+    expect([await muster.status(id), source()]).toEqual(["done", FIXED]);
   });
 }
 
-test("line comments go back to the maker, a stale page cannot approve, and the second review merges", async ({
+test("line comments go back to the maker, a stale page cannot approve, and the second review lands", async ({
   muster,
   pageFor,
 }) => {
-  const { card, source } = await makeRepository(muster);
+  const { card, source } = await makeProject(muster);
   await muster.call("lanes.add", { name: "maker", command: MAKER });
   const { id } = await muster.addCard(card);
   const page = await pageFor(await muster.addPerson("first", "reviewer"));
@@ -120,18 +112,21 @@ test("line comments go back to the maker, a stale page cannot approve, and the s
     `\`src/sum.js:1\`\n\n> \`${FIXED.trim()}\`\n\nName the arguments`,
   ]);
   await expect(region(stale, "Diff")).not.toContainText("left + right");
-  await button(stale, "Approve").click();
+  await button(stale, LAND).click();
   await expect(stale.getByText("has a newer hand-off than the one that you read")).toBeVisible();
   expect(await muster.status(id)).toBe("review");
 
+  // Only the reviewer who decided on the first hand-off is shown just what has changed since.
+  await openReview(muster, page, id);
+  await expect(region(page, "Diff")).toContainText("left + right");
+  await expect(region(page, "Diff")).not.toContainText("NOTES.md");
+  await button(page, "Whole diff").click();
+  await expect(region(page, "Diff")).toContainText("NOTES.md");
   await button(stale, "Show the new hand-off").click();
-  await expect(region(stale, "Diff")).toContainText("left + right");
-  await expect(region(stale, "Diff")).not.toContainText("NOTES.md");
-  await button(stale, "Whole diff").click();
   await expect(region(stale, "Diff")).toContainText("NOTES.md");
   await stale.keyboard.press("m");
-  await stale.getByRole("dialog").getByRole("button", { name: "Approve and merge" }).click();
-  await expect(stale.getByText("Approved, and merged into main")).toBeVisible();
+  await stale.getByRole("dialog").getByRole("button", { name: LAND }).click();
+  await expect(stale.getByText("has landed on main")).toBeVisible();
   expect([await muster.status(id), source()]).toEqual(["done", expect.stringContaining("left + right")]);
 });
 
@@ -139,7 +134,7 @@ test("a long diff draws only what is in view, a changed test is flagged, and a t
   muster,
   pageFor,
 }) => {
-  const { card } = await makeRepository(muster);
+  const { card } = await makeProject(muster);
   const command = `seq 5000 | sed 's/.*/const value& = compute("row", &);/' > long.js; : > sum.test.js
     printf 'name,count\\n"a, b",2\\n' > z.csv
     muster complete "$MUSTER_CARD" --artifact z.csv`;

@@ -83,10 +83,8 @@ test("the tutorial's commands print what it shows, and its browser steps work", 
   await page.getByText(bold("Did not pass")).click();
   await expect(page.getByText("It all looks fine to me.")).toBeVisible();
 
-  const merge = { name: bold("Approve and merge") };
-  await page.getByRole("button", merge).click();
-  await page.getByRole("dialog").getByRole("button", merge).click();
-  await expect(page.getByText("Approved, and merged into main")).toBeVisible();
+  await page.getByRole("button", { name: bold("Approve and land on main") }).click();
+  await expect(page.getByText("has landed on main")).toBeVisible();
   await type(result);
 
   await type(sample);

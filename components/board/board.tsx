@@ -10,6 +10,7 @@ import { FleetStrip } from "@/components/fleet/strip";
 import { BoardActions } from "./board-actions";
 import { BoardMoves } from "./moves";
 import { RemoveSampleButton } from "./sample";
+import { UnlandedBanner } from "./unlanded";
 import { Views } from "./views";
 
 export function Board({ slug }: { slug: string }): ReactNode {
@@ -29,6 +30,7 @@ export function Board({ slug }: { slug: string }): ReactNode {
           This board is paused: <bdi>{board.pause.reason}</bdi>
         </Banner>
       )}
+      <UnlandedBanner board={slug} />
       <div className="flex min-h-10 shrink-0 items-center gap-x-4 px-4 py-1 max-sm:flex-wrap">
         <FleetStrip board={slug} />
         <p

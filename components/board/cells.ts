@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { byCell, cellKey, type Snapshot } from "@/components/data/live/board-cache";
-import { type Cell, laneOf, NOBODY } from "@/lib/model/board-view";
+import { type BoardFilter, type Cell, laneOf, NOBODY } from "@/lib/model/board-view";
 import { STATUSES, type Status } from "@/lib/model/statuses";
 import type { StatusCounts } from "@/lib/model/views/fleet";
 import { useDropColumn } from "./moves";
@@ -43,7 +43,8 @@ export function laneLabel(lane: string): string {
 }
 
 /** Finished work starts folded, unless there is nothing else, or it is what a search found. */
-export function startsFolded(status: Status, counts: StatusCounts, searching: boolean): boolean {
+export function startsFolded(status: Status, counts: StatusCounts, filter: BoardFilter): boolean {
+  const searching = filter.q !== undefined || filter.unlanded === true;
   if (status === "archived") return !searching || STATUSES.some((other) => other !== status && counts[other]);
   return status === "done" && !searching && STATUSES.find((other) => counts[other]) !== "done";
 }

@@ -19,7 +19,7 @@ export function Columns({ input, rows, counts }: LayoutProps): ReactNode {
   const [choices, fold] = useFolds();
   const [lanesShown, setLanesShown] = useState(LANES_AT_FIRST);
   const isFolded = (status: Status): boolean =>
-    !counts[status] || (choices[status] ?? startsFolded(status, counts, input.q !== undefined));
+    !counts[status] || (choices[status] ?? startsFolded(status, counts, input));
   const columnsOf = (row: Row): ReactNode =>
     row.cells.map((cell) => (
       <Column key={cell.status} input={input} cell={cell} folded={isFolded(cell.status)} onFold={fold} />

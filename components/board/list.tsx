@@ -32,8 +32,7 @@ export function List({ input, rows, counts }: LayoutProps): ReactNode {
     const cells = rows.flatMap((row) =>
       ORDER.flatMap((status) => row.cells.filter((cell) => cell.status === status && cell.count > 0)),
     );
-    const isFolded = (cell: CellCards): boolean =>
-      choices[cellKey(cell)] ?? startsFolded(cell.status, counts, input.q !== undefined);
+    const isFolded = (cell: CellCards): boolean => choices[cellKey(cell)] ?? startsFolded(cell.status, counts, input);
     const lastOpen = cells.findLast((cell) => !isFolded(cell));
     return cells.flatMap((cell): Line[] => {
       const head: Line = { id: cellKey(cell), cell, kind: "head", folded: isFolded(cell) };

@@ -21,6 +21,7 @@ import { Handoffs, WaitingHandoff } from "./handoff";
 import { Heading } from "./heading";
 import { Intents } from "./intents";
 import { useCardKeys } from "./keys";
+import { Landings } from "./landings";
 import { Links } from "./links";
 import { Moves } from "./moves";
 import { Properties } from "./properties";
@@ -74,6 +75,7 @@ export function CardBody({
           <Asks card={card} />
           <Proposals card={card} />
           <Goal card={card} />
+          <Landings card={card} askedRun={askedRun} />
           <WaitingHandoff card={card} />
           <Handoffs card={card} />
           <CardPatches card={card} />

@@ -10,6 +10,7 @@ import { Markdown } from "@/components/ui/markdown";
 import { Badge, Notice } from "@/components/ui/notice";
 import { Scroller } from "@/components/ui/scroller";
 import { firstLine } from "@/lib/model/format";
+import { refusalsBefore } from "@/lib/model/landing-words";
 import type { CardView } from "@/lib/model/views/card";
 import type { HandoffContent, HandoffView } from "@/lib/model/views/history";
 import { Artifact } from "./artifact";
@@ -24,6 +25,7 @@ export function Handoffs({ card, previews }: { card: CardDetails; previews?: boo
   if (handoffs.length === 0) return null;
   const inForce = !outdated && (card.under_review || task.completed_at !== null);
   const others = handoffs.filter((handoff) => !handoff.accepted || handoff.id < (shown?.id ?? 0));
+  const refusals = shown && card.under_review ? refusalsBefore(shown, handoffs) : [];
   return (
     <Section
       title={
@@ -42,6 +44,12 @@ export function Handoffs({ card, previews }: { card: CardDetails; previews?: boo
         </div>
       )}
       {inForce && <Mark mark={task.mark} />}
+      {refusals.length > 0 && (
+        <Notice tone="warn">
+          <strong className="font-medium">An earlier hand-off of this run was refused.</strong>{" "}
+          <bdi>{refusals.join(" ")}</bdi>
+        </Notice>
+      )}
       {shown && <Handoff key={shown.id} handoff={shown} task={task} previews={previews} takesComments={deciding} />}
       {others.reverse().map((handoff) => (
         <FoldedHandoff key={handoff.id} handoff={handoff} task={task} />

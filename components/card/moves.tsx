@@ -7,17 +7,20 @@ import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import type { Submit } from "@/components/ui/form";
 import { Menu, MenuItem } from "@/components/ui/menu";
+import type { CardVerb } from "@/lib/model/moves";
+import type { Status } from "@/lib/model/statuses";
 import { override, pauseGoal, takeOver } from "./check-moves";
 import { archive, block, promote, schedule, unblock } from "./hold-moves";
+import { land, revert } from "./landing-moves";
 import { isOffered, type MoveForm } from "./move-form";
 import { inPlainWords } from "./plain-words";
 import { reopenDone } from "./reopen-move";
-import { approve, reject, reopen, requestChanges } from "./review-moves";
+import { approve, approveWithoutLanding, isLanding, reject, reopen, requestChanges } from "./review-moves";
 import { claim, complete, reclaim, requestReview } from "./work-moves";
 
 const MOVES = [
-  approve,
   requestChanges,
+  approveWithoutLanding,
   unblock,
   promote,
   claim,
@@ -31,6 +34,7 @@ const MOVES = [
   override,
   reopen,
   reopenDone,
+  revert,
   port,
   reject,
   archive,
@@ -38,9 +42,11 @@ const MOVES = [
 
 export function Moves({ card }: { card: CardDetails }): ReactNode {
   const [open, setOpen] = useState<MoveForm | null>(null);
-  const offered = MOVES.filter((move) => isOffered(move, card)).map((move) => inPlainWords(move, card));
-  const few = offered.filter((move) => move !== port).length <= 2;
-  const main = offered.filter((move) => move !== port && (few || move.main?.(card)));
+  const offered = [approve(card), land(card), ...MOVES]
+    .filter((move) => isOffered(move, card))
+    .map((move) => inPlainWords(move, card));
+  const few = !isLanding(card) && offered.filter((move) => move !== port).length <= 2;
+  const main = offered.filter((move) => move !== port && (few || move === revert || move.main?.(card)));
   const rest = offered.filter((move) => !main.includes(move));
   const more = (
     <Button>
@@ -75,7 +81,9 @@ export function Moves({ card }: { card: CardDetails }): ReactNode {
 
 /** Says why the card's next step is missing, if the viewer could otherwise take it. */
 function Obstacle({ card: { task, refusals } }: { card: CardDetails }): ReactNode {
-  const refusal = task.status === "ready" ? refusals.complete : task.status === "review" ? refusals.approve : undefined;
+  const next: Partial<Record<Status, CardVerb>> = { ready: "complete", review: "approve", done: "land" };
+  const verb = task.landing === "queued" ? undefined : next[task.status];
+  const refusal = verb && refusals[verb];
   return refusal?.code === "conflict" && <p className="wrap-anywhere basis-full text-muted">{refusal.message}</p>;
 }
 

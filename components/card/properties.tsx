@@ -4,6 +4,7 @@ import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useMe } from "@/components/data/session";
 import { AssigneeField } from "@/components/shared/assignee-field";
+import { CardLink } from "@/components/shared/card-link";
 import { HostLabelsField, useHasHostChoice } from "@/components/shared/labels-field";
 import { Age } from "@/components/ui/age";
 import { ActionButton, useInteractive } from "@/components/ui/button";
@@ -43,7 +44,14 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
     Model: task.model_override,
     Skills: task.skills.join(", "),
     Folder: task.workspace_kind !== "scratch" && (task.workspace_path ?? task.repository),
+    Repository: task.repo,
     Branch: task.branch_name,
+    Target: task.target_branch,
+    Reverts: task.reverts && (
+      <CardLink card={{ board: task.board, id: task.reverts }} className="link">
+        {task.reverts}
+      </CardLink>
+    ),
     Verifies: task.verifier && (task.reviews ?? "Its parents' work"),
     "Made from": task.origin,
     "Copy of": card.ported_from && <PortedCards ports={[card.ported_from]} />,

@@ -1,15 +1,16 @@
 import type { ReactNode } from "react";
-import { toast } from "sonner";
 import type { CardDetails } from "@/components/data/queries";
 import { Patch } from "@/components/learning/patches/patch";
 import { isOpen, whatApprovalWrites } from "@/components/learning/patches/state";
 import { isWritten, readDrafts, saveDrafts } from "@/components/shared/line-comments/drafts";
 import { RequestFields, UnsentWarning } from "@/components/shared/line-comments/unsent";
-import { showWarnings } from "@/components/ui/button";
-import { Checkbox, TextArea } from "@/components/ui/fields";
+import { TextArea } from "@/components/ui/fields";
 import { firstLine, plural } from "@/lib/model/format";
+import { branchName } from "@/lib/model/landing-words";
+import { landingAction, whatFailureDoes, whatLandingDoes } from "./landing-moves";
+import { followLanding } from "./landing-news";
 import { always, type MoveCall, type MoveForm } from "./move-form";
-import { handoffInForce, shownHash } from "./shown";
+import { shownHash } from "./shown";
 import { OptionalReason } from "./work-moves";
 
 /** Names the hand-off that was on screen, so that a decision never lands on a newer one. */
@@ -17,8 +18,10 @@ export function decisionOn(card: CardDetails): { id: string; hash?: string } {
   return { id: card.task.id, hash: shownHash(card) };
 }
 
-export function whatApprovalDoes(card: CardDetails): string {
+/** What the main approval does, which for work with a commit is to land it. */
+export function whatApprovalDoes(card: CardDetails, lands = card.destination !== null): string {
   const writes = whatApprovalWrites(card.patches);
+  if (lands) return [whatLandingDoes(card), writes, `Then it ${whatApprovalStarts(card)}`].filter(Boolean).join(" ");
   return `${writes ? `${writes} It also` : "Approving"} ${whatApprovalStarts(card)}`;
 }
 
@@ -30,10 +33,6 @@ function whatApprovalStarts({ links }: CardDetails): string {
   const rest = others.length > 0 ? ` and ${plural(others.length, "other card")}` : "";
   const assignee = first.assignee ? ` (${first.assignee})` : "";
   return `starts “${firstLine(first.title, 60)}”${assignee}${rest}, unless held up by something else.`;
-}
-
-function canMerge(card: CardDetails): boolean {
-  return card.task.repository !== null && Boolean(handoffInForce(card)?.changes?.file_count);
 }
 
 /** The dialog also opens from the board, where no diff has been on screen. */
@@ -49,54 +48,51 @@ function ApprovalFields({ card }: { card: CardDetails }): ReactNode {
   );
 }
 
-async function submitApproval({ id, card, values, perform }: MoveCall, merging: boolean): Promise<void> {
-  const { merge, assignee } = await perform("cards.approve", {
+async function submitApproval({ id, card, values, perform }: MoveCall, merge: boolean): Promise<void> {
+  const approved = await perform("cards.approve", {
     ...decisionOn(card),
     note: values.optional("note"),
-    merge: merging,
+    merge,
+    wait: false,
   });
-  if (merge?.outcome === "conflict") {
-    showWarnings([
-      `Not approved: it conflicts with ${merge.branch} in ${plural(merge.conflicts.length, "file")}, and went back to ${assignee ?? "its queue"}.`,
-    ]);
-    return;
-  }
   saveDrafts(id, []);
-  if (merge) toast.success(`Approved, and merged into ${merge.branch}`);
+  if (approved.landing === "queued") followLanding(approved);
 }
 
-function whatMergingDoes({ task }: CardDetails): string {
-  return `The commit that you read goes into the branch that ${task.repository} has checked out. If it conflicts, the card goes back to ${task.implementer ?? "its queue"}.`;
+export function isLanding({ task }: CardDetails): boolean {
+  return task.landing === "queued";
 }
 
-export const approve: MoveForm = {
-  label: "Approve",
-  main: always,
-  verb: "approve",
-  describe: whatApprovalDoes,
-  fields: (card) => (
-    <>
-      <ApprovalFields card={card} />
-      {canMerge(card) && <Checkbox name="merge" label="Merge it too" hint={whatMergingDoes(card)} />}
-    </>
-  ),
-  submit: (call) => submitApproval(call, call.values.checked("merge")),
-};
+/** The main way to approve this card. */
+export function approve(shown: CardDetails): MoveForm {
+  const lands = shown.destination !== null;
+  const start = shown.task.landing === "failed" ? "Try again to" : "Approve and";
+  return {
+    label: lands ? `${start} ${landingAction(shown)}` : "Approve",
+    main: always,
+    verb: "approve",
+    describe: (card) => `${whatApprovalDoes(card)}${lands ? ` ${whatFailureDoes(card)}` : ""}`,
+    fields: (card) => <ApprovalFields card={card} />,
+    submit: (call) => submitApproval(call, lands),
+  };
+}
 
-export const approveAndMerge: MoveForm = {
-  label: "Approve and merge",
+export const approveWithoutLanding: MoveForm = {
+  label: "Approve without landing",
   verb: "approve",
-  fits: canMerge,
-  describe: (card) => `${whatMergingDoes(card)} ${whatApprovalDoes(card)}`,
+  fits: ({ destination }) => destination !== null,
+  describe: (card) =>
+    `${whatApprovalDoes(card, false)} Its work stays off ${branchName(card.destination?.branch)} until someone lands it, or a card that builds on it.`,
   fields: (card) => <ApprovalFields card={card} />,
-  submit: (call) => submitApproval(call, true),
+  submit: (call) => submitApproval(call, false),
 };
 
 export const requestChanges: MoveForm = {
   label: "Request changes",
-  main: always,
+  main: (card) => !isLanding(card),
   verb: "request_changes",
-  describe: ({ task }) => `The card goes back to ${task.implementer ?? "its queue"}, with your words in hand.`,
+  describe: (card) =>
+    `The card goes back to ${card.task.implementer ?? "its queue"}, with your words in hand.${isLanding(card) ? " Its landing is called off." : ""}`,
   fields: ({ task }) => <RequestFields card={task.id} />,
   async submit({ id, card, values, perform }) {
     const comments = readDrafts(id).filter(isWritten);

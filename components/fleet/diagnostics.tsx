@@ -66,8 +66,8 @@ export function Diagnostics(): ReactNode {
   );
 }
 
-/** About the install more than the card, whose page already offers the move. */
-const FLEET_ONLY: DiagnosticView["kind"][] = ["triage_aux_unavailable"];
+/** The card's page already says these, or offers their move. */
+const FLEET_ONLY: DiagnosticView["kind"][] = ["triage_aux_unavailable", "unlanded", "landing_failed"];
 
 export function CardDiagnostics({ card: { id } }: { card: { id: string } }): ReactNode {
   const card = useOperation("fleet.diagnostics", { id }, LIVE).data?.cards[0];

@@ -15,7 +15,8 @@ const TEXT_LABELS = { reason: "What its worker should know", body: "Note", summa
 export function FixButton({ fix, subject }: { fix: FixView; subject: string }): ReactNode {
   const perform = usePerform();
   const { operation, label, payload, asks } = fix;
-  const allowed = useCan(operation === "cards.comment" ? "comment" : "route");
+  const mayLand = useCan("approve") && operation === "cards.land";
+  const allowed = useCan(operation === "cards.comment" ? "comment" : "route") || mayLand;
   if (operation === null) {
     return (
       <span className="text-muted text-xs">

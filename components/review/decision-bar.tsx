@@ -2,12 +2,14 @@ import { Ellipsis } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { block } from "@/components/card/hold-moves";
+import { followLanding } from "@/components/card/landing-news";
 import { isOffered, type MoveForm } from "@/components/card/move-form";
 import { MoveDialog } from "@/components/card/moves";
 import {
   approve,
-  approveAndMerge,
+  approveWithoutLanding,
   decisionOn,
+  isLanding,
   reject,
   requestChanges,
   whatApprovalDoes,
@@ -29,7 +31,7 @@ const WITH_DIALOG: [string, MoveForm][] = [
   ["r", reject],
   ["b", block],
   ["c", requestChanges],
-  ["m", approveAndMerge],
+  ["w", approveWithoutLanding],
 ];
 
 export function DecisionBar({ card, moveOn }: { card: CardDetails; moveOn: () => void }): ReactNode {
@@ -40,25 +42,30 @@ export function DecisionBar({ card, moveOn }: { card: CardDetails; moveOn: () =>
   const unsent = drafts.filter(isWritten).length;
   const [busy, setBusy] = useState(false);
   const armed = useArmed(shown?.hash);
+  const approval = approve(card);
+  const lands = card.destination !== null;
+  const undecided = card.under_review && !isLanding(card);
 
   function approveNow(): void {
     // With a comment box open, a key that missed the box must not approve.
-    if (drafts.length > 0) setOpen(approve);
+    if (drafts.length > 0) setOpen(approval);
     else if (!busy) {
       setBusy(true);
-      perform("cards.approve", decisionOn(card))
-        .then(() => {
-          toast.success(`Approved “${firstLine(card.task.title, 60)}”`);
+      perform("cards.approve", { ...decisionOn(card), merge: lands, wait: false })
+        .then((approved) => {
+          if (approved.landing === "queued") followLanding(approved);
+          else toast.success(`Approved “${firstLine(card.task.title, 60)}”`);
           moveOn();
         }, showRefusal)
         .finally(() => setBusy(false));
     }
   }
 
-  const offered = WITH_DIALOG.filter(([, move]) => card.under_review && isOffered(move, card));
-  const approves = isOffered(approve, card);
+  const offered = WITH_DIALOG.filter(([, move]) => undecided && isOffered(move, card));
+  const approves = isOffered(approval, card);
   // The viewer is one who may approve, but something about the card stands in the way.
-  const mustWait = card.under_review && card.refusals.approve?.code === "conflict";
+  const mustWait = undecided && card.refusals.approve?.code === "conflict";
+  useKey("m", () => setOpen(approval), approves && lands);
   // A phone has room for one row: the two usual answers, and a menu of the rest.
   const rare = offered.map(([, move]) => move).filter((move) => move !== requestChanges);
   const more = (
@@ -93,16 +100,16 @@ export function DecisionBar({ card, moveOn }: { card: CardDetails; moveOn: () =>
       {(approves || mustWait) && (
         <KeyButton
           shortcut="a"
-          className="max-md:flex-1"
+          className={lands ? "max-md:basis-full" : "max-md:flex-1"}
           look="primary"
           busy={busy}
           disabled={!armed || mustWait || obstacleAmong(card.patches) !== null}
           press={approveNow}
         >
-          Approve
+          {approval.label}
         </KeyButton>
       )}
-      {!card.under_review && (
+      {!undecided && (
         <Button className="max-md:flex-1" onClick={moveOn}>
           Next
         </Button>
@@ -128,6 +135,7 @@ function KeyButton({
 
 function describe(card: CardDetails, outdated: boolean): ReactNode {
   if (!card.under_review) return `This card is not in review now: it is in ${STATUS_LOOKS[card.task.status].label}.`;
+  if (isLanding(card)) return "This card has been approved. It is done once its work has landed.";
   if (outdated) return <span className="text-warn">There is a newer hand-off. Look at it before you decide.</span>;
   const refusal = card.refusals.approve;
   if (!refusal || refusal.code === "conflict") {

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { CardPatches } from "@/components/card/card-patches";
 import { Handoffs } from "@/components/card/handoff";
+import { Landings } from "@/components/card/landings";
 import { useOperation } from "@/components/data/operations";
 import { useBoardName } from "@/components/shared/board-name";
 import { CLAUSE_LABELS, CLAUSES } from "@/components/shared/check-fields";
@@ -49,6 +50,7 @@ export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): 
               {task.review_rounds > 0 && <Badge>Review {task.review_rounds + 1}</Badge>}
             </p>
           </header>
+          {task.landing !== null && <Landings card={card} />}
           <CardPatches card={card} />
           <Section title="What was asked">
             {task.body && <Markdown text={task.body} />}
@@ -79,6 +81,7 @@ export function ReviewItem({ id, moveOn }: { id: string; moveOn: () => void }): 
             ))}
           </Section>
           <Handoffs card={card} previews />
+          {task.landing === null && <Landings card={card} />}
         </div>
       </div>
       <DecisionBar card={card} moveOn={moveOn} />

@@ -64,8 +64,9 @@ interface LineProps {
 
 /** The worker's latest action, or the reason that the card waits. */
 export function StateLine(line: LineProps): ReactNode {
-  const { status, run } = line.card;
-  return status !== "done" && (run ? <RunLine {...line} run={run} /> : <WhyLine {...line} />);
+  const { status, run, landing } = line.card;
+  const isOver = status === "done" && (landing === undefined || landing.state === "landed");
+  return !isOver && (run ? <RunLine {...line} run={run} /> : <WhyLine {...line} />);
 }
 
 function RunLine({ card, run, className }: LineProps & { run: NonNullable<CardFace["run"]> }): ReactNode {
@@ -98,6 +99,8 @@ const TONES: Record<string, Tone> = {
   lane_refused: "danger",
   host_gates: "danger",
   workspace_elsewhere: "danger",
+  landing_failed: "danger",
+  unlanded: "warn",
   host_absent: "warn",
   host_drained: "warn",
   review: "warn",

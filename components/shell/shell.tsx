@@ -3,6 +3,7 @@
 import { Contrast, Plus } from "lucide-react";
 import { useParams } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
+import { LandingNews } from "@/components/card/landing-news";
 import { useBoards, useCan, useMe } from "@/components/data/session";
 import { Banners } from "@/components/fleet/banners";
 import { CommandButton } from "@/components/shell/palette/command-button";
@@ -45,6 +46,7 @@ export function Shell({ lastBoard, children }: { lastBoard?: string; children: R
         )}
       </header>
       <Banners />
+      <LandingNews />
       <main id="main" className="flex min-h-0 flex-1 flex-col">
         {children}
       </main>

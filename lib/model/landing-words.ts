@@ -70,6 +70,11 @@ export function describeLanding(landing: LandingView): string {
   }
 }
 
+/** What a maker is told of a conflict or a red gate only repeats the landing's evidence. */
+export function hasOwnWords({ status, conflicts, checks }: LandingView): boolean {
+  return status === "failed" || (conflicts.length === 0 && checks.every(({ passed }) => passed));
+}
+
 export function describeHostWait(host: string): string {
   return host === LOCAL_HOST
     ? "It waits for the dispatcher, which is not running."

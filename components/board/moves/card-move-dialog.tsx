@@ -15,26 +15,28 @@ import type { CardFace } from "@/lib/model/views/card";
 import { showRefusedMove } from "./refused";
 
 /** On the board, the reviewer has not seen what they are approving. */
-const approveUnseen: MoveForm = {
-  ...approve,
-  fields: (card) => (
-    <>
-      <Notice>
-        The agent says: <bdi>{clip(handoffInForce(card)?.summary ?? "nothing.", 400)}</bdi>{" "}
-        <Link href={reviewPath(card.task.id)} className="link">
-          Read the evidence
-        </Link>
-      </Notice>
-      {approve.fields?.(card)}
-    </>
-  ),
-};
+function approveUnseen(shown: CardDetails): MoveForm {
+  const move = approve(shown);
+  return {
+    ...move,
+    fields: (card) => (
+      <>
+        <Notice>
+          The agent says: <bdi>{clip(handoffInForce(card)?.summary ?? "nothing.", 400)}</bdi>{" "}
+          <Link href={reviewPath(card.task.id)} className="link">
+            Read the evidence
+          </Link>
+        </Notice>
+        {move.fields?.(card)}
+      </>
+    ),
+  };
+}
 
-const FORMS: Record<CardMove, MoveForm> = {
+const FORMS: Record<Exclude<CardMove, "approve">, MoveForm> = {
   claim,
   complete,
   request_review: requestReview,
-  approve: approveUnseen,
   request_changes: requestChanges,
   reject,
 };
@@ -58,5 +60,6 @@ export function CardMoveDialog({
   // What is cached may be the card as it was a while ago. Once open, the dialog stays, with what was typed.
   const [card, setCard] = useState<CardDetails>();
   if (!card && data && !isFetching) setCard(data);
-  return card ? <MoveDialog move={FORMS[move]} card={card} onClose={onClose} /> : <ProgressBar />;
+  if (!card) return <ProgressBar />;
+  return <MoveDialog move={move === "approve" ? approveUnseen(card) : FORMS[move]} card={card} onClose={onClose} />;
 }

@@ -157,7 +157,8 @@ function RunRow({ run }: { run: Output<"runs.list">[number] }): ReactNode {
   );
   const layout =
     "grid min-h-13 grid-cols-[1fr_auto_auto_auto] items-center gap-x-3 gap-y-1 px-3.5 py-2 md:grid-cols-[2.5rem_1fr_8rem_8.5rem_2rem_4rem]";
-  const card = run.task_id && run.title !== null && `${cardPath({ board: run.board, id: run.task_id })}?run=${run.id}`;
+  const id = run.task_id ?? run.landing_of;
+  const card = id && run.title !== null && `${cardPath({ board: run.board, id })}?run=${run.id}`;
   const href = run.job_id ? jobPath(run.job_id) : run.conversation_id ? conversationPath(run.conversation_id) : card;
   if (!href) return <li className={layout}>{row}</li>;
   return (
@@ -169,7 +170,8 @@ function RunRow({ run }: { run: Output<"runs.list">[number] }): ReactNode {
   );
 }
 
-function whoRan({ job_id, conversation_id, profile, claimed_by }: Output<"runs.list">[number]): string {
+function whoRan({ job_id, conversation_id, landing_of, profile, claimed_by }: Output<"runs.list">[number]): string {
+  if (landing_of) return "Landing";
   if (job_id) return `Job · ${profile ?? "script"}`;
   return conversation_id ? `Chat · ${profile}` : claimed_by;
 }

@@ -73,6 +73,8 @@ function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): Oper
   if (kind.startsWith("docs_")) return ["docs.sites", "docs.held", "attention.list"];
   if (kind.startsWith("job_")) return ["jobs.list", "jobs.show", "jobs.firings", "runs.list", "attention.list"];
   if (kind.startsWith("conversation_")) return ["conversations.list", "runs.list", "attention.list"];
+  if (kind.startsWith("chore_")) return [];
+  if (kind.startsWith("landing_run_")) return ["runs.list"];
   if (kind.startsWith("patch_folder_")) return ["patchFolders.list", "patches.show", "cards.show"];
   // A patch that is written can stand in the way of any other card's.
   if (/^(patch|skill)_/.test(kind)) return LEARNED;
@@ -102,6 +104,7 @@ function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): Oper
   if (status !== null || kind === "assigned" || kind === "edited") touched.push("requests.list");
   if (status !== null && run_id === null) touched.push("docs.sites", "docs.held");
   if (status !== null || kind === "handoff_refused") touched.push("skills.list");
+  if (kind === "landed" || kind.startsWith("landing_")) touched.push("fleet.status", "fleet.diagnostics", "runs.list");
   if (run_id !== null) touched.push("runs.list");
   return touched;
 }

@@ -19,7 +19,7 @@ function placeOf({ path, text, old, new: current }: DiffLine): Place {
 export default function CommentedDiff({
   card,
   ...diff
-}: Pick<DiffProps, "text" | "flagged" | "label" | "single"> & { card?: string }): ReactNode {
+}: Pick<DiffProps, "text" | "flagged" | "notes" | "label" | "single"> & { card?: string }): ReactNode {
   const drafts = useDrafts(card ?? "");
   // Only a box that was just asked for takes the focus, not one that scrolls back into view.
   const asked = useRef<DiffLine>(null);

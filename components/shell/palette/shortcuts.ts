@@ -52,8 +52,9 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
   Review: [
     { keys: "J", does: "Next card" },
     { keys: "K", does: "Previous card" },
-    { keys: "A", does: "Approve" },
-    { keys: "M", does: "Approve and merge" },
+    { keys: "A", does: "Approve, and land any commit" },
+    { keys: "M", does: "Approve and land, with a note" },
+    { keys: "W", does: "Approve without landing" },
     { keys: "C", does: "Request changes" },
     { keys: "B", does: "Block" },
     { keys: "R", does: "Reject" },

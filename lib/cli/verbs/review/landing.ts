@@ -1,6 +1,6 @@
 import type { Command } from "@commander-js/extra-typings";
 import type { Output } from "@/lib/api/operations/types";
-import { branchName, describeHostWait, describeLanding } from "@/lib/model/landing-words";
+import { branchName, describeHostWait, describeLanding, hasOwnWords } from "@/lib/model/landing-words";
 import type { LandingView } from "@/lib/model/views/landing";
 import { awaitLanding } from "../../await-landing";
 import { formatCheck } from "../../evidence";
@@ -65,8 +65,6 @@ function hostWait(landing: LandingView | undefined): string {
 
 export function formatLanding(landing: LandingView): string[] {
   const { id, task_id: card, run_id: run, detail, checks } = landing;
-  // What a maker is told of a conflict or a red gate repeats the evidence.
-  const says = landing.status === "failed" || (landing.conflicts.length === 0 && checks.every(({ passed }) => passed));
   return [
     oneLine(
       `[${formatTime(landing.created_at)}] #${id} ${landing.status}: the work ${describeLanding(landing)}.${hostWait(landing)}`,
@@ -78,6 +76,8 @@ export function formatLanding(landing: LandingView): string[] {
       "pull request": landing.pull_request,
       log: run !== null && `muster log ${card} --run-id ${run}`,
     }),
-    ...[...checks.flatMap(formatCheck), ...(detail && says ? [detail] : [])].map((text) => indent(text)),
+    ...[...checks.flatMap(formatCheck), ...(detail && hasOwnWords(landing) ? [detail] : [])].map((text) =>
+      indent(text),
+    ),
   ];
 }
