@@ -32,7 +32,7 @@ export function runsVerb(program: Command, session: Session): void {
         throw usageError("A search over all cards takes no card and no --state-type.");
       }
       const runs = await session.call("runs.list", { board: session.namedBoard, ...filter });
-      const rows = runs.map((run) => [run.board, run.task_id, ...cellsOf(run)]);
+      const rows = runs.map((run) => [run.board, run.task_id ?? run.landing_of, ...cellsOf(run)]);
       await session.report(runs, () => table(["BOARD", "CARD", ...COLUMNS], rows, "No runs."));
     });
 }
