@@ -111,6 +111,36 @@ test("notes follow their cards, and only Muster's files are committed and pushed
   expect(git(join(folder, "remote"), "ls-tree", "-r", "--name-only", "HEAD").split("\n")).toHaveLength(2);
 });
 
+test("a push takes LFS objects along, and a commit is filtered and signed as the person's would be", async () => {
+  const { json, folder } = await createCli();
+  const [vault, signer] = [join(folder, "vault"), join(folder, "signer")];
+  const env = { PATH: process.env.PATH, HOME: folder };
+  const git = (cwd, ...args) => execFileSync("git", args, { cwd, env, stdio: "pipe", encoding: "utf8" });
+  const signs = "cat > /dev/null; printf '\\n[GNUPG:] SIG_CREATED \\n' >&2; echo Signed by the person";
+  writeFileSync(signer, `#!/bin/sh\n${signs}\n`, { mode: 0o700 });
+  const settings = { "user.name": "t", "user.email": "t@localhost", "gpg.program": signer };
+  for (const setting of Object.entries({ ...settings, "commit.gpgSign": "true" }))
+    git(folder, "config", "--global", ...setting);
+  git(folder, "lfs", "install", "--skip-repo");
+  git(folder, "init", "--bare", "remote");
+  git(folder, "clone", `file://${folder}/remote`, "vault");
+  git(vault, "commit", "--allow-empty", "-m", "Start");
+  git(vault, "push", "-u", "origin", "HEAD");
+  git(vault, "lfs", "track", "*.png", "*.kanban");
+  writeFileSync(join(vault, "picture.png"), "A picture");
+  git(vault, "add", ".");
+  git(vault, "commit", "-m", "Not pushed yet");
+
+  expect(await json([...SYNC, "--push"], { cwd: vault, env })).toMatchObject({ pushed: true });
+
+  git(folder, "clone", `file://${folder}/remote`, "other");
+  const read = (clone, name) => readFileSync(join(folder, clone, name), "utf8");
+  expect(read("other", "picture.png")).toBe("A picture");
+  expect(read("other", "Board.kanban")).toBe(read("vault", "Board.kanban"));
+  expect(git(vault, "cat-file", "blob", "HEAD:Board.kanban")).toContain("oid sha256:");
+  expect(git(vault, "cat-file", "commit", "HEAD")).toContain("gpgsig Signed by the person");
+});
+
 test("a commit waits for another git, and refuses notes that it could not hold", async () => {
   const { owner, folder } = await createCli();
   const env = { PATH: process.env.PATH, HOME: folder };

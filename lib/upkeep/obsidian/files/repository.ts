@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import type { Clock } from "@/lib/platform/system/clock";
 import type { Environment } from "@/lib/platform/system/environment";
+import { namesIn } from "@/lib/platform/system/files";
 import { Latch } from "@/lib/platform/system/latch";
-import { Git } from "@/lib/platform/workspaces";
+import { Git, lfsFolderOf, remoteOf } from "@/lib/platform/workspaces";
 
 const CONTENDED = /\.lock': File exists|cannot lock ref|failed to update ref|non-fast-forward/;
 const TRIES = 8;
@@ -61,7 +62,20 @@ export async function commitFiles(git: Git, paths: readonly string[], message: s
 export async function pushIfAhead(git: Git): Promise<boolean> {
   const ahead = await git.attempt("rev-list", "--count", "@{upstream}..HEAD");
   if (ahead.code === 0 && Number(ahead.stdout) === 0) return false;
-  const { code, stderr } = await git.attempt("push", "--quiet");
-  if (code !== 0) throw new Refusal("conflict", `The file is written and committed, but not pushed. ${stderr.trim()}`);
+  for (const step of [...(await lfsPush(git)), ["push", "--quiet"]]) {
+    const { code, stderr } = await git.attempt(...step);
+    if (code !== 0)
+      throw new Refusal("conflict", `The file is written and committed, but not pushed. ${stderr.trim()}`);
+  }
   return true;
+}
+
+/** Git LFS would do this from a hook, and Muster runs none. */
+async function lfsPush(git: Git): Promise<string[][]> {
+  const branch = await git.answer("symbolic-ref", "--quiet", "HEAD");
+  if (branch === null) return [];
+  const gitDir = await git.run("rev-parse", "--path-format=absolute", "--git-common-dir");
+  if (namesIn(join(await lfsFolderOf(git, gitDir), "objects")).length === 0) return [];
+  const remote = (await git.run("for-each-ref", "--format=%(push:remotename)", branch)) || (await remoteOf(git, null));
+  return remote ? [["lfs", "push", remote, branch]] : [];
 }
