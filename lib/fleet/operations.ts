@@ -7,6 +7,7 @@ import { deliverReport } from "./dispatch/deliver";
 import { failRunnerRun, releaseRun } from "./dispatch/endings";
 import { advanceLanding, endLanding } from "./dispatch/landings";
 import { keepLateResult, storeLateFile } from "./dispatch/late-results";
+import { findUnused } from "./dispatch/leftovers";
 import { savePeerTask, showPeerTask } from "./dispatch/peer-tasks";
 import { pollRunner, registerRunner, renewRunner, stopRunner } from "./dispatch/presence";
 import { appendRunLog, askForRun, holdForRun, reportSpawn, reportUsage } from "./dispatch/reports";
@@ -61,6 +62,7 @@ export const OPERATIONS = {
   "runner.release": releaseRun,
   "runner.spentWorkspaces": spentWorkspaces,
   "runner.forgetWorkspace": forgetWorkspace,
+  "runner.findUnused": findUnused,
   "runner.findRepository": findRepository,
   "runner.storeParcel": storeParcel,
   "runner.parcel": downloadParcel,

@@ -2,7 +2,7 @@ import type { Output } from "@/lib/api/operations/types";
 import { isRefusal } from "@/lib/model/errors";
 import type { AssignmentView, DispatchView, RunStateView } from "@/lib/model/views/runner";
 import { identify, isAlive, processTable } from "@/lib/platform/system/processes";
-import { removeScratch } from "@/lib/platform/workspaces";
+import { removeLeftovers, removeScratch } from "@/lib/platform/workspaces";
 import type { RunnerHost } from "./host";
 import { Chores } from "./repositories/chores";
 import { clearCheckout } from "./repositories/clear";
@@ -11,6 +11,7 @@ import { SupervisedRun } from "./supervised-run";
 
 const RENEW_MS = 10_000;
 const RETRY_MS = 5000;
+const LEFTOVERS_MS = 3_600_000;
 const PROCESS_LOOK_MS = 2000;
 /** After the machine wakes from sleep every runner looks silent, so each gets time to speak up. */
 const SILENCE_DOUBT_MS = 3 * RENEW_MS;
@@ -39,6 +40,7 @@ export class Runner {
   private readonly chores: Chores;
   private silentSince = new Map<string, number>();
   private clearing: Promise<void> | undefined;
+  private leftoversAt = Number.NEGATIVE_INFINITY;
   private cancelRenewal: (() => void) | undefined;
   private stopping = false;
 
@@ -175,7 +177,7 @@ export class Runner {
   }
 
   private async clearWorkspaces(): Promise<void> {
-    const { client, home, log } = this.host;
+    const { client, clock, home, log } = this.host;
     try {
       for (const place of await client.call("runner.spentWorkspaces", {})) {
         const removing = place.worktree ? clearCheckout(this.host, place, place.worktree) : removeScratch(home, place);
@@ -185,6 +187,9 @@ export class Runner {
         });
         await client.call("runner.forgetWorkspace", { card: place.card, removed });
       }
+      if (clock.elapsed() < this.leftoversAt) return;
+      this.leftoversAt = clock.elapsed() + LEFTOVERS_MS;
+      await removeLeftovers(home, (asked) => client.call("runner.findUnused", asked));
     } catch (error) {
       log.warn({ err: error }, "could not clear workspaces");
     }

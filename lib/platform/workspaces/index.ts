@@ -15,6 +15,7 @@ export { UnfitHandoff } from "./fitness";
 export { prepareWorkspace, removeFolder, removeScratch } from "./folders";
 export { freezeCheckout } from "./freeze";
 export { againIfKilled, Git, type GitUser, RepositoryProblem } from "./git";
+export { removeLeftovers } from "./leftovers";
 export { lfsFolderOf } from "./lfs";
 export { copyObjects } from "./objects";
 export { sendParcel, takeParcel } from "./parcel";

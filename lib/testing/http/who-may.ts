@@ -145,7 +145,7 @@ const RULES: [rule: string, who: string, operations: string][] = [
     runner.spentWorkspaces runner.forgetWorkspace runner.deliver runner.storeLateFile runner.keepLate
     runner.abandonedTasks runner.dropPeerTask runner.notePeers runner.standing runner.findRepository
     runner.storeParcel runner.parcel runner.askCommits runner.followChore runner.sendParcel runner.takeParcel
-    runner.answerChore runner.forgetChore runner.advanceLanding runner.endLanding`,
+    runner.answerChore runner.forgetChore runner.advanceLanding runner.endLanding runner.findUnused`,
   ],
 ];
 

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { forgetWorkspace, spentWorkspaces } from "@/lib/fleet/dispatch";
+import { findUnused, forgetWorkspace, spentWorkspaces } from "@/lib/fleet/dispatch";
 import { addSeconds } from "@/lib/model/time";
 import { inReadTransaction, inWriteTransaction, type TaskContext, task } from "@/lib/platform/context";
 import { RunLog } from "@/lib/platform/run-logs";
-import { removeScratch } from "@/lib/platform/workspaces";
+import { removeLeftovers, removeScratch } from "@/lib/platform/workspaces";
 
 const DAY_SECONDS = 86_400;
 
@@ -18,6 +18,7 @@ export const collectGarbage = task({
   async run(ctx, { log_retention_days }) {
     const now = ctx.app.clock.now();
     removeAbandonedUploads(ctx, addSeconds(now, -DAY_SECONDS));
+    await removeLeftovers(ctx.app.home, (asked) => inReadTransaction(ctx, (inner) => findUnused.run(inner, asked)));
     return {
       workspaces: await removeWorkspaces(ctx),
       logs: await removeLogs(ctx, addSeconds(now, -log_retention_days * DAY_SECONDS)),
@@ -60,12 +61,12 @@ async function removeLogs(outer: TaskContext, before: Date): Promise<number> {
   return count;
 }
 
-/** What a crash in the middle of an upload leaves behind. */
+/** What a crash in the middle of an upload, or of a transfer between hosts, leaves behind. */
 function removeAbandonedUploads({ app }: TaskContext, before: Date): void {
   const folder = app.home.path("tmp");
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const stats = statSync(join(folder, name), { throwIfNoEntry: false });
-    const ours = stats?.isDirectory() ? /^import-[0-9a-f]{24}$/ : /^[0-9a-f]{24}$/;
+    const ours = stats?.isDirectory() ? /^import-[0-9a-f]{24}$/ : /^([0-9a-f]{24}|parcel-\d+)$/;
     if (stats && ours.test(name) && stats.mtime < before) rmSync(join(folder, name), { recursive: true, force: true });
   }
 }
