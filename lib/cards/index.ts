@@ -10,6 +10,7 @@ export {
 export { archiveCard, cancelCard, hideCard, requireMayArchive } from "./archive";
 export { assignCard, reassignCard, requireAssignable } from "./assign";
 export { holdCard, requireMayBlock, type Trip, tripBreaker } from "./block";
+export { callOffLandings } from "./call-off-landings";
 export { changeRepository } from "./change-repository";
 export { chooseChecks, requireNotBelowBoard, requireProvable, withGates, withProbes } from "./check-choice";
 export {
@@ -42,7 +43,7 @@ export {
   requireMayUnblock,
   unblockCard,
 } from "./release";
-export { reopenCard, reopenDoneCard, requireMayReopen } from "./reopen";
+export { reopenCard, reopenDoneCard, requireMayReopen, requireNoReviewingRun } from "./reopen";
 export { markAwaited, markRoutable, markUnroutable, resolves } from "./routing";
 export { type RunEnding, recordInstantRun } from "./run-ending";
 export { requireMaySchedule, scheduleCard, wakeCard } from "./schedule";

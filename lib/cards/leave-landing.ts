@@ -2,7 +2,7 @@ import { Refusal } from "@/lib/model/errors";
 import { UNDER_WAY } from "@/lib/model/repositories";
 import type { Status } from "@/lib/model/statuses";
 import type { WriteContext } from "@/lib/platform/context";
-import type { Card } from "@/lib/platform/db";
+import type { Card, Landing } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
 
 /** A move takes back a card's acceptance, and so calls off its landing. Becoming done does not, nor does archiving then. */
@@ -22,10 +22,14 @@ export async function leaveLanding(ctx: WriteContext, card: Card, to: Status): P
         `${cardId} is being put on ${branch} at this moment. Try again when it has landed.`,
       );
     }
-    await ctx.db.direct.update("Landing", { id }, { status: "cancelled", endedAt: ctx.now });
-    const ended = { status: "cancelled", outcome: "cancelled", phase: null, leaseExpiresAt: null, endedAt: ctx.now };
-    if (runId !== null) await ctx.db.direct.update("Run", { id: runId, endedAt: null }, ended);
+    await cancelLanding(ctx, { id, runId });
     await appendEvent(ctx, { kind: "landing_cancelled", boardSlug, cardId, payload: { landing: id, branch } });
   }
   return { landing: null };
+}
+
+export async function cancelLanding(ctx: WriteContext, { id, runId }: Pick<Landing, "id" | "runId">): Promise<void> {
+  await ctx.db.direct.update("Landing", { id }, { status: "cancelled", endedAt: ctx.now });
+  const ended = { status: "cancelled", outcome: "cancelled", phase: null, leaseExpiresAt: null, endedAt: ctx.now };
+  if (runId !== null) await ctx.db.direct.update("Run", { id: runId, endedAt: null }, ended);
 }

@@ -26,11 +26,16 @@ export const reopenDoneCard = write({
   },
 });
 
-export function requireMayReopen({ actor }: Context, card: CardRow): void {
+export function requireMayReopen(ctx: Context, card: CardRow): void {
+  requireNoReviewingRun(ctx);
+  requireMove(card, "reopen");
+}
+
+/** For what a reviewer may do to a done card. */
+export function requireNoReviewingRun({ actor }: Context): void {
   if (actor.run && !can(actor, "route")) {
     throw forbid("A reviewing run decides only on the card that it was given. Say what you found in a comment.");
   }
-  requireMove(card, "reopen");
 }
 
 /** Takes a success back. Children that have not started wait again; one that is running cannot finish meanwhile. */

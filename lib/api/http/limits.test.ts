@@ -192,7 +192,7 @@ test("no operation takes a text of any length, or repeats one in its refusal", (
   const huge = "x".repeat(5 * MIB);
   const wrong = new Set<string>();
   // Only the size of a request limits these. To refuse a runner's report would lose a run's result.
-  const unlimited = /^(runner\.(appendLog|settle|fail) |inbound\.send files\.0\.bytes).*: taken$/;
+  const unlimited = /^(runner\.(appendLog|settle|fail|endLanding) |inbound\.send files\.0\.bytes).*: taken$/;
   for (const [name, { input }] of Object.entries(OPERATIONS)) {
     for (const path of textPaths(inputSchemaOf(name as OperationName))) {
       const value = path.reduceRight<unknown>((inner, key) => (key === 0 ? [inner] : { [key]: inner }), huge);

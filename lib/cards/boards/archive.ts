@@ -25,6 +25,14 @@ export const archiveBoard = write({
         { cards: running.map((card) => card.id) },
       );
     }
+    const landing = await ctx.db.direct.all("Card", { boardSlug: slug, landing: "queued" }, ["id"]);
+    if (landing.length > 0) {
+      throw new Refusal(
+        "conflict",
+        `The board "${slug}" has ${plural(landing.length, "card")} in the landing queue. Let them land, or reopen them.`,
+        { cards: landing.map((card) => card.id) },
+      );
+    }
     const board = await ctx.db.board.update({ where: { slug }, data: { archivedAt: ctx.now } });
     await appendEvent(ctx, { kind: "board_archived", boardSlug: slug });
     return toBoardView(ctx, board);

@@ -4,11 +4,11 @@ import { choreJson } from "@/lib/model/json-columns";
 import { addSeconds } from "@/lib/model/time";
 import type { ChoreAnswer, ChoreRequest } from "@/lib/model/views/git-work";
 import { type Context, inReadTransaction, type TaskContext, type WriteContext, waitFor } from "@/lib/platform/context";
-import type { Prisma } from "@/lib/platform/db";
+import type { Prisma, Repository } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
 import type { Home } from "@/lib/platform/system/home";
 import { isAlive } from "@/lib/platform/system/processes";
-import { hostAnswers } from "./store";
+import { briefFor, hostAnswers } from "./store";
 
 const KEPT_SECONDS = 3600;
 
@@ -19,6 +19,12 @@ export async function askChore(ctx: WriteContext, host: string, request: ChoreRe
   const { id } = await ctx.db.direct.insert("Chore", row);
   await appendEvent(ctx, { kind: "chore_asked", payload: { host, kind: request.kind } });
   return id;
+}
+
+/** Has a host say what is at its place, once its runner is there. */
+export async function askToLook(ctx: WriteContext, repository: Repository, host: string): Promise<void> {
+  const brief = await briefFor(ctx, repository, host);
+  await askChore(ctx, host, { kind: "look", repository: brief, branch: repository.branch });
 }
 
 export async function dropChores(ctx: WriteContext, where: Prisma.ChoreWhereInput): Promise<void> {

@@ -1,4 +1,4 @@
-export { askChore, awaitChore, dropChores, standInIfAlone, transitPath } from "./chores";
+export { askChore, askToLook, awaitChore, dropChores, standInIfAlone, transitPath } from "./chores";
 export {
   distinctGates,
   ensureRepository,
@@ -8,9 +8,10 @@ export {
   repositoryElsewhere,
   withRepositoryGates,
 } from "./identify";
-export { forgetPlacesOn, warningsOfHome } from "./remove";
+export { forgetPlacesOn, removeRepository, warningsOfHome } from "./remove";
 export {
   briefFor,
+  freeName,
   hostAnswers,
   loadNamedRepository,
   loadRepository,

@@ -47,7 +47,10 @@ export async function methodOf(ctx: Context, repository: Repository, homeLocatio
 
 export async function briefFor(ctx: Context, repository: Repository, host: string): Promise<RepositoryBrief> {
   const place = await ctx.db.direct.one("Place", { repoName: repository.name, host });
-  return briefAt(ctx, repository, place ?? { host, location: null, remote: null });
+  const brief = await briefAt(ctx, repository, place ?? { host, location: null, remote: null });
+  if (!place || repository.rootCommit === null) return brief;
+  const confirmed = place.gitDir !== null && (host === repository.homeHost || place.problem === null);
+  return { ...brief, identity: { root_commit: repository.rootCommit, confirmed } };
 }
 
 export async function briefAt(

@@ -5,6 +5,8 @@ import * as field from "../fields";
 import { LAND_METHODS } from "../repositories";
 
 const text = z.string().nullable();
+/** A path, a URL or the name of a branch. */
+const line = z.string().max(4096);
 
 /** A repository, as one host needs to know it. */
 export const repositoryBrief = z.object({
@@ -18,6 +20,10 @@ export const repositoryBrief = z.object({
   method: z.enum(LAND_METHODS),
   setup: text,
   copy: z.array(z.string()),
+  identity: z
+    .object({ root_commit: z.string(), confirmed: z.boolean().describe("The place has been found to be this project") })
+    .optional()
+    .describe("What must lie at the place, since its path may have come from another machine"),
 });
 export type RepositoryBrief = z.output<typeof repositoryBrief>;
 
@@ -87,7 +93,7 @@ export type LandingReport = z.output<typeof landingReport>;
 
 /** What a host found at a path or a URL. */
 export const placeFacts = z.strictObject({
-  location: z.string(),
+  location: line,
   git_dir: text,
   root_commit: field.commit,
   remote: text,
@@ -121,12 +127,12 @@ export const choreRequest = z.discriminatedUnion("kind", [
 export type ChoreRequest = z.output<typeof choreRequest>;
 
 export const choreAnswer = z.strictObject({
-  problem: z.string().optional(),
+  problem: field.note.optional(),
   facts: placeFacts.optional(),
-  path: z.string().optional(),
-  branch: z.string().optional(),
+  path: line.optional(),
+  branch: line.optional(),
   commit: field.commit.optional(),
-  note: z.string().optional(),
+  note: field.note.optional(),
   has_parcel: z.boolean().optional(),
 });
 export type ChoreAnswer = z.output<typeof choreAnswer>;

@@ -83,8 +83,12 @@ export function takeCensus(file: string): Census {
         .prepare(`SELECT count(*) FROM "${table.replaceAll('"', '""')}"`)
         .pluck()
         .get() as number;
+    // The backup before an upgrade is of an older format.
+    const parcels = tables.includes("Parcel")
+      ? `UNION ALL SELECT sha256, size, cardId, "commit" || '.tar' FROM Parcel`
+      : "";
     const blobs = sqlite.prepare<[], Census["blobs"][number]>(
-      "SELECT sha256, size, cardId, filename FROM Attachment GROUP BY sha256",
+      `SELECT * FROM (SELECT sha256, size, cardId, filename FROM Attachment ${parcels}) GROUP BY sha256`,
     );
     return { rows: Object.fromEntries(tables.map((table) => [table, count(table)])), blobs: blobs.all() };
   });

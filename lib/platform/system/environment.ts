@@ -10,6 +10,8 @@ export function processEnvironment(): Environment {
 
 export function homeFrom(env: Environment): Home {
   const chosen = env.MUSTER_HOME?.replace(/^~(?=\/|$)/, homedir());
-  const stateFolder = env.XDG_STATE_HOME || join(env.HOME || homedir(), ".local", "state");
+  // The XDG rules have a relative path ignored.
+  const stated = env.XDG_STATE_HOME?.startsWith("/") && env.XDG_STATE_HOME;
+  const stateFolder = stated || join(env.HOME || homedir(), ".local", "state");
   return new Home(chosen || join(homedir(), ".muster"), env.MUSTER_WORK_ROOT || undefined, stateFolder);
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { annotateCard, type CardRow, loadOpenCard, requireOpenGate } from "@/lib/cards";
+import { annotateCard, type CardRow, loadOpenCard, requireNoReviewingRun, requireOpenGate } from "@/lib/cards";
 import { ensureRepository, methodOf } from "@/lib/cards/repositories";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
@@ -24,6 +24,7 @@ export const landCard = write({
 
 /** Returns the hand-off whose commit would land. */
 export async function requireMayLand(ctx: Context, card: CardRow): Promise<Handoff> {
+  requireNoReviewingRun(ctx);
   const { id, handoffId } = card;
   if (card.completedAt === null) {
     const how = card.status === "review" ? ` \`muster approve ${id} --merge\` approves it and lands it.` : "";

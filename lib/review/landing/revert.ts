@@ -1,13 +1,21 @@
 import { z } from "zod";
-import { annotateCard, type CardRow, insertCard, loadOpenCard, newCard, noteOnCard, toCardView } from "@/lib/cards";
-import { repositoryOf } from "@/lib/cards/repositories";
+import {
+  annotateCard,
+  type CardRow,
+  insertCard,
+  loadOpenCard,
+  newCard,
+  noteOnCard,
+  requireNoReviewingRun,
+  toCardView,
+} from "@/lib/cards";
+import { ensureRepository } from "@/lib/cards/repositories";
 import { SYSTEM } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { firstLine } from "@/lib/model/format";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, write } from "@/lib/platform/context";
-import type { Repository } from "@/lib/platform/db";
 import { handOffForMuster } from "@/lib/runs";
 
 export const revertCard = write({
@@ -17,8 +25,9 @@ export const revertCard = write({
   input: z.strictObject({ ...field.cardRef, reason: field.note.optional() }),
   output: cardView,
   async run(ctx, { reason, ...ref }) {
-    const { card, board } = await loadOpenCard(ctx, ref);
-    const repository = await requireMayRevert(ctx, card);
+    const { card: landed, board } = await loadOpenCard(ctx, ref);
+    await requireMayRevert(ctx, landed);
+    const [card, repository] = await ensureRepository(ctx, landed);
     const task = `Take back what ${card.id} landed on ${card.targetBranch}. Muster starts the checkout with that change reverted.`;
     const { card: plain } = await insertCard(ctx, board, {
       ...newCard.parse({ title: `Revert: ${firstLine(card.title)}`, related: [card.id], review: true }),
@@ -44,9 +53,9 @@ export const revertCard = write({
   },
 });
 
-export async function requireMayRevert(ctx: Context, card: CardRow): Promise<Repository> {
-  const repository = await repositoryOf(ctx, card);
-  if (card.landing !== "landed" || !repository)
+export async function requireMayRevert(ctx: Context, card: CardRow): Promise<void> {
+  requireNoReviewingRun(ctx);
+  if (card.landing !== "landed")
     throw new Refusal("conflict", `${card.id} has not landed, so there is nothing to revert.`);
   const earlier = await ctx.db.link.findFirst({
     where: {
@@ -55,6 +64,6 @@ export async function requireMayRevert(ctx: Context, card: CardRow): Promise<Rep
     },
     select: { childId: true },
   });
-  if (!earlier) return repository;
+  if (!earlier) return;
   throw new Refusal("conflict", `${earlier.childId} reverts ${card.id} already.`, { cards: [earlier.childId] });
 }

@@ -2,6 +2,7 @@ import { isRefusal, messageOf } from "@/lib/model/errors";
 import type { CardCommit, ChoreAnswer, RepositoryBrief } from "@/lib/model/views/git-work";
 import { RepositoryProblem, readBranch, Store, type Target, takeParcel, usualBranch } from "@/lib/platform/workspaces";
 import type { RunnerHost } from "../host";
+import { requireOwnProject } from "./identity";
 
 /** The host that has the commits does not answer. Nothing is wrong that waiting would not mend. */
 export class HostAbsent extends Error {}
@@ -22,7 +23,9 @@ export class Supply {
   ) {}
 
   static async open(host: RunnerHost, brief: RepositoryBrief, patience: Patience = (work) => work): Promise<Supply> {
-    return new Supply(host, await Store.open(host.home, host.env, brief), patience);
+    const store = await Store.open(host.home, host.env, brief);
+    await requireOwnProject(store);
+    return new Supply(host, store, patience);
   }
 
   /** The newest state of a target. With no name, that of the branch that the repository has checked out. */

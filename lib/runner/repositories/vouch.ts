@@ -51,7 +51,11 @@ export async function vouchFor(
   const card = assignment.card.id;
   const workspace = checkoutPath(host.home, { board: assignment.board, card });
   const path = checkPaths(host.home, card)[assignment.subject === "landing" ? 1 : 0];
-  const clean = settingIn(host, assignment, path);
+  const settingAt = (folder: string): ReturnType<typeof settingIn> => {
+    const setting = settingIn(host, assignment, folder);
+    return { ...setting, env: { ...setting.env, MUSTER_TARGET_BRANCH: target.branch } };
+  };
+  const clean = settingAt(path);
   const user = { ...clean.user, env: clean.env };
   const checkout = new Checkout(store, path, { branch, target: target.branch, author: "Muster", user });
   const results: GateResult[] = [];
@@ -66,7 +70,7 @@ export async function vouchFor(
       if (store.brief.setup === null && installed) await borrowPackages(link, gitIn(installed, user), path);
     }
     for (const gate of gates) {
-      const setting = gate.probe ? settingIn(host, assignment, workspace) : clean;
+      const setting = gate.probe ? settingAt(workspace) : clean;
       const result = await runCommand(link, setting, gate, "Gate");
       if (!result) return null;
       results.push(result);

@@ -1,11 +1,14 @@
 // Turns a backup into a data folder, checking all of it on the way. A restore and a trial restore both do this.
 import { existsSync, realpathSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { callOffLandings } from "@/lib/cards";
 import { blobPath } from "@/lib/cards/attachments";
+import { askToLook, loadRepository } from "@/lib/cards/repositories";
 import { pauseWork } from "@/lib/fleet";
-import { OWNER } from "@/lib/model/access";
+import { LOCAL_HOST, OWNER } from "@/lib/model/access";
 import { messageOf } from "@/lib/model/errors";
-import { inWriteTransaction } from "@/lib/platform/context";
+import { UNDER_WAY } from "@/lib/model/repositories";
+import { inWriteTransaction, type WriteContext } from "@/lib/platform/context";
 import {
   addParts,
   copyDatabase,
@@ -142,8 +145,17 @@ export function halt(site: Site, home: Home, called: string): Promise<string[]> 
       await appendEvent(ctx, { kind: "fleet_restored", payload: { backup: called } });
       const reason = "a backup was restored, so work that was done after it would run again";
       await pauseWork.run(ctx, { all: true, now: true, reason }, undefined);
+      await haltRepositories(ctx);
       const still = new Set(await running());
       return before.filter((id) => !still.has(id));
     }),
   );
+}
+
+/** No pause holds a landing, and its approval may have been taken back since. On a new machine, places may be gone. */
+async function haltRepositories(ctx: WriteContext): Promise<void> {
+  await callOffLandings(ctx, UNDER_WAY);
+  await ctx.db.chore.deleteMany();
+  for (const { repoName } of await ctx.db.direct.all("Place", { host: LOCAL_HOST }))
+    await askToLook(ctx, await loadRepository(ctx, repoName), LOCAL_HOST);
 }

@@ -1,5 +1,4 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
-import { findPrograms } from "@/lib/fleet/lane-setup";
 import { messageOf } from "@/lib/model/errors";
 import { firstLine, formatBytes } from "@/lib/model/format";
 import { VERSION } from "@/lib/model/version";
@@ -7,7 +6,7 @@ import { sqliteVersion } from "@/lib/platform/db";
 import { databaseBytes, freeBytes, type Site } from "@/lib/upkeep/backups";
 import { type Finding, ok, problem, warning } from "./finding";
 
-const LEAST_FREE_BYTES = 100 * 1024 * 1024;
+export const LEAST_FREE_BYTES = 100 * 1024 * 1024;
 /** By the magic numbers of Linux's statfs. */
 const NETWORK_FILE_SYSTEMS = new Map([
   [0x6969, "NFS"],
@@ -16,7 +15,7 @@ const NETWORK_FILE_SYSTEMS = new Map([
   [0x01021997, "9P"],
 ]);
 
-export function checkProgram({ env }: Site): Finding[] {
+export function checkProgram(): Finding[] {
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
   const findings: Finding[] = [];
   if (major < 20 || (major === 20 && minor < 19)) {
@@ -27,9 +26,6 @@ export function checkProgram({ env }: Site): Finding[] {
   } catch (error) {
     const fix = "Run `npm rebuild better-sqlite3` where Muster is installed. A new version of Node needs that.";
     findings.push(problem(`SQLite does not load: ${firstLine(messageOf(error))}`, fix));
-  }
-  if (findPrograms("git", env).length === 0) {
-    findings.push(warning("There is no git on the PATH.", "Install git, if any card is to work in a worktree."));
   }
   return findings;
 }
@@ -77,7 +73,7 @@ export function checkDisk({ home }: Site): Finding[] {
   return [ok(`The disk has ${left}.`)];
 }
 
-function isUsable(path: string): boolean {
+export function isUsable(path: string): boolean {
   try {
     accessSync(path, constants.R_OK | constants.W_OK);
     return true;

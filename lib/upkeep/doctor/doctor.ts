@@ -5,6 +5,7 @@ import { type Context, inReadTransaction } from "@/lib/platform/context";
 import { type Site, withApp } from "@/lib/upkeep/backups";
 import { checkBackups, checkDatabase, checkRules } from "./check-data";
 import { checkDisk, checkFolder, checkProgram } from "./check-machine";
+import { checkCheckouts, checkGit, checkPlaces } from "./check-repositories";
 import { checkSetup, checkWeb, checkWorkers } from "./check-service";
 import { type Finding, ok, problem } from "./finding";
 
@@ -38,6 +39,8 @@ export async function doctor(site: Site): Promise<DoctorReport> {
   const hasSqlite = passed(await run("program", true, checkProgram));
   const hasFolder = passed(await run("folder", true, checkFolder));
   await run("disk", hasFolder, checkDisk);
+  await run("git", true, checkGit);
+  await run("checkouts", hasFolder, checkCheckouts);
   if (existsSync(home.runnerSettings) && !existsSync(home.database)) {
     await run("database", true, () => [ok("This is a runner's folder, with no board. See `muster runner status`.")]);
   } else {
@@ -47,6 +50,7 @@ export async function doctor(site: Site): Promise<DoctorReport> {
     await run("web", hasFolder, checkWeb);
     await run("workers", opens, inDatabase(checkWorkers));
     await run("setup", opens, inDatabase(checkSetup));
+    await run("repositories", opens, inDatabase(checkPlaces));
   }
   return { ...report, ok: report.findings.every(({ level }) => level !== "problem") };
 }

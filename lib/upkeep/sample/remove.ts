@@ -1,9 +1,13 @@
 import { z } from "zod";
-import { cancelCard, hideCard, loadCard } from "@/lib/cards";
+import { callOffLandings, cancelCard, hideCard, loadCard } from "@/lib/cards";
 import { archiveBoard, restoreBoard } from "@/lib/cards/boards";
-import { Refusal } from "@/lib/model/errors";
+import { removeRepository } from "@/lib/cards/repositories";
+import { LOCAL_HOST } from "@/lib/model/access";
+import { isRefusal, Refusal } from "@/lib/model/errors";
+import { UNDER_WAY } from "@/lib/model/repositories";
 import { type WriteContext, write } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
+import { isWithin } from "@/lib/platform/system/paths";
 
 export const removeSample = write({
   summary: "Remove the sample board: its cards are cancelled and hidden, and its lanes go",
@@ -25,6 +29,7 @@ export const removeSample = write({
 });
 
 export async function clearSample(ctx: WriteContext, boardSlug: string): Promise<void> {
+  await callOffLandings(ctx, UNDER_WAY, boardSlug);
   // Newest first, so that children go before their parents and are not flagged as orphans on the way.
   const cards = await ctx.db.card.findMany({
     where: { boardSlug, hiddenAt: null },
@@ -37,6 +42,19 @@ export async function clearSample(ctx: WriteContext, boardSlug: string): Promise
     await hideCard.run(ctx, ref, undefined);
   }
   for (const { name } of await ctx.db.lane.findMany({ where: { sample: true } })) await dropLane(ctx, name);
+  await forgetRepositories(ctx);
+}
+
+/** One that an admin has named stays, and so does one that a card of another board still works in. */
+async function forgetRepositories(ctx: WriteContext): Promise<void> {
+  const places = await ctx.db.direct.all("Place", { host: LOCAL_HOST });
+  const ours = places.filter(({ location }) => isWithin(ctx.app.home.path("sample"), location));
+  const met = await ctx.db.direct.all("Repository", { name: ours.map(({ repoName }) => repoName), named: false });
+  for (const { name } of met) {
+    await Promise.resolve(removeRepository.run(ctx, { name }, undefined)).catch((error: unknown) => {
+      if (!isRefusal(error, "conflict")) throw error;
+    });
+  }
 }
 
 /** Unlike `lanes.remove`, this does not wait for the workers that were just cancelled to be swept. */

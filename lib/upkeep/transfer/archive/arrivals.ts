@@ -4,10 +4,12 @@ import type { StoredRow } from "@/lib/platform/db";
 import { rewriteJson } from "../rewrite-json";
 import { damaged } from "./format";
 import type { Renumbering } from "./renumbering";
+import type { Counterpart } from "./repositories";
 import { WITHOUT_FILE } from "./tables";
 
 export interface Arrival {
   ids: Renumbering;
+  repositories: Map<unknown, Counterpart>;
   now: number;
   exportedAt: number;
 }
@@ -22,8 +24,9 @@ type Rule = (row: StoredRow, old: StoredRow, arrival: Arrival) => StoredRow;
 
 /** What changes on the way in, so that nothing starts by itself and nothing points at another server's processes. */
 export const ARRIVALS: Record<string, Rule> = {
-  Board: (_row, old, { ids, now }) => ({
+  Board: (_row, old, { ids, now, repositories }) => ({
     slug: ids.board,
+    defaultRepo: repositories.get(old.defaultRepo)?.name ?? null,
     env: boardJson.env.write({}),
     sample: 0,
     archivedAt: null,
@@ -32,7 +35,9 @@ export const ARRIVALS: Record<string, Rule> = {
     pauseReason: `Imported from an archive of "${old.slug}"`,
   }),
 
-  Card: (row, old) => ({
+  Card: (row, old, { repositories }) => ({
+    repoName: repositories.get(old.repoName)?.name ?? null,
+    repoPath: repositories.get(old.repoName)?.location ?? row.repoPath ?? null,
     stoppingRunId: null,
     // The dispatcher finds these out again.
     unroutable: 0,
@@ -43,11 +48,19 @@ export const ARRIVALS: Record<string, Rule> = {
     ...(row.id !== old.id && row.branchName === `wt/${old.id}` && { branchName: `wt/${row.id}`, baseCommit: null }),
   }),
 
+  // The landings of a repository that has been removed are history, and keep its name.
+  Landing: (row, _old, { repositories }) => ({
+    repoName: repositories.get(row.repoName)?.name ?? String(row.repoName),
+  }),
+
+  Form: (row, _old, { repositories }) => ({ repo: repositories.get(row.repo)?.name ?? null }),
+
   Run: (row, _old, { ids, exportedAt }) => ({
     ...{ runnerId: null, marker: null, grant: null, workerPid: null, workerBirth: null, waitPid: null },
     ...{ waitBirth: null, phase: null, dueAt: null, leaseExpiresAt: null },
     releasedAt: row.releasedAt ?? exportedAt,
     ...(row.subject === "job" && { subjectId: ids.idOf("Firing", Number(row.subjectId))?.toString() ?? null }),
+    ...(row.subject === "landing" && { subjectId: ids.idOf("Landing", Number(row.subjectId))?.toString() ?? null }),
     ...(row.subject === "conversation" && { subjectId: ids.idOf("Conversation", row.subjectId) }),
     // With no host, no runner is waited for to sweep it.
     ...(!row.endedAt && {
@@ -59,7 +72,10 @@ export const ARRIVALS: Record<string, Rule> = {
     }),
   }),
 
-  Job: (row, old) => ({
+  Job: (row, old, { repositories }) => ({
+    spec: rewriteJson(String(row.spec), (key, value) =>
+      key === "repo" ? (repositories.get(value)?.name ?? null) : value,
+    ),
     nextRunAt: null,
     webhookSecret: null,
     ...((row.state === "scheduled" || row.state === "paused") && { state: "pending" }),

@@ -10,6 +10,7 @@ import { RunLog } from "@/lib/platform/run-logs";
 import { errorCode } from "@/lib/platform/system/files";
 import { FORMAT, FORMAT_VERSION, LOG_ENTRY, MANIFEST, type Manifest, PEOPLE } from "./format";
 import { Outgoing } from "./outgoing";
+import { repositoriesOf } from "./repositories";
 import { CARRIED } from "./tables";
 
 /** A table is cut into parts of about this size, so that neither side holds a whole one. */
@@ -64,6 +65,7 @@ function* rowEntries(app: App, selection: Selection): Generator<Entry, Outgoing>
       counts: Object.fromEntries([...tables].map(([table, { count }]) => [table, count])),
       env_names: rowsOf("Board").flatMap(({ env }) => Object.keys(boardJson.env.read({ env: String(env) }))),
       webhook_jobs: rowsOf("Job").flatMap(({ name, webhookSecret }) => (webhookSecret ? String(name) : [])),
+      repositories: repositoriesOf(snapshot, selection.board),
     };
     yield textEntry(MANIFEST, `${JSON.stringify(manifest, null, 2)}\n`);
     for (const [table, { rows }] of tables) yield* partsOf(table, rows, outgoing.preparer(table));

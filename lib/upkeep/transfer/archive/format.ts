@@ -2,6 +2,8 @@
 // and what was written once must always be read.
 import { z } from "zod";
 import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
+import { BRANCH_NAME } from "@/lib/model/repositories";
 
 export const FORMAT = "muster-board";
 /** Raise it only if an older Muster would misread the archive. A new table or column needs no new version. */
@@ -14,6 +16,16 @@ export const CHECKSUMS = "SHA256SUMS";
 export const ROWS_ENTRY = /^tables\/([A-Za-z]{1,64})\/\d{6}\.jsonl$/;
 export const FILE_ENTRY = /^files\/([0-9a-f]{64})$/;
 export const LOG_ENTRY = /^logs\/(\d{1,15})\/(\d{1,9}\.log)$/;
+
+const archivedRepository = z.object({
+  name: field.boardSlug,
+  named: z.boolean(),
+  branch: z.string().regex(BRANCH_NAME).nullable(),
+  root_commit: field.commit.nullable(),
+  remote: z.string().nullable(),
+  location: z.string().regex(/^[^-]/),
+});
+export type ArchivedRepository = z.output<typeof archivedRepository>;
 
 const manifestSchema = z.object({
   format: z.literal(FORMAT),
@@ -28,6 +40,8 @@ const manifestSchema = z.object({
   env_names: z.array(z.string()),
   /** Jobs whose webhook secret is withheld. */
   webhook_jobs: z.array(z.string()),
+  /** What the names of repositories in its rows stand for. Their settings stay behind. */
+  repositories: z.array(archivedRepository).default([]),
 });
 export type Manifest = z.output<typeof manifestSchema>;
 

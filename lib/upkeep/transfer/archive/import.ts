@@ -12,7 +12,8 @@ import { appendEvent } from "@/lib/platform/events";
 import { randomHex } from "@/lib/platform/system/random";
 import { CHECKSUMS, damaged, type Manifest } from "./format";
 import { Renumbering } from "./renumbering";
-import { about, settle, whatIsMissing } from "./settle";
+import { findCounterparts } from "./repositories";
+import { about, aboutRepositories, settle, whatIsMissing } from "./settle";
 import { storeFiles, storeLogs, storeRows } from "./store";
 import { CARRIED } from "./tables";
 import { unpack } from "./unpack";
@@ -58,9 +59,11 @@ export const importBoard = write({
   async run(ctx, input, { archive, schema }) {
     const { manifest } = archive;
     const slug = await freeSlug(ctx, manifest, input.as);
+    // This writes events, so it comes before their numbers are planned.
+    const repositories = await findCounterparts(ctx, manifest.repositories);
     const ids = await Renumbering.plan(ctx, archive, slug);
     const exportedAt = new Date(manifest.exported_at);
-    const arrival = { ids, now: ctx.now.getTime(), exportedAt: exportedAt.getTime() };
+    const arrival = { ids, repositories, now: ctx.now.getTime(), exportedAt: exportedAt.getTime() };
     const counts: Record<string, number> = {};
     for (const [table, columns] of schema) counts[table] = await storeRows(ctx, archive, { table, columns }, arrival);
     if (slug !== manifest.board) await tellApart(ctx, slug);
@@ -69,6 +72,7 @@ export const importBoard = write({
     const warnings = [
       ...(await settle(ctx, slug, exportedAt)),
       ...(await whatIsMissing(ctx, manifest, ids)),
+      ...aboutRepositories(repositories),
       ...about(
         "Forms whose names were taken",
         forms.map((name) => `${name} is now ${ids.idOf("Form", name)}`),

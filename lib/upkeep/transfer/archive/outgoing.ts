@@ -6,7 +6,7 @@ import { CARRIED, personInKey, referencesOf, WITHOUT_FILE } from "./tables";
 
 /** Ids, states and hashes hold no one's words, and a secret that happens to match one must not break it. */
 const STRUCTURAL =
-  /^(id|slug|status|state|kind|phase|outcome|queue|subject|hash|sha256|before|after)$|(Id|Slug|Key|Kind)$/;
+  /^(id|slug|status|state|kind|phase|outcome|queue|subject|hash|sha256|before|after|commit|repo|repoName|defaultRepo)$|(Id|Slug|Key|Kind)$/;
 
 /** Makes rows fit to leave, and notes the files and people that they name. */
 export class Outgoing {
@@ -77,6 +77,7 @@ export class Outgoing {
         command: String(gate.command),
         timeout_seconds: Number(gate.timeoutSeconds),
         files: gateJson.files.read({ files: String(gate.files) }),
+        probe: gate.probe ? true : undefined,
       };
     });
     return cardJson.gates.write(current);

@@ -1,16 +1,21 @@
 import { holdForConfirmation } from "@/lib/automation/jobs";
-import { type CardRow, landing, moveCard } from "@/lib/cards";
+import { type CardRow, callOffLandings, landing, moveCard } from "@/lib/cards";
 import { resolveAttention } from "@/lib/cards/attention";
 import { plural } from "@/lib/model/format";
 import { formJson } from "@/lib/model/json-columns";
+import { UNDER_WAY } from "@/lib/model/repositories";
 import type { Context, WriteContext } from "@/lib/platform/context";
 import { INTERRUPTED } from "./arrivals";
 import type { Manifest } from "./format";
 import type { Renumbering } from "./renumbering";
+import type { Counterpart } from "./repositories";
 
 const UNFINISHED = { notIn: ["done", "archived"] };
 
-/** Queues the cards that were running, and asks for the jobs to be confirmed. Returns what to tell the importer. */
+/**
+ * Queues the cards that were running, calls off landings, which no pause would hold, and asks for the jobs to be
+ * confirmed. Returns what to tell the importer.
+ */
 export async function settle(ctx: WriteContext, boardSlug: string, exportedAt: Date): Promise<string[]> {
   const running = (await ctx.db.card.findMany({ where: { boardSlug, status: "running" } })) as CardRow[];
   for (const card of running) {
@@ -24,6 +29,7 @@ export async function settle(ctx: WriteContext, boardSlug: string, exportedAt: D
     // The time that the archive lay about is no run time.
     await ctx.db.run.updateMany({ where: { id: card.currentRunId ?? 0 }, data: { endedAt: exportedAt } });
   }
+  const calledOff = await callOffLandings(ctx, [...UNDER_WAY, "open"], boardSlug);
   const jobs = await ctx.db.job.findMany({ where: { boardSlug, state: "pending" } });
   for (const job of jobs) await holdForConfirmation(ctx, job);
   const withheld = await ctx.db.patch.findMany({ where: { boardSlug, status: "open", root: "" } });
@@ -41,6 +47,7 @@ export async function settle(ctx: WriteContext, boardSlug: string, exportedAt: D
       "Running at the export, and queued again",
       running.map((card) => card.id),
     ),
+    ...about("Landings that were called off, so their cards must be approved or landed again", calledOff),
     ...about(
       "Jobs that wait in the inbox to be confirmed",
       jobs.map((job) => job.name),
@@ -60,7 +67,7 @@ export async function whatIsMissing(ctx: Context, manifest: Manifest, ids: Renum
   const gates = new Set((await db.gate.findMany(names)).map(({ name }) => name));
   const forms = await db.form.findMany({ where: { boardSlug } });
   const withPaths = await db.card.count({
-    where: { boardSlug, status: UNFINISHED, workspaceKind: { not: "scratch" } },
+    where: { boardSlug, status: UNFINISHED, workspaceKind: { not: "scratch" }, repoName: null },
   });
   return [
     ...about(
@@ -75,6 +82,20 @@ export async function whatIsMissing(ctx: Context, manifest: Manifest, ids: Renum
       forms.flatMap((form) => formJson.gates.read(form)).filter((name) => !gates.has(name)),
     ),
     ...(withPaths > 0 ? [`Check the folders and repositories of ${plural(withPaths, "unfinished card")}.`] : []),
+  ];
+}
+
+export function aboutRepositories(counterparts: Map<unknown, Counterpart>): string[] {
+  const all = [...counterparts];
+  return [
+    ...about(
+      "Repositories that have another name here",
+      all.flatMap(([old, { name }]) => (name === old ? [] : `${old} is now ${name}`)),
+    ),
+    ...about(
+      "Repositories that are new here, and need their settings and perhaps a path (`muster repos set NAME --location PATH`)",
+      all.flatMap(([, { name, location, isNew }]) => (isNew ? `${name} at ${location}` : [])),
+    ),
   ];
 }
 

@@ -92,7 +92,7 @@ export const LEFT_OUT: Record<string, string> = {
   AttentionTally: DERIVED,
   SearchQueue: DERIVED,
   Gate: `${SHARED}. Each card takes its gates along`,
-  Repository: SHARED,
+  Repository: `${SHARED}. The manifest says what each is, so that cards find it again`,
   Place: SHARED,
   PullRequest: "This server follows it, and a copy would send its maker back twice",
   Chore: MOMENT,

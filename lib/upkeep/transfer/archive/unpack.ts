@@ -90,8 +90,8 @@ function requireExpected({ name, type, size }: Header, before: Map<string, unkno
     [format.ROWS_ENTRY, format.FILE_ENTRY, format.LOG_ENTRY].some((pattern) => pattern.test(name));
   if (!known) throw format.refuseArchive(`The archive's entry ${shown} is no part of a board.`);
   if (before.has(name)) throw format.damaged(`it holds ${shown} twice`);
-  const limit =
-    { [format.MANIFEST]: MAX_MANIFEST_BYTES, [format.CHECKSUMS]: MAX_ENTRY_BYTES }[name] ?? LIMITS.attachmentBytes;
+  const usual = format.FILE_ENTRY.test(name) ? LIMITS.parcelBytes : LIMITS.attachmentBytes;
+  const limit = { [format.MANIFEST]: MAX_MANIFEST_BYTES, [format.CHECKSUMS]: MAX_ENTRY_BYTES }[name] ?? usual;
   if (size > limit) {
     throw new Refusal("too_large", `The archive's entry ${shown} is over the limit of ${formatBytes(limit)}.`);
   }

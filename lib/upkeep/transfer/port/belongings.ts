@@ -3,7 +3,7 @@ import type { WriteContext } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
 import { rewriteJson } from "../rewrite-json";
 
-/** Copies a card's comments, files, hand-offs and intents. Its runs stay behind, with their logs and spend. */
+/** Copies a card's comments, files, hand-offs with their commits, and intents. Its runs stay behind, with their logs and spend. */
 export async function copyBelongings(ctx: WriteContext, source: Card, copy: Card): Promise<void> {
   const { db } = ctx;
   const ofSource = { where: { cardId: source.id }, orderBy: { id: "asc" } } as const;
@@ -35,7 +35,14 @@ export async function copyBelongings(ctx: WriteContext, source: Card, copy: Card
     };
     const { id } = await db.handoff.create({ data: { ...handoff, ...onCopy, ...evidence }, select: { id: true } });
     if (handoff.id === source.handoffId) await db.card.updateMany({ where: { id: copy.id }, data: { handoffId: id } });
+    // Children start from what landed, and a revert takes it back.
+    for (const landing of await db.landing.findMany({
+      where: { cardId: source.id, handoffId: handoff.id, status: "landed" },
+    }))
+      await db.landing.createMany({ data: { ...landing, ...onCopy, handoffId: id } });
   }
+  for (const parcel of await db.parcel.findMany(ofSource))
+    await db.parcel.createMany({ data: { ...parcel, id: undefined, cardId: copy.id } });
 
   const intents = await db.intent.findMany(ofSource);
   if (intents.length > 0) await db.intent.createMany({ data: intents.map((intent) => ({ ...intent, ...onCopy })) });

@@ -1,6 +1,7 @@
 import { type CardChanges, type CardRow, consequenceOf, gatesOf } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
 import { cardJson } from "@/lib/model/json-columns";
+import type { LandingState } from "@/lib/model/repositories";
 import type { Status } from "@/lib/model/statuses";
 import type { Context } from "@/lib/platform/context";
 import type { Board, Card } from "@/lib/platform/db";
@@ -41,6 +42,12 @@ export function workspaceOf(card: CardRow, id: string): CardChanges {
   // Git checks a branch out in one worktree only.
   const ownBranch = card.branchName === `wt/${card.id}` && { branchName: `wt/${id}`, baseCommit: null };
   return { workspacePath: null, ...ownBranch };
+}
+
+/** A landing that is queued, open or failed is the original's. The copy's work lands only when someone asks for that. */
+export function landingOf({ landing, completedAt }: CardRow): LandingState | null {
+  if (landing === null || completedAt === null) return null;
+  return landing === "landed" ? "landed" : "unlanded";
 }
 
 export interface Parents {

@@ -11,7 +11,7 @@ import { type PortResult, portResult } from "@/lib/model/views/transfer";
 import { type Context, type WriteContext, write } from "@/lib/platform/context";
 import type { Board } from "@/lib/platform/db";
 import { copyBelongings } from "./belongings";
-import { checksOf, isFinished, LEFT_BEHIND, standingOf, workspaceOf } from "./columns";
+import { checksOf, isFinished, LEFT_BEHIND, landingOf, standingOf, workspaceOf } from "./columns";
 import { type Copies, copyLinks, unfinishedParents } from "./links";
 import { counterpartOn } from "./origins";
 
@@ -77,7 +77,7 @@ async function copyCard(
   const id = copies.get(source.id) as string;
   const boardSlug = target.slug;
   const parents = await unfinishedParents(ctx, source.id, boardSlug, copies);
-  const { reviewsId } = source;
+  const { reviewsId, revertsId } = source;
   const data = {
     ...source,
     ...LEFT_BEHIND,
@@ -88,6 +88,8 @@ async function copyCard(
     id,
     boardSlug,
     reviewsId: reviewsId && (copies.get(reviewsId) ?? (await counterpartOn(ctx, boardSlug, reviewsId))?.id ?? null),
+    revertsId: revertsId && (copies.get(revertsId) ?? revertsId),
+    landing: landingOf(source),
     requesterId: await requesterOn(ctx, boardSlug, source.requesterId),
     updatedAt: ctx.now,
     statusSince: ctx.now,
