@@ -1,11 +1,14 @@
 import { addComment, annotateCard, type CardEvent, type CardRow, noteOnCard, reopenCard } from "@/lib/cards";
+import { repositoryOf } from "@/lib/cards/repositories";
 import { applyApproved } from "@/lib/learning/patches";
 import { SYSTEM } from "@/lib/model/access";
 import { clip, firstLine } from "@/lib/model/format";
 import { handoffJson } from "@/lib/model/json-columns";
 import { type LandingState, type LandingStatus, UNDER_WAY } from "@/lib/model/repositories";
+import type { CardCommit } from "@/lib/model/views/git-work";
 import type { Context, WriteContext } from "@/lib/platform/context";
 import type { Landing } from "@/lib/platform/db";
+import { parentsWithCommits } from "@/lib/runs";
 import { accept } from "../accept";
 import { sendBack } from "../send-back";
 
@@ -24,7 +27,14 @@ export async function recordLanded(outer: WriteContext, given: Landing, tip: str
   // A pull request can be merged after its card has gone back to its maker, who then goes on from there.
   if (given.endedAt === null) await takeEffect(ctx, card, landing, "landed", event);
   else await noteOnCard(ctx, card, event);
-  for (const carried of changes?.carries ?? []) await landWithChild(ctx, carried, landing);
+  const carries = changes?.target ? (changes.carries ?? []) : await startedFrom(ctx, card, changes?.base);
+  for (const carried of carries) await landWithChild(ctx, carried, landing);
+}
+
+/** A hand-off of release 0.1 does not list what it carries, but its base may be a parent's very commit. */
+async function startedFrom(ctx: Context, card: CardRow, base?: string): Promise<CardCommit[]> {
+  const parents = await parentsWithCommits(ctx, card, await repositoryOf(ctx, card));
+  return parents.map(({ work }) => work).filter(({ commit }) => commit === base);
 }
 
 /** The work waits in a pull request. */
@@ -95,7 +105,7 @@ async function landWithChild(ctx: WriteContext, carried: { card: string; commit:
   const changes = handoffJson.changes.read(await ctx.db.direct.get("Handoff", { id: parent.handoffId }));
   // A landing of the parent's own that is under way will find its commit on the branch.
   const isQueued = await ctx.db.direct.has("Landing", { cardId: parent.id, status: UNDER_WAY });
-  if (changes?.commit !== carried.commit || isQueued || parent.targetBranch !== by.branch) return;
+  if (changes?.commit !== carried.commit || isQueued || (parent.targetBranch ?? by.branch) !== by.branch) return;
   await ctx.db.direct.update(
     "Landing",
     { cardId: parent.id, status: "open" },
@@ -110,7 +120,7 @@ async function landWithChild(ctx: WriteContext, carried: { card: string; commit:
     result: carried.commit,
   });
   const payload = { landing: id, branch: by.branch, commit: by.tip ?? "", with: by.cardId };
-  await annotateCard(ctx, parent, { event: "landed", payload, set: { landing: "landed" } });
+  await annotateCard(ctx, parent, { event: "landed", payload, set: { landing: "landed", targetBranch: by.branch } });
 }
 
 async function settle(

@@ -178,7 +178,8 @@ export class CardCheckout {
     const isCheckout =
       recorded?.endsWith(`/${card}`) && lstatSync(join(recorded, ".git"), { throwIfNoEntry: false })?.isDirectory();
     const earlier = isCheckout ? recorded : inner;
-    if (!earlier) return false;
+    // A worktree that was left in the repository is older than any hand-off that was made elsewhere.
+    if (!earlier || (earlier !== recorded && this.worktree.last)) return false;
     const git = gitIn(earlier, ownerOf(earlier, { PATH: stored.user.env.PATH }));
     const head = await git.commitAt("HEAD");
     if (head === null) return false;

@@ -18,8 +18,8 @@ export function unpack(release: string) {
   const root = tempFolder();
   execFileSync("tar", ["-xzf", inRelease(release, "installs.tar.gz"), "--no-same-owner", "-C", root]);
   for (const home of ["everything", "working"]) relocateRows(join(root, home, "muster.db"), root);
-  for (const file of filesUnder(join(root, "shop")).filter((path) => /(^|\/)(\.git|gitdir)$/.test(path))) {
-    const path = join(root, "shop", file);
+  for (const file of filesUnder(root).filter((path) => /(^|\/)(\.git|gitdir)$/.test(path))) {
+    const path = join(root, file);
     writeFileSync(path, readFileSync(path, "utf8").replaceAll(RECORDED_AT, root));
   }
   const facts = JSON.parse(readFileSync(join(root, "facts.json"), "utf8").replaceAll(RECORDED_AT, root));

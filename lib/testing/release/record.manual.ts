@@ -6,9 +6,10 @@ import { expect, onTestFinished, test } from "vitest";
 import { siteOf, takeBackup } from "@/lib/api/operations";
 import { VERSION } from "@/lib/model/version";
 import { Home } from "@/lib/platform/system/home";
-import { changeSettings } from "@/lib/runner/remote/settings";
+import { changeSettings, readSettings } from "@/lib/runner/remote/settings";
 import { makeShared, makeThings, PASSWORD } from "@/lib/testing/http/things";
 import { createFleet } from "@/lib/testing/workers/fleet";
+import { createHosts } from "@/lib/testing/workers/remote";
 import { createRepository } from "@/lib/testing/workers/repository";
 import { inRoot } from "@/scripts/lib/project.mjs";
 import { createWorld, tempFolder } from "../world";
@@ -74,27 +75,48 @@ async function recordEverything() {
   return { things, answers, runnerSettings, adminToken: shared.people.admin.token, password: PASSWORD };
 }
 
-/** A data folder whose real workers have left one card in review and one running, both on a real repository. */
+/** A data folder whose real workers have left cards of a real repository in every state, one of them on another host. */
 async function recordWork() {
-  const fleet = createFleet({ MUSTER_HOME: join(RECORDED_AT, "working") });
-  const shop = join(RECORDED_AT, "shop");
-  cpSync(createRepository().path, shop, { recursive: true, filter: (path) => !path.endsWith(".sample") });
+  const fleet = await createHosts({ fleet: createFleet({ MUSTER_HOME: join(RECORDED_AT, "working") }) });
+  const [shop, clone] = [join(RECORDED_AT, "shop"), join(RECORDED_AT, "lab-shop")];
+  const { path } = createRepository({ "README.md": "Hello\n", ".gitignore": "*.local\n" });
+  for (const copy of [shop, clone])
+    cpSync(path, copy, { recursive: true, filter: (file) => !file.endsWith(".sample") });
   const worktree = { workspace_kind: "worktree", workspace_path: shop, review: true };
+  const reviewer = await fleet.person("reviewer", "reviewer");
   const lane = (name, command) => fleet.owner.call("lanes.add", { name, command, finish_on_exit: true });
-  await lane("writer", "echo prices > prices.txt; echo Wrote the prices");
+  const handedOff = async (name, more = {}) => {
+    await lane(name, `echo ${name} > ${name}.txt; echo Wrote it`);
+    const { id } = await fleet.card({ assignee: name, ...worktree, gates: [`test -s ${name}.txt`], ...more });
+    await fleet.released(id);
+    return id;
+  };
+  const approved = async (name, merge) =>
+    (await reviewer.call("cards.approve", { id: await handedOff(name), merge })).id;
+
+  const [merged, unmerged] = [await approved("merged", true), await approved("unmerged", false)];
+  const parent = await approved("parent", false);
+  const [heir, inReview] = [await handedOff("heir", { parents: [parent] }), await handedOff("prices")];
+  const child = await fleet.card({ assignee: "prices", parents: [inReview] });
   await lane("counter", "echo north,12 > count.csv; muster complete --summary Counted --artifact count.csv");
+  const scratch = await fleet.card({ assignee: "counter" });
+  await fleet.released(scratch.id);
+
+  const lab = await fleet.addHost("lab");
+  lab.lane("far", "echo far > far.txt; echo Wrote it", { finish_on_exit: true });
+  lab.start();
+  const far = await fleet.card({ assignee: "far", ...worktree, workspace_path: clone });
+  await fleet.released(far.id);
+
   await lane(
     "slow",
-    `if [ -e half.txt ]; then echo rest > rest.txt; exit; fi
+    `if [ -e half.txt ]; then cp notes.local rest.txt; exit; fi
      echo first > first.txt; git add .; git -c user.name=W -c user.email=w@example.com commit -qm First
-     echo half > half.txt; muster heartbeat --note halfway; sleep 600`,
+     echo More >> README.md; echo half > half.txt; echo ignored > notes.local
+     muster heartbeat --note halfway; sleep 600`,
   );
-  const inReview = await fleet.card({ assignee: "writer", ...worktree, gates: ["test -s prices.txt"] });
-  const child = await fleet.card({ assignee: "writer", parents: [inReview.id] });
-  const scratch = await fleet.card({ assignee: "counter" });
   const running = await fleet.card({ assignee: "slow", ...worktree });
-  const reviewer = await fleet.person("reviewer", "reviewer");
-  await fleet.dispatch();
-  await Promise.all([fleet.released(inReview.id), fleet.released(scratch.id), fleet.noted(running.id, "halfway")]);
-  return { inReview: inReview.id, child: child.id, scratch: scratch.id, running: running.id, token: reviewer.token };
+  await fleet.noted(running.id, "halfway");
+  const cards = { child: child.id, scratch: scratch.id, running: running.id, far: far.id };
+  return { merged, unmerged, parent, heir, inReview, ...cards, token: reviewer.token, lab: readSettings(lab.home) };
 }

@@ -5,7 +5,9 @@ import { describe, expect, test } from "vitest";
 import { repair, restoreBackup, siteOf } from "@/lib/api/operations";
 import { Home } from "@/lib/platform/system/home";
 import { readSettings } from "@/lib/runner/remote/settings";
+import { announcement } from "@/lib/testing/hosts";
 import { createFleet } from "@/lib/testing/workers/fleet";
+import { createHosts } from "@/lib/testing/workers/remote";
 import { inRoot } from "@/scripts/lib/project.mjs";
 import { downloadText } from "../staging";
 import { createWorld, tempFolder } from "../world";
@@ -34,6 +36,14 @@ test("a name that has gone is a break, and so is a new demand on an old caller",
     "muster list --mine",
     "muster list requires --all",
   ]);
+});
+
+test("a runner of 0.1, which cannot make checkouts, is told which version to install", async () => {
+  const { root, facts } = unpack("0.1.0");
+  const runner = createWorld({ MUSTER_HOME: join(root, "everything") }).as(facts.runnerSettings.server.token);
+  await expect(runner.call("runner.announce", { ...announcement(), version: "0.1.0" })).rejects.toThrow(
+    /This runner is Muster 0\.1\.0, and the server is .* Install Muster/,
+  );
 });
 
 describe.each(RELEASES)("release %s", (release) => {
@@ -112,22 +122,50 @@ describe.each(RELEASES)("release %s", (release) => {
     expect(readSettings(new Home(join(root, "host")))).toMatchObject(facts.runnerSettings);
   });
 
-  test("the work that was under way goes on, and lands", async () => {
+  test("the work that was under way goes on, and all that had not landed can land, once", async () => {
     const { root, facts } = unpack(release);
-    const { inReview, child, scratch, running, token } = facts.working;
-    const fleet = createFleet({ MUSTER_HOME: join(root, "working") });
-    fleet.clock.advance(86_400);
-    expect(await fleet.status(running)).toBe("running");
-    await fleet.dispatch();
+    const { merged, unmerged, parent, heir, inReview, child, scratch, running, far, token, lab } = facts.working;
+    const git = (folder, ...args) => execFileSync("git", args, { cwd: join(root, folder), encoding: "utf8" }).trim();
+    const files = (folder) => git(folder, "ls-tree", "--name-only", "main").replaceAll(".txt", "").split("\n");
+    const server = createFleet({ MUSTER_HOME: join(root, "working") });
+    const reviewer = server.as(token);
+    const landingOf = async (id) => (await server.show(id)).task.landing;
+    server.clock.advance(86_400);
+    expect(await server.status(running)).toBe("running");
+    expect(await Promise.all([merged, unmerged, parent, heir, scratch].map(landingOf))).toEqual([
+      ...["landed", "unlanded", "unlanded"],
+      ...[null, null],
+    ]);
+    await expect(reviewer.call("cards.land", { id: merged })).rejects.toThrow("has landed already");
+    const fleet = await createHosts({ fleet: server });
     await fleet.reaches(running, "review");
 
-    for (const id of [inReview, running]) {
+    for (const id of [inReview, running, heir]) {
       const { hash } = (await fleet.show(id)).handoffs.at(-1);
-      await fleet.as(token).call("cards.approve", { id, hash, merge: true });
+      await reviewer.call("cards.approve", { id, hash, merge: true });
     }
+    await reviewer.call("cards.land", { id: unmerged });
+    expect(files("shop").join(" ")).toBe(".gitignore README.md first half heir merged parent prices rest unmerged");
+    expect([git("shop", "show", "main:README.md"), git("shop", "show", "main:rest.txt")]).toEqual([
+      "Hello\nMore",
+      "ignored",
+    ]);
+    expect(git("shop", "status", "--porcelain")).toBe("");
+    expect(existsSync(join(root, "shop", ".worktrees", running))).toBe(false);
+
+    expect(await landingOf(parent)).toBe("landed");
+
+    const revert = await reviewer.call("cards.revert", { id: merged });
+    await fleet.reaches(revert.id, "review");
+    await reviewer.call("cards.approve", { id: revert.id, merge: true });
+    expect(files("shop")).not.toContain("merged");
+
+    (await fleet.addHost("lab", lab)).start();
+    await reviewer.call("cards.approve", { id: far, merge: true });
+    await fleet.reaches(far, "done");
+    expect(files("lab-shop")).toContain("far");
+
     await fleet.reaches(child, "done");
-    const landed = execFileSync("git", ["ls-tree", "--name-only", "main"], { cwd: join(root, "shop") });
-    expect(String(landed)).toBe("README.md\nfirst.txt\nhalf.txt\nprices.txt\nrest.txt\n");
     const { task, handoffs } = await fleet.show(scratch);
     expect(await downloadText(fleet.owner, handoffs[0].artifacts[0].attachment_id)).toBe("north,12\n");
     expect(existsSync(join(task.workspace_path, "count.csv"))).toBe(true);

@@ -20,8 +20,7 @@ const PATIENCE = { timeout: 100_000, interval: 20 };
 export const AWAIT_GO = 'echo $$ >> "$SHARED/pids"; until [ -e "$SHARED/go" ]; do sleep 0.02; done';
 
 /** A server with a dispatcher, and hosts that reach it through a proxy each. No two of their clocks agree. */
-export async function createHosts({ dispatches = true } = {}) {
-  const fleet = createFleet();
+export async function createHosts({ dispatches = true, fleet = createFleet() } = {}) {
   const api = await serveApi(fleet.app);
   onTestFinished(api.close);
   if (dispatches) await fleet.dispatch();
@@ -31,7 +30,8 @@ export async function createHosts({ dispatches = true } = {}) {
     onTestFinished(proxy.close);
     const home = new Home(tempFolder(), undefined, tempFolder()).forRunner();
     changeSettings(home, settings);
-    await joinServer(home, proxy.url, (await fleet.owner.call("hosts.invite", {})).code, name);
+    if (settings.server) changeSettings(home, { server: { ...settings.server, url: proxy.url } });
+    else await joinServer(home, proxy.url, (await fleet.owner.call("hosts.invite", {})).code, name);
     const clock = new FakeClock(Date.UTC(1999, 0, 1));
     const lanes = new OwnLanes(home);
     const said: string[] = [];

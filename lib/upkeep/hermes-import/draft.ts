@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
 import { cardJson } from "@/lib/model/json-columns";
@@ -131,9 +131,10 @@ function workspaceOf(
   }
   if (!existsSync(path)) note("check", `It works in ${path}, which is not on this server.`);
   if (kind === "dir") return stored;
-  // Under its own id, the card finds that worktree again.
-  if (workspacePath && path !== workspacePath && !workspacePath.includes(id)) {
+  // Under its own id, the card takes over the files of that worktree. Under another, it starts from its branch.
+  const madeFor = workspacePath && path !== workspacePath ? basename(workspacePath) : id;
+  if (madeFor !== id) {
     note("check", `Commit what is in ${workspacePath} and remove that worktree, so that Muster can use its branch.`);
   }
-  return { ...stored, repoPath: path, branchName: branchName ?? `wt/${id}` };
+  return { ...stored, repoPath: path, branchName: branchName ?? `wt/${BRANCH_NAME.test(madeFor) ? madeFor : id}` };
 }

@@ -139,3 +139,23 @@ CREATE INDEX "Chore_host_doneAt_idx" ON "Chore"("host", "doneAt");
 
 -- CreateIndex
 CREATE INDEX "Card_landing_idx" ON "Card"("landing");
+
+-- Until now an approval merged by itself, and only its event says so. No repository is known yet, so a path stands for it.
+INSERT INTO "Landing" ("cardId", "handoffId", "repoName", "branch", "commit", "method", "status", "approves",
+    "requestedBy", "requestedByKey", "onto", "result", "tip", "createdAt", "endedAt")
+SELECT c."id", h."id", c."repoPath", e."payload" ->> '$.merged.branch', h."changes" ->> '$.commit', 'merge', 'landed', true,
+    e."actor", '', h."changes" ->> '$.base', h."changes" ->> '$.commit', e."payload" ->> '$.merged.commit', e."createdAt", e."createdAt"
+FROM "Card" c
+JOIN "Handoff" h ON h."id" = c."handoffId"
+JOIN "Event" e ON e."id" = (SELECT max("id") FROM "Event" WHERE "cardId" = c."id" AND "status" = 'done')
+WHERE c."repoPath" IS NOT NULL AND c."completedAt" IS NOT NULL
+    AND CASE WHEN json_valid(e."payload") AND json_valid(h."changes")
+        THEN e."payload" ->> '$.merged.commit' IS NOT NULL AND h."changes" ->> '$.commit' IS NOT NULL END
+ORDER BY e."id";
+
+UPDATE "Card" SET "landing" = 'landed', "targetBranch" = (SELECT "branch" FROM "Landing" WHERE "cardId" = "Card"."id")
+WHERE "id" IN (SELECT "cardId" FROM "Landing");
+
+UPDATE "Card" SET "landing" = 'unlanded'
+WHERE "status" = 'done' AND "landing" IS NULL AND "repoPath" IS NOT NULL
+    AND (SELECT CASE WHEN json_valid("changes") THEN "changes" ->> '$.file_count' END FROM "Handoff" WHERE "id" = "Card"."handoffId") > 0;
