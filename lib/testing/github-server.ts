@@ -31,6 +31,8 @@ export async function startGitHubServer(routes?: GitHubRoutes) {
     protection: [{ context: "test", app_id: null }] as { context: string; app_id: number | null }[],
     rulesets: [] as { context: string; integration_id?: number }[][],
     apps: {} as Record<string, number>,
+    /** A write is carried out, and the connection then breaks. */
+    losesAnswers: false,
     /** Answers in the stand-in's place whenever it returns a reply. */
     intercept: (_path: string): GitHubReply | undefined | Promise<GitHubReply | undefined> => undefined,
   };
@@ -72,6 +74,7 @@ export async function startGitHubServer(routes?: GitHubRoutes) {
     requests.push({ path, headers });
     const reply =
       (await state.intercept(path)) ?? routes?.(method, new URL(path, url), body) ?? answer(new URL(path, url));
+    if (state.losesAnswers && method !== "GET") return void response.destroy();
     response.writeHead(reply.status, { "content-type": "application/json", ...reply.headers });
     response.end(JSON.stringify(reply.body ?? { message: "Refused" }));
   });
