@@ -7,8 +7,10 @@ const PATIENCE = { timeout: 100_000, interval: 200 };
 let gitea: Awaited<ReturnType<typeof startGitea>>;
 let [bot, ann, stranger] = [] as GiteaUser[];
 beforeAll(async () => {
-  gitea = await startGitea();
-  [bot, ann, stranger] = [await gitea.addUser("bot"), await gitea.addUser("ann"), await gitea.addUser("stranger")];
+  // Lists have pages of one item, so that all are paged.
+  gitea = await startGitea("[api]\nMAX_RESPONSE_ITEMS = 1\n");
+  bot = await gitea.addUser("bot", ["write:repository", "write:issue"]);
+  [ann, stranger] = [await gitea.addUser("ann"), await gitea.addUser("stranger")];
 });
 afterAll(() => gitea?.stop());
 

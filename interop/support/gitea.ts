@@ -20,12 +20,12 @@ export interface GiteaUser {
 /**
  * A real Gitea on loopback, with its data in a temporary folder, and the administrator "owner". The caller must `stop` it.
  */
-export async function startGitea() {
+export async function startGitea(moreSettings = "") {
   const home = mkdtempSync(join(tmpdir(), "muster-gitea-"));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const config = join(home, "app.ini");
-  writeFileSync(config, settings(home, port));
+  writeFileSync(config, settings(home, port) + moreSettings);
   const { program, ...account } = unprivileged(home, config);
   const options = {
     ...account,
@@ -50,9 +50,9 @@ export async function startGitea() {
     return text ? JSON.parse(text) : (null as Answer);
   }
 
-  async function signIn(name: string): Promise<GiteaUser> {
+  async function signIn(name: string, scopes = ["all"]): Promise<GiteaUser> {
     const basic = `Basic ${btoa(`${name}:${PASSWORD}`)}`;
-    const request = { name: "test", scopes: ["all"] };
+    const request = { name: "test", scopes };
     const { sha1: token } = await call<{ sha1: string }>(basic, "POST", `/users/${name}/tokens`, request);
     return { name, token, api: (method, path, body) => call(`token ${token}`, method, path, body) };
   }
@@ -81,10 +81,10 @@ export async function startGitea() {
 
   return {
     ...{ url, owner, stop },
-    async addUser(username: string): Promise<GiteaUser> {
+    async addUser(username: string, scopes?: string[]): Promise<GiteaUser> {
       const details = { username, password: PASSWORD, email: `${username}@example.com`, must_change_password: false };
       await owner.api("POST", "/admin/users", details);
-      return signIn(username);
+      return signIn(username, scopes);
     },
     /** An empty public repository of the owner's, whose default branch is main. */
     async addRepository(name: string, writers: GiteaUser[] = []) {

@@ -2,7 +2,7 @@ import { noteOnCard } from "@/lib/cards";
 import { openAttention, resolveAttention } from "@/lib/cards/attention";
 import { SYSTEM } from "@/lib/model/access";
 import { addSeconds } from "@/lib/model/time";
-import { type App, inReadTransaction, type WriteContext } from "@/lib/platform/context";
+import { type App, inReadTransaction, inWriteTransaction, type WriteContext } from "@/lib/platform/context";
 import type { PullRequest, Repository } from "@/lib/platform/db";
 import { withDeadline } from "@/lib/platform/system/deadline";
 import { GitHubError } from "@/lib/review/github";
@@ -40,8 +40,9 @@ export async function tendPullRequest(app: App, cardId: string, signal?: AbortSi
   }));
   const repository = repositories.find(({ name }) => name === standing?.row.repoName);
   if (!standing || !repository || standing.row.state === "merged") {
-    return app.database.write(async (db) => {
-      await db.direct.update("PullRequest", { cardId, state: standing?.row.state }, { dueAt: null });
+    return inWriteTransaction({ app, actor: SYSTEM }, async (ctx) => {
+      await ctx.db.direct.update("PullRequest", { cardId, state: standing?.row.state }, { dueAt: null });
+      await resolveAttention(ctx, alertKey({ cardId }));
     });
   }
   const older = repositories
@@ -124,6 +125,6 @@ async function recordTrouble(ctx: WriteContext, { row, card, landing }: Standing
   ctx.announce();
 }
 
-function alertKey({ cardId }: PullRequest): string {
+function alertKey({ cardId }: { cardId: string }): string {
   return `forge:${cardId}`;
 }
