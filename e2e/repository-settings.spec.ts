@@ -58,6 +58,14 @@ test("on a phone, an admin adds a repository and makes it the board's, and new c
   await submit("Remove");
   await expect(shop).not.toContainText("laptop");
 
+  const request = await muster.call("requests.create", { board: "default", what: "Fix the totals" });
+  await page.goto("/inbox");
+  await page.getByLabel("Who should do it?").selectOption("chief");
+  await page.getByLabel("Repository").selectOption("shop");
+  await press(page, "Route");
+  await expect.poll(async () => (await muster.show(request.id)).task.repo).toBe("shop");
+  await muster.call("cards.archive", { id: request.id });
+
   await page.goto("/settings/boards");
   await press(page, "Edit");
   await dialog.getByLabel("Repository").selectOption("shop");

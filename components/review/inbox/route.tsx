@@ -38,7 +38,7 @@ export function Route({ card: { task, attachments, moves } }: { card: CardDetail
             />
           </div>
           <div className="min-w-0 empty:hidden max-sm:basis-full">
-            <RepositoryField name="repo" hideLabel current={task.repo}>
+            <RepositoryField key={task.repo} name="repo" hideLabel current={task.repo}>
               <option value="">{task.repository && !task.repo ? task.repository : "No repository"}</option>
             </RepositoryField>
           </div>

@@ -110,7 +110,7 @@ function Facts({ name, branch, land, method, setup, copy, gates }: RepositoryVie
   return (
     <>
       <p>
-        {LANDS[method]} {branch ? <Command>{branch}</Command> : "the branch that is checked out"} on{" "}
+        {LANDS[method]} {branch ? <Command>{branch}</Command> : "whichever branch is checked out,"} on{" "}
         {land ? "approval" : "request"}
         {boards.length > 0 && ` · the default of ${boards.map((board) => board.name).join(", ")}`}
       </p>

@@ -26,7 +26,7 @@ export interface Draft {
 }
 
 /** What a host finds at a place. Null if it does not answer in time, and the refusal if the place is unfit. */
-export type Finding = PlaceFacts | Refusal | null;
+type Finding = PlaceFacts | Refusal | null;
 
 /** A refusal is left for the write to find again, so that a repeated request still reaches its stored answer. */
 export async function lookAt(outer: TaskContext, draftIn: (ctx: Context) => Promise<Draft | null>): Promise<Finding> {

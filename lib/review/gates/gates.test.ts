@@ -7,7 +7,9 @@ test("a change keeps what it does not name", async () => {
   const { owner } = createWorld();
   await owner.call("gates.add", { ...TESTS, files: ["test/**"] });
   await owner.call("gates.update", { name: "tests", timeout: "10m" });
-  expect(await owner.call("gates.list", {})).toEqual([{ ...TESTS, timeout_seconds: 600, files: ["test/**"] }]);
+  expect(await owner.call("gates.list", {})).toEqual([
+    { ...TESTS, probe: false, timeout_seconds: 600, files: ["test/**"] },
+  ]);
   await expect(owner.call("gates.add", TESTS)).rejects.toMatchObject({ code: "conflict" });
   await owner.call("gates.remove", { name: "tests" });
   await expect(owner.call("gates.update", TESTS)).rejects.toMatchObject({ code: "not_found" });
