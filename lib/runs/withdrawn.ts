@@ -26,7 +26,7 @@ export async function withdrawnFrom(
     for (const handoff of await direct.all("Handoff", { cardId: parent.id, accepted: true }, ["id", "changes"])) {
       const commit = handoffJson.changes.read(handoff)?.commit;
       const isAccepted = parent.completedAt !== null && handoff.id === parent.handoffId;
-      if (commit && !isAccepted && landed.every(({ handoffId }) => handoffId < handoff.id))
+      if (commit && !isAccepted && landed.every(({ handoffId }) => handoffId !== handoff.id))
         withdrawn.push({ card: parent.id, commit });
     }
   }

@@ -37,6 +37,7 @@ export async function worktreeOf(ctx: Context, card: Card, host: string): Promis
     repository: repository && (await briefFor(ctx, repository, host)),
     branch: card.branchName,
     target,
+    usual_target: repository?.branch ?? null,
     base: card.baseCommit,
     parents: commits,
     withdrawn: await withdrawnFrom(

@@ -25,13 +25,23 @@ export async function identifyRepository(
   const isHere = (repository: Repository): boolean => {
     const { gitDir, location } = placeOf(repository) ?? {};
     const isAtPath = gitDir ? gitDir === facts.git_dir : location === facts.location || location === card.repoPath;
-    return isAtPath && (repository.rootCommit === null || fits(repository));
+    // A named repository is whatever its home holds, so it keeps its gates when its first commit is rewritten.
+    const isHome = repository.named && repository.homeHost === host;
+    return isAtPath && (isHome || repository.rootCommit === null || fits(repository));
   };
   // A second clone on one host is a repository of its own, so that work lands in the clone that its card named.
   const known = all.find(isHere) ?? all.find((repository) => !placeOf(repository) && fits(repository));
   const repository = known ?? (await meetRepository(ctx, host, facts.location));
-  if (known && !placeOf(known))
-    await ctx.db.direct.insert("Place", { repoName: known.name, host, location: facts.location });
+  const place = known && placeOf(known);
+  if (known && !place) await ctx.db.direct.insert("Place", { repoName: known.name, host, location: facts.location });
+  // Linked worktrees come and go, so one serves as the place only until a card names another folder.
+  if (
+    place &&
+    !repository.named &&
+    place.gitDir &&
+    ![place.location, join(place.location, ".git")].includes(place.gitDir)
+  )
+    await ctx.db.direct.update("Place", { repoName: repository.name, host }, { location: facts.location });
   await noteFacts(ctx, repository, host, facts);
   return ctx.db.direct.get("Repository", { name: repository.name });
 }

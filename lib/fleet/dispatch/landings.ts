@@ -19,9 +19,12 @@ import { gateChecks } from "@/lib/review/checks";
 import {
   cardOf,
   describeConflict,
+  describeOverriddenGate,
   describeRedGates,
+  failsAsOverridden,
   recordFailure,
   recordLanded,
+  replacedIn,
   requireAcceptedParents,
   returnToMaker,
 } from "@/lib/review/landing";
@@ -108,6 +111,7 @@ async function briefOf(ctx: Context, landing: Landing, card: Card, host: string)
     work: (await commitOf(ctx, handoff)) ?? { card: card.id, commit, parcel_id: null, host },
     shown_against: changes ? [changes.base, ...(changes.target ? [changes.target.commit] : [])] : [],
     accepted: (await parentsWithCommits(ctx, card, repository)).map(({ work }) => work.commit),
+    replaced: await replacedIn(ctx, handoff),
     message: `Merge: ${firstLine(card.title)}\n\nCard: ${card.id}\nApproved-by: ${author}`,
     gates: await landingGates(ctx, card, handoff, repository),
     head_branch: headBranchOf(card, branch),
@@ -181,6 +185,8 @@ export const endLanding = write({
     else if (outcome === "failed") await recordFailure(ctx, landing, detail);
     else if (outcome === "conflict")
       await returnToMaker(ctx, landing, outcome, detail || describeConflict(branch, landing.onto ?? "", conflicts));
+    else if (outcome === "returned" && (await failsAsOverridden(ctx, landing, checks)))
+      await recordFailure(ctx, landing, describeOverriddenGate(branch, checks));
     else if (outcome === "returned")
       await returnToMaker(ctx, landing, outcome, detail || describeRedGates(branch, checks));
     else if (outcome === "pushed") {

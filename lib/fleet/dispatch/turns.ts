@@ -76,7 +76,7 @@ export async function recordWorkspace(
   run: Run,
   { path, base, target }: { path: string; base?: string; target?: string },
 ): Promise<CardRow> {
-  const start = { baseCommit: base ?? card.baseCommit, targetBranch: card.targetBranch ?? target ?? null };
+  const start = { baseCommit: base ?? card.baseCommit, targetBranch: target ?? card.targetBranch };
   if (card.workspacePath === path && card.workspaceHost === run.host) {
     if (card.repoPath !== null) await ctx.db.direct.update("Card", { seq: card.seq }, start);
     return { ...card, ...start };

@@ -46,6 +46,7 @@ export const worktreeView = z.object({
   repository: repositoryBrief.nullable().describe("Null until a host has looked at that path"),
   branch: z.string(),
   target: text.describe("Null takes the branch that the repository has checked out"),
+  usual_target: text.describe("The same for a new card. It takes the place of a target that is gone"),
   base: text.describe("Null until the checkout has been made"),
   parents: z.array(parentCommit).describe("Accepted commits that it must hold"),
   withdrawn: z
@@ -67,6 +68,9 @@ export const landingBrief = z.object({
   work: cardCommit,
   shown_against: z.array(z.string()).describe("The reviewer saw the work against these commits"),
   accepted: z.array(z.string()).describe("Parents' commits, which may land with it"),
+  replaced: z
+    .array(z.object({ card: z.string(), commit: z.string(), by: z.string() }))
+    .describe("Parents' commits that it holds, where the parent has since landed another"),
   author: z.string(),
   message: z.string(),
   gates: z.array(gateSpec),

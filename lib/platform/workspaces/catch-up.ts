@@ -164,6 +164,23 @@ export async function abandonRebase(checkout: Checkout): Promise<string | null> 
   return `An earlier run ended in the middle of \`git ${verb}\`, which has been aborted. The files as they were then are in the commit ${state}.`;
 }
 
+/** Puts a checkout at a commit, whatever it holds. Returns a commit with its files as they were. */
+export async function restartAt(checkout: Checkout, commit: string): Promise<string> {
+  const { git, store } = checkout;
+  await abandonRebase(checkout);
+  await git.attempt("add", "--all", "--sparse", "--ignore-errors");
+  const state = await git
+    .as(checkout.author)
+    .run("commit-tree", await git.run("write-tree"), "-p", "HEAD", "-m", "Left behind");
+  await git.run("update-ref", "--create-reflog", "refs/muster/unfinished", state);
+  await store.fillLfs(commit, null);
+  await git.run("symbolic-ref", "HEAD", `refs/heads/${checkout.branch}`);
+  await git.run("reset", "--quiet", "--hard", commit);
+  await fillSubmodules(git, store.place?.gitDir ?? null);
+  await checkout.markKept("frozen", commit);
+  return state;
+}
+
 /** Takes a landed change back in the checkout's files, and leaves any conflict for a worker. */
 export async function applyRevert(checkout: Checkout, { from, to }: { from: string; to: string }): Promise<void> {
   const change = await checkout.store.scratchCommit(`${to}^{tree}`, [from]);

@@ -16,7 +16,7 @@ import { readIfPresent, writeAtomically } from "@/lib/platform/system/files";
 import { randomHex } from "@/lib/platform/system/random";
 import { removeFolder } from "./folders";
 import { Git, type GitUser } from "./git";
-import { asPattern, type GitFolderPlan, giveTo, makeGitFolder } from "./git-folder";
+import { asPattern, type GitFolderPlan, giveTo, makeGitFolder, passTo } from "./git-folder";
 import { copyLfs, lfsObjectsOf } from "./lfs";
 import { copyObjects } from "./objects";
 import type { Store } from "./store";
@@ -27,6 +27,8 @@ import { copyListedFiles, fileStates, isCache, isClean, removeLocks } from "./wo
 interface Receipt {
   /** The commit that Muster started it at, from the target and the parents alone. */
   start?: string;
+  /** The last hand-off of another host that it has gone on from. */
+  taken?: string;
   setUp?: { command: string; state: "begun" | "failed" | "done"; wasClean: boolean };
   /** The ignored paths that are not the worker's own. */
   made?: string[];
@@ -95,6 +97,7 @@ export class Checkout {
 
   /** Undoes what a killed git or a careless worker did to `.git`. The files stay. True if the history was lost. */
   async repair(lastKnown: string): Promise<boolean> {
+    passTo(this.plan.user, this.path);
     const gitDir = join(this.path, ".git");
     const isOurs =
       lstatSync(gitDir, { throwIfNoEntry: false })?.isDirectory() && this.inGitDir("objects/info/alternates");

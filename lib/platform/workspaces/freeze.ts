@@ -6,6 +6,7 @@ import { CONFLICT, requireFitContent, requireNoWorkElsewhere, UnfitHandoff } fro
 import { requireTargetUnpushed } from "./push-guard";
 import { declaredIn, type Gitlink, gitlinksIn, submoduleFault } from "./submodules";
 import { describeWithdrawn, type Footing, withdrawnIn } from "./withdrawn";
+import { merelyUnconverted } from "./working-files";
 
 const TEXT_BYTES = 20 * 1024 * 1024;
 
@@ -102,8 +103,10 @@ async function stageAll(checkout: Checkout, target: Target): Promise<void> {
   for (const flag of present ? ["--no-assume-unchanged", "--no-skip-worktree"] : [])
     await git.feed(present, "update-index", flag, "-z", "--stdin");
 
-  const before = await gitlinksIn(git);
+  const [before, untouched] = await Promise.all([gitlinksIn(git), merelyUnconverted(git)]);
   await git.run("add", "--all", "--sparse");
+  const asStored = untouched.map(({ mode, blob, path }) => `${mode} ${blob}\t${path}\0`).join("");
+  if (asStored) await git.feed(asStored, "update-index", "-z", "--index-info");
   if (before.length === 0) return;
   const declared = await declaredIn(git);
   for (const link of await gitlinksIn(git)) {

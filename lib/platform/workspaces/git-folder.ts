@@ -1,4 +1,4 @@
-import { cpSync, existsSync, lchownSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, lchownSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn, readIfPresent } from "@/lib/platform/system/files";
 import type { GitUser } from "./git";
@@ -86,6 +86,12 @@ export function giveTo({ uid, gid }: GitUser, path: string): void {
   walk(path);
 }
 
+/** A card's lanes may run as different users, and git refuses to work in a folder of another's. */
+export function passTo(user: GitUser, checkout: string): void {
+  if (process.getuid?.() === 0 && lstatSync(checkout).uid !== (user.uid ?? 0))
+    giveTo({ ...user, uid: user.uid ?? 0, gid: user.gid ?? 0 }, checkout);
+}
+
 async function configFor(store: Store, { target, author, user }: GitFolderPlan): Promise<Entry[]> {
   const url = store.brief.location ?? store.brief.remote;
   const theirs: Entry[] = (await store.place?.ownConfig()) ?? (url === null ? [] : [["remote.origin.url", url]]);
@@ -106,6 +112,8 @@ async function configFor(store: Store, { target, author, user }: GitFolderPlan):
     ["push.autoSetupRemote", "true"],
     ...inherited,
     ["muster.target", target],
+    // Workers are told to run `git merge`, which a person's `merge.ff=only` would refuse.
+    ["merge.ff", "true"],
     ["core.logAllRefUpdates", "true"],
     ...[...remotes].map((name): Entry => [`remote.${name}.fetch`, `+refs/heads/*:refs/remotes/${name}/*`]),
     ...(remote ? tracking : []),

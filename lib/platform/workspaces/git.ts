@@ -44,6 +44,7 @@ const SETTINGS = [
   "gc.auto=0",
   "maintenance.auto=false",
   "submodule.recurse=false",
+  "safe.bareRepository=all",
   // Objects then arrive as one pack, so a commit is never there without its files.
   "fetch.unpackLimit=1",
 ];

@@ -5,16 +5,19 @@ export {
   catchUp,
   handOverConflict,
   listFiles,
+  restartAt,
   showTarget,
   startingPoint,
   type Target,
 } from "./catch-up";
 export { describeChanges } from "./changes";
 export { Checkout, gitIn, leftOut } from "./checkout";
+export { copyDependencies } from "./dependencies";
 export { UnfitHandoff } from "./fitness";
 export { prepareWorkspace, removeFolder, removeScratch } from "./folders";
 export { freezeCheckout } from "./freeze";
 export { againIfKilled, Git, type GitUser, RepositoryProblem } from "./git";
+export { passTo } from "./git-folder";
 export { removeLeftovers } from "./leftovers";
 export { lfsFolderOf } from "./lfs";
 export { copyObjects } from "./objects";
@@ -24,4 +27,4 @@ export { type BranchState, factsOf, fetchBranch, pushCommit, readBranch, remoteO
 export { innerWorktree, removeCheckout, removeInnerWorktree } from "./remove-checkout";
 export { Store } from "./store";
 export { type Footing, takeOutWithdrawn } from "./withdrawn";
-export { copyDependencies, fileStates, isClean } from "./working-files";
+export { fileStates, isClean, merelyUnconverted } from "./working-files";

@@ -46,9 +46,12 @@ export async function readBranch(store: Store, branch: string, method: LandMetho
   } catch (error) {
     if (error instanceof GitKilled) throw error;
     note = `${remote} could not be fetched. ${messageOf(error)}`;
-    upstream = tracked || (local === null ? await store.recall("branches", branch) : null);
+    // Muster's own fetches leave the person's remote-tracking ref behind.
+    const heard = await store.recall(local === null && !tracked ? "branches" : "heard", branch);
+    upstream = tracked && (heard === null || (await store.git.contains(tracked, heard))) ? tracked : heard;
     if (upstream === null && (local === null || method !== "merge")) throw new RepositoryProblem(note);
   }
+  if (remote !== null && !note) await store.remember("heard", branch, upstream);
   const isBehind = local !== null && upstream !== null && (await store.git.contains(upstream, local));
   const commit = method !== "merge" || isBehind ? upstream : (local ?? upstream);
   if (commit === null) return null;

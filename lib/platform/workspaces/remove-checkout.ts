@@ -13,7 +13,9 @@ export async function removeCheckout(path: string, env: Environment, copied: str
   const states = await fileStates(git);
   if (!isClean(states) || leftOut(path, states.ignored, copied).length > 0) return false;
   const own = ["HEAD", "--branches", ...((await git.commitAt("refs/stash")) ? ["refs/stash"] : [])];
-  if ((await git.run("rev-list", "--max-count=1", ...own, "--not", "--remotes", "--glob=refs/muster/kept/*")) !== "")
+  if (
+    (await git.run("rev-list", "--max-count=1", ...own, "--not", "--remotes", "--glob=refs/muster/kept/*", "--")) !== ""
+  )
     return false;
   for (const suffix of ["", ".made", ".draft", ".lost"]) await removeFolder(path + suffix);
   return true;

@@ -20,7 +20,7 @@ export interface MergedTree {
   conflicts: string[];
 }
 
-type Shelf = "branches" | "cards" | "shown" | "sending";
+type Shelf = "branches" | "heard" | "cards" | "shown" | "sending";
 
 const turns = new Map<string, Promise<unknown>>();
 

@@ -1,13 +1,11 @@
-import { execFile } from "node:child_process";
 import { cpSync, existsSync, lchownSync, lstatSync, mkdirSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { promisify } from "node:util";
 import { isWithin } from "@/lib/platform/system/paths";
 import type { Git } from "./git";
 import { giveTo } from "./git-folder";
 import type { Store } from "./store";
 
-const CACHES = ["node_modules", "__pycache__", ".DS_Store"];
+const CACHES = /(^|\/)(__pycache__|\.DS_Store|\.husky\/_)\/?$/;
 
 export interface FileStates {
   changed: string[];
@@ -23,8 +21,34 @@ export async function fileStates(git: Git, untracked: "normal" | "all" = "normal
   return {
     changed: paths((entry) => !/^[?!]/.test(entry)),
     untracked: paths((entry) => entry.startsWith("?")),
-    ignored: paths((entry) => entry.startsWith("!")),
+    ignored: foldCaches(
+      git.cwd,
+      paths((entry) => entry.startsWith("!")),
+    ),
   };
+}
+
+/** Git lists the contents of a folder that ignores itself, as those of uv and pytest do, and not the folder. */
+function foldCaches(root: string, ignored: string[]): string[] {
+  const folders = ignored.flatMap((path) => /^(.+\/)\.gitignore$/s.exec(path)?.[1] ?? []);
+  const caches = folders.filter((folder) => isCache(root, folder));
+  return [...new Set(ignored.map((path) => caches.find((cache) => path.startsWith(cache)) ?? path))];
+}
+
+/**
+ * The files that git calls changed though they are the very bytes that it has stored, because they were committed before
+ * an attribute asked for other line ends or for LFS. Whether git notices them depends on their timestamps.
+ */
+export async function merelyUnconverted(git: Git): Promise<{ path: string; mode: string; blob: string }[]> {
+  const entries = await git.lines("status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=no");
+  const files = entries.flatMap((entry) => {
+    const [, mode = "", blob = "", path] = /^1 .M N\S+ \d+ (100\d+) \1 \w+ (\w+) (.+)$/.exec(entry) ?? [];
+    return path === undefined ? [] : { path, mode, blob };
+  });
+  if (files.length === 0) return [];
+  const list = files.map(({ path }) => `./${path}\n`).join("");
+  const hashes = (await git.feed(list, "hash-object", "--no-filters", "--stdin-paths")).split("\n");
+  return files.filter(({ blob }, at) => hashes[at] === blob);
 }
 
 export function isClean({ changed, untracked }: FileStates): boolean {
@@ -33,28 +57,11 @@ export function isClean({ changed, untracked }: FileStates): boolean {
 
 /** What a tool can make again. Many mark their folders so, by the Cache Directory Tagging Specification. */
 export function isCache(root: string, path: string): boolean {
-  return CACHES.includes(basename(path)) || isDependencies(root, path) || existsSync(join(root, path, "CACHEDIR.TAG"));
+  return CACHES.test(path) || isDependencies(root, path) || existsSync(join(root, path, "CACHEDIR.TAG"));
 }
 
-function isDependencies(root: string, path: string): boolean {
-  return basename(path) === "node_modules" || existsSync(join(root, path, "pyvenv.cfg"));
-}
-
-/** Copies the installed packages of one checkout into another. Links among them are relative, so they lead to the other's code. */
-export async function copyDependencies(from: Git, to: string): Promise<string[]> {
-  const folders = (await fileStates(from)).ignored.filter(
-    (path) =>
-      path.endsWith("/") &&
-      isDependencies(from.cwd, path) &&
-      existsSync(dirname(join(to, path))) &&
-      !existsSync(join(to, path)),
-  );
-  const { uid, gid } = from.user;
-  for (const path of folders) {
-    const [source, copy] = [from.cwd, to].map((root) => join(root, path).replace(/\/$/, "")) as [string, string];
-    await promisify(execFile)("cp", ["-a", source, copy], { uid, gid });
-  }
-  return folders;
+export function isDependencies(root: string, path: string): boolean {
+  return /^node_modules$|\.egg-info$/.test(basename(path)) || existsSync(join(root, path, "pyvenv.cfg"));
 }
 
 /** Copies the ignored files that the repository lists, such as `.env`, into a new checkout. Returns those that are missing. */

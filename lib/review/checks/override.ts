@@ -54,6 +54,11 @@ export async function requireMayOverride(ctx: Context, card: CardRow): Promise<O
   if (ctx.actor.kind !== "person")
     throw forbid("Only an admin who is a person, with their own credential, may override a check.");
   const handoff = await overridable(ctx, card);
+  const { changes, checks } = handoff.frozen;
+  const unfit = checks.find(({ kind, passed }) => kind === "workspace" && passed === false);
+  // The card would be done with no work to review, land or give to its children.
+  if (card.repoPath !== null && !changes && unfit)
+    throw new Refusal("conflict", `The hand-off of ${card.id} has no commit to pass. ${unfit.detail}`);
   await requireOpenGate(ctx, card);
   // A blocked card is released into its queue first.
   requireMove(card.status === "blocked" ? { ...card, status: card.queue } : card, "complete");

@@ -1,6 +1,7 @@
 export { landingsOf, toLandingView } from "./answer";
 export { destinationOf } from "./destination";
+export { failsAsOverridden, replacedIn } from "./evidence";
 export { cardOf, recordFailure, recordLanded, recordOpened, returnToMaker } from "./outcomes";
 export { landCard, requireAcceptedParents, requireMayLand } from "./queue";
 export { requireMayRevert, revertCard } from "./revert";
-export { describeConflict, describeRedGates } from "./words";
+export { describeConflict, describeOverriddenGate, describeRedGates } from "./words";

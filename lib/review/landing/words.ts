@@ -24,3 +24,8 @@ export function describeRedGates(branch: string, checks: CheckView[]): string {
     `Your next run starts with ${codeSpan(branch)} merged in. Mend the cause, and hand off again.`,
   ].join("\n\n");
 }
+
+export function describeOverriddenGate(branch: string, checks: CheckView[]): string {
+  const { name } = checks.find(({ passed }) => passed === false) ?? {};
+  return `${name} was overridden, but it still fails, and ${branch} moves only to a commit that passes its gates. Mend the gate or remove it, or approve without landing and merge the card's branch yourself.`;
+}

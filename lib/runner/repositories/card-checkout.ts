@@ -17,6 +17,7 @@ import {
   ownerOf,
   Place,
   RepositoryProblem,
+  restartAt,
   showTarget,
   startingPoint,
   type Target,
@@ -58,16 +59,17 @@ export class CardCheckout {
     if (!worktree.repository) throw new RepositoryProblem(`${worktree.repo} is not a git repository.`);
     const supply = await Supply.open(host, worktree.repository, request.patience);
     const path = checkoutPath(host.home, request);
-    const { note, ...target } = await (existsSync(path)
-      ? supply.targetOrLast(worktree.target)
-      : supply.target(worktree.target));
+    const found = await (existsSync(path) ? supply.targetOrLast(worktree.target) : supply.target(worktree.target));
+    const heir = found.isStale && !worktree.under_review && (await supply.heirOf(found.branch, worktree.usual_target));
+    const { note, ...target } = heir || found;
     // Hand-offs move the card's branch, and only a landing may move the target.
     const branch = worktree.branch === target.branch ? `wt/${card}` : worktree.branch;
     const checkout = new Checkout(supply.store, path, { branch, target: target.branch, author, user });
     const opened = new CardCheckout(card, supply, checkout, target, worktree);
     opened.tell(note);
     await opened.takeParents();
-    await opened.restore();
+    if (await opened.restore()) await opened.takeLastHandoff();
+    if (heir) await checkout.git.run("config", "muster.target", heir.branch);
     return opened;
   }
 
@@ -123,6 +125,20 @@ export class CardCheckout {
     await this.takeParents();
   }
 
+  /** A card that comes back from another host finds its checkout as it left it, without what it has handed off since. */
+  private async takeLastHandoff(): Promise<void> {
+    const { checkout, supply } = this;
+    const { last } = this.worktree;
+    if (!last || last.host === supply.store.brief.host || checkout.receipt.taken === last.commit) return;
+    await supply.work(last);
+    if (!(await checkout.git.contains("HEAD", last.commit))) {
+      const left = await restartAt(checkout, last.commit);
+      await supply.store.remember("cards", this.card, last.commit);
+      this.tell(`The workspace is now at the hand-off made on ${last.host}. What it held is in the commit ${left}.`);
+    }
+    checkout.note({ taken: last.commit });
+  }
+
   private async takeParents(): Promise<void> {
     const { store } = this.supply;
     const parents: ParentCommit[] = [];
@@ -151,7 +167,7 @@ export class CardCheckout {
     await store.fillLfs(start, null);
     for (const note of await checkout.create(start)) this.tell(note);
     if (revert) await applyRevert(checkout, revert);
-    if (own === null) checkout.note({ start });
+    checkout.note(own === null ? { start } : { taken: own });
     await checkout.markKept("start", start);
     await store.remember("cards", card, start);
   }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createHosts } from "@/lib/testing/workers/remote";
-import { createShop } from "@/lib/testing/workers/shop";
+import { createShop, inTurns } from "@/lib/testing/workers/shop";
 import { tempFolder } from "@/lib/testing/world";
 
 async function twoHosts() {
@@ -33,3 +33,17 @@ test.each(["has a clone at another path", "has no clone"])(
     expect(repo.git("rev-parse", `wt/${id}`)).toBe((await show(id)).handoffs[0].changes.commit);
   },
 );
+
+test("a card that returns to its first host goes on from what it handed off on the second", async () => {
+  const { work, owner, reviewer, settled, show } = await twoHosts();
+  const { id } = await work(inTurns("touch one.txt", "touch two.txt"));
+  for (const assignee of ["far", "maker-1"]) {
+    await owner.call("cards.place", { id, leave_workspace: true, host_labels: ["nowhere"] });
+    await reviewer.call("cards.requestChanges", { id, reason: "More" });
+    await owner.call("cards.assign", { id, assignee });
+    await owner.call("cards.place", { id, host_labels: [] });
+    await settled(id);
+  }
+  const { files } = (await show(id)).handoffs.at(-1).changes;
+  expect(files.map(({ path }) => path)).toEqual(["far.txt", "one.txt", "two.txt"]);
+});

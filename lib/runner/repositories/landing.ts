@@ -87,7 +87,7 @@ class Landing {
       const isOurs = brief.tried !== null && (await store.git.contains(standing, brief.tried.result));
       return { outcome: "landed", tip: standing, onto: standing, result: standing, ...(isOurs && brief.tried) };
     }
-    const unseen = await this.unseenCommits(state);
+    const unseen = (await this.replacedWork(onto)) ?? (await this.unseenCommits(state));
     if (unseen) return { outcome: "returned", onto, detail: unseen };
     const result = await store.merge(onto, commit, brief.author, brief.message);
     if (typeof result !== "string") return { outcome: "conflict", onto, conflicts: result };
@@ -128,7 +128,11 @@ class Landing {
   private async readTarget(): Promise<BranchState> {
     const { method, repository } = this.brief;
     const state = await readBranch(this.store, this.branch, method);
-    if (!state) throw new RepositoryProblem(`${repository.name} no longer has a branch named ${this.branch}.`);
+    if (!state) {
+      throw new RepositoryProblem(
+        `${repository.name} no longer has a branch named ${this.branch}. If it was renamed or merged, send the card back: it then goes on from the branch that new cards start from.`,
+      );
+    }
     if (state.note && method !== "merge") throw new RepositoryProblem(state.note);
     return state;
   }
@@ -150,6 +154,16 @@ class Landing {
     });
     if (!vouched) throw new RunStopped();
     return vouched.results.length > 0;
+  }
+
+  /** A parent that has landed may have left out, on the way, what this work took from it. */
+  private async replacedWork(onto: string): Promise<string | null> {
+    const { git } = this.store;
+    for (const { card, commit, by } of this.brief.replaced) {
+      if (!(await git.contains(onto, commit)) && !(await git.contains(by, commit)))
+        return `The work holds the commit ${commit.slice(0, 12)} of ${card}, which is no longer accepted: ${card} has landed without it. Check that your work holds without it, and hand off again.`;
+    }
+    return null;
   }
 
   /** The diff left out what the target had at the time. If the target has lost any of that, it would land unread. */

@@ -12,6 +12,8 @@ export type Patience = <Value>(work: Promise<Value>) => Promise<Value>;
 
 export interface FoundTarget extends Target {
   note?: string;
+  /** It could not be read, and is as this host last knew it. */
+  isStale?: boolean;
 }
 
 /** Fills a host's store: from its own place, from the parcels on the server, or from the host that has the commits. */
@@ -53,7 +55,22 @@ export class Supply {
       const isOut = error instanceof HostAbsent || error instanceof RepositoryProblem;
       const commit = isOut && branch !== null ? await this.store.recall("branches", branch) : null;
       if (commit === null || branch === null) throw error;
-      return { branch, commit, note: `${branch} is taken as it last was. ${messageOf(error)}` };
+      return { branch, commit, isStale: true, note: `${branch} is taken as it last was. ${messageOf(error)}` };
+    }
+  }
+
+  /** The branch that has taken the place of one that was renamed, or merged and deleted: `usual`, if it holds all of it. */
+  async heirOf(branch: string, usual: string | null): Promise<FoundTarget | null> {
+    const { store } = this;
+    const read = (name: string | null): Promise<FoundTarget | null> => this.target(name).catch(unlessMissing);
+    try {
+      const last = await store.recall("branches", branch);
+      const heir = last === null || usual === branch || (await read(branch)) ? null : await read(usual);
+      if (last === null || !heir || heir.note || !(await store.git.contains(heir.commit, last))) return null;
+      return { ...heir, note: `${branch} is gone, so your target is now ${heir.branch}, which holds its commits.` };
+    } catch (error) {
+      if (error instanceof HostAbsent) return null;
+      throw error;
     }
   }
 

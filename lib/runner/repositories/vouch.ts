@@ -9,6 +9,8 @@ import {
   gitIn,
   innerWorktree,
   listFiles,
+  merelyUnconverted,
+  passTo,
   removeFolder,
   type Store,
   showTarget,
@@ -67,7 +69,11 @@ export async function vouchFor(
       const failure = await setUp(link, checkout, clean);
       if (failure) return failure === "stopped" ? null : { results, ...failure };
       const installed = [workspace, innerWorktree(store.place, card)].find((folder) => folder && existsSync(folder));
-      if (store.brief.setup === null && installed) await borrowPackages(link, gitIn(installed, user), path);
+      if (store.brief.setup === null && installed) {
+        // A reviewer's lane may have had the workspace last.
+        if (installed === workspace) passTo(user, workspace);
+        await borrowPackages(link, gitIn(installed, user), path);
+      }
     }
     for (const gate of gates) {
       const setting = gate.probe ? settingAt(workspace) : clean;
@@ -93,10 +99,12 @@ async function borrowPackages({ output }: RunLink, from: Git, to: string): Promi
 }
 
 async function changedSince(git: Git, commit: string): Promise<string[]> {
-  const committed = await git.answer("diff", "--name-only", "-z", commit, "HEAD");
+  const committed = await git.answer("diff", "--name-only", "-z", commit, "HEAD", "--");
   if (committed === null) return [".git"];
   const inFiles = await git.lines("status", "--porcelain", "-z", "--no-renames", "--untracked-files=no");
-  return [...new Set([...committed.split("\0").filter(Boolean), ...inFiles.map((entry) => entry.slice(3))])];
+  const untouched = inFiles.length > 0 ? (await merelyUnconverted(git)).map(({ path }) => ` M ${path}`) : [];
+  const changed = inFiles.filter((entry) => !untouched.includes(entry)).map((entry) => entry.slice(3));
+  return [...new Set([...committed.split("\0").filter(Boolean), ...changed])];
 }
 
 function describeChange({ command }: GateSpec, files: string[]): string {
