@@ -1,7 +1,9 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { serveApi } from "@/lib/api/http";
 import { createCli } from "@/lib/testing/cli";
+import { mcpOverHttp } from "@/lib/testing/mcp";
 import { createFleet, DIST } from "@/lib/testing/workers/fleet";
 import { createShop } from "@/lib/testing/workers/shop";
 
@@ -16,7 +18,7 @@ async function createCounter() {
     const served = await createCli({ world: fleet });
     return served.muster(line.split(" "), { env: { MUSTER_URL: served.url, MUSTER_TOKEN: token } });
   }
-  return { ...shop, dispatcher, muster, fromAfar };
+  return { ...shop, dispatcher, token, muster, fromAfar };
 }
 
 test("approve --merge waits for the outcome, and fails on a conflict, a red gate or an absent home", async () => {
@@ -51,6 +53,7 @@ test("approve --merge waits for the outcome, and fails on a conflict, a red gate
     stderr: expect.stringContaining("It waits for the dispatcher, which is not running. It has not landed yet"),
   });
   expect((await muster(`why ${late.id}`)).stdout).toContain("Approved, but not landed on main");
+  expect((await muster("diagnostics")).stdout).toContain("Its work has not landed on main");
   expect((await muster("reviews")).stdout).toBe("Nothing waits for review.\n");
 });
 
@@ -78,6 +81,29 @@ test("a plain approval says that the work has not landed, and it is landed and r
   await settled(revert.id);
   expect((await muster(`approve ${revert.id} --merge`)).code).toBe(0);
   expect(repo.read("a.txt")).toBe("one\n");
+});
+
+test("where the repository is set to land, an approval on any surface says that it is only queued", async () => {
+  const { work, muster, repo, owner, dispatcher, app, token } = await createCounter();
+  await owner.call("repos.add", { name: "shop", location: repo.path, land: "merge" });
+  const cards = [];
+  for (const name of ["b", "c", "d", "e"]) cards.push((await work(`touch ${name}.txt`)).id);
+  const [plain, completed, kept, byTool] = cards;
+  await dispatcher.stop();
+
+  for (const line of [`approve ${plain}`, `complete ${completed}`])
+    expect((await muster(line)).stdout).toContain("and queued it to land on main. The card stays in review");
+  expect((await muster(`approve ${kept} --no-merge`)).stdout).toContain("Its work has not landed.");
+  const api = await serveApi(app);
+  onTestFinished(api.close);
+  const agent = await mcpOverHttp(api.url, token);
+  const queued = { landing: expect.stringContaining("is queued to land on main") };
+  expect(await agent.call("kanban_approve", { task_id: byTool, merge: true })).toMatchObject({
+    ...queued,
+    status: "review",
+  });
+  expect(await agent.call("kanban_land", { task_id: kept })).toMatchObject({ ...queued, status: "done" });
+  expect(repo.files()).toEqual(["a.txt"]);
 });
 
 test("with no server up, the command line does the git work itself", async () => {

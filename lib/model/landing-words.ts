@@ -92,10 +92,10 @@ export function describeDeadEnd({ status, task_id: id, detail }: LandingView, wa
 export function refusalsBefore(shown: HandoffView, all: HandoffView[]): string[] {
   const refused = all.filter(({ id, run_id, accepted }) => !accepted && id < shown.id && run_id === shown.run_id);
   const failed = refused.flatMap(({ checks }) => checks.find(({ passed }) => passed === false) ?? []);
-  const reasons = failed.map(({ name, detail, gate }) =>
+  const reasons = failed.map(({ detail, gate }) =>
     gate
       ? `The gate ${firstLine(gate.name ?? gate.command, 80)} failed.`
-      : `${name}: ${clip(detail.replace(/\s+/g, " "), 400)}`,
+      : `Its worker was told: “${clip(detail.replace(/\s+/g, " "), 400)}”`,
   );
   return [...new Set(reasons)];
 }

@@ -37,26 +37,31 @@ function landVerb(program: Command, session: Session): void {
     );
 }
 
-function formatLanded({ id, merge }: Landed): string {
+function formatLanded(card: Landed): string {
+  const { id, merge } = card;
   if (merge?.outcome === "merged") return `Landed ${id} on ${merge.branch}`;
   if (merge?.outcome === "opened") return `Opened a pull request for ${id}: ${merge.landing.pull_request}`;
-  return `Queued ${id} to land on ${branchName(merge?.branch)}.${hostWait(merge?.landing)}`;
+  return `Queued ${id} ${describeQueue(card)}.${hostWait(merge?.landing)}`;
 }
 
 /** Says what an approval has done so far, which is not all of it while the work has yet to land. */
 export function formatApproval(card: Landed): string {
-  const { id, landing, target_branch: target, merge } = card;
+  const { id, landing, merge } = card;
   if (merge?.outcome === "merged") return `Approved ${id}, and merged it into ${merge.branch}`;
   if (merge?.outcome === "opened") return `Approved ${id}, and opened a pull request: ${merge.landing.pull_request}`;
   if (landing === "queued") {
     const next = `The card stays in review until then.${hostWait(merge?.landing)}`;
-    return `Approved ${id}, and queued it to land on ${branchName(target)}. ${next}`;
+    return `Approved ${id}, and queued it ${describeQueue(card)}. ${next}`;
   }
   return landing === "unlanded" ? `Approved ${id}\n${formatUnlanded(card)}` : `Approved ${id}`;
 }
 
 export function formatUnlanded({ id, target_branch: target }: Landed): string {
   return `Its work has not landed. \`muster land ${id}\` puts it on ${branchName(target)}.`;
+}
+
+function describeQueue({ merge, target_branch: target }: Landed): string {
+  return `${merge?.landing.method === "pull-request" ? "for a pull request to" : "to land on"} ${branchName(target)}`;
 }
 
 function hostWait(landing: LandingView | undefined): string {
