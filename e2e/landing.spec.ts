@@ -20,7 +20,10 @@ async function photograph(page: Page, name: string) {
   if (!process.env.MUSTER_SHOTS) return;
   for (const width of [390, 1366]) {
     await page.setViewportSize({ width, height: 844 });
-    await page.screenshot({ path: join(process.env.MUSTER_SHOTS, `landing-${name}-${width}.png`) });
+    await page.screenshot({
+      animations: "disabled",
+      path: join(process.env.MUSTER_SHOTS, `landing-${name}-${width}.png`),
+    });
   }
 }
 
@@ -89,6 +92,7 @@ test("work is left unlanded, noticed, held up, landed and reverted", async ({ mu
     await page.goto("/review");
     await page.getByRole("link", { name: /Revert: Add b/ }).click();
     await expect(region(page, "Diff")).toContainText("-b");
+    await expect(region(page, "Changes")).toContainText("1 file changed");
     for (const name of ["One", "Two"]) await page.getByLabel(`Select ${name}`).check();
     await button(page, "Approve and land 2").click();
     await expect(page.getByRole("dialog")).toContainText("Onelands on main");

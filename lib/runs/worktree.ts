@@ -58,7 +58,10 @@ async function landedAs(ctx: Context, id: string, target: string | null): Promis
   return landing?.branch === target ? landing.tip : null;
 }
 
-async function carriedBy(ctx: Context, { handoffId: id }: Parent): Promise<{ card: string; commit: string }[]> {
+async function carriedBy(
+  ctx: Context,
+  { handoffId: id }: Pick<Parent, "handoffId">,
+): Promise<{ card: string; commit: string }[]> {
   return handoffJson.changes.read(id === null ? null : await ctx.db.direct.one("Handoff", { id }))?.carries ?? [];
 }
 
@@ -116,5 +119,7 @@ async function kinOf(ctx: Context, card: Card, repository: Repository | null): P
 
 async function landedChange(ctx: Context, cardId: string): Promise<WorktreeView["revert"]> {
   const landing = await ctx.db.landing.findFirst({ where: { cardId, status: "landed" }, orderBy: { id: "desc" } });
-  return landing?.onto && landing.result ? { from: landing.onto, to: landing.result } : null;
+  if (!landing?.onto || !landing.result) return null;
+  const carried = await carriedBy(ctx, landing);
+  return { from: landing.onto, to: landing.result, keep: carried.map(({ commit }) => commit) };
 }

@@ -56,7 +56,14 @@ export const worktreeView = z.object({
   under_review: z.boolean().describe("The run is a reviewer's, so the checkout stays at that hand-off"),
   earlier_path: text.describe("Where its files last were on this host"),
   to_merge: text.describe("The commit that its last landing could not merge with"),
-  revert: z.object({ from: z.string(), to: z.string() }).nullable().describe("A change to take back"),
+  revert: z
+    .object({
+      from: z.string(),
+      to: z.string(),
+      keep: z.array(z.string()).describe("Parents' commits that came with it"),
+    })
+    .nullable()
+    .describe("A change to take back"),
 });
 export type WorktreeView = z.output<typeof worktreeView>;
 

@@ -166,10 +166,21 @@ export class CardCheckout {
       );
     await store.fillLfs(start, null);
     for (const note of await checkout.create(start)) this.tell(note);
-    if (revert) await applyRevert(checkout, revert);
+    if (revert) await applyRevert(checkout, { from: await this.beforeOwnChange(revert), to: revert.to });
     checkout.note(own === null ? { start } : { taken: own });
     await checkout.markKept("start", start);
     await store.remember("cards", card, start);
+  }
+
+  /** Parents whose work came along have landed in their own right, so a revert leaves it in. */
+  private async beforeOwnChange({ from, keep }: NonNullable<WorktreeView["revert"]>): Promise<string> {
+    let before = from;
+    for (const commit of keep) {
+      if (!(await this.supply.commit(commit))) continue;
+      const merged = await this.supply.store.merge(before, commit, "Muster", "Keep the work of a parent");
+      if (typeof merged === "string") before = merged;
+    }
+    return before;
   }
 
   /** The card's last hand-off, wherever it was made, or else the tip of a branch that has its name. */

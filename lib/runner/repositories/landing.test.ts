@@ -91,6 +91,17 @@ test("plain approval lands nothing and says so, a later landing does, and a reve
   expect([repo.read("a.txt"), repo.files()]).toEqual(["first", ["a.txt", "b.txt", "c.txt"]]);
 });
 
+test("a revert leaves in the work of a parent that landed with the card", async () => {
+  const { id, repo, reviewer, work, land, settled } = await reviewed();
+  await reviewer.call("cards.approve", { id });
+  const child = await work("echo child > c.txt", { parents: [id] });
+  repo.commit({ "d.txt": "meanwhile" });
+  await land(child.id);
+
+  const revert = await settled((await reviewer.call("cards.revert", { id: child.id })).id);
+  expect(revert.handoffs.at(-1)?.changes?.files).toMatchObject([{ path: "c.txt" }]);
+});
+
 test("an approval waits for an absent runner, and a rejection meanwhile calls its landing off", async () => {
   const { id, repo, reviewer, owner, land, stop } = await reviewed();
   await stop();
