@@ -8,8 +8,10 @@ import { factsOf, RepositoryProblem, type Store } from "@/lib/platform/workspace
 export async function requireOwnProject({ place, brief }: Store): Promise<void> {
   const { identity, remote, name, host } = brief;
   if (!place || !identity) return;
-  if (identity.confirmed && (await place.git.having([identity.root_commit])).length > 0) return;
-  const found = await factsOf(place.git, place, "HEAD", await place.currentBranch());
+  const [root] = await place.git.having([identity.root_commit]);
+  if (identity.confirmed && root) return;
+  // The HEAD of a bare repository may name a branch that is not there.
+  const found = await factsOf(place.git, place, root ?? "HEAD", await place.currentBranch());
   const expected = { rootCommit: identity.root_commit, remote };
   if (isSameProject(expected, { rootCommit: found.root_commit, remote: found.remote })) return;
   throw new RepositoryProblem(
