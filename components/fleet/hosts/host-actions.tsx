@@ -22,7 +22,7 @@ export function HostActions({ host }: { host: HostView }): ReactNode {
           description="It leaves the list. Cards whose workspaces were there start afresh on another host, without those files."
           verb="Remove"
           danger
-          submit={async (_values, key) => showWarnings((await perform("hosts.remove", { name }, key)).warnings)}
+          submit={async (_values, key) => showWarnings((await perform("hosts.remove", { name }, key)).warnings ?? [])}
         />
       ) : (
         <>
@@ -33,7 +33,9 @@ export function HostActions({ host }: { host: HostView }): ReactNode {
               description={`Its runner and workers are refused from now on, and their cards are queued again within ${host.lease_seconds} seconds. To come back, it needs a new line from Settings.`}
               verb="Revoke"
               danger
-              submit={async (_values, key) => showWarnings((await perform("hosts.revoke", { name }, key)).warnings)}
+              submit={async (_values, key) =>
+                showWarnings((await perform("hosts.revoke", { name }, key)).warnings ?? [])
+              }
             />
           )}
           <ActionButton

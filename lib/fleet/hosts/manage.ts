@@ -17,8 +17,6 @@ import { loadHost } from "./store";
 
 const hostRef = z.strictObject({ name: hostLabel });
 
-const warnedHostView = hostView.extend({ warnings: z.array(z.string()).describe("What it means for repositories") });
-
 const hostChanges = z.strictObject({
   drained: z.boolean().optional().describe("A drained host finishes its runs, and starts no more"),
   allowed_lanes: z.array(field.name).max(1000).nullish().describe("Null for any lane that has no role"),
@@ -84,7 +82,7 @@ export const revokeHost = write({
   route: "POST /hosts/{name}/revoke",
   access: ["install"],
   input: hostRef,
-  output: warnedHostView,
+  output: hostView,
   async run(ctx, { name }) {
     const warnings = await warningsOfHome(ctx, name);
     if ((await loadHost(ctx, name)).revokedAt) return { ...(await viewOf(ctx, name)), warnings };
@@ -104,7 +102,7 @@ export const removeHost = write({
   route: "DELETE /hosts/{name}",
   access: ["install"],
   input: hostRef,
-  output: warnedHostView,
+  output: hostView,
   async run(ctx, { name }) {
     const { revokedAt, lostAt } = await loadHost(ctx, name);
     if (!revokedAt) throw new Refusal("conflict", `Revoke the host "${name}" first.`);

@@ -77,6 +77,10 @@ export const hostView = z
     joined_at: z.int().nullable().describe("When it last joined. Null for the server"),
     last_contact_at: z.int().nullable(),
     lease_seconds: z.int().nullable().describe("Null for the server, whose runs never lapse"),
+    warnings: z
+      .array(z.string())
+      .optional()
+      .describe("When it is revoked or removed: what that means for repositories"),
   })
   .meta({ id: "Host" });
 export type HostView = z.output<typeof hostView>;

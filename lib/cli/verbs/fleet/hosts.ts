@@ -46,10 +46,10 @@ export const hostVerbs = group("hosts", "List, join and drain the machines that 
     ({ name, running, lease_seconds }) => {
       return `Revoked the host "${name}".${running > 0 ? ` Its runs are taken back within ${lease_seconds}s.` : ""}`;
     },
-    { warnings: ({ warnings }) => warnings },
+    { warnings: ({ warnings = [] }) => warnings },
   ),
   plain("rm|remove <name>", "hosts.remove", (host) => `Removed the host "${host.name}".`, {
-    warnings: ({ warnings }) => warnings,
+    warnings: ({ warnings = [] }) => warnings,
   }),
 ]);
 
