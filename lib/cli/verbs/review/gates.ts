@@ -7,8 +7,8 @@ const formatGates = tableOf<Output<"gates.add">>("No gates.", {
   NAME: "name",
   COMMAND: "command",
   TIMEOUT: (gate) => formatAge(gate.timeout_seconds),
-  KIND: (gate) => (gate.probe ? "probe" : "gate"),
   FILES: "files",
+  KIND: (gate) => (gate.probe ? "probe" : "gate"),
   DESCRIPTION: (gate) => gate.description || null,
 });
 
