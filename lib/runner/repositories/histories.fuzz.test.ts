@@ -4,7 +4,8 @@ import { playHistory } from "@/lib/testing/mischief/history";
 import { drawPlan } from "@/lib/testing/mischief/plan";
 import { Story, tallyOf } from "@/lib/testing/mischief/story";
 
-const USUAL_SEEDS = [8, 9, 10, 11, 12, 14];
+/** Picked to meet many kinds of mischief in little time. */
+const USUAL_SEEDS = [93, 383, 525, 1565, 2123, 2202, 2278];
 
 /** It only turns a hang into a failure, and comes before the test's own limit so that the story is still told. */
 const PATIENCE_MS = 240_000;

@@ -181,11 +181,15 @@ class History {
       await stage.reviewer.call("cards.approve", { id, hash, merge, wait: false });
       if (!merge) card.approval = approval;
     } catch (error) {
-      if (!/no longer accepted\. Send it back/.test(error.message) || !this.isWithdrawn) throw error;
-      story.tell("an approval is refused for a withdrawn parent's work", name);
-      const asks = stage.cards[0].worker.pieces.map(({ text: words, path }) => `Take out "${words}" in ${path}`);
-      await stage.reviewer.call("cards.requestChanges", { id, hash, reason: asks.join("\n") });
+      if (!this.isForWithdrawnWork(error, name)) throw error;
+      await stage.reviewer.call("cards.requestChanges", { id, hash, reason: "Do without the parent" });
     }
+  }
+
+  private isForWithdrawnWork({ message }: Error, name: string) {
+    const isSo = this.isWithdrawn && /no longer accepted.* back to its maker/.test(message);
+    if (isSo) this.story.tell("a landing is refused for a withdrawn parent's work", name);
+    return isSo;
   }
 
   /** Lands a done card, or else the parent whose newer work it is told to land first. */
@@ -197,8 +201,9 @@ class History {
     try {
       await stage.fleet.owner.call("cards.land", { id: card.id, wait: false });
     } catch (error) {
-      if (card === first || !/Land the newer work/.test(error.message)) throw error;
-      return this.landLater(first, first);
+      if (card !== first && /Land the newer work/.test(error.message)) return this.landLater(first, first);
+      if (!this.isForWithdrawnWork(error, card.name)) throw error;
+      await stage.reviewer.call("cards.reopen", { id: card.id, reason: "Do without the parent" });
     }
     return true;
   }

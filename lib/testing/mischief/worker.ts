@@ -84,11 +84,6 @@ const REMEDIES: [name: string, told: RegExp, remedy: (found: string[]) => string
   ["mend a package", /mistake: not found/g, () => "sed -i /mistake/d packages/pkg/index.sh"],
   ["follow a rename", /greet: not found/g, () => "sed -i s/greet/salute/ uses/*"],
   ["give up on a broken target", /wrecked: not found/g, () => "[ ! -e uses/wrecked.use ] || exit 1"],
-  [
-    "take work out",
-    /Take out "(.*?)" in (\S+)/g,
-    ([, text, path]) => `[ ! -e ${path} ] || sed -i '/${text}/d' ${path}; [ -s ${path} ] || rm -f ${path}`,
-  ],
 ];
 
 export class Worker {
