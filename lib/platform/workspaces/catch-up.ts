@@ -53,22 +53,27 @@ export async function startingPoint(
   return typeof merged === "string" ? merged : commit;
 }
 
-/** Brings a checkout up to its parents' work and its target, as far as that disturbs nothing. */
-export async function catchUp(checkout: Checkout, parents: ParentCommit[], target: Target): Promise<void> {
+/**
+ * Brings a checkout up to its parents' work and its target, as far as that disturbs nothing. False if the card's own work
+ * keeps the target out.
+ */
+export async function catchUp(checkout: Checkout, parents: ParentCommit[], target: Target): Promise<boolean> {
   const { git, store } = checkout;
-  if (checkout.inGitDir("MERGE_HEAD")) return;
+  if (checkout.inGitDir("MERGE_HEAD")) return true;
   const head = await git.run("rev-parse", "HEAD");
   await checkout.save(head, target.commit);
   // With no work of its own it starts again, which also drops whatever its parents have withdrawn.
   const isUntouched = head === checkout.receipt.start && isClean(await fileStates(git));
   const next = await startingPoint(store, isUntouched ? null : head, parents, target);
-  if (next === head) return;
-  await store.fillLfs(next, null);
-  if (!isUntouched) return void (await checkout.advance(next));
+  if (next !== head) await store.fillLfs(next, null);
+  if (!isUntouched)
+    return store.git.contains(next !== head && (await checkout.advance(next)) ? next : head, target.commit);
+  if (next === head) return true;
   await git.run("reset", "--quiet", "--hard", next);
   await fillSubmodules(git, store.place?.gitDir ?? null);
   checkout.note({ start: next });
   await checkout.markKept("start", next);
+  return true;
 }
 
 /** Begins the merge of a parent whose work conflicts, for the worker to finish. Returns what to tell the worker. */

@@ -104,7 +104,12 @@ export class CardCheckout {
     this.tell(await abandonRebase(checkout));
     if (worktree.to_merge) await supply.commit(worktree.to_merge);
     this.tell(await takeOutWithdrawn(checkout, this.footing));
-    await catchUp(checkout, this.parents, this.target);
+    const { branch, commit } = this.target;
+    // A landing that found a conflict has said so already.
+    if (!(await catchUp(checkout, this.parents, this.target)) && !worktree.to_merge)
+      this.tell(
+        `${branch} has moved on, and does not merge cleanly with your work. To have its changes, commit, run \`git merge ${commit}\`, and resolve the conflicts.`,
+      );
     const head = await checkout.git.run("rev-parse", "HEAD");
     await checkout.save(head, this.target.commit);
     await checkout.store.remember("cards", this.card, head);
