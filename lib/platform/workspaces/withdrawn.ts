@@ -1,6 +1,6 @@
 // Work that a checkout took from a parent, and that is no longer accepted.
 import type { ParentCommit, WorktreeView } from "@/lib/model/views/git-work";
-import { applyRevert, startingPoint, type Target, unmergedFiles } from "./catch-up";
+import { applyRevert, listFiles, startingPoint, type Target, unmergedFiles } from "./catch-up";
 import type { Checkout } from "./checkout";
 import type { Store } from "./store";
 
@@ -49,7 +49,13 @@ export async function takeOutWithdrawn(checkout: Checkout, footing: Footing): Pr
   if (draft) await checkout.save(draft, target.commit);
   const message = "Keep the work so far, without what its parents have withdrawn";
   await git.run("update-ref", "HEAD", isOwn ? await store.commit(tree, [start], checkout.author, message) : start);
-  return `Your workspace held ${describeWithdrawn(held)}, which has been taken out. Your own changes are kept, but not your commits, which end at ${head}. Check that your work holds without it.`;
+  const tangled = tree === null ? await unmergedFiles(checkout) : [];
+  const diffs = held.map(({ commit }) => `\`git diff ${start}...${commit}\``).join(" and ");
+  const rest =
+    tangled.length > 0
+      ? ` It is still in ${listFiles(tangled)}, where it meets other changes. There, leave out what ${diffs} shows.`
+      : "";
+  return `Your workspace held ${describeWithdrawn(held)}, which has been taken out.${rest} Your own changes are kept, but not your commits, which end at ${head}. Check that your work holds without it.`;
 }
 
 function standingCommits(store: Store, { target, parents }: Footing): Promise<string[]> {

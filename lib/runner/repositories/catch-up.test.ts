@@ -32,3 +32,17 @@ test("a worker is told to commit the merge of its parents, and none is begun in 
   expect(read("told-2")).toContain("git rebase --continue");
   expect(read("told-2")).not.toContain("git merge");
 });
+
+test("a worker is told where a withdrawn parent's work could not be taken out", async () => {
+  const { dispatch, work, owner, reviewer, settled, read } = await createShop();
+  await dispatch();
+  const parent = await work("echo theirs > README.md", { review: false });
+  const { id } = await work('cat >> "$SHARED/told"; echo "mine $MUSTER_RUN_ID" > README.md', { parents: [parent.id] });
+  await reviewer.call("cards.reopen", { id: parent.id, reason: "Think again" });
+  await owner.call("cards.unlink", { id, parent: parent.id });
+
+  await reviewer.call("cards.requestChanges", { id, reason: "Do without it" });
+
+  await settled(id);
+  expect(read("told")).toMatch(new RegExp(`still in README.md.*git diff \\w+\\.{3}${parent.changes.commit}`));
+});

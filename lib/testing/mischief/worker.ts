@@ -72,6 +72,12 @@ const PUBLISH = 'git -C sub commit -qam Inner; git -C sub push -q origin "HEAD:r
 const REMEDIES: [name: string, told: RegExp, remedy: (found: string[]) => string][] = [
   ["finish a rebase", /Finish it with `git rebase --continue`/g, () => "go_on"],
   ["resolve conflicts", /Resolve them|Resolve the conflicts/g, () => "resolve"],
+  [
+    "leave withdrawn work out",
+    /leave out what `(git diff [\w.]+)` shows/g,
+    ([, diff]) =>
+      `for line in $(${diff} -- shared.txt | sed -n 's/^+shared/shared/p'); do sed -i "/$line/d" shared.txt; done`,
+  ],
   ["commit a merge", /Commit the merge/g, () => "save"],
   ["unnest a repository", /To deliver its files, delete (\S+\/\.git)/g, ([, path]) => `rm -rf ${path}`],
   ["publish a submodule's commit", /Commit them there and push them|Push that commit/g, () => PUBLISH],
