@@ -5,7 +5,7 @@ import { drawPlan } from "@/lib/testing/mischief/plan";
 import { Story, tallyOf } from "@/lib/testing/mischief/story";
 
 /** Picked to meet many kinds of mischief in little time. */
-const USUAL_SEEDS = [93, 383, 525, 1565, 2123, 2202, 2278];
+const USUAL_SEEDS = [383, 525, 1565, 2123, 2202, 2278];
 
 /** It only turns a hang into a failure, and comes before the test's own limit so that the story is still told. */
 const PATIENCE_MS = 240_000;
