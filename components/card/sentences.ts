@@ -157,7 +157,7 @@ export const SENTENCES: { [Kind in CardEventKind]: Sentence<Kind> } = {
   landing_failed: { happened: ({ branch, reason = "" }) => `The work could not land${onBranch(branch)}. ${reason}` },
   landing_delayed: { happened: ({ reason = "Its forge does not answer" }) => reason },
   review_run_ended: { shownIn: "its run" },
-  landing_cancelled: { happened: "Its landing was called off" },
+  landing_cancelled: { happened: ({ warning }) => `Its landing was called off${warning ? `. ${warning}` : ""}` },
   revert_asked: { did: ({ card = "a new card" }) => `asked for the work to be reverted, in ${card}` },
 
   proposed: { did: "asked a model for a proposal" },

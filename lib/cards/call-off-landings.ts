@@ -17,10 +17,9 @@ export async function callOffLandings(
   for (const landing of await ctx.db.direct.all("Landing", { status: [...statuses] })) {
     const card = (await ctx.db.direct.get("Card", { id: landing.cardId })) as CardRow;
     if (boardSlug !== undefined && card.boardSlug !== boardSlug) continue;
-    await cancelLanding(ctx, landing);
     await annotateCard(ctx, card, {
       event: "landing_cancelled",
-      payload: { landing: landing.id, branch: landing.branch },
+      payload: await cancelLanding(ctx, landing),
       set: { landing: card.completedAt === null ? null : "unlanded" },
     });
     cards.push(card.id);

@@ -193,7 +193,7 @@ const LANDING = {
   landing_delayed: stoppedLanding,
   /** A reviewer's run has approved the card, which now waits to land. */
   review_run_ended: NO_PAYLOAD,
-  landing_cancelled: payload(aboutLanding),
+  landing_cancelled: payload({ ...aboutLanding, warning: text.optional() }),
   revert_asked: payload({ card: text }),
 };
 

@@ -41,12 +41,20 @@ export async function showBranch(
   if (tip !== null && tip !== commit) {
     const stays = `The branch ${branch} in ${place.git.cwd} was not moved to ${commit.slice(0, 12)}`;
     if ((await place.checkoutOf(branch)) || place.isRebasing(branch)) return `${stays}, because it is checked out.`;
+    if (await isDefault(place, branch)) return `${stays}, because only a landing moves a default branch.`;
     if (tip !== (await store.recall("shown", branch)) && !(await place.git.contains(commit, tip)))
       return `${stays}, because it has commits that the card lacks.`;
   }
   await place.git.run("update-ref", "-m", "Muster: hand-off", ref, commit, tip ?? "");
   await store.remember("shown", branch, commit);
   return null;
+}
+
+/** A card may name such a branch as its own while another is checked out, and so is its target. */
+async function isDefault({ git }: Place, branch: string): Promise<boolean> {
+  if (branch.startsWith("wt/")) return false;
+  const defaults = await git.lines("for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/*/HEAD");
+  return ["main", "master", ...defaults].includes(branch);
 }
 
 /** Deletes a card's branch from the person's repository, if it is as Muster left it and the target holds it. */

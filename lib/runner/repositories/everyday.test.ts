@@ -131,3 +131,26 @@ test.runIf(process.getuid() === 0)("a checkout passes between lanes that run as 
   await shop.until(async () => ["done", "blocked"].includes(await shop.status(id)));
   expect([shop.read("seen"), shop.repo.files()]).toEqual(["Work\n", [".gitignore", "work.txt"]]);
 });
+
+test("a card that names main as its branch does not move it, whatever is checked out", async () => {
+  const { repo, work } = await openShop();
+  repo.git("switch", "--create", "experiment");
+  repo.commit({ "wild.txt": "idea" });
+  const before = repo.own();
+  expect((await work("touch work.txt", { branch: "main" })).task.status).toBe("review");
+  expect(repo.own()).toEqual(before);
+});
+
+test("a landing that is called off after its move was cut short says that the branch may hold the work", async () => {
+  const { app, repo, work, dispatch, land, reviewer, owner } = await createShop();
+  const { stop } = await dispatch();
+  const { id, changes } = await work("touch work.txt");
+  await stop();
+  await land(id);
+  // So a landing is left whose host was lost once it had been allowed to move the branch.
+  const data = { onto: repo.git("rev-parse", "main"), result: changes.commit };
+  await app.database.write((db) => db.landing.updateMany({ data }));
+
+  await reviewer.call("cards.reject", { id });
+  expect((await owner.call("cards.landings", { id }))[0].detail).toContain(`main may hold ${changes.commit}`);
+});

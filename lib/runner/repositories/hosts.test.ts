@@ -1,13 +1,14 @@
 import { expect, test } from "vitest";
+import { refused } from "@/lib/testing/refusals";
 import { createHosts } from "@/lib/testing/workers/remote";
 import { createShop, inTurns } from "@/lib/testing/workers/shop";
 import { tempFolder } from "@/lib/testing/world";
 
-async function twoHosts() {
+async function twoHosts(script = 'ls > "$SHARED/seen"; echo far > far.txt') {
   const hosts = await createHosts();
   const shop = await createShop(undefined, hosts);
   const lab = await hosts.addHost("lab");
-  lab.lane("far", 'ls > "$SHARED/seen"; echo far > far.txt', { finish_on_exit: true });
+  lab.lane("far", script, { finish_on_exit: true });
   const runner = lab.start();
   return { ...shop, hosts, lab, runner };
 }
@@ -46,4 +47,15 @@ test("a card that returns to its first host goes on from what it handed off on t
   }
   const { files } = (await show(id)).handoffs.at(-1).changes;
   expect(files.map(({ path }) => path)).toEqual(["far.txt", "one.txt", "two.txt"]);
+});
+
+test("a gate that lacks at the home what the worker installed elsewhere asks for a set-up command", async () => {
+  const { repo, owner, card, settled, land } = await twoHosts("mkdir node_modules; touch node_modules/a far.txt");
+  repo.commit({ ".gitignore": "node_modules\n" });
+  await owner.call("repos.add", { name: "app", location: repo.path });
+  const { id } = await card({ assignee: "far", repo: "app", gates: ["test -e node_modules/a"] });
+  await settled(id);
+  await refused(land(id), "conflict", "muster repos set app --setup");
+  await owner.call("repos.update", { name: "app", setup: "mkdir node_modules; touch node_modules/a" });
+  expect(await land(id)).toMatchObject({ landing: "landed" });
 });

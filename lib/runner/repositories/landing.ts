@@ -17,7 +17,7 @@ import {
 } from "@/lib/platform/workspaces";
 import { type RunLink, RunStopped } from "../run-link";
 import { Supply } from "./supply";
-import { vouchFor } from "./vouch";
+import { type Vouched, vouchFor } from "./vouch";
 
 /** Each try merges and checks again, because the branch moved during the one before. */
 const MOST_TRIES = 20;
@@ -62,6 +62,10 @@ function requireAllowedCommands({ host }: RunLink, { gates, repository }: Landin
   );
 }
 
+function isRed({ results }: Vouched): boolean {
+  return results.some(({ exit_code }) => exit_code !== 0);
+}
+
 class Landing {
   private readonly store: Store;
 
@@ -104,8 +108,12 @@ class Landing {
         outcome: "failed",
         detail: `${branch} cannot be set up, even without this work. ${vouched.problem}`,
       };
-    if (vouched.problem || vouched.results.some(({ exit_code }) => exit_code !== 0))
-      return { ...checked, outcome: "returned" };
+    if (!vouched.problem && isRed(vouched) && (await this.failsUnmergedHere(state, result))) {
+      const { name, home } = brief.repository;
+      const detail = `The work was made on ${brief.work.host}, and fails a gate on ${home} even before it is merged. If the gate lacks installed packages there, run \`muster repos set ${name} --setup COMMAND\`, and land it again. Otherwise send the card back.`;
+      return { ...checked, outcome: "failed", detail };
+    }
+    if (vouched.problem || isRed(vouched)) return { ...checked, outcome: "returned" };
 
     await this.report("moving", { onto, result });
     if (brief.method === "pull-request") return { ...checked, ...(await this.pushBranch(onto)) };
@@ -154,6 +162,17 @@ class Landing {
     });
     if (!vouched) throw new RunStopped();
     return vouched.results.length > 0;
+  }
+
+  /** With no set-up command, the packages that another host's worker installed are not here, and it cannot mend that. */
+  private async failsUnmergedHere(target: BranchState, result: string): Promise<boolean> {
+    const { link, store, branch, brief } = this;
+    const { work, repository, gates } = brief;
+    if (repository.setup !== null || work.host === repository.host) return false;
+    if (result === work.commit) return true;
+    const vouched = await vouchFor(link, { store, commit: work.commit, branch, target, gates });
+    if (!vouched) throw new RunStopped();
+    return isRed(vouched);
   }
 
   /** A parent that has landed may have left out, on the way, what this work took from it. */
