@@ -55,7 +55,7 @@ export function isSameRemote(one: string | null, other: string | null): boolean 
 }
 
 /** The host and path of a remote, alike for its HTTPS, SSH and scp spellings. */
-export function remoteKey(url: string): string {
+function remoteKey(url: string): string {
   return url
     .replace(/^[a-z+]+:\/\/(?:[^/]*@)?([^/:]*)(?::\d+)?/i, "$1")
     .replace(/^(?:[^/@]*@)?([^/:]+):\/?/, "$1/")

@@ -36,7 +36,7 @@ export async function landingsOf(ctx: Context, cardId: string, take = LISTED): P
   return Promise.all(rows.map((row) => toLandingView(ctx, row)));
 }
 
-export async function toLandingView(ctx: Context, landing: Landing): Promise<LandingView> {
+async function toLandingView(ctx: Context, landing: Landing): Promise<LandingView> {
   const home = isUnderWay(landing.status) ? (await repositoryOf(ctx, landing))?.homeHost : undefined;
   const pull =
     landing.method === "pull-request" && (await ctx.db.direct.one("PullRequest", { cardId: landing.cardId }));

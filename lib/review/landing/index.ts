@@ -1,4 +1,4 @@
-export { landingsOf, toLandingView } from "./answer";
+export { landingsOf } from "./answer";
 export { destinationOf } from "./destination";
 export { failsAsOverridden, replacedIn } from "./evidence";
 export { cardOf, recordFailure, recordLanded, recordOpened, returnToMaker } from "./outcomes";
