@@ -22,14 +22,17 @@ export async function loadRepositoryParts(ctx: Context, cards: Row[]): Promise<(
     for (const { host } of await ctx.db.direct.all("Place", { repoName: name }, ["host"])) {
       if ((await briefFor(ctx, repository, host)).knows_target) hosts.push(host);
     }
-    sources.set(name, { repo: name, home: repository.homeHost, hosts });
+    sources.set(name, {
+      repo: name,
+      home: repository.homeHost,
+      hosts,
+      ...(repository.setup !== null && { has_setup: true }),
+    });
   }
-  const failed = cards.filter((card) => card.landing === "failed").map((card) => card.id);
-  const failures =
-    failed.length === 0
-      ? []
-      : await ctx.db.direct.all("Landing", { cardId: failed, status: "failed" }, ["id", "cardId", "detail"]);
-  const details = new Map(failures.sort((a, b) => a.id - b.id).map(({ cardId, detail }) => [cardId, detail]));
+  const begun = cards.filter(({ landing }) => ["queued", "open", "failed"].includes(landing ?? "")).map(({ id }) => id);
+  const landings =
+    begun.length === 0 ? [] : await ctx.db.direct.all("Landing", { cardId: begun }, ["id", "cardId", "detail"]);
+  const details = new Map(landings.sort((a, b) => a.id - b.id).map(({ cardId, detail }) => [cardId, detail]));
 
   return (card) => {
     const source = sources.get(card.repoName);

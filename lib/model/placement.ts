@@ -19,6 +19,11 @@ export function runsGate(policy: GatePolicy, name: string | null): boolean {
   return policy === "any" || (name !== null && (policy === "named" || policy.includes(name)));
 }
 
+/** Like a named gate, a repository's set-up command is an admin's. */
+export function runsSetUp(policy: GatePolicy): boolean {
+  return typeof policy === "string";
+}
+
 export function describeGatePolicy(policy: GatePolicy): string {
   if (typeof policy === "string") return policy === "any" ? "any gate" : "only named gates";
   return policy.length === 0 ? "no gates" : `only the gates ${policy.join(", ")}`;

@@ -1,6 +1,14 @@
 import { LOCAL_HOST } from "./access";
 import { formatAge } from "./format";
-import { allowLaneAdvice, allowLaneVerb, describeGatePolicy, hasLabels, runsGate, slotsOn } from "./placement";
+import {
+  allowLaneAdvice,
+  allowLaneVerb,
+  describeGatePolicy,
+  hasLabels,
+  runsGate,
+  runsSetUp,
+  slotsOn,
+} from "./placement";
 import type { CardFace, WhyView } from "./views/card";
 import type { FleetView } from "./views/fleet";
 import type { HostView } from "./views/hosts";
@@ -26,7 +34,12 @@ export function hostsFor(card: Placed, lane: string, fleet: FleetView): HostView
   const willing = fitting.filter((host) => runsGatesOf(card, host));
   const [fallback] = willing;
   if (!fallback) {
-    const reason = `The host ${first.name} runs ${describeGatePolicy(first.gates)}, and the card has another`;
+    const limit = `The host ${first.name} runs ${describeGatePolicy(first.gates)}`;
+    if (card.source?.has_setup && !runsSetUp(first.gates)) {
+      const how = "Give it to a lane on another host";
+      return stuck("host_gates", `${limit}, and so no set-up command`, ROUTER, how, `assign ${card.id} LANE`);
+    }
+    const reason = `${limit}, and the card has another`;
     return stuck("host_gates", reason, ROUTER, "Give it gates that the host runs", `checks ${card.id}`);
   }
   const up = willing.filter((host) => host.state === "up");
@@ -49,7 +62,8 @@ function fits({ placement: { host: home, labels } = {} }: Placed, host: HostView
   return (home === undefined || host.name === home) && hasLabels(host, labels);
 }
 
-function runsGatesOf({ placement }: Placed, host: HostView): boolean {
+function runsGatesOf({ placement, source }: Placed, host: HostView): boolean {
+  if (source?.has_setup && !runsSetUp(host.gates)) return false;
   return (placement?.gates ?? []).every((gate) => runsGate(host.gates, gate));
 }
 

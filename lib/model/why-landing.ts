@@ -12,6 +12,9 @@ export function explainLanding({ id, status, landing }: CardFace, fleet: FleetVi
   const target = branchName(landing.branch);
   const isDone = status === "done";
   const who = isDone ? "a reviewer or an orchestrator" : "a reviewer";
+  // Only a forge that does not answer gives a landing under way a detail.
+  if (detail && (state === "queued" || state === "open"))
+    return stuck("landing_delayed", firstLine(detail, 500), "an admin", "See what the forge answers", `landings ${id}`);
   switch (state) {
     case "landed":
       return fine("done", `Landed on ${target}`);

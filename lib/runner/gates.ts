@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { GateResult, GateSpec } from "@/lib/model/checks";
 import { messageOf } from "@/lib/model/errors";
-import { describeGatePolicy, runsGate } from "@/lib/model/placement";
+import { describeGatePolicy, runsGate, runsSetUp } from "@/lib/model/placement";
 import { startChild } from "./child";
 import { Excerpt } from "./excerpt";
 import { ProcessTree } from "./process-tree";
@@ -42,7 +42,7 @@ export async function runCommand(
   };
 
   const policy = host.gates?.() ?? "any";
-  if (!runsGate(policy, name)) {
+  if (!(kind === "Set-up" ? runsSetUp(policy) : runsGate(policy, name))) {
     text.add(`It was not run, because this host runs ${describeGatePolicy(policy)}.`);
     return result(null, false);
   }

@@ -4,7 +4,7 @@ import { outOfReach } from "@/lib/cards/repositories";
 import { seesBoard } from "@/lib/model/access";
 import { cardJson } from "@/lib/model/json-columns";
 import { configOf } from "@/lib/model/lanes";
-import { hasLabels, runsGate } from "@/lib/model/placement";
+import { hasLabels, runsGate, runsSetUp } from "@/lib/model/placement";
 import type { HostView } from "@/lib/model/views/hosts";
 import { type Context, readSetting } from "@/lib/platform/context";
 import type { Board, Lane, Prisma } from "@/lib/platform/db";
@@ -127,7 +127,12 @@ async function cardsFitting(ctx: Context, host: HostView): Promise<Fitting> {
   // A checkout starts from the newest state of its target, which may be known only at the repository's home.
   const away = (await outOfReach(ctx, host.name)).map(({ name }) => name);
   const reachable = { OR: [{ repoName: null }, { repoName: { notIn: away } }, { workspaceHost: host.name }] };
-  return { host, where: [anywhere, ...labelled, ...(away.length > 0 ? [reachable] : [])] };
+  const where: Prisma.CardWhereInput[] = [anywhere, ...labelled, ...(away.length > 0 ? [reachable] : [])];
+  if (!runsSetUp(host.gates)) {
+    const plain = await ctx.db.direct.all("Repository", { setup: null }, ["name"]);
+    where.push({ OR: [{ repoName: null }, { repoName: { in: plain.map(({ name }) => name) } }] });
+  }
+  return { host, where };
 }
 
 async function queueHead(ctx: Context, { board, lane, status, fitting }: Queue, take: number): Promise<Candidate[]> {

@@ -128,7 +128,7 @@ export const cardFace = z
       })
       .optional(),
     source: z
-      .object({ repo: z.string(), home: z.string(), hosts: z.array(z.string()) })
+      .object({ repo: z.string(), home: z.string(), hosts: z.array(z.string()), has_setup: z.literal(true).optional() })
       .optional()
       .describe("A queued card's repository, with the hosts that can check it out while its home is absent"),
     breaker: breakerView.shape.name.optional(),

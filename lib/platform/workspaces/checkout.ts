@@ -29,11 +29,13 @@ interface Receipt {
   start?: string;
   /** The last hand-off of another host that it has gone on from. */
   taken?: string;
-  setUp?: { command: string; state: "begun" | "failed" | "done"; wasClean: boolean };
+  setUp?: { command: string; state: "begun" | "failed" | "done"; wasClean: boolean; ignored: string[] };
   /** The ignored paths that are not the worker's own. */
   made?: string[];
   /** What its worker pushed to the target, as far as a person has been told. */
   pushed?: string[];
+  /** The commits that its worker left on no branch, and has been told of. */
+  abandoned?: string[];
 }
 
 /** A private clone for one card or one check. Git runs in it as the worker, who can write its config. */
@@ -148,17 +150,18 @@ export class Checkout {
   }
 
   /** Puts tracked files back as the commit has them, and has git ignore the new ones, after a set-up command. */
-  async disown(before: string[], wasClean: boolean): Promise<void> {
+  async disown(before: { untracked: string[]; ignored: string[] }, wasClean: boolean): Promise<void> {
     if (wasClean) await this.git.run("reset", "--quiet", "--hard");
     const { untracked } = await fileStates(this.git);
     this.append(
       "info/exclude",
       untracked
-        .filter((path) => !before.includes(path))
+        .filter((path) => !before.untracked.includes(path))
         .map(asPattern)
         .join(""),
     );
-    this.note({ made: (await fileStates(this.git)).ignored });
+    const made = (await fileStates(this.git)).ignored.filter((path) => !before.ignored.includes(path));
+    this.note({ made: [...new Set([...(this.receipt.made ?? []), ...made])] });
   }
 
   private append(name: string, text: string): void {

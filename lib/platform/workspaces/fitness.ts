@@ -57,7 +57,7 @@ async function filesWithMarkers(git: Git, base: string, commit: string): Promise
   return marked;
 }
 
-/** Refuses work that lies in a stash or on another branch, unless the commit holds the same. */
+/** Refuses work that lies in a stash, on another branch or on none, unless the commit holds the same. */
 export async function requireNoWorkElsewhere(checkout: Checkout, commit: string, target: Target): Promise<void> {
   const { git, store, branch } = checkout;
   const tree = await store.git.run("rev-parse", `${commit}^{tree}`);
@@ -92,5 +92,16 @@ export async function requireNoWorkElsewhere(checkout: Checkout, commit: string,
         `The branch ${name} has commits that are not in what you have checked out. Take them in with \`git merge ${name}\`, or drop them with \`git branch -D ${name}\`.`,
       );
     }
+  }
+  // No command drops a commit that is on no branch, so the worker is told of each only once.
+  const moves = (await git.answer("reflog", "show", "--format=%gs", "HEAD", "--")) ?? "";
+  for (const tip of moves.match(/(?<=^checkout: moving from )[0-9a-f]{40,64}(?= to )/gm) ?? []) {
+    const { abandoned = [] } = checkout.receipt;
+    const isLoose = await git.answer("rev-list", "--max-count=1", tip, "--not", commit, "--glob=refs/*");
+    if (abandoned.includes(tip) || !isLoose || (await addsNothing(tip))) continue;
+    checkout.note({ abandoned: [...abandoned, tip] });
+    throw new UnfitHandoff(
+      `You left commits behind on a detached HEAD. Take them in with \`git merge ${tip}\`, or hand off again to leave them out.`,
+    );
   }
 }

@@ -59,3 +59,22 @@ test("a gate that lacks at the home what the worker installed elsewhere asks for
   await owner.call("repos.update", { name: "app", setup: "mkdir node_modules; touch node_modules/a" });
   expect(await land(id)).toMatchObject({ landing: "landed" });
 });
+
+test("a set-up command runs on a host of named gates, and keeps its card from one that lists its gates", async () => {
+  const hosts = await createHosts();
+  const { repo, owner, card, settled, until, show } = await createShop(undefined, hosts);
+  await owner.call("repos.add", { name: "app", location: repo.path, setup: "touch ready" });
+  for (const [name, gates] of [
+    ["listing", []],
+    ["naming", "named"],
+  ]) {
+    const host = await hosts.addHost(name, { gates });
+    host.lane(`on-${name}`, "cp ready work.txt", { finish_on_exit: true });
+    host.start();
+  }
+  const kept = await card({ assignee: "on-listing", repo: "app" });
+  const run = await card({ assignee: "on-naming", repo: "app" });
+  expect((await settled(run.id)).task.status).toBe("review");
+  await until(async () => (await owner.call("cards.why", { id: kept.id })).reason.includes("so no set-up command"));
+  expect((await show(kept.id)).runs).toEqual([]);
+});

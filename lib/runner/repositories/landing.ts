@@ -1,5 +1,5 @@
 import { isRefusal, messageOf } from "@/lib/model/errors";
-import { describeGatePolicy, runsGate } from "@/lib/model/placement";
+import { describeGatePolicy, runsGate, runsSetUp } from "@/lib/model/placement";
 import type { LandingBrief, LandingReport } from "@/lib/model/views/git-work";
 import { isOutOfSpace } from "@/lib/platform/system/files";
 import {
@@ -55,8 +55,8 @@ async function land(link: RunLink, brief: LandingBrief): Promise<LandingReport> 
 
 function requireAllowedCommands({ host }: RunLink, { gates, repository }: LandingBrief): void {
   const policy = host.gates?.() ?? "any";
-  const names = [...gates.map(({ name }) => name), ...(gates.length > 0 && repository.setup !== null ? [null] : [])];
-  if (names.every((name) => runsGate(policy, name))) return;
+  const maySetUp = repository.setup === null || runsSetUp(policy);
+  if (gates.every(({ name }) => maySetUp && runsGate(policy, name))) return;
   throw new RepositoryProblem(
     `${repository.home}, the home of ${repository.name}, runs ${describeGatePolicy(policy)}, and so cannot check this work.`,
   );

@@ -24,8 +24,8 @@ export async function setUp(
   if (command === null || (earlier?.command === command && earlier.state === "done")) return null;
   const before = await fileStates(checkout.git);
   // A set-up that was killed has left its own changes, and no worker has run since.
-  const wasClean = earlier?.state === "begun" ? earlier.wasClean : isClean(before);
-  checkout.note({ setUp: { command, state: "begun", wasClean } });
+  const { wasClean, ignored } = earlier?.state === "begun" ? earlier : { ...before, wasClean: isClean(before) };
+  checkout.note({ setUp: { command, state: "begun", wasClean, ignored } });
   const result = await runCommand(
     link,
     setting,
@@ -33,8 +33,8 @@ export async function setUp(
     "Set-up",
   );
   if (!result) return "stopped";
-  await checkout.disown(wasClean ? [] : before.untracked, wasClean);
-  checkout.note({ setUp: { command, state: result.exit_code === 0 ? "done" : "failed", wasClean } });
+  await checkout.disown({ untracked: wasClean ? [] : before.untracked, ignored }, wasClean);
+  checkout.note({ setUp: { command, state: result.exit_code === 0 ? "done" : "failed", wasClean, ignored } });
   return result.exit_code === 0 ? null : { problem: describe(result) };
 }
 

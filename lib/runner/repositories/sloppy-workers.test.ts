@@ -42,6 +42,12 @@ test.each([
     "git merge --no-edit side; git checkout main README.md",
   ],
   [
+    "on no branch",
+    "git switch --detach; git add .; git commit -m Work; git switch -",
+    "on a detached HEAD",
+    `git merge $(grep -o 'git merge [0-9a-f]*' "$SHARED/told-2" | tail -1 | cut -c11-)`,
+  ],
+  [
     "in a cloned library",
     "cd lib; git init; git add .; git -c user.name=A -c user.email=a@b commit -m Work",
     "delete lib/.git",
@@ -172,4 +178,12 @@ test("a worker cannot push to the target by habit, and a person is told if it in
   expect(task.hold.reason).toContain("to main, past the gates and the review");
   await owner.call("cards.unblock", { id });
   expect((await settled(id)).task.status).toBe("done");
+});
+
+test("a set-up command that comes later does not claim the worker's ignored files", async () => {
+  const { repo, owner, reviewer, work, settled } = await openShop({ ".gitignore": "*.out\n" });
+  const { id } = await work(inTurns("touch mine.out work.txt", "true"));
+  await owner.call("repos.add", { name: "app", location: repo.path, setup: "touch built.out" });
+  await reviewer.call("cards.requestChanges", { id, reason: "Again" });
+  expect((await settled(id)).handoffs.at(-1).changes.left_out).toEqual(["mine.out"]);
 });

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 
 export type Deed = (typeof DEEDS)[number][0];
 export type Habit = (typeof HABITS)[number][0];
-export type Shape = (typeof SHAPES)[number][0];
+type Shape = (typeof SHAPES)[number][0];
 
 /** What a worker makes besides one new file, and how often. */
 const DEEDS = [
