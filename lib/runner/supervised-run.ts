@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { isOutOfSpace } from "@/lib/platform/system/files";
-import { RepositoryProblem } from "@/lib/platform/workspaces";
+import { GitKilled, RepositoryProblem } from "@/lib/platform/workspaces";
 import type { Failure } from "./driver";
 import { freezeAndCheck } from "./freeze";
 import { ProcessTree } from "./process-tree";
@@ -82,7 +82,8 @@ export class SupervisedRun {
       if (isRefusal(error, "unavailable") || isOutOfSpace(error)) throw error;
       if (isRefusal(error, "conflict")) return { outcome: "check_failed", error: error.message };
       if (error instanceof RunStopped) return link.watch.interruption;
-      if (error instanceof HostAbsent) return { outcome: "interrupted", error: error.message };
+      if (error instanceof HostAbsent || error instanceof GitKilled)
+        return { outcome: "interrupted", error: error.message };
       if (error instanceof RepositoryProblem) return this.hold(error);
       return { outcome: "spawn_failed", error: `The worker could not be started: ${messageOf(error)}` };
     }

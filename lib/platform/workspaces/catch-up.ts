@@ -1,7 +1,6 @@
 import type { ParentCommit } from "@/lib/model/views/git-work";
 import type { Checkout } from "./checkout";
 import type { Store } from "./store";
-import { fillSubmodules } from "./submodules";
 import { fileStates, isClean } from "./working-files";
 
 const LISTED_FILES = 20;
@@ -69,8 +68,7 @@ export async function catchUp(checkout: Checkout, parents: ParentCommit[], targe
   if (!isUntouched)
     return store.git.contains(next !== head && (await checkout.advance(next)) ? next : head, target.commit);
   if (next === head) return true;
-  await git.run("reset", "--quiet", "--hard", next);
-  await fillSubmodules(git, store.place?.gitDir ?? null);
+  await checkout.resetTo(next);
   checkout.note({ start: next });
   await checkout.markKept("start", next);
   return true;
@@ -180,8 +178,7 @@ export async function restartAt(checkout: Checkout, commit: string): Promise<str
   await git.run("update-ref", "--create-reflog", "refs/muster/unfinished", state);
   await store.fillLfs(commit, null);
   await git.run("symbolic-ref", "HEAD", `refs/heads/${checkout.branch}`);
-  await git.run("reset", "--quiet", "--hard", commit);
-  await fillSubmodules(git, store.place?.gitDir ?? null);
+  await checkout.resetTo(commit);
   await checkout.markKept("frozen", commit);
   return state;
 }

@@ -29,6 +29,8 @@ interface Receipt {
   start?: string;
   /** The last hand-off of another host that it has gone on from. */
   taken?: string;
+  /** The commit that it is being moved to, from a state with no uncommitted work. */
+  movingTo?: string;
   setUp?: { command: string; state: "begun" | "failed" | "done"; wasClean: boolean; ignored: string[] };
   /** The ignored paths that are not the worker's own. */
   made?: string[];
@@ -143,10 +145,28 @@ export class Checkout {
 
   /** Moves the checkout forward. False if uncommitted work is in the way. */
   async advance(commit: string): Promise<boolean> {
-    const hadCleanModules = (await declaredIn(this.git)).size === 0 || isClean(await fileStates(this.git));
-    if (!(await this.git.succeeds(...FAST_FORWARD, commit))) return false;
-    if (hadCleanModules) await fillSubmodules(this.git, this.store.place?.gitDir ?? null);
-    return true;
+    const wasClean = isClean(await fileStates(this.git));
+    if (wasClean) this.note({ movingTo: commit });
+    const hasMoved = await this.git.succeeds(...FAST_FORWARD, commit);
+    if (hasMoved && wasClean) await fillSubmodules(this.git, this.store.place?.gitDir ?? null);
+    this.note({ movingTo: undefined });
+    return hasMoved;
+  }
+
+  /** Puts a checkout that has no uncommitted work at a commit. */
+  async resetTo(commit: string): Promise<void> {
+    this.note({ movingTo: commit });
+    await this.git.run("reset", "--quiet", "--hard", commit);
+    await fillSubmodules(this.git, this.store.place?.gitDir ?? null);
+    this.note({ movingTo: undefined });
+  }
+
+  /** The files that a killed move left half written must not pass for the worker's. */
+  async finishMove(): Promise<void> {
+    const { movingTo } = this.receipt;
+    if (movingTo === undefined) return;
+    removeLocks(join(this.path, ".git"));
+    await this.resetTo(movingTo);
   }
 
   /** Puts tracked files back as the commit has them, and has git ignore the new ones, after a set-up command. */

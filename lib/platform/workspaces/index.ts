@@ -16,7 +16,7 @@ export { copyDependencies } from "./dependencies";
 export { UnfitHandoff } from "./fitness";
 export { prepareWorkspace, removeFolder, removeScratch } from "./folders";
 export { freezeCheckout } from "./freeze";
-export { againIfKilled, Git, type GitUser, RepositoryProblem } from "./git";
+export { againIfKilled, Git, GitKilled, type GitUser, RepositoryProblem } from "./git";
 export { passTo } from "./git-folder";
 export { removeLeftovers } from "./leftovers";
 export { lfsFolderOf } from "./lfs";

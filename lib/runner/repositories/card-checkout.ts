@@ -93,6 +93,7 @@ export class CardCheckout {
     if (!existed) await this.create();
     else if (await checkout.repair((await checkout.store.recall("cards", this.card)) ?? target.commit))
       this.tell("The workspace's `.git` was gone or broken, and has been made again. Its files are as they were.");
+    await checkout.finishMove();
     await showTarget(checkout, target);
     return existed;
   }
@@ -116,6 +117,7 @@ export class CardCheckout {
   }
 
   async beginTurn(): Promise<void> {
+    await this.checkout.finishMove();
     if (this.worktree.under_review) return;
     this.tell(await takeOutWithdrawn(this.checkout, this.footing));
     this.tell(await handOverConflict(this.checkout, this.parents, this.target));

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createShop } from "@/lib/testing/workers/shop";
@@ -24,4 +24,22 @@ test("a landing whose git is killed among the person's files is begun again", as
   const { armed, id, land, repo } = await trapped("smudge");
   expect(await land(id)).toMatchObject({ merge: { outcome: "merged" } });
   expect([existsSync(armed), repo.read("c.txt"), repo.git("status", "--porcelain")]).toEqual([false, "new\n", ""]);
+});
+
+test("a checkout whose git is killed as it is made, and as it catches up, costs no attempt and gains no junk", async () => {
+  const { repo, shared, dispatch, work, reviewer, settled } = await createShop();
+  const armed = join(shared, "armed");
+  repo.commit({ ".gitattributes": "b.txt filter=trap\n", "b.txt": "one" });
+  repo.git("config", "filter.trap.smudge", `rm '${armed}' 2> /dev/null && kill -9 $PPID; cat`);
+  writeFileSync(armed, "");
+  await dispatch();
+  const { id } = await work("echo more >> work.txt");
+  repo.commit({ "a.txt": "new", "b.txt": "two" });
+  writeFileSync(armed, "");
+  await reviewer.call("cards.requestChanges", { id, reason: "Again" });
+
+  const { runs, handoffs } = await settled(id);
+  const outcomes = runs.map(({ outcome }) => outcome).filter((outcome) => outcome !== "changes_requested");
+  expect(outcomes).toEqual(["interrupted", "review_requested", "interrupted", "review_requested"]);
+  expect(handoffs.at(-1).changes.files).toMatchObject([{ path: "work.txt", added: 2 }]);
 });
