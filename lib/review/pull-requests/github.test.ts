@@ -239,3 +239,12 @@ test("a card lands through the pull request that its completion contract names",
   await look(id);
   expect([github.pulls.length, (await shop.landing(id)).status, await shop.inbox()]).toEqual([1, "landed", []]);
 });
+
+test("a card whose result was amended still lands with its pull request", async () => {
+  const { github, look, ...shop } = await setUp();
+  const id = await shop.open("echo new > b.txt");
+  await shop.owner.call("cards.edit", { id, summary: "In better words" });
+  github.merge(1);
+  await look(id);
+  expect([(await shop.show(id)).task.landing, (await shop.landing(id)).status]).toEqual(["landed", "landed"]);
+});

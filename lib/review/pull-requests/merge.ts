@@ -59,7 +59,7 @@ async function recordMerge(ctx: WriteContext, { row, card, landing, landings }: 
     const detail = `${pull.url} was merged into ${codeSpan(pull.base)}, and not into ${codeSpan(merged.branch ?? "")}.`;
     return waits ? recordFailure(ctx, landing, detail) : warn(ctx, card, detail);
   }
-  const isCurrent = merged.id === landing.id && isAccepted(card, merged);
+  const isCurrent = merged.id === landing.id && (await isAccepted(ctx, card, merged));
   const endedAt = isCurrent ? null : ctx.now;
   const [changed = merged] = await ctx.db.direct.update(
     "Landing",
@@ -77,11 +77,11 @@ async function recordMerge(ctx: WriteContext, { row, card, landing, landings }: 
   else await noteEarlyMerge(ctx, await cardOf(ctx, merged), merged, pull.url);
 }
 
-/** Whether the card still stands on the approval that this landing is for. */
-function isAccepted(card: CardRow, { handoffId }: Landing): boolean {
-  return (
-    card.handoffId === handoffId && card.landing !== null && (card.completedAt !== null || card.status === "review")
-  );
+/** Whether the card is still approved with this landing's commit. An amendment is another hand-off of the same commit. */
+async function isAccepted(ctx: WriteContext, card: CardRow, { commit }: Landing): Promise<boolean> {
+  const { handoffId: id, landing, completedAt, status } = card;
+  if (id === null || landing === null || (completedAt === null && status !== "review")) return false;
+  return handoffJson.changes.read(await ctx.db.direct.get("Handoff", { id }))?.commit === commit;
 }
 
 async function noteEarlyMerge(ctx: WriteContext, card: CardRow, merged: Landing, url: string): Promise<void> {
