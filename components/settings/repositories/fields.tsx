@@ -1,16 +1,11 @@
 import { type ReactNode, useState } from "react";
 import { useOperation } from "@/components/data/operations";
 import { useFleet } from "@/components/data/session";
-import { linesOf } from "@/components/shared/lines";
 import { Checkbox, FieldGroup, FieldRow, Options, SelectField, TextArea, TextField } from "@/components/ui/fields";
-import type { FormValues } from "@/components/ui/form-values";
-import type { Input } from "@/lib/api/operations/types";
 import { LOCAL_HOST } from "@/lib/model/access";
 import type { GateSpec } from "@/lib/model/checks";
 import type { LandMethod } from "@/lib/model/repositories";
 import type { RepositoryView } from "@/lib/model/views/repositories";
-
-type Settings = Omit<Input<"repos.add">, "name" | "location" | "host">;
 
 const LITERAL = { autoCapitalize: "none", spellCheck: false } as const;
 
@@ -153,30 +148,4 @@ function GateFields({ present }: { present: GateSpec[] }): ReactNode {
       />
     </>
   );
-}
-
-export function settingsOf(values: FormValues, before?: RepositoryView): Settings {
-  const named = values.all("named_gates");
-  // A command may have several lines, which the field cannot tell from several commands.
-  let typed = `\n${values.text("gates").replaceAll("\r", "")}\n`;
-  const whole = (before?.gates ?? []).flatMap(({ command }) => {
-    if (!command.includes("\n") || !typed.includes(`\n${command}\n`)) return [];
-    typed = typed.replace(`\n${command}\n`, "\n");
-    return command;
-  });
-  const lines = [...whole, ...typed.split("\n").flatMap((line) => line.trim() || [])];
-  const order = (before?.gates ?? []).map(({ name, command }) => (name && named.includes(name) ? name : command));
-  const gates = [...named, ...lines];
-  const isSame = gates.length === order.length && gates.every((gate) => order.includes(gate));
-  return {
-    branch: values.optional("branch")?.trim(),
-    land: values.choice<LandMethod>("land") ?? null,
-    forge: values.choice<NonNullable<RepositoryView["forge"]>>("forge") ?? null,
-    forge_url: values.optional("forge_url")?.trim() ?? null,
-    token_variable: values.optional("token_variable")?.trim() ?? null,
-    setup: values.optional("setup") ?? null,
-    copy: linesOf(values, "copy"),
-    gates: isSame ? order : gates,
-    gate_timeout: lines.length > 0 ? values.optional("gate_timeout") : undefined,
-  };
 }

@@ -1,9 +1,9 @@
 import { FolderGit2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
 import { useBoards } from "@/components/data/session";
 import { Row } from "@/components/shared/settings-row";
-import { FormButton } from "@/components/ui/dialog";
+import { DialogButton, FormButton, FormDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
 import { Command, Empty, Section } from "@/components/ui/layout";
@@ -12,8 +12,9 @@ import { Pending } from "@/components/ui/pending";
 import { firstLine } from "@/lib/model/format";
 import type { LandMethod } from "@/lib/model/repositories";
 import type { RepositoryView } from "@/lib/model/views/repositories";
-import { HostField, LocationField, SettingFields, settingsOf, useLiveHosts } from "./fields";
+import { HostField, LocationField, SettingFields, useLiveHosts } from "./fields";
 import { AddPlaceButton, PlaceRow } from "./places";
+import { changedSettings, settingsOf } from "./values";
 
 const LANDS: Record<LandMethod, string> = {
   merge: "Merges into",
@@ -72,15 +73,7 @@ function RepositoryPanel({ repository }: { repository: RepositoryView }): ReactN
       <Row name={name} badges={!named && <Badge>Met through a card’s path</Badge>} detail={<Facts {...repository} />}>
         <AddPlaceButton repository={repository} />
         {named ? (
-          <FormButton
-            button={{ children: "Edit" }}
-            title={`Edit ${name}`}
-            description="Cards that have started keep their target. New gates apply to new cards, and to every landing."
-            verb="Save"
-            submit={(values, key) => perform("repos.update", { name, ...settingsOf(values, repository) }, key)}
-          >
-            <SettingFields repository={repository} />
-          </FormButton>
+          <DialogButton dialog={(onClose) => <EditDialog current={repository} onClose={onClose} />}>Edit</DialogButton>
         ) : (
           <AddButton met={repository} />
         )}
@@ -97,6 +90,23 @@ function RepositoryPanel({ repository }: { repository: RepositoryView }): ReactN
         <PlaceRow key={place.host} repository={repository} place={place} />
       ))}
     </ul>
+  );
+}
+
+function EditDialog({ current, onClose }: { current: RepositoryView; onClose: () => void }): ReactNode {
+  const perform = usePerform();
+  const [repository] = useState(current);
+  const { name } = repository;
+  return (
+    <FormDialog
+      title={`Edit ${name}`}
+      description="Cards that have started keep their target. New gates apply to new cards, and to every landing."
+      verb="Save"
+      submit={(values, key) => perform("repos.update", { name, ...changedSettings(values, repository) }, key)}
+      onClose={onClose}
+    >
+      <SettingFields repository={repository} />
+    </FormDialog>
   );
 }
 

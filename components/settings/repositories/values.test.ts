@@ -1,0 +1,25 @@
+import { expect, test } from "vitest";
+import { FormValues } from "@/components/ui/form-values";
+import type { RepositoryView } from "@/lib/model/views/repositories";
+import { changedSettings } from "./values";
+
+const before = {
+  ...{ branch: "main", land: "push", forge: null, forge_url: null, token_variable: null, setup: null, copy: [".env"] },
+  gates: [
+    { name: null, command: "make", timeout_seconds: 90 },
+    { name: "tests", command: "npm test", timeout_seconds: 600 },
+  ],
+} as RepositoryView;
+const shown = { branch: "main", land: "push", copy: ".env", named_gates: "tests", gates: "make", gate_timeout: "90" };
+
+function saved(typed: Record<string, string>) {
+  const data = new URLSearchParams({ ...shown, ...typed });
+  return changedSettings(Object.assign(Object.create(FormValues.prototype), { data }), before);
+}
+
+test("saving a repository sends only what was changed", () => {
+  expect(saved({ setup: "npm ci" })).toEqual({ setup: "npm ci" });
+  expect(saved({ land: "", copy: "" })).toEqual({ land: null, copy: [] });
+  expect(saved({ gate_timeout: "10m" })).toEqual({ gates: ["make", "tests"], gate_timeout: "10m" });
+  expect(saved({ gates: "" })).toEqual({ gates: ["tests"] });
+});
