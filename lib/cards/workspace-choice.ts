@@ -6,7 +6,7 @@ import type { Board, Card, Repository } from "@/lib/platform/db";
 import { isWithin } from "@/lib/platform/system/paths";
 import type { NewCard } from "./create-input";
 import type { CardChanges } from "./move";
-import { loadRepository } from "./repositories/store";
+import { loadRepository, requireKnownToActor } from "./repositories/store";
 
 interface Choice {
   columns: CardChanges;
@@ -49,8 +49,10 @@ export async function chooseWorkspace(
   }
   const repository = await loadRepository(ctx, name);
   const isOrigins = origin?.repoName === name;
-  if (!repository.named && !isOrigins)
+  if (!repository.named && !isOrigins) {
+    await requireKnownToActor(ctx, name);
     requirePermission(ctx.actor, ["route"], "point a worker at a repository that no admin has added");
+  }
   const targetBranch = isOrigins ? origin.targetBranch : null;
   return { columns: { ...(await checkoutOf(ctx, repository, columns.branchName)), targetBranch }, repository };
 }

@@ -144,6 +144,9 @@ test("members learn only the names, and only admins of all boards see what Muste
   const bound = as((await owner.call("users.add", { name: "bo", roles: ["admin"], boards: [board] })).token);
   expect(await bound.call("repos.list", {})).toMatchObject([{ name: "app", setup: "npm ci" }, { name: "site" }]);
   await refused(bound.call("repos.show", { name: "secret-plan" }), "not_found");
+  await refused(bound.call("cards.create", { board, title: "Peek", repo: "secret-plan" }), "not_found");
+  await owner.call("cards.create", { board, title: "Ours now", repo: "secret-plan" });
+  expect((await bound.call("cards.create", { board, title: "More", repo: "secret-plan" })).repo).toBe("secret-plan");
   await refused(bound.call("repos.update", { name: "app", setup: "true" }), "forbidden");
 });
 

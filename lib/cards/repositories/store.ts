@@ -14,7 +14,19 @@ const NAME_CHARACTERS = 50;
 export async function loadRepository(ctx: Context, name: string): Promise<Repository> {
   const repository = await ctx.db.direct.one("Repository", { name });
   if (repository) return repository;
-  throw new Refusal("not_found", `There is no repository named "${name}". \`muster repos\` lists them.`, {
+  throw noSuchRepository(name);
+}
+
+/** One that Muster only met would tell of its cards, so a bound credential can name it only if it sees one of those. */
+export async function requireKnownToActor({ actor, db }: Context, name: string): Promise<void> {
+  const { boards, tenant } = actor;
+  if (boards === null && tenant === undefined) return;
+  const where = { repoName: name, tenant, ...(boards && { boardSlug: { in: [...boards] } }) };
+  if (!(await db.card.findFirst({ where, select: { id: true } }))) throw noSuchRepository(name);
+}
+
+function noSuchRepository(name: string): Refusal {
+  return new Refusal("not_found", `There is no repository named "${name}". \`muster repos\` lists them.`, {
     field: "repo",
   });
 }
