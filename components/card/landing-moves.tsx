@@ -5,7 +5,7 @@ import { clip } from "@/lib/model/format";
 import { branchName } from "@/lib/model/landing-words";
 import { followLanding } from "./landing-news";
 import { always, type MoveForm } from "./move-form";
-import { handoffInForce } from "./shown";
+import { handoffInForce, shownHash } from "./shown";
 
 const BRANCH_CHARACTERS = 28;
 
@@ -38,7 +38,8 @@ export function land(shown: CardDetails): MoveForm {
     main: always,
     verb: "land",
     describe: (card) => `${whatLandingDoes(card)} ${whatFailureDoes(card)}`,
-    submit: async ({ id, perform }) => followLanding(await perform("cards.land", { id, wait: false })),
+    submit: async ({ id, card, perform }) =>
+      followLanding(await perform("cards.land", { id, hash: shownHash(card), wait: false })),
   };
 }
 
@@ -48,8 +49,8 @@ export const revert: MoveForm = {
   describe: ({ task }) =>
     `A new card takes this change back from ${branchName(task.target_branch)}. It is checked and reviewed before it lands.`,
   fields: () => <TextArea name="reason" label="Reason" hint="Optional." rows={2} />,
-  async submit({ id, values, perform }) {
-    const made = await perform("cards.revert", { id, reason: values.optional("reason") });
+  async submit({ id, card, values, perform }) {
+    const made = await perform("cards.revert", { id, hash: shownHash(card), reason: values.optional("reason") });
     toast.success(`Created ${made.id}, which comes to review once it is checked`);
   },
 };

@@ -25,10 +25,14 @@ export async function handoffUnderReview(ctx: Context, card: CardRow, expectedHa
     throw new Refusal("conflict", `${card.id} is not in review: its status is ${card.status}.`);
   }
   const handoff = await ctx.db.handoff.findUniqueOrThrow({ where: { id: card.handoffId } });
-  if (expectedHash !== undefined && !(expectedHash.length >= SHORT_HASH && handoff.hash.startsWith(expectedHash))) {
-    throw new Refusal("conflict", `${card.id} has a newer hand-off than the one that you read. Look at it again.`, {
-      field: "hash",
-    });
-  }
+  requireHash(card, handoff, expectedHash);
   return handoff;
+}
+
+/** Refuses a write whose sender read another hand-off than the one in force. */
+export function requireHash(card: CardRow, handoff: Handoff | null, expected: string | undefined): void {
+  if (expected === undefined || (expected.length >= SHORT_HASH && handoff?.hash.startsWith(expected))) return;
+  throw new Refusal("conflict", `${card.id} has a newer hand-off than the one that you read. Look at it again.`, {
+    field: "hash",
+  });
 }

@@ -7,17 +7,20 @@ import { handoffJson } from "@/lib/model/json-columns";
 import { type Context, forbid, requirePermission, type WriteContext, write } from "@/lib/platform/context";
 import type { Handoff } from "@/lib/platform/db";
 import { hasSubmitted } from "@/lib/runs";
+import { decisionFields, requireHash } from "../under-review";
 import { awaitOutcome, landedCard, waitField, withLanding } from "./answer";
 
 export const landCard = write({
   summary: "Land a done card's accepted commit on its target branch",
   route: "POST /boards/{board}/cards/{id}/land",
   access: ["route", "approve"],
-  input: z.strictObject({ ...field.cardRef, wait: waitField }),
+  input: z.strictObject({ ...field.cardRef, hash: decisionFields.hash, wait: waitField }),
   output: landedCard,
-  async run(ctx, { id, board }) {
+  async run(ctx, { id, board, hash }) {
     const { card } = await loadOpenCard(ctx, { id, board });
-    return withLanding(ctx, await queueLanding(ctx, card, await requireMayLand(ctx, card)));
+    const handoff = await requireMayLand(ctx, card);
+    requireHash(card, handoff, hash);
+    return withLanding(ctx, await queueLanding(ctx, card, handoff));
   },
   follow: (outer, { wait = true }, answer) => (wait ? awaitOutcome(outer, answer) : answer),
 });

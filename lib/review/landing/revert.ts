@@ -17,16 +17,19 @@ import { firstLine } from "@/lib/model/format";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, write } from "@/lib/platform/context";
 import { handOffForMuster } from "@/lib/runs";
+import { decisionFields, requireHash } from "../under-review";
 
 export const revertCard = write({
   summary: "Make a card that takes a landed card's change back. It goes through its gates and a review",
   route: "POST /boards/{board}/cards/{id}/revert",
   access: ["route", "approve"],
-  input: z.strictObject({ ...field.cardRef, reason: field.note.optional() }),
+  input: z.strictObject({ ...field.cardRef, hash: decisionFields.hash, reason: field.note.optional() }),
   output: cardView,
-  async run(ctx, { reason, ...ref }) {
+  async run(ctx, { hash, reason, ...ref }) {
     const { card: landed, board } = await loadOpenCard(ctx, ref);
     await requireMayRevert(ctx, landed);
+    const { handoffId: id } = landed;
+    requireHash(landed, id === null ? null : await ctx.db.direct.get("Handoff", { id }), hash);
     const [card, repository] = await ensureRepository(ctx, landed);
     const task = `Take back what ${card.id} landed on ${card.targetBranch}. Muster starts the checkout with that change reverted.`;
     const { card: plain } = await insertCard(ctx, board, {
@@ -57,10 +60,16 @@ export async function requireMayRevert(ctx: Context, card: CardRow): Promise<voi
   requireNoReviewingRun(ctx);
   if (card.landing !== "landed")
     throw new Refusal("conflict", `${card.id} has not landed, so there is nothing to revert.`);
+  // A revert that was done before the card landed again took back other work.
+  const last = await ctx.db.landing.findFirst({
+    where: { cardId: card.id, status: "landed" },
+    orderBy: { id: "desc" },
+  });
+  const completedAt = { gte: last?.endedAt ?? new Date(0) };
   const earlier = await ctx.db.link.findFirst({
     where: {
       parentId: card.id,
-      child: { revertsId: card.id, OR: [{ status: { not: "archived" } }, { completedAt: { not: null } }] },
+      child: { revertsId: card.id, OR: [{ status: { notIn: ["done", "archived"] } }, { completedAt }] },
     },
     select: { childId: true },
   });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { refused } from "@/lib/testing/refusals";
 import { cardIn } from "@/lib/testing/staging";
-import { createShop } from "@/lib/testing/workers/shop";
+import { createShop, inTurns } from "@/lib/testing/workers/shop";
 
 /** A card in review whose commit changes a.txt and adds new.txt. Its second run only waits. */
 async function reviewed() {
@@ -89,6 +89,29 @@ test("plain approval lands nothing and says so, a later landing does, and a reve
   expect((await settled(revert.id)).task.status).toBe("review");
   await land(revert.id);
   expect([repo.read("a.txt"), repo.files()]).toEqual(["first", ["a.txt", "b.txt", "c.txt"]]);
+});
+
+test("a stale page neither lands nor reverts newer work, and a card that lands again can be reverted again", async () => {
+  const shop = await createShop();
+  const { repo, reviewer, land, settled } = shop;
+  await shop.dispatch();
+  const { id, handoffs } = await shop.work(inTurns("touch one", "touch two"));
+  const stale = { id, hash: handoffs.at(-1)?.hash };
+  const revert = async (hash?: string) =>
+    land((await settled((await reviewer.call("cards.revert", { id, hash })).id)).task.id);
+  await land(id);
+  await revert(stale.hash);
+
+  await reviewer.call("cards.reopen", { id, reason: "Try another way" });
+  const hash = (await settled(id)).handoffs.at(-1)?.hash;
+  await reviewer.call("cards.approve", { id });
+  await refused(reviewer.call("cards.land", stale), "conflict", "newer hand-off");
+  shop.clock.advance(1);
+  await reviewer.call("cards.land", { id, hash });
+  expect(repo.files()).toContain("two");
+  await refused(reviewer.call("cards.revert", stale), "conflict", "newer hand-off");
+  await revert(hash);
+  expect(repo.files()).not.toContain("two");
 });
 
 test("a revert leaves in the work of a parent that landed with the card", async () => {

@@ -24,12 +24,13 @@ export const landingVerbs = several([
 function landVerb(program: Command, session: Session): void {
   writeVerb(program, "land", "Land the accepted commits of done cards on their target branches, in turn")
     .argument("<ids...>")
+    .option("--hash <hash>", "the hand-off that you read, from `muster show`; refused if there is a newer one")
     .option("--no-wait", "return once the work is queued")
-    .action((ids, { wait }) =>
+    .action((ids, { hash, wait }) =>
       session.eachCard(
         ids,
         async (id) => {
-          const queued = await session.write("cards.land", { ...session.card(id), wait: false });
+          const queued = await session.write("cards.land", { ...session.card(id), hash, wait: false });
           return wait ? awaitLanding(session, queued) : queued;
         },
         formatLanded,
