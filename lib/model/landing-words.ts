@@ -85,7 +85,10 @@ export function describeHostWait(host: string): string {
 export function describeDeadEnd({ status, task_id: id, detail }: LandingView, wasDone: boolean): string | null {
   const nothing = wasDone ? "Nothing was merged." : "Nothing was approved or merged.";
   if (status === "failed") return `${nothing} ${detail}`;
-  return status === "cancelled" ? `${nothing} ${id} was moved while it waited to land.` : null;
+  if (status !== "cancelled") return null;
+  // With a detail, an earlier try may have reached the branch.
+  const moved = `${id} was moved while it waited to land.`;
+  return detail ? `${moved} ${detail}` : `${nothing} ${moved}`;
 }
 
 /** Why earlier hand-offs of the same run were refused. A worker may get past a refusal by dropping the work. */

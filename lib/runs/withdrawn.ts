@@ -22,12 +22,13 @@ export async function withdrawnFrom(
   for (const parent of await direct.all("Card", { id: [...ids] }, ["id", "handoffId", "completedAt"])) {
     // The card cannot finish before a parent that is being reworked, whose next commit will most often build on its last.
     if (parent.completedAt === null && linked.includes(parent.id)) continue;
-    const landed = await direct.all("Landing", { cardId: parent.id, status: "landed" }, ["handoffId"]);
-    for (const handoff of await direct.all("Handoff", { cardId: parent.id, accepted: true }, ["id", "changes"])) {
-      const commit = handoffJson.changes.read(handoff)?.commit;
-      const isAccepted = parent.completedAt !== null && handoff.id === parent.handoffId;
-      if (commit && !isAccepted && landed.every(({ handoffId }) => handoffId !== handoff.id))
-        withdrawn.push({ card: parent.id, commit });
+    const landed = await direct.all("Landing", { cardId: parent.id, status: "landed" }, ["commit"]);
+    const handoffs = await direct.all("Handoff", { cardId: parent.id, accepted: true }, ["id", "changes"]);
+    // An amendment is another hand-off of the same commit.
+    const current = handoffs.find(({ id }) => parent.completedAt !== null && id === parent.handoffId);
+    const standing = [handoffJson.changes.read(current)?.commit, ...landed.map(({ commit }) => commit)];
+    for (const commit of new Set(handoffs.map((handoff) => handoffJson.changes.read(handoff)?.commit))) {
+      if (commit && !standing.includes(commit)) withdrawn.push({ card: parent.id, commit });
     }
   }
   return withdrawn;

@@ -37,6 +37,8 @@ export const spentWorkspaces = read({
       ctx.db.card.findMany({
         where: { ...where, status: "archived", stoppingRunId: null },
         select: { id: true, boardSlug: true, repoPath: true, repoName: true, branchName: true, targetBranch: true },
+        // Scratch comes first, since `gc` removes only that and stops at a page that has none.
+        orderBy: { workspaceKind: "asc" },
         take: 100,
       });
     const left = (await ctx.db.direct.all("LeftWorkspace", { host })).map(({ cardId }) => cardId);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type CardRow, loadCard, toCardView } from "@/lib/cards";
 import { hostAnswers, repositoryOf, standInIfAlone } from "@/lib/cards/repositories";
+import { LOCAL_HOST } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { landingJson } from "@/lib/model/json-columns";
@@ -80,7 +81,9 @@ export async function awaitOutcome(outer: TaskContext, queued: LandedCard): Prom
   const answer = await waitFor(outer, async (ctx) => {
     const now = await withLanding(ctx, await loadCard(ctx, { id: queued.id }), id);
     const { status, detail, waits_for_host: absent } = now.merge.landing;
-    return isUnderWay(status) && (status === "pushed" ? detail : absent) === null ? null : now;
+    // The server's workers process opens the pull request, wherever the branch was pushed from.
+    const goesOn = status === "pushed" ? detail === null && (await hostAnswers(ctx, LOCAL_HOST)) : absent === null;
+    return isUnderWay(status) && goesOn ? null : now;
   });
   const deadEnd = answer && describeDeadEnd(answer.merge.landing, queued.completed_at !== null);
   if (deadEnd) throw new Refusal("conflict", deadEnd);

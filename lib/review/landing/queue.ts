@@ -48,7 +48,7 @@ export async function requireMayLand(ctx: Context, card: CardRow): Promise<Hando
   return handoff;
 }
 
-async function wasApproved(ctx: Context, card: CardRow): Promise<boolean> {
+export async function wasApproved(ctx: Context, card: { id: string }): Promise<boolean> {
   const last = await ctx.db.event.findFirst({
     where: { cardId: card.id, status: "done" },
     orderBy: { id: "desc" },

@@ -133,3 +133,19 @@ test("a probe runs where the worker worked, and not at the landing", async () =>
   expect(await land(id)).toMatchObject({ landing: "landed" });
   expect(read("probed")).toBe("1\n");
 });
+
+test("an amended parent that is unlinked is not withdrawn, and diagnostics land only approved work in one click", async () => {
+  const { work, owner, reviewer, settled } = await openShop();
+  const parent = await work("touch parent.txt", { review: false });
+  const { id } = await work("touch child.txt", { parents: [parent.id] });
+  await owner.call("cards.edit", { id: parent.id, summary: "Better words" });
+  await owner.call("cards.unlink", { id, parent: parent.id });
+  await reviewer.call("cards.requestChanges", { id, reason: "Again" });
+  const { changes, hash } = (await settled(id)).handoffs.at(-1);
+  expect(pathsIn(changes)).toEqual(["child.txt", "parent.txt"]);
+
+  await reviewer.call("cards.approve", { id });
+  const found = await owner.call("fleet.diagnostics", { board: "default" });
+  const fixesOf = (card) => found.cards.find(({ task_id }) => task_id === card).diagnostics[0].actions;
+  expect([fixesOf(parent.id), fixesOf(id)]).toMatchObject([[], [{ payload: { id, hash } }]]);
+});

@@ -76,8 +76,8 @@ export function dropLabels({ id }: Suspect): FixView {
   return fix("place", "Drop its labels", "cards.place", { id, host_labels: [] }, `place ${id} --host-label none`);
 }
 
-export function land({ id }: Suspect): FixView {
-  return fix("land", "Land it", "cards.land", { id, wait: false }, `land ${id}`);
+export function land({ id }: Suspect, hash: string): FixView {
+  return fix("land", "Land it", "cards.land", { id, hash, wait: false }, `land ${id}`);
 }
 
 export function startDispatcher(): FixView {

@@ -1,6 +1,8 @@
 import { loadFaces } from "@/lib/cards";
 import { describeLandingState } from "@/lib/model/landing-words";
 import { explainLanding } from "@/lib/model/why-landing";
+import type { Context } from "@/lib/platform/context";
+import { wasApproved } from "@/lib/review/landing";
 import * as fixes from "./fixes";
 import { type Finding, MAX_SUSPECTS, type Survey } from "./survey";
 
@@ -15,7 +17,10 @@ export async function unlandedWork(survey: Survey): Promise<Finding[]> {
   if (waiting.length === 0) return [];
   const ids = survey.bounded(waiting.slice(0, MAX_SUSPECTS + 1)).map(({ id }) => id);
   const faces = new Map((await loadFaces(ctx, { where: { id: { in: ids } } })).map((face) => [face.id, face]));
+  const hashes = await approvedHashes(ctx, ids);
   return (await survey.suspects(["review", "done"], { id: { in: ids } })).flatMap((card): Finding[] => {
+    const hash = hashes.get(card.id);
+    const actions = hash === undefined ? [] : [fixes.land(card, hash)];
     const face = faces.get(card.id);
     const why = face && explainLanding(face, fleet);
     if (!face?.landing || !why || why.moving) return [];
@@ -23,16 +28,28 @@ export async function unlandedWork(survey: Survey): Promise<Finding[]> {
     const title = `Its work ${describeLandingState(state === "queued" ? "unlanded" : state, branch)}`;
     const found = { card, title, data: { branch, state } };
     if (state === "queued") {
-      const actions = why.code === "dispatcher_down" ? [fixes.startDispatcher()] : [];
-      return [{ ...found, kind: "unlanded", severity: "warning", detail: `${why.reason}. ${why.how}.`, actions }];
+      const start = why.code === "dispatcher_down" ? [fixes.startDispatcher()] : [];
+      return [
+        { ...found, kind: "unlanded", severity: "warning", detail: `${why.reason}. ${why.how}.`, actions: start },
+      ];
     }
     if (state === "unlanded") {
-      const advice = "The card is done, but the branch does not have its commit.";
-      return [{ ...found, kind: "unlanded", severity: "warning", detail: advice, actions: [fixes.land(card)] }];
+      const unread = hash === undefined ? " No reviewer approved it, so read its diff and land it on its card." : "";
+      const advice = `The card is done, but the branch does not have its commit.${unread}`;
+      return [{ ...found, kind: "unlanded", severity: "warning", detail: advice, actions }];
     }
     const isDone = card.status === "done";
     const advice = `${detail ?? ""} ${isDone ? "Land" : "Approve"} it again once that is cleared.`.trim();
-    const actions = isDone ? [fixes.land(card)] : [];
     return [{ ...found, kind: "landing_failed", severity: "error", detail: advice, actions }];
   });
+}
+
+/** The hand-offs that one click may land: those of done cards that a reviewer approved. */
+async function approvedHashes(ctx: Context, ids: string[]): Promise<Map<string, string>> {
+  const hashes = new Map<string, string>();
+  for (const { id, handoffId } of await ctx.db.direct.all("Card", { id: ids, status: "done" }, ["id", "handoffId"])) {
+    if (handoffId !== null && (await wasApproved(ctx, { id })))
+      hashes.set(id, (await ctx.db.direct.get("Handoff", { id: handoffId })).hash);
+  }
+  return hashes;
 }
