@@ -20,7 +20,7 @@ import { asPattern, type GitFolderPlan, giveTo, makeGitFolder, passTo } from "./
 import { copyLfs, lfsObjectsOf } from "./lfs";
 import { copyObjects } from "./objects";
 import type { Store } from "./store";
-import { declaredIn, fillSubmodules } from "./submodules";
+import { fillSubmodules, reattachSubmodules } from "./submodules";
 import { copyListedFiles, fileStates, isCache, isClean, removeLocks } from "./working-files";
 
 /** What Muster knows of a checkout. It lies beside the folder, out of the way of `git clean`. */
@@ -93,6 +93,7 @@ export class Checkout {
     giveTo(this.plan.user, draft.cwd);
     await makeGitFolder(this.store, draft.cwd, { ...this.plan, commit });
     await draft.run("-c", "checkout.workers=0", "read-tree", "--reset", ...(earlier ? [] : ["-u"]), "HEAD");
+    if (earlier) await reattachSubmodules(draft, this.store.place?.gitDir ?? null);
     const problems = await fillSubmodules(draft, this.store.place?.gitDir ?? null);
     const missing = await copyListedFiles(this.store, draft);
     renameSync(draft.cwd, this.path);
@@ -123,10 +124,7 @@ export class Checkout {
     }
     await makeGitFolder(this.store, this.path, { ...this.plan, commit: lastKnown });
     await this.git.run("read-tree", "HEAD");
-    for (const path of (await declaredIn(this.git)).keys()) {
-      const link = join(this.path, path, ".git");
-      if (!path.split("/").includes("..") && lstatSync(link, { throwIfNoEntry: false })?.isFile()) rmSync(link);
-    }
+    await reattachSubmodules(this.git, this.store.place?.gitDir ?? null);
     return true;
   }
 

@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { namesIn } from "@/lib/platform/system/files";
+import { isWithin } from "@/lib/platform/system/paths";
 import type { Git } from "./git";
 
 export interface Gitlink {
@@ -49,6 +50,34 @@ export async function fillSubmodules(git: Git, theirGitDir: string | null): Prom
     else if (existsSync(join(inner.cwd, ".git"))) problems.push(...(await fillSubmodules(inner, theirs)));
   }
   return problems;
+}
+
+/** Gives a repository back to each submodule that has its files and has lost its own. The files stay as they are. */
+export async function reattachSubmodules(git: Git, theirGitDir: string | null): Promise<void> {
+  for (const [path, name] of await declaredIn(git)) {
+    const inner = git.at(join(git.cwd, path));
+    const link = join(inner.cwd, ".git");
+    const theirs = theirGitDir && join(theirGitDir, "modules", name);
+    const commit = await git.answer("rev-parse", `HEAD:${path}`);
+    if (!commit || namesIn(inner.cwd).length === 0 || !isWithin(realpathSync(git.cwd), realpathSync(inner.cwd)))
+      continue;
+    if (lstatSync(link, { throwIfNoEntry: false })?.isDirectory()) continue;
+    rmSync(link, { force: true });
+    await git.attempt("submodule", "--quiet", "init", "--", path);
+    const url = (await git.answer("config", `submodule.${name}.url`)) ?? "";
+    const draft = git.at(join(git.cwd, ".git", "muster-submodule"));
+    for (const source of [...(theirs && existsSync(theirs) ? [pathToFileURL(theirs).href] : []), url]) {
+      rmSync(draft.cwd, { recursive: true, force: true });
+      if (!(await git.succeeds("clone", "--quiet", "--no-checkout", "--", source, draft.cwd))) continue;
+      if (!(await draft.succeeds("update-ref", "--no-deref", "HEAD", commit))) continue;
+      await draft.run("read-tree", "HEAD");
+      await draft.run("config", "remote.origin.url", url);
+      renameSync(join(draft.cwd, ".git"), link);
+      await reattachSubmodules(inner, theirs);
+      break;
+    }
+    rmSync(draft.cwd, { recursive: true, force: true });
+  }
 }
 
 /** Says what is wrong with a submodule's state, for a hand-off. `known` is its commit before the card's work. */

@@ -118,13 +118,13 @@ test("a gate in an npm workspace tests the card's package, and never the person'
   expect(read("told-3")).toContain("Got 3");
 });
 
-test("a submodule starts filled, and an edit in it is refused until its remote has it", async () => {
+test("a submodule starts filled, outlasts the loss of .git, and an edit in it is refused until its remote has it", async () => {
   const { repo, work, read, land } = await openShop();
   const library = createRepository({ "lib.txt": "one\n" });
   repo.git("-c", "protocol.file.allow=always", "submodule", "add", library.path, "vendor");
   repo.git("commit", "--message", "Add the library");
   const script = inTurns(
-    "grep -q one vendor/lib.txt; echo two > vendor/lib.txt",
+    "grep -q one vendor/lib.txt; echo two > vendor/lib.txt; rm -rf .git",
     "git -C vendor -c user.name=A -c user.email=a@b commit -am Two",
     "git -C vendor push origin HEAD:refs/heads/two",
   );
