@@ -157,7 +157,8 @@ class History {
     const { changes, hash } = handoffs.at(-1);
     const diff = await this.diffOf(changes);
     stage.oracle.requireKept(name, card.worker.pieces, diff, null);
-    if (changes.since && changes.since.commit !== this.seen.get(id))
+    // After a failed landing the reviewer looks at the same hand-off again, which is as it was.
+    if (changes.since && ![changes.since.commit, changes.commit].includes(this.seen.get(id)))
       throw new Error(`The changes of ${name} are counted from a commit that its reviewer did not last see.`);
     const isDiverged = plan.method === "merge" && plan.hasRemote;
     if (!isDiverged && /^\+\+\+ b\/theirs\//m.test(diff))
