@@ -77,6 +77,9 @@ export async function requireNoWorkElsewhere(checkout: Checkout, commit: string,
       );
     }
   }
+  const moves = (await git.answer("reflog", "show", "--format=%H %gs", "HEAD", "--")) ?? "";
+  // A remote's branch is someone else's work, unless the worker made that commit and pushed it.
+  const othersOf = (tip: string): string[] => (moves.includes(`${tip} commit`) ? [] : ["--remotes"]);
   for (const entry of await git.lines(
     "for-each-ref",
     "--format=%(objectname) %(refname:lstrip=2)",
@@ -84,7 +87,7 @@ export async function requireNoWorkElsewhere(checkout: Checkout, commit: string,
     "refs/heads",
   )) {
     const [tip = "", name = ""] = entry.split(" ");
-    const elsewhere = name === branch ? [] : ["--remotes", "--glob=refs/muster/kept/*"];
+    const elsewhere = name === branch ? [] : [...othersOf(tip), "--glob=refs/muster/kept/*"];
     const isOwn =
       (await git.run("rev-list", "--max-count=1", tip, "--not", commit, target.commit, ...elsewhere)) !== "";
     if (isOwn && !(await addsNothing(tip))) {
@@ -94,10 +97,10 @@ export async function requireNoWorkElsewhere(checkout: Checkout, commit: string,
     }
   }
   // No command drops a commit that is on no branch, so the worker is told of each only once.
-  const moves = (await git.answer("reflog", "show", "--format=%gs", "HEAD", "--")) ?? "";
-  for (const tip of moves.match(/(?<=^checkout: moving from )[0-9a-f]{40,64}(?= to )/gm) ?? []) {
+  for (const tip of moves.match(/(?<=^\w+ checkout: moving from )[0-9a-f]{40,64}(?= to )/gm) ?? []) {
     const { abandoned = [] } = checkout.receipt;
-    const isLoose = await git.answer("rev-list", "--max-count=1", tip, "--not", commit, "--glob=refs/*");
+    const held = [commit, "--branches", "--tags", "--glob=refs/muster/*", ...othersOf(tip)];
+    const isLoose = await git.answer("rev-list", "--max-count=1", tip, "--not", ...held);
     if (abandoned.includes(tip) || !isLoose || (await addsNothing(tip))) continue;
     checkout.note({ abandoned: [...abandoned, tip] });
     throw new UnfitHandoff(

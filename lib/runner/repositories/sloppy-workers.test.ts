@@ -43,7 +43,7 @@ test.each([
   ],
   [
     "on no branch",
-    "git switch --detach; git add .; git commit -m Work; git switch -",
+    "git switch --detach; git add .; git commit -m Work; git push origin HEAD:refs/heads/try; git switch -",
     "on a detached HEAD",
     `git merge $(grep -o 'git merge [0-9a-f]*' "$SHARED/told-2" | tail -1 | cut -c11-)`,
   ],
@@ -67,6 +67,7 @@ test.each([
   ],
 ])("work that lies %s is refused, with the way out", async (_, mischief, advice, mend) => {
   const { repo, work, read, land } = await openShop();
+  repo.addRemote();
   const { id, changes, handoffs } = await work(inTurns(`mkdir lib; echo work > lib/work.txt; ${mischief}`, mend));
 
   expect(read("told-2")).toContain(advice);
