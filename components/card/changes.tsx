@@ -111,15 +111,15 @@ function Caveats({ changes }: { changes: ChangesView }): ReactNode {
       )}
       {ignored.length > 0 && (
         <p className={`${line} text-warn`}>
-          Left out of the commit, because git ignores them: <Paths of={ignored} />
+          Left out of the commit, because git ignores them: <Paths of={ignored} count={changes.left_out_count} />
         </p>
       )}
     </>
   );
 }
 
-function Paths({ of: paths }: { of: string[] }): ReactNode {
-  const more = paths.length - LISTED_PATHS;
+function Paths({ of: paths, count = paths.length }: { of: string[]; count?: number }): ReactNode {
+  const more = count - LISTED_PATHS;
   return (
     <>
       <bdi className="font-mono text-xs">{paths.slice(0, LISTED_PATHS).join(", ")}</bdi>

@@ -28,11 +28,12 @@ export function formatChanges(changes: ChangesView | null | undefined): string[]
     const whose = from?.length ? `  (${own ? "also changed by" : "from"} ${from.join(", ")})` : "";
     return oneLine(`${path}  ${added === null ? "binary" : `+${added} -${removed}`}${whose}`);
   });
+  const unlisted = (changes.left_out_count ?? 0) - ignored.length;
   const notes = facts({
     commit: changes.commit,
     "lands with it": carries.map(({ card }) => card).join(", "),
     "conflicts in": conflicts.join(", "),
-    "left out, as git ignores them": ignored.join(", "),
+    "left out, as git ignores them": ignored.join(", ") + (unlisted > 0 ? ` and ${unlisted} more` : ""),
   });
   const more = count > listed.length ? [`and ${plural(count - listed.length, "more file")}`] : [];
   return section(`Changes (${plural(count, "file")})`, [...notes.map((line) => line.trimStart()), ...listed, ...more]);

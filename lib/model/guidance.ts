@@ -1,5 +1,8 @@
 export type GuidanceRole = "worker" | "orchestrator" | "reviewer";
 
+/** Among a worker's inputs, if its context had to be cut. */
+export const WHOLE_CONTEXT_FILE = "context.md";
+
 const SHARED = `You work on a Muster board, through its kanban_ tools.
 - Your turn must end with a report through one of those tools. A reply, a diff or a commit finishes nothing.
 - After a tool answers "submitted", end your turn. If the hand-off fails a check, you are told why in a further turn.

@@ -10,6 +10,8 @@ export interface Submission {
   result: string | null;
   metadata: Metadata | null;
   artifacts: string[];
+  /** For a hand-off from outside a lane: the attachments that its artifacts named when it was made. */
+  attached?: { declared: string; attachment_id: number }[];
   reviewer: string | null;
   by: { name: string; key: string };
 }

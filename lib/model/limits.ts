@@ -18,6 +18,8 @@ export const LIMITS = {
   archiveBytes: 64 * 1024 * MIB,
   logBytes: 50 * MIB,
   contextCharacters: 64_000,
+  /** The context as a file, or page by page. */
+  wholeContextCharacters: 32_000_000,
   /** Room for the largest fields together, with every character escaped. */
   requestBytes: 16 * MIB,
 } as const;

@@ -1,9 +1,11 @@
 import type { Input, Output } from "@/lib/api/operations/types";
+import type { GateResult } from "@/lib/model/checks";
+import { FrozenArtifacts } from "./artifacts";
 import { fingerprintOf } from "./fingerprint";
-import { runGates } from "./gates";
+import { runCommand } from "./gates";
 import { checkCommit } from "./repositories/hand-off";
 import type { RunLink } from "./run-link";
-import { freezeArtifacts } from "./transfer";
+import { boundsOf, freezeArtifacts } from "./transfer";
 import type { Workplace } from "./workplace";
 
 type Checked = Pick<
@@ -12,8 +14,8 @@ type Checked = Pick<
 >;
 
 /**
- * Copies out what a hand-off consists of, and then runs its gates, so that what they build or change is not taken for the
- * worker's work. Null if the run ended, or Muster is stopping, meanwhile.
+ * Copies out what a hand-off consists of, and then runs its gates in order, up to the first that fails. What they build or
+ * change is not taken for the worker's work. Null if the run ended, or Muster is stopping, meanwhile.
  */
 export async function freezeAndCheck(
   link: RunLink,
@@ -22,19 +24,29 @@ export async function freezeAndCheck(
 ): Promise<Checked | null> {
   const { host, ref, assignment } = link;
   const { workspace, checkout } = place;
-  let frozen: Checked = { artifacts: [] };
-  if (assignment.subject === "card") {
-    const artifacts = await freezeArtifacts(
-      (filename, upload) => host.client.call("runner.storeArtifact", { ...ref, filename }, { upload }),
-      { workspace, uid: place.user?.uid },
-      wanted.artifacts,
-    );
-    frozen = { artifacts, workspace, fingerprint: checkout ? null : await fingerprintOf(workspace) };
-  }
+  const bounds = boundsOf(host.home, assignment.card, workspace);
+  const copies = await freezeArtifacts(
+    (file, upload) => host.client.call("runner.storeArtifact", { ...ref, ...file }, { upload }),
+    { bounds, uid: place.user?.uid },
+    wanted.artifacts,
+  );
+  const artifacts = new FrozenArtifacts(bounds, copies, wanted.attached);
+  const state = assignment.subject === "card" && {
+    workspace,
+    fingerprint: checkout ? null : await fingerprintOf(bounds),
+  };
   if (checkout) {
-    const checked = await checkCommit(link, checkout, wanted);
-    return checked && { ...frozen, ...checked };
+    const checked = await checkCommit(link, checkout, wanted, artifacts);
+    return checked && { ...state, ...checked, artifacts: artifacts.report() };
   }
-  const gates = await runGates(link, place, wanted.gates);
-  return gates && { ...frozen, gates };
+  await artifacts.confirm();
+  const gates: GateResult[] = [];
+  for (const gate of wanted.gates) {
+    const result = await runCommand(link, place, gate, "Gate");
+    if (!result) return null;
+    gates.push(result);
+    await artifacts.afterGate();
+    if (result.exit_code !== 0) break;
+  }
+  return { ...state, gates, artifacts: artifacts.report() };
 }

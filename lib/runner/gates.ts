@@ -11,18 +11,6 @@ import type { Workplace } from "./workplace";
 const HEAD_CHARACTERS = 8000;
 const TAIL_CHARACTERS = 24_000;
 
-/** Runs gates in order, up to the first that fails. Null if the run ended, or Muster is stopping, meanwhile. */
-export async function runGates(link: RunLink, place: Workplace, gates: GateSpec[]): Promise<GateResult[] | null> {
-  const results: GateResult[] = [];
-  for (const gate of gates) {
-    const result = await runCommand(link, place, gate, "Gate");
-    if (!result) return null;
-    results.push(result);
-    if (result.exit_code !== 0) break;
-  }
-  return results;
-}
-
 /** Runs a gate or a set-up command, if the host's owner allows it. */
 export async function runCommand(
   link: RunLink,

@@ -4,6 +4,7 @@ import { isOutOfSpace } from "@/lib/platform/system/files";
 import { GitKilled, RepositoryProblem } from "@/lib/platform/workspaces";
 import type { Failure } from "./driver";
 import { freezeAndCheck } from "./freeze";
+import { InputProblem } from "./inputs";
 import { ProcessTree } from "./process-tree";
 import { runLanding } from "./repositories/landing";
 import { setUp } from "./repositories/set-up";
@@ -84,13 +85,13 @@ export class SupervisedRun {
       if (error instanceof RunStopped) return link.watch.interruption;
       if (error instanceof HostAbsent || error instanceof GitKilled)
         return { outcome: "interrupted", error: error.message };
-      if (error instanceof RepositoryProblem) return this.hold(error);
+      if (error instanceof RepositoryProblem || error instanceof InputProblem) return this.hold(error);
       return { outcome: "spawn_failed", error: `The worker could not be started: ${messageOf(error)}` };
     }
   }
 
   /** Another turn would not help, so the card waits for a person and loses no attempt. */
-  private async hold({ message }: RepositoryProblem): Promise<Step> {
+  private async hold({ message }: Error): Promise<Step> {
     const { link } = this;
     await link.host.client.call("runner.hold", { ...link.ref, reason: link.output.redactor.text(message) });
     return "end";

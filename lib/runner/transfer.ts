@@ -1,31 +1,39 @@
-import { constants, createWriteStream, mkdirSync, rmSync } from "node:fs";
-import { open, realpath } from "node:fs/promises";
-import { basename, dirname, join, relative, resolve } from "node:path";
-import { pipeline } from "node:stream/promises";
-import type { Client, Input, Output, Upload } from "@/lib/api/operations/types";
+import { createHash } from "node:crypto";
+import { closeSync, fstatSync, read } from "node:fs";
+import { basename, relative, resolve } from "node:path";
+import { promisify } from "node:util";
+import type { Input, Upload } from "@/lib/api/operations/types";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { formatBytes } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
+import { type Bounds, closedFolders, OutOfBounds, openWithin, realRoot } from "@/lib/platform/system/bounds";
 import { errorCode } from "@/lib/platform/system/files";
+import type { Home } from "@/lib/platform/system/home";
 import { isWithin } from "@/lib/platform/system/paths";
 
-type Store = (filename: string, upload: Upload) => Promise<{ attachment_id: number }>;
-type Frozen = Input<"runner.settle">["artifacts"][number];
+const CHUNK_BYTES = 256 * 1024;
 
-/** Gives the worker its own copy of the card's attachments and its parents' artifacts. */
-export async function layOutInputs(
-  client: Client,
-  folder: string,
-  files: Output<"runner.beginTurn">["files"],
-): Promise<void> {
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true });
-  for (const { attachment_id, path } of files) {
-    const target = join(folder, path);
-    if (!isWithin(folder, target)) throw new Error(`The input ${path} would land outside its folder`);
-    mkdirSync(dirname(target), { recursive: true });
-    const { content } = await client.download("attachments.download", { attachment_id });
-    await pipeline(content, createWriteStream(target, { flags: "wx" }));
+type Store = (file: { filename: string; path: string }, upload: Upload) => Promise<{ attachment_id: number }>;
+export type Frozen = Input<"runner.settle">["artifacts"][number];
+
+export interface Copied extends Frozen {
+  /** Where it was in the workspace, and the digest of the very bytes that were stored. */
+  copy?: { path: string; sha256: string };
+}
+
+export function boundsOf(home: Home, card: { workspace_kind: string }, workspace: string): Bounds {
+  return { root: workspace, ...(card.workspace_kind === "dir" && { closed: closedFolders(home) }) };
+}
+
+/** A declared path as it goes on from the workspace, by its names alone. Null if it lies outside. */
+export function pathIn(bounds: Bounds, declared: string): string | null {
+  const path = resolve(bounds.root, declared);
+  if (isWithin(bounds.root, path)) return relative(bounds.root, path);
+  try {
+    const real = realRoot(bounds);
+    return isWithin(real, path) ? relative(real, path) : null;
+  } catch {
+    return null;
   }
 }
 
@@ -34,48 +42,77 @@ export async function layOutInputs(
  */
 export async function freezeArtifacts(
   store: Store,
-  { workspace, uid }: { workspace: string; uid?: number },
-  paths: string[],
-): Promise<Frozen[]> {
-  const frozen: Frozen[] = [];
-  for (const declared of paths) {
-    const alone = paths.filter((other) => basename(other) === basename(declared)).length === 1;
-    const filename = alone
-      ? basename(declared)
-      : relative(workspace, resolve(workspace, declared)).replaceAll("/", "-");
-    frozen.push(await freeze((upload) => store(filename, upload), workspace, declared, uid));
+  { bounds, uid }: { bounds: Bounds; uid?: number },
+  declaredPaths: string[],
+): Promise<Copied[]> {
+  const paths = [...new Set(declaredPaths.flatMap((declared) => pathIn(bounds, declared) ?? []))];
+  const copies = new Map<string | null, Omit<Copied, "declared">>();
+  for (const path of paths) {
+    const alone = paths.filter((other) => basename(other) === basename(path)).length === 1;
+    const filename = alone ? basename(path) : path.replaceAll("/", "-");
+    copies.set(path, await freeze((upload) => store({ filename, path }, upload), bounds, path, uid));
   }
-  return frozen;
+  return declaredPaths.map((declared) => ({ declared, ...copies.get(pathIn(bounds, declared)) }));
 }
 
-/** Nothing outside the workspace is read, by path or by symbolic link. */
 async function freeze(
   store: (upload: Upload) => ReturnType<Store>,
-  workspace: string,
-  declared: string,
+  bounds: Bounds,
+  path: string,
   ownerUid?: number,
-): Promise<Frozen> {
+): Promise<Omit<Copied, "declared">> {
+  let file: number | undefined;
   try {
-    const path = await realpath(resolve(workspace, declared));
-    if (!isWithin(await realpath(workspace), path)) return { declared };
-    // Without O_NONBLOCK, opening a named pipe would wait for ever.
-    const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-    try {
-      const stats = await file.stat();
-      if (!stats.isFile()) return { declared, problem: "is not a regular file; put a folder in an archive first" };
-      // A privileged runner must not be tricked into reading what the worker could not.
-      if (ownerUid !== undefined && stats.uid !== ownerUid)
-        return { declared, problem: "does not belong to the worker's user" };
-      if (stats.size > LIMITS.attachmentBytes) {
-        return { declared, problem: `is over the limit of ${formatBytes(LIMITS.attachmentBytes)}` };
-      }
-      return { declared, ...(await store(file.createReadStream({ autoClose: false }))) };
-    } finally {
-      await file.close();
-    }
+    file = openWithin(bounds, path);
+    const { uid, size } = fstatSync(file);
+    // A privileged runner must not be tricked into reading what the worker could not.
+    if (ownerUid !== undefined && uid !== ownerUid) return { problem: "does not belong to the worker's user" };
+    if (size > LIMITS.attachmentBytes)
+      return { problem: `is over the limit of ${formatBytes(LIMITS.attachmentBytes)}` };
+    const hash = createHash("sha256");
+    const stored = await store(chunksOf(file, (chunk) => hash.update(chunk)));
+    return { ...stored, copy: { path, sha256: hash.digest("hex") } };
   } catch (error) {
-    if (errorCode(error) === "ENOENT") return { declared };
+    if (error instanceof OutOfBounds)
+      return { problem: `${error.message}. Hand off a file of your own, or an archive of a folder` };
+    if (isAbsent(error)) return {};
     if (isRefusal(error) && error.code !== "invalid" && error.code !== "too_large") throw error;
-    return { declared, problem: `could not be stored: ${messageOf(error)}` };
+    return { problem: `could not be stored: ${messageOf(error)}` };
+  } finally {
+    if (file !== undefined) closeSync(file);
   }
+}
+
+/** Null if nothing is there, and empty for what could not be an artifact. */
+export async function digestAt(bounds: Bounds, path: string): Promise<string | null> {
+  let file: number | undefined;
+  try {
+    file = openWithin(bounds, path);
+    const hash = createHash("sha256");
+    let size = 0;
+    for await (const chunk of chunksOf(file)) {
+      size += chunk.length;
+      if (size > LIMITS.attachmentBytes) return "";
+      hash.update(chunk);
+    }
+    return hash.digest("hex");
+  } catch (error) {
+    return isAbsent(error) ? null : "";
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+/** A stream would close the descriptor when it is given up, and its number may by then be another file's. */
+async function* chunksOf(file: number, onChunk?: (chunk: Buffer) => void): AsyncGenerator<Buffer> {
+  for (;;) {
+    const { buffer, bytesRead } = await promisify(read)(file, Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null);
+    if (bytesRead === 0) return;
+    onChunk?.(buffer.subarray(0, bytesRead));
+    yield buffer.subarray(0, bytesRead);
+  }
+}
+
+function isAbsent(error: unknown): boolean {
+  return errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR";
 }

@@ -4,9 +4,9 @@ import { isAgentKind } from "@/lib/model/lanes";
 import type { Driver, DriverSetting, Failure } from "./driver";
 import { driverSettingFor } from "./driver-setting";
 import { createDriver } from "./drivers";
+import { layOutInputs } from "./inputs";
 import type { RunLink } from "./run-link";
-import { layOutInputs } from "./transfer";
-import { handOver, type Workplace } from "./workplace";
+import type { Workplace } from "./workplace";
 
 const SILENT_EXIT: Failure = {
   outcome: "protocol_violation",
@@ -75,8 +75,7 @@ export class Worker {
     this.finishedByExit = false;
     this.reply = undefined;
     const asWorker = host.clientFor(begun.mcp_token);
-    await layOutInputs(asWorker, inputs, begun.files);
-    handOver(inputs, place.user, true);
+    await layOutInputs(asWorker, assignment.card.id, place, begun);
     const why = assignment.subject === "card" ? "the card is not finished yet" : "the next message";
     if (number > 1) await output.note(`Turn ${number}: ${nudge ? "reminded to report" : why}`);
     else if (assignment.lane.kind !== "hermes") {

@@ -1,17 +1,10 @@
 import type { IntentView } from "@/lib/cards/intents";
 import { clip, formatAge, formatBytes, plural } from "@/lib/model/format";
+import { WHOLE_CONTEXT_FILE } from "@/lib/model/guidance";
 import { LIMITS } from "@/lib/model/limits";
 import type { CardView } from "@/lib/model/views/card";
 import type { CommentView, HandoffView, RunView } from "@/lib/model/views/history";
-
-export interface ContextFile {
-  attachment_id: number;
-  card: string;
-  filename: string;
-  size: number;
-  /** Relative to the run's inputs folder. */
-  path: string;
-}
+import type { ContextFile, ContextParent, UnplacedFile } from "./context-inputs";
 
 interface ContextFacts {
   now: number;
@@ -21,17 +14,21 @@ interface ContextFacts {
   underReview: HandoffView | null;
   /** Why hand-offs that came before it in its run were refused. */
   refusedEarlier?: string[];
-  parents: { id: string; title: string; status: string; handoff: HandoffView | null }[];
-  parentCount: number;
+  parents: ContextParent[];
   /** Newest first, as are the comments. */
   attempts: RunView[];
+  attemptCount: number;
   comments: CommentView[];
   commentCount: number;
   intents: IntentView[];
   intentCount: number;
   patches: { id: number; target: string; status: string; note: string | null }[];
+  patchCount: number;
   files: ContextFile[];
+  gone: UnplacedFile[];
   inputsFolder?: string;
+  /** It is for a file or for pages, and not for a prompt. */
+  whole: boolean;
 }
 
 interface Section {
@@ -41,16 +38,14 @@ interface Section {
   total?: number;
   /** The entries are printed in reverse, so that a history reads in order. */
   reversed?: boolean;
-  /** The command that prints every entry. */
-  source?: string;
 }
 
-const CUT_MARK = "…\n[Cut to fit; `muster show` has the rest.]";
+const CUT_MARK = "…\n[Cut to fit.]";
 const MIN_ENTRY_CHARACTERS = 300;
 const OVERHEAD_CHARACTERS = 160;
 
 /** Markdown for a worker, within the size cap whatever the card holds. */
-export function renderContext(facts: ContextFacts): string {
+export function renderContext(facts: ContextFacts): { text: string; isCut: boolean } {
   const { card, now } = facts;
   const ago = (time: number | null): string => `${formatAge(now - (time ?? now))} ago`;
   const header = renderHeader(card);
@@ -62,30 +57,34 @@ export function renderContext(facts: ContextFacts): string {
     },
     { heading: "Checks", entries: renderChecks(card) },
     { heading: "Body", entries: card.body ? [card.body] : [] },
+    { heading: "Result", entries: facts.whole && card.result ? [quote(card.result)] : [] },
     {
       heading: "Side effects already begun",
       total: facts.intentCount,
       entries: facts.intents.map(renderIntent),
-      source: "muster intent list",
     },
-    { heading: "Patches already proposed", entries: facts.patches.map(renderPatch) },
-    { heading: "Hand-off to review", entries: facts.underReview ? [renderHandoff(facts.underReview)] : [] },
+    { heading: "Patches already proposed", total: facts.patchCount, entries: facts.patches.map(renderPatch) },
+    { heading: "Hand-off to review", entries: facts.underReview ? renderUnderReview(facts.underReview, facts) : [] },
     {
       heading: "Refused earlier in the same run",
       entries: (facts.refusedEarlier ?? []).map((reason) => quote(reason)),
     },
     {
       heading: "Parents' hand-offs",
-      total: facts.parentCount,
       entries: facts.parents.map(({ id, title, status, handoff }) => {
         const content = handoff ? renderHandoff(handoff) : `No accepted hand-off: it is ${status}.`;
         return `### ${id}: ${clip(oneLine(title), 120)}\n${content}`;
       }),
     },
+    {
+      heading: "Files that have been erased",
+      entries: facts.gone.map(({ filename, card: from }) => `- ${filename} (from ${from})`),
+    },
     { heading: "Files", entries: facts.files.map((file) => renderFile(file, facts.inputsFolder)) },
     {
       heading: "Earlier attempts",
       reversed: true,
+      total: facts.attemptCount,
       entries: facts.attempts.map((run) =>
         lines(
           `### Run ${run.id}: ${run.outcome} (${run.claimed_by}, ${ago(run.ended_at)})`,
@@ -106,12 +105,22 @@ export function renderContext(facts: ContextFacts): string {
     },
   ].filter((section) => section.entries.length > 0);
 
-  const room = LIMITS.contextCharacters - header.length - sections.length * OVERHEAD_CHARACTERS;
-  const shares = share(
-    sections.map((section) => section.entries.join("\n\n").length + 2),
-    room,
-  );
-  return `${[header, ...sections.map((section, index) => renderSection(section, shares[index] ?? 0))].join("\n\n")}\n`;
+  const notice = renderCutNotice(facts);
+  const limit = facts.whole ? LIMITS.wholeContextCharacters : LIMITS.contextCharacters;
+  const room = limit - header.length - notice.length - sections.length * OVERHEAD_CHARACTERS;
+  const sizes = sections.map(({ entries }) => entries.reduce((sum, entry) => sum + entry.length + 2, 0));
+  const shares = share(sizes, room);
+  const isCut = sections.some(({ entries, total = 0 }, at) => total > entries.length || sizes[at] !== shares[at]);
+  const parts = sections.map((section, index) => renderSection(section, shares[index] ?? 0));
+  return { text: `${[header, ...(isCut ? [notice] : []), ...parts].join("\n\n")}\n`, isCut };
+}
+
+function renderCutNotice({ card, whole, inputsFolder, parents, files }: ContextFacts): string {
+  const cut = `This text is cut where it says so. The card has ${plural(parents.length, "parent")} and ${plural(files.length, "file")}.`;
+  if (whole) return `${cut} \`muster show ID\` prints all of any one card.`;
+  return inputsFolder
+    ? `${cut} Every file is in the folder of inputs, with the whole of this text: read ${inputsFolder}/${WHOLE_CONTEXT_FILE}, or give kanban_show a page.`
+    : `${cut} For the whole of it, run \`muster context ${card.id} --whole\`, or give kanban_show a page.`;
 }
 
 function renderHeader(card: CardView): string {
@@ -168,6 +177,16 @@ function renderHandoff({ submitted_by, summary, result, metadata, changes }: Han
   );
 }
 
+/** The workspace may have changed since, so a reviewer is sent to the stored copies. */
+function renderUnderReview(handoff: HandoffView, { files, inputsFolder }: ContextFacts): string[] {
+  const stored = files.filter((file) => handoff.artifacts.some((one) => one.attachment_id === file.attachment_id));
+  const list = stored.map((file) => renderFile(file, inputsFolder)).join("\n");
+  return [
+    renderHandoff(handoff),
+    ...(list ? [`It delivers these copies, whatever the workspace holds now:\n${list}`] : []),
+  ];
+}
+
 function renderIntent({ key, description, run_id, result }: IntentView): string {
   return lines(
     result === null
@@ -188,20 +207,19 @@ function renderFile(file: ContextFile, inputsFolder?: string): string {
   return `- ${file.filename} (${formatBytes(file.size)}, from ${file.card}): ${place}`;
 }
 
-function renderSection(
-  { heading, entries, total = entries.length, reversed, source = "muster show" }: Section,
-  room: number,
-): string {
-  const fitsWhole = entries.join("\n\n").length + 2 <= room;
-  const kept = fitsWhole ? entries : entries.slice(0, Math.max(1, Math.floor(room / MIN_ENTRY_CHARACTERS)));
+function renderSection({ heading, entries, total = entries.length, reversed }: Section, room: number): string {
+  let least = 0;
+  const kept = entries.filter((entry, index) => {
+    least += Math.min(entry.length + 2, MIN_ENTRY_CHARACTERS);
+    return index === 0 || least <= room;
+  });
   const shares = share(
     kept.map((entry) => entry.length + 2),
     room,
   );
   const shown = kept.map((entry, index) => clip(entry, (shares[index] ?? 0) - 2, { mark: CUT_MARK }));
   if (reversed) shown.reverse();
-  const omitted =
-    total > kept.length ? [`[${plural(total - kept.length, "other")} left out; \`${source}\` has all.]`] : [];
+  const omitted = total > kept.length ? [`[${plural(total - kept.length, "other")} left out.]`] : [];
   return [`## ${heading}`, ...shown, ...omitted].join("\n\n");
 }
 

@@ -130,3 +130,36 @@ test("an amendment is a further hand-off, which children then read", async () =>
   const child = await world.card({ parents: [id] });
   expect((await world.owner.call("cards.context", { id: child.id })).context).toContain('> 42\nMetadata: {"rows":3}');
 });
+
+test("a person's hand-off keeps the attachment that it named, whatever is attached or removed afterwards", async () => {
+  const world = createWorld();
+  const { id } = await world.card({ gates: ["true"] });
+  const named = await attach(world.owner, id, "report.md", "Named");
+  await world.owner.call("cards.complete", { id, artifacts: ["report.md"] });
+  await attach(world.owner, id, "report.md", "Slipped in");
+  await refused(world.owner.call("attachments.remove", { attachment_id: named.id }), "conflict", "kept as evidence");
+
+  const { client, runner_id } = await scriptedRunner(world);
+  const run_id = (await world.show(id)).runs[0].id;
+  await client.call("runner.adopt", { runner_id, run_id, from_runner_id: null });
+  const { attached, gates } = await client.call("runner.beginChecks", { runner_id, run_id });
+  expect(attached).toMatchObject([{ attachment_id: named.id, sha256: sha256("Named") }]);
+  const passed = gates.map(({ name, command }) => ({
+    name,
+    command,
+    exit_code: 0,
+    timed_out: false,
+    duration_ms: 1,
+    output: "",
+  }));
+  await client.call("runner.settle", { runner_id, run_id, artifacts: [], gates: passed });
+  expect((await world.show(id)).handoffs).toMatchObject([{ accepted: true, artifacts: [{ attachment_id: named.id }] }]);
+});
+
+test("one attachment does not stand for two files of one name", async () => {
+  const world = createWorld();
+  const { id } = await world.card();
+  await attach(world.owner, id, "report.md", "Only one");
+  const handoff = world.owner.call("cards.complete", { id, artifacts: ["old/report.md", "new/report.md"] });
+  await refused(handoff, "conflict", "new/report.md is missing");
+});

@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { z } from "zod";
 import { type CardRow, moveCard, needsReview, type RunEnding, recordInstantRun, releaseChildren } from "@/lib/cards";
 import { pendingPatches } from "@/lib/learning/patches";
@@ -9,7 +8,7 @@ import type { Submission } from "@/lib/model/handoffs";
 import { LIMITS } from "@/lib/model/limits";
 import { ownFileCount } from "@/lib/model/repositories";
 import type { ChangesView, CheckView } from "@/lib/model/views/history";
-import type { Context, WriteContext } from "@/lib/platform/context";
+import type { WriteContext } from "@/lib/platform/context";
 import type { Attachment, Board, Handoff } from "@/lib/platform/db";
 import { recordHandoff, toArtifactView } from "./handoff-record";
 import { applyFailingVerdict, verdictOf } from "./verdict";
@@ -147,17 +146,4 @@ async function recordEvidence(
     changes: changes ?? null,
   };
   return recordHandoff(ctx, { ...place, kind }, content);
-}
-
-/** The card's newest attachment with a declared artifact's file name. Given runs, only one that they attached. */
-export function attachmentNamed(
-  ctx: Context,
-  cardId: string,
-  declared: string,
-  runIds?: number[],
-): Promise<Attachment | null> {
-  return ctx.db.attachment.findFirst({
-    where: { cardId, runId: runIds && { in: runIds }, filename: basename(declared), removedAt: null },
-    orderBy: { id: "desc" },
-  });
 }

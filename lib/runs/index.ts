@@ -1,5 +1,5 @@
 export { editCard } from "./amend";
-export { collectArtifacts } from "./artifacts";
+export { collectArtifacts, standInsFor } from "./artifacts";
 export { blockCard } from "./block";
 export { claimCard, openRun, requireMayClaim } from "./claim";
 export { buildContext } from "./context";

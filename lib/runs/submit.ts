@@ -19,7 +19,7 @@ import { LIMITS } from "@/lib/model/limits";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, NotedRefusal, requirePermission, type WriteContext } from "@/lib/platform/context";
 import type { Board, Run } from "@/lib/platform/db";
-import { collectArtifacts } from "./artifacts";
+import { collectArtifacts, standInsFor } from "./artifacts";
 import { applyHandoff, type handoffFields } from "./handoff";
 import { needsChecking, passToRunner, requireCheckable, requireGateIfCritical } from "./outside";
 import { verdictOf } from "./verdict";
@@ -58,13 +58,15 @@ export async function submitHandoff(
     await storeSubmission(ctx, card, run, submission);
     return { ...toCardView(card), handoff: "submitted" };
   }
-  const evidence = await collectArtifacts(ctx, card.id, submission.artifacts);
+  const standIns = await standInsFor(ctx, card.id, submission.artifacts);
+  const attached = standIns.map(({ declared, attachment }) => ({ declared, attachment_id: attachment.id }));
+  const evidence = await collectArtifacts(ctx, card.id, submission.artifacts, attached);
   const failed = evidence.checks.find((check) => !check.passed);
   if (failed) throw new Refusal("conflict", failed.detail, { field: "artifacts" });
   if (await needsChecking(ctx, card, board)) {
     const idle = run && !isWorker ? await takeBack(ctx, card, "a hand-off was forced") : card;
     const passed = await passToRunner(ctx, idle, isWorker ? run : null);
-    await storeSubmission(ctx, passed.card, passed.run, submission);
+    await storeSubmission(ctx, passed.card, passed.run, { ...submission, attached });
     return { ...toCardView(passed.card), handoff: "submitted" };
   }
   const free = run && !isWorker ? await takeBack(ctx, card, "a hand-off was forced") : card;

@@ -1,5 +1,6 @@
 import { can } from "@/lib/model/access";
 import { clip, formatAge } from "@/lib/model/format";
+import { CUT_MARK } from "./present";
 import type { Caller } from "./tool";
 
 const COMMENT_CHARACTERS = 16_000;
@@ -16,7 +17,7 @@ export async function noticesFor({ client, self }: Caller): Promise<object> {
       new_comments: comments.map(({ author, author_kind, body }) => ({
         author,
         author_kind,
-        body: clip(body, COMMENT_CHARACTERS),
+        body: clip(body, COMMENT_CHARACTERS, { mark: CUT_MARK }),
       })),
     }),
     ...(notices.budget_used && {

@@ -1,11 +1,15 @@
 import type { Output } from "@/lib/api/operations";
+import { Refusal } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
 import { describeLanding, describeLandingState } from "@/lib/model/landing-words";
+import { LIMITS } from "@/lib/model/limits";
 import type { CardView } from "@/lib/model/views/card";
 import type { AttachmentView, EventView } from "@/lib/model/views/history";
 import type { Caller } from "./tool";
 
 const SHOWN = { comments: 30, events: 50, runs: 10, characters: 2000, lineCharacters: 200 };
+
+export const CUT_MARK = "… [Cut. Give kanban_show a page for the rest.]";
 
 /** Drops what says nothing, since an agent pays for every token of a result. */
 export function compact(record: object): object {
@@ -65,13 +69,16 @@ function clipTexts(record: object): object {
 
 /** Hermes' keys. Long texts are cut here, because the context holds them too. */
 export function shown(card: Output<"cards.show">, context: string): object {
-  const cut = (text: string | null): string | null => text && clip(text, SHOWN.characters);
+  const cut = (text: string | null): string | null => text && clip(text, SHOWN.characters, { mark: CUT_MARK });
   const checks = (card.handoffs.at(-1)?.checks ?? []).map(({ name, passed, detail }) => ({
     name,
     passed,
     ...(!passed && { detail: clip(detail, SHOWN.lineCharacters) }),
   }));
   const [landing] = card.landings;
+  const earlier = (["comments", "events", "runs"] as const)
+    .map((list) => [list, card[list].length - SHOWN[list]] as const)
+    .filter(([, count]) => count > 0);
   return {
     task: compact({ ...card.task, body: cut(card.task.body), result: cut(card.task.result) }),
     parents: card.parents,
@@ -85,9 +92,21 @@ export function shown(card: Output<"cards.show">, context: string): object {
       .map(({ id, profile, status, outcome, summary, error, metadata }) =>
         compact({ id, profile, status, outcome, summary: cut(summary), error: cut(error), metadata }),
       ),
+    ...(earlier.length > 0 && { earlier_left_out: Object.fromEntries(earlier) }),
     ...(checks.length > 0 && { checks }),
     ...(landing && { last_landing: `The work ${describeLanding(landing)}.` }),
     ...(!card.why.moving && { why: compact(card.why) }),
     worker_context: context,
   };
+}
+
+export function pageOf(context: string, page: number): object {
+  const pages = Math.ceil(context.length / LIMITS.contextCharacters);
+  if (!Number.isInteger(page) || page < 1 || page > pages)
+    throw new Refusal("invalid", `page must be a whole number from 1 to ${pages}.`);
+  const edge = (before: number): number => {
+    const at = before * LIMITS.contextCharacters;
+    return /[\uDC00-\uDFFF]/.test(context.charAt(at)) ? at + 1 : at;
+  };
+  return { worker_context: context.slice(edge(page - 1), edge(page)), page, pages };
 }

@@ -33,7 +33,7 @@ export function blobPath(home: Home, sha256: string): string {
 export async function openBlob(home: Home, sha256: string, filename: string): Promise<ReadStream> {
   const path = blobPath(home, sha256);
   const refuse = (problem: string): Refusal =>
-    new Refusal("unavailable", `The content of ${filename} is ${problem}. \`muster repair\` takes it from a backup.`);
+    new Refusal("conflict", `The content of ${filename} is ${problem}. \`muster repair\` takes it from a backup.`);
   if (!existsSync(path)) throw refuse("missing from the data folder");
   const hash = createHash("sha256");
   for await (const chunk of createReadStream(path)) hash.update(chunk);

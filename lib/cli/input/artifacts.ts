@@ -53,7 +53,10 @@ export async function declareArtifacts(session: Session, ref: CardRef, given: De
   });
   const covered = new Set(listed.map(fileOf));
   return {
-    artifacts: [...names].filter(([file]) => !covered.has(file)).map(([, name]) => name),
+    artifacts: [...names]
+      .filter(([file]) => !covered.has(file))
+      // With its path, a runner can tell whether an uploaded file is the one that the gates find there.
+      .map(([file, name]) => (!workspace && name === basename(file) && existsSync(file) ? file : name)),
     metadata: listed.length > 0 ? { ...given.metadata, artifacts: inMetadata } : given.metadata,
   };
 }

@@ -28,6 +28,7 @@ export async function beginErrandTurn(ctx: WriteContext, subject: ErrandSubject,
     resume_cost_usd: spent?._sum.costUsd ?? 0,
     missing_skills: learned?.missing ?? [],
     files: [],
+    context_is_cut: false,
   };
 }
 
@@ -37,10 +38,17 @@ export async function beginErrandChecks(
   subject: ErrandSubject,
   run: Run,
   reply = "",
-): Promise<{ artifacts: string[]; gates: GateSpec[]; reviewed_commit: null; seen: []; worktree: null }> {
+): Promise<{ artifacts: []; attached: []; gates: GateSpec[]; reviewed_commit: null; seen: []; worktree: null }> {
   const submission = run.submission ?? errandRunJson.submission.write({ reply });
   await ctx.db.run.updateMany({ where: { id: run.id }, data: { phase: "checking", submission } });
-  return { artifacts: [], gates: await subject.gates(ctx, run), reviewed_commit: null, seen: [], worktree: null };
+  return {
+    artifacts: [],
+    attached: [],
+    gates: await subject.gates(ctx, run),
+    reviewed_commit: null,
+    seen: [],
+    worktree: null,
+  };
 }
 
 export async function settleErrand(

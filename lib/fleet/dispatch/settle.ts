@@ -14,10 +14,17 @@ import { type Context, type WriteContext, write } from "@/lib/platform/context";
 import type { Card, Run } from "@/lib/platform/db";
 import { commitsSeen } from "@/lib/review";
 import { advance, gateChecks, submissionOf } from "@/lib/review/checks";
-import { collectArtifacts, worktreeOf } from "@/lib/runs";
+import { collectArtifacts, standInsFor, worktreeOf } from "@/lib/runs";
 import { beginErrandChecks, settleErrand } from "./errand-turns";
 import { loadOwnErrand, loadOwnOpenRun, ownRunRef } from "./ownership";
 import { recordWorkspace } from "./turns";
+
+const standIn = z.object({
+  declared: z.string(),
+  attachment_id: z.int(),
+  sha256: z.string(),
+  source_path: z.string().nullable().describe("The workspace's file that it is a copy of"),
+});
 
 export const beginChecks = write({
   summary: "Start checking a hand-off, or a goal's turn that made none, now that the worker has stopped",
@@ -26,6 +33,7 @@ export const beginChecks = write({
   input: ownRunRef.extend({ reply: field.note.optional().describe("What the worker said last") }),
   output: z.object({
     artifacts: z.array(z.string()),
+    attached: z.array(standIn).describe("What stands for an artifact that is not copied from the workspace"),
     gates: z.array(gateSpec),
     reviewed_commit: z.string().nullable().describe("Of the last hand-off that a reviewer saw"),
     seen: z
@@ -59,6 +67,7 @@ export const beginChecks = write({
     // An outside claimer's files are attachments already; its paths mean nothing on this host.
     return {
       artifacts: run.outside ? [] : submission.artifacts,
+      attached: await standInsOf(ctx, run, submission),
       gates,
       reviewed_commit: seen[0]?.commit ?? null,
       seen,
@@ -72,18 +81,28 @@ export const storeArtifact = write({
   route: "POST /runners/{runner_id}/runs/{run_id}/artifacts",
   access: ["supervise"],
   upload: true,
-  input: ownRunRef.extend({ filename: attachmentName }),
+  input: ownRunRef.extend({
+    filename: attachmentName,
+    path: field.path.optional().describe("Where it lies in the workspace"),
+  }),
   output: z.object({ attachment_id: z.int() }),
   prepare: (ctx) => receiveUpload(ctx),
   cleanUp: discardBlob,
   fingerprint: (blob) => blob.sha256,
-  async run(ctx, { filename, ...ref }, blob) {
+  async run(ctx, { filename, path, ...ref }, blob) {
     const { run, card } = await loadOwnOpenRun(ctx, ref);
-    const same = await ctx.db.attachment.findFirst({
-      where: { cardId: card.id, filename, sha256: blob.sha256, removedAt: null },
+    // Only the newest of its name will do, since that is the one that the name means.
+    const newest = await ctx.db.attachment.findFirst({
+      where: { cardId: card.id, filename, removedAt: null },
+      orderBy: { id: "desc" },
     });
     const asWorker = { ...ctx, actor: { ...ctx.actor, ...submissionOf(run).by } };
-    return { attachment_id: (same ?? (await storeAttachment(asWorker, card, blob, { filename, runId: run.id }))).id };
+    const { id } =
+      newest?.sha256 === blob.sha256
+        ? newest
+        : await storeAttachment(asWorker, card, blob, { filename, runId: run.id });
+    await ctx.db.direct.update("Attachment", { id }, { artifact: true, sourcePath: path ?? filename });
+    return { attachment_id: id };
   },
 });
 
@@ -94,7 +113,12 @@ export const settleHandoff = write({
   input: ownRunRef.extend({
     artifacts: z
       .array(
-        z.strictObject({ declared: z.string(), attachment_id: field.rowId.optional(), problem: z.string().optional() }),
+        z.strictObject({
+          declared: z.string(),
+          attachment_id: field.rowId.optional(),
+          problem: z.string().optional(),
+          unseen: z.boolean().optional().describe("No gate had the file before it"),
+        }),
       )
       .max(LIMITS.artifacts),
     workspace: field.absolutePath.optional(),
@@ -121,8 +145,9 @@ export const settleHandoff = write({
           target: changes?.target?.branch,
         })
       : loaded;
-    const source = run.outside ? {} : { runIds: await runsOfWorker(ctx, run), frozen: found.artifacts };
-    const { artifacts, checks: files } = await collectArtifacts(ctx, card.id, submissionOf(run).artifacts, source);
+    const submission = submissionOf(run);
+    const frozen = [...found.artifacts, ...(await standInsOf(ctx, run, submission))];
+    const { artifacts, checks: files } = await collectArtifacts(ctx, card.id, submission.artifacts, frozen);
     // The gates of a hand-off that could not be frozen were not run, and have nothing to say.
     const gates = problem && found.gates.length === 0 ? [] : await gatesOf(ctx, card);
     const checks: CheckView[] = [...files, ...gateChecks(gates, found.gates, changes)];
@@ -148,6 +173,24 @@ async function showAtHome(
   const work = { card: card.id, commit, parcel_id: parcel.id, host };
   const repository = await briefFor(ctx, home, home.homeHost);
   await askChore(ctx, home.homeHost, { kind: "publish", repository, work, branch, target: card.targetBranch });
+}
+
+async function standInsOf(
+  ctx: Context,
+  run: Run,
+  { artifacts, attached }: Submission,
+): Promise<z.output<typeof standIn>[]> {
+  if (artifacts.length === 0) return [];
+  const runIds = run.outside ? undefined : await runsOfWorker(ctx, run);
+  const found = attached ? [] : await standInsFor(ctx, run.cardId ?? "", artifacts, runIds);
+  for (const { declared, attachment_id: id } of attached ?? [])
+    found.push({ declared, attachment: await ctx.db.direct.get("Attachment", { id }) });
+  return found.map(({ declared, attachment: { id, sha256, sourcePath } }) => ({
+    declared,
+    attachment_id: id,
+    sha256,
+    source_path: sourcePath,
+  }));
 }
 
 /** A late hand-off reopens its work as a new run, which keeps the marker of the old. */

@@ -39,7 +39,7 @@ export const beginTurn = write({
     await ctx.db.direct.update("Run", { id: run.id }, { turns: turn, phase: "working" });
     const card = await recordWorkspace(ctx, claimed, run, { path: workspace, base, target });
     const checkout = note ? [`## Your checkout\n\n${note}`] : [];
-    const { text, files } = await buildContext(ctx, card, inputs);
+    const { text, isCut, files } = await buildContext(ctx, card, { inputsFolder: inputs });
     const learned = await learnedFor(ctx, run, lane, {
       skills: cardJson.skills.read(card),
       tenant: card.tenant,
@@ -55,6 +55,7 @@ export const beginTurn = write({
       token: isAgent ? (await issueCredential(ctx, { kind: "run_fenced", runId: run.id })).secret : full,
       mcp_token: full,
       context: [...(isAgent ? [guidance(lane, run, card)] : []), text, ...checkout, ...learned.sections].join("\n\n"),
+      context_is_cut: isCut,
       follow_up: nudge
         ? NUDGE
         : run.feedback &&

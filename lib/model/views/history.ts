@@ -133,6 +133,7 @@ export const changesView = z.object({
     .describe("Parents' unlanded commits, which would land with it"),
   conflicts: z.array(z.string()).optional().describe("Files in which it conflicts with the target"),
   left_out: z.array(z.string()).optional().describe("Files of the worker's that git ignores. The first 20"),
+  left_out_count: z.int().optional(),
 });
 export type ChangesView = z.output<typeof changesView>;
 

@@ -79,6 +79,7 @@ export const turnView = z.object({
   token: z.string().describe("For the worker's environment"),
   mcp_token: z.string().describe("For the agent's connection to the board's tools"),
   context: z.string(),
+  context_is_cut: z.boolean().describe("If so, the whole of it is laid out with the files"),
   follow_up: z.string().nullable(),
   resume_session: z.string().nullable(),
   resume_cost_usd: z.number().describe("What is already recorded for that conversation"),

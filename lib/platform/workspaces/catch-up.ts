@@ -124,8 +124,8 @@ export async function unmergedFiles({ git }: Checkout): Promise<string[]> {
   ];
 }
 
-export function listFiles(files: string[]): string {
-  const more = files.length - LISTED_FILES;
+export function listFiles(files: string[], count = files.length): string {
+  const more = count - LISTED_FILES;
   return files.slice(0, LISTED_FILES).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 

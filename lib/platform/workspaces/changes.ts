@@ -26,6 +26,7 @@ export async function describeChanges(
   commit: string,
   target: Target,
   parents: ParentCommit[],
+  isReliedOn: (file: Files[number]) => boolean = () => false,
 ): Promise<Changes> {
   const base = await store.git.run("merge-base", target.commit, commit);
   const merged = await store.mergeTree(target.commit, commit);
@@ -33,16 +34,14 @@ export async function describeChanges(
   const [onto, result] = conflicts.length > 0 ? [base, commit] : [target.commit, merged.tree];
   const carried = await unlanded(store, onto, parents);
   const files = await markParents(store, await filesBetween(store, onto, result), { onto, result, carried });
+  // A long list is cut. The last to go are the files that a gate relies on, and before them the card's own.
+  const rank = (file: Files[number]): number => (isReliedOn(file) ? 0 : file.own === false ? 2 : 1);
   return {
     ...{ base, commit, ...(await diffBetween(store, onto, result)) },
     target: { branch: target.branch, commit: target.commit },
     file_count: files.length,
     own_file_count: files.filter(({ own }) => own !== false).length,
-    // A long list is cut, and the card's own files are the last to go.
-    files: (files.length > MAX_FILES
-      ? files.toSorted((a, b) => Number(a.own === false) - Number(b.own === false))
-      : files
-    ).slice(0, MAX_FILES),
+    files: (files.length > MAX_FILES ? files.toSorted((a, b) => rank(a) - rank(b)) : files).slice(0, MAX_FILES),
     carries: carried.map(({ card, commit: theirs }) => ({ card, commit: theirs })),
     ...(conflicts.length > 0 && { conflicts: conflicts.slice(0, MAX_FILES) }),
     async since(earlier) {

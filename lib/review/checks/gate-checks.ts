@@ -1,8 +1,7 @@
-import { posix } from "node:path";
-import picomatch from "picomatch";
 import type { CheckView, GateResult, GateSpec } from "@/lib/model/checks";
 import { firstLine } from "@/lib/model/format";
 import type { ChangesView } from "@/lib/model/views/history";
+import { reliesOn } from "@/lib/platform/system/gate-files";
 
 /** One check for each gate in force. A gate with no result for its present command has not passed. */
 export function gateChecks(gates: GateSpec[], results: GateResult[], changes?: ChangesView): CheckView[] {
@@ -20,29 +19,13 @@ export function gateChecks(gates: GateSpec[], results: GateResult[], changes?: C
     }
     const ending = result.exit_code === null ? "Did not run to its end" : `Exited with code ${result.exit_code}`;
     const detail = result.timed_out ? `Timed out after ${gate.timeout_seconds} s` : ending;
+    const touched = changes?.files.filter(reliesOn(gate)).map(({ path }) => path) ?? [];
     return {
       kind: "gate",
       name,
       passed: result.exit_code === 0,
       detail,
-      gate: { ...result, name: gate.name, probe: gate.probe, touched: touchedFiles(gate, changes) },
+      gate: { ...result, name: gate.name, probe: gate.probe, touched },
     };
   });
-}
-
-/** A worker cannot change a gate's command, but it can change the test that the command runs. */
-function touchedFiles(gate: GateSpec, changes?: ChangesView): string[] {
-  const words = gate.command.split(/[\s"'`;&|<>()=]+/).filter((word) => word !== "" && !word.startsWith("-"));
-  // A gate sees ignored files, which no diff shows, so a change to what is ignored concerns every gate.
-  const named = [...words, ...gate.files, "**/.gitignore"]
-    .map((word) => posix.normalize(word).replace(/\/$/, ""))
-    .filter((word) => word !== "." && word !== "" && word.length < 1000);
-  if (!changes) return [];
-  const matches = picomatch(
-    named.flatMap((word) => [word, `${word}/**`]),
-    { dot: true, nonegate: true, noextglob: true },
-  );
-  return changes.files
-    .filter(({ path, renamed_from }) => matches(path) || (renamed_from !== null && matches(renamed_from)))
-    .map(({ path }) => path);
 }

@@ -12,6 +12,7 @@ export interface KeptReport {
   report: Input<"runner.deliver">;
   /** The folder of the report's artifacts, and the user who must own them, in case the report arrives too late. */
   workspace: string;
+  closed?: string[];
   uid?: number;
 }
 

@@ -6,6 +6,7 @@ import { clip } from "@/lib/model/format";
 import { canonicalJson } from "@/lib/model/json";
 import { LIMITS } from "@/lib/model/limits";
 import type { Logger } from "@/lib/platform/system/logger";
+import { listFiles } from "@/lib/platform/workspaces";
 import { freezeArtifacts } from "@/lib/runner/transfer";
 import { type Connection, isOutage } from "./connection";
 import type { KeptReport, KeptReports } from "./kept-reports";
@@ -96,14 +97,17 @@ export class ReportSpool {
     const { run_id, "cards.complete": complete, "cards.requestReview": review, "cards.block": block } = kept.report;
     const { summary = block?.reason, result, metadata, artifacts = [] } = complete ?? review ?? {};
     const listed = z.array(z.string()).safeParse(metadata?.artifacts).data ?? [];
+    const declared = [...new Set([...artifacts, ...listed])];
     try {
       const files = await freezeArtifacts(
-        (filename, upload) => this.client.call("runner.storeLateFile", { run_id, filename }, { upload }),
-        kept,
-        [...new Set([...artifacts, ...listed])].slice(0, LIMITS.artifacts),
+        ({ filename }, upload) => this.client.call("runner.storeLateFile", { run_id, filename }, { upload }),
+        { bounds: { root: kept.workspace, closed: kept.closed }, uid: kept.uid },
+        declared.slice(0, LIMITS.artifacts),
       );
       const attachment_ids = [...new Set(files.flatMap((file) => file.attachment_id ?? []))];
-      const late = { run_id, reason: clip(reason, 4000), summary, result, metadata, attachment_ids };
+      const lost = declared.filter((_, at) => files[at]?.attachment_id === undefined);
+      const told = lost.length > 0 ? `${reason} Not copied from its workspace: ${listFiles(lost)}.` : reason;
+      const late = { run_id, reason: clip(told, 4000), summary, result, metadata, attachment_ids };
       await this.client.call("runner.keepLate", late, { idempotencyKey: `${kept.key}/late` });
       this.log.info({ run: run_id, card: kept.card, reason }, "a report was kept as a late result");
       this.forget(kept);

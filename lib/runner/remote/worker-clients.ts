@@ -3,6 +3,7 @@ import type { CallOptions, Client, Input, OperationName, Output } from "@/lib/ap
 import { Refusal } from "@/lib/model/errors";
 import type { CardView } from "@/lib/model/views/card";
 import type { RunLink } from "@/lib/runner/run-link";
+import { boundsOf } from "@/lib/runner/transfer";
 import { resolveWorkerUser } from "@/lib/runner/worker-user";
 import type { Connection } from "./connection";
 import type { ReportSpool } from "./report-spool";
@@ -84,7 +85,8 @@ export class WorkerClients {
     const { run_as: user } = link.assignment.lane.config;
     const uid = user === null ? undefined : resolveWorkerUser(user, link.host.home).uid;
     const report = { run_id: link.ref.run_id, [name]: input };
-    const delivered = await this.spool.submit({ card: card.id, report, workspace, uid });
+    const { closed } = boundsOf(link.host.home, link.assignment.card, workspace);
+    const delivered = await this.spool.submit({ card: card.id, report, workspace, closed, uid });
     link.watch.markSubmitted();
     if (delivered) return delivered;
     this.onKept();

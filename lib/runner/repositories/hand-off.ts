@@ -2,6 +2,7 @@ import type { Input, Output } from "@/lib/api/operations/types";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import type { ChangesView } from "@/lib/model/views/history";
 import { isOutOfSpace } from "@/lib/platform/system/files";
+import { reliesOn } from "@/lib/platform/system/gate-files";
 import {
   againIfKilled,
   describeChanges,
@@ -14,6 +15,7 @@ import {
   showBranch,
   UnfitHandoff,
 } from "@/lib/platform/workspaces";
+import type { FrozenArtifacts } from "../artifacts";
 import { type RunLink, RunStopped } from "../run-link";
 import type { CardCheckout } from "./card-checkout";
 import { vouchFor } from "./vouch";
@@ -24,9 +26,15 @@ type Wanted = Output<"runner.beginChecks">;
 type Checked = Pick<Input<"runner.settle">, "changes" | "problem" | "gates">;
 
 /** Freezes a checkout as one commit, stores that with its diff, and runs the gates on it. Null if the run was stopped. */
-export async function checkCommit(link: RunLink, own: CardCheckout, wanted: Wanted): Promise<Checked | null> {
+export async function checkCommit(
+  link: RunLink,
+  own: CardCheckout,
+  wanted: Wanted,
+  artifacts: FrozenArtifacts,
+): Promise<Checked | null> {
   try {
     const changes = await againIfKilled(() => freeze(link, own, wanted));
+    await artifacts.confirm();
     const { store, branch } = own.checkout;
     if (changes.conflicts && own.worktree.to_merge) {
       const how = `Run \`git merge ${own.target.commit}\`, and resolve the conflicts.`;
@@ -36,14 +44,21 @@ export async function checkCommit(link: RunLink, own: CardCheckout, wanted: Want
       };
     }
     const vouched = await againIfKilled(() =>
-      vouchFor(link, { store, branch, commit: changes.commit, target: own.target, gates: wanted.gates }),
+      vouchFor(link, {
+        store,
+        branch,
+        commit: changes.commit,
+        target: own.target,
+        gates: wanted.gates,
+        afterGate: artifacts.afterGate,
+      }),
     );
     if (!vouched) return null;
     const isRed = vouched.results.some(({ exit_code }) => exit_code !== 0);
     const unseen =
       isRed &&
       changes.left_out &&
-      `Gates run on a clean checkout of your commit, which lacks these files because git ignores them: ${listFiles(changes.left_out)}. If one is part of your work, add it with \`git add --force\`.`;
+      `Gates run on a clean checkout of your commit, which lacks these files because git ignores them: ${listFiles(changes.left_out, changes.left_out_count)}. If one is part of your work, add it with \`git add --force\`.`;
     return { changes, gates: vouched.results, problem: vouched.problem ?? (unseen || undefined) };
   } catch (error) {
     if (error instanceof RunStopped) return null;
@@ -76,7 +91,12 @@ async function freeze(link: RunLink, own: CardCheckout, wanted: Wanted): Promise
   );
   if (unshown) await output.note(unshown);
 
-  const { diff, since: diffSince, ...changes } = await describeChanges(store, commit, target, parents);
+  const reliedOn = wanted.gates.map(reliesOn);
+  const {
+    diff,
+    since: diffSince,
+    ...changes
+  } = await describeChanges(store, commit, target, parents, (file) => reliedOn.some((matches) => matches(file)));
   const short = (hash: string): string => hash.slice(0, 8);
   const seen: NonNullable<ChangesView["since"]>[] = [];
   for (const { commit: earlier, reviewers } of wanted.seen) {
@@ -87,14 +107,14 @@ async function freeze(link: RunLink, own: CardCheckout, wanted: Wanted): Promise
   const ignored = leftOut(checkout.path, (await fileStates(checkout.git)).ignored, store.brief.copy);
   const isDelivered = (path: string): boolean =>
     wanted.artifacts.some((artifact) => `/${artifact}`.includes(`/${path}`));
-  const left = ignored.filter((path) => !isDelivered(path)).slice(0, LISTED_LEFT_OUT);
+  const left = ignored.filter((path) => !isDelivered(path));
   return {
     ...changes,
     branch,
     diff_id: await storeDiff(link, `changes-${short(commit)}.diff`, diff),
     since: seen[0] ?? null,
     ...(seen.length > 1 && { since_earlier: seen.slice(1) }),
-    ...(left.length > 0 && { left_out: left }),
+    ...(left.length > 0 && { left_out: left.slice(0, LISTED_LEFT_OUT), left_out_count: left.length }),
   };
 }
 

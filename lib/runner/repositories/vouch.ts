@@ -28,6 +28,8 @@ export interface Vouching {
   branch: string;
   target: Target;
   gates: GateSpec[];
+  /** Is given the clean checkout, unless the gate ran in the workspace. */
+  afterGate?(checkout?: string): Promise<void>;
 }
 
 export interface Vouched {
@@ -47,7 +49,7 @@ export function checkPaths(home: Home, card: string): [handoff: string, landing:
  */
 export async function vouchFor(
   link: RunLink,
-  { store, commit, branch, target, gates }: Vouching,
+  { store, commit, branch, target, gates, afterGate }: Vouching,
 ): Promise<Vouched | null> {
   const { host, assignment, output } = link;
   const card = assignment.card.id;
@@ -80,6 +82,7 @@ export async function vouchFor(
       const result = await runCommand(link, setting, gate, "Gate");
       if (!result) return null;
       results.push(result);
+      await afterGate?.(gate.probe ? undefined : path);
       const changed = await changedSince(gitIn(setting.workspace, user), commit);
       if (changed.length > 0) return { results, problem: describeChange(gate, changed) };
       if (result.exit_code !== 0) break;

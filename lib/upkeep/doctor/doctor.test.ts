@@ -129,7 +129,7 @@ test("a damaged attachment comes back from a backup, if one has it", async () =>
   const { home, file, kept } = install;
   const { path } = await install.json(["backup"]);
   put(blobPath(home, file.sha256), "the notez");
-  await refused(downloadText(install.owner, file.id), "unavailable", "notes.txt is damaged");
+  await refused(downloadText(install.owner, file.id), "conflict", "notes.txt is damaged");
 
   const { status, backup_path } = await report(install, "repair");
   expect(status).toBe("repaired");

@@ -1,14 +1,21 @@
 import { can } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
-import { handedOff, moved, shown } from "../present";
+import { handedOff, moved, pageOf, shown } from "../present";
 import { overseers, type Tool, toolFor, unfenced } from "../tool";
 
 /** What a worker does with its own card. */
 export const WORK_TOOLS: Tool[] = [
   toolFor("kanban_show", "cards.show", {
     description: "Read a card. worker_context holds its body, its parents' hand-offs, earlier attempts and comments.",
-    present: async (card, _input, { client }) =>
-      shown(card, (await client.call("cards.context", { id: card.task.id })).context),
+    parameters: {
+      page: { type: "integer", description: "From 1. Gives that page of the card's context, with nothing cut" },
+    },
+    send: ({ client }, { page: _page, ...ref }) => client.call("cards.show", ref),
+    async present(card, { page }, { client }) {
+      const whole = page !== undefined && page !== null;
+      const { context } = await client.call("cards.context", { id: card.task.id, whole });
+      return whole ? pageOf(context, Number(page)) : shown(card, context);
+    },
   }),
   toolFor("kanban_complete", "cards.complete", {
     description:

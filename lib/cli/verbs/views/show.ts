@@ -33,8 +33,10 @@ export function showVerbs(program: Command, session: Session): void {
 
   verb(program, "context", "Print what a card's worker is told")
     .argument("[id]")
-    .action(async (id) => {
-      await session.report(await session.call("cards.context", session.card(id)), ({ context }) => context.trimEnd());
+    .option("--whole", "with everything that is cut to fit a worker's prompt")
+    .action(async (id, { whole }) => {
+      const told = await session.call("cards.context", { ...session.card(id), whole });
+      await session.report(told, ({ context }) => context.trimEnd());
     });
 }
 
