@@ -181,13 +181,22 @@ test("an admin sets up a board, a lane and a person in Settings", async ({ muste
   await press(page, "Restore");
   await page.getByRole("listitem").filter({ hasText: "cafe-orders" }).getByRole("button", { name: "Edit" }).click();
   await page.getByLabel("Environment").fill("REGION=a=b");
+  await page.getByLabel("Secrets").fill("HOOK=https://hooks.example/T0");
   await page.getByLabel("A reviewer must approve every card").check();
   await press(page, "Save");
   await expect(page.getByText("every card is reviewed")).toBeVisible();
   expect(await muster.call("boards.show", { board: "cafe-orders" })).toMatchObject({
     archived: false,
-    env_names: ["REGION"],
+    env_names: ["HOOK", "REGION"],
+    secret_names: ["HOOK"],
   });
+  await page.getByRole("listitem").filter({ hasText: "cafe-orders" }).getByRole("button", { name: "Edit" }).click();
+  await page.getByLabel("HOOK is a secret").uncheck();
+  await page.getByLabel("REGION is a secret").check();
+  await press(page, "Save");
+  await expect
+    .poll(() => muster.call("boards.show", { board: "cafe-orders" }))
+    .toMatchObject({ secret_names: ["REGION"] });
 
   await page.getByRole("link", { name: "Lanes" }).click();
   await answer(page, "Add a lane", { Name: "disk", Command: "df -h" }, "Add");

@@ -90,7 +90,7 @@ export function EditBoardButton({ board }: { board: BoardView }): ReactNode {
       description: values.text("description"),
       default_workdir: values.optional("default_workdir") ?? null,
       default_repo: values.optional("default_repo") ?? null,
-      env: environmentOf(values),
+      ...environmentOf(values),
       policy: {
         review: values.checked("review") ? "always" : "on_request",
         auto_accept: values.checked("auto_accept"),
@@ -142,7 +142,7 @@ export function EditBoardButton({ board }: { board: BoardView }): ReactNode {
         label="Apply a model's proposals without waiting for someone to accept them"
         defaultChecked={policy.auto_accept}
       />
-      <EnvironmentFields names={board.env_names} />
+      <EnvironmentFields of={board} />
       <MoreOptions>
         <FieldRow>
           {LIMIT_FIELDS.map(([field, label, hint]) => (

@@ -36,7 +36,7 @@ export function MoreFields({ kind, settings }: SettingProps): ReactNode {
       <LimitFields kind={kind} settings={settings} />
       {worker && (
         <>
-          <EnvironmentFields names={settings?.env_names ?? []} />
+          <EnvironmentFields of={settings} />
           <TextField
             name="pass_env"
             label="Variables to pass on"

@@ -19,6 +19,7 @@ type Settings = Omit<Input<"lanes.update">, "name">;
 export function settingsOf(kind: LaneKind, values: FormValues, remote = false): Settings {
   const text = (name: string): string | null => values.optional(name)?.trim() ?? null;
   const token = text("peer_token");
+  const { env, secret_env } = environmentOf(values);
   const all: Settings = {
     command: values.optional("command") ?? null,
     finish_on_exit: values.checked("finish_on_exit"),
@@ -39,7 +40,8 @@ export function settingsOf(kind: LaneKind, values: FormValues, remote = false): 
     stall_seconds: values.number("stall_seconds") ?? null,
     cooldown_seconds: values.number("cooldown_seconds"),
     ...dailyBudgetOf(values),
-    env: { ...environmentOf(values), ...(token && { [PEER_TOKEN]: token }) },
+    env: { ...env, ...(token && { [PEER_TOKEN]: token }) },
+    secret_env,
   };
   const isOurs = (setting: string): boolean => !remote || BOARD_SETTINGS.some((own) => own === setting);
   return Object.fromEntries(Object.entries(all).filter(([setting]) => takesSetting(kind, setting) && isOurs(setting)));

@@ -14,6 +14,7 @@ import type { LaneConfig } from "./lanes";
 import type { Plan } from "./plans";
 import type { BoardPolicy } from "./policy";
 import type { Schedule } from "./schedules";
+import type { SecretMarks } from "./secrets";
 import type { GoalState, HeartbeatState, LoopState } from "./views/conversations";
 import type { ScanProgress } from "./views/doc-watch";
 import type { ChoreAnswer, ChoreRequest } from "./views/git-work";
@@ -22,7 +23,11 @@ import type { GatePolicy, Offer } from "./views/hosts";
 import type { SubscriptionDetails } from "./views/notifications";
 import type { StoredPeerTask } from "./views/peer-task";
 
-export const boardJson = table({ policy: required<Partial<BoardPolicy>>(), env: required<Record<string, string>>() });
+export const boardJson = table({
+  policy: required<Partial<BoardPolicy>>(),
+  env: required<Record<string, string>>(),
+  secretEnv: nullable<SecretMarks>(),
+});
 
 export const cardJson = table({
   blockCounts: nullable<Record<string, number>>(),

@@ -7,6 +7,7 @@ const WORKER: LaneSetting[] = [
   ...ANY,
   "env",
   "pass_env",
+  "secret_env",
   "stall_seconds",
   "cooldown_seconds",
   "daily_tokens",
@@ -30,7 +31,16 @@ const SETTINGS: Record<LaneKind, LaneSetting[]> = {
   acp: [...WORKER, "permissions", "provider", "command"],
   plugin: [...AGENT, "provider", "plugin", "finish_on_exit"],
   // A peer gets no token for the board, and A2A reports no usage.
-  a2a: ["url", "env", "pass_env", "max_runtime_seconds", "stall_seconds", "cooldown_seconds", "daily_runs"],
+  a2a: [
+    "url",
+    "env",
+    "pass_env",
+    "secret_env",
+    "max_runtime_seconds",
+    "stall_seconds",
+    "cooldown_seconds",
+    "daily_runs",
+  ],
 };
 
 export function takesSetting(kind: LaneKind, setting: string): boolean {

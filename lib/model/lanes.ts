@@ -2,6 +2,7 @@ import { z } from "zod";
 import { dailyBudget } from "./checks";
 import * as field from "./fields";
 import { laneJson } from "./json-columns";
+import { secretMarks, secretNames } from "./secrets";
 import { EFFORTS } from "./statuses";
 
 /** Lanes whose worker is a conversation with an agent, which reports through the board's tools. */
@@ -72,7 +73,7 @@ export const laneSettings = z.strictObject({
 });
 export type LaneSettings = z.output<typeof laneSettings>;
 
-export const laneConfig = laneSettings.extend({ env: field.environment });
+export const laneConfig = laneSettings.extend({ env: field.environment, secret_env: secretMarks });
 export type LaneConfig = z.output<typeof laneConfig>;
 
 export const DEFAULT_LANE_CONFIG: LaneConfig = {
@@ -98,7 +99,15 @@ export const DEFAULT_LANE_CONFIG: LaneConfig = {
   run_as: null,
   hermes_aliases: false,
   env: {},
+  secret_env: {},
 };
+
+/** What may be shown of a lane's variables. */
+export function variablesOf(config: Partial<LaneConfig>): { env_names: string[]; secret_names: string[] } {
+  const { env = {}, pass_env = [], secret_env = {} } = config;
+  const passed = Object.fromEntries(pass_env.map((name) => [name, undefined]));
+  return { env_names: Object.keys(env).sort(), secret_names: secretNames({ ...passed, ...env }, secret_env) };
+}
 
 export function configOf(lane: { config: string }): LaneConfig {
   return { ...DEFAULT_LANE_CONFIG, ...laneJson.config.read(lane) };

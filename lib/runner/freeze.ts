@@ -1,5 +1,6 @@
 import type { Input, Output } from "@/lib/api/operations/types";
 import type { GateResult } from "@/lib/model/checks";
+import { sendUnlessSecret } from "@/lib/platform/system/secret-scan";
 import { FrozenArtifacts } from "./artifacts";
 import { fingerprintOf } from "./fingerprint";
 import { runCommand } from "./gates";
@@ -26,7 +27,10 @@ export async function freezeAndCheck(
   const { workspace, checkout } = place;
   const bounds = boundsOf(host.home, assignment.card, workspace);
   const copies = await freezeArtifacts(
-    (file, upload) => host.client.call("runner.storeArtifact", { ...ref, ...file }, { upload }),
+    (file, bytes) =>
+      sendUnlessSecret(link.output.redactor, bytes, (upload) =>
+        host.client.call("runner.storeArtifact", { ...ref, ...file }, { upload }),
+      ),
     { bounds, uid: place.user?.uid },
     wanted.artifacts,
   );

@@ -1,5 +1,6 @@
 import type { Input } from "@/lib/api/operations/types";
-import { Redactor, secretsIn } from "@/lib/model/redact";
+import { Redactor } from "@/lib/model/redact";
+import { secretsIn } from "@/lib/model/secrets";
 import type { AssignmentView } from "@/lib/model/views/runner";
 import type { RunnerHost } from "./host";
 import { RunOutput } from "./output";
@@ -27,7 +28,8 @@ export class RunLink {
     this.ref = { runner_id: runnerId, run_id: assignment.run_id };
     this.watch = new RunWatch(assignment, host.clock);
     this.tree = new ProcessTree(assignment.marker, host.stopping);
-    const redactor = new Redactor([host.env, assignment.env, assignment.lane.config.env].flatMap(secretsIn));
+    const { env, secret_env: marks } = assignment.lane.config;
+    const redactor = new Redactor([...secretsIn(host.env, marks), ...secretsIn(env, marks), ...assignment.secrets]);
     this.output = new RunOutput(redactor, host.clock, async (text) => {
       await host.client
         .call("runner.appendLog", { ...this.ref, text })

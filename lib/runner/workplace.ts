@@ -56,7 +56,7 @@ export async function prepareWorkplace(link: RunLink): Promise<Workplace> {
   if (!worktree) return { ...setting, ...folders, checkout: null };
   const patience: Patience = (work) => link.untilStopped(work);
   const request = { board, card: card.id, worktree, author: lane.name, user: { ...user, env }, patience };
-  const checkout = await CardCheckout.open(host, request);
+  const checkout = await CardCheckout.open(host, { ...request, secrets: link.output.redactor });
   const branches = { MUSTER_BRANCH: checkout.checkout.branch, MUSTER_TARGET_BRANCH: checkout.target.branch };
   return { ...setting, ...folders, env: { ...env, ...branches }, checkout };
 }

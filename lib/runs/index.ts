@@ -8,6 +8,6 @@ export { applyHandoff, type Evidence, handoffFields, recordRefusedHandoff } from
 export { handoffHash, toArtifactView, toHandoffView } from "./handoff-record";
 export { loadVisibleRun, toRunView } from "./list";
 export { hasSubmitted, requireMayReview } from "./reviewers";
-export { redactorForRun } from "./secrets";
+export { redactorForRun, secretsOfBoard, secretsOfServer } from "./secrets";
 export { handOffForMuster, handoffResult, requireMayHandOff, submitHandoff } from "./submit";
 export { commitOf, parentsWithCommits, worktreeOf } from "./worktree";

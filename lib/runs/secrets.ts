@@ -1,16 +1,44 @@
 import { envOf } from "@/lib/cards/boards";
-import { configOf } from "@/lib/model/lanes";
-import { type Redactor, secretsIn } from "@/lib/model/redact";
+import { boardJson } from "@/lib/model/json-columns";
+import { configOf, type LaneConfig } from "@/lib/model/lanes";
+import { Redactor } from "@/lib/model/redact";
+import { type Secret, secretsIn } from "@/lib/model/secrets";
 import type { Context } from "@/lib/platform/context";
+import type { Board } from "@/lib/platform/db";
 
-/**
- * A redactor for the secrets that a run's worker was given, so that they can be removed from what it writes to the
- * board.
- */
+const IS_SET = { gt: "" };
+
+export function secretsOfBoard(board: Board): Secret[] {
+  return secretsIn(envOf(board), boardJson.secretEnv.read(board) ?? {});
+}
+
+/** The secrets in the server's environment, and those that it drew for webhooks. A lane may mark what it is passed. */
+export async function secretsOfServer({ app, db }: Context, lane?: LaneConfig): Promise<Secret[]> {
+  const targets = await db.direct.all("Target", {}, ["variable", "secret"]);
+  const models = await db.direct.all("Model", {}, ["keyVariable"]);
+  const forges = await db.direct.all("Repository", { tokenVariable: IS_SET }, ["tokenVariable"]);
+  const hooks = await db.direct.all("Job", { webhookSecret: IS_SET }, ["webhookSecret"]);
+  const keys = [
+    ...targets.flatMap(({ variable }) => variable ?? []),
+    ...models.flatMap(({ keyVariable }) => keyVariable ?? []),
+    ...forges.flatMap(({ tokenVariable }) => tokenVariable ?? []),
+  ];
+  const drawn = [...targets.flatMap(({ secret }) => secret ?? []), ...hooks.flatMap((job) => job.webhookSecret ?? [])];
+  return [
+    ...secretsIn(app.env, lane?.secret_env, keys),
+    ...drawn.map((value): Secret => ({ name: "a webhook's secret", value, reach: "anywhere" })),
+  ];
+}
+
+/** Knows the server's secrets and those that a run's worker was given, so that none gets onto the board. */
 export async function redactorForRun(ctx: Context, runId: number): Promise<Redactor> {
   const run = await ctx.db.direct.get("Run", { id: runId });
-  if (run.host === null) return ctx.app.redactor;
   const board = await ctx.db.direct.get("Board", { slug: run.boardSlug });
-  const lane = await ctx.db.direct.one("Lane", { name: run.lane ?? "" });
-  return ctx.app.redactor.with([...secretsIn(envOf(board)), ...secretsIn(lane ? configOf(lane).env : {})]);
+  const row = await ctx.db.direct.one("Lane", { name: run.lane ?? "" });
+  const lane = row ? configOf(row) : undefined;
+  return new Redactor([
+    ...(await secretsOfServer(ctx, lane)),
+    ...secretsOfBoard(board),
+    ...(lane ? secretsIn(lane.env, lane.secret_env) : []),
+  ]);
 }

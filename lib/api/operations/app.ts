@@ -1,6 +1,7 @@
 import { conversationSender } from "@/lib/automation/conversations";
 import { closePatches } from "@/lib/learning/patches";
-import { Redactor, secretsIn } from "@/lib/model/redact";
+import { Redactor } from "@/lib/model/redact";
+import { secretsIn } from "@/lib/model/secrets";
 import { SENDERS } from "@/lib/people/notifications";
 import type { App } from "@/lib/platform/context";
 import { openDatabase, prepareDatabase } from "@/lib/platform/db";

@@ -8,13 +8,12 @@ import {
   NotedRefusal,
   type Operation,
   requireAccess,
-  type WriteContext,
 } from "@/lib/platform/context";
 import { asStorageRefusal } from "@/lib/platform/db";
-import { redactorForRun } from "@/lib/runs";
 import { parseInput } from "./parse";
 import { once } from "./receipts";
 import { OPERATIONS } from "./registry";
+import { screenedFile, screenedInput } from "./secrets";
 import { requireTenantAware } from "./tenants";
 import type { CallOptions, Client, OperationName, Output } from "./types";
 
@@ -29,16 +28,21 @@ export async function invoke<Name extends OperationName>(
   const operation: Operation = OPERATIONS[name];
   requireAccess(actor, operation);
   requireTenantAware(actor, name);
-  const input = parseInput(operation.input, rawInput);
+  const parsed = parseInput(operation.input, rawInput);
   const scope = { app, actor, upload: options.upload };
-  if (operation.mode === "task") return (await operation.run(scope, input)) as Output<Name>;
+  if (operation.mode === "task") return (await operation.run(scope, parsed)) as Output<Name>;
   if (operation.mode === "read")
-    return (await inReadTransaction(scope, (ctx) => operation.run(ctx, input))) as Output<Name>;
+    return (await inReadTransaction(scope, (ctx) => operation.run(ctx, parsed))) as Output<Name>;
 
-  const prepared = await operation.prepare?.(scope, input);
+  const input = await screenedInput(scope, operation, parsed);
+  const prepared = await screenedFile(scope, async (screened) => operation.prepare?.(screened, input));
   try {
     const result = await inWriteTransaction(scope, (ctx) => {
-      const work = async (): Promise<unknown> => operation.run(ctx, await guardRun(ctx, input), prepared);
+      const work = async (): Promise<unknown> => {
+        // Every write by a run passes here, and it must still be the live run.
+        if (actor.run) await requireLiveRun(ctx, actor.run.id);
+        return operation.run(ctx, input, prepared);
+      };
       const key = options.idempotencyKey;
       if (key === undefined || operation.access === "public") return work();
       const identity = [name, input, operation.fingerprint?.(prepared)];
@@ -51,14 +55,6 @@ export async function invoke<Name extends OperationName>(
   } finally {
     operation.cleanUp?.(prepared);
   }
-}
-
-/** Every write by a run passes here: it must still be the live run, and its words lose any secret they hold. */
-async function guardRun(ctx: WriteContext, input: unknown): Promise<unknown> {
-  const { run } = ctx.actor;
-  if (!run) return input;
-  await requireLiveRun(ctx, run.id);
-  return (await redactorForRun(ctx, run.id)).value(input);
 }
 
 export function clientFor(app: App, actor: Actor): Client {

@@ -3,6 +3,7 @@ import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
 import { boardJson } from "@/lib/model/json-columns";
 import { boardPolicy } from "@/lib/model/policy";
+import { patchMarks, secretMarksPatch } from "@/lib/model/secrets";
 import type { Context } from "@/lib/platform/context";
 import type { Board } from "@/lib/platform/db";
 import { loadNamedRepository } from "../repositories/store";
@@ -18,19 +19,23 @@ export const boardSettings = z.strictObject({
     .describe("The repository that a card works in, unless it asks for another workspace"),
   policy: boardPolicy.partial().optional(),
   env: field.environmentPatch.optional().describe("Variables for this board's workers; null removes one"),
+  secret_env: secretMarksPatch.optional(),
 });
 
-type BoardColumns = Pick<Board, "policy" | "env"> & Partial<Board>;
+type BoardColumns = Pick<Board, "policy" | "env" | "secretEnv"> & Partial<Board>;
 
 export async function toColumns(
   ctx: Context,
-  { default_workdir, default_repo, policy = {}, env, ...plain }: z.output<typeof boardSettings>,
-  current: BoardColumns = { policy: boardJson.policy.write({}), env: boardJson.env.write({}) },
+  { default_workdir, default_repo, policy = {}, env, secret_env, ...plain }: z.output<typeof boardSettings>,
+  current: BoardColumns = { policy: boardJson.policy.write({}), env: boardJson.env.write({}), secretEnv: null },
 ): Promise<BoardColumns> {
   if (default_repo) await loadNamedRepository(ctx, default_repo, "default_repo");
+  const variables = field.patchEnvironment(boardJson.env.read(current), env);
+  const marks = patchMarks(boardJson.secretEnv.read(current) ?? {}, { env, secret_env }, Object.keys(variables));
   return {
     ...given({ ...plain, defaultWorkdir: default_workdir, defaultRepo: default_repo }),
     policy: boardJson.policy.write({ ...boardJson.policy.read(current), ...given(policy) }),
-    env: boardJson.env.write(field.patchEnvironment(boardJson.env.read(current), env)),
+    env: boardJson.env.write(variables),
+    secretEnv: boardJson.secretEnv.write(marks),
   };
 }

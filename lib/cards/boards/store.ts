@@ -2,6 +2,7 @@ import { seesBoard } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import { boardJson } from "@/lib/model/json-columns";
 import { type BoardPolicy, DEFAULT_POLICY } from "@/lib/model/policy";
+import { secretNames } from "@/lib/model/secrets";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import type { BoardView, PauseView, StatusCounts } from "@/lib/model/views/fleet";
@@ -79,5 +80,6 @@ export async function toBoardView(ctx: Context, board: Board): Promise<BoardView
     pause: toPauseView(board),
     policy: policyOf(board),
     env_names: Object.keys(envOf(board)).sort(),
+    secret_names: secretNames(envOf(board), boardJson.secretEnv.read(board) ?? {}),
   };
 }

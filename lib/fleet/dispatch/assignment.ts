@@ -16,7 +16,7 @@ export async function toAssignment(
   lane: Pick<Lane, "name" | "kind" | "config">,
   board: Board,
 ): Promise<AssignmentView> {
-  const { config, env } = await settingsFor(ctx, run, configOf(lane), board);
+  const { config, ...variables } = await settingsFor(ctx, run, configOf(lane), board);
   const kept = card.keepProcesses
     ? await ctx.db.run.findMany({ where: { cardId: card.id, id: { lt: run.id } }, select: { marker: true } })
     : [];
@@ -25,7 +25,7 @@ export async function toAssignment(
     subject: "card",
     marker: run.marker ?? "",
     board: board.slug,
-    env,
+    ...variables,
     lane: { name: lane.name, kind: lane.kind as LaneKind, config },
     tool_failure_limit: policyOf(board).tool_failure_limit,
     max_runtime_seconds: run.maxRuntimeSeconds ?? policyOf(board).max_runtime_seconds,

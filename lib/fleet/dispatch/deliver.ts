@@ -32,7 +32,7 @@ export const deliverReport = write({
   }),
   async run(ctx, { run_id, ...given }) {
     const { run: original, card } = await loadHostRun(ctx, run_id);
-    const reports = (await redactorForRun(ctx, run_id)).value(given);
+    const reports = (await redactorForRun(ctx, run_id)).input(given);
     const { "cards.complete": complete, "cards.requestReview": review, "cards.block": block } = reports;
     const [report, ...more] = [complete, review, block].filter((one) => one !== undefined);
     if (!report || more.length > 0) throw new Refusal("invalid", "Give exactly one report.");

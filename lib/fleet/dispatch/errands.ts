@@ -75,13 +75,13 @@ export async function errandAssignment(ctx: Context, subject: ErrandSubject, run
   const board = await ctx.db.board.findUniqueOrThrow({ where: { slug: run.boardSlug } });
   const lane = run.lane === null ? null : await ctx.db.lane.findUnique({ where: { name: run.lane } });
   const own = lane ? configOf(lane) : { ...DEFAULT_LANE_CONFIG, command: brief.command };
-  const { config, env } = await settingsFor(ctx, run, own, board);
+  const { config, ...variables } = await settingsFor(ctx, run, own, board);
   return {
     run_id: run.id,
     subject: run.subject as RunSubject,
     marker: run.marker ?? "",
     board: board.slug,
-    env,
+    ...variables,
     lane: { name: lane?.name ?? "", kind: (lane?.kind ?? "command") as LaneKind, config },
     tool_failure_limit: policyOf(board).tool_failure_limit,
     max_runtime_seconds: run.maxRuntimeSeconds ?? policyOf(board).max_runtime_seconds,

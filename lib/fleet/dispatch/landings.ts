@@ -79,9 +79,9 @@ export async function landingAssignment(ctx: Context, run: Run): Promise<Assignm
   const card = await cardOf(ctx, landing);
   const board = await ctx.db.direct.get("Board", { slug: run.boardSlug });
   const lane = await ctx.db.direct.one("Lane", { name: card.implementer ?? card.assignee ?? "" });
-  const { config, env } = await settingsFor(ctx, run, lane ? configOf(lane) : DEFAULT_LANE_CONFIG, board);
+  const { config, ...variables } = await settingsFor(ctx, run, lane ? configOf(lane) : DEFAULT_LANE_CONFIG, board);
   return {
-    ...{ run_id: run.id, subject: "landing", marker: run.marker ?? "", board: board.slug, env },
+    ...{ run_id: run.id, subject: "landing", marker: run.marker ?? "", board: board.slug, ...variables },
     lane: { name: lane?.name ?? "", kind: "manual", config },
     tool_failure_limit: policyOf(board).tool_failure_limit,
     max_runtime_seconds: policyOf(board).max_runtime_seconds,

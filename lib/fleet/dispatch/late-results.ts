@@ -5,8 +5,9 @@ import { attachmentName, discardBlob, NAME_BYTES, receiveUpload, storeAttachment
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
-import { type WriteContext, write } from "@/lib/platform/context";
+import { inReadTransaction, type WriteContext, write } from "@/lib/platform/context";
 import type { Attachment, Run } from "@/lib/platform/db";
+import { sendUnlessSecret } from "@/lib/platform/system/secret-scan";
 import { redactorForRun } from "@/lib/runs";
 import { loadHostRun } from "./ownership";
 
@@ -30,7 +31,13 @@ export const storeLateFile = write({
   upload: true,
   input: z.strictObject({ run_id: field.rowId, filename: attachmentName }),
   output: z.object({ attachment_id: z.int() }),
-  prepare: (ctx) => receiveUpload(ctx),
+  async prepare(ctx, { run_id }) {
+    const redactor = await inReadTransaction(ctx, async (reading) =>
+      redactorForRun(reading, (await loadHostRun(reading, run_id)).run.id),
+    );
+    if (!ctx.upload) return receiveUpload(ctx);
+    return sendUnlessSecret(redactor, ctx.upload, (upload) => receiveUpload({ ...ctx, upload }));
+  },
   cleanUp: discardBlob,
   fingerprint: (blob) => blob.sha256,
   async run(ctx, { run_id: runId, filename: declared }, blob) {

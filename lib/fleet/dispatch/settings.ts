@@ -2,8 +2,10 @@ import { envOf } from "@/lib/cards/boards";
 import { boardSettingsOf } from "@/lib/model/lane-check";
 import { DEFAULT_LANE_CONFIG, type LaneConfig } from "@/lib/model/lanes";
 import { isRemote } from "@/lib/model/placement";
+import type { Secret } from "@/lib/model/secrets";
 import type { Context } from "@/lib/platform/context";
 import type { Board, Run } from "@/lib/platform/db";
+import { secretsOfBoard, secretsOfServer } from "@/lib/runs";
 
 /** What a run's host is told. No command or secret of the server's lanes leaves the server. */
 export async function settingsFor(
@@ -11,8 +13,13 @@ export async function settingsFor(
   { host: name }: Run,
   config: LaneConfig,
   board: Board,
-): Promise<{ config: LaneConfig; env: Record<string, string> }> {
-  if (!isRemote(name)) return { config, env: envOf(board) };
+): Promise<{ config: LaneConfig; env: Record<string, string>; secrets: Secret[] }> {
+  const variables = { env: envOf(board), secrets: secretsOfBoard(board) };
+  if (!isRemote(name))
+    return { config, ...variables, secrets: [...variables.secrets, ...(await secretsOfServer(ctx, config))] };
   const host = await ctx.db.host.findUniqueOrThrow({ where: { name } });
-  return { config: { ...DEFAULT_LANE_CONFIG, ...boardSettingsOf(config) }, env: host.boardEnv ? envOf(board) : {} };
+  return {
+    config: { ...DEFAULT_LANE_CONFIG, ...boardSettingsOf(config) },
+    ...(host.boardEnv ? variables : { env: {}, secrets: [] }),
+  };
 }

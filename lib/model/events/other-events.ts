@@ -18,6 +18,7 @@ const BOARDS = {
     default_repo: text.nullable(),
     policy: record,
     env: texts,
+    secret_env: record,
   }).partial(),
   board_paused: pause,
   board_resumed: pause,

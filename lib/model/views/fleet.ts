@@ -33,6 +33,7 @@ export const boardView = z
     pause: pauseView,
     policy: boardPolicy,
     env_names: z.array(z.string()).describe("The values are never shown again"),
+    secret_names: z.array(z.string()).describe("Those of them that are secret"),
   })
   .meta({ id: "Board" });
 export type BoardView = z.output<typeof boardView>;
@@ -51,7 +52,7 @@ export const laneView = z
     sample: z.boolean(),
     pause: pauseView,
     settings: laneSettings
-      .extend({ env_names: z.array(z.string()) })
+      .extend({ env_names: z.array(z.string()), secret_names: z.array(z.string()) })
       .nullable()
       .describe("Shown to admins only"),
   })

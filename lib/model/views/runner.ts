@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { LANE_KINDS, laneConfig } from "../lanes";
+import { secretView } from "../secrets";
 import { cardView } from "./card";
 import { landingBrief, worktreeView } from "./git-work";
 
@@ -14,6 +15,7 @@ export const assignmentView = z
     marker: z.string(),
     board: z.string(),
     env: z.record(z.string(), z.string()).describe("The board's variables"),
+    secrets: z.array(secretView).describe("Those among them. The server's own runner gets the server's secrets too"),
     lane: z.object({ name: z.string(), kind: z.enum(LANE_KINDS), config: laneConfig }),
     max_runtime_seconds: z.int(),
     tool_failure_limit: z.int(),

@@ -25,3 +25,9 @@ test("an upgrade copies the state of a peer's task, and leaves other runs withou
   const change = `UPDATE Run SET peerTask = '${stored}' WHERE id = 1`;
   expect(upgraded(change, "SELECT peerState FROM Run ORDER BY id LIMIT 2")).toEqual(["asked", null]);
 });
+
+test("an upgrade replaces the tokens that were pasted into cards", () => {
+  const [one, other] = ["a", "-"].map((letter) => `mst_${letter.repeat(43)}`);
+  const change = `UPDATE Card SET body = '${one}, mst_short, ${other} ${one}'`;
+  expect(upgraded(change, "SELECT DISTINCT body FROM Card")).toEqual(["[redacted], mst_short, [redacted] [redacted]"]);
+});

@@ -29,9 +29,7 @@ interface Entry {
 
 /** Writes to stderr: one JSON object a line, unless the environment asks for text. */
 export function createLogger(name: string, env: Environment, redactor: Redactor): Logger {
-  // In a line of JSON, a secret that holds a quote or a line break is spelt differently.
-  const lineRedactor = redactor.with(redactor.secrets.map((secret) => JSON.stringify(secret).slice(1, -1)));
-  const render = choose(env, "MUSTER_LOG_FORMAT", FORMATS) === "text" ? asText : String;
+  const render = choose(env, "MUSTER_LOG_FORMAT", FORMATS) === "text" ? asText : asJson;
   return pino(
     {
       name,
@@ -41,7 +39,7 @@ export function createLogger(name: string, env: Environment, redactor: Redactor)
       formatters: { level: (level) => ({ level }) },
       serializers: { err: (error: unknown) => describeError(error) },
     },
-    { write: (line) => process.stderr.write(render(lineRedactor.text(line))) },
+    { write: (line) => process.stderr.write(render(redactor.value(JSON.parse(line) as Entry))) },
   );
 }
 
@@ -65,14 +63,11 @@ function describeError(error: unknown, depth = 0): LoggedError {
   return { type, message, code: errorCode(error), stack, cause: cause && describeError(cause, depth + 1) };
 }
 
-function asText(line: string): string {
-  let entry: Entry;
-  try {
-    entry = JSON.parse(line);
-  } catch {
-    // The line is no longer JSON, because a secret that is all digits was redacted out of a number.
-    return line;
-  }
+function asJson(entry: Entry): string {
+  return `${JSON.stringify(entry)}\n`;
+}
+
+function asText(entry: Entry): string {
   const { time, level, name, pid: _pid, msg, err, ...fields } = entry;
   const pairs = Object.entries(fields).map(([key, value]) => ` ${key}=${JSON.stringify(value)}`);
   let text = `${time} ${level.toUpperCase().padEnd(5)} ${name}: ${msg}${pairs.join("")}`;

@@ -1,5 +1,6 @@
 import { format } from "node:util";
-import { Redactor, secretsIn } from "@/lib/model/redact";
+import { Redactor } from "@/lib/model/redact";
+import { secretsIn } from "@/lib/model/secrets";
 import { processEnvironment } from "./environment";
 import { createLogger, type Logger } from "./logger";
 

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describeConflict, listFiles, showTarget, type Target, withParents } from "./catch-up";
 import type { Checkout } from "./checkout";
+import { requireNoSecrets } from "./commit-secrets";
 import { CONFLICT, requireFitContent, requireNoWorkElsewhere, UnfitHandoff } from "./fitness";
 import { requireTargetUnpushed } from "./push-guard";
 import { declaredIn, type Gitlink, gitlinksIn, submoduleFault } from "./submodules";
@@ -20,7 +21,7 @@ export async function freezeCheckout(checkout: Checkout, message: string, footin
   await requireTargetUnpushed(checkout, target.branch);
   await requireNothingBegun(checkout);
   await stageAll(checkout, target);
-  const own = await commitStaged(checkout, message, target);
+  const own = await commitStaged(checkout, message, footing);
   await requireFitContent(checkout, own, target);
   // A worker that has merely looked at another branch has left its work on its own.
   const tip = await git.commitAt(`refs/heads/${branch}`);
@@ -148,7 +149,7 @@ function nestedRepository(path: string): UnfitHandoff {
   );
 }
 
-async function commitStaged(checkout: Checkout, message: string, target: Target): Promise<string> {
+async function commitStaged(checkout: Checkout, message: string, footing: Footing): Promise<string> {
   const { git, store, author } = checkout;
   const [head, headTree, tree, merging] = await Promise.all([
     git.run("rev-parse", "HEAD"),
@@ -161,11 +162,12 @@ async function commitStaged(checkout: Checkout, message: string, target: Target)
   const draft = isCommitted
     ? head
     : await git.as(author).run("commit-tree", tree, ...parents.flatMap((one) => ["-p", one]), "-m", "Draft");
-  const missing = await checkout.save(draft, target.commit);
+  await requireNoSecrets(checkout, { draft, head }, footing);
+  const missing = await checkout.save(draft, footing.target.commit);
   if (missing.length > 0) {
     throw new UnfitHandoff(
       `Your commits point to LFS objects that are not in your workspace: ${listFiles(missing)}. Run \`git lfs fetch --all\`, or add those files again.`,
     );
   }
-  return isCommitted ? head : store.commit(tree, parents, author, message);
+  return isCommitted ? head : store.commit(tree, parents, author, footing.secrets.text(message));
 }

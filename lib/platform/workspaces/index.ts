@@ -12,6 +12,7 @@ export {
 } from "./catch-up";
 export { describeChanges } from "./changes";
 export { Checkout, gitIn, leftOut } from "./checkout";
+export { hasCommittedSecret } from "./commit-secrets";
 export { copyDependencies } from "./dependencies";
 export { UnfitHandoff } from "./fitness";
 export { prepareWorkspace, removeFolder, removeScratch } from "./folders";

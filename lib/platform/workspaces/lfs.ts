@@ -6,7 +6,8 @@ import { randomHex } from "@/lib/platform/system/random";
 import type { Git } from "./git";
 
 /** By the LFS specification, a pointer is smaller than this. */
-const POINTER_BYTES = 1024;
+export const POINTER_BYTES = 1024;
+export const POINTER = /^version https:\/\/git-lfs\S+\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})$/gm;
 
 const REMEMBERED_COMMITS = 1000;
 
@@ -37,7 +38,7 @@ export async function lfsObjectsOf(git: Git, commit: string, known: string[] | n
   const range = known ? [commit, "--not", ...known] : ["--no-walk", commit];
   const blobs = await git.run("rev-list", "--objects", "--no-object-names", ...small, ...range);
   const text = blobs && (await git.feed(`${blobs}\n`, "cat-file", "--batch"));
-  const pointers = text.matchAll(/^version https:\/\/git-lfs\S+\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})$/gm);
+  const pointers = text.matchAll(POINTER);
   return [...new Set([...pointers].map(([, id = ""]) => id))];
 }
 

@@ -1,4 +1,5 @@
 // Work that a checkout took from a parent, and that is no longer accepted.
+import type { Redactor } from "@/lib/model/redact";
 import type { ParentCommit, WorktreeView } from "@/lib/model/views/git-work";
 import { applyRevert, listFiles, startingPoint, type Target, unmergedFiles } from "./catch-up";
 import type { Checkout } from "./checkout";
@@ -8,6 +9,10 @@ export interface Footing {
   target: Target;
   parents: ParentCommit[];
   withdrawn: WorktreeView["withdrawn"];
+  /** What its commits must not hold. */
+  secrets: Redactor;
+  /** The commit of the person's own branch, if the card goes on from one. */
+  inherited?: string[];
 }
 
 /** The withdrawn commits that a commit holds, and that neither the target nor a parent still stands on. */

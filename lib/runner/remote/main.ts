@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { inBundle, Service, STOP_SIGNALS } from "@/lib/api/server";
-import { Redactor, secretsIn } from "@/lib/model/redact";
+import { Redactor } from "@/lib/model/redact";
+import { secretsIn } from "@/lib/model/secrets";
 import { systemClock as clock } from "@/lib/platform/system/clock";
 import type { Environment } from "@/lib/platform/system/environment";
 import type { Home } from "@/lib/platform/system/home";

@@ -4,7 +4,8 @@ import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
 import { BOARD_SETTINGS, checkConfig } from "@/lib/model/lane-check";
 import type { LaneSetting } from "@/lib/model/lane-kinds";
-import { DEFAULT_LANE_CONFIG, type LaneConfig } from "@/lib/model/lanes";
+import { DEFAULT_LANE_CONFIG, type LaneConfig, variablesOf } from "@/lib/model/lanes";
+import { patchMarks } from "@/lib/model/secrets";
 import type { FoundAgentView } from "@/lib/model/views/lane-setup";
 import type { Environment } from "@/lib/platform/system/environment";
 import type { Home } from "@/lib/platform/system/home";
@@ -16,7 +17,7 @@ export interface OwnLaneView extends Omit<OwnLane, "config"> {
   /** Why the server does not let this host serve the lane, as last heard. */
   refused: string | null;
   /** Only what has been set. */
-  settings: Partial<Omit<LaneConfig, "env">> & { env_names: string[] };
+  settings: Partial<Omit<LaneConfig, "env" | "secret_env">> & ReturnType<typeof variablesOf>;
 }
 
 /** The lanes that this host offers, which are kept in its settings file. */
@@ -66,7 +67,10 @@ export class OwnLanes {
     return [name, lane];
   }
 
-  private save(current: OwnLane, { name, description, slots, env, ...settings }: Input<"lanes.update">): OwnLaneView {
+  private save(
+    current: OwnLane,
+    { name, description, slots, env, secret_env, ...settings }: Input<"lanes.update">,
+  ): OwnLaneView {
     const changed = Object.keys(given({ ...settings, env })) as LaneSetting[];
     const boards = changed.find((setting) => BOARD_SETTINGS.includes(setting));
     if (boards) {
@@ -78,14 +82,17 @@ export class OwnLanes {
       ...given(settings),
       env: field.patchEnvironment(current.config.env ?? {}, env),
     };
+    const variables = [...Object.keys(config.env), ...(config.pass_env ?? [])];
+    config.secret_env = patchMarks(config.secret_env ?? {}, { env, secret_env }, variables);
     checkConfig(current.kind, { ...DEFAULT_LANE_CONFIG, ...config }, changed);
     const lane = { ...current, ...given({ description, slots: slots === null ? 1 : slots }), config };
     changeSettings(this.home, { lanes: { ...readSettings(this.home).lanes, [name]: lane } });
     return this.toView(name, lane);
   }
 
-  private toView(name: string, { config: { env = {}, ...settings }, ...lane }: OwnLane): OwnLaneView {
+  private toView(name: string, { config, ...lane }: OwnLane): OwnLaneView {
+    const { env: _values, secret_env: _marks, ...settings } = config;
     const refused = readLastWord(this.home).refused.find((one) => one.lane === name)?.reason ?? null;
-    return { name, ...lane, refused, settings: { ...settings, env_names: Object.keys(env).sort() } };
+    return { name, ...lane, refused, settings: { ...settings, ...variablesOf(config) } };
   }
 }

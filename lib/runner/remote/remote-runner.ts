@@ -18,7 +18,7 @@ import { OwnPeers } from "./own-peers";
 import { serveRelay } from "./relay";
 import { ReportSpool } from "./report-spool";
 import { RunnerClient } from "./runner-client";
-import { type JoinedServer, type RunnerSettings, readSettings } from "./settings";
+import { hostSecrets, type JoinedServer, type RunnerSettings, readSettings } from "./settings";
 import { WorkerClients } from "./worker-clients";
 
 const SAFETY_NET_MS = 5000;
@@ -71,7 +71,9 @@ export class RemoteRunner {
     this.lease = new Lease({ seconds: this.leaseSeconds, file: home.runnerLease, clock, uptimeMs, onChange });
     const silenceMs = Math.max(LEAST_SILENCE_MS, this.lease.renewEveryMs);
     this.connection = new Connection({ url: this.server.url, clock, silenceMs, spoolFolder });
-    this.spool = new ReportSpool(new KeptReports(home), this.connection, this.server.token, log);
+    this.spool = new ReportSpool(new KeptReports(home), this.connection, this.server.token, log, () =>
+      hostSecrets(this.settings, options.env),
+    );
     this.narrator = new Narrator(home, this.server, options.say);
     this.peers = new OwnPeers(this.connection.plain(this.server.token), options);
   }

@@ -5,7 +5,9 @@ import { isRefusal, Refusal } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
 import { canonicalJson } from "@/lib/model/json";
 import { LIMITS } from "@/lib/model/limits";
+import type { Redactor } from "@/lib/model/redact";
 import type { Logger } from "@/lib/platform/system/logger";
+import { sendUnlessSecret } from "@/lib/platform/system/secret-scan";
 import { listFiles } from "@/lib/platform/workspaces";
 import { freezeArtifacts } from "@/lib/runner/transfer";
 import { type Connection, isOutage } from "./connection";
@@ -30,6 +32,8 @@ export class ReportSpool {
     private readonly connection: Connection,
     token: string,
     private readonly log: Logger,
+    /** The host's secrets, since a report may outlive its run. */
+    private readonly secrets: () => Redactor,
   ) {
     this.client = connection.plain(token);
     this.parcels = new Map(store.all().map((kept) => [kept.report.run_id, { kept, workerWaits: false }]));
@@ -100,7 +104,10 @@ export class ReportSpool {
     const declared = [...new Set([...artifacts, ...listed])];
     try {
       const files = await freezeArtifacts(
-        ({ filename }, upload) => this.client.call("runner.storeLateFile", { run_id, filename }, { upload }),
+        ({ filename }, bytes) =>
+          sendUnlessSecret(this.secrets(), bytes, (upload) =>
+            this.client.call("runner.storeLateFile", { run_id, filename }, { upload }),
+          ),
         { bounds: { root: kept.workspace, closed: kept.closed }, uid: kept.uid },
         declared.slice(0, LIMITS.artifacts),
       );

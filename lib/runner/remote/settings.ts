@@ -6,7 +6,10 @@ import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
 import { LANE_KINDS, laneConfig } from "@/lib/model/lanes";
 import { HOST_LEASE_SECONDS } from "@/lib/model/limits";
+import { Redactor } from "@/lib/model/redact";
+import { secretsIn } from "@/lib/model/secrets";
 import { gatePolicy, hostLabels, laneOffer } from "@/lib/model/views/hosts";
+import type { Environment } from "@/lib/platform/system/environment";
 import { bytesIfPresent, writeAtomically } from "@/lib/platform/system/files";
 import type { Home } from "@/lib/platform/system/home";
 import { randomHex } from "@/lib/platform/system/random";
@@ -43,6 +46,12 @@ export function readSettings(home: Home): RunnerSettings {
     const cause = isRefusal(error) ? error.message : `It is not JSON: ${messageOf(error)}`;
     throw new Refusal("invalid", `${home.runnerSettings} cannot be used. ${cause}`);
   }
+}
+
+/** Knows the secrets of all of this host's lanes. */
+export function hostSecrets({ lanes }: RunnerSettings, env: Environment): Redactor {
+  const ofLanes = Object.values(lanes).flatMap(({ config }) => secretsIn({ ...env, ...config.env }, config.secret_env));
+  return new Redactor([...secretsIn(env), ...ofLanes]);
 }
 
 export function changeSettings(home: Home, change: Partial<RunnerSettings>): RunnerSettings {

@@ -2,6 +2,7 @@ import { OPERATIONS, parseInput } from "@/lib/api/operations";
 import type { CallOptions, Client, Input, OperationName, Output } from "@/lib/api/operations/types";
 import { Refusal } from "@/lib/model/errors";
 import type { CardView } from "@/lib/model/views/card";
+import { sendUnlessSecret } from "@/lib/platform/system/secret-scan";
 import type { RunLink } from "@/lib/runner/run-link";
 import { boundsOf } from "@/lib/runner/transfer";
 import { resolveWorkerUser } from "@/lib/runner/worker-user";
@@ -57,7 +58,8 @@ export class WorkerClients {
   ): Promise<unknown> {
     const { mode } = OPERATIONS[name];
     // The server does not know this host's secrets.
-    const input = mode === "read" ? given : pass.link.output.redactor.value(given);
+    const { redactor } = pass.link.output;
+    const input = mode === "read" ? given : redactor.input(given);
     if (pass.card && isOwnReport(pass.link, name, input)) return this.report(pass, pass.card, name, input);
     // These two operations come with every tool call, so an outage must not let them keep an agent from reporting.
     if (name === "me.show") {
@@ -68,11 +70,9 @@ export class WorkerClients {
       throw new Refusal("unavailable", "The server cannot be reached.");
     if (name === "me.notices") return this.connection.plain(token).call(name, input);
     // The server stores no result for an operation of the mode `task`, so such a call cannot be sent twice.
-    return (mode === "task" ? this.connection.plain(token, SLOW_TASK_MS) : this.patient(token, pass)).call(
-      name,
-      input,
-      options,
-    );
+    const client = mode === "task" ? this.connection.plain(token, SLOW_TASK_MS) : this.patient(token, pass);
+    if (!options?.upload) return client.call(name, input, options);
+    return sendUnlessSecret(redactor, options.upload, (upload) => client.call(name, input, { ...options, upload }));
   }
 
   private async report(

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
+import { type Redactor, TOKENS } from "@/lib/model/redact";
 import type { ParentCommit, WorktreeView } from "@/lib/model/views/git-work";
 import type { Home } from "@/lib/platform/system/home";
 import {
@@ -13,6 +14,7 @@ import {
   type GitUser,
   gitIn,
   handOverConflict,
+  hasCommittedSecret,
   innerWorktree,
   ownerOf,
   Place,
@@ -33,6 +35,7 @@ export interface CheckoutRequest {
   author: string;
   user: GitUser;
   patience?: Patience;
+  secrets?: Redactor;
 }
 
 export function checkoutPath(home: Home, { board, card }: { board: string; card: string }): string {
@@ -43,6 +46,8 @@ export function checkoutPath(home: Home, { board, card }: { board: string; card:
 export class CardCheckout {
   parents: ParentCommit[] = [];
   private readonly notes: string[] = [];
+  /** No worker has been in it yet. */
+  private isFresh = false;
 
   private constructor(
     private readonly card: string,
@@ -50,6 +55,7 @@ export class CardCheckout {
     readonly checkout: Checkout,
     public target: Target,
     public worktree: WorktreeView,
+    private readonly secrets: Redactor,
   ) {}
 
   /** Makes the checkout, or reopens it as it was left. */
@@ -65,16 +71,20 @@ export class CardCheckout {
     // Hand-offs move the card's branch, and only a landing may move the target.
     const branch = worktree.branch === target.branch ? `wt/${card}` : worktree.branch;
     const checkout = new Checkout(supply.store, path, { branch, target: target.branch, author, user });
-    const opened = new CardCheckout(card, supply, checkout, target, worktree);
+    const opened = new CardCheckout(card, supply, checkout, target, worktree, request.secrets ?? TOKENS);
     opened.tell(note);
     await opened.takeParents();
-    if (await opened.restore()) await opened.takeLastHandoff();
+    opened.isFresh = !(await opened.restore());
+    if (!opened.isFresh) await opened.takeLastHandoff();
     if (heir) await checkout.git.run("config", "muster.target", heir.branch);
     return opened;
   }
 
   get footing(): Footing {
-    return { target: this.target, parents: this.parents, withdrawn: this.worktree.withdrawn };
+    const { target, parents, secrets, checkout } = this;
+    const { taken } = checkout.receipt;
+    const inherited = taken && checkout.branch !== `wt/${this.card}` ? [taken] : [];
+    return { target, parents, withdrawn: this.worktree.withdrawn, secrets, inherited };
   }
 
   /** What the worker has not been told yet. */
@@ -104,6 +114,7 @@ export class CardCheckout {
     if (worktree.under_review) return;
     this.tell(await abandonRebase(checkout));
     if (worktree.to_merge) await supply.commit(worktree.to_merge);
+    if (!this.isFresh && (await hasCommittedSecret(checkout, this.footing))) return;
     this.tell(await takeOutWithdrawn(checkout, this.footing));
     const { branch, commit } = this.target;
     // A landing that found a conflict has said so already.
@@ -119,6 +130,8 @@ export class CardCheckout {
   async beginTurn(): Promise<void> {
     await this.checkout.finishMove();
     if (this.worktree.under_review) return;
+    const hasWorkToMerge = this.parents.length + this.worktree.withdrawn.length > 0;
+    if (hasWorkToMerge && (await hasCommittedSecret(this.checkout, this.footing))) return;
     this.tell(await takeOutWithdrawn(this.checkout, this.footing));
     this.tell(await handOverConflict(this.checkout, this.parents, this.target));
   }

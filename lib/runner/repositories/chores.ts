@@ -1,6 +1,7 @@
 import type { Output } from "@/lib/api/operations/types";
 import { isRefusal, messageOf } from "@/lib/model/errors";
-import { Redactor, secretsIn } from "@/lib/model/redact";
+import { Redactor } from "@/lib/model/redact";
+import { secretsIn } from "@/lib/model/secrets";
 import type { ChoreAnswer, ChoreRequest } from "@/lib/model/views/git-work";
 import {
   factsOf,

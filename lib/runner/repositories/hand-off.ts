@@ -118,8 +118,8 @@ async function freeze(link: RunLink, own: CardCheckout, wanted: Wanted): Promise
   };
 }
 
-async function storeDiff({ host, ref, output }: RunLink, filename: string, diff: string): Promise<number | null> {
+async function storeDiff({ host, ref }: RunLink, filename: string, diff: string): Promise<number | null> {
   if (diff === "") return null;
-  const upload = [Buffer.from(output.redactor.text(diff))];
+  const upload = [Buffer.from(diff)];
   return (await host.client.call("runner.storeArtifact", { ...ref, filename }, { upload })).attachment_id;
 }

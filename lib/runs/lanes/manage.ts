@@ -17,6 +17,7 @@ import {
   type LaneKind,
   laneSettings,
 } from "@/lib/model/lanes";
+import { patchMarks, secretMarksPatch } from "@/lib/model/secrets";
 import { type LaneView, laneView } from "@/lib/model/views/fleet";
 import { type Context, write } from "@/lib/platform/context";
 import type { Lane } from "@/lib/platform/db";
@@ -29,6 +30,7 @@ const laneInput = laneSettings.partial().extend({
   description: z.string().max(2000).optional().describe("What this lane is good for; orchestrators route by it"),
   slots: z.int().min(1).max(10_000).nullish().describe("The most runs at once. Only a manual lane can have no limit"),
   env: field.environmentPatch.optional().describe("Variables for this lane's workers; null removes one"),
+  secret_env: secretMarksPatch.optional(),
 });
 
 export const addLane = write({
@@ -79,7 +81,7 @@ export const updateLane = write({
         description,
         slots: slots === undefined ? undefined : slotsFor(current.kind, slots),
         config: current.remote
-          ? laneJson.config.write({ ...config, ...given(settings), env: config.env })
+          ? laneJson.config.write({ ...config, ...given(settings), env: config.env, secret_env: {} })
           : merge(current.kind as LaneKind, config, settings),
       },
     });
@@ -134,9 +136,13 @@ function slotsFor(kind: string, slots: number | null | undefined): number | null
 function merge(
   kind: LaneKind,
   current: LaneConfig,
-  { env, ...settings }: Omit<z.output<typeof laneInput>, "name" | "description" | "slots">,
+  { env, secret_env, ...settings }: Omit<z.output<typeof laneInput>, "name" | "description" | "slots">,
 ): string {
   const config = { ...current, ...given(settings), env: field.patchEnvironment(current.env, env) };
+  config.secret_env = patchMarks(current.secret_env, { env, secret_env }, [
+    ...Object.keys(config.env),
+    ...config.pass_env,
+  ]);
   checkConfig(kind, config, Object.keys(given({ ...settings, env })) as LaneSetting[]);
   checkPeerMove(current, config, Object.keys(env ?? {}));
   return laneJson.config.write(config);

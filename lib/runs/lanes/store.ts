@@ -1,7 +1,7 @@
 import { toPauseView } from "@/lib/cards/boards";
 import { can } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
-import { configOf, type LaneKind } from "@/lib/model/lanes";
+import { configOf, type LaneKind, variablesOf } from "@/lib/model/lanes";
 import type { LaneView } from "@/lib/model/views/fleet";
 import type { Context } from "@/lib/platform/context";
 import type { Lane } from "@/lib/platform/db";
@@ -31,7 +31,8 @@ export function toLaneView(
   { slotsElsewhere, ...load }: { running: number; queued: number; slotsElsewhere: number },
 ): LaneView {
   const own = lane.remote ? 0 : lane.slots;
-  const { env, ...settings } = configOf(lane);
+  const config = configOf(lane);
+  const { env: _values, secret_env: _marks, ...settings } = config;
   return {
     name: lane.name,
     kind: lane.kind as LaneKind,
@@ -43,7 +44,7 @@ export function toLaneView(
     roles: settings.roles,
     sample: lane.sample,
     pause: isPaused(lane, ctx.now) ? toPauseView(lane) : null,
-    settings: can(ctx.actor, "install") ? { ...settings, env_names: Object.keys(env).sort() } : null,
+    settings: can(ctx.actor, "install") ? { ...settings, ...variablesOf(config) } : null,
   };
 }
 

@@ -23,7 +23,7 @@ async function busy(world: World) {
   const mina = await world.person("mina", "admin");
   const { id } = await world.card({ title: TITLE, body: "a\0b" }, mina);
   await attach(mina, id, "report.txt", "the report");
-  await mina.call("cards.comment", { id, body: `It is ${SECRET}, and mine is ${mina.token}` });
+  await mina.call("cards.comment", { id, body: `Mine is ${mina.token}` });
   await mina.call("cards.requestReview", { id, summary: "Done", artifacts: ["report.txt"] });
   const live = (await world.card({ assignee: "writer" })).id;
   const run = await (await scriptedRunner(world)).next();

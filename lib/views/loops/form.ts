@@ -1,11 +1,11 @@
-import { envOf } from "@/lib/cards/boards";
 import { CLOCKS, type ClockName } from "@/lib/model/clocks";
 import { clip } from "@/lib/model/format";
 import { configOf } from "@/lib/model/lanes";
 import { FLAG_KINDS, type FlagKind, MANIFEST_FIELDS, type ManifestField } from "@/lib/model/manifest";
-import { secretsIn } from "@/lib/model/redact";
+import { secretsIn } from "@/lib/model/secrets";
 import type { ManifestFlag, ManifestView } from "@/lib/model/views/manifest";
 import type { Board, Lane } from "@/lib/platform/db";
+import { secretsOfBoard } from "@/lib/runs";
 import type { Scene } from "./scene";
 import type { Source } from "./sources";
 
@@ -59,7 +59,8 @@ export class Form {
       if (this.fields[field].length === 0) this.flag("blank", field, this.advice[field] ?? "Nothing is set.");
     }
     const flags = ended ? [] : this.flags.sort((a, b) => FLAG_KINDS.indexOf(a.kind) - FLAG_KINDS.indexOf(b.kind));
-    const secrets = [envOf(this.board), this.lane ? configOf(this.lane).env : {}].flatMap(secretsIn);
+    const lane = this.lane && configOf(this.lane);
+    const secrets = [...secretsOfBoard(this.board), ...(lane ? secretsIn(lane.env, lane.secret_env) : [])];
     const redactor = this.scene.ctx.app.redactor.with(secrets);
     // Redacted before it is clipped, or half of a secret would get through.
     const shown = (text: string): string => clip(redactor.text(text), VALUE_CHARACTERS);

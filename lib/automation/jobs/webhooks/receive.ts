@@ -1,6 +1,7 @@
 import { fireJob } from "@/lib/automation/jobs";
 import { SYSTEM } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
+import { TOKENS } from "@/lib/model/redact";
 import { type App, inWriteTransaction } from "@/lib/platform/context";
 import { sha256 } from "@/lib/platform/system/random";
 import { type HookRequest, REPLAY_WINDOW_SECONDS, readSignature } from "./signatures";
@@ -49,7 +50,7 @@ export function fireJobHook(app: App, { jobId, secret, requestId, headers, body 
     if (job.state !== "scheduled") return idle(`The job is ${job.state}, so it stays idle.`);
     if (headers.get("x-github-event") === "ping") return idle("A ping only tests the signature, which is right.");
 
-    const context = body.toString().replaceAll("\0", "\uFFFD") || undefined;
+    const context = TOKENS.text(body.toString()).replaceAll("\0", "\uFFFD") || undefined;
     const { id, state, reason } = await fireJob(ctx, job, { trigger: "webhook", context, requestKey });
     return state === "skipped"
       ? { status: "skipped", firing_id: id, reason }

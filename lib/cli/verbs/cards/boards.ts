@@ -3,7 +3,7 @@ import type { Input } from "@/lib/api/operations/types";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import type { BoardView } from "@/lib/model/views/fleet";
 import { forgetBoard, requireMaySwitch, saveBoard } from "../../current-board";
-import { VARIABLE_FLAGS } from "../../input/variables";
+import { SECRET_FLAGS, VARIABLE_FLAGS } from "../../input/variables";
 import { addFields, group, plain, readFields, type Spellings } from "../../plain";
 import { verb, writeVerb } from "../../program";
 import type { Session } from "../../session";
@@ -14,6 +14,7 @@ import { archiveVerbs } from "../upkeep/transfer";
 const fields: Spellings<"boards.update"> = {
   default_repo: "--repo <name>",
   env: VARIABLE_FLAGS,
+  secret_env: SECRET_FLAGS,
   policy: {
     spread: {
       no_progress_limit: "--idle-limit <number>",
@@ -150,6 +151,7 @@ function formatBoard(board: BoardView): string[] {
       backoff: `${policy.backoff_seconds}s`,
       "max runtime": `${policy.max_runtime_seconds}s`,
       env: board.env_names.join(", "),
+      secret: board.secret_names.join(", "),
     }),
   ];
 }

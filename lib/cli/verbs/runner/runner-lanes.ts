@@ -79,9 +79,9 @@ function formatLane({
   description,
   slots,
   refused,
-  settings: { env_names, ...settings },
+  settings: { env_names, secret_names, ...settings },
 }: OwnLaneView): string[] {
-  const named = Object.entries({ ...settings, env: env_names }).map(([setting, value]) => [
+  const named = Object.entries({ ...settings, env: env_names, secret: secret_names }).map(([setting, value]) => [
     setting.replaceAll("_", " "),
     Array.isArray(value) ? value.join(", ") : value,
   ]);

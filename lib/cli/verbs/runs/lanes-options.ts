@@ -1,4 +1,4 @@
-import { VARIABLE_FLAGS } from "../../input/variables";
+import { SECRET_FLAGS, VARIABLE_FLAGS } from "../../input/variables";
 import { list } from "../../options";
 import type { Spellings } from "../../plain";
 import { dollars } from "./budget";
@@ -16,4 +16,5 @@ export const LANE_FIELDS: Spellings<"lanes.update"> = {
     read: (names: string[]) => (names.join() === "all" ? null : names),
   },
   env: VARIABLE_FLAGS,
+  secret_env: SECRET_FLAGS,
 };

@@ -94,6 +94,7 @@ function formatLane({ settings, ...lane }: LaneView, hosts: HostView[] = []): st
       ...dailyFacts(settings),
       "pass env": settings?.pass_env.join(", "),
       env: settings?.env_names.join(", "),
+      secret: settings?.secret_names.join(", "),
     }),
   ];
 }

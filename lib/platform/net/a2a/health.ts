@@ -3,7 +3,8 @@ import { A2AError } from "@a2a-js/sdk/errors";
 import { messageOf } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
 import type { LaneConfig } from "@/lib/model/lanes";
-import { Redactor, secretsIn } from "@/lib/model/redact";
+import { Redactor } from "@/lib/model/redact";
+import { secretsIn } from "@/lib/model/secrets";
 import type { PeerHealth } from "@/lib/model/views/hosts";
 import type { Clock } from "../../system/clock";
 import type { Environment } from "../../system/environment";
@@ -35,7 +36,9 @@ export async function checkPeer(
   try {
     return await inTime(clock, ask, { seconds: PROBE_SECONDS, stop });
   } catch (error) {
-    const detail = new Redactor([config.env, env].flatMap(secretsIn)).text(messageOf(error));
+    const detail = new Redactor([config.env, env].flatMap((one) => secretsIn(one, config.secret_env))).text(
+      messageOf(error),
+    );
     return {
       state: error instanceof PeerError ? error.trouble : "incompatible",
       healthy: false,

@@ -12,7 +12,7 @@ const selection = z.strictObject({
 });
 
 export const exportBoard = read({
-  summary: "Export a board as one archive, without its secrets",
+  summary: "Export a board as one archive, without the values of its variables",
   route: "GET /boards/{board}/export",
   access: ["administer"],
   input: selection,

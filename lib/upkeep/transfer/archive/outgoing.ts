@@ -1,14 +1,12 @@
-import { boardJson, cardJson, gateJson, laneJson } from "@/lib/model/json-columns";
-import { type Redactor, secretsIn } from "@/lib/model/redact";
+import { boardJson, cardJson, gateJson } from "@/lib/model/json-columns";
+import { configOf } from "@/lib/model/lanes";
+import type { Redactor } from "@/lib/model/redact";
+import { secretsIn } from "@/lib/model/secrets";
 import type { App } from "@/lib/platform/context";
 import type { Snapshot, StoredRow } from "@/lib/platform/db";
 import { CARRIED, personInKey, referencesOf, WITHOUT_FILE } from "./tables";
 
-/** Ids, states and hashes hold no one's words, and a secret that happens to match one must not break it. */
-const STRUCTURAL =
-  /^(id|slug|status|state|kind|phase|outcome|queue|subject|hash|sha256|before|after|commit|repo|repoName|defaultRepo)$|(Id|Slug|Key|Kind)$/;
-
-/** Makes rows fit to leave, and notes the files and people that they name. */
+/** Withholds what must not leave, and notes the files and people that rows name. No text is ever rewritten. */
 export class Outgoing {
   readonly files = new Set<string>();
   readonly runs: number[] = [];
@@ -20,18 +18,12 @@ export class Outgoing {
     app: App,
     private readonly snapshot: Snapshot,
   ) {
-    const environments = [
-      ...snapshot.all("Board").map(({ env }) => boardJson.env.read({ env: String(env) })),
-      ...snapshot.all("Lane").map(({ config }) => laneJson.config.read({ config: String(config) }).env ?? {}),
-    ];
-    const secrets = [
-      ...app.redactor.secrets,
-      ...environments.flatMap(secretsIn),
-      ...snapshot.all("Job").flatMap(({ webhookSecret }) => (webhookSecret ? String(webhookSecret) : [])),
-      ...snapshot.all("Target").flatMap(({ secret }) => (secret ? String(secret) : [])),
-    ];
-    // In a JSON column a secret is spelt with escapes.
-    this.redactor = app.redactor.with(secrets.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]));
+    const boards = (snapshot.all("Board") as { env: string; secretEnv: string | null }[]).flatMap((board) =>
+      secretsIn(boardJson.env.read(board), boardJson.secretEnv.read(board) ?? {}),
+    );
+    const lanes = snapshot.all("Lane").map(({ config }) => configOf({ config: String(config) }));
+    const secrets = [...boards, ...lanes.flatMap(({ env, secret_env }) => secretsIn(env, secret_env))];
+    this.redactor = app.redactor.with(secrets);
     this.gates = new Map(snapshot.all("Gate").map((gate) => [gate.name, gate]));
   }
 
@@ -46,11 +38,7 @@ export class Outgoing {
       if (table === "Run") this.runs.push(Number(row.id));
       for (const column of files) if (row[column]) this.files.add(String(row[column]));
       for (const [column] of personColumns) this.people.add(row[column]);
-      for (const [column, value] of Object.entries(row)) {
-        if (typeof value !== "string") continue;
-        if (STRUCTURAL.test(column)) this.people.add(personInKey(column, value));
-        else row[column] = this.redactor.text(value);
-      }
+      for (const [column, value] of Object.entries(row)) this.people.add(personInKey(column, value));
       return row;
     };
   }
@@ -64,7 +52,8 @@ export class Outgoing {
   /** A patch holds its whole file, and not only the lines that it changes. */
   private mayHoldSecret({ target, before, after }: StoredRow): boolean {
     const text = Buffer.from(`${before ?? ""}${after}`, "hex").toString();
-    return String(target).startsWith("config:") || this.redactor.text(text) !== text;
+    const found = [...this.redactor.find(text)].some(({ secret }) => secret.reach !== "assignment");
+    return found || String(target).startsWith("config:");
   }
 
   /** A card's copy of a named gate may be older than the definition, which stays behind. */
