@@ -11,6 +11,7 @@ import { Badge, Notice } from "@/components/ui/notice";
 import { Scroller } from "@/components/ui/scroller";
 import { firstLine } from "@/lib/model/format";
 import { refusalsBefore } from "@/lib/model/landing-words";
+import { verdictOf } from "@/lib/model/verdicts";
 import type { CardView } from "@/lib/model/views/card";
 import type { HandoffContent, HandoffView } from "@/lib/model/views/history";
 import { Artifact } from "./artifact";
@@ -81,6 +82,7 @@ function Handoff({ handoff, task, previews, takesComments }: HandoffProps<Handof
   const { board } = task;
   const flagged = useMemo(() => handoff.checks.flatMap((check) => check.gate?.touched ?? []), [handoff.checks]);
   const { summary, result, metadata } = handoff;
+  const verdict = verdictOf(metadata);
   const isOutput = handoff.checks.some((check) => check.kind === "exit");
   return (
     <div className="flex flex-col gap-2">
@@ -95,6 +97,11 @@ function Handoff({ handoff, task, previews, takesComments }: HandoffProps<Handof
             {isOutput ? "The output of its command" : "Its own words, not verified"}
           </span>
         </h3>
+        {task.verifier && (
+          <p>
+            Verdict <Badge tone={verdict === "pass" ? "ok" : "danger"}>{verdict ?? "none"}</Badge>
+          </p>
+        )}
         {!summary && <p className="text-muted">{isOutput ? "It printed nothing." : "It gave no summary."}</p>}
         {summary &&
           (isOutput ? (

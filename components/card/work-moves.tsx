@@ -73,9 +73,29 @@ function HandoffFields({ card }: { card: CardDetails }): ReactNode {
   const filenames = [...new Set(card.attachments.map((attachment) => attachment.filename))];
   return (
     <>
+      {card.task.verifier && (
+        <FieldGroup legend="Verdict">
+          <Checkbox
+            type="radio"
+            name="verdict"
+            value="pass"
+            label="Pass"
+            hint="The work is fit to build on."
+            required
+          />
+          <Checkbox
+            type="radio"
+            name="verdict"
+            value="fail"
+            label="Fail"
+            hint="Nothing that waits for this check starts. Say below what is wrong."
+            required
+          />
+        </FieldGroup>
+      )}
       <TextArea
         name="summary"
-        label="What was done"
+        label={card.task.verifier ? "What you found" : "What was done"}
         hint="The reviewer reads this, and cards that wait for this one start with it."
       />
       {filenames.length > 0 && (
@@ -90,6 +110,7 @@ function HandoffFields({ card }: { card: CardDetails }): ReactNode {
 }
 
 function checksWarning({ task }: CardDetails): string {
+  if (task.verifier) return "What follows holds only if your verdict is Pass. ";
   return task.gates.length > 0 || task.goal_mode ? "What follows holds only if its checks pass. " : "";
 }
 
@@ -110,6 +131,7 @@ function handoffOf({ id, card, values }: MoveCall): Input<"cards.complete"> {
     id,
     ...runGuard(card),
     summary: values.optional("summary"),
+    metadata: card.task.verifier ? { gate: values.text("verdict") } : undefined,
     artifacts: values.all("artifacts"),
     force: takesOver(card),
   };

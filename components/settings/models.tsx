@@ -10,7 +10,13 @@ import { Rows, Section } from "@/components/ui/layout";
 import { Badge, Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import type { Input } from "@/lib/api/operations/types";
-import { describeUsage, MODEL_ROLES, type ModelApi, type ModelRole } from "@/lib/model/orchestration";
+import {
+  ANTHROPIC_OUTPUT_TOKENS,
+  describeUsage,
+  MODEL_ROLES,
+  type ModelApi,
+  type ModelRole,
+} from "@/lib/model/orchestration";
 import type { ModelView } from "@/lib/model/views/orchestration";
 
 const API_LABELS: Record<ModelApi, string> = { openai: "OpenAI-compatible", anthropic: "Anthropic" };
@@ -135,6 +141,15 @@ function ModelFields({ model }: { model: Partial<ModelView> }): ReactNode {
           />
         ))}
       </FieldRow>
+      <TextField
+        name="max_output_tokens"
+        label="Output limit"
+        hint={`The most tokens in one answer, thinking included. Left empty, it is ${ANTHROPIC_OUTPUT_TOKENS.toLocaleString("en")} for Anthropic's API, and otherwise the provider's own.`}
+        type="number"
+        min={1}
+        placeholder="Default"
+        defaultValue={model.max_output_tokens ?? ""}
+      />
       <FieldGroup legend="Roles">
         {MODEL_ROLES.map((role) => (
           <Checkbox
@@ -159,6 +174,7 @@ function settingsOf(name: string, values: FormValues): Input<"models.add"> {
     key_variable: values.optional("key_variable")?.trim() ?? null,
     input_price: values.number("input_price") ?? null,
     output_price: values.number("output_price") ?? null,
+    max_output_tokens: values.number("max_output_tokens") ?? null,
     roles: values.all<ModelRole>("roles"),
   };
 }

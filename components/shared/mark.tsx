@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/notice";
 
 const MEANINGS: Record<string, string> = {
-  unjudged: "The judge could not be reached, and the card went on without its verdict",
+  unjudged: "No judge passed this hand-off, so approving it takes a person",
   overridden: "An admin passed the hand-off without its checks",
 };
 

@@ -37,7 +37,9 @@ export async function spawn({ env, model, prompt, signal, log, reportUsage }) {
   }
 
   const { choices, usage } = await response.json();
-  await reportUsage({ model, inputTokens: usage?.prompt_tokens, outputTokens: usage?.completion_tokens });
+  // Some providers count thinking in the total, and not among the completion's tokens.
+  const outputTokens = usage?.total_tokens ? usage.total_tokens - usage.prompt_tokens : usage?.completion_tokens;
+  await reportUsage({ model, inputTokens: usage?.prompt_tokens, outputTokens });
   const reply = choices?.[0]?.message?.content;
   return reply ? { reply } : { error: "The model's answer was empty" };
 }

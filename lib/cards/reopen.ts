@@ -39,7 +39,16 @@ export function requireNoReviewingRun({ actor }: Context): void {
 }
 
 /** Takes a success back. Children that have not started wait again; one that is running cannot finish meanwhile. */
-export async function reopenCard(ctx: WriteContext, card: CardRow, payload: Payload<"reopened">): Promise<CardRow> {
+export function reopenCard(ctx: WriteContext, card: CardRow, payload: Payload<"reopened">): Promise<CardRow> {
+  return takeUpAgain(ctx, card, payload, card.reviewRounds + 1);
+}
+
+async function takeUpAgain(
+  ctx: WriteContext,
+  card: CardRow,
+  payload: Payload<"reopened">,
+  reviewRounds: number,
+): Promise<CardRow> {
   const reopened = await moveCard(ctx, card, {
     move: "reopen",
     to: await landing(ctx, card, "ready"),
@@ -47,7 +56,7 @@ export async function reopenCard(ctx: WriteContext, card: CardRow, payload: Payl
     payload,
     set: {
       completedAt: null,
-      reviewRounds: card.reviewRounds + 1,
+      reviewRounds,
       queue: "ready",
       assignee: card.queue === "review" ? card.implementer : card.assignee,
       failures: 0,
@@ -58,5 +67,20 @@ export async function reopenCard(ctx: WriteContext, card: CardRow, payload: Payl
     select: { child: true },
   });
   for (const { child } of links) await reconsider(ctx, child as CardRow);
+  // A verifier's pass was of the earlier work, so whatever still waits for it needs another.
+  const waiting = { kind: "gates", child: { status: { notIn: ["done", "archived"] } } };
+  const passes = await ctx.db.link.findMany({
+    where: {
+      parentId: card.id,
+      kind: "gates",
+      child: { verifier: true, status: "done", childLinks: { some: waiting } },
+    },
+    select: { childId: true },
+  });
+  for (const { childId: id } of passes) {
+    const verifier = (await ctx.db.direct.get("Card", { id })) as CardRow;
+    const reason = `${card.id}, which this card had passed, was reopened.`;
+    if (verifier.status === "done") await takeUpAgain(ctx, verifier, { reason }, verifier.reviewRounds);
+  }
   return reopened;
 }

@@ -62,6 +62,24 @@ export const checkView = z.object({
 });
 export type CheckView = z.output<typeof checkView>;
 
+export function unjudged(why: string): CheckView {
+  return { kind: "judge", name: "The judge", passed: null, detail: `Unjudged: ${why}` };
+}
+
+export function isUnjudged({ kind, passed }: CheckView): boolean {
+  return kind === "judge" && passed === null;
+}
+
+/** A goal's checks, with an unjudged one added if no judge was asked and they cannot tell that the goal is met. */
+export function withMissingJudge(checks: CheckView[], contract: GoalContract | null): CheckView[] {
+  if (checks.some(({ kind }) => kind === "judge")) return checks;
+  const { outcome, verification, constraints, boundaries, criteria } = contract ?? {};
+  if (outcome || verification || constraints || boundaries || criteria?.length)
+    return [...checks, unjudged("No judge is set, so nothing has read the goal's contract.")];
+  const isChecked = checks.some(({ kind }) => kind === "gate" || kind === "contract");
+  return isChecked ? checks : [...checks, unjudged("Nothing checks it: it has no gate, and no judge is set.")];
+}
+
 export const completionContract = z
   .string()
   .trim()

@@ -18,6 +18,9 @@ export type Outlook = keyof typeof OUTLOOKS;
 export const MODEL_APIS = ["openai", "anthropic"] as const;
 export type ModelApi = (typeof MODEL_APIS)[number];
 
+/** Anthropic's API demands a limit on an answer, which thinking counts toward. Other APIs have defaults of their own. */
+export const ANTHROPIC_OUTPUT_TOKENS = 32_000;
+
 /** What a model can be asked to do. Each role is served by one model. */
 export const MODEL_ROLES = ["specify", "decompose", "judge", "summarise"] as const;
 export type ModelRole = (typeof MODEL_ROLES)[number];

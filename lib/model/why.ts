@@ -116,6 +116,15 @@ function explainHold(card: CardFace): WhyView {
 
 function explainReview(card: CardFace, fleet: FleetView): WhyView {
   if (card.waiting_on) return explainWait(card);
+  if (card.mark === "unjudged" && !card.has_patches) {
+    return stuck(
+      "review",
+      "Waits for review, since no judge has passed it",
+      "a reviewer (a person, not an agent)",
+      "Check it against its goal, then approve it, send it back or reject it",
+      `approve ${card.id}`,
+    );
+  }
   const lane = fleet.lanes.find((candidate) => candidate.name === card.reviewer);
   if (lane && lane.kind !== "manual" && lane.roles.includes("reviewer")) return explainLane(card, lane, fleet);
   if (card.has_patches) {

@@ -3,6 +3,7 @@ import type { CheckView } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
 import { handoffJson } from "@/lib/model/json-columns";
 import type { Consequence } from "@/lib/model/statuses";
+import { verdictOf } from "@/lib/model/verdicts";
 import { type Context, forbid } from "@/lib/platform/context";
 import type { Board, Handoff } from "@/lib/platform/db";
 import { requireMayReview } from "@/lib/runs";
@@ -20,6 +21,12 @@ export async function requireApprovable(ctx: Context, { card, board }: Subject, 
     throw forbid(`${card.id} is critical, so only a person can approve it.`);
   }
   const handoff = await handoffUnderReview(ctx, card, hash);
+  if (card.mark === "unjudged" && ctx.actor.kind !== "person")
+    throw forbid(`No judge has passed ${card.id}, so only a person can approve it.`);
+  if (card.verifier && verdictOf(handoffJson.metadata.read(handoff)) !== "pass") {
+    const message = `${card.id} is a check, and its hand-off has no verdict of pass. Request changes, so that it gets one.`;
+    throw new Refusal("conflict", message);
+  }
   if (card.landing === "queued") throw new Refusal("conflict", `${card.id} has been approved, and waits to land.`);
   await requireOpenGate(ctx, card);
   requireCheckedEnough(card.id, consequenceOf(card, board), handoffJson.checks.read(handoff));

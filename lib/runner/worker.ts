@@ -1,6 +1,7 @@
 import { isRefusal } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
 import { isAgentKind } from "@/lib/model/lanes";
+import { NO_VERDICT, verdictIn } from "@/lib/model/verdicts";
 import type { Driver, DriverSetting, Failure } from "./driver";
 import { driverSettingFor } from "./driver-setting";
 import { createDriver } from "./drivers";
@@ -110,7 +111,10 @@ export class Worker {
     if (assignment.subject !== "card") return null;
     if (!assignment.lane.config.finish_on_exit) return assignment.card.goal_mode ? null : SILENT_EXIT;
     const { id, verifier } = assignment.card;
-    const gate = "verdict" in end ? "fail" : "pass";
+    // A command's exit code is its verdict. A plugin has none, and returns in the same way whatever it has found.
+    const isInWords = verifier && assignment.lane.kind !== "command";
+    const gate = isInWords ? verdictIn(end.reply ?? "") : "verdict" in end ? "fail" : "pass";
+    if (gate === null) return { outcome: "protocol_violation", error: NO_VERDICT };
     await asWorker.call("cards.complete", {
       id,
       summary: end.reply || null,

@@ -4,6 +4,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
 import { runJson } from "@/lib/model/json-columns";
+import { verdictOf } from "@/lib/model/verdicts";
 import { cardView } from "@/lib/model/views/card";
 import { requirePermission, type WriteContext, write } from "@/lib/platform/context";
 import { handoffFields } from "./handoff";
@@ -35,6 +36,8 @@ async function amend(ctx: WriteContext, card: CardRow, changes: z.output<typeof 
   }
   const previous = toHandoffView(await ctx.db.handoff.findUniqueOrThrow({ where: { id: card.handoffId } }));
   const content = { ...previous, ...(changes.result && { summary: changes.result }), ...changes };
+  if (card.verifier && verdictOf(content.metadata) !== verdictOf(previous.metadata))
+    throw new Refusal("conflict", `An amendment cannot change the verdict of ${card.id}. Reopen it instead.`);
   const handoff = await recordHandoff(ctx, { cardId: card.id, runId: previous.run_id, kind: "amendment" }, content);
   if (previous.run_id !== null) {
     await ctx.db.run.update({

@@ -2,16 +2,19 @@ import { z } from "zod";
 import { type CardRow, moveCard, needsReview, type RunEnding, recordInstantRun, releaseChildren } from "@/lib/cards";
 import { pendingPatches } from "@/lib/learning/patches";
 import { recordOutcome } from "@/lib/learning/skills";
+import { isUnjudged, withMissingJudge } from "@/lib/model/checks";
 import * as field from "@/lib/model/fields";
 import { firstLine } from "@/lib/model/format";
 import type { Submission } from "@/lib/model/handoffs";
+import { cardJson } from "@/lib/model/json-columns";
 import { LIMITS } from "@/lib/model/limits";
 import { ownFileCount } from "@/lib/model/repositories";
+import { verdictOf } from "@/lib/model/verdicts";
 import type { ChangesView, CheckView } from "@/lib/model/views/history";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Attachment, Board, Handoff } from "@/lib/platform/db";
 import { recordHandoff, toArtifactView } from "./handoff-record";
-import { applyFailingVerdict, verdictOf } from "./verdict";
+import { applyFailingVerdict } from "./verdict";
 
 export const handoffFields = z.strictObject({
   summary: field.note.nullish().describe("What was done; the card's children start with it"),
@@ -41,8 +44,11 @@ export async function applyHandoff(
   card: CardRow,
   board: Board,
   submission: Submission,
-  evidence: Evidence,
+  found: Evidence,
 ): Promise<CardRow> {
+  const checks = card.goalMode ? withMissingJudge(found.checks, cardJson.goal.read(card)) : found.checks;
+  const evidence = { ...found, checks };
+  const mark = markOf(checks);
   const ctx = { ...outer, actor: { ...outer.actor, ...submission.by } };
   const { result, metadata } = submission;
   const summary = submission.summary ?? result;
@@ -50,8 +56,11 @@ export async function applyHandoff(
   const hasCommit = ownFileCount(evidence.changes) > 0;
   // Files that git ignores may be the whole of the work, unless the card only checks the work of others.
   const changedFiles = hasCommit || (!card.verifier && Boolean(evidence.changes?.left_out?.length));
-  const to = submission.kind === "review" || proposes || needsReview(card, board, changedFiles) ? "review" : "done";
-  const failed = submission.kind === "complete" && verdictOf(metadata) === "fail";
+  const needsPerson = proposes || mark === "unjudged";
+  const verdict = verdictOf(metadata);
+  const inDoubt = needsPerson || (card.verifier && verdict === null);
+  const to = submission.kind === "review" || inDoubt || needsReview(card, board, changedFiles) ? "review" : "done";
+  const failed = verdict === "fail" && (card.verifier || submission.kind === "complete");
   const ending: RunEnding = {
     outcome: failed ? "blocked" : to === "done" ? "completed" : "review_requested",
     summary,
@@ -67,13 +76,13 @@ export async function applyHandoff(
       handoffId: handoff.id,
     });
   }
-  const set = { handoffId: handoff.id, result, failures: 0, lastError: null, mark: markOf(evidence.checks) };
+  const set = { handoffId: handoff.id, result, failures: 0, lastError: null, mark };
   const told = { summary: summary && firstLine(summary, 400), hash: handoff.hash };
 
   if (to === "review") {
     const named = submission.reviewer ?? card.reviewer;
-    // Only a person can approve a patch, so a lane that is named as the reviewer would claim the card for nothing.
-    const reviewer = proposes && named && (await ctx.db.lane.count({ where: { name: named } })) > 0 ? null : named;
+    // Where only a person can approve, a lane that is named as the reviewer would claim the card for nothing.
+    const reviewer = needsPerson && named && (await ctx.db.lane.count({ where: { name: named } })) > 0 ? null : named;
     return moveCard(ctx, card, {
       move: "request_review",
       to,
@@ -110,7 +119,7 @@ function isJudgement({ kind }: CheckView): boolean {
 
 function markOf(checks: CheckView[]): string | null {
   if (checks.some(({ kind }) => kind === "override")) return "overridden";
-  return checks.some(({ kind, passed }) => kind === "judge" && passed === null) ? "unjudged" : null;
+  return checks.some(isUnjudged) ? "unjudged" : null;
 }
 
 export async function recordRefusedHandoff(

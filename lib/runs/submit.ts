@@ -22,7 +22,7 @@ import type { Board, Run } from "@/lib/platform/db";
 import { collectArtifacts, standInsFor } from "./artifacts";
 import { applyHandoff, type handoffFields } from "./handoff";
 import { needsChecking, passToRunner, requireCheckable, requireGateIfCritical } from "./outside";
-import { verdictOf } from "./verdict";
+import { requireVerdict } from "./verdict";
 
 export const handoffResult = cardView.extend({
   handoff: z
@@ -44,13 +44,7 @@ export async function submitHandoff(
 ): Promise<z.output<typeof handoffResult>> {
   const { run, isWorker } = standing;
   await requireMayHandOff(ctx, { card, board }, standing, input);
-  if (card.verifier && input.kind === "complete" && verdictOf(input.metadata) === null) {
-    throw new Refusal(
-      "invalid",
-      `${card.id} is a check, so its hand-off needs the metadata {"gate": "pass"} or {"gate": "fail"}.`,
-      { field: "metadata" },
-    );
-  }
+  requireVerdict(card, input.metadata);
   await verifyCreatedCards(ctx, card, input.created_cards);
   const submission = toSubmission(ctx, input);
 

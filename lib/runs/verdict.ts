@@ -9,16 +9,19 @@ import {
   reopenCard,
 } from "@/lib/cards";
 import { recordOutcome } from "@/lib/learning/skills";
+import { Refusal } from "@/lib/model/errors";
 import type { Metadata } from "@/lib/model/fields";
+import { verdictOf } from "@/lib/model/verdicts";
 import type { WriteContext } from "@/lib/platform/context";
 
-/** The verdict in a hand-off's metadata, under Hermes' key. */
-export function verdictOf(metadata: Metadata | null | undefined): "pass" | "fail" | null {
-  const said = String(metadata?.gate ?? "")
-    .trim()
-    .toLowerCase();
-  if (/^pass(ed)?$/.test(said)) return "pass";
-  return /^fail(ed)?$/.test(said) ? "fail" : null;
+/** Refuses a verifier's hand-off that gives no verdict. */
+export function requireVerdict(card: CardRow, metadata: Metadata | null | undefined): void {
+  if (!card.verifier || verdictOf(metadata) !== null) return;
+  throw new Refusal(
+    "invalid",
+    `${card.id} is a check, so its hand-off needs the metadata {"gate": "pass"} or {"gate": "fail"}.`,
+    { field: "metadata" },
+  );
 }
 
 interface FailedCheck {

@@ -38,6 +38,8 @@ export async function startGitHubServer(routes?: GitHubRoutes) {
   };
   const runs: { head_sha: string }[] = [];
   const statuses: { head_sha: string }[] = [];
+  /** By the id of their check suite. `jobs` are the check runs of the latest attempt. */
+  const workflowRuns = new Map<number, { workflow_id: number; event: string; head_sha: string; jobs: number[] }>();
 
   function answer(url: URL): GitHubReply {
     const path = decodeURIComponent(url.pathname).replace(new RegExp(`^/repos/${repository}`, "i"), "~");
@@ -46,6 +48,21 @@ export async function startGitHubServer(routes?: GitHubRoutes) {
     const onCommit = ({ head_sha }: { head_sha: string }) => head_sha === commit;
     if (list === "statuses") return page(url, statuses.filter(onCommit));
     if (list) return page(url, runs.filter(onCommit), "check_runs");
+    if (path === "~/actions/runs") {
+      const all = [...workflowRuns].map(([id, run]) => ({ ...run, id: id + 1000, check_suite_id: id }));
+      return page(
+        url,
+        all.filter(({ head_sha }) => head_sha === url.searchParams.get("head_sha")),
+        "workflow_runs",
+      );
+    }
+    const jobs = workflowRuns.get(Number(/^~\/actions\/runs\/(\d+)\/jobs$/.exec(path)?.[1]) - 1000)?.jobs;
+    if (jobs)
+      return page(
+        url,
+        jobs.map((id) => ({ id })),
+        "jobs",
+      );
     if (path === "~") return ok({ full_name: repository });
     if (path === "~/pulls/7") {
       const { closed, merged, head, base } = state;
@@ -88,11 +105,29 @@ export async function startGitHubServer(routes?: GitHubRoutes) {
     requests,
     state,
     /** Adds a check run to the head commit. `result` is a conclusion, or "queued" or "in_progress". */
-    report(name: string, result: string, appId = 1) {
+    report(name: string, result: string, appId = 1, suite = appId) {
       const going = result === "queued" || result === "in_progress";
       const progress = going ? { status: result, conclusion: null } : { status: "completed", conclusion: result };
-      const run = { id: runs.length + 1, name, head_sha: state.head, app: { id: appId }, ...progress };
+      const run = {
+        id: runs.length + 1,
+        name,
+        head_sha: state.head,
+        app: { id: appId },
+        check_suite: { id: suite },
+        ...progress,
+      };
       runs.unshift(run);
+      workflowRuns.get(suite)?.jobs.push(run.id);
+    },
+    /** Starts a workflow on the head commit, with a check suite of its own. */
+    runWorkflow(workflow_id: number, event: string) {
+      const suite = 100 + workflowRuns.size;
+      const run = { workflow_id, event, head_sha: state.head, jobs: [] as number[] };
+      workflowRuns.set(suite, run);
+      return {
+        job: (name: string, result: string) => this.report(name, result, 1, suite),
+        rerun: () => void run.jobs.splice(0),
+      };
     },
     /** Adds a commit status to the head commit. */
     reportStatus(context: string, result: string, login = "ci") {

@@ -6,12 +6,13 @@ import { json } from "node:stream/consumers";
 export interface ModelRequest {
   path: string;
   headers: IncomingHttpHeaders;
-  body: { model: string; system?: unknown; messages: unknown[]; response_format?: unknown };
+  body: { model: string; system?: unknown; messages: unknown[]; response_format?: unknown; max_tokens?: number };
 }
 
 export type ModelReply =
-  | { text: string; cutOff?: boolean }
-  | { json: unknown }
+  // `fields` replace those of the answer's body, such as its usage.
+  | { text: string; cutOff?: boolean; fields?: object }
+  | { json: unknown; fields?: object }
   | { status: number; message?: string; headers?: Record<string, string> };
 
 /** A function is called when the request arrives, and may keep it waiting. */
@@ -31,7 +32,7 @@ export async function startModelServer() {
     const reply = typeof step === "function" ? await step(request) : step;
     const { status = 200, headers = {} } = "status" in reply ? reply : {};
     response.writeHead(status, { "content-type": "application/json", ...headers });
-    response.end(JSON.stringify(bodyOf(reply, request)));
+    response.end(JSON.stringify({ ...bodyOf(reply, request), ...("fields" in reply && reply.fields) }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {

@@ -9,11 +9,11 @@ import {
   type WriteContext,
 } from "@/lib/platform/context";
 import { BackgroundTasks } from "@/lib/platform/system/background-tasks";
-import { hearJudge } from "@/lib/review/judge";
+import { alertOfJudge, clearJudgeAlert, countFailure, hearJudge, isGivenUp } from "@/lib/review/judge";
 import { recordModelUsage } from "@/lib/runs/breakers";
 import { briefOnReply } from "./goal-judging";
 import { fireHeartbeat } from "./heartbeat";
-import { afterJudging, fireLoop } from "./loop";
+import { afterJudging, endLoop, fireLoop } from "./loop";
 import { queuedMessages, tell } from "./messages";
 import { type Chat, loadChat, openRunOf, toChat } from "./store";
 import { summarise } from "./summary";
@@ -52,14 +52,23 @@ export class ConversationClock {
     const title = `This condition now holds: ${asked?.until}`;
     const evidence = { reply: asked?.unjudged ?? "", checks: [], processes: [] };
     const brief = briefOnReply(this.app, { title, contract: null, ...evidence });
-    const { check, error, usage } = await hearJudge(this.app, () => brief, signal);
+    const hearing = await hearJudge(this.app, () => ({ brief, makers: [] }), signal);
+    const { check, usage } = hearing;
     await inWriteTransaction(this.scope, async (ctx) => {
       const chat = await loadChat(ctx, id);
       await recordModelUsage(ctx, { boardSlug: chat.boardSlug, card: null }, "judge", usage);
       if (chat.loop?.status !== "active" || JSON.stringify(chat.loop) !== JSON.stringify(asked)) return;
-      if (error !== undefined)
-        await tell(ctx, chat, `The loop's condition was not judged. ${error}`, { replyTo: null });
-      await afterJudging(ctx, chat, chat.loop, check.judge ?? null);
+      const failure = countFailure(hearing, chat.loop.judge_errors ?? 0, []);
+      if (!failure) await clearJudgeAlert(ctx);
+      else {
+        await tell(ctx, chat, `The loop's condition was not judged. ${failure.error}`, { replyTo: null });
+        if (isGivenUp("conversation", failure)) await alertOfJudge(ctx, failure.error);
+      }
+      const loop = { ...chat.loop, judge_errors: failure?.tries };
+      // Each further tick would pay for the same failure.
+      if (failure?.isLasting)
+        return endLoop(ctx, chat, { ...loop, unjudged: null }, "paused", "Its condition cannot be judged.");
+      await afterJudging(ctx, chat, loop, check.judge ?? null);
     });
   }
 }

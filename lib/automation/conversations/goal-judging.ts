@@ -4,7 +4,16 @@ import { errandRunJson } from "@/lib/model/json-columns";
 import type { GoalState } from "@/lib/model/views/conversations";
 import type { App } from "@/lib/platform/context";
 import type { Run } from "@/lib/platform/db";
-import { type Answer, askAbout, hearJudge, type JudgeBrief, type JudgedKind } from "@/lib/review/judge";
+import { makersOf } from "@/lib/review/checks";
+import {
+  type Answer,
+  askAbout,
+  clearJudgeAlert,
+  countFailure,
+  hearJudge,
+  type JudgeBrief,
+  type JudgedKind,
+} from "@/lib/review/judge";
 import { askAgain, decideGoal } from "./goal";
 import { type Chat, chatOfRun } from "./store";
 
@@ -22,15 +31,17 @@ const GOALS: JudgedKind<JudgedGoal> = {
     return chat.goal && evidence && { run, chat, goal: chat.goal, evidence };
   },
   payer: ({ chat }) => ({ boardSlug: chat.boardSlug, card: null }),
-  async ask(app, { goal: { title, contract }, evidence }, signal) {
+  async ask(app, { run: asked, goal: { title, contract }, evidence }, signal) {
     const brief = briefOnReply(app, { title, contract, ...evidence });
-    const { check, error, usage } = await hearJudge(app, () => brief, signal);
-    const apply: Answer<JudgedGoal>["apply"] = (ctx, { run, chat, goal }) => {
+    const work = { run: asked, card: { modelOverride: null } };
+    const hearing = await hearJudge(app, async (ctx) => ({ brief, makers: await makersOf(ctx, work) }), signal);
+    const { check, usage } = hearing;
+    const apply: Answer<JudgedGoal>["apply"] = async (ctx, { run, chat, goal }) => {
+      if (check.judge) await clearJudgeAlert(ctx);
       if (JSON.stringify(goal.contract) !== JSON.stringify(contract))
         return askAgain(ctx, chat, run, { dueAt: ctx.now });
       const gates = withLateGates(goal, evidence.checks);
-      const workFailed = gates.some(({ passed }) => passed === false);
-      const failure = error === undefined ? undefined : { error, tries: run.judgeErrors + 1, workFailed };
+      const failure = countFailure(hearing, run.judgeErrors, gates);
       return decideGoal(ctx, { run, chat, goal }, { ...evidence, checks: [...gates, check] }, failure);
     };
     return { usage, apply };

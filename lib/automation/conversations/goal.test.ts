@@ -81,6 +81,20 @@ test("a judge that stays down costs no turn, and pauses the goal", async () => {
   }
 
   expect(await chat.shown()).toMatchObject({ state: "idle", goal: { status: "paused", turns: 0 } });
+  const alerts = async () => (await chat.owner.call("attention.list", {})).items.filter(({ kind }) => kind === "alert");
+  expect(await alerts()).toMatchObject([{ title: "The judge gives no verdict" }]);
+
+  await chat.say("/goal resume");
+  await chat.answer("Written");
+  await chat.judge({ verdict: "done" });
+  expect(await alerts()).toEqual([]);
+});
+
+test("green gates do not meet a goal whose contract no judge has read", async () => {
+  const chat = await startChat();
+  await chat.say("/goal Write the report\ngate: true\nconstraints: No figure is made up");
+  await chat.answer("Written");
+  expect((await chat.shown()).goal).toMatchObject({ status: "paused", reason: expect.stringContaining("No judge") });
 });
 
 test("a parked goal spends no turn, lets the person and the heartbeat through, and then goes on", async () => {

@@ -1,6 +1,6 @@
 import { policyOf } from "@/lib/cards/boards";
 import { type Gauge, noteEvidence } from "@/lib/cards/budgets";
-import type { CheckView } from "@/lib/model/checks";
+import { type CheckView, withMissingJudge } from "@/lib/model/checks";
 import { firstLine, plural } from "@/lib/model/format";
 import type { GoalEvidence } from "@/lib/model/handoffs";
 import { messageJson } from "@/lib/model/json-columns";
@@ -9,7 +9,7 @@ import { addSeconds, epoch } from "@/lib/model/time";
 import type { GoalState } from "@/lib/model/views/conversations";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Run } from "@/lib/platform/db";
-import { goalStep, type JudgeFailure, type Step, spendsTurn } from "@/lib/review/judge";
+import { alertOfJudge, goalStep, isGivenUp, type JudgeFailure, type Step, spendsTurn } from "@/lib/review/judge";
 import { endErrandRun } from "@/lib/runs/errands";
 import { queuedMessages, queueMessage, tell, withdrawQueued } from "./messages";
 import { type Chat, openRunOf, saveChat } from "./store";
@@ -26,7 +26,8 @@ export async function decideGoal(
   evidence: GoalEvidence,
   judgeFailure?: JudgeFailure,
 ): Promise<"wait" | "end"> {
-  const { checks, processes } = evidence;
+  const { processes } = evidence;
+  const checks = withMissingJudge(evidence.checks, before.contract);
   const counted = withTurnCounted(before, evidence);
   const board = await ctx.db.board.findUniqueOrThrow({ where: { slug: chat.boardSlug } });
   const step = goalStep({
@@ -41,8 +42,10 @@ export async function decideGoal(
       { name: "no_progress", threshold: policyOf(board).no_progress_limit, reached: counted.idle_rounds },
     ],
   });
+  if (judgeFailure && (isGivenUp("conversation", judgeFailure) || (step.kind === "ask_again" && step.alert)))
+    await alertOfJudge(ctx, judgeFailure.error);
   if (step.kind === "ask_again") {
-    const dueAt = addSeconds(ctx.now, step.seconds);
+    const dueAt = step.seconds === null ? null : addSeconds(ctx.now, step.seconds);
     await askAgain(ctx, chat, run, { dueAt, judgeErrors: judgeFailure?.tries, note: step.note });
     return "wait";
   }

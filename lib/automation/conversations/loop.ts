@@ -56,7 +56,7 @@ export async function afterJudging(
   await saveChat(ctx, chat, { loop: { ...loop, next_at: epoch(ctx.now) + loop.seconds } });
 }
 
-async function endLoop(
+export async function endLoop(
   ctx: WriteContext,
   chat: Chat,
   loop: LoopState,

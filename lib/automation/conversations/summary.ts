@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { SYSTEM } from "@/lib/model/access";
-import { clip } from "@/lib/model/format";
+import { clip, firstLine } from "@/lib/model/format";
 import { type App, type Context, inReadTransaction, inWriteTransaction, readSetting } from "@/lib/platform/context";
-import { askForJson, modelFor } from "@/lib/platform/llm";
+import { askForJson, factsOf, modelFor } from "@/lib/platform/llm";
 import { recordModelUsage } from "@/lib/runs/breakers";
 import { quoted, RECENT_MESSAGES, SPOKEN } from "./history";
 import { type Chat, loadChat, saveChat } from "./store";
@@ -30,19 +30,25 @@ export async function summarise(app: App, chat: Chat, signal: AbortSignal): Prom
   const old = chat.summary ? [`## The old summary\n\n${chat.summary}`] : [];
   const prompt = app.redactor.text([...old, ...messages.map((one) => quoted(one, MESSAGE_CHARACTERS))].join("\n\n"));
   const schema = z.object({ summary: z.string().trim().min(1) });
-  const answer = await inReadTransaction(scope, (ctx) => modelFor(ctx, "summarise"))
+  const { text, usage } = await inReadTransaction(scope, (ctx) => modelFor(ctx, "summarise"))
     .then((model) => askForJson(app, model, { instructions: INSTRUCTIONS, prompt, schema, signal }))
-    .catch((error: unknown) => {
-      signal.throwIfAborted();
-      app.log.warn({ err: error, conversation: chat.id }, "could not summarise; the next turn tries again");
-      return null;
-    });
+    .then(
+      (answer) => ({ text: answer.value.summary, usage: answer.usage }),
+      (error: unknown) => {
+        signal.throwIfAborted();
+        app.log.warn({ err: error, conversation: chat.id }, "could not summarise");
+        // Each later turn would pay for the same failure, so the first lines of these messages stand in for them.
+        const lines = messages.map(({ author, text: said }) => `${author}: ${firstLine(said, 100)}`);
+        const { isLasting, usage: paid } = factsOf(error);
+        return { text: isLasting ? [chat.summary, ...lines].filter(Boolean).join("\n") : null, usage: paid };
+      },
+    );
   await inWriteTransaction(scope, async (ctx) => {
-    const made = answer && {
-      summary: clip(answer.value.summary, SUMMARY_CHARACTERS),
+    const made = text && {
+      summary: clip(text, SUMMARY_CHARACTERS, { head: 0.5 }),
       summaryUpTo: messages.at(-1)?.id ?? 0,
     };
-    await recordModelUsage(ctx, { boardSlug: chat.boardSlug, card: null }, "summary", answer?.usage);
+    await recordModelUsage(ctx, { boardSlug: chat.boardSlug, card: null }, "summary", usage);
     await saveChat(ctx, await loadChat(ctx, chat.id), { ...made, summaryDue: false });
   });
 }

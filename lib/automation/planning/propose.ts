@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { loadOpenCard } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
-import { isRefusal, Refusal } from "@/lib/model/errors";
+import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
 import { type ProposalKind, proposalView } from "@/lib/model/views/orchestration";
@@ -14,7 +14,8 @@ import {
   write,
 } from "@/lib/platform/context";
 import type { Board, Model } from "@/lib/platform/db";
-import { modelFor, UnusableAnswer } from "@/lib/platform/llm";
+import { factsOf, modelFor } from "@/lib/platform/llm";
+import { recordModelUsage } from "@/lib/runs/breakers";
 import { accept } from "./decide";
 import { EMPTY_PLAN, planningHash, requirePlannable } from "./plan";
 import { toProposalView } from "./proposals";
@@ -73,12 +74,17 @@ async function consult(scope: TaskContext, kind: ProposalKind, input: Request): 
   const { model, board, ...subject } = await inReadTransaction(scope, (ctx) => gather(ctx, kind, input));
   const asked = { kind, card: subject.card, model: model.name };
   const { value, usage } = await askForPlan(scope.app, model, kind, subject).catch(async (error: unknown) => {
-    if (error instanceof UnusableAnswer) {
-      const failed = { ...asked, usage: error.usage, plan: EMPTY_PLAN };
-      await inWriteTransaction(scope, (ctx) => recordFailure(ctx, failed, error.message));
+    const paid = factsOf(error).usage;
+    if (paid) {
+      await inWriteTransaction(scope, async (ctx) => {
+        await recordModelUsage(ctx, { card: subject.card }, "proposal", paid);
+        await recordFailure(ctx, { ...asked, usage: paid, plan: EMPTY_PLAN }, messageOf(error));
+      });
     }
     throw error;
   });
+  // The answer has been paid for even if the proposal is then refused, which rolls its transaction back.
+  await inWriteTransaction(scope, (ctx) => recordModelUsage(ctx, { card: subject.card }, "proposal", usage));
   const draft = { ...asked, usage, plan: { ...value, author: input.author } };
   if (!input.accept && !policyOf(board).auto_accept) return { draft, accepting: false };
   // The acceptance is rehearsed first, since a real one that was refused would roll the proposal back with it.

@@ -8,7 +8,7 @@ import type { Plan } from "@/lib/model/plans";
 import type { ProposalKind } from "@/lib/model/views/orchestration";
 import type { App } from "@/lib/platform/context";
 import type { Model } from "@/lib/platform/db";
-import { askForJson, type ModelAnswer, UnusableAnswer } from "@/lib/platform/llm";
+import { askForJson, type ModelAnswer, unusableAnswer } from "@/lib/platform/llm";
 import { parentsFirst } from "./order";
 import { EMPTY_PLAN } from "./plan";
 
@@ -79,7 +79,7 @@ export async function askForPlan(
   try {
     return { value: toPlan(value, subject, warnings), usage };
   } catch (error) {
-    throw new UnusableAnswer(model, messageOf(error), usage);
+    throw unusableAnswer(model, messageOf(error), usage);
   }
 }
 

@@ -6,7 +6,6 @@ import type { Plan } from "@/lib/model/plans";
 import type { ModelUsage, ProposalKind } from "@/lib/model/views/orchestration";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Proposal } from "@/lib/platform/db";
-import { recordSpend } from "@/lib/runs/breakers";
 import { planningHash } from "./plan";
 import { attentionKey } from "./proposals";
 
@@ -52,8 +51,6 @@ async function store(
   { card, kind, model, usage, plan }: Draft,
   outcome: { status: string; error?: string },
 ): Promise<Proposal> {
-  const tokens = (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
-  await recordSpend(ctx, { card, source: "proposal", tokens, costUsd: usage.cost_usd });
   return ctx.db.proposal.create({
     data: {
       ...outcome,

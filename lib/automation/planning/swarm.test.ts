@@ -31,6 +31,50 @@ test.each([
   expect([await status(id), await status(swarm.synthesizer_id as string)]).toEqual([verifier, synthesizer]);
 });
 
+/** A swarm whose workers are done, so that its verifier, a person, is next. */
+async function atVerifier() {
+  const world = createWorld();
+  const [vera, ada] = [await world.person("vera", "member"), await world.person("ada", "admin")];
+  const swarm = await world.owner.call("cards.swarm", { ...SWARM, verifier: "vera" });
+  for (const id of swarm.worker_ids) await world.owner.call("cards.complete", { id });
+  const id = swarm.verifier_id as string;
+  const statuses = async () => [await world.status(id), await world.status(swarm.synthesizer_id as string)];
+  return { ...world, vera, ada, id, workers: swarm.worker_ids, statuses };
+}
+
+test("a verdict is needed on the way through review too, and a fail never gets there", async () => {
+  const { vera, ada, id, statuses } = await atVerifier();
+  await refused(vera.call("cards.requestReview", { id, summary: "FAIL" }), "invalid", "needs the metadata");
+  await refused(vera.call("cards.block", { id, reason: "review-required: FAIL" }), "invalid", "needs the metadata");
+  await vera.call("cards.requestReview", { id, metadata: { gate: "FAIL" } });
+  expect(await statuses()).toEqual(["blocked", "todo"]);
+  await refused(ada.call("cards.approve", { id }), "conflict");
+  await refused(ada.call("cards.override", { id, reason: "Go on" }), "conflict");
+
+  await ada.call("cards.unblock", { id });
+  await vera.call("cards.requestReview", { id, metadata: { gate: "pass" } });
+  await ada.call("cards.approve", { id });
+  expect(await statuses()).toEqual(["done", "ready"]);
+  await refused(ada.call("cards.edit", { id, metadata: { gate: "fail" } }), "conflict", "Reopen it");
+});
+
+test("a pass does not cover work that is redone after it", async () => {
+  const { vera, ada, id, workers, statuses } = await atVerifier();
+  await vera.call("cards.complete", { id, metadata: { gate: "pass" } });
+  await ada.call("cards.reopen", { id: workers[0], reason: "Measure again" });
+  await ada.call("cards.complete", { id: workers[0] });
+  expect(await statuses()).toEqual(["ready", "todo"]);
+});
+
+test.each([null, { gate: "fail" }])("a check that 0.1 left in review with %j cannot be approved", async (metadata) => {
+  const { app, owner, card, ada } = await atVerifier();
+  const { id } = await card();
+  await owner.call("cards.requestReview", { id, metadata });
+  await app.database.write((db) => db.card.update({ where: { id }, data: { verifier: true } }));
+  for (const name of ["cards.approve", "cards.complete"] as const)
+    await refused(ada.call(name, { id }), "conflict", "no verdict of pass");
+});
+
 test("a worker's swarm keeps its checks and tenant, and nothing in it is born done", async () => {
   const { owner, card, claim } = createWorld();
   const worker = await claim((await card({ review: true, tenant: "acme" })).id);

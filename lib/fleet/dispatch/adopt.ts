@@ -32,8 +32,12 @@ export const adoptRun = write({
       where: { id, endedAt: null },
       data: { leaseExpiresAt: addSeconds(ctx.now, RUNNER_LEASE_SECONDS) },
     });
-    // The process that was asking the judge about this run has gone too, so the question is due again at once.
-    await ctx.db.run.updateMany({ where: { id, phase: "judging" }, data: { dueAt: ctx.now } });
+    // The process that was asking the judge about this run has gone too, so the question is due again at once. A
+    // model keeps its own wait. One that GitHub has set stands, and so does a hold on a question that would fail again.
+    await ctx.db.run.updateMany({
+      where: { id, phase: "judging", dueAt: { not: null }, OR: [{ note: null }, { judgeErrors: { gt: 0 } }] },
+      data: { dueAt: ctx.now },
+    });
     const { card, ...run } = await ctx.db.run.findUniqueOrThrow({
       where: { id },
       include: { card: { include: { board: true } } },

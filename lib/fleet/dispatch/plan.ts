@@ -135,6 +135,9 @@ async function cardsFitting(ctx: Context, host: HostView): Promise<Fitting> {
   return { host, where };
 }
 
+/** Only a person can approve the others. */
+const NOT_UNJUDGED: Prisma.CardWhereInput = { OR: [{ mark: null }, { mark: { not: "unjudged" } }] };
+
 async function queueHead(ctx: Context, { board, lane, status, fitting }: Queue, take: number): Promise<Candidate[]> {
   if (status === "review" && !configOf(lane).roles.includes("reviewer")) return [];
   const where: Prisma.CardWhereInput = {
@@ -144,7 +147,7 @@ async function queueHead(ctx: Context, { board, lane, status, fitting }: Queue, 
     boardSlug: board.slug,
     stoppingRunId: null,
     NOT: { notBefore: { not: null, gt: ctx.now } },
-    AND: fitting.where,
+    AND: status === "review" ? [...fitting.where, NOT_UNJUDGED] : fitting.where,
     ...(status === "review" && reviewableBy(lane)),
   };
   const cards = await ctx.db.card.findMany({

@@ -52,6 +52,7 @@ const loopState = z.object({
   digest: text,
   tick_id: z.int().nullable().describe("The message of the tick that is under way"),
   unjudged: text.describe("A reply that the judge has yet to hold against `until`"),
+  judge_errors: z.int().optional().describe("The ticks in a row on which the judge gave no verdict"),
 });
 export type LoopState = z.output<typeof loopState>;
 

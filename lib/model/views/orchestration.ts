@@ -34,6 +34,7 @@ export const modelView = z
     key_set: z.boolean().describe("The server's environment has a value for that variable"),
     input_price: z.number().nullable(),
     output_price: z.number().nullable(),
+    max_output_tokens: z.int().nullable().describe("Null for the default of its API"),
     roles: z.array(z.enum(MODEL_ROLES)),
   })
   .meta({ id: "Model" });

@@ -1,16 +1,21 @@
 import { z } from "zod";
-import { Refusal } from "@/lib/model/errors";
-import { firstLine } from "@/lib/model/format";
+import { SYSTEM } from "@/lib/model/access";
+import { retryAfter } from "@/lib/model/backoff";
+import { firstLine, formatAge } from "@/lib/model/format";
+import type { Redactor } from "@/lib/model/redact";
+import { addSeconds, DAY_SECONDS } from "@/lib/model/time";
 import type { ModelUsage } from "@/lib/model/views/orchestration";
-import type { App } from "@/lib/platform/context";
+import { type App, inWriteTransaction } from "@/lib/platform/context";
 import type { Model } from "@/lib/platform/db";
 import { withDeadline } from "@/lib/platform/system/deadline";
-import { type Completion, complete, explainFailure } from "./complete";
+import { type Completion, complete } from "./complete";
+import { explainFailure, FILTERED, ModelFailure, unusableAnswer, WIDEN_CONTEXT } from "./failures";
 import { jsonObjectsIn } from "./find-json";
 import { keyOf } from "./store";
+import { wasTruncated } from "./truncation";
 
 const DEFAULT_TIMEOUT_MS = 180_000;
-const TOKENS_PER_PRICE = 1_000_000;
+const UNKNOWN_USAGE: ModelUsage = { input_tokens: null, output_tokens: null, cost_usd: null };
 
 export interface ModelQuestion<Value> {
   instructions: string;
@@ -29,68 +34,88 @@ export interface ModelQuestion<Value> {
 export interface ModelAnswer<Value> {
   value: Value;
   usage: ModelUsage;
+  /** The id that the answer itself gives. */
+  answeredBy?: string;
 }
 
-/** The model answered, and was paid for it, but not with what was asked. */
-export class UnusableAnswer extends Refusal {
-  constructor(
-    model: Model,
-    problem: string,
-    readonly usage: ModelUsage,
-  ) {
-    super("unavailable", `The model "${model.name}" gave an answer that cannot be used: ${problem}`);
-  }
-}
-
-/** Asks a model for one JSON object. It waits on the network, so never call it inside a transaction. */
+/**
+ * Asks a model for one JSON object, or throws a `ModelFailure`. It waits on the network, so never call it inside a
+ * transaction.
+ */
 export async function askForJson<Value>(
   app: App,
   model: Model,
-  { instructions, prompt, schema, form, timeoutMs = DEFAULT_TIMEOUT_MS, signal }: ModelQuestion<Value>,
+  { instructions, prompt: given, schema, form, timeoutMs = DEFAULT_TIMEOUT_MS, signal }: ModelQuestion<Value>,
 ): Promise<ModelAnswer<Value>> {
   const key = keyOf(app, model);
-  if (model.keyVariable && !key) {
-    throw new Refusal(
-      "unavailable",
-      `The model "${model.name}" has no key: set ${model.keyVariable} in the server's environment, and restart it.`,
-    );
-  }
+  if (model.keyVariable && !key)
+    throw new ModelFailure(model, `has no key: set ${model.keyVariable} in the server's environment, and restart it.`);
+  requireRested(app, model);
   const redactor = app.redactor.with(key ? [key] : []);
   const shape = z.toJSONSchema(form ?? schema, { io: "input" });
+  const system = `${instructions}\n\nAnswer with one JSON object and nothing else. Its schema:\n${JSON.stringify(shape)}`;
+  const prompt = app.redactor.text(given);
   const seconds = timeoutMs / 1000;
-  const late = (): Error => new Refusal("unavailable", `The model "${model.name}" did not answer within ${seconds} s.`);
+  // A provider bills for an answer that nobody waited for.
+  const late = (): Error => new ModelFailure(model, `did not answer within ${seconds} s.`, { usage: UNKNOWN_USAGE });
   const completion = await withDeadline(app.clock, { seconds, signal, late }, (abortSignal) =>
-    complete(model, key, {
-      system: `${instructions}\n\nAnswer with one JSON object and nothing else. Its schema:\n${JSON.stringify(shape)}`,
-      prompt: app.redactor.text(prompt),
-      shape: form && shape,
-      abortSignal,
-    }).catch((error: unknown) => {
-      signal?.throwIfAborted();
-      throw explainFailure(model, error, redactor);
-    }),
+    complete(model, key, { system, prompt, shape: form && shape, abortSignal }),
   );
 
-  const usage = usageOf(model, completion);
-  if (completion.cutOff) throw new UnusableAnswer(model, "it was cut off at the model's output limit.", usage);
+  const usage = completion.usage ?? UNKNOWN_USAGE;
+  const cause = lastingCause(model, completion, `${system}\n${prompt}`, redactor);
+  if (cause) throw new ModelFailure(model, cause, { usage, isLasting: true });
+  if (completion.error !== undefined) {
+    const waitSeconds = await noteWait(app, model, completion);
+    throw explainFailure(model, completion.error, redactor, { usage: completion.usage, waitSeconds });
+  }
   // A model that thinks aloud gives its answer last.
   const results = jsonObjectsIn(completion.text)
     .reverse()
     .map((found) => schema.safeParse(app.redactor.value(found)));
   const fitting = results.find((result) => result.success);
-  if (fitting) return { value: fitting.data, usage };
+  if (fitting) return { value: fitting.data, usage, answeredBy: completion.modelId };
   const issue = results[0]?.error?.issues[0];
   const problem = issue
     ? `${issue.path.join(".") || "the object"}: ${issue.message}`
     : `it holds no JSON object ("${firstLine(redactor.text(completion.text), 120)}")`;
-  throw new UnusableAnswer(model, `${problem}.`, usage);
+  throw unusableAnswer(model, `${problem}.`, usage);
 }
 
-function usageOf({ inputPrice, outputPrice }: Model, { inputTokens, outputTokens }: Completion): ModelUsage {
-  const known = inputPrice !== null && outputPrice !== null && inputTokens !== null && outputTokens !== null;
-  return {
-    input_tokens: inputTokens,
-    output_tokens: outputTokens,
-    cost_usd: known ? (inputTokens * inputPrice + outputTokens * outputPrice) / TOKENS_PER_PRICE : null,
-  };
+/** Why an answer counts for nothing, whatever it says, and would again. */
+function lastingCause(
+  model: Model,
+  { stop, refusal, usage }: Completion,
+  sent: string,
+  redactor: Redactor,
+): string | null {
+  const count = (tokens: number): string => tokens.toLocaleString("en");
+  const read = usage?.input_tokens ?? 0;
+  if (model.api === "openai" && wasTruncated(sent, read))
+    return `read only ${count(read)} tokens of a prompt of ${count(sent.length)} characters, so its server has cut the prompt. ${WIDEN_CONTEXT}`;
+  if (refusal || stop === "refusal")
+    return `refused to answer${refusal ? ` ("${firstLine(redactor.text(refusal), 200)}")` : ""}.`;
+  if (stop?.startsWith("content_filter")) return FILTERED;
+  if (stop === "model_context_window_exceeded") return `ran out of context while it answered. ${WIDEN_CONTEXT}`;
+  if (stop !== "length" && stop !== "max_tokens") return null;
+  const after = usage?.output_tokens ? `, after ${count(usage.output_tokens)} tokens` : "";
+  return `was cut off at its output limit${after}. Thinking counts toward that. Raise it in Settings, or with \`muster models set ${model.name} --max-output-tokens N\`.`;
+}
+
+/** The wait is stored with the model, so that it holds for every caller, and across a restart. */
+async function noteWait(app: App, { name }: Model, completion: Completion): Promise<number | undefined> {
+  const asked = retryAfter(completion.retryAfter, app.clock.now());
+  if (asked === undefined) return undefined;
+  const seconds = Math.min(asked, DAY_SECONDS);
+  await inWriteTransaction({ app, actor: SYSTEM }, ({ db, now }) =>
+    db.model.updateMany({ where: { name }, data: { retryAt: addSeconds(now, seconds) } }),
+  );
+  return seconds;
+}
+
+function requireRested({ clock }: App, model: Model): void {
+  const waitSeconds = Math.ceil((Number(model.retryAt) - clock.now().getTime()) / 1000);
+  if (model.retryAt === null || waitSeconds <= 0) return;
+  const cause = `is rate-limited: its provider has asked for a wait, of which ${formatAge(waitSeconds)} is left.`;
+  throw new ModelFailure(model, cause, { waitSeconds, isUnasked: true }, "rate_limited");
 }

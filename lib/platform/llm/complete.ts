@@ -1,24 +1,19 @@
 import type { JSONValue, LanguageModel } from "ai";
-import { messageOf, Refusal } from "@/lib/model/errors";
-import { firstLine } from "@/lib/model/format";
-import type { ModelApi } from "@/lib/model/orchestration";
-import type { Redactor } from "@/lib/model/redact";
+import { messageOf } from "@/lib/model/errors";
+import { ANTHROPIC_OUTPUT_TOKENS } from "@/lib/model/orchestration";
 import type { Model } from "@/lib/platform/db";
 import { fetchTrusted } from "@/lib/platform/net/client";
+import { type Receipt, readReceipt } from "./receipt";
+import { addressOf } from "./store";
 
-const PROVIDER_URLS: Record<ModelApi, string> = {
-  openai: "https://api.openai.com/v1",
-  anthropic: "https://api.anthropic.com/v1",
-};
+/** For an older model that refuses the default. */
+const MODEST_OUTPUT_TOKENS = 8192;
 
-/** Anthropic's API demands a limit. Other APIs are sent none, because they disagree on what to call it. */
-const ANTHROPIC_OUTPUT_TOKENS = 8192;
-
-export interface Completion {
+export interface Completion extends Receipt {
   text: string;
-  cutOff: boolean;
-  inputTokens: number | null;
-  outputTokens: number | null;
+  /** Set if the request failed. It may have been paid for all the same. */
+  error?: unknown;
+  retryAfter?: string | null;
 }
 
 interface CompletionRequest {
@@ -29,76 +24,78 @@ interface CompletionRequest {
   abortSignal: AbortSignal;
 }
 
-/** One request. It is repeated only without its shape, for an endpoint that refuses to take one. */
+interface Attempt extends CompletionRequest {
+  limit?: number;
+  /** OpenAI's thinking models refuse `max_tokens`, which is the only name that many other servers know. */
+  hasNewName?: boolean;
+}
+
+/** One question. It is sent again only in a plainer form, after an endpoint has refused its form. */
 export async function complete(model: Model, key: string | undefined, request: CompletionRequest): Promise<Completion> {
-  try {
-    return await generate(model, key, request);
-  } catch (error) {
-    const { statusCode } = error as { statusCode?: number };
-    if (!request.shape || model.api !== "openai" || (statusCode !== 400 && statusCode !== 422)) throw error;
-    return generate(model, key, { ...request, shape: undefined });
+  const limit = model.maxOutputTokens ?? (model.api === "anthropic" ? ANTHROPIC_OUTPUT_TOKENS : undefined);
+  let attempt: Attempt = { ...request, limit };
+  for (;;) {
+    const completion = await generate(model, key, attempt);
+    const next = plainer(model, attempt, completion);
+    if (!next) return completion;
+    attempt = next;
   }
+}
+
+function plainer(model: Model, attempt: Attempt, { error, usage }: Completion): Attempt | null {
+  const status = (error as { statusCode?: number } | undefined)?.statusCode;
+  if ((status !== 400 && status !== 422) || usage) return null;
+  const said = messageOf(error);
+  if (model.api === "anthropic") {
+    const isTooHigh = model.maxOutputTokens === null && attempt.limit !== MODEST_OUTPUT_TOKENS;
+    return isTooHigh && said.includes("max_tokens") ? { ...attempt, limit: MODEST_OUTPUT_TOKENS } : null;
+  }
+  if (attempt.limit && !attempt.hasNewName && said.includes("max_completion_tokens"))
+    return { ...attempt, hasNewName: true };
+  return attempt.shape ? { ...attempt, shape: undefined } : null;
 }
 
 /** The SDK is loaded here, so that a process which asks no model never pays for it. */
 async function generate(
   model: Model,
   key: string | undefined,
-  { shape, ...request }: CompletionRequest,
+  { shape, limit, hasNewName, ...request }: Attempt,
 ): Promise<Completion> {
   const { generateText } = await import("ai");
   // The SDK would print its warnings among the CLI's output.
   globalThis.AI_SDK_LOG_WARNINGS = false;
-  const { text, finishReason, usage } = await generateText({
-    ...request,
-    model: await connect(model, key),
-    maxOutputTokens: model.api === "anthropic" ? ANTHROPIC_OUTPUT_TOKENS : undefined,
-    maxRetries: 0,
-    // The SDK's own structured output would throw away an answer that has prose around it, and its usage too.
-    providerOptions: shape && {
-      muster: {
-        response_format: {
-          type: "json_schema",
-          json_schema: { name: "answer", strict: true, schema: shape as JSONValue },
-        },
-      },
-    },
-  });
-  return {
-    text,
-    cutOff: finishReason === "length",
-    inputTokens: usage.inputTokens ?? null,
-    outputTokens: usage.outputTokens ?? null,
+  let heard: Omit<Completion, "text"> = {};
+  const listening: typeof fetchTrusted = async (...sent) => {
+    const response = await fetchTrusted(...sent);
+    const body = response.clone().json();
+    heard = { ...readReceipt(model, await body.catch(() => null)), retryAfter: response.headers.get("retry-after") };
+    return response;
   };
+  const format = { type: "json_schema", json_schema: { name: "answer", strict: true, schema: shape as JSONValue } };
+  try {
+    const { text } = await generateText({
+      ...request,
+      model: await connect(model, key, listening),
+      maxOutputTokens: hasNewName ? undefined : limit,
+      maxRetries: 0,
+      // The SDK's own structured output would throw away an answer that has prose around it.
+      providerOptions: {
+        muster: { ...(shape && { response_format: format }), ...(hasNewName && { max_completion_tokens: limit }) },
+      },
+    });
+    return { ...heard, text };
+  } catch (error) {
+    request.abortSignal.throwIfAborted();
+    return { ...heard, text: "", error };
+  }
 }
 
-async function connect(model: Model, apiKey: string | undefined): Promise<LanguageModel> {
-  const settings = { baseURL: addressOf(model), fetch: fetchTrusted };
+async function connect(model: Model, apiKey: string | undefined, fetch: typeof fetchTrusted): Promise<LanguageModel> {
+  const settings = { baseURL: addressOf(model), fetch };
   if (model.api === "anthropic") {
     // Given no key at all, the SDK would take one from a variable of its own choosing.
     return (await import("@ai-sdk/anthropic")).createAnthropic({ ...settings, apiKey: apiKey ?? "" })(model.modelId);
   }
   const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
   return createOpenAICompatible({ ...settings, apiKey, name: "muster" })(model.modelId);
-}
-
-function addressOf(model: Model): string {
-  return model.baseUrl ?? PROVIDER_URLS[model.api as ModelApi];
-}
-
-/** Says why `complete` failed, and what to check. */
-export function explainFailure(model: Model, error: unknown, redactor: Redactor): Refusal {
-  const { statusCode: status } = error as { statusCode?: number };
-  const said = firstLine(redactor.text(messageOf(error)), 300);
-  const subject = `The model "${model.name}"`;
-  if (status === 429) return new Refusal("rate_limited", `${subject} is rate-limited (HTTP 429): ${said}`);
-  const unavailable = (cause: string): Refusal => new Refusal("unavailable", `${subject} ${cause}`);
-  if (status === undefined) return unavailable(`could not be reached at ${addressOf(model)}: ${said}`);
-  if (status === 401 || status === 403) {
-    const key = model.keyVariable ? `the key in ${model.keyVariable}` : "a request without a key";
-    return unavailable(`refused ${key} (HTTP ${status}).`);
-  }
-  if (status < 300) return unavailable(`did not answer as the ${model.api} API does. Check its address.`);
-  const hint = status < 400 || status === 404 ? " Check its address and its model id." : "";
-  return unavailable(`answered HTTP ${status} (${said}).${hint}`);
 }

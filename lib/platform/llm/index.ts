@@ -1,2 +1,3 @@
-export { askForJson, type ModelAnswer, UnusableAnswer } from "./ask";
+export { askForJson, type ModelAnswer } from "./ask";
+export { type FailureFacts, factsOf, unusableAnswer } from "./failures";
 export { loadModel, modelFor } from "./store";

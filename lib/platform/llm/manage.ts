@@ -8,7 +8,7 @@ import { inReadTransaction, read, readSetting, task, write } from "@/lib/platfor
 import type { Model } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
 import { askForJson } from "./ask";
-import { loadModel, setRoles, toModelView } from "./store";
+import { loadModel, retryJudgments, setRoles, toModelView } from "./store";
 
 const TEST_TIMEOUT_MS = 30_000;
 
@@ -36,6 +36,12 @@ const settings = z.strictObject({
     .describe("The variable in the server's environment that holds the key; null for no key"),
   input_price: price,
   output_price: price,
+  max_output_tokens: z
+    .int()
+    .min(1)
+    .max(10_000_000)
+    .nullish()
+    .describe("The most tokens in one answer, thinking included; null for the default of its API"),
   roles: z.array(z.enum(MODEL_ROLES)).optional().describe("A new model takes every vacant role unless given"),
 });
 
@@ -47,6 +53,7 @@ function toColumns(input: z.output<typeof settings>): Partial<Model> {
     keyVariable: input.key_variable,
     inputPrice: input.input_price,
     outputPrice: input.output_price,
+    maxOutputTokens: input.max_output_tokens,
   });
 }
 
@@ -78,6 +85,7 @@ export const addModel = write({
     });
     const holders = await readSetting(ctx, "model_roles");
     await setRoles(ctx, name, input.roles ?? MODEL_ROLES.filter((role) => holders[role] === undefined));
+    await retryJudgments(ctx, name);
     await appendEvent(ctx, { kind: "model_added", payload: { name } });
     return toModelView(ctx, model);
   },
@@ -91,8 +99,9 @@ export const updateModel = write({
   output: modelView,
   async run(ctx, input) {
     const { name } = await loadModel(ctx, input.name);
-    const model = await ctx.db.model.update({ where: { name }, data: toColumns(input) });
+    const model = await ctx.db.model.update({ where: { name }, data: { ...toColumns(input), retryAt: null } });
     if (input.roles) await setRoles(ctx, name, input.roles);
+    await retryJudgments(ctx, name);
     await appendEvent(ctx, { kind: "model_updated", payload: { name } });
     return toModelView(ctx, model);
   },

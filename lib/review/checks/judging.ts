@@ -8,15 +8,19 @@ import type { Model } from "@/lib/platform/db";
 import { readContract } from "@/lib/review/github";
 import {
   type Answer,
+  alertOfJudge,
   askAbout,
   CARD_JUDGE_TRIES,
+  clearJudgeAlert,
+  countFailure,
   hearJudge,
+  isGivenUp,
   type JudgeBrief,
   type JudgedKind,
 } from "@/lib/review/judge";
 import { briefFor } from "./brief";
 import { decide } from "./decide";
-import { objectionTo } from "./independence";
+import { makersOf, objectionTo } from "./independence";
 import { askAgain, failedChecks, type Subject, submissionOf } from "./pending";
 
 const LONG_WAIT_SECONDS = 6 * 3600;
@@ -88,25 +92,31 @@ async function askGitHub(app: App, { run, card, pending }: Handoff, signal: Abor
 
 async function askModel(app: App, asked: Handoff, signal: AbortSignal): Promise<Answer<Handoff>> {
   const { pending } = asked;
-  async function prepare(ctx: Context, judge: Model): Promise<JudgeBrief> {
+  async function prepare(ctx: Context, judge: Model): Promise<{ brief: JudgeBrief; makers: string[] }> {
     const isRoutine = consequenceOf(asked.card, asked.board) === "routine";
     const objection = isRoutine ? null : await objectionTo(ctx, asked, judge);
     if (objection) throw new Error(objection);
-    return briefFor(ctx, asked, pending);
+    return { brief: await briefFor(ctx, asked, pending), makers: await makersOf(ctx, asked) };
   }
 
-  const { check, error, usage } = await hearJudge(app, prepare, signal);
+  const hearing = await hearJudge(app, prepare, signal);
+  const { check, usage } = hearing;
   const apply: Answer<Handoff>["apply"] = async (ctx, subject) => {
     const { run, card } = subject;
-    const tries = run.judgeErrors + 1;
-    const failure = error === undefined ? undefined : { error, tries, workFailed: failedChecks(pending).length > 0 };
+    const failure = countFailure(hearing, run.judgeErrors, pending.checks);
     if (check.judge) {
+      await clearJudgeAlert(ctx);
       const { verdict, reason, model } = check.judge;
       await noteOnCard(ctx, card, { event: "judged", payload: { verdict, reason, model }, runId: run.id });
     }
     // Later failures stay out of the card's history, which a long outage would fill.
-    if (failure && tries <= CARD_JUDGE_TRIES)
-      await noteOnCard(ctx, card, { event: "judge_failed", payload: { error: failure.error, tries }, runId: run.id });
+    if (failure && failure.tries > run.judgeErrors && failure.tries <= CARD_JUDGE_TRIES) {
+      const { error, tries } = failure;
+      await noteOnCard(ctx, card, { event: "judge_failed", payload: { error, tries }, runId: run.id });
+    }
+    // A card that is held has an alert of its own.
+    if (failure && consequenceOf(card, subject.board) === "routine" && isGivenUp("routine", failure))
+      await alertOfJudge(ctx, failure.error);
     return decide(ctx, subject, { ...pending, checks: [...pending.checks, check] }, failure);
   };
   return { usage, apply };

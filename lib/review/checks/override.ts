@@ -14,6 +14,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import type { Pending, Submission } from "@/lib/model/handoffs";
 import { runJson } from "@/lib/model/json-columns";
+import { verdictOf } from "@/lib/model/verdicts";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, forbid, write } from "@/lib/platform/context";
 import { applyHandoff, toHandoffView } from "@/lib/runs";
@@ -59,6 +60,11 @@ export async function requireMayOverride(ctx: Context, card: CardRow): Promise<O
   // The card would be done with no work to review, land or give to its children.
   if (card.repoPath !== null && !changes && unfit)
     throw new Refusal("conflict", `The hand-off of ${card.id} has no commit to pass. ${unfit.detail}`);
+  if (card.verifier && verdictOf(handoff.submission.metadata) === null)
+    throw new Refusal(
+      "conflict",
+      `${card.id} is a check, and its hand-off has no verdict. An override cannot give one.`,
+    );
   await requireOpenGate(ctx, card);
   // A blocked card is released into its queue first.
   requireMove(card.status === "blocked" ? { ...card, status: card.queue } : card, "complete");

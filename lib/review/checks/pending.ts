@@ -47,9 +47,9 @@ export async function keepRefusedHandoff(ctx: WriteContext, { run, card }: Subje
 export async function askAgain(
   ctx: WriteContext,
   { run, card }: Subject,
-  { note, seconds, alert, judgeErrors }: { note: string; seconds: number; alert: boolean; judgeErrors?: number },
+  { note, seconds, alert, judgeErrors }: { note: string; seconds: number | null; alert: boolean; judgeErrors?: number },
 ): Promise<void> {
-  const data = { note, dueAt: addSeconds(ctx.now, seconds), judgeErrors };
+  const data = { note, dueAt: seconds === null ? null : addSeconds(ctx.now, seconds), judgeErrors };
   await ctx.db.run.updateMany({ where: { id: run.id }, data });
   const about = { title: card.title, detail: note, boardSlug: card.boardSlug, cardId: card.id };
   if (alert) await openAttention(ctx, alertKey(run), { kind: "alert", role: "admin", ...about });

@@ -27,6 +27,48 @@ test("the latest run of a required check decides, on whichever page it is", asyn
   expect((await read()).state).toBe("pending");
 });
 
+test("a check that failed in one workflow or event is not mended by its name in another", async () => {
+  const { github, read } = await setUp();
+  const push = github.runWorkflow(1, "push");
+  push.job("test", "failure");
+  github.runWorkflow(1, "pull_request").job("test", "skipped");
+  github.runWorkflow(2, "push").job("test", "success");
+  expect(await read()).toMatchObject(saying("failed", "test (failure)"));
+
+  push.rerun();
+  push.job("test", "queued");
+  expect((await read()).state).toBe("pending");
+  github.runWorkflow(1, "push").job("test", "success");
+  expect((await read()).state).toBe("passed");
+
+  github.report("test", "failure", 2);
+  github.report("test", "success", 3);
+  expect((await read()).state).toBe("failed");
+});
+
+test("two jobs of one workflow run that share a name must both pass", async () => {
+  const { github, read } = await setUp();
+  const run = github.runWorkflow(1, "push");
+  for (const result of ["failure", "success"]) run.job("test", result);
+  expect((await read()).state).toBe("failed");
+  run.rerun();
+  for (const result of ["success", "success"]) run.job("test", result);
+  expect((await read()).state).toBe("passed");
+});
+
+test("where the token cannot read Actions every check suite counts, and a rate limit is not taken for that", async () => {
+  const { github, clock, read } = await setUp();
+  for (const result of ["failure", "success"]) github.runWorkflow(1, "push").job("test", result);
+  const later = { "retry-after": new Date(clock.now().getTime() + 90_000).toUTCString() };
+  for (const [headers, expected] of [
+    [{}, { state: "failed" }],
+    [later, { state: "pending", retryAfterSeconds: 90 }],
+  ] as const) {
+    github.state.intercept = (path) => (path.includes("/actions/") ? { status: 403, headers } : undefined);
+    expect(await read()).toMatchObject(expected);
+  }
+});
+
 test("protection and rulesets add up, and a pinned check counts only from its app", async () => {
   const { github, read } = await setUp();
   Object.assign(github.state, {

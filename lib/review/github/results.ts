@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type GitHubApi, nullIfMissing } from "./api";
+import { currentCheckRuns } from "./check-runs";
 import type { RequiredCheck } from "./required";
 
 export type CheckState = "passed" | "failed" | "pending";
@@ -16,17 +17,6 @@ type Report = CheckResult & { id: number; appId: number | null; said?: string };
 
 const PASSING_CONCLUSIONS = ["success", "neutral", "skipped"];
 
-const checkRun = z.object({
-  id: z.number(),
-  name: z.string(),
-  status: z.string(),
-  conclusion: z.string().nullish(),
-  html_url: z.string().nullish(),
-  app: z.object({ id: z.number() }).nullish(),
-  output: z.object({ title: z.string().nullish(), summary: z.string().nullish() }).nullish(),
-});
-const checkRunPage = z.object({ check_runs: z.array(checkRun) }).transform((page) => page.check_runs);
-
 const commitStatus = z.object({
   id: z.number(),
   context: z.string(),
@@ -35,32 +25,31 @@ const commitStatus = z.object({
   creator: z.object({ login: z.string() }).nullish(),
 });
 
-/** One result for each required check. Where a check run and a commit status share its name, both must pass. */
+/** One result for each required check. Every current check run of its name must pass, and so must its latest status. */
 export async function resultsOf(
   api: GitHubApi,
   repository: string,
   commit: string,
   required: RequiredCheck[],
 ): Promise<CheckResult[]> {
-  const path = `/repos/${repository}/commits/${commit}`;
-  const sources = [await checkRuns(api, path), await statuses(api, path, required)];
+  const path = `/repos/${repository}`;
+  const runs = await checkRuns(api, path, commit, (name) => required.some((check) => check.name === name));
+  const posted = (await statuses(api, `${path}/commits/${commit}`, required)).sort((a, b) => b.id - a.id);
   return required.map(({ name, appId }) => {
-    const latest = sources.flatMap((reports) =>
-      reports
-        .filter((report) => report.name === name && (appId === null || report.appId === appId))
-        .sort((a, b) => b.id - a.id)
-        .slice(0, 1),
-    );
-    const worst = latest.find(({ state }) => state === "failed") ?? latest.find(({ state }) => state === "pending");
+    const isFromApp = (report: Report): boolean => appId === null || report.appId === appId;
+    const current = [
+      ...runs.filter((run) => run.name === name && isFromApp(run)),
+      // GitHub compares the names of statuses without letter case.
+      ...posted.filter((status) => status.name.toLowerCase() === name.toLowerCase() && isFromApp(status)).slice(0, 1),
+    ];
+    const worst = current.find(({ state }) => state === "failed") ?? current.find(({ state }) => state === "pending");
     const word = appId === null ? "not reported yet" : `not reported yet by app ${appId}`;
-    return worst ?? latest[0] ?? { name, state: "pending", word };
+    return worst ?? current[0] ?? { name, state: "pending", word };
   });
 }
 
-export async function checkRuns(api: GitHubApi, path: string): Promise<Report[]> {
-  // The default filter goes by the time of completion, which a queued re-run does not have.
-  const runs = await api.list(`${path}/check-runs?filter=all`, checkRunPage);
-  return runs.map(({ id, name, status, conclusion, html_url, app, output }) => {
+export async function checkRuns(...where: Parameters<typeof currentCheckRuns>): Promise<Report[]> {
+  return (await currentCheckRuns(...where)).map(({ id, name, status, conclusion, html_url, app, output }) => {
     const ended = status === "completed" && conclusion;
     const state = !ended ? "pending" : PASSING_CONCLUSIONS.includes(ended) ? "passed" : "failed";
     const said = [output?.title, output?.summary].filter(Boolean).join("\n\n");

@@ -1,3 +1,4 @@
+import { retryAfter } from "@/lib/model/backoff";
 import type { App } from "@/lib/platform/context";
 import { apiAddress, type GitHubError, tokenOf } from "./api";
 
@@ -37,16 +38,20 @@ export function waitAfter(
   now: Date,
   outageSeconds = OUTAGE_SECONDS,
 ): { isRateLimit: boolean; retryAfterSeconds: number } {
-  const { status, message } = error;
   const asked = askedWait(error, now);
-  const isRateLimit = status === 429 || (status === 403 && (asked !== null || /rate limit/i.test(message)));
+  const isRateLimit = isRateLimited(error);
   const seconds = asked ?? Math.max(outageSeconds, isRateLimit ? OUTAGE_SECONDS : 0);
   return { isRateLimit, retryAfterSeconds: Math.min(Math.max(Math.ceil(seconds), 1), LONGEST_SECONDS) };
 }
 
+export function isRateLimited({ status, message, headers }: GitHubError): boolean {
+  const asksToWait = headers["retry-after"] !== undefined || headers["x-ratelimit-remaining"] === "0";
+  return status === 429 || (status === 403 && (asksToWait || /rate limit/i.test(message)));
+}
+
 function askedWait({ headers }: GitHubError, now: Date): number | null {
-  const after = Number(headers["retry-after"]);
-  if (Number.isFinite(after)) return after;
+  const after = retryAfter(headers["retry-after"], now);
+  if (after !== undefined) return after;
   if (headers["x-ratelimit-remaining"] !== "0") return null;
   const left = Number(headers["x-ratelimit-reset"]) - now.getTime() / 1000;
   // A reset in the past means that the two clocks disagree.

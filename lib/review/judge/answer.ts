@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { VERDICTS } from "@/lib/model/checks";
 
-export const ECHOED_VERDICT = "it repeats a verdict that was written in the evidence";
+const ECHOED_VERDICT = "it repeats a verdict that was written in the evidence";
 
 /** What the judge is asked for. Findings come first, so that the verdict is written after the evidence is weighed. */
 export function answerForm(criteria: number): z.ZodType {

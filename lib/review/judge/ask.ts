@@ -9,7 +9,8 @@ import { criteriaOf } from "./criteria";
 import { INSTRUCTIONS, promptFor } from "./prompt";
 import { toVerdict } from "./verdict";
 
-const TIMEOUT_MS = 120_000;
+/** Long enough for a model to think for the whole of its output limit. */
+export const JUDGE_SECONDS = 600;
 
 /** Throws a Refusal if the model is down, slow or answers nonsense: none of those is a verdict. */
 export async function askJudge(
@@ -17,18 +18,18 @@ export async function askJudge(
   model: Model,
   whole: JudgeBrief,
   signal?: AbortSignal,
-): Promise<{ verdict: Verdict; usage: ModelUsage }> {
+): Promise<{ verdict: Verdict; usage: ModelUsage; answeredBy?: string }> {
   // Secrets are redacted before anything is cut, since half of a secret would not be recognised.
   const brief = app.redactor.value(whole);
   const criteria = criteriaOf(brief);
   const prompt = promptFor(brief, criteria);
-  const { value, usage } = await askForJson(app, model, {
+  const { value, ...receipt } = await askForJson(app, model, {
     instructions: INSTRUCTIONS,
     prompt,
     form: answerForm(criteria.length),
     schema: answerSchema(prompt),
-    timeoutMs: TIMEOUT_MS,
+    timeoutMs: JUDGE_SECONDS * 1000,
     signal,
   });
-  return { verdict: toVerdict(value, criteria, brief.processes), usage };
+  return { verdict: toVerdict(value, criteria, brief.processes), ...receipt };
 }

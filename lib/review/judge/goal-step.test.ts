@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import type { CheckView, Verdict } from "@/lib/model/checks";
-import { ECHOED_VERDICT } from "./answer";
 import { goalStep, spendsTurn, type Turn } from "./goal-step";
 
 const green: CheckView = { kind: "gate", name: "Gate tests", passed: true, detail: "Exited with code 0" };
@@ -63,9 +62,24 @@ test.each(SHARED)("cards and conversations agree on %s", (_, turn, expected) => 
     expect(step({ ...turn, subject }), subject).toMatchObject(expected);
 });
 
-test("with no check at all, a card's hand-off is accepted and a conversation's goal pauses", () => {
-  expect(step({ subject: "routine" })).toEqual({ kind: "done" });
-  expect(step({ subject: "conversation" })).toMatchObject({ kind: "pause", cause: "unchecked" });
+test("with no verdict, a card's hand-off goes on to its reviewer, and a conversation's goal pauses", () => {
+  expect(step({ subject: "routine", checks: [unjudged] })).toEqual({ kind: "done" });
+  expect(step({ subject: "conversation", checks: [unjudged] })).toMatchObject({ kind: "pause", cause: "unchecked" });
+});
+
+const usage = { input_tokens: 1, output_tokens: 1, cost_usd: null };
+
+test.each([
+  ["routine", { tries: 1, waitSeconds: 45 }, { kind: "ask_again", seconds: 45, alert: false }],
+  ["routine", { tries: 1, waitSeconds: 3600 }, { seconds: 3600, alert: true }],
+  ["routine", { tries: 1, isLasting: true }, { kind: "done" }],
+  ["standard", { tries: 1, isLasting: true }, { seconds: null, alert: true }],
+  ["critical", { tries: 2, usage }, { seconds: 10 }],
+  ["critical", { tries: 3, usage }, { seconds: null }],
+  ["conversation", { tries: 1, isLasting: true }, { kind: "pause" }],
+] as const)("%s: what follows a failure of the judge with %j", (subject, facts, expected) => {
+  const judgeFailure = { error: "Down", workFailed: false, ...facts };
+  expect(step({ subject, checks: [unjudged], judgeFailure })).toMatchObject(expected);
 });
 
 test.each([
@@ -79,7 +93,6 @@ test.each([
   ["routine", 1, "Down", { kind: "ask_again", seconds: 5, alert: false, note: "The judge will be asked again. Down" }],
   ["routine", 2, "Down", { kind: "ask_again", seconds: 10, alert: false }],
   ["routine", 3, "Down", { kind: "done" }],
-  ["routine", 3, ECHOED_VERDICT, { kind: "ask_again", seconds: 20, alert: true }],
   ["standard", 2, "Down", { kind: "ask_again", alert: false }],
   ["standard", 3, "Down", { kind: "ask_again", alert: true }],
   ["standard", 50, "Down", { kind: "ask_again", seconds: 600 }],

@@ -1,11 +1,11 @@
 import { type Gauge, isSpent } from "@/lib/cards/budgets";
-import { backoffSeconds } from "@/lib/model/backoff";
-import type { CheckView, Verdict } from "@/lib/model/checks";
+import { backoffSeconds, MAX_BACKOFF_SECONDS } from "@/lib/model/backoff";
+import { type CheckView, isUnjudged, type Verdict } from "@/lib/model/checks";
 import { GOAL_JUDGE_TRIES } from "@/lib/model/conversations";
 import { formatAge } from "@/lib/model/format";
 import type { Consequence } from "@/lib/model/statuses";
-import { ECHOED_VERDICT } from "./answer";
 import { feedbackOn } from "./feedback";
+import type { Hearing } from "./hearing";
 
 /** How often a card's judge is asked before its failure has any effect. */
 export const CARD_JUDGE_TRIES = 3;
@@ -16,23 +16,33 @@ const FREE_WAITS_PER_TURN = 3;
 
 interface OutagePolicy {
   tries: number;
-  /** What happens once the judge has failed `tries` times. An alert goes to the admins, and the asking goes on. */
-  after: "go_unjudged" | "alert" | "pause";
+  /** What happens once the judge has failed `tries` times. A hand-off that goes on unjudged is for a person to review. */
+  after: "go_unjudged" | "hold" | "pause";
 }
 
 const WHEN_THE_JUDGE_FAILS: Record<Turn["subject"], OutagePolicy> = {
   routine: { tries: CARD_JUDGE_TRIES, after: "go_unjudged" },
-  standard: { tries: CARD_JUDGE_TRIES, after: "alert" },
-  critical: { tries: 1, after: "alert" },
+  standard: { tries: CARD_JUDGE_TRIES, after: "hold" },
+  critical: { tries: 1, after: "hold" },
   conversation: { tries: GOAL_JUDGE_TRIES, after: "pause" },
 };
 
-export interface JudgeFailure {
-  error: string;
+export interface JudgeFailure extends NonNullable<Hearing["failure"]> {
   /** The failures on this turn, counting this one. */
   tries: number;
   /** A gate, or another check of the work itself, has failed. */
   workFailed: boolean;
+}
+
+/** `earlier` is the count of failures on this turn. A question that was never sent counts only as the first. */
+export function countFailure({ failure }: Hearing, earlier: number, checks: CheckView[]): JudgeFailure | undefined {
+  const workFailed = checks.some(({ passed }) => passed === false);
+  return failure && { ...failure, tries: failure.isUnasked ? Math.max(earlier, 1) : earlier + 1, workFailed };
+}
+
+/** Whether the judge has failed often enough, or for such a cause, that someone must act. */
+export function isGivenUp(subject: Turn["subject"], { tries, isLasting = false }: JudgeFailure): boolean {
+  return isLasting || tries >= WHEN_THE_JUDGE_FAILS[subject].tries;
 }
 
 interface Process {
@@ -58,7 +68,8 @@ export interface Turn {
 }
 
 export type Step =
-  | { kind: "ask_again"; seconds: number; note: string; alert: boolean }
+  /** With no time given, the judge is not asked again until an admin changes it. */
+  | { kind: "ask_again"; seconds: number | null; note: string; alert: boolean }
   | { kind: "wait"; seconds: number; process?: Process; note: string }
   | { kind: "done" }
   | { kind: "pause"; cause: "judge_down" | "unchecked" | "unachievable"; reason: string }
@@ -73,10 +84,11 @@ export function goalStep({ subject, checks, judgeFailure, handedOff, waiting, pr
   const verdict = checks.find(({ judge }) => judge)?.judge;
   const mayWait = waiting !== null && waiting.turnsTaken <= waiting.maxTurns * FREE_WAITS_PER_TURN;
   if (verdict?.verdict === "wait" && mayWait) return waitFor(verdict, processes);
-  // A conversation has no hand-off to go by, so with no check its first reply would end the goal.
-  if (subject === "conversation" && checks.length === 0)
-    return { kind: "pause", cause: "unchecked", reason: "Nothing checks it: it has no gate, and no judge is set." };
-  if (handedOff && !checks.some(({ passed }) => passed === false)) return { kind: "done" };
+  if (handedOff && !checks.some(({ passed }) => passed === false)) {
+    // A card that is unjudged goes on to a reviewer. A conversation has none, so its goal stops for its owner.
+    const unchecked = subject === "conversation" && checks.find(isUnjudged);
+    return unchecked ? { kind: "pause", cause: "unchecked", reason: unchecked.detail } : { kind: "done" };
+  }
   if (verdict?.verdict === "blocked") {
     const reason = `The judge finds that this cannot be finished as it stands: ${verdict.reason}`;
     return { kind: "pause", cause: "unachievable", reason };
@@ -87,17 +99,25 @@ export function goalStep({ subject, checks, judgeFailure, handedOff, waiting, pr
 }
 
 /** A failure of the judge is no verdict. Null means that the turn is decided without one. */
-function afterJudgeFailure(subject: Turn["subject"], { error, tries, workFailed }: JudgeFailure): Step | null {
+function afterJudgeFailure(subject: Turn["subject"], failure: JudgeFailure): Step | null {
+  const { error, tries, workFailed, isLasting, usage, waitSeconds = 0 } = failure;
   // The work is known to be unfinished, whatever the judge would have said.
   if (workFailed) return null;
-  const policy = WHEN_THE_JUDGE_FAILS[subject];
-  const triesAreSpent = tries >= policy.tries;
-  // A worker must not be able to switch its judge off by planting a verdict for the judge to repeat.
-  if (triesAreSpent && policy.after === "go_unjudged" && !error.includes(ECHOED_VERDICT)) return null;
-  if (triesAreSpent && policy.after === "pause")
-    return { kind: "pause", cause: "judge_down", reason: `The judge did not answer, in ${tries} tries. ${error}` };
+  const { after } = WHEN_THE_JUDGE_FAILS[subject];
+  const givenUp = isGivenUp(subject, failure);
+  if (givenUp && after === "go_unjudged") return null;
+  if (givenUp && after === "pause") {
+    const reason = isLasting ? `It was not judged. ${error}` : `The judge did not answer, in ${tries} tries. ${error}`;
+    return { kind: "pause", cause: "judge_down", reason };
+  }
+  // An outage costs nothing to wait out, whereas each useless answer is paid for.
+  if (isLasting || (after === "hold" && usage && tries >= CARD_JUDGE_TRIES)) {
+    const note = `Held until an admin changes the judge, or overrides it. ${error}`;
+    return { kind: "ask_again", seconds: null, note, alert: true };
+  }
+  const seconds = failure.isUnasked ? waitSeconds : Math.max(waitSeconds, backoffSeconds(RETRY_SECONDS, tries));
   const note = `${subject === "critical" ? "Held until it can be judged" : "The judge will be asked again"}. ${error}`;
-  return { kind: "ask_again", seconds: backoffSeconds(RETRY_SECONDS, tries), note, alert: triesAreSpent };
+  return { kind: "ask_again", seconds, note, alert: givenUp || seconds > MAX_BACKOFF_SECONDS };
 }
 
 function waitFor(verdict: Verdict, processes: Process[]): Step {

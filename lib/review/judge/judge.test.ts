@@ -91,8 +91,8 @@ test("a judge that is down, slow or talks nonsense gives no verdict", async () =
   const { server, clock, ask } = await setUp();
   server.reply({ status: 503 }, { json: { verdict: "maybe" } }, () => new Promise<never>(() => {}));
   await refused(ask(), "unavailable", "HTTP 503");
-  await expect(ask()).rejects.toMatchObject({ usage: { input_tokens: TOKENS.input } });
-  await Promise.all([refused(ask(), "unavailable", "within 120 s"), clock.elapse(120)]);
+  await expect(ask()).rejects.toMatchObject({ facts: { usage: { input_tokens: TOKENS.input } } });
+  await Promise.all([refused(ask(), "unavailable", "within 600 s"), clock.elapse(600)]);
 });
 
 test("an endpoint that refuses a schema is asked again without it", async () => {
@@ -150,6 +150,18 @@ test.each([
   ["us.anthropic.claude-sonnet-4-5-20250929-v1:0", "claude-sonnet-4-5@20250929", true],
   ["openai:gpt-4o-2024-08-06", "gpt-4o-latest", true],
   ["llama3.1:latest", "ollama/llama3.1", true],
+  ["opus", "claude-opus-4-1-20250805", true],
+  ["sonnet[1m]", "anthropic/claude-sonnet-4.5", true],
+  ["claude-opus-4-6[1m]", "global.anthropic.claude-opus-4-6-v1:0", true],
+  ["opusplan", "claude-sonnet-4-5", true],
+  ["claude-4-sonnet", "claude-sonnet-4-0", true],
+  ["openai/gpt-5/high", "gpt-5[low]", true],
+  ["gemini-flash-latest", "models/gemini-2.5-flash-preview-05-20", true],
+  ["deepseek/deepseek-r1:free", "deepseek-r1:70b", true],
+  ["llama3.1", "llama3.1:8b", true],
+  ["llama3.1:70b", "llama3.1:8b", false],
+  ["opus", "claude-sonnet-4-5", false],
+  ["default", "default", false],
   ["gpt-4o", "gpt-4o-mini", false],
   ["qwen2.5:7b", "llama3.1:7b", false],
   ["claude-opus-4", "claude-opus-4-1", false],

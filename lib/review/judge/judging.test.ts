@@ -86,20 +86,6 @@ test("a wait for a process clears when the process is gone", async () => {
   expect(await fleet.released(id)).toMatchObject([{ outcome: "completed", turns: 2 }]);
 });
 
-test("a routine card goes on, marked unjudged, after a judge that is down, nonsensical and slow", async () => {
-  const { fleet, id } = await start();
-  fleet.judge.reply({ status: 401 }, { text: "Looks great to me!" }, () => new Promise(() => {}));
-  await fleet.dispatch();
-  await fleet.sees(id, "judge_failed");
-  await fleet.clock.elapse(5);
-  await fleet.sees(id, "judge_failed", 2);
-  await fleet.clock.elapse(10);
-  await fleet.clock.elapse(120);
-
-  expect(await fleet.released(id)).toMatchObject([{ outcome: "completed", turns: 1 }]);
-  expect((await fleet.show(id)).task.mark).toBe("unjudged");
-});
-
 test("for a standard card only the judge is retried, across a restart too, and no worker turn is spent", async () => {
   const { fleet, id } = await start({ goal_mode: false, consequence: "standard" });
   fleet.judge.reply({ status: 401 }, { json: { verdict: "perhaps" } }, { status: 401 });

@@ -10,9 +10,10 @@ import {
 } from "@/lib/platform/context";
 import type { Run } from "@/lib/platform/db";
 import { type Payer, recordModelUsage } from "@/lib/runs/breakers";
+import { JUDGE_SECONDS } from "./ask";
 
 /** A claim lasts longer than any question takes, so that no second dispatcher asks the same question meanwhile. */
-const ASKING_SECONDS = 300;
+const ASKING_SECONDS = JUDGE_SECONDS + 60;
 
 interface Claimed {
   id: number;
@@ -71,7 +72,13 @@ export async function askAbout<Subject>(
 
   const asked = await inReadTransaction(scope, load);
   if (!asked) return;
-  const { usage, apply } = await kind.ask(app, asked.subject, signal);
+  const { usage, apply } = await kind.ask(app, asked.subject, signal).catch(async (error: unknown) => {
+    // A process that is stopping gives its claim back, so that the next one need not wait it out.
+    const where = { id, phase: "judging" };
+    if (signal.aborted)
+      await inWriteTransaction(scope, ({ db, now }) => db.run.updateMany({ where, data: { dueAt: now } }));
+    throw error;
+  });
   await inWriteTransaction(scope, async (ctx) => {
     await recordModelUsage(ctx, kind.payer(asked.subject), "judge", usage);
     // While the answer was on its way, the run may have been reclaimed or overridden, or its goal paused or replaced.

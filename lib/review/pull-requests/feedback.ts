@@ -36,19 +36,19 @@ const status = z.object({
   target_url: z.string().nullish(),
 });
 
-/** The checks whose latest run on a commit failed. */
+/** The checks that have failed on a commit, and have not been run again since. */
 export async function failedChecks(forge: Forge, commit: string): Promise<Feedback[]> {
-  const runs = forge.isGitea ? [] : await checkRuns(forge.api, `${forge.path}/commits/${commit}`);
-  const statuses = await forge.list(`/commits/${commit}/statuses`, status);
+  const runs = forge.isGitea ? [] : await checkRuns(forge.api, forge.path, commit);
+  const statuses = (await forge.list(`/commits/${commit}/statuses`, status)).sort((a, b) => a.id - b.id);
+  const latest = new Map(statuses.map((one) => [one.context, one]));
   const reports = [
     ...runs.map(({ id, name, word, said, url, appId }) => ({ source: `app ${appId}`, id, name, word, said, url })),
-    ...statuses.map(({ id, context: name, description: said, target_url: url, ...result }) => ({
+    ...[...latest.values()].map(({ id, context: name, description: said, target_url: url, ...result }) => ({
       ...{ source: "status", id, name, said, url },
       word: result.state ?? result.status ?? "",
     })),
   ];
-  const latest = new Map(reports.sort((a, b) => a.id - b.id).map((one) => [`${one.source} ${one.name}`, one]));
-  return [...latest.values()]
+  return reports
     .filter(({ word }) => FAILURES.includes(word))
     .map(({ source, id, name, word, said, url }) => ({
       // Gitea numbers the statuses of each commit from 1.

@@ -40,7 +40,8 @@ test("remarks, failed checks and a conflict reach the maker once each, and each 
   github.comment(1, "coverage[bot]", "Unheard: 90%");
   github.comment(1, "owner", `> ${github.pull(1).body.split("\n")[0]}\n# Why?`);
   github.review(1, "ann", "CHANGES_REQUESTED", "Too shy", { "a.txt": "Say it twice" });
-  github.report("test", "timed_out");
+  github.runWorkflow(1, "push").job("test", "timed_out");
+  github.runWorkflow(1, "pull_request").job("test", "skipped");
   github.reportStatus("lint", "error");
   await shop.owner.call("fleet.pause", { board: "default" });
   await look(id);

@@ -17,10 +17,6 @@ export function textPart(text: string): Part {
   return Part.fromJSON({ text });
 }
 
-export function verdictIn(answer: string): string | undefined {
-  return [...answer.matchAll(/^\W*verdict\W+(pass|fail)/gim)].at(-1)?.[1]?.toLowerCase();
-}
-
 /** A card's context and its files, in the forms that the peer says it takes. */
 export async function cardParts(prompt: string, peer: Peer, setting: DriverSetting): Promise<Part[]> {
   const folder = setting.env.MUSTER_INPUTS ?? "";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
+import { verdictIn } from "@/lib/model/verdicts";
 import type { PeerAddress } from "@/lib/platform/net/a2a/http";
 import type { DriverSetting, Turn, TurnEnd } from "@/lib/runner/driver";
 import { Excerpt } from "@/lib/runner/excerpt";
 import type { RunnerHost } from "@/lib/runner/host";
 import { answerOf, filesOf, saveFiles } from "./incoming";
-import { verdictIn } from "./outgoing";
 import { type Progress, stateName, textOf } from "./progress";
 
 // At three bytes a character, both ends and a list of problems still fit in a summary.

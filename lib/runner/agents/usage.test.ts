@@ -3,6 +3,7 @@ import { UsageMeter } from "./usage";
 
 test.each([
   ["apart from", { inputTokens: 60, outputTokens: 5, cachedReadTokens: 40, thoughtTokens: 5 }],
+  ["in the total, and not among", { inputTokens: 60, outputTokens: 5, cachedReadTokens: 40 }],
   ["within", { inputTokens: 100, outputTokens: 10, cachedReadTokens: 40, thoughtTokens: 5 }],
 ])("cached and thought tokens count once when they are given %s the others", (_how, usage) => {
   const counts = new UsageMeter(false).tokens({ ...usage, totalTokens: 110 });

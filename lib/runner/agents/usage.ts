@@ -20,14 +20,18 @@ export class UsageMeter {
     if (!usage) return {};
     const cached = usage.cachedReadTokens ?? 0;
     const written = usage.cachedWriteTokens ?? 0;
-    const thought = usage.thoughtTokens ?? 0;
     // Agents differ on whether input and output include these counts. The total shows which way this agent counts.
     const apart = usage.totalTokens - usage.inputTokens - usage.outputTokens;
     const cacheApart = apart >= cached + written;
-    const thoughtApart = apart - (cacheApart ? cached + written : 0) >= thought;
+    // Whatever else the total holds is thinking, which some agents report nowhere else.
+    const thought = usage.thoughtTokens ?? 0;
+    const thoughtApart = Math.max(
+      apart - (cacheApart ? cached + written : 0),
+      thought > usage.outputTokens ? thought : 0,
+    );
     return {
       input_tokens: this.count("input_tokens", usage.inputTokens + (cacheApart ? written : -cached)),
-      output_tokens: this.count("output_tokens", usage.outputTokens + (thoughtApart ? thought : 0)),
+      output_tokens: this.count("output_tokens", usage.outputTokens + thoughtApart),
       cached_tokens: this.count("cached_tokens", cached),
     };
   }

@@ -10,7 +10,7 @@ test("free runs that fail still spend a token budget, which warns once, halts, a
   const { id, runner, owner, app, burn, task, alerts, events } = await meteredBoard({
     card: { max_tokens: 1000, max_usd: 1 },
   });
-  await burn({ input_tokens: 700, output_tokens: 99, cached_tokens: 5000, cost_usd: 0 });
+  await burn({ input_tokens: 200, output_tokens: 99, cached_tokens: 500, cost_usd: 0 });
   expect(await alerts()).toEqual([]);
   await burn({ input_tokens: 1, cost_usd: 0 }, { input_tokens: 100 });
   expect(await events("budget_warning")).toHaveLength(1);

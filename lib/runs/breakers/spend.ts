@@ -45,7 +45,7 @@ export async function recordModelUsage(
 
 /** An agent reports tokens and cost apart, in either order. A run that has a cost has priced all of its tokens. */
 export async function recordUsage(ctx: WriteContext, card: Card | null, run: Run, usage: UsageReport): Promise<void> {
-  const tokens = (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
+  const tokens = (usage.input_tokens ?? 0) + (usage.cached_tokens ?? 0) + (usage.output_tokens ?? 0);
   if (tokens === 0 && usage.cost_usd === undefined) return;
   if (usage.cost_usd !== undefined && run.costUsd === null) {
     const where = {

@@ -10,6 +10,7 @@ const formatModels = tableOf<ModelView>("No models.", {
   ADDRESS: "base_url",
   KEY: (model) => model.key_variable && `${model.key_variable}${model.key_set ? "" : " (not set)"}`,
   "$ IN / OUT": (model) => `${model.input_price ?? "?"} / ${model.output_price ?? "?"}`,
+  "OUTPUT LIMIT": (model) => String(model.max_output_tokens ?? "default"),
   ROLES: "roles",
 });
 

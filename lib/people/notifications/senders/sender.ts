@@ -1,18 +1,12 @@
+import { retryAfter } from "@/lib/model/backoff";
 import { firstLine } from "@/lib/model/format";
 import type { Answer } from "@/lib/platform/net";
 import { SendFailure, type Sending } from "@/lib/platform/outbox";
 
 export function failureOf(who: string, answer: Answer, now: Date, permanent: boolean): SendFailure {
   const said = answer.text.trimStart().startsWith("<") ? "" : firstLine(answer.text, 120);
-  const retryAfterSeconds = retryAfter(answer, now);
+  const retryAfterSeconds = retryAfter(answer.headers["retry-after"], now);
   return new SendFailure(`${who} answered ${answer.status}${said && `: ${said}`}`, { permanent, retryAfterSeconds });
-}
-
-/** The header holds seconds or a date. */
-export function retryAfter({ headers }: Answer, now: Date): number | undefined {
-  const value = headers["retry-after"] ?? "";
-  const seconds = /^\d+$/.test(value) ? Number(value) : (Date.parse(value) - now.getTime()) / 1000;
-  return seconds > 0 ? seconds : undefined;
 }
 
 /** A variable that is missing is worth waiting for: a restart may bring it. */

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { chatOf } from "@/lib/model/addresses";
+import { retryAfter } from "@/lib/model/backoff";
 import { postUntrusted } from "@/lib/platform/net";
 import { type Receipt, type Sender, SendFailure, type Sending } from "@/lib/platform/outbox";
-import { failureOf, retryAfter, secretOf } from "./sender";
+import { failureOf, secretOf } from "./sender";
 import { splitText } from "./split";
 
 const API = "https://slack.com/api";
@@ -51,6 +52,6 @@ async function asBot(sending: Sending, text: string): Promise<Receipt> {
   if (result.ok) return { chatId: result.channel, messageId: result.ts };
   throw new SendFailure(`Slack refused it: ${result.error}`, {
     permanent: !PASSING.test(result.error),
-    retryAfterSeconds: retryAfter(answer, app.clock.now()),
+    retryAfterSeconds: retryAfter(answer.headers["retry-after"], app.clock.now()),
   });
 }
