@@ -37,6 +37,19 @@ test("a model's summary stands for the oldest turns, and the record stays whole"
   expect(context).not.toContain("Question 15.");
 });
 
+test("a summary that the model refuses is counted, and first lines stand in for it", async () => {
+  const chat = await startChat("summarise");
+  await talk(chat, 25);
+  chat.model.reply({ text: "", fields: { choices: [{ message: { refusal: "No" }, finish_reason: "stop" }] } });
+
+  await chat.pass(0);
+  await chat.until(() => chat.app.database.read((db) => db.conversation.count({ where: { summaryDue: false } })));
+
+  const read = chat.app.database.read.bind(chat.app.database);
+  expect(await read((db) => db.spend.findMany())).toMatchObject([{ source: "summary", tokens: 1200 }]);
+  expect((await read((db) => db.conversation.findFirst()))?.summary).toContain("lead: Question 15.");
+});
+
 test("a message that a restart cut short is answered afterwards, and a failed one says why", async () => {
   const chat = await startChat();
   await chat.say("/etc/hosts looks wrong");

@@ -76,6 +76,7 @@ test("a proposal gives way to a newer one, and cannot be accepted once its card 
   const proposal_id = (await owner.call("cards.specify", { id })).proposal.id;
 
   await refused(owner.call("cards.specify", { id }), "conflict", "changed while the model was answering");
+  expect((await owner.call("cards.usage", { id })).tokens).toBe(3 * 1200);
   await refused(owner.call("proposals.accept", { proposal_id: older }), "conflict", "superseded");
   await refused(owner.call("proposals.accept", { proposal_id }), "conflict", "has changed");
   await refused((await person("mem", "member")).call("proposals.accept", { proposal_id }), "forbidden");

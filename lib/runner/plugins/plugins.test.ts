@@ -54,6 +54,16 @@ test("a program that a plugin runs is the card's worker", async () => {
   expect(await fleet.run()).toMatchObject({ outcome: "completed", summary: "piped" });
 });
 
+test.each([
+  ["FAIL", "protocol_violation"],
+  ["Verdict: fail", "blocked"],
+  ["Verdict: pass", "completed"],
+])("a verifier's reply of %j ends its run as %s", async (reply, outcome) => {
+  const fleet = await pluginFleet(withSpawn(`return { reply: "${reply}" };`));
+  const { id } = await fleet.card({ assignee: "p", verifier: true });
+  expect((await fleet.released(id))[0].outcome).toBe(outcome);
+});
+
 test("a changed file is picked up by the next run", async () => {
   const fleet = await pluginFleet(withSpawn('return { reply: "one" };'));
   expect((await fleet.run()).summary).toBe("one");
