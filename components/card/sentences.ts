@@ -55,6 +55,8 @@ export const SENTENCES: { [Kind in CardEventKind]: Sentence<Kind> } = {
   },
   model_override_set: { did: ({ model }) => (model ? `set the model to ${model}` : "cleared the model") },
   commented: { did: "commented" },
+  comment_edited: { shownIn: "the comments" },
+  comment_deleted: { shownIn: "the comments" },
   comments_read: { shownIn: "the comments" },
   attached: { did: ({ filename = "a file" }) => `attached ${filename}` },
   attachment_removed: { did: ({ filename = "a file" }) => `removed ${filename}` },

@@ -5,9 +5,9 @@ import { type CardDetails, runToShow } from "@/components/data/queries";
 import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/layout";
-import { Markdown } from "@/components/ui/markdown";
 import { Badge, Dot } from "@/components/ui/notice";
 import { StatusIcon } from "@/components/ui/status";
+import { CommentBody } from "./comment-body";
 import { CommentBox } from "./comment-box";
 import { type Entry, historyOf, withRuns } from "./history";
 import { RunControls, useRunDialog } from "./run-controls";
@@ -34,7 +34,7 @@ export function Timeline({ card, askedRun }: { card: CardDetails; askedRun?: num
       )}
       <ol className="flex flex-col gap-2.5">
         {entries.filter(isVisible).map(({ run, ...entry }) => (
-          <TimelineEntry key={entry.id} entry={entry}>
+          <TimelineEntry key={entry.id} card={card} entry={entry}>
             {run && (
               <Attempt
                 run={run}
@@ -55,7 +55,7 @@ export function Timeline({ card, askedRun }: { card: CardDetails; askedRun?: num
   );
 }
 
-function TimelineEntry({ entry, children }: { entry: Entry; children: ReactNode }): ReactNode {
+function TimelineEntry({ card, entry, children }: { card: CardDetails; entry: Entry; children: ReactNode }): ReactNode {
   const { actor, sentence, detail, comment, status, at } = entry;
   const mark = comment ? <MessageSquare className="size-3.5 text-muted" /> : <Dot tone="neutral" />;
   return (
@@ -66,6 +66,7 @@ function TimelineEntry({ entry, children }: { entry: Entry; children: ReactNode 
           {actor && <bdi className="font-medium text-ink">{actor}</bdi>}{" "}
           {comment?.author_label && <bdi>(as {comment.author_label}) </bdi>}
           {comment?.author_kind === "run" && <Badge>agent</Badge>} {sentence} · <Age of={at} />
+          {comment?.edited_at && !comment.deleted_at && " · edited"}
           {comment?.read_by_run_id && ` · read by the worker of run ${comment.read_by_run_id}`}
         </p>
         {detail && (
@@ -73,11 +74,7 @@ function TimelineEntry({ entry, children }: { entry: Entry; children: ReactNode 
             {detail}
           </p>
         )}
-        {comment && (
-          <div className="panel mt-1.5 px-3 py-2">
-            <Markdown text={comment.body} />
-          </div>
-        )}
+        {comment && <CommentBody card={card} comment={comment} />}
         {children}
       </div>
     </li>

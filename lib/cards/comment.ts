@@ -51,5 +51,8 @@ export function toCommentView(comment: Comment): CommentView {
     move: comment.move,
     read_at: comment.readAt && epoch(comment.readAt),
     read_by_run_id: comment.readByRunId,
+    version: comment.version,
+    edited_at: epoch(comment.editedAt),
+    deleted_at: epoch(comment.deletedAt),
   };
 }

@@ -11,6 +11,7 @@ export { archiveCard, cancelCard, hideCard, requireMayArchive } from "./archive"
 export { assignCard, reassignCard, requireAssignable } from "./assign";
 export { holdCard, requireMayBlock, type Trip, tripBreaker } from "./block";
 export { callOffLandings } from "./call-off-landings";
+export { isAuthorOf } from "./change-comment";
 export { changeRepository } from "./change-repository";
 export { chooseChecks, requireNotBelowBoard, requireProvable, withGates, withProbes } from "./check-choice";
 export {

@@ -12,6 +12,7 @@ import { createBoard } from "./boards/create";
 import { listBoards, showBoard } from "./boards/list";
 import { boardStats } from "./boards/stats";
 import { updateBoard } from "./boards/update";
+import { deleteComment, editComment } from "./change-comment";
 import { commentOnCard } from "./comment";
 import { createCard } from "./create";
 import { setCardModel } from "./edit";
@@ -49,6 +50,8 @@ export const OPERATIONS = {
   "cards.link": linkCards,
   "cards.unlink": unlinkCards,
   "cards.comment": commentOnCard,
+  "cards.editComment": editComment,
+  "cards.deleteComment": deleteComment,
   "cards.reclaim": reclaimCard,
   "cards.unblock": unblockCard,
   "cards.schedule": scheduleCard,

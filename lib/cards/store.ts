@@ -12,7 +12,14 @@ export interface CardRef {
   board?: string;
 }
 
-export const BRIEF_COLUMNS = { id: true, title: true, status: true, assignee: true, completedAt: true } as const;
+export const BRIEF_COLUMNS = {
+  id: true,
+  title: true,
+  status: true,
+  assignee: true,
+  completedAt: true,
+  hiddenAt: true,
+} as const;
 
 /** A card that the actor may not see is answered exactly as one that does not exist. */
 export async function loadCard(ctx: Context, { id, board }: CardRef): Promise<CardRow> {

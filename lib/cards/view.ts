@@ -1,6 +1,7 @@
 import { cardJson } from "@/lib/model/json-columns";
 import type { Clearer, HoldKind, Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
+import { HIDDEN_TITLE } from "@/lib/model/versions";
 import type { CardBrief, CardView, HoldView } from "@/lib/model/views/card";
 import type { Card } from "@/lib/platform/db";
 import type { BRIEF_COLUMNS } from "./store";
@@ -73,7 +74,8 @@ export function toCardView(card: Card): CardView {
 }
 
 export function toCardBrief(card: Pick<Card, keyof typeof BRIEF_COLUMNS>): CardBrief {
-  const { id, title, assignee } = card;
+  const { id, assignee } = card;
+  const title = card.hiddenAt ? HIDDEN_TITLE : card.title;
   return { id, title, status: card.status as Status, assignee, cancelled: isCancelled(card) };
 }
 

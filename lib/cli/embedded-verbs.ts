@@ -9,7 +9,7 @@ export const EMBEDDED_VERBS: ReadonlySet<string> = new Set([
   ...["assign", "reassign", "reclaim", "link", "unlink", "archive", "move", "reopen", "shelve", "route", "dismiss"],
   ...["block", "schedule", "unblock", "promote", "swarm", "specify", "decompose", "complete", "request-review"],
   ...["approve", "request-changes", "reject", "reviews", "decide", "reopen-review", "asks", "allow", "deny"],
-  ...["land", "landings", "revert"],
+  ...["land", "landings", "revert", "comment-edit", "comment-rm"],
   ...["checks", "override", "grant", "usage", "pause", "resume", "blueprint", "whoami", "follow", "log"],
   ...["status", "inbox", "stats", "assignees", "fleet", "diagnostics", "insights", "manifest", "place"],
   ...["notify-subscribe", "notify-unsubscribe", "notify-list", "notify-dismiss"],

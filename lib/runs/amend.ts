@@ -2,11 +2,13 @@ import { z } from "zod";
 import { annotateCard, type CardRow, cardEdits, editFields, loadOpenCard, toCardView } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { firstLine } from "@/lib/model/format";
 import { given } from "@/lib/model/json";
 import { runJson } from "@/lib/model/json-columns";
 import { verdictOf } from "@/lib/model/verdicts";
 import { cardView } from "@/lib/model/views/card";
 import { requirePermission, type WriteContext, write } from "@/lib/platform/context";
+import { rewordNotices } from "@/lib/platform/outbox";
 import { handoffFields } from "./handoff";
 import { recordHandoff, toHandoffView } from "./handoff-record";
 
@@ -45,6 +47,8 @@ async function amend(ctx: WriteContext, card: CardRow, changes: z.output<typeof 
       data: { summary: content.summary, metadata: runJson.metadata.write(content.metadata) },
     });
   }
+  if (previous.summary)
+    await rewordNotices(ctx, card, firstLine(previous.summary, 400), firstLine(content.summary ?? "", 400));
   return annotateCard(ctx, card, {
     event: "edited",
     payload: { fields: Object.keys(changes), hash: handoff.hash },

@@ -1,4 +1,5 @@
 import type { CardRow } from "@/lib/cards";
+import { HIDDEN_TITLE } from "@/lib/model/versions";
 import type { HandoffView } from "@/lib/model/views/history";
 import type { Context } from "@/lib/platform/context";
 import { toHandoffView } from "./handoff-record";
@@ -21,19 +22,24 @@ export interface ContextFile {
 
 export type UnplacedFile = Omit<ContextFile, "path">;
 
-/** Every parent, oldest first, with the hand-off that it is done with. */
+/** Every parent, oldest first, with the hand-off that it is done with. A hidden one gives nothing. */
 export async function parentsOf({ db }: Context, card: CardRow): Promise<ContextParent[]> {
   const links = await db.direct.all("Link", { childId: card.id, kind: "gates" }, ["parentId"]);
   if (links.length === 0) return [];
-  const columns = ["seq", "id", "title", "status", "handoffId", "completedAt"] as const;
+  const columns = ["seq", "id", "title", "status", "handoffId", "completedAt", "hiddenAt"] as const;
   const parents = await db.direct.all("Card", { id: links.map(({ parentId }) => parentId) }, columns);
-  const ids = parents.flatMap(({ completedAt, handoffId }) => (completedAt && handoffId) || []);
+  const ids = parents.flatMap(({ completedAt, hiddenAt, handoffId }) => (completedAt && !hiddenAt && handoffId) || []);
   const handoffs = new Map(
     (await db.direct.all("Handoff", { id: ids })).map((row) => [row.cardId, toHandoffView(row)]),
   );
   return parents
     .sort((a, b) => a.seq - b.seq)
-    .map(({ id, title, status }) => ({ id, title, status, handoff: handoffs.get(id) ?? null }));
+    .map(({ id, title, status, hiddenAt }) => ({
+      id,
+      title: hiddenAt ? HIDDEN_TITLE : title,
+      status,
+      handoff: handoffs.get(id) ?? null,
+    }));
 }
 
 /** The card's attachments and its parents' artifacts. `gone` are the artifacts that an admin has erased. */

@@ -48,7 +48,8 @@ export async function buildContext(
   const ended = { ...own, endedAt: { not: null } };
   const runs = await ctx.db.run.findMany({ where: ended, orderBy: { id: "desc" }, take: take.runs });
   const current = card.currentRunId === null ? null : await ctx.db.direct.one("Run", { id: card.currentRunId });
-  const comments = await ctx.db.comment.findMany({ where: own, orderBy: { id: "desc" }, take: take.comments });
+  const said = { ...own, deletedAt: null };
+  const comments = await ctx.db.comment.findMany({ where: said, orderBy: { id: "desc" }, take: take.comments });
   const intents = await loadIntents(ctx, card.id, take.intents);
   const proposed = { ...own, status: { not: "superseded" }, ...(await visiblePatches(ctx)) };
   const patches = await ctx.db.patch.findMany({
@@ -58,7 +59,7 @@ export async function buildContext(
     take: take.patches,
   });
   const sentBack = await ctx.db.comment.findFirst({
-    where: { ...own, move: { in: ["request_changes", "reopen_review"] } },
+    where: { ...said, move: { in: ["request_changes", "reopen_review"] } },
     orderBy: { id: "desc" },
   });
   const submitted =
@@ -78,7 +79,7 @@ export async function buildContext(
     attempts: runs.map(toRunView),
     attemptCount: runs.length === take.runs ? await ctx.db.run.count({ where: ended }) : runs.length,
     comments: comments.map(toCommentView),
-    commentCount: comments.length === take.comments ? await ctx.db.comment.count({ where: own }) : comments.length,
+    commentCount: comments.length === take.comments ? await ctx.db.comment.count({ where: said }) : comments.length,
     intents,
     intentCount: intents.length === take.intents ? await ctx.db.intent.count({ where: own }) : intents.length,
     patches,

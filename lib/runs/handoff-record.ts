@@ -1,7 +1,9 @@
 import { pendingPatches } from "@/lib/learning/patches";
+import type { Actor } from "@/lib/model/access";
 import { canonicalJson } from "@/lib/model/json";
 import { handoffJson } from "@/lib/model/json-columns";
 import { epoch } from "@/lib/model/time";
+import { seesEarlierVersion, withAmendments } from "@/lib/model/versions";
 import type { ArtifactView, HandoffContent, HandoffView } from "@/lib/model/views/history";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Attachment, Handoff } from "@/lib/platform/db";
@@ -58,4 +60,13 @@ export function toHandoffView(handoff: Handoff): HandoffView {
     checks: handoffJson.checks.read(handoff),
     changes: handoffJson.changes.read(handoff),
   };
+}
+
+/** A card's hand-offs, oldest first. What an amendment replaced is left out, but for its author and admins. */
+export function serveHandoffs(actor: Actor, handoffs: Handoff[]): HandoffView[] {
+  return withAmendments(handoffs).map(([handoff, last]) => {
+    const replaced = (["summary", "result", "metadata"] as const).filter((key) => handoff[key] !== last[key]);
+    const withheld = seesEarlierVersion(actor, handoff.submittedBy) ? [] : replaced.map((key) => [key, null]);
+    return toHandoffView({ ...handoff, ...Object.fromEntries(withheld) });
+  });
 }

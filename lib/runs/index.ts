@@ -5,7 +5,7 @@ export { claimCard, openRun, requireMayClaim } from "./claim";
 export { buildContext } from "./context";
 export { failRun } from "./fail";
 export { applyHandoff, type Evidence, handoffFields, recordRefusedHandoff } from "./handoff";
-export { handoffHash, toArtifactView, toHandoffView } from "./handoff-record";
+export { handoffHash, serveHandoffs, toArtifactView, toHandoffView } from "./handoff-record";
 export { loadVisibleRun, toRunView } from "./list";
 export { hasSubmitted, requireMayReview } from "./reviewers";
 export { redactorForRun, secretsOfBoard, secretsOfServer } from "./secrets";

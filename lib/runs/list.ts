@@ -46,7 +46,7 @@ export const listRuns = read({
     }),
   ),
   async run(ctx, { board, lane, outcome, since, until, before, limit }) {
-    const last = before === undefined ? undefined : await loadVisibleRun(ctx, before);
+    const last = before === undefined ? undefined : await loadListedRun(ctx, before);
     const runs = await ctx.db.run.findMany({
       where: {
         ...visibleRuns(ctx, board),
@@ -64,8 +64,11 @@ export const listRuns = read({
     return runs.map((run) => {
       const landedCard = run.subject === "landing" ? landed.get(run.claimedByKey) : undefined;
       const card = run.card ?? landedCard;
+      const texts = card?.hiddenAt
+        ? { summary: null, error: null, note: null }
+        : { summary: run.summary && clip(run.summary, 500) };
       return {
-        ...toRunView({ ...run, metadata: null, summary: run.summary && clip(run.summary, 500) }),
+        ...toRunView({ ...run, metadata: null, ...texts }),
         title: card ? (card.hiddenAt ? null : card.title) : run.claimedBy,
         job_id: run.subject === "job" ? run.claimedByKey.replace(/^job:/, "") : null,
         conversation_id: run.subject === "conversation" ? run.subjectId : null,
@@ -82,7 +85,17 @@ async function cardsLandedBy(ctx: Context, runs: Run[]): Promise<Map<string, Pic
   return new Map(cards.map((card) => [`landing:${card.id}`, card]));
 }
 
+/** The run of a hidden card is listed, for what it cost, but nothing that it said is served. */
 export async function loadVisibleRun(ctx: Context, id: number): Promise<Run> {
+  const run = await loadListedRun(ctx, id);
+  const cardId = run.subject === "landing" ? run.claimedByKey.replace(/^landing:/, "") : run.cardId;
+  if (cardId !== null && (await ctx.db.direct.has("Card", { id: cardId, hiddenAt: { gte: new Date(0) } }))) {
+    throw new Refusal("not_found", `There is no run ${id}.`);
+  }
+  return run;
+}
+
+async function loadListedRun(ctx: Context, id: number): Promise<Run> {
   const run = await ctx.db.run.findFirst({ where: { id, ...visibleRuns(ctx) } });
   if (!run) throw new Refusal("not_found", `There is no run ${id}.`);
   return run;

@@ -4,7 +4,9 @@ import { loadBoard, openBoardSlugs, policyOf } from "@/lib/cards/boards";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { proposalJson } from "@/lib/model/json-columns";
+import type { Plan } from "@/lib/model/plans";
 import { epoch } from "@/lib/model/time";
+import { HIDDEN_TITLE } from "@/lib/model/versions";
 import {
   PROPOSAL_STATUSES,
   type ProposalKind,
@@ -70,7 +72,7 @@ export function attentionKey(cardId: string): string {
 }
 
 export async function toProposalView(ctx: Context, proposal: Proposal, card: CardRow): Promise<ProposalView> {
-  const { parts, title, body, assignee, rationale, warnings } = proposalJson.content.read(proposal);
+  const { parts, title, body, assignee, rationale, warnings } = await planAsServed(ctx, proposal, card);
   const board = await loadBoard(ctx, card.boardSlug);
   const { outlookOf } = await loadForecast(ctx, board);
   const gated = (await openParents(ctx, card.id)).length > 0;
@@ -103,4 +105,18 @@ export async function toProposalView(ctx: Context, proposal: Proposal, card: Car
     decided_by: proposal.decidedBy,
     decided_at: epoch(proposal.decidedAt),
   };
+}
+
+/** An accepted plan is the first version of its cards' texts, so it reads as those cards do now. */
+async function planAsServed(ctx: Context, proposal: Proposal, card: CardRow): Promise<Plan> {
+  const plan = proposalJson.content.read(proposal);
+  if (proposal.status !== "accepted") return plan;
+  const ids = plan.parts.flatMap(({ id }) => id ?? []);
+  const made = await ctx.db.direct.all("Card", { id: ids }, ["id", "title", "body", "hiddenAt"]);
+  const parts = plan.parts.map((part) => {
+    const now = made.find(({ id }) => id === part.id);
+    if (!now) return part;
+    return { ...part, title: now.hiddenAt ? HIDDEN_TITLE : now.title, body: (!now.hiddenAt && now.body) || "" };
+  });
+  return { ...plan, parts, title: plan.title && card.title, body: plan.body && card.body };
 }

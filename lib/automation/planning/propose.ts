@@ -105,7 +105,7 @@ async function gather(
   const { card, board } = await loadOpenCard(ctx, ref);
   requirePlannable(card);
   const comments = await ctx.db.comment.findMany({
-    where: { cardId: card.id },
+    where: { cardId: card.id, deletedAt: null },
     orderBy: { id: "asc" },
     take: -SHOWN.comments,
   });

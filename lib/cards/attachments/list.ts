@@ -40,7 +40,7 @@ export async function loadAttachment(
   { board, attachment_id: id }: z.output<typeof attachmentRef>,
 ): Promise<Attachment & { card: Pick<Card, "boardSlug"> }> {
   const attachment = await ctx.db.attachment.findFirst({
-    where: { id, removedAt: null, card: { ...boardScope(ctx.actor, board), tenant: ctx.actor.tenant } },
+    where: { id, removedAt: null, card: { ...boardScope(ctx.actor, board), tenant: ctx.actor.tenant, hiddenAt: null } },
     include: { card: { select: { boardSlug: true } } },
   });
   if (!attachment) throw new Refusal("not_found", `There is no attachment ${id}.`);
@@ -53,6 +53,20 @@ export async function loadAttachments(ctx: Context, card: Card): Promise<Attachm
     orderBy: { id: "asc" },
   });
   return rows.map((row) => toAttachmentView(ctx, card.boardSlug, row));
+}
+
+/** A hand-off goes on naming a file that has since been removed or erased. */
+export async function withoutRemoved<File extends { attachment_id: number }>(
+  ctx: Context,
+  files: File[],
+): Promise<File[]> {
+  if (files.length === 0) return files;
+  const ids = files.map(({ attachment_id }) => attachment_id);
+  const removed = await ctx.db.attachment.findMany({
+    where: { id: { in: ids }, removedAt: { not: null } },
+    select: { id: true },
+  });
+  return files.filter(({ attachment_id }) => !removed.some(({ id }) => id === attachment_id));
 }
 
 export function toAttachmentView(ctx: Context, board: string, attachment: Attachment): AttachmentView {

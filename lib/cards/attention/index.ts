@@ -1,4 +1,4 @@
 export { isAddressedTo } from "./address";
-export { noteMentions } from "./mentions";
+export { followMentions, noteMentions } from "./mentions";
 export { needOf } from "./needs";
 export { openAttention, resolveAttention, syncAttention, unplacedKey } from "./records";

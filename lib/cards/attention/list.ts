@@ -4,6 +4,7 @@ import * as field from "@/lib/model/fields";
 import { epoch } from "@/lib/model/time";
 import { type AttentionKind, attentionView } from "@/lib/model/views/people";
 import { boardScope, type Context, read } from "@/lib/platform/context";
+import { underPresentTitles } from "@/lib/platform/outbox";
 import { type AddressFilter, addressedTo } from "./address";
 import { foldedRecords } from "./entries";
 
@@ -31,7 +32,7 @@ export const listAttention = read({
       orderBy: { id: "asc" },
       take: limit + hidden.size,
     });
-    const rows = page.filter(({ id }) => !hidden.has(id)).slice(0, limit);
+    const rows = await underPresentTitles(ctx, page.filter(({ id }) => !hidden.has(id)).slice(0, limit));
     const people = await ctx.db.person.findMany({ where: { id: { in: rows.flatMap((row) => row.personId ?? []) } } });
     return {
       total,

@@ -6,6 +6,7 @@ import { clip } from "@/lib/model/format";
 import { personJson } from "@/lib/model/json-columns";
 import { type WriteContext, write } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
+import { rewordNotices } from "@/lib/platform/outbox";
 import { openAttention, resolveAttention } from "./records";
 
 const CODE = /```[^`]*```|`[^`\n]*`/g;
@@ -28,8 +29,31 @@ export async function noteMentions(ctx: WriteContext, card: Card, body: string):
   const { actor } = ctx;
   const authorId = actor.kind === "person" ? actor.personId : undefined;
   if (authorId !== undefined) await resolveAttention(ctx, mentionKey(card.id, authorId));
-  const names = namesIn(body);
+  await openMentions(ctx, card, body, namesIn(body));
+}
+
+/** After an edit, a mention quotes the new text, or goes if that no longer names its person. Only new names are told. */
+export async function followMentions(ctx: WriteContext, card: Card, before: string, after: string): Promise<void> {
+  const [old, names] = [namesIn(before), namesIn(after)];
+  const [quoted, detail] = [excerptOf(ctx, before), excerptOf(ctx, after)];
+  const open = await ctx.db.direct.all("Attention", { cardId: card.id, kind: "mention", detail: quoted });
+  for (const { id, personId, openKey } of open) {
+    await ctx.db.direct.update("Attention", { id }, { detail });
+    const person = await ctx.db.direct.one("Person", { id: personId ?? -1 });
+    if (openKey && !names.includes(person?.name ?? "")) await resolveAttention(ctx, openKey);
+  }
+  if (old.length > 0) await rewordNotices(ctx, card, quoted, detail);
+  const added = names.filter((name) => !old.includes(name));
+  await openMentions(ctx, card, after, added);
+}
+
+function excerptOf({ actor }: WriteContext, body: string): string {
+  return `${actor.name}: ${clip(body, EXCERPT_CHARACTERS) || "(deleted)"}`;
+}
+
+async function openMentions(ctx: WriteContext, card: Card, body: string, names: string[]): Promise<void> {
   if (names.length === 0) return;
+  const authorId = ctx.actor.kind === "person" ? ctx.actor.personId : undefined;
   for (const person of await ctx.db.person.findMany({ where: { name: { in: names }, disabledAt: null } })) {
     const boards = personJson.boards.read(person);
     if (person.id === authorId || !seesBoard({ boards }, card.boardSlug)) continue;
@@ -40,7 +64,7 @@ export async function noteMentions(ctx: WriteContext, card: Card, body: string):
       role: "admin",
       personId: person.id,
       title: card.title,
-      detail: `${actor.name}: ${clip(body, EXCERPT_CHARACTERS)}`,
+      detail: excerptOf(ctx, body),
       boardSlug: card.boardSlug,
       cardId: card.id,
     });

@@ -1,7 +1,7 @@
 import { docQueueKey, docQueueTitle, isDocHold } from "@/lib/model/doc-watch";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
-import { forwardAttention } from "@/lib/platform/outbox";
+import { forwardAttention, retitleNotices } from "@/lib/platform/outbox";
 import { isAddressedTo } from "./address";
 import { type Need, needOf } from "./needs";
 
@@ -21,6 +21,7 @@ export async function syncAttention(ctx: WriteContext, before: Card | null, afte
   if (before && before.status !== after.status) await outdateNotices(ctx, after);
   if (before && before.title !== after.title) {
     await ctx.db.attention.updateMany({ where: { cardId: after.id, resolvedAt: null }, data: { title: after.title } });
+    await retitleNotices(ctx, after);
   }
   if (before?.status === "ready" && after.status === "ready" && DEMANDS.some((key) => before[key] !== after[key])) {
     await resolveAttention(ctx, unplacedKey(after.id));

@@ -1,8 +1,8 @@
 import { readEvent } from "@/lib/model/events";
 import { firstLine } from "@/lib/model/format";
 import type { RequestState } from "@/lib/model/forms";
-import type { Card, Event } from "@/lib/platform/db";
-import { toEventView } from "@/lib/platform/events";
+import type { EventView } from "@/lib/model/views/history";
+import type { Card } from "@/lib/platform/db";
 
 type Standing = Pick<
   Card,
@@ -57,8 +57,8 @@ const STEPS: Record<string, string> = {
 };
 
 /** One move of a card, as a step that its requester would recognise, or null if it is only housekeeping. */
-export function stepOf(event: Event, finished: boolean): string | null {
-  const known = readEvent(toEventView(event));
+export function stepOf(event: EventView, finished: boolean): string | null {
+  const known = readEvent(event);
   switch (known?.kind) {
     case "created":
       return "It was received";

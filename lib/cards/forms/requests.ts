@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { withoutRemoved } from "@/lib/cards/attachments";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
@@ -8,6 +9,7 @@ import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
 import { boardScope, type Context, read } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
+import { serveEvents } from "@/lib/platform/events";
 import { standingOf, stepOf } from "./plain-words";
 
 const STEPS_SHOWN = 12;
@@ -65,9 +67,9 @@ async function toRequestView(ctx: Context, card: Omit<Card, "body">): Promise<Re
     words,
     question: state === "needs_you" ? clip(card.holdReason ?? "", TEXT_CHARACTERS) : null,
     ...(state === "done" ? await outcomeOf(ctx, card) : { result: null, files: [] }),
-    history: moves.reverse().flatMap((event) => {
+    history: (await serveEvents(ctx, moves.reverse())).flatMap((event) => {
       const step = stepOf(event, state === "done");
-      return step === null ? [] : { at: epoch(event.createdAt), words: step };
+      return step === null ? [] : { at: event.created_at, words: step };
     }),
     created_at: epoch(card.createdAt),
   };
@@ -76,7 +78,7 @@ async function toRequestView(ctx: Context, card: Omit<Card, "body">): Promise<Re
 async function outcomeOf(ctx: Context, card: Omit<Card, "body">): Promise<Pick<RequestView, "result" | "files">> {
   const handoff = card.handoffId === null ? null : await ctx.db.handoff.findUnique({ where: { id: card.handoffId } });
   const texts = [...new Set([handoff?.summary, card.result])].filter(Boolean);
-  const artifacts = handoff ? handoffJson.artifacts.read(handoff) : [];
+  const artifacts = await withoutRemoved(ctx, handoff ? handoffJson.artifacts.read(handoff) : []);
   return {
     result: texts.length > 0 ? clip(texts.join("\n\n"), TEXT_CHARACTERS) : null,
     files: artifacts.map(({ attachment_id: id, filename }) => ({ id, filename })),

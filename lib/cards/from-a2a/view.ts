@@ -1,12 +1,14 @@
 import { type CardRow, requireMayRelease } from "@/lib/cards";
+import { withoutRemoved } from "@/lib/cards/attachments";
 import { standingOf } from "@/lib/cards/forms";
 import { type Actor, can } from "@/lib/model/access";
 import { isRefusal } from "@/lib/model/errors";
+import { readPayload } from "@/lib/model/events";
 import { handoffJson } from "@/lib/model/json-columns";
 import type { InboundState, InboundView } from "@/lib/model/views/inbound";
 import type { Context } from "@/lib/platform/context";
 import type { Event } from "@/lib/platform/db";
-import { payloadOf } from "@/lib/platform/events";
+import { serveEvents } from "@/lib/platform/events";
 
 const SHOWN_MESSAGES = 50;
 
@@ -69,7 +71,8 @@ async function wordsOf(ctx: Context, card: CardRow, state: InboundState): Promis
   // A question for another requester is not this caller's to answer.
   const [, words] = standingOf({ ...card, holdClearer: null });
   const event = state === "canceled" || state === "rejected" ? await closing(ctx, card) : null;
-  const reason = payloadOf("archived", event).reason ?? card.holdReason;
+  const [served] = await serveEvents(ctx, event ? [event] : []);
+  const reason = readPayload("archived", served?.payload ?? null).reason ?? card.holdReason;
   return reason?.trim() ? `${words} The reason: ${reason}` : words;
 }
 
@@ -101,6 +104,6 @@ async function outcomeOf(ctx: Context, card: CardRow): Promise<InboundView["outc
   return {
     text: [...new Set([handoff?.summary, card.result])].filter(Boolean).join("\n\n") || "It is finished.",
     metadata: handoffJson.metadata.read(handoff),
-    files,
+    files: await withoutRemoved(ctx, files),
   };
 }

@@ -1,6 +1,7 @@
 import { handoffJson } from "@/lib/model/json-columns";
 import type { SearchSource } from "@/lib/model/search-sources";
 import type { Status } from "@/lib/model/statuses";
+import { withAmendments } from "@/lib/model/versions";
 import type { Queries } from "@/lib/platform/db";
 
 export type Stage = "open" | "done" | "archived";
@@ -22,7 +23,7 @@ export interface Document {
   passages: Passage[];
 }
 
-/** Hidden cards are left out. */
+/** Hidden cards are left out, and so is what an amendment replaced. */
 export async function loadDocuments(db: Queries, seqs: number[]): Promise<Document[]> {
   if (seqs.length === 0) return [];
   const cards = await db.card.findMany({
@@ -31,11 +32,12 @@ export async function loadDocuments(db: Queries, seqs: number[]): Promise<Docume
       ...{ seq: true, id: true, boardSlug: true, tenant: true, title: true, status: true, assignee: true },
       ...{ body: true, result: true },
       comments: { select: { body: true } },
-      handoffs: { select: { summary: true, result: true, metadata: true } },
+      handoffs: { select: { kind: true, summary: true, result: true, metadata: true }, orderBy: { id: "asc" } },
     },
   });
   return cards.map(({ body, result, comments, handoffs, ...card }) => {
-    const handedOff = handoffs.flatMap((handoff) => [handoff.summary, handoff.result, valuesOf(handoff.metadata)]);
+    const inForce = [...new Set(withAmendments(handoffs).map(([, last]) => last))];
+    const handedOff = inForce.flatMap((handoff) => [handoff.summary, handoff.result, valuesOf(handoff.metadata)]);
     return {
       ...card,
       status: card.status as Status,

@@ -11,6 +11,7 @@ import { proposalVerbs } from "./automation/proposals";
 import { swarmVerb } from "./automation/swarm";
 import { attachmentVerbs } from "./cards/attachments";
 import { boardVerbs } from "./cards/boards";
+import { commentVerbs } from "./cards/comments";
 import { createVerb } from "./cards/create";
 import { editVerbs } from "./cards/edit";
 import { formVerbs, requestVerbs } from "./cards/forms";
@@ -67,7 +68,7 @@ import { viewVerbs } from "./views/views";
 export const VERBS: Record<string, readonly Verbs[]> = {
   Server: [serverVerbs, runnerVerbs, upkeepVerbs, sampleVerbs, importVerb],
   "Backups and repair": [backupVerbs, doctorVerbs],
-  Cards: [createVerb, listVerb, searchVerb, showVerbs, editVerbs, attachmentVerbs, networkVerbs],
+  Cards: [createVerb, listVerb, searchVerb, showVerbs, editVerbs, commentVerbs, attachmentVerbs, networkVerbs],
   Requests: [requestVerbs, formVerbs],
   Routing: [routeVerbs, holdVerbs, moveVerbs, placeVerb, portVerb],
   Orchestration: [graphVerb, swarmVerb, proposalVerbs],

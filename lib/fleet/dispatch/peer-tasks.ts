@@ -21,7 +21,7 @@ export const showPeerTask = read({
     const seen = stored?.task.seen_comment ?? 0;
     const comments = cardId
       ? await ctx.db.comment.findMany({
-          where: { cardId, id: { gt: seen } },
+          where: { cardId, deletedAt: null, id: { gt: seen } },
           orderBy: { id: "desc" },
           take: CONTEXT_COMMENTS,
         })

@@ -47,11 +47,16 @@ const LIFE = {
   ported_out: NO_PAYLOAD,
 };
 
+const commentChanged = payload({ comment: number, previous: payload({ body: text }).optional() });
+
+/** `previous` is served only to its author and to admins: see lib/platform/events/served.ts. */
 const CONTENT = {
   edited: payload({ fields: texts, previous: record.optional(), hash: text.optional() }),
   reprioritized: payload({ priority: number.optional() }),
   model_override_set: payload({ model: text.nullish(), provider: text.nullish(), reasoning_effort: text.nullish() }),
   commented: payload({ author: text, len: number }),
+  comment_edited: commentChanged,
+  comment_deleted: commentChanged,
   comments_read: payload({ count: number }),
   attached: payload({ filename: text, size: number, by: text, id: number }),
   attachment_removed: payload({ filename: text, id: number }),

@@ -19,6 +19,9 @@ export const commentView = z
     read_at: time.describe("When a worker was given it"),
     read_by_run_id: z.int().nullable(),
     move: text.describe("The move that this comment is the reason for, such as block or request_changes"),
+    version: z.int().describe("An edit names the version that its sender saw"),
+    edited_at: time,
+    deleted_at: time.describe("A deleted comment has an empty body"),
   })
   .meta({ id: "Comment" });
 export type CommentView = z.output<typeof commentView>;

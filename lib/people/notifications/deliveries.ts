@@ -17,7 +17,14 @@ import {
   write,
 } from "@/lib/platform/context";
 import type { Delivery, Prisma } from "@/lib/platform/db";
-import { RETRY_SECONDS, requireAddress, SendFailure, targetOf, whyUnreachable } from "@/lib/platform/outbox";
+import {
+  RETRY_SECONDS,
+  requireAddress,
+  SendFailure,
+  targetOf,
+  underPresentTitles,
+  whyUnreachable,
+} from "@/lib/platform/outbox";
 import { noteRecovery } from "./attempt";
 import { sendPart } from "./senders";
 
@@ -40,7 +47,7 @@ export const listDeliveries = read({
       orderBy: { id: "desc" },
       take: limit,
     });
-    return rows.map(toView);
+    return (await underPresentTitles(ctx, rows)).map(toView);
   },
 });
 

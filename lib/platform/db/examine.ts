@@ -66,7 +66,7 @@ export function formatOf(file: string, called: string = file): number {
 export interface Census {
   /** The number of rows in each table. */
   rows: Record<string, number>;
-  /** The stored files that the database names, each with a card that has the file. */
+  /** The stored files that the database names, each with a card that has the file. A removed attachment needs none. */
   blobs: { sha256: string; size: number; cardId: string; filename: string }[];
 }
 
@@ -88,7 +88,7 @@ export function takeCensus(file: string): Census {
       ? `UNION ALL SELECT sha256, size, cardId, "commit" || '.tar' FROM Parcel`
       : "";
     const blobs = sqlite.prepare<[], Census["blobs"][number]>(
-      `SELECT * FROM (SELECT sha256, size, cardId, filename FROM Attachment ${parcels}) GROUP BY sha256`,
+      `SELECT * FROM (SELECT sha256, size, cardId, filename FROM Attachment WHERE removedAt IS NULL ${parcels}) GROUP BY sha256`,
     );
     return { rows: Object.fromEntries(tables.map((table) => [table, count(table)])), blobs: blobs.all() };
   });

@@ -1,2 +1,3 @@
 export { appendEvent } from "./append";
-export { latestCursor, payloadOf, readEvents, toEventView } from "./list";
+export { latestCursor, payloadOf, readEvents } from "./list";
+export { serveEvents } from "./served";

@@ -3,11 +3,10 @@ import { can } from "@/lib/model/access";
 import { type EventKind, readPayload, type StoredPayload } from "@/lib/model/events";
 import * as field from "@/lib/model/fields";
 import { eventJson } from "@/lib/model/json-columns";
-import type { Status } from "@/lib/model/statuses";
-import { epoch } from "@/lib/model/time";
 import { type EventView, eventView } from "@/lib/model/views/history";
 import { boardScope, type Context, read } from "@/lib/platform/context";
 import type { Event, Prisma } from "@/lib/platform/db";
+import { serveEvents } from "./served";
 
 const PAGE = 500;
 
@@ -52,7 +51,11 @@ export async function readEvents(
     take: PAGE,
   });
   const pageEnd = rows[PAGE - 1]?.id;
-  return { events: rows.map(toEventView), cursor: pageEnd ?? (await latestCursor(ctx)), more: pageEnd !== undefined };
+  return {
+    events: await serveEvents(ctx, rows),
+    cursor: pageEnd ?? (await latestCursor(ctx)),
+    more: pageEnd !== undefined,
+  };
 }
 
 function visibleEvents({ actor }: Context, board?: string): Prisma.EventWhereInput {
@@ -66,20 +69,6 @@ function visibleEvents({ actor }: Context, board?: string): Prisma.EventWhereInp
 export async function latestCursor(ctx: Context): Promise<number> {
   const latest = await ctx.db.event.findFirst({ orderBy: { id: "desc" }, select: { id: true } });
   return latest?.id ?? 0;
-}
-
-export function toEventView(event: Event): EventView {
-  return {
-    kind: event.kind,
-    payload: eventJson.payload.read(event),
-    created_at: epoch(event.createdAt),
-    run_id: event.runId,
-    id: event.id,
-    board: event.boardSlug,
-    task_id: event.cardId,
-    status: event.status as Status | null,
-    actor: event.actor,
-  };
 }
 
 /** The payload of a row that was found by its kind. */

@@ -45,7 +45,7 @@ const NEEDS: Partial<Record<AttentionKind, string>> = {
 };
 
 /** A notice points to its card, which holds the rest. */
-const DETAIL_CHARACTERS = 2000;
+export const DETAIL_CHARACTERS = 2000;
 
 export const INBOX_SUBJECT = "inbox";
 export const cardSubject = (id: string): string => `card:${id}`;

@@ -19,7 +19,7 @@ export async function briefFor(ctx: Context, { run, card }: Subject, pending: Pe
   const diffId = pending.changes?.diff_id;
   const diff = diffId ? await ctx.db.attachment.findUnique({ where: { id: diffId } }) : null;
   const sentBack = await ctx.db.comment.findFirst({
-    where: { cardId: card.id, move: "request_changes" },
+    where: { cardId: card.id, move: "request_changes", deletedAt: null },
     orderBy: { id: "desc" },
   });
   return {
@@ -50,6 +50,7 @@ function textOf(ctx: Context, file: Attachment): string {
 }
 
 function startOf(ctx: Context, file: Attachment, maxBytes: number): Buffer {
+  if (file.removedAt) return Buffer.from("[Not shown. The file has been removed.]");
   const bytes = Buffer.alloc(Math.min(file.size, maxBytes));
   const descriptor = openSync(blobPath(ctx.app.home, file.sha256), "r");
   try {

@@ -15,7 +15,7 @@ export async function unreadComments(ctx: Context, cardId: string, runId: number
     select: { id: true },
   });
   return ctx.db.comment.findMany({
-    where: { cardId, id: { gt: lastRead?.id ?? 0 }, ...byOthers(runId) },
+    where: { cardId, deletedAt: null, id: { gt: lastRead?.id ?? 0 }, ...byOthers(runId) },
     orderBy: { id: "asc" },
     take,
   });
@@ -24,7 +24,7 @@ export async function unreadComments(ctx: Context, cardId: string, runId: number
 /** The comments in a turn's context need not reach the worker a second time. */
 export async function markContextRead(ctx: WriteContext, cardId: string, runId: number): Promise<void> {
   const shown = await ctx.db.comment.findMany({
-    where: { cardId },
+    where: { cardId, deletedAt: null },
     orderBy: { id: "desc" },
     take: CONTEXT_COMMENTS,
     select: { id: true },

@@ -114,6 +114,7 @@ export async function makeThings(
     author.call("patches.propose", { board, tenant, target: `memory:${note}`, content: ofCard, reason: ofCard });
 
   const ready = await card({ assignee: "desk" });
+  const { id: comment } = await people.member.call("cards.comment", { id: ready, body: ofCard });
   await author.call("cards.comment", { id: ready, body: `@member ${ofCard}` });
   const [worker, lead, remote] = [await work("agent"), await work("lead"), await work("build", host)];
   await runner.client.call("runner.appendLog", { runner_id: worker.runner_id, run_id: worker.run_id, text: ofCard });
@@ -182,6 +183,7 @@ export async function makeThings(
     done: await after("cards.complete", { summary: ofCard }),
     archived: await after("cards.archive"),
     inbound: (await author.call("inbound.send", { message_id: board, board, tenant, text: ofCard })).id,
+    comment,
     attachment: (await attach(author, ready, "notes.txt", ofCard)).id,
     proposal: (await author.call("cards.specify", { id: await card({ triage: true }) })).proposal.id,
     worker,

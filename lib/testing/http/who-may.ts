@@ -61,6 +61,7 @@ const RULES: [rule: string, who: string, operations: string][] = [
     `${COMMENTERS} tenant`,
     "cards.comment attachments.add attachments.addUrl patches.targets",
   ],
+  ["Only its author changes a comment", "member", "cards.editComment cards.deleteComment"],
   ["They also nudge stale cards", COMMENTERS, "reports.stale"],
   [
     "Members, routers and workers create cards",

@@ -4,6 +4,7 @@ import {
   type CardRow,
   consequenceOf,
   gatesOf,
+  isAuthorOf,
   isRequester,
   isWorkerOf,
   loadCard,
@@ -34,11 +35,11 @@ import { patchView } from "@/lib/model/views/patches";
 import { portView } from "@/lib/model/views/transfer";
 import { explain } from "@/lib/model/why";
 import { type Context, read } from "@/lib/platform/context";
-import { toEventView } from "@/lib/platform/events";
+import { serveEvents } from "@/lib/platform/events";
 import { isUnderReview } from "@/lib/review";
 import { waitingHandoff } from "@/lib/review/checks";
 import { destinationOf, landingsOf } from "@/lib/review/landing";
-import { hasSubmitted, toHandoffView, toRunView } from "@/lib/runs";
+import { hasSubmitted, serveHandoffs, toRunView } from "@/lib/runs";
 import { portsOf } from "@/lib/upkeep/transfer";
 import { allowedMoves, movesOn } from "./moves";
 
@@ -77,6 +78,7 @@ export const showCard = read({
     worked_by_caller: z.boolean().describe("If so, its open run is the caller's"),
     under_review: z.boolean().describe("In review, or claimed from there by a reviewer"),
     ...allowedMoves.shape,
+    own_comments: z.array(z.int()).describe("The ids of those that the caller wrote"),
     removable_attachments: z.array(z.int()).describe("The ids of those that the caller may remove"),
   }),
   async run(ctx, ref) {
@@ -90,19 +92,20 @@ export const showCard = read({
     const board = await loadBoard(ctx, card.boardSlug);
     const face = await faceOf(ctx, card);
     const handoffs = await ctx.db.handoff.findMany(history);
+    const comments = await ctx.db.comment.findMany(history);
     const inForce = handoffs.find(({ id }) => id === card.handoffId);
     return {
       task: { ...toCardView(card), gates: await gatesOf(ctx, card) },
       latest_summary: runs.findLast((run) => run.summary)?.summary ?? null,
       parents: gating("parent"),
       children: gating("child"),
-      comments: (await ctx.db.comment.findMany(history)).map(toCommentView),
-      events: (await ctx.db.event.findMany(history)).map(toEventView),
+      comments: comments.map(toCommentView),
+      events: await serveEvents(ctx, await ctx.db.event.findMany(history)),
       runs,
       related: links.filter((link) => link.kind === "related").map((link) => link.id),
       links,
       attachments: await loadAttachments(ctx, card),
-      handoffs: handoffs.map(toHandoffView),
+      handoffs: serveHandoffs(ctx.actor, handoffs),
       waiting_handoff: await waitingHandoff(ctx, card),
       landings: card.repoPath === null ? [] : await landingsOf(ctx, card.id),
       destination: await destinationOf(ctx, card, inForce),
@@ -118,6 +121,7 @@ export const showCard = read({
       worked_by_caller: runRows.some((run) => run.id === card.currentRunId && isWorkerOf(ctx.actor, run)),
       under_review: isUnderReview(card),
       ...(await movesOn(ctx, { card, board })),
+      own_comments: comments.filter((comment) => isAuthorOf(ctx.actor, comment)).map(({ id }) => id),
       removable_attachments: await removableAttachments(ctx, card),
     };
   },

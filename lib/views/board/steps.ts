@@ -2,7 +2,7 @@ import { z } from "zod";
 import * as field from "@/lib/model/fields";
 import { stepsView } from "@/lib/model/views/steps";
 import { read } from "@/lib/platform/context";
-import { toEventView } from "@/lib/platform/events";
+import { serveEvents } from "@/lib/platform/events";
 import { RunLog, readTurns } from "@/lib/platform/run-logs";
 import { waitingHandoff } from "@/lib/review/checks";
 import { loadVisibleRun, toHandoffView, toRunView } from "@/lib/runs";
@@ -29,7 +29,9 @@ export const showRunSteps = read({
       gates: [...handoffs.filter(({ kind }) => kind !== "amendment"), waiting]
         .flatMap((handoff) => handoff?.checks ?? [])
         .filter((check) => check.gate),
-      verdicts: stepsView.shape.verdicts.parse(judged.map(toEventView).map(({ id, payload }) => ({ ...payload, id }))),
+      verdicts: stepsView.shape.verdicts.parse(
+        (await serveEvents(ctx, judged)).map(({ id, payload }) => ({ ...payload, id })),
+      ),
     };
   },
 });

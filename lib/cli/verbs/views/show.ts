@@ -51,10 +51,14 @@ function formatPort({ card }: PortView): string {
 function formatDetail(detail: Output<"cards.show">): string[] {
   const { task: card, why, comments, events, runs } = detail;
   const handoff = detail.handoffs.at(-1);
-  const thread = comments.map(({ created_at, author, author_label, move, body }) => {
-    const tags = [author_label && `as ${author_label}`, move].filter(Boolean).join(", ");
-    return `[${formatTime(created_at)}] ${author}${tags && ` (${tags})`}:\n${indent(body)}`;
-  });
+  const thread = comments.map(
+    ({ id, created_at, author, author_label, move, body, version, edited_at, deleted_at }) => {
+      const change = deleted_at ? "deleted" : edited_at && `edited, version ${version}`;
+      const tags = [author_label && `as ${author_label}`, move, change].filter(Boolean).join(", ");
+      const heading = `#${id} [${formatTime(created_at)}] ${author}${tags && ` (${tags})`}`;
+      return deleted_at ? heading : `${heading}:\n${indent(body)}`;
+    },
+  );
   return [
     `Card ${card.id}: ${oneLine(card.title)}`,
     ...facts({

@@ -36,7 +36,7 @@ export class Outgoing {
       if (table === "Card" && row.gates) row.gates = this.gatesInForce(String(row.gates));
       if (table === "Patch" && this.mayHoldSecret(row)) Object.assign(row, WITHOUT_FILE);
       if (table === "Run") this.runs.push(Number(row.id));
-      for (const column of files) if (row[column]) this.files.add(String(row[column]));
+      for (const column of files) if (row[column] && !row.removedAt) this.files.add(String(row[column]));
       for (const [column] of personColumns) this.people.add(row[column]);
       for (const [column, value] of Object.entries(row)) this.people.add(personInKey(column, value));
       return row;

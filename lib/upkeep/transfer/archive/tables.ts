@@ -142,6 +142,7 @@ export const JSON_REFERENCES = new Map(
     attachment_id: "Attachment",
     diff_id: "Attachment",
     ask: "Ask",
+    comment: "Comment",
     landing: "Landing",
     proposal: "Proposal",
     firing: "Firing",

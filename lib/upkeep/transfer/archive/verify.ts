@@ -88,7 +88,7 @@ async function verifyTable(archive: Verified, table: string, columns: Column[]):
       for (const column of files) {
         if (row[column] === null || row[column] === undefined) continue;
         if (!FILE_ENTRY.test(`files/${row[column]}`)) throw damaged(`${where} has a bad ${column}`);
-        archive.files.add(String(row[column]));
+        if (!row.removedAt) archive.files.add(String(row[column]));
       }
     }
   }
