@@ -2,7 +2,7 @@ import { z } from "zod";
 import { loadOpenCard, standingOn, toCardView } from "@/lib/cards";
 import * as field from "@/lib/model/fields";
 import { write } from "@/lib/platform/context";
-import { handoffFields, handoffResult, submitHandoff } from "@/lib/runs";
+import { handoffFields, handoffResult, requireNoSecretAttached, submitHandoff } from "@/lib/runs";
 import { approve } from "./approve";
 import { isUnderReview } from "./under-review";
 
@@ -18,6 +18,7 @@ export const completeCard = write({
   access: ["report", "route", "tend", "approve"],
   input: handIn,
   output: handoffResult,
+  prepare: requireNoSecretAttached,
   async run(ctx, { id, board, run_id, ...input }) {
     const subject = await loadOpenCard(ctx, { id, board });
     const standing = await standingOn(ctx, subject.card, run_id);
@@ -36,6 +37,7 @@ export const requestReview = write({
   access: ["report", "route", "tend", "review"],
   input: handIn.extend({ reviewer: field.name.nullish().describe("A person, or a lane with the reviewer role") }),
   output: handoffResult,
+  prepare: requireNoSecretAttached,
   async run(ctx, { id, board, run_id, ...input }) {
     const subject = await loadOpenCard(ctx, { id, board });
     return submitHandoff(ctx, subject, await standingOn(ctx, subject.card, run_id), { ...input, kind: "review" });

@@ -1,5 +1,6 @@
 export { editCard } from "./amend";
 export { collectArtifacts, standInsFor } from "./artifacts";
+export { requireNoSecretAttached } from "./attached-secrets";
 export { blockCard } from "./block";
 export { claimCard, openRun, requireMayClaim } from "./claim";
 export { buildContext } from "./context";

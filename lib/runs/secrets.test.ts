@@ -27,7 +27,7 @@ test("an archive holds what was stored, whatever the lanes' variables are", asyn
 test("a run's words lose marked secrets and the keys of models and targets, and its files are refused", async () => {
   const world = createWorld({ ...EVERYDAY, LLM: "llm-0123456789", ROOM: "room-0123456789" });
   const { owner } = world;
-  await owner.call("models.add", { name: "m", provider: "openai", model_id: "m", key_variable: "LLM" });
+  await owner.call("models.add", { name: "m", model_id: "m", base_url: "http://127.0.0.1:9", key_variable: "LLM" });
   await owner.call("targets.add", { address: "slack:room", variable: "ROOM" });
   await owner.call("boards.update", { board: "default", env: { HOOK: "hook-0123456789" }, secret_env: { HOOK: true } });
   const env = { DOOR: "door-0123456789", CACHE_KEY: "linux-0123456789" };
@@ -45,6 +45,20 @@ test("a run's words lose marked secrets and the keys of models and targets, and 
   const attaching = worker.call("attachments.add", { id, filename: "a.txt" }, { upload: [Buffer.from(body)] });
   await expect(attaching).rejects.toThrow("The file holds the value of LLM.");
   expect(await owner.call("attachments.list", { id })).toEqual([]);
+});
+
+test("a person's attachment is stored as it is, but is no artifact while it holds a secret", async () => {
+  const { owner, card, status } = createWorld({ API_KEY: "sk-12345678" });
+  const { id } = await card();
+  const attach = (text: string) =>
+    owner.call("attachments.add", { id, filename: "a.txt" }, { upload: [Buffer.from(text)] });
+  const complete = () => owner.call("cards.complete", { id, metadata: { artifacts: ["a.txt"] } });
+
+  await attach("key=sk-12345678");
+  await expect(complete()).rejects.toThrow("The artifact a.txt holds the value of API_KEY.");
+  await attach("key=");
+  await complete();
+  expect(await status(id)).toBe("done");
 });
 
 test("a Muster token that a person pastes is stored nowhere", async () => {

@@ -117,18 +117,22 @@ async function storeSubmission(ctx: WriteContext, card: CardRow, run: Run, submi
   await noteOnCard(ctx, card, { event: "submitted", payload, runId: run.id });
 }
 
-function toSubmission({ actor }: Context, input: HandoffInput): Submission {
+export function declaredArtifacts(input: Pick<HandoffInput, "artifacts" | "metadata">): string[] {
   const listed = z.array(field.path).safeParse(input.metadata?.artifacts).data ?? [];
   const artifacts = [...new Set([...input.artifacts, ...listed.filter((entry) => !/^\w+:\/\//.test(entry))])];
   if (artifacts.length > LIMITS.artifacts) {
     throw new Refusal("too_large", `A hand-off is limited to ${LIMITS.artifacts} artifacts. Put them in an archive.`);
   }
+  return artifacts;
+}
+
+function toSubmission({ actor }: Context, input: HandoffInput): Submission {
   return {
     kind: input.kind,
     summary: input.summary ?? null,
     result: input.result ?? null,
     metadata: input.metadata ?? null,
-    artifacts,
+    artifacts: declaredArtifacts(input),
     reviewer: input.reviewer ?? null,
     by: { name: actor.name, key: actor.key },
   };

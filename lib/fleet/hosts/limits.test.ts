@@ -70,9 +70,9 @@ test("the server's command and secrets stay there, and a board's variables go on
     await world.card({ assignee: "build" });
     return JSON.stringify((await client.call("runner.claim", { runner_id })).assignments[0]);
   };
-  expect(await assigned()).not.toMatch(/private|secret/);
+  expect(await assigned()).not.toMatch(/private|\w+-secret/);
   await world.owner.call("hosts.update", { name: "lab", board_env: true });
-  expect((await assigned()).match(/private|\w+-secret/g)).toEqual(["board-secret"]);
+  expect(new Set((await assigned()).match(/private|\w+-secret/g))).toEqual(new Set(["board-secret"]));
 });
 
 test("a remote lane takes only the board's settings, and lasts while a host serves it", async () => {

@@ -20,6 +20,13 @@ export class SecretScan {
     this.redactor = new Redactor(telling.map((secret) => ({ ...secret, value: asBytes(secret.value) })));
   }
 
+  /** The secrets in a whole file, each once. */
+  async file(file: Bytes): Promise<Secret[]> {
+    const found = new Map<string, Secret>();
+    for await (const piece of file) for (const secret of this.take(piece).found) found.set(secret.value, secret);
+    return [...found.values(), ...this.take(null).found.filter(({ value }) => !found.has(value))];
+  }
+
   /** Takes the next piece, or null at the file's end. `read` is what is now settled; an end that may begin a secret waits. */
   take(piece: Uint8Array | null): { found: Secret[]; read: string } {
     const { from } = this;

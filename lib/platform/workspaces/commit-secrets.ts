@@ -111,10 +111,8 @@ async function sightings({ git, path: root }: Checkout, range: string[], secrets
       if (piece) continue;
       const [, object] = [...start.matchAll(POINTER)][0] ?? [];
       const file = object && lfsPath(join(root, ".git", "lfs"), object);
-      if (file && statSync(file, { throwIfNoEntry: false })?.isFile()) {
-        for await (const part of createReadStream(file)) take(part);
-        take(null);
-      }
+      if (file && statSync(file, { throwIfNoEntry: false })?.isFile())
+        for (const secret of await scan.file(createReadStream(file))) seen.set(secret.value, secret);
       for (const secret of seen.values()) found.push({ secret, commit, type, path });
       [seen, start] = [new Map(), ""];
     }
