@@ -56,6 +56,14 @@ test("a data folder that is already served is refused, and its server is left al
   expect(await health(muster)).toBe(200);
 });
 
+for (const argv of [["up", "--port", "0"], ["daemon"]]) {
+  test(`of three "${argv[0]}" that start at once, one runs and two are refused`, async ({ install }) => {
+    const starts = await Promise.allSettled([1, 2, 3].map(() => install.background(argv, /running/)));
+    expect(starts.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected", "rejected"]);
+    expect(await install.cli(["daemon"])).toMatchObject({ code: 1, stderr: expect.stringContaining("is already") });
+  });
+}
+
 test("a port that is taken is refused before any dispatcher starts", async ({ install }) => {
   const other = createServer().listen(0, "127.0.0.1");
   await once(other, "listening");

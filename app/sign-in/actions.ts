@@ -13,7 +13,7 @@ export async function signIn(name: string, password: string): Promise<Result<voi
   return toResult(async () => {
     const app = currentApp();
     requireKnownHost(app.home, await headers());
-    const { session } = await limitSignIns(app, name, () =>
+    const { session } = await limitSignIns(app, { name, headers: await headers() }, () =>
       invoke(app, STRANGER, "sessions.signIn", { name, password }),
     );
     await setSession(session);

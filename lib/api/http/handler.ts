@@ -17,8 +17,9 @@ import { describeApi } from "./openapi";
 import { fileResponse, jsonResponse, refusalResponse } from "./responses";
 import { API_ROOT, matchRoute } from "./routes";
 import { credentialOf, requireKnownHost, requireSameOrigin } from "./security";
+import { limitSignIns } from "./sign-in-pace";
 import { streamEvents } from "./stream";
-import { limitRequests, limitSignIns } from "./throttle";
+import { limitRequests } from "./throttle";
 
 const PUBLIC_PATHS = /^\/(sessions(\/link)?\/?|operations\/sessions\.(signIn|redeemLink))$/;
 
@@ -69,5 +70,6 @@ async function signIn(app: App, request: Request, url: URL, path: string): Promi
   const { input } = await readInput(request, url, match);
   const attempt = (): Promise<unknown> => invoke(app, STRANGER, match.name, input);
   const byPassword = match.name === "sessions.signIn";
-  return jsonResponse(await (byPassword ? limitSignIns(app, (input as { name?: unknown }).name, attempt) : attempt()));
+  const asker = { name: (input as { name?: unknown }).name, headers: request.headers };
+  return jsonResponse(await (byPassword ? limitSignIns(app, asker, attempt) : attempt()));
 }

@@ -3,4 +3,5 @@ export { type Served, serveApi, serveOnLoopback } from "./node-server";
 export { closeStreams } from "./open-streams";
 export { relayRequest } from "./relay";
 export { credentialOf, requireKnownHost, sessionCookie } from "./security";
-export { limitRequests, limitSignIns } from "./throttle";
+export { limitSignIns } from "./sign-in-pace";
+export { limitRequests } from "./throttle";

@@ -16,6 +16,7 @@ export async function handleJobHook(app: App, request: Request, jobId: string): 
       throw error;
     },
   );
-  await limitHooks(app, `job/${jobId}`);
+  // So are repeats, which anyone who has seen one request can send.
+  await limitHooks(app, `${hook.isRepeat ? "repeat" : "job"}/${jobId}`);
   return jsonResponse(await fireJobHook(app, hook), 202);
 }

@@ -49,15 +49,37 @@ test("only a local name, an address or the public URL's name is answered", async
   expect(await Promise.all(hosts.map(statusFor))).toEqual([200, 200, 200, 403, 403]);
 });
 
-test("ten failed sign-ins shut a name out on every route, and leave other names alone", async () => {
+async function signingIn() {
   const world = await servedWorld();
-  const { token } = await world.person("viewer", "viewer");
-  const signIn = async (name: unknown, path = "/sessions") =>
-    (await world.send(`POST ${path}`, { name, password: "a guess" }, { authorization: `Bearer ${token}` })).status;
+  await (await world.person("mem", "member")).call("me.update", { password: "the right one" });
+  const signIn = async (password: string, from: string, name: unknown = "mem", path = "/sessions") =>
+    (await world.send(`POST ${path}`, { name, password }, { "x-forwarded-for": from })).status;
+  const failures = await Promise.all(Array.from({ length: 10 }, () => signIn("a guess", "192.0.2.1")));
+  expect(failures).toEqual(Array(10).fill(401));
+  return { clock: world.clock, signIn };
+}
 
-  const statuses = await Promise.all(Array.from({ length: 11 }, () => signIn("mem")));
+test("after a stranger's failed sign-ins the right password works, and further guesses wait their turn", async () => {
+  const { clock, signIn } = await signingIn();
+  expect(await signIn("the right one", "192.0.2.1")).toBe(200);
 
-  expect(statuses.sort()).toEqual([...Array(10).fill(401), 429]);
-  for (const path of ["/sessions/", "/operations/sessions.signIn"]) expect(await signIn(" MEM", path)).toBe(429);
-  expect([await signIn("other"), await signIn({ toString: 1 })]).toEqual([401, 400]);
+  for (const seconds of [1, 1, 2, 4, 8]) {
+    const guess = signIn("a guess", "192.0.2.1");
+    await clock.elapse(seconds);
+    expect(await guess).toBe(401);
+  }
+  const waiting = signIn("a guess", "192.0.2.1");
+  await clock.timerIn(16);
+  for (const path of ["/sessions/", "/operations/sessions.signIn"])
+    expect(await signIn("a guess", "192.0.2.1", " MEM", path)).toBe(429);
+  expect([await signIn("x", "192.0.2.1", "other"), await signIn("x", "192.0.2.1", { toString: 1 })]).toEqual([
+    401, 400,
+  ]);
+
+  // The owner is not behind the stranger's long wait, and a new address gains a guesser no more than this.
+  const owner = signIn("the right one", "192.0.2.2");
+  await clock.elapse(2);
+  expect(await owner).toBe(200);
+  clock.advance(14);
+  expect(await waiting).toBe(401);
 });

@@ -18,6 +18,7 @@ export async function runDaemon({ interval, max, pidfile, verbose }: DaemonOptio
   let written: string | undefined;
   try {
     return await supervise(async (supervisor) => {
+      await supervisor.reserve("workers");
       await supervisor.prepare();
       if (pidfile) written = writePidfile(pidfile);
       const env = verbose ? { MUSTER_LOG_LEVEL: "debug" } : {};

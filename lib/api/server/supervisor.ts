@@ -1,8 +1,11 @@
-import { isRefusal } from "@/lib/model/errors";
+import { isRefusal, Refusal } from "@/lib/model/errors";
 import { systemClock } from "@/lib/platform/system/clock";
 import { homeFrom, processEnvironment } from "@/lib/platform/system/environment";
+import { errorCode } from "@/lib/platform/system/files";
+import { type Holder, holdAlone } from "@/lib/platform/system/locks";
 import type { Logger } from "@/lib/platform/system/logger";
 import { processLog } from "@/lib/platform/system/process-log";
+import { liveServer } from "@/lib/platform/system/server-record";
 import { expectMessage, type Launch, launch, type Message, STOP_SIGNALS } from "./entries";
 import { makeWayForRestores } from "./make-way";
 import { Service } from "./service";
@@ -22,6 +25,8 @@ export interface Supervisor {
   log: Logger;
   /** Resolves when the process says it is ready; from then on it is kept alive. `launchOf` is asked at each start. */
   start(launchOf: () => ServiceLaunch, onMessage?: (message: Message) => void): Promise<void>;
+  /** Is refused if another Muster runs that process on the data folder. It holds until all processes have stopped. */
+  reserve(entry: "web" | "workers"): Promise<void>;
   /** Checks the database, and migrates it after a backup. */
   prepare(): Promise<void>;
 }
@@ -33,6 +38,7 @@ export async function supervise(begin: (supervisor: Supervisor) => Promise<void>
   const log = processLog("supervisor");
   const services: Service[] = [];
   const kept: Service[] = [];
+  const reservations: (() => void)[] = [];
   const stopping = new AbortController();
   const stop = (): void => stopping.abort();
   const stopped = new Promise((resolve) => stopping.signal.addEventListener("abort", resolve));
@@ -59,6 +65,7 @@ export async function supervise(begin: (supervisor: Supervisor) => Promise<void>
         service.keepAlive();
         kept.push(service);
       },
+      reserve: async (entry) => void reservations.push(await reserve(entry)),
       prepare: async () => void (await startService(() => ({ entry: "prepare" }))),
     });
     const serve = (): Promise<void> =>
@@ -83,6 +90,27 @@ export async function supervise(begin: (supervisor: Supervisor) => Promise<void>
   } finally {
     stop();
     await Promise.all(services.map((service) => service.stop()));
+    for (const release of reservations) release();
     for (const signal of STOP_SIGNALS) process.off(signal, stop);
   }
+}
+
+async function reserve(entry: "web" | "workers"): Promise<() => void> {
+  const home = homeFrom(processEnvironment());
+  const refusal = ({ pid }: Pick<Holder, "pid">): string => {
+    const server = liveServer(home);
+    const state =
+      entry === "web" ? `is already served${server ? ` at ${server.url}` : ""}` : "is already being dispatched";
+    return `${home.root} ${state}, by process ${pid}. Stop that Muster, or set MUSTER_HOME to another folder.`;
+  };
+  const release = await holdAlone(home, entry, SERVICES[entry].name, refusal).catch((error: unknown) => {
+    // A full disk must not stop Muster, and the database check explains a folder that cannot be written.
+    if (isRefusal(error) || !errorCode(error)) throw error;
+    return (): void => {};
+  });
+  // A web server outlives a supervisor that was killed, for as long as its requests take.
+  const orphan = entry === "web" && liveServer(home);
+  if (!orphan) return release;
+  release();
+  throw new Refusal("conflict", refusal(orphan));
 }

@@ -3,7 +3,6 @@ import type { Output } from "@/lib/api/operations/types";
 import { Refusal } from "@/lib/model/errors";
 import { homeFrom, processEnvironment } from "@/lib/platform/system/environment";
 import type { Home } from "@/lib/platform/system/home";
-import { liveServer } from "@/lib/platform/system/server-record";
 import type { Message } from "./entries";
 import { type Supervisor, supervise } from "./supervisor";
 import { resolveWebOptions, type WebOptions } from "./web-options";
@@ -24,10 +23,9 @@ export function runWeb(options: WebOptions = {}): Promise<number> {
 async function serve(supervisor: Supervisor, options: WebOptions, withWorkers: boolean): Promise<void> {
   const settings = resolveWebOptions(options);
   const home = homeFrom(processEnvironment());
-  requireUnserved(home);
+  await supervisor.reserve("web");
+  if (withWorkers) await supervisor.reserve("workers");
   await supervisor.prepare();
-  // Once more: checking a large database takes long enough for another to have started.
-  requireUnserved(home);
 
   const { url, publicUrl } = await new Promise<{ url: string; publicUrl: string }>((resolve, reject) => {
     let listened = false;
@@ -56,16 +54,6 @@ async function serve(supervisor: Supervisor, options: WebOptions, withWorkers: b
       : "For a one-time sign-in link, run `muster users link NAME`.",
   ];
   process.stdout.write(`\n${lines.join("\n")}\n`);
-}
-
-function requireUnserved(home: Home): void {
-  const server = liveServer(home);
-  if (!server) return;
-  throw new Refusal(
-    "conflict",
-    `${home.root} is already served at ${server.url}, by process ${server.pid}. ` +
-      "Stop that Muster, or set MUSTER_HOME to another folder.",
-  );
 }
 
 async function untilHealthy(url: string, signal: AbortSignal): Promise<void> {

@@ -25,6 +25,10 @@ if (!processEnvironment().MUSTER_DEV_CHECKOUT) captureConsole(log);
 // Whoever reads the log may go away, and the server must not follow.
 process.stderr.on("error", () => {});
 server.on("request", requestLog(log));
+// Only a proxy on this machine is believed about who sent a request.
+server.on("request", ({ socket: { remoteAddress: from = "" }, headers }) => {
+  if (!/^(::1$|(::ffff:)?127\.)/.test(from)) headers["x-forwarded-for"] = from;
+});
 
 function stop(): void {
   server.close(() => process.exit(0));

@@ -5,6 +5,7 @@ import { secretsIn } from "@/lib/model/secrets";
 import { systemClock as clock } from "@/lib/platform/system/clock";
 import type { Environment } from "@/lib/platform/system/environment";
 import type { Home } from "@/lib/platform/system/home";
+import { type Holder, holdAlone } from "@/lib/platform/system/locks";
 import { identify } from "@/lib/platform/system/processes";
 import { consoleLogger } from "./console-log";
 import { uptimeMs } from "./lease-file";
@@ -13,12 +14,19 @@ import { succeedEarlierRunner } from "./watchdog";
 
 const WATCHDOG_GRACE_MS = 5000;
 
+interface Hooks {
+  prepare(): Promise<void>;
+  say(line: string): void;
+}
+
 /** `muster runner`: this process and its watchdog, until a signal comes. `prepare` runs once the folder is known to be free. */
-export async function runRemoteRunner(
-  home: Home,
-  env: Environment,
-  { prepare, say }: { prepare(): Promise<void>; say(line: string): void },
-): Promise<void> {
+export async function runRemoteRunner(home: Home, env: Environment, hooks: Hooks): Promise<void> {
+  const refusal = ({ pid }: Holder): string => `A runner is already using this data folder, as process ${pid}.`;
+  const release = await holdAlone(home, "runner", "runner", refusal);
+  await runAlone(home, env, hooks).finally(release);
+}
+
+async function runAlone(home: Home, env: Environment, { prepare, say }: Hooks): Promise<void> {
   await succeedEarlierRunner(home.runnerLease);
   await prepare();
   // A closed terminal must not keep the runner from stopping its workers.

@@ -39,6 +39,22 @@ test("takes GitHub's signature, and fires nothing for its ping", async () => {
   expect((await post(headers, "changed")).code).toBe(401);
 });
 
+test("a GitHub request that is sent again fires nothing, whatever its unsigned headers say", async () => {
+  const { post, secret, firings } = await hooked();
+  const send = (body: string, headers: Record<string, string>) => {
+    const signature = `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
+    return post({ "x-hub-signature-256": signature, "x-github-event": "push", ...headers }, body);
+  };
+  const { firing_id } = await send("push 1", { "x-github-delivery": "d1" });
+  for (const headers of [{ "x-github-delivery": "d2" }, { "x-request-id": "r1" }, {}] as Record<string, string>[])
+    expect(await send("push 1", headers)).toMatchObject({ status: "repeat", firing_id });
+  expect((await send('{"zen": "Be calm.", "hook_id": 1}', {})).status).toBe("idle");
+  expect(await firings()).toHaveLength(1);
+
+  await Promise.all(Array.from({ length: 120 }, () => send("push 1", {})));
+  expect((await send("push 2", { "x-github-delivery": "d1" })).status).toBe("fired");
+});
+
 test("an unknown job, a wrong signature, a stale one and a replaced secret answer alike", async () => {
   const { post, signed, owner, job, firings } = await hooked();
   const refusal = await post(signed("a"), "hello", "000000000000");

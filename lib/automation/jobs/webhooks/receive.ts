@@ -12,7 +12,9 @@ const DECOY = `whsec_${Buffer.alloc(32).toString("base64")}`;
 export interface SignedHook extends HookRequest {
   jobId: string;
   secret: string;
-  requestId: string | null;
+  requestKey: string;
+  /** It had already come when its signature was checked. */
+  isRepeat: boolean;
 }
 
 export interface HookAnswer {
@@ -36,19 +38,22 @@ export async function verifyJobHook(app: App, jobId: string, request: HookReques
   );
   const signature = readSignature(job?.webhookSecret ?? DECOY, request, app.clock.now());
   if (!job?.webhookSecret || !signature) throw unsigned();
-  return { ...request, jobId, secret: job.webhookSecret, requestId: signature.id };
+  const requestKey = sha256(signature.id);
+  const first = await app.database.read((db) =>
+    db.firing.findFirst({ where: { jobId, requestKey }, select: { id: true } }),
+  );
+  return { ...request, jobId, secret: job.webhookSecret, requestKey, isRepeat: first !== null };
 }
 
-export function fireJobHook(app: App, { jobId, secret, requestId, headers, body }: SignedHook): Promise<HookAnswer> {
+export function fireJobHook(app: App, { jobId, secret, requestKey, headers, body }: SignedHook): Promise<HookAnswer> {
   return inWriteTransaction({ app, actor: SYSTEM }, async (ctx) => {
     const job = await ctx.db.job.findUnique({ where: { id: jobId } });
     // The secret may have been replaced since the signature was checked.
     if (job?.webhookSecret !== secret) throw unsigned();
-    const requestKey = requestId === null ? undefined : sha256(requestId);
-    const first = requestKey && (await ctx.db.firing.findFirst({ where: { jobId, requestKey }, select: { id: true } }));
-    if (first) return { status: "repeat", firing_id: first.id, reason: "A request with this id has come before." };
+    const first = await ctx.db.firing.findFirst({ where: { jobId, requestKey }, select: { id: true } });
+    if (first) return { status: "repeat", firing_id: first.id, reason: "This signed request has come before." };
     if (job.state !== "scheduled") return idle(`The job is ${job.state}, so it stays idle.`);
-    if (headers.get("x-github-event") === "ping") return idle("A ping only tests the signature, which is right.");
+    if (isPing({ headers, body })) return idle("A ping only tests the signature, which is right.");
 
     const context = TOKENS.text(body.toString()).replaceAll("\0", "\uFFFD") || undefined;
     const { id, state, reason } = await fireJob(ctx, job, { trigger: "webhook", context, requestKey });
@@ -56,6 +61,20 @@ export function fireJobHook(app: App, { jobId, secret, requestId, headers, body 
       ? { status: "skipped", firing_id: id, reason }
       : { status: "fired", firing_id: id, reason: null };
   });
+}
+
+/** The header is not signed, so a ping is known by its body too. */
+function isPing({ headers, body }: HookRequest): boolean {
+  if (headers.get("x-github-event") === "ping") return true;
+  const text = body.toString();
+  try {
+    const payload: unknown = JSON.parse(
+      text.startsWith("payload=") ? (new URLSearchParams(text).get("payload") ?? "") : text,
+    );
+    return payload instanceof Object && "zen" in payload && "hook_id" in payload;
+  } catch {
+    return false;
+  }
 }
 
 function idle(reason: string): HookAnswer {

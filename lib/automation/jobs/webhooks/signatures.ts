@@ -8,12 +8,13 @@ export interface HookRequest {
   body: Buffer;
 }
 
-/** Null unless the request is signed with the secret. Its id is the sender's own, if it gave one. */
-export function readSignature(secret: string, { headers, body }: HookRequest, now: Date): { id: string | null } | null {
+/** Null unless the request is signed with the secret. Its id comes from signed parts alone, which nobody else can change. */
+export function readSignature(secret: string, { headers, body }: HookRequest, now: Date): { id: string } | null {
   const standard = headers.get("webhook-signature");
   if (standard === null) {
     const expected = `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
-    const id = headers.get("x-github-delivery") || headers.get("x-request-id") || null;
+    // GitHub signs only the body, so its delivery id proves nothing.
+    const id = `body ${createHash("sha256").update(body).digest("hex")}`;
     return same(expected, headers.get("x-hub-signature-256") ?? "") ? { id } : null;
   }
   const id = headers.get("webhook-id");
