@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import { identify, type ProcessIdentity } from "@/lib/platform/system/processes";
+import { noteShortage, requireDescriptors } from "@/lib/platform/system/shortage";
 import type { ProcessTree } from "./process-tree";
 
 export interface Exit {
@@ -22,11 +23,16 @@ interface ChildOptions {
 }
 
 /** Starts a process in a session of its own, as part of a run's tree. Rejects if it cannot be started. */
-export async function startChild(
-  program: string,
-  args: string[],
-  { cwd, env, tree, user }: ChildOptions,
-): Promise<Child> {
+export function startChild(...given: Parameters<typeof spawnChild>): Promise<Child> {
+  return spawnChild(...given).catch((error: unknown) => {
+    // Drivers turn this error into words, so what it says of the host is noted first.
+    noteShortage(error);
+    throw error;
+  });
+}
+
+async function spawnChild(program: string, args: string[], { cwd, env, tree, user }: ChildOptions): Promise<Child> {
+  requireDescriptors();
   const child = spawn(program, args, {
     cwd,
     env: env as NodeJS.ProcessEnv,

@@ -5,6 +5,7 @@ import { describeGatePolicy, runsGate, runsSetUp } from "@/lib/model/placement";
 import { startChild } from "./child";
 import { Excerpt } from "./excerpt";
 import { ProcessTree } from "./process-tree";
+import { withRoom } from "./room";
 import type { RunLink } from "./run-link";
 import type { Workplace } from "./workplace";
 
@@ -12,7 +13,11 @@ const HEAD_CHARACTERS = 8000;
 const TAIL_CHARACTERS = 24_000;
 
 /** Runs a gate or a set-up command, if the host's owner allows it. */
-export async function runCommand(
+export function runCommand(...given: Parameters<typeof runOnce>): Promise<GateResult | null> {
+  return withRoom(given[0], () => runOnce(...given));
+}
+
+async function runOnce(
   link: RunLink,
   { workspace: cwd, env, user }: Pick<Workplace, "workspace" | "env" | "user">,
   gate: GateSpec,

@@ -6,6 +6,7 @@ import type { RunnerHost } from "./host";
 import { RunOutput } from "./output";
 import { ProcessTree } from "./process-tree";
 import { RunWatch } from "./run-watch";
+import { appendToLog } from "./unsent-output";
 
 const A_DAY_MS = 86_400_000;
 
@@ -30,11 +31,13 @@ export class RunLink {
     this.tree = new ProcessTree(assignment.marker, host.stopping);
     const { env, secret_env: marks } = assignment.lane.config;
     const redactor = new Redactor([...secretsIn(host.env, marks), ...secretsIn(env, marks), ...assignment.secrets]);
-    this.output = new RunOutput(redactor, host.clock, async (text) => {
-      await host.client
-        .call("runner.appendLog", { ...this.ref, text })
-        .catch(this.warn("could not write to a run's log"));
-    });
+    this.output = new RunOutput(redactor, host.clock, (text) => this.append(text));
+  }
+
+  /** Ends the run's log, with any output that it could not take before. */
+  async closeOutput(): Promise<void> {
+    await this.output.close();
+    await this.append("");
   }
 
   async refresh(): Promise<void> {
@@ -53,6 +56,10 @@ export class RunLink {
       this.host.log.error({ run: this.ref.run_id, pids }, "processes of a run will not die; its card is held");
       void this.output.note(`Processes ${pids.join(", ")} will not die. The card is held until they do.`);
     });
+  }
+
+  private append(text: string): Promise<void> {
+    return appendToLog(this.host, this.ref, text).catch(this.warn("could not write to a run's log"));
   }
 
   warn(message: string): (error: unknown) => void {

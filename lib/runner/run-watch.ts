@@ -101,6 +101,14 @@ export class RunWatch {
     return this.parked ? "leave" : "turn";
   }
 
+  /** Lets time pass that is no run time. False if the run is stopped first. */
+  async standBy(milliseconds: number): Promise<boolean> {
+    const since = this.clock.elapsed();
+    const ending = await this.race(new Promise(() => {}), milliseconds);
+    this.deadline += this.clock.elapsed() - since;
+    return ending !== "stopped";
+  }
+
   resume(): void {
     this.parked = false;
     this.latch.raise();

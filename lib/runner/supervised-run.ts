@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { isRefusal, messageOf } from "@/lib/model/errors";
-import { isOutOfSpace } from "@/lib/platform/system/files";
+import { costsAttempt } from "@/lib/model/outcomes";
+import { isShortage } from "@/lib/platform/system/shortage";
 import { GitKilled, RepositoryProblem } from "@/lib/platform/workspaces";
 import type { Failure } from "./driver";
 import { freezeAndCheck } from "./freeze";
@@ -9,6 +10,7 @@ import { ProcessTree } from "./process-tree";
 import { runLanding } from "./repositories/landing";
 import { setUp } from "./repositories/set-up";
 import { HostAbsent } from "./repositories/supply";
+import { untilRoom, watchHost } from "./room";
 import { type RunLink, RunStopped } from "./run-link";
 import { Worker } from "./worker";
 import { prepareWorkplace, runFolderOf, type Workplace } from "./workplace";
@@ -73,19 +75,30 @@ export class SupervisedRun {
 
   private async takeTurn(): Promise<Step> {
     const { link } = this;
-    if (link.watch.shuttingDown) return link.watch.interruption;
+    if (link.watch.shuttingDown || !(await untilRoom(link))) return link.watch.interruption;
+    const shortage = watchHost(link);
+    const next = await this.tryTurn(shortage);
+    const cause = typeof next === "object" && costsAttempt(next.outcome) && shortage();
+    if (!cause) return next;
+    await this.stopWorker();
+    await untilRoom(link, cause);
+    return { outcome: "interrupted", error: `${cause}. ${next.error}` };
+  }
+
+  private async tryTurn(shortage: () => string | null): Promise<Step> {
+    const { link } = this;
     link.watch.swept = false;
     try {
       this.worker ??= new Worker(link, await this.readyForWork());
       return (await this.worker.takeTurn()) ?? "check";
     } catch (error) {
       // An outage is not the card's doing, so the run is left open, to be picked up again.
-      if (isRefusal(error, "unavailable") || isOutOfSpace(error)) throw error;
+      if (isRefusal(error, "unavailable") || (isShortage(error) && link.watch.state?.turn === 0)) throw error;
       if (isRefusal(error, "conflict")) return { outcome: "check_failed", error: error.message };
       if (error instanceof RunStopped) return link.watch.interruption;
       if (error instanceof HostAbsent || error instanceof GitKilled)
         return { outcome: "interrupted", error: error.message };
-      if (error instanceof RepositoryProblem || error instanceof InputProblem) return this.hold(error);
+      if ((error instanceof RepositoryProblem || error instanceof InputProblem) && !shortage()) return this.hold(error);
       return { outcome: "spawn_failed", error: `The worker could not be started: ${messageOf(error)}` };
     }
   }
@@ -133,9 +146,11 @@ export class SupervisedRun {
   private async check(): Promise<Step> {
     const { link, worker } = this;
     const { client } = link.host;
+    if (!(await untilRoom(link))) return "leave";
+    const shortage = watchHost(link);
     const wanted = await client.call("runner.beginChecks", { ...link.ref, reply: worker?.reply });
     const place = await this.place().catch((error: unknown) => {
-      if (isOutOfSpace(error) || isRefusal(error, "unavailable")) throw error;
+      if (isShortage(error) || isRefusal(error, "unavailable")) throw error;
       return error instanceof RunStopped ? null : `The workspace is unusable: ${messageOf(error)}`;
     });
     if (place === null) return "leave";
@@ -145,6 +160,10 @@ export class SupervisedRun {
       error instanceof RepositoryProblem ? error : Promise.reject(error),
     );
     if (!checked) return "leave";
+    const isFaulted =
+      checked instanceof RepositoryProblem || checked.problem || checked.artifacts.some(({ problem }) => problem);
+    const cause = isFaulted && shortage();
+    if (cause) return (await untilRoom(link, cause)) ? "check" : "leave";
     if (checked instanceof RepositoryProblem) return this.hold(checked);
     const processes =
       link.assignment.card.goal_mode || link.assignment.subject === "conversation"
@@ -167,7 +186,7 @@ export class SupervisedRun {
     const outcome = link.watch.state?.outcome;
     if (mayKeep && (outcome === "completed" || outcome === "review_requested")) await this.worker?.close();
     else await this.stopWorker();
-    await link.output.close();
+    await link.closeOutput();
     // A runner that has taken the run over, or will, uses the same folder.
     if (!link.watch.state || staysOpen) return;
     rmSync(runFolderOf(link.host, link.assignment), { recursive: true, force: true });

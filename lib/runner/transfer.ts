@@ -10,6 +10,7 @@ import { type Bounds, closedFolders, OutOfBounds, openWithin, realRoot } from "@
 import { errorCode } from "@/lib/platform/system/files";
 import type { Home } from "@/lib/platform/system/home";
 import { isWithin } from "@/lib/platform/system/paths";
+import { isShortage } from "@/lib/platform/system/shortage";
 
 const CHUNK_BYTES = 256 * 1024;
 
@@ -76,6 +77,7 @@ async function freeze(
     if (error instanceof OutOfBounds)
       return { problem: `${error.message}. Hand off a file of your own, or an archive of a folder` };
     if (isAbsent(error)) return {};
+    if (isShortage(error)) throw error;
     if (isRefusal(error) && error.code !== "invalid" && error.code !== "too_large") throw error;
     return { problem: `could not be stored: ${messageOf(error)}` };
   } finally {
@@ -97,6 +99,7 @@ export async function digestAt(bounds: Bounds, path: string): Promise<string | n
     }
     return hash.digest("hex");
   } catch (error) {
+    if (isShortage(error)) throw error;
     return isAbsent(error) ? null : "";
   } finally {
     if (file !== undefined) closeSync(file);

@@ -2,6 +2,8 @@ import { get } from "node:http";
 import { expect, test } from "vitest";
 import { writeServerRecord } from "@/lib/platform/system/server-record";
 import { servedWorld } from "@/lib/testing/served";
+import { createWorld } from "@/lib/testing/world";
+import { handleRequest } from "./handler";
 import { ROUTES } from "./routes";
 
 test("no credential, no access, on loopback too", async () => {
@@ -50,10 +52,13 @@ test("only a local name, an address or the public URL's name is answered", async
 });
 
 async function signingIn() {
-  const world = await servedWorld();
+  const world = createWorld();
   await (await world.person("mem", "member")).call("me.update", { password: "the right one" });
-  const signIn = async (password: string, from: string, name: unknown = "mem", path = "/sessions") =>
-    (await world.send(`POST ${path}`, { name, password }, { "x-forwarded-for": from })).status;
+  async function signIn(password: string, from: string, name: unknown = "mem", path = "/sessions") {
+    const headers = { host: "localhost", "x-forwarded-for": from };
+    const sent = { method: "POST", headers, body: JSON.stringify({ name, password }) };
+    return (await handleRequest(world.app, new Request(`http://localhost/api/v1${path}`, sent))).status;
+  }
   const failures = await Promise.all(Array.from({ length: 10 }, () => signIn("a guess", "192.0.2.1")));
   expect(failures).toEqual(Array(10).fill(401));
   return { clock: world.clock, signIn };

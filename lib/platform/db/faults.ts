@@ -1,4 +1,5 @@
 import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
+import { noteShortage } from "@/lib/platform/system/shortage";
 
 const FAULTS: [RegExp, string][] = [
   [
@@ -13,6 +14,7 @@ const FAULTS: [RegExp, string][] = [
     /SQLITE_IOERR|disk I\/O error|^(EFBIG|EIO):/,
     "The disk that holds Muster's data reported an error, and may be full. Nothing was written.",
   ],
+  [/^E[MN]FILE:/, "The server has run out of file descriptors. Nothing was written; try again."],
   [/Unable to start a transaction in the given time/, "The database is too busy. Nothing was written; try again."],
 ];
 
@@ -20,6 +22,8 @@ const FAULTS: [RegExp, string][] = [
 export function asStorageRefusal(error: unknown): Refusal | null {
   // A refusal may quote a user's text, which must not be mistaken for a fault of the disk.
   if (isRefusal(error)) return null;
+  // A worker whose call is refused for this may well fail.
+  noteShortage(error);
   const fault = FAULTS.find(([pattern]) => pattern.test(messageOf(error)));
   return fault ? Object.assign(new Refusal("unavailable", fault[1]), { cause: error }) : null;
 }

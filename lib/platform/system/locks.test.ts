@@ -15,6 +15,7 @@ test("a lock has one holder, outwaits a rival that only asks, and is not kept by
     writeAtomically(file, JSON.stringify({ ...identify(process.pid), purpose: "runner", ...claim }));
     return file;
   };
+  (await take())();
   plant("dead", { birth: "another process had this pid" });
   const rival = plant("rival", { asking: true });
 

@@ -1,5 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readFileSync } from "node:fs";
+import { devNull } from "node:os";
+import { isShortage } from "./shortage";
 
 /** Set in the environment of every process of a run, to a value that is the run's alone. */
 export const MARKER_VARIABLE = "MUSTER_RUN_MARKER";
@@ -25,10 +27,27 @@ interface ProcessTable {
 
 const MARKER_ENTRY = new RegExp(`(?:^|[\\0 ])${MARKER_VARIABLE}=([\\w-]+)`);
 
+let reserve: number | undefined;
+
+/** Keeps one descriptor back, so that processes can be found and stopped when all others are in use. */
+function withReserve<Value>(read: () => Value): Value {
+  try {
+    reserve ??= openSync(devNull, "r");
+    return read();
+  } catch (error) {
+    if (!isShortage(error)) throw error;
+    if (reserve !== undefined) closeSync(reserve);
+    reserve = undefined;
+    return read();
+  }
+}
+
 function readOrNull(path: string): string | null {
   try {
-    return readFileSync(path, "latin1");
-  } catch {
+    return withReserve(() => readFileSync(path, "latin1"));
+  } catch (error) {
+    // Not being able to look must never pass for a process's death.
+    if (isShortage(error)) throw error;
     // The process has gone, or is another user's.
     return null;
   }
@@ -37,7 +56,10 @@ function readOrNull(path: string): string | null {
 let bootId: string | undefined;
 
 const procTable: ProcessTable = {
-  all: () => readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && procTable.one(Number(name))) || []),
+  all: () =>
+    withReserve(() => readdirSync("/proc")).flatMap(
+      (name) => (/^\d+$/.test(name) && procTable.one(Number(name))) || [],
+    ),
   one(pid) {
     const stat = readOrNull(`/proc/${pid}/stat`);
     if (stat === null) return null;

@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { clip } from "@/lib/model/format";
 import { withoutCredentials } from "@/lib/model/repositories";
 import { errorCode } from "@/lib/platform/system/files";
+import { noteShortage, requireDescriptors } from "@/lib/platform/system/shortage";
 
 /** The user that git runs as. Whoever can write a repository's config can make git run a program as this user. */
 export interface GitUser {
@@ -143,6 +144,7 @@ export class Git {
     const given = Object.entries(this.user.env).filter(([name]) => !REDIRECTS.test(name));
     const env = { ...Object.fromEntries(given), ...ALWAYS } as unknown as NodeJS.ProcessEnv;
     const all = ["-C", this.cwd, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
+    requireDescriptors();
     const child = spawn("git", all, { env, uid, gid, cwd: "/", detached: true });
     const ended = new Promise<Omit<GitResult, "stdout">>((resolve, reject) => {
       let stderr = "";
@@ -152,6 +154,7 @@ export class Git {
       }, this.limits.seconds * 1000);
       child.once("error", (error) => {
         clearTimeout(timer);
+        noteShortage(error);
         reject(errorCode(error) === "ENOENT" ? new RepositoryProblem("git is not installed") : error);
       });
       child.stdin?.on("error", () => {});

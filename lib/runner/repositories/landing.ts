@@ -1,7 +1,7 @@
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { describeGatePolicy, runsGate, runsSetUp } from "@/lib/model/placement";
 import type { LandingBrief, LandingReport } from "@/lib/model/views/git-work";
-import { isOutOfSpace } from "@/lib/platform/system/files";
+import { isShortage } from "@/lib/platform/system/shortage";
 import {
   againIfKilled,
   type BranchState,
@@ -28,7 +28,7 @@ export async function runLanding(link: RunLink, brief: LandingBrief): Promise<vo
   const { host, output } = link;
   const report = await againIfKilled(() => land(link, brief)).catch((error: unknown): LandingReport => {
     if (error instanceof RunStopped) return { outcome: "interrupted" };
-    if (isRefusal(error) || isOutOfSpace(error)) throw error;
+    if (isRefusal(error) || isShortage(error)) throw error;
     return { outcome: "failed", detail: messageOf(error) };
   });
   const detail = report.detail && output.redactor.text(report.detail);

@@ -105,19 +105,13 @@ test("after a restore nothing runs, no id is used twice, and what was revoked st
   expect(brokenInvariants(home)).toEqual([]);
 });
 
-const HARM: [string, (backup: string, hash: string) => void, string][] = [
+const HARM: [string, (backup: string) => void, string][] = [
   [
     "a changed database",
     (backup) => put(join(backup, "muster.db"), readFileSync(join(backup, "muster.db")).fill(1, 9000, 9001)),
     "its database has changed",
   ],
   ["no database", (backup) => rmSync(join(backup, "muster.db")), "its database is missing"],
-  [
-    "a changed file",
-    (backup) => put(objectPath(backup, sha256("#!/bin/sh\necho hi\n")), "x"),
-    "scripts/report.sh is missing or damaged",
-  ],
-  ["a lost attachment", (backup, hash) => rmSync(objectPath(backup, hash)), "is missing or damaged"],
   ["a changed listing", (backup) => put(join(backup, "files.json"), "[]"), "files.json has changed"],
   ["no listing", (backup) => rmSync(join(backup, "files.json")), "files.json is missing"],
   ["no manifest", (backup) => rmSync(join(backup, "backup.json")), "backup.json is missing"],
@@ -128,7 +122,7 @@ test.each(HARM)("a backup with %s fails its check, and is not restored", async (
   const { path } = await json(["backup"]);
   await card({ title: "Later" });
   await close();
-  harm(path, file.sha256);
+  harm(path);
   rmSync(blobPath(home, file.sha256));
 
   for (const argv of [
@@ -139,6 +133,36 @@ test.each(HARM)("a backup with %s fails its check, and is not restored", async (
   }
   expect(titles(home.database)).toEqual(["Kept", "Later"]);
   expect(existsSync(home.replaced)).toBe(false);
+});
+
+test("a backup with damaged files restores all else, and names what is lost", async () => {
+  const { json, muster, home, file, kept, folder, close, clock, reopen } = await filledInstall();
+  const log = join("logs", "default", "1", "000000.log");
+  put(home.path(log), "the log");
+  await json(["backup"]);
+  clock.advance(60);
+  const { path } = await json(["backup"]);
+  await close();
+  put(objectPath(path, sha256("the log")), "the lug");
+  expect(await muster(["backup", "verify"])).toMatchObject({ code: 1, stderr: expect.stringContaining(log) });
+
+  // The data folder still has the log, so nothing is lost here, and the next backup is whole.
+  expect(await json(["restore", path])).toMatchObject({ damaged_files: [log], lost_files: [] });
+  expect(readFileSync(home.path(log), "utf8")).toBe("the log");
+  const next = await json(["backup", "--to", join(folder, "elsewhere")]);
+  expect(await json(["backup", "verify", next.path])).toMatchObject({ damaged_files: [] });
+
+  const other = new Home(join(folder, "other"));
+  for (const backup of readdirSync(home.backups)) {
+    put(objectPath(join(home.backups, backup), sha256("the log")), "the lug");
+    rmSync(objectPath(join(home.backups, backup), file.sha256));
+  }
+  const { code, stdout, stderr } = await muster(["restore", path], { env: { MUSTER_HOME: other.root } });
+  expect([code, stdout]).toEqual([0, expect.stringContaining("1 card and 1 file (2 lost)")]);
+  for (const name of [log, `notes.txt of ${kept.id}`])
+    expect(stderr).toContain(`${name} is missing or damaged. No whole copy was found`);
+  expect([existsSync(other.path(log)), existsSync(other.path("scripts", "report.sh"))]).toEqual([false, true]);
+  expect((await reopen(other).owner.call("cards.show", { id: kept.id })).task.title).toBe("Kept");
 });
 
 test("a listing that leads out of the data folder is refused", async () => {

@@ -41,8 +41,10 @@ export function objectPath(backup: string, hash: string): string {
 
 export function readListing(backup: string, manifest: Manifest): Entry[] {
   const text = readIfPresent(join(backup, LISTING));
-  if (text === null) throw unsound(backup, `its ${LISTING} is missing`);
-  if (sha256(text) !== manifest.listing_sha256) throw unsound(backup, `${LISTING} has changed since it was written`);
+  const wayOut = `To restore its database alone, give the path of its ${DATABASE}, and then run \`muster repair\``;
+  if (text === null) throw unsound(backup, `its ${LISTING} is missing. ${wayOut}`);
+  if (sha256(text) !== manifest.listing_sha256)
+    throw unsound(backup, `${LISTING} has changed since it was written. ${wayOut}`);
   const parsed = z.array(entrySchema).safeParse(JSON.parse(text));
   if (!parsed.success) throw unsound(backup, `${LISTING} lists something that is not part of a data folder`);
   return parsed.data;

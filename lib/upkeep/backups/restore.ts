@@ -23,6 +23,10 @@ export interface Verified {
   /** Null for a backup of the database alone. */
   files: number | null;
   missing_files: number | null;
+  /** The files whose copy in the backup is missing or damaged. */
+  damaged_files: string[];
+  /** Those of them that no other backup and no file in the data folder can stand in for. A restore leaves them out. */
+  lost_files: string[];
 }
 
 export interface Restored extends Verified {
@@ -129,10 +133,11 @@ function isDatabaseOnly(folder: Home): boolean {
   return ![BLOBS, ...FOLDERS].some((name) => existsSync(folder.path(name)));
 }
 
-function describe(backup: string, { manifest, cards }: Staged): Verified {
+function describe(backup: string, { manifest, cards, damaged, lost }: Staged): Verified {
   const own = existsSync(join(backup, MANIFEST));
   const contents = { files: manifest?.files ?? null, missing_files: manifest?.missing.length ?? null };
-  return { backup, created_at: own && manifest ? manifest.created_at : null, cards, ...contents };
+  const harm = { damaged_files: damaged, lost_files: lost };
+  return { backup, created_at: own && manifest ? manifest.created_at : null, cards, ...contents, ...harm };
 }
 
 /** For when the old database cannot say which run ids it gave out. */

@@ -21,7 +21,7 @@ import {
   upgradeCopy,
 } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
-import { MANIFEST, type Manifest, readManifest } from "@/lib/platform/system/backup-catalog";
+import { backupsIn, MANIFEST, type Manifest, readManifest } from "@/lib/platform/system/backup-catalog";
 import { errorCode } from "@/lib/platform/system/files";
 import type { Home } from "@/lib/platform/system/home";
 import { copyFlushed, holds, linkIfIntact, makeFolder, requireRoom } from "./disk";
@@ -33,7 +33,13 @@ export interface Staged {
   /** Null for a backup of the database alone. */
   manifest: Manifest | null;
   cards: number;
+  /** The files whose copy in the backup is missing or damaged. */
+  damaged: string[];
+  /** Those of them of which there is no whole copy elsewhere either. */
+  lost: string[];
 }
+
+type Harm = Pick<Staged, "damaged" | "lost">;
 
 interface StageOptions {
   /** How messages and the event name the backup. */
@@ -64,6 +70,7 @@ export async function stage(site: Site, backup: string, into: Home, options: Sta
   formatOf(into.database, called);
 
   const { rows, blobs } = takeCensus(into.database);
+  let harm: Harm = { damaged: [], lost: [] };
   if (manifest) {
     const uneven = Object.keys(manifest.rows).find((table) => rows[table] !== manifest.rows[table]);
     if (uneven) throw unsound(called, `its table ${uneven} has ${rows[uneven]} rows, not ${manifest.rows[uneven]}`);
@@ -74,7 +81,10 @@ export async function stage(site: Site, backup: string, into: Home, options: Sta
     ]);
     const absent = blobs.find(({ sha256 }) => !accounted.has(blobPath(into, sha256)));
     if (absent) throw unsound(called, `it lacks ${absent.filename}, of ${absent.cardId}`);
-    unpack(site.home, backup, entries, into, options);
+    const { damaged, lost } = unpack(site.home, backup, entries, into, options);
+    const names = new Map(blobs.map((blob) => [blobPath(into, blob.sha256), `${blob.filename} of ${blob.cardId}`]));
+    const named = (path: string): string => names.get(into.path(path)) ?? path;
+    harm = { damaged: damaged.map(named), lost: lost.map(named) };
   }
 
   upgradeCopy(into.database);
@@ -82,7 +92,7 @@ export async function stage(site: Site, backup: string, into: Home, options: Sta
   disownProcesses(into.database, site.clock.now());
   // A real restore does this last, once it knows which ids have been given out.
   if (options.trial) await halt(site, into, called);
-  return { manifest, cards: rows.Card ?? 0 };
+  return { manifest, cards: rows.Card ?? 0, ...harm };
 }
 
 /** An index or a trigger follows from the schema, but the rows of a table are gone with it. */
@@ -103,22 +113,29 @@ function manifestOf(backup: string, called: string): Manifest {
   }
 }
 
-function unpack(live: Home, backup: string, entries: Entry[], into: Home, { called, trial }: StageOptions): void {
-  const place = ({ path, sha256, size, mode, modified_ms }: FileEntry): boolean => {
-    const [source, target] = [objectPath(backup, sha256), into.path(path)];
-    if (trial) return holds(source, sha256);
+function unpack(live: Home, backup: string, entries: Entry[], into: Home, { called, trial }: StageOptions): Harm {
+  const harm: Harm = { damaged: [], lost: [] };
+  let others: string[] | undefined;
+  const wholeCopyOf = ({ path, sha256 }: FileEntry): string | undefined => {
+    if (holds(objectPath(backup, sha256), sha256)) return objectPath(backup, sha256);
+    harm.damaged.push(path);
+    others ??= [...backupsIn(dirname(backup)), ...backupsIn(live.backups)].map((other) => other.path);
+    return [live.path(path), ...others.map((other) => objectPath(other, sha256))].find((copy) => holds(copy, sha256));
+  };
+  const place = (entry: FileEntry): boolean => {
+    const { path, sha256, size, mode, modified_ms } = entry;
+    const [source, target] = [wholeCopyOf(entry), into.path(path)];
+    if (trial || source === undefined) return source !== undefined;
     // A stored file never changes, so the old and the new folder can share it.
     if (path.startsWith(`${BLOBS}/`) && linkIfIntact(live.path(path), target, sha256)) return true;
     requireRoom(into.root, size);
-    if (!existsSync(source) || copyFlushed(source, target, mode).sha256 !== sha256) return false;
+    if (copyFlushed(source, target, mode).sha256 !== sha256)
+      throw unsound(called, `${source} changed while it was read`);
     if (modified_ms > 0) utimesSync(target, modified_ms / 1000, modified_ms / 1000);
     return true;
   };
   for (const entry of entries) {
-    if (entry.type === "file" && !place(entry)) {
-      const wayOut = `To restore its database alone, give the path of its ${DATABASE}`;
-      throw unsound(called, `its copy of ${entry.path} is missing or damaged. ${wayOut}`);
-    }
+    if (entry.type === "file" && !place(entry)) harm.lost.push(entry.path);
     if (entry.type === "folder" && !trial) makeFolder(into.path(entry.path));
   }
   // Last, and never one below another, so that nothing is written through a link.
@@ -130,6 +147,7 @@ function unpack(live: Home, backup: string, entries: Entry[], into: Home, { call
     }
     symlinkSync(target, into.path(path));
   }
+  return harm;
 }
 
 /**

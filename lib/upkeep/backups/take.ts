@@ -11,6 +11,7 @@ import { maintaining } from "@/lib/platform/system/locks";
 import { isWithin } from "@/lib/platform/system/paths";
 import { sha256 } from "@/lib/platform/system/random";
 import { makeFolder } from "./disk";
+import { unsound } from "./listing";
 import { recordSuccess } from "./record";
 import { type Site, withApp } from "./site";
 import { stage } from "./stage";
@@ -44,7 +45,9 @@ export async function takeBackup(site: Site, { kind, to }: { kind: Manifest["kin
       const [draft, path] = [join(scratch, "backup"), freePath(folder, `${stampOf(now)}-${kind}`)];
       const previous = backupsIn(folder, home)[0]?.path;
       const { manifest, copied } = writeBackup(home, draft, { kind, now, previous });
-      await stage(site, draft, new Home(join(scratch, "trial")), { called: "that was just taken", trial: true });
+      const called = "that was just taken";
+      const [damaged] = (await stage(site, draft, new Home(join(scratch, "trial")), { called, trial: true })).damaged;
+      if (damaged) throw unsound(called, `its copy of ${damaged} is missing or damaged`);
       renameSync(draft, path);
       flush(folder);
 

@@ -38,7 +38,7 @@ export function checkDatabase({ home }: Site): Finding[] {
 }
 
 export function checkRules({ home }: Site): Finding[] {
-  const findings = survey(home, { readFiles: false }).faults.map(({ rule, culprits }) => {
+  const findings = survey(home).faults.map(({ rule, culprits }) => {
     const named = `${culprits.slice(0, 5).join(", ")}${culprits.length > 5 ? ` and ${culprits.length - 5} more` : ""}`;
     const fix = REPAIRABLE_RULES.includes(rule)
       ? "Run `muster repair`."
@@ -50,7 +50,7 @@ export function checkRules({ home }: Site): Finding[] {
     const fix = "End any other program that has the database open, and restart Muster.";
     findings.push(warning(`The write-ahead log has grown to ${formatBytes(walBytes)}.`, fix));
   }
-  return findings.length > 0 ? findings : [ok("Its rows keep every rule, and every attachment has its file.")];
+  return findings.length > 0 ? findings : [ok("Its rows keep every rule, and every attachment has its file, whole.")];
 }
 
 export function checkBackups(site: Site): Finding[] {

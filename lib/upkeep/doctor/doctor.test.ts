@@ -130,6 +130,7 @@ test("a damaged attachment comes back from a backup, if one has it", async () =>
   const { path } = await install.json(["backup"]);
   put(blobPath(home, file.sha256), "the notez");
   await refused(downloadText(install.owner, file.id), "conflict", "notes.txt is damaged");
+  expect(await problems(install)).toEqual([expect.stringContaining(`${kept.id}/notes.txt`)]);
 
   const { status, backup_path } = await report(install, "repair");
   expect(status).toBe("repaired");

@@ -98,14 +98,14 @@ async function repairFile(site: Site, report: RepairReport): Promise<boolean> {
 
 async function repairRows(site: Site, report: RepairReport): Promise<boolean> {
   if (formatOf(site.home.database) < CURRENT_FORMAT) return true;
-  const before = survey(site.home, { readFiles: true });
+  const before = survey(site.home);
   Object.assign(report, { rules_checked: true, unmended: before.faults });
   if (!before.faults.some(({ rule }) => REPAIRABLE_RULES.includes(rule))) return before.faults.length === 0;
 
   report.backup_path ??= await keepCopy(site);
   await fixFaults(site, before, join(report.backup_path, ".."));
   // What counts as fixed is what a second look no longer finds.
-  report.unmended = survey(site.home, { readFiles: before.lostBlobs.length > 0 }).faults;
+  report.unmended = survey(site.home).faults;
   report.mended = before.faults.flatMap(({ rule, culprits }) => {
     const left = new Set(report.unmended.find((fault) => fault.rule === rule)?.culprits);
     const gone = culprits.filter((culprit) => !left.has(culprit));

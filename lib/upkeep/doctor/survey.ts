@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { blobPath } from "@/lib/cards/attachments";
 import { needOf } from "@/lib/cards/attention";
 import {
@@ -41,16 +40,13 @@ export interface Survey {
   lostBlobs: Census["blobs"];
 }
 
-/** Of an undamaged database in the current format. Reading every stored file is slow, so it can go by their sizes. */
-export function survey(home: Home, { readFiles }: { readFiles: boolean }): Survey {
+/** Of an undamaged database in the current format. It reads every stored file against its hash. */
+export function survey(home: Home): Survey {
   const parts = missingParts(home.database);
   const tables = parts.filter(({ type }) => type === "table").map(({ name }) => name);
   if (tables.length > 0) return { faults: [{ rule: TABLE_RULE, culprits: tables }], lostBlobs: [] };
 
-  const lostBlobs = takeCensus(home.database).blobs.filter(({ sha256, size }) => {
-    const path = blobPath(home, sha256);
-    return readFiles ? !holds(path, sha256) : statSync(path, { throwIfNoEntry: false })?.size !== size;
-  });
+  const lostBlobs = takeCensus(home.database).blobs.filter(({ sha256 }) => !holds(blobPath(home, sha256), sha256));
   const byRule = new Map<string, Set<string>>([
     [SCHEMA_RULE, new Set(parts.map(({ name }) => name))],
     // SQLite cannot follow a reference without its index, so these wait until that is back.

@@ -49,7 +49,9 @@ export function backupVerbs(program: Command, session: Session): void {
       const { site, findBackup, verifyBackup } = await openSite(io, "backup verify");
       const verified = await verifyBackup(site, findBackup(site, wanted, io.cwd()));
       warnOfMissing(session, verified);
-      await session.report(verified, () => `${verified.backup} can be restored: ${formatContents(verified)}.`);
+      warnOfDamage(session, verified, "would be");
+      if (verified.damaged_files.length > 0) session.exitCode = 1;
+      await session.report(verified, () => `${verified.backup} can be restored: ${formatKept(verified)}.`);
     });
 
   verb(backup, "set", "Change the daily backup")
@@ -79,6 +81,7 @@ export function backupVerbs(program: Command, session: Session): void {
       const restored = await restoreBackup(site, findBackup(site, wanted, io.cwd()));
       if (wasServed && restored.restarted) await untilServed(session);
       warnOfMissing(session, restored);
+      warnOfDamage(session, restored, "was");
       if (!restored.revocations_kept) {
         session.warn("Any token or account that was withdrawn after this backup works again. Withdraw it anew.");
       }
@@ -117,6 +120,21 @@ function warnOfMissing(session: Session, { missing_files: missing }: Pick<Verifi
   );
 }
 
+function warnOfDamage(session: Session, { damaged_files, lost_files }: Verified, was: "was" | "would be"): void {
+  const lost = new Set(lost_files);
+  for (const file of damaged_files) {
+    const fate = lost.has(file)
+      ? `No whole copy was found, so it ${was} left out`
+      : `A whole copy ${was} taken from elsewhere`;
+    session.warn(`The backup's copy of ${file} is missing or damaged. ${fate}.`);
+  }
+}
+
+function formatKept({ cards, files, lost_files: lost }: Verified): string {
+  const contents = formatContents({ cards, files: files === null ? null : files - lost.length });
+  return lost.length > 0 ? `${contents} (${lost.length} lost)` : contents;
+}
+
 function formatContents({ cards, files }: { cards: number | null; files: number | null }): string {
   return `${plural(cards ?? 0, "card")}${files === null ? " (the database alone)" : ` and ${plural(files, "file")}`}`;
 }
@@ -132,7 +150,7 @@ function formatTaken(taken: Taken): string[] {
 function formatRestored(restored: Restored): string[] {
   const { backup, replaced, interrupted, restarted } = restored;
   return [
-    `Restored ${formatContents(restored)} from ${backup}`,
+    `Restored ${formatKept(restored)} from ${backup}`,
     ...(replaced ? [formatReplaced(replaced)] : []),
     ...(interrupted.length > 0 ? [`Running then, and queued again: ${interrupted.join(", ")}`] : []),
     "Everything is paused, because work that was done after the backup would run again.",
