@@ -39,7 +39,9 @@ export function land(shown: CardDetails): MoveForm {
     verb: "land",
     describe: (card) => `${whatLandingDoes(card)} ${whatFailureDoes(card)}`,
     submit: async ({ id, card, perform }) =>
-      followLanding(await perform("cards.land", { id, hash: shownHash(card), wait: false })),
+      followLanding(
+        await perform("cards.land", { id, hash: shownHash(card), method: card.destination?.method, wait: false }),
+      ),
   };
 }
 

@@ -53,6 +53,7 @@ async function submitApproval({ id, card, values, perform }: MoveCall, merge: bo
     ...decisionOn(card),
     note: values.optional("note"),
     merge,
+    method: card.destination?.method,
     wait: false,
   });
   saveDrafts(id, []);

@@ -58,7 +58,11 @@ export function Bulk({ chosen, onDecided }: { chosen: QueueItem[]; onDecided: (i
           danger={open.decision === "reject"}
           onClose={() => setOpen(null)}
           submit={async (values, key) => {
-            const items = open.items.map(({ id, hash }) => ({ id, hash: hash ?? "" }));
+            const items = open.items.map(({ id, hash, destination }) => ({
+              id,
+              hash: hash ?? "",
+              method: destination?.method,
+            }));
             const decision = open.decision === "reject" ? "reject" : "approve";
             const input = { items, note: values.optional("note"), merge: open.decision === "land" };
             const { cards } = await perform("review.decide", { ...input, decision }, key);

@@ -51,7 +51,7 @@ export function DecisionBar({ card, moveOn }: { card: CardDetails; moveOn: () =>
     if (drafts.length > 0) setOpen(approval);
     else if (!busy) {
       setBusy(true);
-      perform("cards.approve", { ...decisionOn(card), merge: lands, wait: false })
+      perform("cards.approve", { ...decisionOn(card), merge: lands, method: card.destination?.method, wait: false })
         .then((approved) => {
           if (approved.landing === "queued") followLanding(approved);
           else toast.success(`Approved “${firstLine(card.task.title, 60)}”`);

@@ -4,12 +4,12 @@ import { repositoryOf } from "@/lib/cards/repositories";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { handoffJson } from "@/lib/model/json-columns";
-import { ownFileCount } from "@/lib/model/repositories";
+import { type LandMethod, ownFileCount } from "@/lib/model/repositories";
 import { type Context, inReadTransaction, type WriteContext, write } from "@/lib/platform/context";
 import type { Handoff } from "@/lib/platform/db";
 import { accept } from "./accept";
 import { awaitOutcome, landedCard, waitField, withLanding } from "./landing/answer";
-import { queueLanding } from "./landing/queue";
+import { methodField, queueLanding } from "./landing/queue";
 import { requireApprovable, type Subject } from "./may-approve";
 import { checkPatches, requireNoPatches, writePatches } from "./patches";
 import { decisionFields, handoffUnderReview } from "./under-review";
@@ -23,10 +23,16 @@ export const approveCard = write({
   summary: "Approve a card in review. If its work is to land, the approval takes effect when it has",
   route: "POST /boards/{board}/cards/{id}/approve",
   access: ["approve"],
-  input: z.strictObject({ ...decisionFields, note: field.note.optional(), merge: mergeField, wait: waitField }),
+  input: z.strictObject({
+    ...decisionFields,
+    note: field.note.optional(),
+    merge: mergeField,
+    method: methodField,
+    wait: waitField,
+  }),
   output: landedCard,
   /** Whether the card's patches were found fit, and are left for its landing to write. */
-  async prepare(outer, { merge, note: _note, wait: _wait, ...decision }): Promise<boolean | Refusal> {
+  async prepare(outer, { merge, method: _method, note: _note, wait: _wait, ...decision }): Promise<boolean | Refusal> {
     try {
       if (!(await checkPatches(outer, decision))) return false;
       const lands = await inReadTransaction(outer, async (ctx) => {
@@ -41,11 +47,11 @@ export const approveCard = write({
       throw error;
     }
   },
-  async run(ctx, { id, board, run_id, hash, note, merge }, patchesWait) {
+  async run(ctx, { id, board, run_id, hash, note, merge, method }, patchesWait) {
     if (isRefusal(patchesWait)) throw patchesWait;
     const subject = await loadOpenCard(ctx, { id, board });
     const { isWorker } = await standingOn(ctx, subject.card, run_id);
-    const card = await approve(ctx, subject, { isWorker, hash, note, merge, patchesWait });
+    const card = await approve(ctx, subject, { isWorker, hash, note, merge, method, patchesWait });
     return card.landing === "queued" ? withLanding(ctx, card) : toCardView(card);
   },
   follow: (outer, { wait, merge }, answer) => ((wait ?? merge) ? awaitOutcome(outer, answer) : answer),
@@ -56,6 +62,7 @@ interface Approval {
   hash?: string;
   note?: string | null;
   merge?: boolean;
+  method?: LandMethod;
   patchesWait?: boolean;
 }
 
@@ -76,7 +83,7 @@ export async function approve(ctx: WriteContext, subject: Subject, approval: App
     card.status === "running"
       ? await moveCard(ctx, card, { move: "requeue", to: "review", event: "review_run_ended", ending })
       : card;
-  return queueLanding(ctx, waiting, handoff);
+  return queueLanding(ctx, waiting, handoff, approval.method);
 }
 
 async function isToLand(ctx: Context, card: CardRow, handoff: Handoff, merge?: boolean): Promise<boolean> {

@@ -7,6 +7,7 @@ import { cardView } from "@/lib/model/views/card";
 import { write } from "@/lib/platform/context";
 import { approve, mergeField } from "./approve";
 import { destinationOf } from "./landing/destination";
+import { methodField } from "./landing/queue";
 import { risksOf } from "./risk";
 import { reject } from "./send-back";
 import { handoffUnderReview } from "./under-review";
@@ -20,7 +21,7 @@ export const decideMany = write({
   input: z.strictObject({
     decision: z.enum(["approve", "reject"]),
     items: z
-      .array(z.strictObject({ id: field.cardId, hash: field.label }))
+      .array(z.strictObject({ id: field.cardId, hash: field.label, method: methodField }))
       .min(1)
       .max(MAX_ITEMS)
       .refine((items) => new Set(items.map((item) => item.id)).size === items.length, "must name each card once"),
@@ -30,7 +31,7 @@ export const decideMany = write({
   output: z.object({ cards: z.array(cardView) }),
   async run(ctx, { decision, items, note, merge }) {
     const cards = [];
-    for (const { id, hash } of items) {
+    for (const { id, hash, method } of items) {
       const subject = await loadOpenCard(ctx, { id });
       const { card, board } = subject;
       const { isWorker } = await standingOn(ctx, card, undefined);
@@ -42,7 +43,13 @@ export const decideMany = write({
         throw new Refusal("conflict", message, { cards: [id] });
       }
       // Cards with and without commits can be approved together.
-      const approval = { isWorker, hash, note, merge: merge && (await destinationOf(ctx, card, handoff)) !== null };
+      const approval = {
+        isWorker,
+        hash,
+        note,
+        method,
+        merge: merge && (await destinationOf(ctx, card, handoff)) !== null,
+      };
       const decided = decision === "approve" ? approve(ctx, subject, approval) : reject(ctx, card, hash, note);
       cards.push(toCardView(await decided));
     }

@@ -2,11 +2,12 @@ import { existsSync, rmSync } from "node:fs";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { costsAttempt } from "@/lib/model/outcomes";
 import { isShortage } from "@/lib/platform/system/shortage";
-import { GitKilled, RepositoryProblem } from "@/lib/platform/workspaces";
+import { GitKilled, lend, RepositoryProblem } from "@/lib/platform/workspaces";
 import type { Failure } from "./driver";
 import { freezeAndCheck } from "./freeze";
 import { InputProblem } from "./inputs";
 import { ProcessTree } from "./process-tree";
+import { giveBack } from "./repositories/give-back";
 import { runLanding } from "./repositories/landing";
 import { setUp } from "./repositories/set-up";
 import { HostAbsent } from "./repositories/supply";
@@ -124,6 +125,7 @@ export class SupervisedRun {
         `${failure.problem}\n\nMend it and unblock the card, or unblock it to let its worker start all the same.`,
       );
     own.tell(failure?.problem);
+    if (own.worktree.under_review) await lend(own.checkout.git, this.link.ref.run_id);
     return place;
   }
 
@@ -186,6 +188,7 @@ export class SupervisedRun {
     const outcome = link.watch.state?.outcome;
     if (mayKeep && (outcome === "completed" || outcome === "review_requested")) await this.worker?.close();
     else await this.stopWorker();
+    if (link.watch.state && !staysOpen) await giveBack(link);
     await link.closeOutput();
     // A runner that has taken the run over, or will, uses the same folder.
     if (!link.watch.state || staysOpen) return;

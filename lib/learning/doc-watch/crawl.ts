@@ -18,11 +18,16 @@ interface Setting {
   robots: Robots;
   snapshots: Snapshots;
   progress: ScanProgress;
+  /** Where the last scan ran out of time. */
+  resumeAt: string | undefined;
 }
 
-/** One pass over a site. Known pages go first, so that a site over the limit is cut at the same place each time. */
+/**
+ * One pass over a site. Known pages are never crowded out, so a site with too many is cut at the same place each time.
+ * A pass begins where the last one ran out of time, so that every page has its turn.
+ */
 export class Crawl {
-  private readonly queue: URL[] = [];
+  private queue: URL[] = [];
   private readonly seen = new Set<string>();
   private readonly start: URL;
   private listing: Listing | undefined;
@@ -33,18 +38,32 @@ export class Crawl {
   }
 
   async run(): Promise<void> {
-    const { site, get, robots, snapshots, progress } = this.setting;
+    const { site, get, robots, snapshots, progress, resumeAt } = this.setting;
     const known = [...snapshots.known.values()];
     const listing = await Listing.read({ get, robots, start: this.start, prefix: site.prefix, report: this.report });
     this.listing = listing;
     // Links would turn up pages that the sitemap leaves out, and so make cards of its failure.
     const byLinks = listing.pages.size === 0 && (listing.whole || !known.some(({ listed }) => listed));
     progress.source = byLinks ? "links" : "sitemap";
-    for (const { url } of known) this.add(new URL(url));
+    const keys = [...snapshots.known.keys()];
+    const first = resumeAt === undefined ? 0 : keys.includes(resumeAt) ? keys.indexOf(resumeAt) : keys.length;
+    for (const { url } of known.slice(0, first)) this.add(new URL(url));
+    const readLastTime = this.queue.splice(0);
+    for (const { url } of known.slice(first)) this.add(new URL(url));
     const knownCount = this.queue.length;
     if (byLinks && !isSitemap(this.start)) this.add(this.start);
     for (const url of listing.pages.values()) this.add(url);
 
+    await this.readQueue(knownCount);
+    this.queue = readLastTime;
+    await this.readQueue(readLastTime.length);
+    progress.stopped_at = undefined;
+    if (this.answered === 0) throw new Refusal("unavailable", `No page could be read. ${this.whyNone()}`);
+  }
+
+  /** The queue starts with `knownCount` known pages, which the limit on pages never stops. */
+  private async readQueue(knownCount: number): Promise<void> {
+    const { site, get, robots, snapshots, progress } = this.setting;
     for (let next = 0; next < this.queue.length; ) {
       const room = Math.max(knownCount - next, site.maxPages - snapshots.known.size);
       if (room <= 0) {
@@ -52,13 +71,13 @@ export class Crawl {
         break;
       }
       const batch = this.queue.slice(next, next + Math.min(room, robots.delaySeconds > 0 ? 1 : AT_ONCE));
+      progress.stopped_at = batch[0] && keyOf(batch[0]);
       next += batch.length;
       const readings = await Promise.all(
         batch.map(async (url) => [url, await readPage(get, url, site.prefix, robots)] as const),
       );
       for (const [url, reading] of readings) await this.take(url, reading);
     }
-    if (this.answered === 0) throw new Refusal("unavailable", `No page could be read. ${this.whyNone()}`);
   }
 
   private add(url: URL): void {
@@ -71,8 +90,9 @@ export class Crawl {
       return;
     }
     this.seen.add(key);
-    if (robots.allows(url)) progress.found = this.queue.push(url);
-    else progress.disallowed += 1;
+    const isAllowed = robots.allows(url);
+    progress[isAllowed ? "found" : "disallowed"] += 1;
+    if (isAllowed) this.queue.push(url);
   }
 
   private async take(url: URL, reading: Reading): Promise<void> {

@@ -162,3 +162,20 @@ test("the CLI scans with no server, and says how to allow a private host", async
   const refused = { code: 1, stderr: expect.stringContaining(`muster network allow ${host}`) };
   expect(await muster(["learn", "docs", url])).toMatchObject(refused);
 });
+
+test("scans that keep running out of time still read every page in turn", async () => {
+  const { scan, files, origin, clock } = await setUp();
+  const paths = Array.from({ length: 12 }, (_, at) => `/docs/${at}.html`);
+  files["/docs/sitemap.xml"] = sitemap(...paths.map((path) => origin + path));
+  let edition = "first";
+  const slowly = () => {
+    clock.jump(240);
+    return page(`<p>The ${edition} edition</p>`);
+  };
+  for (const path of paths) Object.defineProperty(files, path, { get: slowly });
+  const threeScans = async () => [await scan(), await scan(), await scan()];
+
+  expect((await threeScans()).map((one) => one.new)).toEqual([4, 4, 4]);
+  edition = "second";
+  expect((await threeScans()).map(({ changed }) => changed)).toEqual([4, 4, 4]);
+});

@@ -1,6 +1,7 @@
 import { loadOpenBoard } from "@/lib/cards/boards";
 import { isRefusal } from "@/lib/model/errors";
 import { formatInterval } from "@/lib/model/format";
+import { docScanJson } from "@/lib/model/json-columns";
 import type { ScanProgress } from "@/lib/model/views/doc-watch";
 import { type App, inReadTransaction } from "@/lib/platform/context";
 import { Latch } from "@/lib/platform/system/latch";
@@ -78,7 +79,11 @@ async function crawl(claim: Claim, progress: ScanProgress, signal?: AbortSignal)
     await inReadTransaction(ctx, (reading) => loadOpenBoard(reading, site.boardSlug));
     const robots = await readRobots(get, new URL(site.prefix).origin);
     delayMs = robots.delaySeconds * 1000;
-    await new Crawl({ site, get, robots, progress, snapshots: await Snapshots.load(claim, progress) }).run();
+    const last = await inReadTransaction(ctx, ({ db }) =>
+      db.docScan.findFirst({ where: { siteId: site.id, state: "done" }, orderBy: { id: "desc" } }),
+    );
+    const resumeAt = docScanJson.progress.read(last)?.stopped_at;
+    await new Crawl({ site, get, robots, progress, resumeAt, snapshots: await Snapshots.load(claim, progress) }).run();
   } finally {
     signal?.removeEventListener("abort", latch.raise);
   }

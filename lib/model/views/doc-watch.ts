@@ -7,6 +7,7 @@ const scanProgress = z.object({
   checked: z.int(),
   disallowed: z.int().describe("Left alone because of robots.txt"),
   bound: z.string().nullable().describe("The limit that cut it short"),
+  stopped_at: z.string().optional().describe("The page at which it was cut short, where the next scan begins"),
   dead_links: z.int().describe("Links that lead to no page, and never did. They are no failure"),
   failed: z.int(),
   problems: z.array(z.object({ url: z.string(), message: z.string() })).describe("The first 100 failures"),

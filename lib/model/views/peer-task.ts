@@ -11,6 +11,7 @@ export const peerTask = z.object({
   task_id: peerId.nullable(),
   context_id: peerId.nullable(),
   answers: peerId.nullable().describe("A digest of the question that the message answers"),
+  may_resend: z.boolean().optional().describe("The peer turned the message away, or a person has been asked about it"),
   seen_comment: z.int().min(0).describe("The card's last comment that the peer is known to have"),
 });
 export type PeerTask = z.output<typeof peerTask>;

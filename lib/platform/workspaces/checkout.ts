@@ -23,6 +23,18 @@ import type { Store } from "./store";
 import { fillSubmodules, reattachSubmodules } from "./submodules";
 import { copyListedFiles, fileStates, isCache, isClean, removeLocks } from "./working-files";
 
+/** What a checkout held when a reviewing run began. */
+export interface Loan {
+  run: number;
+  head: string;
+  /** Null if HEAD was on no branch. */
+  branch: string | null;
+  /** A tree. */
+  files: string;
+  branches: Record<string, string>;
+  stashes: number;
+}
+
 /** What Muster knows of a checkout. It lies beside the folder, out of the way of `git clean`. */
 interface Receipt {
   /** The commit that Muster started it at, from the target and the parents alone. */
@@ -38,6 +50,7 @@ interface Receipt {
   pushed?: string[];
   /** The commits that its worker left on no branch, and has been told of. */
   abandoned?: string[];
+  loan?: Loan;
 }
 
 /** A private clone for one card or one check. Git runs in it as the worker, who can write its config. */
@@ -69,7 +82,7 @@ export class Checkout {
   }
 
   note(change: Receipt): void {
-    writeAtomically(`${this.path}.made`, JSON.stringify({ ...this.receipt, ...change }));
+    noteReceipt(this.path, change);
   }
 
   inGitDir(name: string): boolean {
@@ -95,7 +108,7 @@ export class Checkout {
     await draft.run("-c", "checkout.workers=0", "read-tree", "--reset", ...(earlier ? [] : ["-u"]), "HEAD");
     if (earlier) await reattachSubmodules(draft, this.store.place?.gitDir ?? null);
     const problems = await fillSubmodules(draft, this.store.place?.gitDir ?? null);
-    const missing = await copyListedFiles(this.store, draft);
+    const missing = await copyListedFiles(this.store, draft, this.path);
     renameSync(draft.cwd, this.path);
     return [...problems, ...missing.map((path) => `${path} is to be copied in, but this host's repository lacks it.`)];
   }
@@ -212,6 +225,10 @@ export function leftOut(path: string, ignored: string[], copied: string[]): stri
   return ignored.filter((name) => !made.includes(name) && !isCopied(name) && !isCache(path, name));
 }
 
-function receiptOf(path: string): Receipt {
+export function noteReceipt(path: string, change: Receipt): void {
+  writeAtomically(`${path}.made`, JSON.stringify({ ...receiptOf(path), ...change }));
+}
+
+export function receiptOf(path: string): Receipt {
   return JSON.parse(readIfPresent(`${path}.made`) ?? "{}") as Receipt;
 }

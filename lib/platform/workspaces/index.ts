@@ -21,6 +21,7 @@ export { againIfKilled, Git, GitKilled, type GitUser, RepositoryProblem } from "
 export { passTo } from "./git-folder";
 export { removeLeftovers } from "./leftovers";
 export { lfsFolderOf } from "./lfs";
+export { isLent, lend, takeBack } from "./loan";
 export { copyObjects } from "./objects";
 export { sendParcel, takeParcel } from "./parcel";
 export { ownerOf, Place } from "./place";

@@ -1,8 +1,19 @@
-import { cpSync, existsSync, lchownSync, lstatSync, mkdirSync, readdirSync, realpathSync, rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import {
+  cpSync,
+  existsSync,
+  lchownSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { isWithin } from "@/lib/platform/system/paths";
 import type { Git } from "./git";
 import { giveTo } from "./git-folder";
+import { relocate } from "./relocate";
 import type { Store } from "./store";
 
 const CACHES = /(^|\/)(__pycache__|\.DS_Store|\.husky\/_)\/?$/;
@@ -64,16 +75,25 @@ export function isDependencies(root: string, path: string): boolean {
   return /^node_modules$|\.egg-info$/.test(basename(path)) || existsSync(join(root, path, "pyvenv.cfg"));
 }
 
-/** Copies the ignored files that the repository lists, such as `.env`, into a new checkout. Returns those that are missing. */
-export async function copyListedFiles(store: Store, git: Git): Promise<string[]> {
+/**
+ * Copies the ignored files that the repository lists, such as `.env`, into a new checkout, which will lie at `finalPath`.
+ * Returns those that are missing.
+ */
+export async function copyListedFiles(store: Store, git: Git, finalPath: string): Promise<string[]> {
   const missing: string[] = [];
   for (const path of store.brief.copy) {
-    const source = store.place && join(store.place.git.cwd, path);
+    const clone = store.place?.git.cwd;
+    const source = clone && join(clone, path);
     const copy = join(git.cwd, path);
-    if (!source || !existsSync(source)) missing.push(path);
+    if (!clone || !source || !existsSync(source)) missing.push(path);
     // A tracked file is the commit's to give, and a link in the commit must not lead the copy out of the checkout.
     else if (!lstatSync(copy, { throwIfNoEntry: false }) && makeFolderWithin(git, dirname(copy))) {
-      cpSync(source, copy, { recursive: true, dereference: true });
+      if (isDependencies(clone, path) && statSync(source).isDirectory()) {
+        // Their links and editable installs must lead to the card's code, and their scripts must not run the person's.
+        const real = realpathSync(source);
+        cpSync(real, copy, { recursive: true, verbatimSymlinks: true });
+        relocate(copy, { [real]: resolve(finalPath, path), [realpathSync(clone)]: finalPath, [clone]: finalPath });
+      } else cpSync(source, copy, { recursive: true, dereference: true });
       if (lstatSync(copy).isDirectory()) giveTo(git.user, copy);
       else if (git.user.uid !== undefined) lchownSync(copy, git.user.uid, git.user.gid ?? 0);
     }

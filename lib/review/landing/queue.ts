@@ -4,23 +4,29 @@ import { ensureRepository, methodOf } from "@/lib/cards/repositories";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { handoffJson } from "@/lib/model/json-columns";
+import { LAND_METHODS, type LandMethod } from "@/lib/model/repositories";
 import { type Context, forbid, requirePermission, type WriteContext, write } from "@/lib/platform/context";
 import type { Handoff } from "@/lib/platform/db";
 import { hasSubmitted } from "@/lib/runs";
 import { decisionFields, requireHash } from "../under-review";
 import { awaitOutcome, landedCard, waitField, withLanding } from "./answer";
 
+export const methodField = z
+  .enum(LAND_METHODS)
+  .optional()
+  .describe("The way of landing that was shown; refused if the repository now lands in another");
+
 export const landCard = write({
   summary: "Land a done card's accepted commit on its target branch",
   route: "POST /boards/{board}/cards/{id}/land",
   access: ["route", "approve"],
-  input: z.strictObject({ ...field.cardRef, hash: decisionFields.hash, wait: waitField }),
+  input: z.strictObject({ ...field.cardRef, hash: decisionFields.hash, method: methodField, wait: waitField }),
   output: landedCard,
-  async run(ctx, { id, board, hash }) {
+  async run(ctx, { id, board, hash, method }) {
     const { card } = await loadOpenCard(ctx, { id, board });
     const handoff = await requireMayLand(ctx, card);
     requireHash(card, handoff, hash);
-    return withLanding(ctx, await queueLanding(ctx, card, handoff));
+    return withLanding(ctx, await queueLanding(ctx, card, handoff, method));
   },
   follow: (outer, { wait = true }, answer) => (wait ? awaitOutcome(outer, answer) : answer),
 });
@@ -76,11 +82,20 @@ export async function requireAcceptedParents(ctx: Context, card: CardRow, handof
 }
 
 /** Queues a landing. For a card in review, the caller's approval takes effect with it. */
-export async function queueLanding(ctx: WriteContext, given: CardRow, handoff: Handoff): Promise<CardRow> {
+export async function queueLanding(
+  ctx: WriteContext,
+  given: CardRow,
+  handoff: Handoff,
+  shown?: LandMethod,
+): Promise<CardRow> {
   await requireAcceptedParents(ctx, given, handoff);
   const [card, repository] = await ensureRepository(ctx, given);
   const changes = handoffJson.changes.read(handoff);
   const method = await methodOf(ctx, repository);
+  if (shown !== undefined && shown !== method) {
+    const message = `${repository.name} now lands by ${method}, and not by ${shown}. Look at ${card.id} again.`;
+    throw new Refusal("conflict", message, { field: "method", cards: [card.id] });
+  }
   const approves = card.completedAt === null;
   const { id, branch } = await ctx.db.direct.insert("Landing", {
     cardId: card.id,

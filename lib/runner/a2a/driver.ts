@@ -51,6 +51,8 @@ export class PeerDriver implements Driver {
       if (isRefusal(error)) throw error;
       const answer = error instanceof RefusedError ? error.cause : error;
       if (answer instanceof A2AError) await this.drop();
+      const wasTurnedAway = answer instanceof PeerError && ["busy", "unauthorized"].includes(answer.trouble);
+      if (wasTurnedAway && this.record?.task_id === null) await this.save({ ...this.record, may_resend: true });
       return this.explain((this.exchange && dialectError(this.exchange.peer, answer)) ?? error);
     } finally {
       stop.abort();
@@ -86,6 +88,7 @@ export class PeerDriver implements Driver {
 
     const known = await host.client.call("runner.peerTask", ref);
     const plan = await planTurn(exchange, known, assignment.subject, turn.resumeSession);
+    if (plan.step === "ask") return this.askAbout(plan.record, turn);
     const progress = await this.converse(exchange, plan, known, turn, stop);
     this.atWork = false;
 
@@ -109,6 +112,15 @@ export class PeerDriver implements Driver {
     }
     await this.save({ ...record, state: "asked" });
     return reportQuestion(progress, reporting);
+  }
+
+  /** A peer need not notice a repeated message, and a second task could do everything twice. */
+  private async askAbout(record: PeerTask, turn: Turn): Promise<TurnEnd> {
+    const reason = `The peer's answer to the message ${record.message_id} was lost, and it cannot say whether that started a task. Look there, then unblock this card to send the message again.`;
+    const { host, assignment } = this.link;
+    await host.clientFor(turn.token).call("cards.block", { id: assignment.card.id, kind: "needs_input", reason });
+    await this.save({ ...record, may_resend: true });
+    return { reply: reason };
   }
 
   private async converse(

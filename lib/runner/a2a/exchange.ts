@@ -79,10 +79,11 @@ export class Exchange {
   }
 
   /**
-   * Finds the recent task that a message made, if the peer can list its tasks. Only a peer that speaks A2A v1.0 can.
+   * Finds the task that a message made. To say that there is none takes a list of all the peer's tasks with their
+   * messages, which only a peer that speaks A2A v1.0 can give.
    */
-  async findTask(messageId: string): Promise<Task | null> {
-    if (this.peer.dialect !== "1.0") return null;
+  async findTask(messageId: string): Promise<Task | "unknown" | null> {
+    if (this.peer.dialect !== "1.0") return "unknown";
     const { clock, stop } = this.around;
     const request = ListTasksRequest.fromJSON({
       pageSize: RECENT_TASKS,
@@ -90,12 +91,15 @@ export class Exchange {
       includeArtifacts: false,
     });
     try {
-      const { tasks } = await inTime(clock, (options) => this.peer.client.listTasks(request, options), { stop });
+      const { tasks, nextPageToken } = await inTime(clock, (options) => this.peer.client.listTasks(request, options), {
+        stop,
+      });
       const found = tasks.find(({ history }) => history.some((message) => message.messageId === messageId));
-      return found ? await this.getTask(found.id) : null;
+      if (found) return await this.getTask(found.id);
+      return nextPageToken || tasks.some(({ history }) => history.length === 0) ? "unknown" : null;
     } catch (error) {
       if (error instanceof PeerError || stop.aborted) throw error;
-      return null;
+      return "unknown";
     }
   }
 

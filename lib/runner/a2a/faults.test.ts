@@ -98,19 +98,28 @@ test("a lane's own longest silence holds for a stream that stays open", async ()
 test.each([
   ["1.0", 1],
   ["0.3", 2],
-])("when the answer to a message is lost, a v%s peer gets it %i times, under one id", async (dialect, times) => {
-  const { peer, stage } = await start({ dialect, streaming: false }, { card: { max_retries: 3 } });
-  peer.intercept = (request, response, next) => {
-    if (request.method === "POST") response.json = () => request.socket.destroy();
-    next();
-  };
-  await stage.dispatch();
-  expect((await stage.run()).outcome).toBe("crashed");
-  peer.intercept = (_request, _response, next) => next();
-  stage.clock.advance(60);
-  await stage.stored("working", 2);
-  expect(peer.got.map(({ ids }) => ids.messageId)).toEqual(Array(times).fill(peer.got[0].ids.messageId));
-});
+])(
+  "when the answer to a message is lost, a v%s peer gets it %i times, and a second time only if a person says so",
+  async (dialect, times) => {
+    const { peer, stage } = await start({ dialect, streaming: false }, { card: { max_retries: 3 } });
+    peer.intercept = (request, response, next) => {
+      if (request.method === "POST") response.json = () => request.socket.destroy();
+      next();
+    };
+    await stage.dispatch();
+    expect((await stage.run()).outcome).toBe("crashed");
+    peer.intercept = (_request, _response, next) => next();
+    stage.clock.advance(60);
+    if (times === 2) {
+      await stage.released(stage.id, 2);
+      expect((await stage.show(stage.id)).task).toMatchObject({ status: "blocked" });
+      expect(peer.got).toHaveLength(1);
+      await stage.owner.call("cards.unblock", { id: stage.id });
+    }
+    await stage.stored("working", times + 1);
+    expect(peer.got.map(({ ids }) => ids.messageId)).toEqual(Array(times).fill(peer.got[0].ids.messageId));
+  },
+);
 
 test("a result that a later run handed off is not taken up again when the card comes back", async () => {
   const { peer, stage } = await start();

@@ -9,6 +9,8 @@ import { digestOf, endingOf } from "./progress";
 export type Plan = { record: PeerTask } & (
   | { step: "follow"; task: Task }
   | { step: "answer" }
+  /** The last message may have started a task, which cannot be found. */
+  | { step: "ask" }
   /** `after` is the task that this one carries on from. */
   | { step: "start"; after: string | null; why?: string }
 );
@@ -43,9 +45,10 @@ export async function planTurn(
 
   if (earlier.task_id === null) {
     const task = await exchange.findTask(earlier.message_id);
-    if (task) return { step: "follow", record: earlier, task };
+    if (task && task !== "unknown") return { step: "follow", record: earlier, task };
+    if (task && subject === "card" && !earlier.may_resend) return { step: "ask", record: earlier };
     const why = "The last message is not known to have started a task, so it is sent again with the same id";
-    return { step: "start", record: { ...earlier, state: "sending" }, after: null, why };
+    return { step: "start", record: { ...earlier, state: "sending", may_resend: false }, after: null, why };
   }
 
   const task = await exchange.getTask(earlier.task_id);

@@ -1,6 +1,7 @@
-import type { Command } from "@commander-js/extra-typings";
+import { type Command, Option } from "@commander-js/extra-typings";
 import type { Output } from "@/lib/api/operations/types";
 import { branchName, describeHostWait, describeLanding, hasOwnWords } from "@/lib/model/landing-words";
+import { LAND_METHODS, type LandMethod } from "@/lib/model/repositories";
 import type { LandingView } from "@/lib/model/views/landing";
 import { awaitLanding } from "../../await-landing";
 import { formatCheck } from "../../evidence";
@@ -21,16 +22,23 @@ export const landingVerbs = several([
   ]),
 ]);
 
+export function methodOption(): Option<"--method <way>", undefined, undefined, undefined, false, LandMethod> {
+  return new Option("--method <way>", "the way of landing that you expect; refused if it is another").choices(
+    LAND_METHODS,
+  );
+}
+
 function landVerb(program: Command, session: Session): void {
   writeVerb(program, "land", "Land the accepted commits of done cards on their target branches, in turn")
     .argument("<ids...>")
     .option("--hash <hash>", "the hand-off that you read, from `muster show`; refused if there is a newer one")
+    .addOption(methodOption())
     .option("--no-wait", "return once the work is queued")
-    .action((ids, { hash, wait }) =>
+    .action((ids, { hash, method, wait }) =>
       session.eachCard(
         ids,
         async (id) => {
-          const queued = await session.write("cards.land", { ...session.card(id), hash, wait: false });
+          const queued = await session.write("cards.land", { ...session.card(id), hash, method, wait: false });
           return wait ? awaitLanding(session, queued) : queued;
         },
         formatLanded,

@@ -6,20 +6,21 @@ import { awaitLanding, requireLanded } from "../../await-landing";
 import { runIdOption, usageError } from "../../options";
 import { verb, writeVerb } from "../../program";
 import type { Session } from "../../session";
-import { formatApproval } from "./landing";
+import { formatApproval, methodOption } from "./landing";
 
 export function reviewVerbs(program: Command, session: Session): void {
   asDecision(writeVerb(program, "approve", "Approve a card in review"))
     .option("--note <text>", "the same, as an option")
     .option("--merge", "land the approved commit on its target branch, and wait for the outcome")
     .option("--no-merge", "leave it unlanded, even where the repository is set to land")
+    .addOption(methodOption())
     .option("--no-wait", "with --merge, return once the work is queued")
-    .action(async (first, words, { hash, note, reason, merge, wait }) => {
+    .action(async (first, words, { hash, note, reason, merge, method, wait }) => {
       const { id, text } = session.cardAndText(first, words);
       const waits = merge === true && wait;
       // A run's token dies with its approval, and could not follow the landing. So there the server waits.
       const isRun = waits && (await session.call("me.show", {})).kind === "run";
-      const approval = { ...session.guardedCard(id), hash, note: text ?? note ?? reason, merge, wait: isRun };
+      const approval = { ...session.guardedCard(id), hash, note: text ?? note ?? reason, merge, method, wait: isRun };
       let card = await session.write("cards.approve", approval);
       if (waits) card = isRun ? requireLanded(card, false) : await awaitLanding(session, card);
       await session.report(card, formatApproval);

@@ -1,0 +1,22 @@
+import { messageOf } from "@/lib/model/errors";
+import { isShortage } from "@/lib/platform/system/shortage";
+import { againIfKilled, gitIn, isLent, takeBack } from "@/lib/platform/workspaces";
+import type { RunLink } from "../run-link";
+import { settingIn } from "../workplace";
+import { checkoutPath } from "./card-checkout";
+
+/** After a reviewing run, and before its card can be claimed again, so that no edit of its own passes for the maker's. */
+export async function giveBack({ host, assignment, output }: RunLink): Promise<void> {
+  const { board, card, run_id: run, worktree } = assignment;
+  const path = worktree && checkoutPath(host.home, { board, card: card.id });
+  if (!path || !isLent(path, run)) return;
+  try {
+    const { user, env } = settingIn(host, assignment, path);
+    const kept = await againIfKilled(() => takeBack(gitIn(path, { ...user, env }), run));
+    if (kept)
+      await output.note(`The reviewer's changes were taken out of the checkout. They are in the commit ${kept}`);
+  } catch (error) {
+    if (isShortage(error)) throw error;
+    await output.note(`The checkout could not be put back as it was before the review: ${messageOf(error)}`);
+  }
+}
