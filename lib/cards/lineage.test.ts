@@ -66,6 +66,18 @@ test("a token that is bound to a tenant reaches that tenant's cards and no other
   await expect(bound.call("tokens.create", {})).rejects.toThrow(/bound to the tenant/);
 });
 
+test("a card's context shows a tenant's token nothing of a parent from another tenant", async () => {
+  const world = createWorld();
+  await world.person("min", "admin");
+  const bound = world.as((await world.owner.call("tokens.create", { person: "min", tenant: "acme" })).token);
+  const foreign = await world.card({ tenant: "other", title: "Their prices" });
+  await world.owner.call("cards.complete", { id: foreign.id, summary: "Their margin" });
+  const { id } = await world.card({ tenant: "acme", parents: [foreign.id] });
+
+  expect((await world.owner.call("cards.context", { id })).context).toContain("Their margin");
+  expect((await bound.call("cards.context", { id })).context).not.toContain("Their");
+});
+
 test("a verifier must give a verdict, and a failing one holds its children", async () => {
   const world = createWorld();
   const { id } = await world.card({ verifier: true });

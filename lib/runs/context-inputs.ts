@@ -22,12 +22,13 @@ export interface ContextFile {
 
 export type UnplacedFile = Omit<ContextFile, "path">;
 
-/** Every parent, oldest first, with the hand-off that it is done with. A hidden one gives nothing. */
-export async function parentsOf({ db }: Context, card: CardRow): Promise<ContextParent[]> {
+/** Every parent that the caller may see, oldest first, with the hand-off that it is done with. A hidden one gives nothing. */
+export async function parentsOf({ db, actor }: Context, card: CardRow): Promise<ContextParent[]> {
   const links = await db.direct.all("Link", { childId: card.id, kind: "gates" }, ["parentId"]);
   if (links.length === 0) return [];
-  const columns = ["seq", "id", "title", "status", "handoffId", "completedAt", "hiddenAt"] as const;
-  const parents = await db.direct.all("Card", { id: links.map(({ parentId }) => parentId) }, columns);
+  const columns = ["seq", "id", "title", "status", "handoffId", "completedAt", "hiddenAt", "tenant"] as const;
+  const all = await db.direct.all("Card", { id: links.map(({ parentId }) => parentId) }, columns);
+  const parents = all.filter(({ tenant }) => actor.tenant === undefined || tenant === actor.tenant);
   const ids = parents.flatMap(({ completedAt, hiddenAt, handoffId }) => (completedAt && !hiddenAt && handoffId) || []);
   const handoffs = new Map(
     (await db.direct.all("Handoff", { id: ids })).map((row) => [row.cardId, toHandoffView(row)]),
