@@ -51,8 +51,7 @@ export class PeerDriver implements Driver {
       if (isRefusal(error)) throw error;
       const answer = error instanceof RefusedError ? error.cause : error;
       if (answer instanceof A2AError) await this.drop();
-      const wasTurnedAway = answer instanceof PeerError && ["busy", "unauthorized"].includes(answer.trouble);
-      if (wasTurnedAway && this.record?.task_id === null) await this.save({ ...this.record, may_resend: true });
+      if (answer instanceof PeerError && ["busy", "unauthorized"].includes(answer.trouble)) await this.allowResend();
       return this.explain((this.exchange && dialectError(this.exchange.peer, answer)) ?? error);
     } finally {
       stop.abort();
@@ -203,6 +202,11 @@ export class PeerDriver implements Driver {
       if (exchange.outageSince !== null) return;
     }
     await this.drop();
+  }
+
+  /** A message that the peer turned away has started nothing. */
+  private async allowResend(): Promise<void> {
+    if (this.record?.task_id === null) await this.save({ ...this.record, may_resend: true });
   }
 
   /** Drops the task, so that the next attempt starts one of its own. */
