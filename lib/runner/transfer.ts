@@ -75,7 +75,7 @@ async function freeze(
     return { ...stored, copy: { path, sha256: hash.digest("hex") } };
   } catch (error) {
     if (error instanceof OutOfBounds)
-      return { problem: `${error.message}. Hand off a file of your own, or an archive of a folder` };
+      return { problem: `${error.fault}. Hand off a file of your own, or an archive of a folder` };
     if (isAbsent(error)) return {};
     if (isShortage(error)) throw error;
     if (isRefusal(error) && error.code !== "invalid" && error.code !== "too_large") throw error;

@@ -196,3 +196,18 @@ test("lists in pages", async () => {
     tasks: [{ id: ids[1] }],
   });
 });
+
+test("kanban_show says what it cuts, and its pages join up to the whole", async () => {
+  const { world, id, agent } = await working();
+  const body = `${"😀".repeat(40_000)}The end`;
+  await world.owner.call("cards.edit", { id, body });
+  expect(await agent.call("kanban_show", { task_id: id })).toMatchObject({
+    task: { body: expect.stringContaining("Give kanban_show a page") },
+  });
+  const pages = [
+    await agent.call("kanban_show", { task_id: id, page: 1 }),
+    await agent.call("kanban_show", { task_id: id, page: 2 }),
+  ];
+  expect(pages).toMatchObject([{ pages: 2 }, { pages: 2 }]);
+  expect(pages.map((page) => page.worker_context).join("")).toContain(body);
+});

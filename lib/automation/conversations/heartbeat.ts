@@ -33,9 +33,15 @@ async function boardChanges(ctx: Context, chat: Chat, cursor: number): Promise<s
       OR: [{ status: { not: null } }, { kind: { in: ["commented", "assigned", "edited"] } }],
     },
     orderBy: { id: "desc" },
-    take: CHANGES_SHOWN,
+    take: CHANGES_SHOWN + 1,
   });
-  return events.reverse().map(({ cardId, kind, status }) => `- ${cardId}: ${kind}${status ? `, now ${status}` : ""}`);
+  const earlier = events
+    .splice(CHANGES_SHOWN)
+    .map(() => "- (Earlier changes are left out. Look at the board for those.)");
+  const lines = events
+    .reverse()
+    .map(({ cardId, kind, status }) => `- ${cardId}: ${kind}${status ? `, now ${status}` : ""}`);
+  return [...earlier, ...lines];
 }
 
 /** The author of what a conversation's agent does on the board. */

@@ -1,4 +1,4 @@
-import { clip, firstLine } from "@/lib/model/format";
+import { clip, firstLine, plural } from "@/lib/model/format";
 import type { Context } from "@/lib/platform/context";
 import type { Message } from "@/lib/platform/db";
 import type { Chat } from "./store";
@@ -56,11 +56,15 @@ export async function compactedView(ctx: Context, chat: Chat): Promise<string[]>
 
 /** The notices since the agent's last turn, for an agent that still has its history. */
 export async function unseenNotices(ctx: Context, chat: Chat): Promise<string[]> {
-  const notices = await ctx.db.message.findMany({
-    where: { conversationId: chat.id, id: { gt: chat.seenUpTo }, kind: "notice", state: "done", runId: null },
-    orderBy: { id: "desc" },
-    take: NOTICES_AT_ONCE,
-  });
+  const where = { conversationId: chat.id, id: { gt: chat.seenUpTo }, kind: "notice", state: "done", runId: null };
+  const notices = await ctx.db.message.findMany({ where, orderBy: { id: "desc" }, take: NOTICES_AT_ONCE });
   if (notices.length === 0) return [];
-  return ["## Notices since your last turn", ...notices.reverse().map((notice) => quoted(notice, NOTICE_CHARACTERS))];
+  const earlier = (await ctx.db.message.count({ where })) - notices.length;
+  return [
+    "## Notices since your last turn",
+    ...(earlier > 0
+      ? [`[${plural(earlier, "earlier notice")} left out. Look at the board for how things stand.]`]
+      : []),
+    ...notices.reverse().map((notice) => quoted(notice, NOTICE_CHARACTERS)),
+  ];
 }

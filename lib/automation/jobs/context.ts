@@ -1,4 +1,4 @@
-import { clip } from "@/lib/model/format";
+import { clip, plural } from "@/lib/model/format";
 import type { JobSpec } from "@/lib/model/jobs";
 import { type Context, readSetting } from "@/lib/platform/context";
 import type { Firing, Job } from "@/lib/platform/db";
@@ -17,7 +17,7 @@ export async function pinsOf(ctx: Context, spec: JobSpec): Promise<Pick<JobSpec,
 
 /** Other jobs' last output, the request that fired this one, and what its script printed. */
 export async function contextSections(ctx: Context, job: Job, firing: Firing): Promise<string[]> {
-  const parts: [string, string | null | undefined][] = [];
+  const parts: [heading: string, text: string | null | undefined, rest?: string][] = [];
   for (const ref of specOf(job).context_from) {
     const last = await ctx.db.firing.findFirst({
       where: { jobId: ref === "self" ? job.id : ref, outcome: { in: ["ok", "failed"] } },
@@ -25,16 +25,25 @@ export async function contextSections(ctx: Context, job: Job, firing: Firing): P
       include: { job: { select: { name: true } } },
     });
     const what = last?.outcome === "failed" ? "failure" : "output";
-    parts.push([`The last ${what} of the job ${last?.job.name}`, last?.output ?? last?.reason]);
+    parts.push([
+      `The last ${what} of the job ${last?.job.name}`,
+      last?.output ?? last?.reason,
+      `muster cron output ${last?.jobId} ${last?.id}`,
+    ]);
   }
   parts.push(
     ["The request that started this run", firing.context],
     ["What the job's script printed", firing.scriptOutput],
   );
-  return parts.flatMap(([heading, text]) =>
+  return parts.flatMap(([heading, text, rest]) => {
+    if (!text) return [];
+    const mark = (count: number): string =>
+      `…\n[${plural(count, "more character")} did not fit. \`${rest}\` prints all.]`;
+    // What this very firing was given can be had nowhere else, so it is not cut.
+    const shown = rest ? clip(text, CONTEXT_CHARACTERS, { mark }) : text;
     // Quoted, so that no line of it can pass for a heading of ours.
-    text ? `## ${heading}\n\n${clip(text, CONTEXT_CHARACTERS).replace(/^/gm, "> ")}` : [],
-  );
+    return `## ${heading}\n\n${shown.replace(/^/gm, "> ")}`;
+  });
 }
 
 /** A script reads its context as it was written, since it is a program and not a model. */

@@ -91,7 +91,7 @@ test("a prompt gets its skills, its script's output and another job's, and its m
 
   expect((await fleet.run(job)).output).toMatch(/^lanes high.*Be brief\..*> 12 hosts.*> 3 down.*Sum up$/s);
   await fleet.owner.call("jobs.setDefaults", { model: "crons" });
-  expect((await fleet.run(job)).output).toMatch(/^crons high/);
+  expect((await fleet.run(job, `${"word ".repeat(8000)}the end`)).output).toMatch(/^crons high.*the end/s);
   await fleet.owner.call("jobs.update", { job, model: "pinned", effort: null, confirm: true });
   expect((await fleet.run(job)).output).toMatch(/^pinned low/);
 });

@@ -107,13 +107,17 @@ async function gather(
   const comments = await ctx.db.comment.findMany({
     where: { cardId: card.id, deletedAt: null },
     orderBy: { id: "asc" },
-    take: -SHOWN.comments,
+    take: -SHOWN.comments - 1,
   });
   return {
     card,
     board,
     model: await modelFor(ctx, kind),
-    comments: comments.map(({ author, body }) => ({ author, body: clip(body, SHOWN.commentCharacters) })),
+    areCommentsCut:
+      comments.length > SHOWN.comments || comments.some(({ body }) => body.length > SHOWN.commentCharacters),
+    comments: comments
+      .slice(-SHOWN.comments)
+      .map(({ author, body }) => ({ author, body: clip(body, SHOWN.commentCharacters) })),
     lanes: await ctx.db.lane.findMany({
       where: board.sample ? {} : { sample: false },
       select: { name: true, description: true },

@@ -18,6 +18,7 @@ const MAX_PARTS = 50;
 export interface Subject {
   card: CardRow;
   comments: { author: string; body: string }[];
+  areCommentsCut: boolean;
   lanes: { name: string; description: string }[];
 }
 
@@ -71,6 +72,8 @@ export async function askForPlan(
   const prompt = JSON.stringify({ title: card.title, body, comments, ...(kind === "decompose" && { lanes }) });
   const instructions = `${GROUND_RULES}\n\n${kind === "specify" ? SPECIFY : DECOMPOSE}`;
   const warnings = body === card.body ? [] : ["The card's body is long, and the model saw only its start."];
+  if (subject.areCommentsCut)
+    warnings.push("The card's comments are many or long, and the model saw only part of them.");
   if (kind === "specify") {
     const { value, usage } = await askForJson(app, model, { instructions, prompt, schema: specification });
     return { value: { ...EMPTY_PLAN, ...value, warnings }, usage };

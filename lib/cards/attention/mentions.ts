@@ -14,14 +14,13 @@ const CODE = /```[^`]*```|`[^`\n]*`/g;
 const MENTION = /(?<![\p{L}\p{N}_./@-])@([\p{L}\p{N}][\p{L}\p{M}\p{N}_.@:-]{0,63})/gu;
 /** Korean and Japanese join their particles and honorifics to the name. */
 const JOINED_SUFFIX = /(?<=[a-z0-9])[\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Han}].*$/u;
-const MOST_NAMES = 200;
 const EXCERPT_CHARACTERS = 1000;
 
 /** Each way to read the names in a text: a name may end in a full stop, and so may the sentence. */
 function namesIn(text: string): string[] {
   const words = [...text.replace(CODE, " ").matchAll(MENTION)].map(([, word = ""]) => word.toLowerCase());
   const readings = words.flatMap((word) => [word, word.replace(/[.:-]+$/, ""), word.replace(JOINED_SUFFIX, "")]);
-  return [...new Set(readings)].slice(0, MOST_NAMES);
+  return [...new Set(readings)];
 }
 
 /** A comment resolves its author's own mention, and opens a mention for each person it names who can see the card. */
@@ -43,7 +42,8 @@ export async function followMentions(ctx: WriteContext, card: Card, before: stri
     if (openKey && !names.includes(person?.name ?? "")) await resolveAttention(ctx, openKey);
   }
   if (old.length > 0) await rewordNotices(ctx, card, quoted, detail);
-  const added = names.filter((name) => !old.includes(name));
+  const known = new Set(old);
+  const added = names.filter((name) => !known.has(name));
   await openMentions(ctx, card, after, added);
 }
 
@@ -54,7 +54,8 @@ function excerptOf({ actor }: WriteContext, body: string): string {
 async function openMentions(ctx: WriteContext, card: Card, body: string, names: string[]): Promise<void> {
   if (names.length === 0) return;
   const authorId = ctx.actor.kind === "person" ? ctx.actor.personId : undefined;
-  for (const person of await ctx.db.person.findMany({ where: { name: { in: names }, disabledAt: null } })) {
+  for (const person of await ctx.db.person.findMany({ where: { disabledAt: null } })) {
+    if (!names.includes(person.name)) continue;
     const boards = personJson.boards.read(person);
     if (person.id === authorId || !seesBoard({ boards }, card.boardSlug)) continue;
     const key = mentionKey(card.id, person.id);

@@ -6,7 +6,6 @@ import { answers, distinctWords, phraseOf, type Word } from "./words";
 
 /** Up to this many changed cards are read directly, so that a change is found before the indexer has seen it. */
 export const UNINDEXED_CARDS = 200;
-const MOST_TERMS = 16;
 
 interface Wanted extends Omit<IndexQuery, "groups"> {
   terms: Word[];
@@ -15,10 +14,6 @@ interface Wanted extends Omit<IndexQuery, "groups"> {
 
 /** Gives the `seq` of the cards that hold every term, newest first. */
 export type Finder = (wanted: Wanted) => Promise<number[]>;
-
-export function termsOf(text: string): Word[] {
-  return distinctWords(text).slice(0, MOST_TERMS);
-}
 
 /** Finds only what the actor sees: on one board, or on all of theirs. */
 export async function openFinder(ctx: Context, board?: string): Promise<Finder> {

@@ -1,5 +1,6 @@
 import type { Context } from "@/lib/platform/context";
-import { openFinder, termsOf } from "./finder";
+import { openFinder } from "./finder";
+import { distinctWords } from "./words";
 
 export interface Matches {
   seqs: number[];
@@ -13,7 +14,7 @@ export async function matchingSeqs(
   { board, text, limit }: { board: string; text: string; limit: number },
 ): Promise<Matches> {
   const find = await openFinder(ctx, board);
-  const terms = termsOf(text);
+  const terms = distinctWords(text);
   let seqs: number[] = [];
   for (const stage of ["open", "done", "archived"] as const) {
     if (seqs.length > limit) break;

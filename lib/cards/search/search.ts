@@ -4,7 +4,7 @@ import * as field from "@/lib/model/fields";
 import { QUERY_CHARACTERS, type SearchHit, searchHit } from "@/lib/model/views/search";
 import { type App, type Context, inReadTransaction, task } from "@/lib/platform/context";
 import { type Document, loadDocuments } from "./documents";
-import { openFinder, termsOf, UNINDEXED_CARDS } from "./finder";
+import { openFinder, UNINDEXED_CARDS } from "./finder";
 import { indexBatch } from "./indexing";
 import { mark, snippetOf } from "./snippet";
 import { answers, distinctWords, type Word } from "./words";
@@ -61,7 +61,7 @@ async function findPage(
   { query, board, limit, after }: z.output<typeof input>,
 ): Promise<Omit<z.output<typeof output>, "indexing">> {
   const find = await openFinder(ctx, board);
-  const terms = termsOf(query);
+  const terms = distinctWords(query);
   const [from = "titles", seq] = after?.split("-") ?? [];
   const found: { part: string; seq: number }[] = [];
   for (const part of from === "titles" ? (["titles", "rest"] as const) : (["rest"] as const)) {

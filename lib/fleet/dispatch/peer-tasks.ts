@@ -4,7 +4,6 @@ import type { StoredPeerTask } from "@/lib/model/views/peer-task";
 import { peerTask, peerTaskView } from "@/lib/model/views/peer-task";
 import { type Context, read, write } from "@/lib/platform/context";
 import type { Prisma, Run } from "@/lib/platform/db";
-import { CONTEXT_COMMENTS } from "@/lib/runs/steering";
 import { loadOwnRun, ownRunRef } from "./ownership";
 
 export const showPeerTask = read({
@@ -23,10 +22,16 @@ export const showPeerTask = read({
       ? await ctx.db.comment.findMany({
           where: { cardId, deletedAt: null, id: { gt: seen } },
           orderBy: { id: "desc" },
-          take: CONTEXT_COMMENTS,
         })
       : [];
+    const files = cardId ? await ctx.db.direct.all("Attachment", { cardId, removedAt: null }) : [];
     return {
+      new_files: files.flatMap(({ filename, sourcePath, createdAt }) =>
+        holder && sourcePath === null && createdAt >= holder.startedAt ? filename : [],
+      ),
+      own_files: files.flatMap(({ filename, sourcePath: path, uploadedBy }) =>
+        path !== null && uploadedBy === run.claimedBy ? { filename, path } : [],
+      ),
       last: stored?.task ?? null,
       unfinished: holder !== null && stored !== null && (await mustCarryOn(ctx, run, holder, stored)),
       // The reason of a block is the peer's own question.

@@ -2,7 +2,6 @@ import { type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "@/lib/model/decode";
 import { isRefusal } from "@/lib/model/errors";
-import { clip } from "@/lib/model/format";
 import type { MemoryView } from "@/lib/model/views/patches";
 import type { Home } from "@/lib/platform/system/home";
 import type { Scope } from "./scope";
@@ -30,7 +29,7 @@ export function memoryNames(home: Home, scope: Scope): string[] {
 export function readMemory(home: Home, scope: Scope, name: string): MemoryView | null {
   try {
     const text = decodeText(readFileSync(home.path("memory", memoryFolder(scope), `${name}.md`)), "Its file");
-    return { name, ...scope, text: clip(text.trim(), MEMORY_CHARACTERS) };
+    return { name, ...scope, text: text.trim() };
   } catch (error) {
     return isRefusal(error) ? { name, ...scope, text: `[This note cannot be read. ${error.message}]` } : null;
   }

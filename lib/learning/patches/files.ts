@@ -3,7 +3,6 @@ import {
   chownSync,
   lstatSync,
   mkdirSync,
-  readFileSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -15,6 +14,7 @@ import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
 import { formatBytes } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { forbid } from "@/lib/platform/context";
+import { type Bounds, OutOfBounds, readWithin } from "@/lib/platform/system/bounds";
 import { errorCode, flush } from "@/lib/platform/system/files";
 import { isWithin } from "@/lib/platform/system/paths";
 
@@ -34,7 +34,7 @@ export function readPlace(place: Place): Buffer | null {
     if (stats && stats.size > FILE_BYTES) {
       throw new Refusal("too_large", `${place.target} is over the limit of ${formatBytes(FILE_BYTES)} for a patch.`);
     }
-    return stats ? readFileSync(join(place.root, place.path)) : null;
+    return stats ? readWithin(boundsOf(place), place.path, FILE_BYTES) : null;
   });
 }
 
@@ -60,6 +60,10 @@ export function writePlace(place: Place, content: Uint8Array | null): void {
     }
     flush(dirname(file));
   });
+}
+
+function boundsOf({ root }: Place): Bounds {
+  return { root, closed: [] };
 }
 
 function resemble(draft: string, old: Stats): void {
@@ -99,6 +103,7 @@ function guarded<Value>({ target }: Place, done: string, work: () => Value): Val
   try {
     return work();
   } catch (error) {
+    if (error instanceof OutOfBounds) throw forbid(`${target} ${error.fault}.`);
     if (isRefusal(error) || errorCode(error) === undefined) throw error;
     throw new Refusal("conflict", `${target} could not be ${done}: ${messageOf(error).split(",")[0]}.`);
   }

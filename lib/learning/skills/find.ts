@@ -1,6 +1,10 @@
-import { readdirSync } from "node:fs";
-import { basename, join } from "node:path";
+import { readdirSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { Refusal } from "@/lib/model/errors";
+import { LIMITS } from "@/lib/model/limits";
+import { closedFolders, OutOfBounds, readWithin } from "@/lib/platform/system/bounds";
 import type { Home } from "@/lib/platform/system/home";
+import { isWithin } from "@/lib/platform/system/paths";
 
 /** Also ends a loop of symbolic links. */
 const MAX_DEPTH = 5;
@@ -9,6 +13,7 @@ export interface SkillFile {
   path: string;
   /** The name of the folder that holds it. */
   folder: string;
+  read(): Buffer;
 }
 
 /** Every SKILL.md in the skills folder, through any category folders, the shallowest first. */
@@ -17,7 +22,7 @@ export function findSkillFiles(home: Home): SkillFile[] {
   let folders = subfolders(home.path("skills"));
   for (let depth = 1; depth <= MAX_DEPTH; depth += 1) {
     folders = folders.flatMap((folder) => {
-      const file = skillFileIn(folder);
+      const file = skillFileIn(home, folder);
       if (file) found.push(file);
       return file ? [] : subfolders(folder);
     });
@@ -25,9 +30,28 @@ export function findSkillFiles(home: Home): SkillFile[] {
   return found;
 }
 
-export function skillFileIn(folder: string): SkillFile | null {
+export function skillFileIn(home: Home, folder: string): SkillFile | null {
   const name = namesIn(folder).find((one) => one.toLowerCase() === "skill.md");
-  return name ? { path: join(folder, name), folder: basename(folder) } : null;
+  if (!name) return null;
+  const path = join(folder, name);
+  return { path, folder: basename(folder), read: () => readSkillFile(home, path) };
+}
+
+/** A skill may be linked in from a folder that workers can write, where a further link must not make a skill of a key. */
+function readSkillFile(home: Home, path: string): Buffer {
+  const real = realpathSync(path);
+  const isKeptHere = isWithin(join(realpathSync(home.root), "skills"), real);
+  try {
+    if (!isKeptHere && !/\.(md|markdown)$/i.test(real))
+      throw new OutOfBounds(path, "is a link to a file that is not Markdown");
+    return readWithin(
+      { root: dirname(real), closed: isKeptHere ? [] : closedFolders(home) },
+      real,
+      LIMITS.attachmentBytes,
+    );
+  } catch (error) {
+    throw error instanceof OutOfBounds ? new Refusal("invalid", `Its file ${error.fault}.`) : error;
+  }
 }
 
 function subfolders(folder: string): string[] {

@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { decodeText } from "@/lib/model/decode";
+import { isRefusal } from "@/lib/model/errors";
 import type { Home } from "@/lib/platform/system/home";
 import { isWithin } from "@/lib/platform/system/paths";
 import { sha256 } from "@/lib/platform/system/random";
@@ -19,7 +19,7 @@ export interface SkillText {
 export function locateSkill(home: Home, name: string): SkillFile | undefined {
   const folder = home.path("skills", name);
   if (!isWithin(home.path("skills"), folder)) return undefined;
-  const direct = skillFileIn(folder);
+  const direct = skillFileIn(home, folder);
   if (direct) return direct;
   const files = findSkillFiles(home);
   return (
@@ -33,8 +33,12 @@ export function skillKey(home: Home, file: SkillFile): string {
 
 /** Null if it is not there. A file that is not text is refused. */
 export function loadSkill(home: Home, file: SkillFile | undefined): SkillText | null {
-  const bytes = file && attempt(() => readFileSync(file.path));
-  return file && bytes ? toSkillText(skillKey(home, file), bytes) : null;
+  try {
+    return file ? toSkillText(skillKey(home, file), file.read()) : null;
+  } catch (error) {
+    if (isRefusal(error)) throw error;
+    return null;
+  }
 }
 
 /** Saving a skill in another encoding, or with other line endings or unseen spaces, makes no new version. */

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { decodeText } from "@/lib/model/decode";
 import { parseYaml } from "@/lib/platform/system/yaml";
 import type { SkillFile } from "./find";
@@ -15,7 +14,7 @@ const CLOSING = /^(---|\.\.\.)[ \t]*$/m;
 
 /** Throws what is wrong with the file. One with no front matter is a skill all the same. */
 export function readSkill(file: SkillFile): Skill {
-  const frontMatter = frontMatterOf(decodeText(readFileSync(file.path), "The file"));
+  const frontMatter = frontMatterOf(decodeText(file.read(), "The file"));
   const text = (value: unknown): string | null => (typeof value === "string" && value.trim()) || null;
   return { name: text(frontMatter.name) ?? file.folder, description: text(frontMatter.description), frontMatter };
 }
@@ -23,7 +22,7 @@ export function readSkill(file: SkillFile): Skill {
 /** Whether an ASCII word is in a file, even one that cannot be decoded or parsed. */
 export function mentions(file: SkillFile, word: string): boolean {
   try {
-    return readFileSync(file.path, "latin1").replaceAll("\0", "").includes(word);
+    return file.read().toString("latin1").replaceAll("\0", "").includes(word);
   } catch {
     return false;
   }

@@ -39,7 +39,9 @@ export function renderSkills(home: Home, names: readonly string[], hasOwn = fals
     } else if (Math.min(skill.text.length, SKILL_CHARACTERS) > room) {
       add(name, "There is no room for it here. `muster skills load NAME` prints it.");
     } else {
-      const text = clip(skill.text, SKILL_CHARACTERS);
+      const text = clip(skill.text, SKILL_CHARACTERS, {
+        mark: "…\n[Cut to fit. `muster skills load NAME` prints all of it.]",
+      });
       room -= text.length;
       add(name, text);
       rendered.given.push(skill);
@@ -57,7 +59,7 @@ export async function offerLearnedSkills({ app: { home }, db }: Context, given: 
     take: 5 * MOST_OFFERED,
   });
   const lines = [...new Set(learned.map(({ skill }) => skill))].slice(0, MOST_OFFERED).flatMap((skill) => {
-    const file = skillFileIn(home.path("skills", skill));
+    const file = skillFileIn(home, home.path("skills", skill));
     const description = file && attempt(() => readSkill(file).description);
     return file ? `- ${skill}${description ? `: ${firstLine(description)}` : ""}` : [];
   });

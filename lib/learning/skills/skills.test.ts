@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
 import { Home } from "@/lib/platform/system/home";
@@ -58,4 +58,20 @@ test("a change that nobody can see makes no new version", () => {
 test("names the line of a fault", () => {
   const files = findSkillFiles(install("a/SKILL.md", "---\nname: a\nschedule: */5 * * * *\n---\n"));
   expect(() => files.map(readSkill)).toThrow(/Line 3 .* needs quotes/);
+});
+
+test("a linked skill is given, but not what a worker has linked in its place", () => {
+  const home = install("own/SKILL.md", SKILL);
+  const [outside, other] = [tempFolder(), tempFolder()];
+  const secrets = [home.path("notes.md"), `${other}/key`];
+  for (const path of secrets) writeFileSync(path, "not for workers");
+  symlinkSync(outside, home.path("skills", "linked"));
+  const told = () => renderSkills(home, ["linked"]).sections.join();
+  writeFileSync(`${outside}/SKILL.md`, SKILL);
+  expect(told()).toContain("Read it.");
+  for (const path of secrets) {
+    rmSync(`${outside}/SKILL.md`);
+    symlinkSync(path, `${outside}/SKILL.md`);
+    expect(told()).toMatch(/cannot be read\. Its file (lies among Muster's own|is a link)/);
+  }
 });

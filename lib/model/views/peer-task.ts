@@ -28,5 +28,11 @@ export const peerTaskView = z.object({
   unfinished: z.boolean().describe("An earlier run left it, and this one must carry it on"),
   comments: z.array(z.string()).describe("Those that the peer has not had"),
   latest_comment: z.int(),
+  new_files: z
+    .array(z.string())
+    .describe("The names of those that others have attached since the peer's last run began"),
+  own_files: z
+    .array(z.object({ filename: z.string(), path: z.string() }))
+    .describe("What the lane has handed off on this card, with where it lay in the workspace"),
 });
 export type PeerTaskView = z.output<typeof peerTaskView>;

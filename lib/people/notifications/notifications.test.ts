@@ -161,3 +161,12 @@ test("Hermes' flags subscribe a card, and its children inherit", async () => {
     { task_id: child.id, chat_id: "-100", thread_id: "7", user_id: "5" },
   ]);
 });
+
+test("a notice holds every line of a hand-off's summary", async () => {
+  const { server, owner, card, step } = await setUp();
+  const { id } = await card();
+  await owner.call("subscriptions.add", { id, to: "webhook:ops" });
+  await owner.call("cards.complete", { id, summary: "Today:\n- one\n- two" });
+  await step();
+  expect(server.messages().map(({ data }) => data.text)).toEqual(["Today:\n- one\n- two"]);
+});

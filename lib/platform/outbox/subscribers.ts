@@ -63,11 +63,16 @@ export async function tellSubscribers(ctx: WriteContext, event: NewEvent): Promi
   if (subscriptions.length === 0) return;
   const card = await ctx.db.card.findUniqueOrThrow({ where: { id: cardId }, select: { title: true } });
   const payload: Record<string, unknown> = event.payload ?? {};
-  const said = [payload.reason, payload.summary, payload.error].find((text) => typeof text === "string");
+  // An event has only the first line of a hand-off's summary.
+  const isHandoff = typeof payload.summary === "string" && typeof payload.hash === "string";
+  const handoff = isHandoff ? await ctx.db.direct.one("Handoff", { cardId, hash: String(payload.hash) }) : null;
+  const said = [payload.reason, handoff?.summary, payload.summary, payload.error].find(
+    (text) => typeof text === "string",
+  );
   const notice = {
     kind: `card.${kind}`,
     title: `${headline}: ${firstLine(card.title)} (${cardId})`,
-    text: clip(ctx.app.redactor.text(said ?? ""), DETAIL_CHARACTERS),
+    text: clip(ctx.app.redactor.text(said ?? ""), DETAIL_CHARACTERS, { mark: "… (The card has the rest.)" }),
     link: cardPath({ board: boardSlug, id: cardId }),
   };
   for (const { to, personId } of await audienceOf(ctx, subscriptions, boardSlug)) {

@@ -20,8 +20,15 @@ export interface Bounds {
   closed?: string[];
 }
 
-/** Its message goes on from the path's name: "… is not a regular file". */
-export class OutOfBounds extends Error {}
+export class OutOfBounds extends Error {
+  /** `fault` goes on from the path's name: "is not a regular file". */
+  constructor(
+    path: string,
+    readonly fault: string,
+  ) {
+    super(`${path} ${fault}`);
+  }
+}
 
 /** What no worker may have Muster read for it. `/proc` holds the environment of Muster's own processes. */
 export function closedFolders(home: Home): string[] {
@@ -33,11 +40,11 @@ export function realRoot({ root, closed }: Bounds): string {
 }
 
 /** Opens a regular file. Links are followed as long as they end within the bounds. */
-export function openWithin(bounds: Bounds, path: string, flags: number = constants.O_RDONLY): number {
+export function openWithin(bounds: Bounds, path: string): number {
   const found = pin(bounds, path);
   try {
-    if (!fstatSync(found.descriptor).isFile()) throw new OutOfBounds("is not a regular file");
-    return openSync(found.path, flags | constants.O_NONBLOCK | (IS_LINUX ? 0 : O_NOFOLLOW_ANY));
+    if (!fstatSync(found.descriptor).isFile()) throw new OutOfBounds(path, "is not a regular file");
+    return openSync(found.path, constants.O_RDONLY | constants.O_NONBLOCK | (IS_LINUX ? 0 : O_NOFOLLOW_ANY));
   } finally {
     closeSync(found.descriptor);
   }
@@ -47,7 +54,7 @@ export function readWithin(bounds: Bounds, path: string, maxBytes: number): Buff
   const descriptor = openWithin(bounds, path);
   try {
     const { size } = fstatSync(descriptor);
-    if (size > maxBytes) throw new OutOfBounds(`is over the limit of ${formatBytes(maxBytes)}`);
+    if (size > maxBytes) throw new OutOfBounds(path, `is over the limit of ${formatBytes(maxBytes)}`);
     const bytes = Buffer.alloc(size);
     return bytes.subarray(0, readSync(descriptor, bytes));
   } finally {
@@ -67,20 +74,20 @@ export function holdFolder(bounds: Bounds, path: string): HeldFolder {
   const release = (): void => closeSync(found.descriptor);
   if (fstatSync(found.descriptor).isDirectory()) return { path: found.path, release };
   release();
-  throw new OutOfBounds("is not a folder");
+  throw new OutOfBounds(path, "is not a folder");
 }
 
 function pin(bounds: Bounds, given: string): { descriptor: number; path: string } {
   const path = resolve(bounds.root, given);
   if (!IS_LINUX) {
     const real = realpathSync(path);
-    requireWithin(bounds, real);
+    requireWithin(bounds, given, real);
     return { descriptor: openSync(real, constants.O_NONBLOCK | O_NOFOLLOW_ANY), path: real };
   }
   const descriptor = openSync(path, O_PATH);
   const pinned = `/proc/self/fd/${descriptor}`;
   try {
-    requireWithin(bounds, readlinkSync(pinned));
+    requireWithin(bounds, given, readlinkSync(pinned));
     return { descriptor, path: pinned };
   } catch (error) {
     closeSync(descriptor);
@@ -88,10 +95,11 @@ function pin(bounds: Bounds, given: string): { descriptor: number; path: string 
   }
 }
 
-function requireWithin(bounds: Bounds, real: string): void {
-  if (!real.startsWith("/") || !isWithin(realRoot(bounds), real)) throw new OutOfBounds(`leads out of ${bounds.root}`);
+function requireWithin(bounds: Bounds, path: string, real: string): void {
+  if (!real.startsWith("/") || !isWithin(realRoot(bounds), real))
+    throw new OutOfBounds(path, `leads out of ${bounds.root}`);
   if (bounds.closed?.some((folder) => isWithin(realOrGiven(folder), real)))
-    throw new OutOfBounds("lies among Muster's own files");
+    throw new OutOfBounds(path, "lies among Muster's own files");
 }
 
 function realOrGiven(path: string): string {

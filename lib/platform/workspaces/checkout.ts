@@ -12,7 +12,8 @@ import {
 } from "node:fs";
 import { cp } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { readIfPresent, writeAtomically } from "@/lib/platform/system/files";
+import { type HeldFolder, holdFolder, OutOfBounds, readWithin } from "@/lib/platform/system/bounds";
+import { errorCode, readIfPresent, writeAtomically } from "@/lib/platform/system/files";
 import { randomHex } from "@/lib/platform/system/random";
 import { removeFolder } from "./folders";
 import { Git, type GitUser } from "./git";
@@ -34,6 +35,8 @@ export interface Loan {
   branches: Record<string, string>;
   stashes: number;
 }
+
+export const ALTERNATES_BYTES = 1024 * 1024;
 
 /** What Muster knows of a checkout. It lies beside the folder, out of the way of `git clean`. */
 interface Receipt {
@@ -117,13 +120,12 @@ export class Checkout {
   async repair(lastKnown: string): Promise<boolean> {
     passTo(this.plan.user, this.path);
     const gitDir = join(this.path, ".git");
-    const isOurs =
-      lstatSync(gitDir, { throwIfNoEntry: false })?.isDirectory() && this.inGitDir("objects/info/alternates");
+    const alternates = lstatSync(gitDir, { throwIfNoEntry: false })?.isDirectory() ? this.alternates() : null;
+    const isOurs = alternates !== null;
     if (isOurs) {
-      removeLocks(gitDir);
+      removeLocks(this.path);
       const objects = join(this.store.path, "objects");
-      if (!readIfPresent(join(gitDir, "objects/info/alternates"))?.includes(objects))
-        this.append("objects/info/alternates", `${objects}\n`);
+      if (!alternates.includes(objects)) this.append("objects/info/alternates", `${objects}\n`);
     }
     if (isOurs && (await this.git.succeeds("rev-parse", "--verify", "HEAD^{tree}"))) {
       if (this.inGitDir("index") && (await this.git.succeeds("ls-files", "--", ".gitignore"))) return false;
@@ -146,7 +148,7 @@ export class Checkout {
     if (commit === known) return [];
     await copyObjects(this.git, this.store.git, [commit], { strict: true });
     const ids = await lfsObjectsOf(this.store.git, commit, [known]);
-    return copyLfs(join(this.path, ".git", "lfs"), this.store.lfsFolder, ids);
+    return copyLfs(join(this.path, ".git", "lfs"), this.store.lfsFolder, ids, { root: this.path });
   }
 
   /** Marks a commit as one that is safe elsewhere, so that the checkout can be removed without it being lost. */
@@ -176,7 +178,7 @@ export class Checkout {
   async finishMove(): Promise<void> {
     const { movingTo } = this.receipt;
     if (movingTo === undefined) return;
-    removeLocks(join(this.path, ".git"));
+    removeLocks(this.path);
     await this.resetTo(movingTo);
   }
 
@@ -195,13 +197,27 @@ export class Checkout {
     this.note({ made: [...new Set([...(this.receipt.made ?? []), ...made])] });
   }
 
-  private append(name: string, text: string): void {
-    const flags = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW;
-    const file = openSync(join(this.path, ".git", name), flags);
+  /** Null unless it is a plain file of this checkout. */
+  private alternates(): string | null {
     try {
+      return readWithin({ root: this.path }, ".git/objects/info/alternates", ALTERNATES_BYTES).toString();
+    } catch (error) {
+      if (error instanceof OutOfBounds || ["ENOENT", "ENOTDIR", "ELOOP"].includes(errorCode(error) ?? "")) return null;
+      throw error;
+    }
+  }
+
+  private append(name: string, text: string): void {
+    const { O_WRONLY, O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK } = constants;
+    let folder: HeldFolder | undefined;
+    let file: number | undefined;
+    try {
+      folder = holdFolder({ root: this.path }, join(".git", dirname(name)));
+      file = openSync(join(folder.path, basename(name)), O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK);
       appendFileSync(file, text);
     } finally {
-      closeSync(file);
+      if (file !== undefined) closeSync(file);
+      folder?.release();
     }
   }
 }

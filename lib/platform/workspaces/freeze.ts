@@ -1,5 +1,6 @@
-import { existsSync, lstatSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
+import { readWithin } from "@/lib/platform/system/bounds";
 import { describeConflict, listFiles, showTarget, type Target, withParents } from "./catch-up";
 import type { Checkout } from "./checkout";
 import { requireNoSecrets } from "./commit-secrets";
@@ -82,7 +83,9 @@ async function unresolvedFiles({ git, path: root }: Checkout): Promise<string[]>
   for (const [path, { 2: ours, 3: theirs }] of sides) {
     const file = lstatSync(join(root, path), { throwIfNoEntry: false });
     const text =
-      ours && theirs && file?.isFile() && file.size < TEXT_BYTES ? readFileSync(join(root, path), "latin1") : null;
+      ours && theirs && file?.isFile() && file.size < TEXT_BYTES
+        ? readWithin({ root }, path, TEXT_BYTES).toString("latin1")
+        : null;
     // Git writes no markers into a binary file, and leaves it as our side has it.
     const isEdited = text !== null && !CONFLICT.test(text) && (await git.run("hash-object", "--", path)) !== ours;
     if (!isEdited) open.push(path);

@@ -1,9 +1,11 @@
 // What a kill, or the removal of a repository, leaves in the folder of checkouts. Links are never followed.
 import { existsSync, lstatSync, readdirSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
+import { readWithin } from "@/lib/platform/system/bounds";
 import { systemClock } from "@/lib/platform/system/clock";
-import { readIfPresent } from "@/lib/platform/system/files";
+import { errorCode } from "@/lib/platform/system/files";
 import type { Home } from "@/lib/platform/system/home";
+import { ALTERNATES_BYTES } from "./checkout";
 import { removeFolder } from "./folders";
 
 /** Younger things may belong to work that began after the server answered. */
@@ -76,9 +78,9 @@ function isBorrowed(home: Home, { owner: key }: Found): boolean {
   const gitDirs = folders.flatMap((folder) => (folder.endsWith(".lost") ? within(folder) : join(folder, ".git")));
   return gitDirs.some((gitDir) => {
     try {
-      return readIfPresent(join(gitDir, "objects/info/alternates"))?.includes(`/${key}.git/`);
-    } catch {
-      return true;
+      return readWithin({ root: gitDir }, "objects/info/alternates", ALTERNATES_BYTES).includes(`/${key}.git/`);
+    } catch (error) {
+      return errorCode(error) !== "ENOENT";
     }
   });
 }

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { createReadStream, createWriteStream, existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { createReadStream, createWriteStream, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { type Bounds, OutOfBounds, openWithin } from "@/lib/platform/system/bounds";
 import { randomHex } from "@/lib/platform/system/random";
 import type { Git } from "./git";
 
@@ -51,11 +52,20 @@ export function lfsPath(folder: string, id: string): string {
 }
 
 /** Copies the objects that one folder has and the other lacks, and returns those that neither has. */
-export async function copyLfs(from: string, to: string, ids: string[]): Promise<string[]> {
+export async function copyLfs(
+  from: string,
+  to: string,
+  ids: string[],
+  bounds: Bounds = { root: "/" },
+): Promise<string[]> {
   for (const id of ids) {
     const source = lfsPath(from, id);
-    if (!existsSync(lfsPath(to, id)) && statSync(source, { throwIfNoEntry: false })?.isFile())
-      await keepLfsObject(to, id, createReadStream(source));
+    if (existsSync(lfsPath(to, id)) || !existsSync(source)) continue;
+    try {
+      await keepLfsObject(to, id, createReadStream("", { fd: openWithin(bounds, source) }));
+    } catch (error) {
+      if (!(error instanceof OutOfBounds)) throw error;
+    }
   }
   return ids.filter((id) => !existsSync(lfsPath(to, id)));
 }

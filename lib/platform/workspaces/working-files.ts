@@ -10,6 +10,7 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { holdFolder } from "@/lib/platform/system/bounds";
 import { isWithin } from "@/lib/platform/system/paths";
 import type { Git } from "./git";
 import { giveTo } from "./git-folder";
@@ -110,10 +111,15 @@ function makeFolderWithin(git: Git, folder: string): boolean {
 }
 
 /** Removes the lock files of a git that was killed. No git may be running in that repository. */
-export function removeLocks(gitDir: string): void {
-  for (const entry of readdirSync(gitDir, { withFileTypes: true })) {
-    const path = join(gitDir, entry.name);
-    if (entry.isDirectory() && entry.name !== "objects" && entry.name !== "lfs") removeLocks(path);
-    else if (entry.isFile() && entry.name.endsWith(".lock")) rmSync(path, { force: true });
+export function removeLocks(checkout: string, folder = ".git"): void {
+  const held = holdFolder({ root: checkout }, folder);
+  try {
+    for (const entry of readdirSync(held.path, { withFileTypes: true })) {
+      if (entry.isDirectory() && entry.name !== "objects" && entry.name !== "lfs")
+        removeLocks(checkout, join(folder, entry.name));
+      else if (entry.isFile() && entry.name.endsWith(".lock")) rmSync(join(held.path, entry.name), { force: true });
+    }
+  } finally {
+    held.release();
   }
 }

@@ -10,7 +10,6 @@ import type { JudgeBrief } from "@/lib/review/judge";
 import { toArtifactView } from "@/lib/runs";
 import { evidenceOf, type Subject, submissionOf } from "./pending";
 
-const DIFF_BYTES = 1024 * 1024;
 const ARTIFACT_BYTES = 64 * 1024;
 
 export async function briefFor(ctx: Context, { run, card }: Subject, pending: Pending): Promise<JudgeBrief> {
@@ -28,12 +27,12 @@ export async function briefFor(ctx: Context, { run, card }: Subject, pending: Pe
     contract: cardJson.goal.read(card),
     requestedChanges: sentBack?.body ?? null,
     claimsDone: kind !== "progress",
-    summary: kind === "progress" ? null : (summary ?? result),
+    summary: kind === "progress" ? null : [...new Set([summary, result])].filter(Boolean).join("\n\n") || null,
     metadata,
     reply: pending.reply,
     checks: pending.checks,
     changes: pending.changes ?? null,
-    diff: diff && decodeLossily(startOf(ctx, diff, DIFF_BYTES)),
+    diff: diff && decodeLossily(startOf(ctx, diff, diff.size)),
     artifacts: artifacts.map((file) => ({ ...toArtifactView(file), text: textOf(ctx, file) })),
     processes: pending.processes.map(({ pid, command }) => ({ pid, command })),
     now: ctx.now,

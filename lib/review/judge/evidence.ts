@@ -25,7 +25,7 @@ const MOSTLY_END = 0.25;
 /** All that the worker could have written or influenced, under headings that only Muster writes. */
 export function evidenceIn(brief: JudgeBrief): [heading: string, text: string][] {
   const sections: [string, string | null][] = [
-    ["Checks that the system ran", list(brief.checks.map(describeCheck), ROOM.checks, MOSTLY_END)],
+    ["Checks that the system ran", list(storedFilesLast(brief.checks).map(describeCheck), ROOM.checks, MOSTLY_END)],
     ["Changed files", brief.changes && excerpt(describeChanges(brief.changes), ROOM.files)],
     ["Diff", brief.diff && list(brief.diff.split(/\n(?=diff --git )/), ROOM.diff)],
     ["Artifacts", list(brief.artifacts.map(describeArtifact), ROOM.artifacts)],
@@ -49,6 +49,12 @@ function list(items: string[], room: number, head?: number): string {
   const shown = excerpts(items.slice(0, MOST_ITEMS), room, head);
   if (items.length > MOST_ITEMS) shown.push(`[${items.length - MOST_ITEMS} more left out]`);
   return shown.join("\n");
+}
+
+/** A long list loses its end, and a hundred stored artifacts must not push a gate out of it. */
+function storedFilesLast(checks: CheckView[]): CheckView[] {
+  const isStored = ({ kind, passed }: CheckView): number => Number(kind === "artifact" && passed === true);
+  return checks.toSorted((a, b) => isStored(a) - isStored(b));
 }
 
 function describeCheck({ kind, name, passed, detail, gate }: CheckView): string {

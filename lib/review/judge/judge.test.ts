@@ -168,3 +168,15 @@ test.each([
 ])("%s and %s are one model: %s", (a, b, same) => {
   expect(sameModel(a, b)).toBe(same);
 });
+
+test("a hundred stored artifacts do not push a gate out of the judge's evidence", async () => {
+  const { promptFor } = await setUp();
+  const stored = Array.from({ length: 100 }, (_, at) => ({
+    kind: "artifact" as const,
+    name: `Artifact ${at}`,
+    passed: true,
+    detail: "Stored ".repeat(20),
+  }));
+  const gate = { kind: "gate" as const, name: "Gate tests", passed: false, detail: "Exited with code 1" };
+  expect(JSON.stringify(await promptFor({ checks: [...stored, gate] }))).toMatch(/FAILED gate.*61 more left out/);
+});

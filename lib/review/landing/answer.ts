@@ -13,8 +13,6 @@ import { type LandingView, landingView, type MergeView, mergeView } from "@/lib/
 import { type Context, read, type TaskContext, waitFor } from "@/lib/platform/context";
 import type { Landing } from "@/lib/platform/db";
 
-const LISTED = 50;
-
 export const waitField = z
   .boolean()
   .optional()
@@ -24,7 +22,7 @@ export const landedCard = cardView.extend({ merge: mergeView.optional() });
 type LandedCard = z.output<typeof landedCard>;
 
 export const listLandings = read({
-  summary: `List a card's last ${LISTED} landings, newest first`,
+  summary: "List a card's landings, newest first",
   route: "GET /boards/{board}/cards/{id}/landings",
   access: ["read"],
   input: z.strictObject(field.cardRef),
@@ -32,8 +30,8 @@ export const listLandings = read({
   run: async (ctx, ref) => landingsOf(ctx, (await loadCard(ctx, ref)).id),
 });
 
-export async function landingsOf(ctx: Context, cardId: string, take = LISTED): Promise<LandingView[]> {
-  const rows = await ctx.db.landing.findMany({ where: { cardId }, orderBy: { id: "desc" }, take });
+export async function landingsOf(ctx: Context, cardId: string): Promise<LandingView[]> {
+  const rows = await ctx.db.landing.findMany({ where: { cardId }, orderBy: { id: "desc" } });
   return Promise.all(rows.map((row) => toLandingView(ctx, row)));
 }
 

@@ -110,6 +110,7 @@ test("a failed gate, the judge and a reviewer each send the work back, in the sa
   expect(third.text).toContain("Totals are missing");
   third.says("completed", "Counted, with totals");
   expect(await stage.run()).toMatchObject({ outcome: "review_requested", turns: 3 });
+  expect((await stage.show(stage.id)).handoffs.at(-1)?.artifacts).toMatchObject([{ filename: "count.txt" }]);
 
   const reviewer = await stage.person("reviewer", "reviewer");
   await reviewer.call("cards.requestChanges", { id: stage.id, reason: "Count shelf C too" });
@@ -127,6 +128,28 @@ test("a peer that reads only text gets text files inline, and is told of the res
   const { text, files } = await peer.nth(1);
   expect(files).toEqual({});
   expect(text).toMatch(/shelf\.png was not sent: the peer does not take its type.*bolts, nuts/s);
+  (await peer.nth(1)).says("completed", "Counted from the list");
+  expect(await stage.run()).toMatchObject({
+    outcome: "review_requested",
+    summary: expect.stringContaining("shelf.png was not sent"),
+  });
+});
+
+test("a peer can tell two files of one name apart, and gets a file that came with an answer", async () => {
+  const peer = await startPeer();
+  const stage = await stageCard(peer.url);
+  await stage.attach("shelf.png", Buffer.from([0, 1]));
+  await stage.attach("shelf.png", PICTURE);
+  stage.clock.advance(1);
+  await stage.dispatch();
+  const first = await peer.nth(1);
+  expect(Object.keys(first.files)).toHaveLength(2);
+  first.says("input-required", "And the plan?");
+  await stage.run();
+
+  await stage.attach("plan.png", PICTURE);
+  await stage.owner.call("cards.unblock", { id: stage.id, reason: "Attached" });
+  expect((await peer.nth(2)).files).toEqual({ "plan.png": PICTURE });
 });
 
 test("a question whose card is archived is cancelled at the peer", async () => {

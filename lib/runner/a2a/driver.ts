@@ -12,7 +12,7 @@ import { within } from "@/lib/platform/system/deadline";
 import type { Driver, DriverSetting, Failure, Turn, TurnEnd } from "@/lib/runner/driver";
 import type { RunLink } from "@/lib/runner/run-link";
 import { Exchange, QuietError, RefusedError } from "./exchange";
-import { cardParts, textPart } from "./outgoing";
+import { answerParts, cardParts, inputsFor, textPart } from "./outgoing";
 import { type Plan, planTurn } from "./plan";
 import { Progress, stateName, textOf } from "./progress";
 import { reportQuestion, reportResult } from "./report";
@@ -20,7 +20,6 @@ import { reportQuestion, reportResult } from "./report";
 const ERROR_CHARACTERS = 1000;
 /** A run that ends while its message is on the way waits this long to learn which task the peer made of it. */
 const ACCEPT_SECONDS = 3;
-const NO_ANSWER = "No answer was given. Go on as you think best.";
 
 /** Sends each turn to an A2A peer as one message, and reports to the board on the peer's behalf. */
 export class PeerDriver implements Driver {
@@ -95,7 +94,8 @@ export class PeerDriver implements Driver {
     const reporting = { setting, host, turn, peer, stop };
     if (progress.ending === "result") {
       await this.save({ ...record, state: "finished" });
-      return reportResult(progress, reporting);
+      const { unsent } = await inputsFor(peer, setting, known);
+      return reportResult(progress, reporting, { unsent, earlier: known.own_files.map(({ path }) => path) });
     }
     const said = clip(output.redactor.text(textOf(progress.status?.message?.parts)), ERROR_CHARACTERS);
     if (progress.ending === "failure") {
@@ -184,8 +184,8 @@ export class PeerDriver implements Driver {
   private async partsFor({ peer }: Exchange, { step, record }: Plan, known: PeerTaskView, turn: Turn): Promise<Part[]> {
     if (this.setting.assignment.subject !== "card")
       return [textPart((record.context_id && turn.followUp) || turn.prompt)];
-    if (step === "answer") return [textPart(known.comments.join("\n\n") || NO_ANSWER)];
-    return cardParts(turn.prompt, peer, this.setting);
+    if (step === "answer") return answerParts(peer, this.setting, known);
+    return cardParts(turn.prompt, peer, this.setting, known);
   }
 
   private async cancel(): Promise<void> {

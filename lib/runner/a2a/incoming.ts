@@ -9,6 +9,7 @@ import { formatBytes, plural } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { askPeer, bounded, inTime, type PeerAddress } from "@/lib/platform/net/a2a/http";
 import { followRedirects, send } from "@/lib/platform/net/client";
+import { type Bounds, type HeldFolder, holdFolder } from "@/lib/platform/system/bounds";
 import type { Clock } from "@/lib/platform/system/clock";
 import { randomHex } from "@/lib/platform/system/random";
 import { type Progress, textOf } from "./progress";
@@ -100,6 +101,7 @@ interface Fetching {
 
 export async function saveFiles(
   files: PeerFile[],
+  workspace: Bounds,
   folder: string,
   fetching: Fetching,
 ): Promise<{ saved: string[]; problems: string[] }> {
@@ -108,12 +110,13 @@ export async function saveFiles(
   const problems = extra > 0 ? [`${plural(extra, "file")} past the limit of ${LIMITS.artifacts} were not kept.`] : [];
   let room = TOTAL_BYTES;
   for (const { name, source } of files.slice(0, LIMITS.artifacts)) {
+    let held: HeldFolder | undefined;
     // The draft is renamed into place, so that no link is followed and no partial file is left.
-    const draft = join(folder, `.${randomHex(8)}.part`);
+    const draftName = `.${randomHex(8)}.part`;
     try {
       if (room <= 0) throw new Error(`files are limited to ${formatBytes(TOTAL_BYTES)} in all`);
-      await mkdir(folder, { recursive: true });
-      if (!(await lstat(folder)).isDirectory()) throw new Error(`${folder} is not a folder`);
+      held = await makeFolder(workspace, folder);
+      const draft = join(held.path, draftName);
       const write = (signal: AbortSignal): Promise<void> =>
         pipeline(
           Buffer.isBuffer(source) ? [source] : download(source.url, fetching.peer, signal),
@@ -121,16 +124,25 @@ export async function saveFiles(
         );
       await inTime(fetching.clock, ({ signal }) => write(signal), { seconds: DOWNLOAD_SECONDS, stop: fetching.stop });
       room -= (await lstat(draft)).size;
-      await rename(draft, join(folder, name));
+      await rename(draft, join(held.path, name));
       saved.push(name);
     } catch (error) {
-      await rm(draft, { force: true });
+      if (held) await rm(join(held.path, draftName), { force: true });
       fetching.stop.throwIfAborted();
       const cause = isRefusal(error, "forbidden") ? "its URL is neither the peer's own nor public" : messageOf(error);
       problems.push(`The file ${name} was not kept: ${cause.replace(/\.$/, "")}.`);
+    } finally {
+      held?.release();
     }
   }
   return { saved, problems };
+}
+
+async function makeFolder(workspace: Bounds, name: string): Promise<HeldFolder> {
+  const top = holdFolder(workspace, workspace.root);
+  if (name === "") return top;
+  await mkdir(join(top.path, name), { recursive: true }).finally(top.release);
+  return holdFolder(workspace, name);
 }
 
 /** Each redirect is judged anew, and only the peer's own origin gets the token. */

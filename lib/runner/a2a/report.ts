@@ -1,9 +1,13 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { plural } from "@/lib/model/format";
+import { LIMITS } from "@/lib/model/limits";
 import { verdictIn } from "@/lib/model/verdicts";
 import type { PeerAddress } from "@/lib/platform/net/a2a/http";
 import type { DriverSetting, Turn, TurnEnd } from "@/lib/runner/driver";
 import { Excerpt } from "@/lib/runner/excerpt";
 import type { RunnerHost } from "@/lib/runner/host";
+import { boundsOf } from "@/lib/runner/transfer";
 import { answerOf, filesOf, saveFiles } from "./incoming";
 import { type Progress, stateName, textOf } from "./progress";
 
@@ -20,10 +24,14 @@ export interface Reporting {
   stop: AbortSignal;
 }
 
-/** Puts the peer's files in the workspace, where gates see them, and hands off in its name. */
+/**
+ * Puts the peer's files in the workspace, where gates see them, and hands off in its name. Gates see its `earlier` files
+ * there too, so those are handed off again. `unsent` tells of the inputs that it had to do without.
+ */
 export async function reportResult(
   progress: Progress,
   { setting, host, turn, peer, stop }: Reporting,
+  { unsent, earlier }: { unsent: string[]; earlier: string[] },
 ): Promise<TurnEnd> {
   const { assignment, workspace, output } = setting;
   const { card, subject } = assignment;
@@ -34,9 +42,19 @@ export async function reportResult(
   }
   const folder = card.workspace_kind === "scratch" ? "" : PEER_FOLDER;
   const kept = subject === "card" ? files : files.filter(({ text }) => text === undefined);
-  const { saved, problems } = await saveFiles(kept, join(workspace, folder), { peer, clock: host.clock, stop });
+  const { saved, problems } = await saveFiles(kept, boundsOf(host.home, card, workspace), folder, {
+    peer,
+    clock: host.clock,
+    stop,
+  });
   for (const line of [...saved.map((name) => `Received ${join(workspace, folder, name)}`), ...problems])
     await output.note(line);
+  const remaining = earlier.filter((path) => existsSync(join(workspace, path)));
+  const artifacts = [...new Set([...saved.map((name) => join(folder, name)), ...remaining])];
+  const extra = artifacts.splice(LIMITS.artifacts).length;
+  if (extra > 0)
+    problems.push(`The limit of ${LIMITS.artifacts} artifacts left no room for ${plural(extra, "earlier file")}.`);
+  problems.push(...unsent);
   const reply = [answer, shortened(setting, problems.join("\n"), 5000)].filter(Boolean).join("\n\n");
   if (subject !== "card") return { reply };
 
@@ -47,13 +65,13 @@ export async function reportResult(
       error: 'The card is a check, and the peer gave no line "Verdict: pass" or "Verdict: fail"',
     };
   }
-  // With a file missing, a person decides whether the rest will do.
+  // With a file missing on either side, a person decides whether the rest will do.
   const inDoubt = problems.length > 0 && !(card.verifier && gate === "fail");
   await host.clientFor(turn.token).call(inDoubt ? "cards.requestReview" : "cards.complete", {
     id: card.id,
     summary: reply,
     metadata: card.verifier ? { gate } : null,
-    artifacts: saved.map((name) => join(folder, name)),
+    artifacts,
   });
   return { reply };
 }

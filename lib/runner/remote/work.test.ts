@@ -1,8 +1,10 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { blobPath } from "@/lib/cards/attachments";
+import { sha256 } from "@/lib/platform/system/random";
 import { changeSettings } from "@/lib/runner/remote";
 import { AWAIT_GO, createHosts } from "@/lib/testing/workers/remote";
 import { createRepository } from "@/lib/testing/workers/repository";
@@ -149,4 +151,21 @@ test("a dir workspace that had to be made says so in the log, once", async () =>
   const logOfOne = async () => fleet.log((await fleet.released((await fleet.card(card)).id))[0].id);
   expect(await logOfOne()).toContain("porject did not exist on this host");
   expect(await logOfOne()).not.toContain("did not exist");
+});
+
+test("another host refuses an artifact that its gate has changed, and holds a card whose input is lost", async () => {
+  const fleet = await createHosts();
+  const lab = await fleet.addHost("lab");
+  lab.lane("maker", "[ -e out ] || echo draft > out; muster complete --artifact out");
+  lab.start();
+  const parent = await fleet.card({ assignee: "maker", gates: ["echo final > out"], review: false });
+  await fleet.released(parent.id);
+  const [refused, accepted] = (await fleet.show(parent.id)).handoffs;
+  expect(refused.checks[0].detail).toContain("changed after it was copied");
+  expect(accepted.artifacts).toMatchObject([{ sha256: sha256("final\n") }]);
+
+  rmSync(blobPath(fleet.app.home, sha256("final\n")));
+  const child = await fleet.card({ assignee: "maker", parents: [parent.id] });
+  await fleet.released(child.id);
+  expect((await fleet.show(child.id)).task.hold?.reason).toContain("out cannot be fetched");
 });

@@ -14,6 +14,7 @@ const pathsIn = (changes) => changes.files.map(({ path }) => path);
 
 test.each([
   ["removes .git", "echo work > work.txt; rm -rf .git; ! git add --all"],
+  ["leaves a pipe in .git", "echo work > work.txt; cd .git/objects/info; rm alternates; mkfifo alternates"],
   ["commits on main", "git checkout main; echo work > work.txt; git add .; git commit -m Work"],
   ["commits, and then looks at main", "echo work > work.txt; git add .; git commit -m Work; git checkout main"],
   ["works on a detached HEAD", "git checkout --detach; echo work > work.txt"],

@@ -33,6 +33,7 @@ export async function recentEpisodes(
     episodes.set(event.cardId, { first: event, last, count: count + 1 });
   }
   const ids = [...episodes].flatMap(([id, { count }]) => (count >= atLeast ? id : []));
+  if (events.length === MAX_EVENTS || ids.length > 2 * MAX_SUSPECTS) survey.truncated = true;
   if (ids.length === 0) return [];
   const cards = await survey.suspects(OPEN, { id: { in: ids.slice(0, 2 * MAX_SUSPECTS) } });
   return cards.flatMap((card) => {

@@ -122,6 +122,7 @@ function standing(job: JobView): object {
 }
 
 function fired({ id, job_id, state, outcome, reason, output, task_id, due_at, deliveries }: FiringView): object {
-  const shown = output && clip(output, OUTPUT_CHARACTERS);
+  const shown =
+    output && clip(output, OUTPUT_CHARACTERS, { mark: `… [Cut. \`muster cron output ${job_id} ${id}\` prints all.]` });
   return compact({ job_id, run: id, state, outcome, reason, output: shown, task_id, due_at, deliveries });
 }
