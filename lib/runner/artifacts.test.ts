@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { blobPath } from "@/lib/cards/attachments";
@@ -139,4 +139,22 @@ test("a child whose input cannot be fetched is held, loses no attempt, and runs 
   writeFileSync(path, bytes);
   await fleet.owner.call("cards.unblock", { id });
   expect((await fleet.released(id, 2))[1]).toMatchObject({ outcome: "completed", summary: "1,2" });
+});
+
+test("a link that a worker leaves in the place of its inputs is not followed at its next turn", async () => {
+  const fleet = createFleet();
+  mkdirSync(join(fleet.shared, "theirs"));
+  writeFileSync(join(fleet.shared, "theirs/kept"), "");
+  const command = `case $MUSTER_TURN in
+      1) rm -r "$MUSTER_INPUTS"; ln -s "$SHARED/theirs" "$MUSTER_INPUTS" ;;
+      2) ln -s "$SHARED/theirs" "$MUSTER_INPUTS/$MUSTER_CARD/link" ;;
+      3) cat "$MUSTER_INPUTS"/*/* | tee done ;;
+    esac`;
+  await fleet.lane("sly", command, { finish_on_exit: true });
+  const { id } = await fleet.card({ assignee: "sly", gates: ["test -e done"] });
+  await attach(fleet.owner, id, "input", "given");
+  await fleet.dispatch();
+
+  expect(await fleet.released(id)).toMatchObject([{ outcome: "completed", turns: 3, summary: "given" }]);
+  expect(readdirSync(join(fleet.shared, "theirs"))).toEqual(["kept"]);
 });

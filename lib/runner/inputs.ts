@@ -1,9 +1,10 @@
-import { createWriteStream, mkdirSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { createWriteStream, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Client, Output } from "@/lib/api/operations/types";
 import { isRefusal } from "@/lib/model/errors";
 import { WHOLE_CONTEXT_FILE } from "@/lib/model/guidance";
+import { removeWithin } from "@/lib/platform/system/bounds";
 import { isWithin } from "@/lib/platform/system/paths";
 import { removeFolder } from "@/lib/platform/workspaces";
 import { handOver, type Workplace } from "./workplace";
@@ -13,7 +14,7 @@ export class InputProblem extends Error {}
 
 /**
  * Gives the worker its own copy of the card's attachments and its parents' artifacts. What an earlier turn started may
- * still be running, so the folder is filled under another name, and appears whole.
+ * still be running, so the folder is filled out of its reach, and appears whole.
  */
 export async function layOutInputs(
   client: Client,
@@ -21,9 +22,10 @@ export async function layOutInputs(
   { inputs, user }: Pick<Workplace, "inputs" | "user">,
   { files, context_is_cut: isCut }: Output<"runner.beginTurn">,
 ): Promise<void> {
-  await removeFolder(inputs);
-  mkdirSync(dirname(inputs), { recursive: true });
-  const draft = mkdtempSync(`${inputs}-`);
+  const runFolder = dirname(inputs);
+  const draft = `${runFolder}.inputs`;
+  await removeFolder(draft);
+  for (const folder of [runFolder, draft]) mkdirSync(folder, { recursive: true });
   try {
     if (isCut) {
       const { context } = await client.call("cards.context", { id: card, whole: true });
@@ -31,6 +33,7 @@ export async function layOutInputs(
     }
     for (const file of files) await fetchInto(draft, client, file);
     handOver(draft, user, true);
+    await removeWithin({ root: runFolder }, ".", basename(inputs));
     renameSync(draft, inputs);
   } catch (error) {
     await removeFolder(draft);

@@ -1,6 +1,7 @@
 // Muster itself is not confined, so it must never follow a worker's link. Whatever it opens in a folder that a worker
 // can write is opened once, here, and judged by its descriptor: a name can be swapped between any two looks at it.
 import { closeSync, constants, fstatSync, openSync, readlinkSync, readSync, realpathSync } from "node:fs";
+import { chmod, readdir, rmdir, unlink } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { formatBytes } from "@/lib/model/format";
 import type { Home } from "./home";
@@ -75,6 +76,21 @@ export function holdFolder(bounds: Bounds, path: string): HeldFolder {
   if (fstatSync(found.descriptor).isDirectory()) return { path: found.path, release };
   release();
   throw new OutOfBounds(path, "is not a folder");
+}
+
+/** Empties a folder, or removes `only` one name from it, even while a worker's processes move things about in there. */
+export async function removeWithin(bounds: Bounds, folder: string, only?: string): Promise<void> {
+  const held = holdFolder(bounds, folder);
+  try {
+    if (only === undefined) await chmod(held.path, 0o700);
+    for (const entry of await readdir(held.path, { withFileTypes: true })) {
+      if (only !== undefined && entry.name !== only) continue;
+      if (entry.isDirectory()) await removeWithin(bounds, join(folder, entry.name));
+      await (entry.isDirectory() ? rmdir : unlink)(join(held.path, entry.name));
+    }
+  } finally {
+    held.release();
+  }
 }
 
 function pin(bounds: Bounds, given: string): { descriptor: number; path: string } {

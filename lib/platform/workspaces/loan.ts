@@ -29,7 +29,7 @@ export function isLent(path: string, run: number): boolean {
 export async function takeBack(git: Git, run: number): Promise<string | null> {
   const loan = loanOf(git.cwd, run);
   if (!loan) return null;
-  removeLocks(join(git.cwd, ".git"));
+  removeLocks(git.cwd);
   const [files, head, branches] = [await treeOfFiles(git), await git.commitAt("HEAD"), await branchesOf(git)];
   const stashed = (await stashesOf(git)).reverse().slice(loan.stashes);
   const known = [loan.head, ...Object.values(loan.branches)];

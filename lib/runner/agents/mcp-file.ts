@@ -1,5 +1,6 @@
 import { closeSync, fchownSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { holdFolder } from "@/lib/platform/system/bounds";
 import type { Turn } from "@/lib/runner/driver";
 import { MCP_SERVER } from "./preset";
 
@@ -13,15 +14,21 @@ export async function withMcpFile(
   start: () => Promise<void>,
 ): Promise<void> {
   const server = { type: "http", url, headers: { Authorization: `Bearer ${token}` } };
-  // The folder may be another user's, so the file must be new: a link left in its place is never followed.
-  const file = openSync(path, "wx", 0o600);
+  // The folder is the worker's, so the file must be new: a link left in the place of either is never followed.
+  const folder = holdFolder({ root: dirname(path) }, dirname(path));
+  const held = join(folder.path, basename(path));
+  let file: number | undefined;
   try {
-    const { uid, gid } = statSync(dirname(path));
+    file = openSync(held, "wx", 0o600);
+    const { uid, gid } = statSync(folder.path);
     if (uid !== process.getuid?.()) fchownSync(file, uid, gid);
     writeFileSync(file, JSON.stringify({ mcpServers: { [MCP_SERVER]: server } }));
     await start();
   } finally {
-    closeSync(file);
-    rmSync(path, { force: true });
+    if (file !== undefined) {
+      closeSync(file);
+      rmSync(held, { force: true });
+    }
+    folder.release();
   }
 }

@@ -1,5 +1,5 @@
 import { chmodSync, closeSync, fchmodSync, mkdtempSync, openSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { holdFolder } from "@/lib/platform/system/bounds";
 
 /**
@@ -7,7 +7,13 @@ import { holdFolder } from "@/lib/platform/system/bounds";
  * new, in a new folder: a link that is put in the place of either is never followed.
  */
 export function layOutScript(runFolder: string, name: string, code: string): string {
-  const folder = mkdtempSync(join(runFolder, "script-"));
+  const parent = holdFolder({ root: runFolder }, runFolder);
+  let folder: string;
+  try {
+    folder = join(runFolder, basename(mkdtempSync(join(parent.path, "script-"))));
+  } finally {
+    parent.release();
+  }
   const held = holdFolder({ root: runFolder }, folder);
   try {
     const file = openSync(join(held.path, name), "wx");
