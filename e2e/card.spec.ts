@@ -123,3 +123,51 @@ test("on a phone the review queue folds away, and names each card's board", asyn
   await expect(page.getByRole("heading", { name: "Work for default" })).toBeVisible();
   await expectAccessible(page);
 });
+
+test("a comment is edited and deleted by its author, and an admin erases a text and a file", async ({
+  muster,
+  pageFor,
+}) => {
+  const { id } = await muster.addCard({ title: "Deploy", body: "The password is zqxjvk-wkfpbq", triage: true });
+  const page = await pageFor(await muster.addPerson("ada", "admin"));
+  await page.goto(`/boards/default/cards/${id}`);
+  await expect(button(page, "Switch between light and dark")).toBeEnabled();
+  const [activity, dialog] = [region(page, "Activity"), page.getByRole("dialog")];
+  await page.getByLabel("Comment", { exact: true }).fill("First words");
+  await button(page, "Comment").click();
+  await button(page, "Edit the comment").click();
+  const box = page.getByLabel("The comment's text");
+  await box.fill("Typed here");
+  const [{ id: comment_id }] = (await muster.show(id)).comments;
+  await page.request.patch(`/api/v1/boards/default/cards/${id}/comments/${comment_id}`, {
+    data: { body: "From another tab", version: 1 },
+    headers: { origin: new URL(page.url()).origin },
+  });
+  await button(activity, "Save").click();
+  await expect(activity).toContainText("changed meanwhile, to “From another tab”");
+  await expect(box).toHaveValue("Typed here");
+  await button(activity, "Save").click();
+  await expect(activity).toContainText(/· edited\s*Typed here/);
+  await button(page, "Delete the comment").click();
+  await button(dialog, "Delete").click();
+  await expect(activity).toContainText("This comment was deleted.");
+
+  const file = { name: "id_rsa", mimeType: "text/plain", buffer: Buffer.from("A key") };
+  await region(page, "Attachments").locator("input[type=file]").setInputFiles(file);
+  await button(page, "Erase id_rsa").click();
+  await expect(dialog).toContainText(`(id_rsa) of ${id} is deleted.`);
+  await button(dialog, "Erase").click();
+  await button(dialog, "Done").click();
+  await expect(region(page, "Attachments")).toContainText("No files.");
+
+  await page.goto("/settings/erase");
+  await expect(button(page, "Switch between light and dark")).toBeEnabled();
+  await page.getByLabel("Text", { exact: true }).fill("zqxjvk-wkfpbq");
+  await button(page, "Find the text").click();
+  await expect(dialog).toContainText(`Cards: 1, on ${id}`);
+  await expectAccessible(page);
+  await button(dialog, "Erase").click();
+  await button(dialog, "Done").click();
+  await expect(page.getByLabel("Text", { exact: true })).toHaveValue("");
+  expect((await muster.show(id)).task.body).toBe("The password is [erased]");
+});

@@ -1,17 +1,23 @@
 import { useMutation } from "@tanstack/react-query";
-import { FileText, X } from "lucide-react";
-import type { ReactNode } from "react";
+import { Eraser, FileText, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { upload } from "@/components/data/api";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
-import { showRefusal } from "@/components/ui/button";
+import { useMe } from "@/components/data/session";
+import { EraseDialog } from "@/components/shared/erase-dialog";
+import { Button, showRefusal } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { FileButton } from "@/components/ui/file-button";
 import { Section } from "@/components/ui/layout";
 import { formatBytes } from "@/lib/model/format";
+import { mayErase } from "@/lib/model/views/erase";
 
 export function Attachments({ card }: { card: CardDetails }): ReactNode {
   const perform = usePerform();
+  const erases = mayErase(useMe());
+  // The dialog outlasts the row of its file.
+  const [erasing, setErasing] = useState<{ id: number; filename: string }>();
   const uploads = useMutation({
     networkMode: "always",
     async mutationFn(files: File[]) {
@@ -52,9 +58,27 @@ export function Attachments({ card }: { card: CardDetails }): ReactNode {
                 submit={() => perform("attachments.remove", { attachment_id: id })}
               />
             )}
+            {erases && (
+              <Button
+                look="quiet"
+                aria-label={`Erase ${filename}`}
+                title="Erase"
+                aria-haspopup="dialog"
+                onClick={() => setErasing({ id, filename })}
+              >
+                <Eraser />
+              </Button>
+            )}
           </li>
         ))}
       </ul>
+      {erasing && (
+        <EraseDialog
+          title={`Erase ${erasing.filename}`}
+          target={{ attachment_id: erasing.id }}
+          onClose={() => setErasing(undefined)}
+        />
+      )}
     </Section>
   );
 }

@@ -59,7 +59,8 @@ export const SENTENCES: { [Kind in CardEventKind]: Sentence<Kind> } = {
   comment_deleted: { shownIn: "the comments" },
   comments_read: { shownIn: "the comments" },
   attached: { did: ({ filename = "a file" }) => `attached ${filename}` },
-  attachment_removed: { did: ({ filename = "a file" }) => `removed ${filename}` },
+  attachment_removed: { did: ({ filename = "a file", id }) => `removed ${filename}${id ? ` (attachment ${id})` : ""}` },
+  erased: { did: "erased a text or a file from the card" },
   watchers_changed: { shownIn: "the watchers" },
 
   linked: {

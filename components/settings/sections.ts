@@ -1,4 +1,5 @@
 import { type Actor, can } from "@/lib/model/access";
+import { mayErase } from "@/lib/model/views/erase";
 
 export const SECTION_LABELS = {
   boards: "Boards",
@@ -12,6 +13,7 @@ export const SECTION_LABELS = {
   network: "Network",
   folders: "Folders",
   backups: "Backups",
+  erase: "Erase",
   import: "Import",
   people: "People",
   account: "Account",
@@ -30,8 +32,9 @@ const FOR_ADMINS: SettingsSection[] = [
   "people",
 ];
 
-export function sectionsFor(actor: Pick<Actor, "permissions">): SettingsSection[] {
-  return (Object.keys(SECTION_LABELS) as SettingsSection[]).filter((section) =>
-    section === "forms" ? can(actor, "administer") : !FOR_ADMINS.includes(section) || can(actor, "install"),
-  );
+export function sectionsFor(actor: Pick<Actor, "kind" | "permissions">): SettingsSection[] {
+  return (Object.keys(SECTION_LABELS) as SettingsSection[]).filter((section) => {
+    if (section === "erase") return mayErase(actor);
+    return section === "forms" ? can(actor, "administer") : !FOR_ADMINS.includes(section) || can(actor, "install");
+  });
 }

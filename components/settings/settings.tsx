@@ -11,6 +11,7 @@ import type { Result } from "@/lib/model/errors";
 import { Account } from "./account";
 import { Backups } from "./backups";
 import { Boards } from "./boards";
+import { EraseSettings } from "./erase";
 import { Gates } from "./gates";
 import { ImportSettings } from "./import";
 import { Lanes } from "./lanes";
@@ -30,7 +31,7 @@ export function Settings({
 }): ReactNode {
   return (
     <Page title="Settings">
-      <nav aria-label="Settings" className="-mt-2 flex flex-wrap gap-x-3 border-b sm:gap-x-5">
+      <nav aria-label="Settings" className="-mt-2 flex flex-wrap gap-x-3 border-b sm:gap-x-3.5">
         {sectionsFor(useMe()).map((name) => (
           <Link
             key={name}
@@ -52,6 +53,7 @@ export function Settings({
       {section === "notifications" && <NotificationSettings />}
       {section === "network" && <NetworkSettings />}
       {section === "backups" && <Backups />}
+      {section === "erase" && <EraseSettings />}
       {section === "import" && <ImportSettings />}
       {section === "folders" && <PatchFolders />}
       {section === "people" && <People />}

@@ -20,6 +20,7 @@ const SETTINGS = [
   "notifications",
   "network",
   "backups",
+  "erase",
   "folders",
   "import",
   "people",

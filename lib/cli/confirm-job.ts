@@ -1,6 +1,6 @@
-import { createInterface } from "node:readline";
 import { Refusal } from "@/lib/model/errors";
 import type { JobPlan, JobView } from "@/lib/model/views/jobs";
+import { answersYes } from "./ask";
 import type { Session } from "./session";
 import { formatTime, indent, oneLine } from "./text";
 
@@ -30,12 +30,7 @@ export async function confirmPlan(session: Session, plan: JobPlan, yes: boolean 
     throw new Refusal("conflict", "Nothing is scheduled yet. To confirm, send it again with --yes.");
   if (!asks) return yes === true;
 
-  session.io.stderr.write("Schedule this? [y/N] ");
-  for await (const answer of createInterface({ input: session.io.stdin(), terminal: false })) {
-    session.io.stdin().pause();
-    if (/^y(es)?$/i.test(answer.trim())) return true;
-    break;
-  }
+  if (await answersYes(session, "Schedule this?")) return true;
   throw new Refusal("conflict", "It was not confirmed, so nothing has changed.");
 }
 

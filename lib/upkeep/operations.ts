@@ -1,4 +1,5 @@
 import { requestBackup, showBackups, updateBackups } from "./backups/operations";
+import { erase, previewErasure } from "./erase/erase";
 import { collectGarbage } from "./gc/gc";
 import { importHermes } from "./hermes-import/import";
 import { downloadVaultFile, vaultSnapshotOf } from "./obsidian/snapshot";
@@ -12,6 +13,9 @@ export const OPERATIONS = {
   "backups.show": showBackups,
   "backups.request": requestBackup,
   "backups.update": updateBackups,
+
+  "erase.preview": previewErasure,
+  "erase.run": erase,
 
   "fleet.gc": collectGarbage,
 

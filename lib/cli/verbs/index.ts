@@ -49,6 +49,7 @@ import { laneVerbs } from "./runs/lanes";
 import { workVerbs } from "./runs/work";
 import { backupVerbs } from "./upkeep/backup";
 import { doctorVerbs } from "./upkeep/doctor";
+import { eraseVerb } from "./upkeep/erase";
 import { importVerb } from "./upkeep/import";
 import { sampleVerbs } from "./upkeep/sample";
 import { portVerb } from "./upkeep/transfer";
@@ -67,7 +68,7 @@ import { viewVerbs } from "./views/views";
 /** Every verb, under its heading in the help. */
 export const VERBS: Record<string, readonly Verbs[]> = {
   Server: [serverVerbs, runnerVerbs, upkeepVerbs, sampleVerbs, importVerb],
-  "Backups and repair": [backupVerbs, doctorVerbs],
+  "Backups and repair": [backupVerbs, doctorVerbs, eraseVerb],
   Cards: [createVerb, listVerb, searchVerb, showVerbs, editVerbs, commentVerbs, attachmentVerbs, networkVerbs],
   Requests: [requestVerbs, formVerbs],
   Routing: [routeVerbs, holdVerbs, moveVerbs, placeVerb, portVerb],

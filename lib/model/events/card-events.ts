@@ -60,6 +60,7 @@ const CONTENT = {
   comments_read: payload({ count: number }),
   attached: payload({ filename: text, size: number, by: text, id: number }),
   attachment_removed: payload({ filename: text, id: number }),
+  erased: NO_PAYLOAD,
   watchers_changed: payload({ person: text, watching: flag }),
 };
 

@@ -144,6 +144,8 @@ const LEARNING = {
   docs_site_forgotten: payload({ url: text }),
 };
 
+const erasure = payload({ what: z.enum(["text", "file"]), attachment: number.optional() });
+
 const SETTINGS = {
   gate_added: payload({ gate: text }),
   gate_updated: payload({ gate: text, fields: texts }),
@@ -157,6 +159,8 @@ const SETTINGS = {
   model_added: named,
   model_updated: named,
   model_removed: named,
+  erase_started: erasure,
+  erase_finished: erasure.extend({ cards: number, backups: number }),
   network_updated: payload({ add: texts, remove: texts }),
 };
 

@@ -2,6 +2,16 @@ export { copyDatabase } from "./backup";
 export { type BulkRows, cardsAtOddsWithParents, insertRows, lastRowId } from "./bulk";
 export { cardsInOrder, type SortKey } from "./card-list";
 export { type Database, openDatabase, type Queries } from "./database";
+export {
+  copiedRowsHolding,
+  dropFreedBytes,
+  overwriteRows,
+  purgeIndex,
+  readAgain,
+  rowsHolding,
+  type TextRow,
+  type TextTable,
+} from "./erase";
 export { type Census, CURRENT_FORMAT, damageIn, formatOf, isDamage, sqliteVersion, takeCensus } from "./examine";
 export { asStorageRefusal } from "./faults";
 export { ForeignDatabase, type ForeignRow } from "./foreign";

@@ -40,7 +40,8 @@ const SEARCHED_COLUMNS = ["title", "body", "result", "boardSlug", "tenant", "hid
 
 /**
  * Rules that hold whatever the code does. They are not in the migrations, because Prisma alters a table by
- * rebuilding it, which drops its triggers: every migration is followed by installing them afresh.
+ * rebuilding it, which drops its triggers: every migration is followed by installing them afresh. Only erase.ts may
+ * change an event or a hand-off.
  */
 export const TRIGGERS: Record<string, string> = {
   card_sane_insert: `BEFORE INSERT ON Card ${CARD_IS_NONSENSE}`,

@@ -56,6 +56,7 @@ function particulars(things: Things): Partial<Record<OperationName, Sample>> {
     ...all("cards.reclaim cards.pauseGoal cards.takeOver cards.override", { id: running }),
     ...all("cards.promote cards.specify cards.decompose", { id: triage }),
     ...all("inbound.show inbound.cancel", { id: things.inbound }),
+    ...all("erase.preview erase.run", { text: "Said nowhere" }),
     ...all("fleet.pause fleet.resume", { board }),
     ...all("subscriptions.add subscriptions.remove", { id: ready }),
     ...all("forms.show forms.submit forms.update forms.remove", { name: things.form }),

@@ -111,6 +111,7 @@ const RULES: [rule: string, who: string, operations: string][] = [
   ["Keeping a skill takes a reviewer of all boards", without(APPROVERS, "bound"), "skills.keep"],
   ["The owner may also send back", `${REVIEWERS} tenant`, "cards.requestChanges cards.reject patches.decline"],
   ["Reviewers decide on changed pages", REVIEWERS, "docs.decide"],
+  ["An admin of all boards who is a person erases", "admin cookie", "erase.preview erase.run"],
   ["An admin who is a person overrides a check", "admin cookie bound tenant", "cards.override"],
   [
     "A board's admins set it up",
