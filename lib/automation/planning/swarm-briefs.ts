@@ -6,7 +6,8 @@ const GOAL_CHARACTERS = 8000;
 export const VERIFIER_TASK =
   "Check each worker's hand-off against the goal. Look at the evidence itself, and not only at the summaries.\n\n" +
   'Complete this card with the metadata `{"gate": "pass"}` if the work is fit to be combined. Otherwise use ' +
-  '`{"gate": "fail"}`, and say in the summary what is missing: that holds the synthesis.';
+  '`{"gate": "fail"}`, and say in the summary what is missing: that holds the synthesis. In the browser, ' +
+  "choose Pass or Fail.";
 
 export const SYNTHESIZER_TASK =
   "Combine the workers' verified hand-offs into the one result that the goal asks for. Heed the verifier's " +

@@ -47,8 +47,11 @@ const RULES = {
     WHERE status IN ('done', 'review') AND handoffId IS NULL`,
   "a card that asks for review is done only by approval": `SELECT Card.id FROM Card
     JOIN Event ON cardId = Card.id WHERE review AND kind = 'completed'`,
+  // Whoever approved a card may work on it once it is reopened, so a hand-off from a later run does not count.
   "nobody approved their own hand-off": `SELECT Event.cardId FROM Event JOIN Handoff USING (cardId)
-    WHERE Event.kind = 'approved' AND Handoff.kind <> 'amendment' AND actor IN (submittedBy, 'owner')`,
+    WHERE Event.kind = 'approved' AND Handoff.kind <> 'amendment' AND actor IN (submittedBy, 'owner')
+      AND Event.id > coalesce((SELECT min(id) FROM Event AS begun
+        WHERE begun.cardId = Event.cardId AND begun.runId = Handoff.runId), 0)`,
   [TALLY_RULE]: `SELECT * FROM (${COUNTED} EXCEPT ${TALLIED})
     UNION ALL SELECT * FROM (${TALLIED} EXCEPT ${COUNTED})`,
   [INBOX_TALLY_RULE]: `SELECT * FROM (${OPEN_RECORDS} EXCEPT ${TALLIED_RECORDS})
