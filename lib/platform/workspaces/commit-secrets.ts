@@ -51,9 +51,9 @@ export async function requireNoSecrets(
   );
 }
 
-/** Whether the worker has made commits that hold a secret. Nothing that copies commits may then be done in its checkout. */
-export async function hasCommittedSecret(checkout: Checkout, footing: Footing): Promise<boolean> {
-  const head = await checkout.git.run("rev-parse", "HEAD");
+/** Whether the worker's commits, up to `tip` or HEAD, hold a secret. They must then not be copied out of its checkout. */
+export async function hasCommittedSecret(checkout: Checkout, footing: Footing, tip?: string): Promise<boolean> {
+  const head = tip ?? (await checkout.git.run("rev-parse", "HEAD"));
   return !(await checkout.store.has(head)) && (await secretsBrought(checkout, head, footing)).length > 0;
 }
 

@@ -58,10 +58,17 @@ async function filesWithMarkers(git: Git, base: string, commit: string): Promise
 }
 
 /** Refuses work that lies in a stash, on another branch or on none, unless the commit holds the same. */
-export async function requireNoWorkElsewhere(checkout: Checkout, commit: string, target: Target): Promise<void> {
+export async function requireNoWorkElsewhere(
+  checkout: Checkout,
+  commit: string,
+  target: Target,
+  holdsSecret: (commit: string) => Promise<boolean>,
+): Promise<void> {
   const { git, store, branch } = checkout;
   const tree = await store.git.run("rev-parse", `${commit}^{tree}`);
   const addsNothing = async (other: string): Promise<boolean> => {
+    // Comparing would copy it into the store, from which nothing is ever removed.
+    if (await holdsSecret(other)) return false;
     await checkout.save(other, target.commit);
     return (await store.mergeTree(commit, other).catch(() => null))?.tree === tree;
   };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readWithin } from "@/lib/platform/system/bounds";
 import { describeConflict, listFiles, showTarget, type Target, withParents } from "./catch-up";
 import type { Checkout } from "./checkout";
-import { requireNoSecrets } from "./commit-secrets";
+import { hasCommittedSecret, requireNoSecrets } from "./commit-secrets";
 import { CONFLICT, requireFitContent, requireNoWorkElsewhere, UnfitHandoff } from "./fitness";
 import { requireTargetUnpushed } from "./push-guard";
 import { declaredIn, type Gitlink, gitlinksIn, submoduleFault } from "./submodules";
@@ -31,7 +31,7 @@ export async function freezeCheckout(checkout: Checkout, message: string, footin
     await git.run("checkout", "--quiet", branch, "--");
     return freezeCheckout(checkout, message, footing);
   }
-  await requireNoWorkElsewhere(checkout, own, target);
+  await requireNoWorkElsewhere(checkout, own, target, (other) => hasCommittedSecret(checkout, footing, other));
 
   await git.run("update-ref", "-m", "Hand off", `refs/heads/${branch}`, own);
   await git.run("symbolic-ref", "HEAD", `refs/heads/${branch}`);

@@ -52,14 +52,20 @@ test.each([
   expect(kept.join()).not.toMatch(/sk-live|mst_/);
 });
 
-test("a commit that a crashed worker left with a secret is not copied when the next run begins", async () => {
+test("a commit with a secret is not copied when a run begins after a crash, nor from a side branch", async () => {
   const { work, app, read } = await openShop();
 
   await work(
-    inTurns(`echo $API_KEY > a.txt; ${COMMIT} Add; exit 1`, "echo Done", "git reset HEAD~; echo safe > a.txt"),
+    inTurns(
+      `echo $API_KEY > a.txt; ${COMMIT} Add; exit 1`,
+      "echo Done",
+      "git branch spare; git reset HEAD~; echo safe > a.txt",
+      "git branch -D spare",
+    ),
   );
 
   expect(read("told-3")).toContain("API_KEY, in a.txt");
+  expect(read("told-4")).toContain("git branch -D spare");
   const [store = ""] = readdirSync(app.home.stores);
   expect(await everythingIn(join(app.home.stores, store))).not.toContain(KEY);
 });
