@@ -1,4 +1,5 @@
 // Runs the rows that are named, or all of them, and prints a table. docs/internals/performance.md explains each.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Argument, Command } from "@commander-js/extra-typings";
@@ -8,6 +9,7 @@ import { type Finding, judge, progress, toMarkdown, type Verdict } from "./repor
 import { board } from "./rows/board";
 import { checkout } from "./rows/checkout";
 import { cli } from "./rows/cli";
+import { confinement } from "./rows/confinement";
 import { crowd } from "./rows/crowd";
 import { cycles } from "./rows/cycles";
 import { delay } from "./rows/delay";
@@ -24,6 +26,7 @@ const ROWS: Record<string, (stage: Stage) => Promise<Finding[]>> = {
   idle,
   crowd,
   checkout,
+  confinement,
 };
 
 const command = new Command("npm run bench --")

@@ -11,6 +11,7 @@ import {
 } from "@/lib/api/operations";
 import { LOCAL_HOST, runnerActor } from "@/lib/model/access";
 import type { DispatchView } from "@/lib/model/views/runner";
+import { Confiner } from "@/lib/platform/confinement";
 import type { Environment } from "@/lib/platform/system/environment";
 import { installCliShim, Runner, type RunnerHost } from "@/lib/runner";
 import { judge } from "./judge";
@@ -18,7 +19,7 @@ import { startTicks, type Tick, WorkerLoop } from "./worker-loop";
 
 const SAFETY_NET_SECONDS = 5;
 
-export interface DispatcherOptions extends Pick<RunnerHost, "stopping"> {
+export interface DispatcherOptions extends Partial<Pick<RunnerHost, "stopping" | "confiner">> {
   env: Environment;
   /** The CLI's entry file, for workers to run. */
   cliPath: string;
@@ -56,6 +57,8 @@ export class Dispatcher {
       clientFor: (token) => clientForToken(app, token),
       apiUrl: api.url,
       binFolder: installCliShim(app.home, options.cliPath),
+      cliPath: options.cliPath,
+      confiner: options.confiner ?? new Confiner(app.home, options.env, options.cliPath),
       home: app.home,
       env: options.env,
       clock: app.clock,

@@ -5,6 +5,7 @@ import { cards, type Finding } from "@/bench/report";
 import { median, quantile } from "@/bench/sampling";
 import type { Stage } from "@/bench/stage";
 import type { Install } from "@/e2e/support/install";
+import type { Input } from "@/lib/api/operations/types";
 
 const SIZE = 100_000;
 const WARM_UPS = 10;
@@ -17,12 +18,11 @@ export async function delay(stage: Stage): Promise<Finding[]> {
   const { tickSeconds } = await (await stage.hermes(0)).init();
   const muster = await stage.served(SIZE);
   const marks = muster.makeFolder("started");
-  const command = ': > "$MARKS/$MUSTER_CARD"; echo Started';
-  await muster.call("lanes.add", { name: "child", command, env: { MARKS: marks }, finish_on_exit: true });
+  await addMarkingLane(muster, "child", marks);
 
   const delays: number[] = [];
   for (let sample = -WARM_UPS; sample < SAMPLES; sample++) {
-    const ms = await releaseChild(muster, marks);
+    const ms = await releaseChild(muster, "child", marks);
     if (sample >= 0) delays.push(ms);
   }
   const measure = `Parent done until the child's process starts: ${cards(SIZE)}`;
@@ -39,10 +39,20 @@ export async function delay(stage: Stage): Promise<Finding[]> {
   ];
 }
 
+export async function addMarkingLane(
+  muster: Install,
+  name: string,
+  marks: string,
+  more: Partial<Input<"lanes.add">> = {},
+): Promise<void> {
+  const command = ': > "$MARKS/$MUSTER_CARD"; echo Started';
+  await muster.call("lanes.add", { name, command, env: { MARKS: marks }, finish_on_exit: true, ...more });
+}
+
 /** From sending the request that completes a parent, until its child's shell has made a file. */
-async function releaseChild(muster: Install, marks: string): Promise<number> {
+export async function releaseChild(muster: Install, lane: string, marks: string): Promise<number> {
   const parent = await muster.addCard({ assignee: "coder" });
-  const child = await muster.addCard({ assignee: "child", parents: [parent.id] });
+  const child = await muster.addCard({ assignee: lane, parents: [parent.id] });
   await muster.call("cards.claim", { id: parent.id });
   await sleep(REST_MS);
 

@@ -9,6 +9,7 @@ import { Section } from "@/components/ui/layout";
 import { Markdown } from "@/components/ui/markdown";
 import { Badge, Notice } from "@/components/ui/notice";
 import { Scroller } from "@/components/ui/scroller";
+import { warnOfUnconfined } from "@/lib/model/confinement";
 import { firstLine } from "@/lib/model/format";
 import { refusalsBefore } from "@/lib/model/landing-words";
 import { verdictOf } from "@/lib/model/verdicts";
@@ -26,6 +27,7 @@ export function Handoffs({ card, previews }: { card: CardDetails; previews?: boo
   if (handoffs.length === 0) return null;
   const inForce = !outdated && (card.under_review || task.completed_at !== null);
   const others = handoffs.filter((handoff) => !handoff.accepted || handoff.id < (shown?.id ?? 0));
+  const unconfined = warnOfUnconfined(card.runs);
   const refusals = shown && card.under_review ? refusalsBefore(shown, handoffs) : [];
   return (
     <Section
@@ -45,6 +47,7 @@ export function Handoffs({ card, previews }: { card: CardDetails; previews?: boo
         </div>
       )}
       {inForce && <Mark mark={task.mark} />}
+      {unconfined && <Notice tone="warn">{unconfined}</Notice>}
       {refusals.length > 0 && (
         <Notice tone="warn">
           <strong className="font-medium">An earlier hand-off of this run was refused.</strong>{" "}

@@ -6,11 +6,13 @@ import { Badge, type Tone } from "@/components/ui/notice";
 import { type LaneState, laneState } from "@/lib/model/lane-state";
 import { hostsOfLane } from "@/lib/model/placement";
 import type { LaneView } from "@/lib/model/views/fleet";
+import { ConfinementBadge } from "./hosts/confinement";
 import { PauseButton } from "./pause-button";
 
 const LOOKS: Record<LaneState, [Tone, string]> = {
   paused: ["warn", "Paused"],
   manual: ["neutral", "Claimed by hand"],
+  unconfinable: ["danger", "Cannot be confined"],
   stalled: ["danger", "No host is up"],
   full: ["accent", "Full"],
   working: ["accent", "Working"],
@@ -50,6 +52,7 @@ function LaneRow({ lane, state }: { lane: LaneView; state: LaneState }): ReactNo
             {name}
           </Link>
           <Badge tone={tone}>{state === "stalled" && hosts.length === 1 ? "No dispatcher" : label}</Badge>
+          <ConfinementBadge lane={name} />
         </div>
         <p className="truncate text-muted text-xs">
           <bdi>{pause?.reason ?? (lane.description || lane.kind)}</bdi>

@@ -6,6 +6,7 @@ import { PEER_QUIET_SECONDS } from "@/lib/model/peers";
 import type { LaneView } from "@/lib/model/views/fleet";
 import { DailyBudgetFields } from "./daily-budget";
 import { EnvironmentFields } from "./environment";
+import { ConfinementFields } from "./lane-confinement";
 import type { SettingProps } from "./lane-values";
 
 type LaneRole = LaneView["roles"][number];
@@ -34,6 +35,7 @@ export function MoreFields({ kind, settings }: SettingProps): ReactNode {
         />
       )}
       <LimitFields kind={kind} settings={settings} />
+      <ConfinementFields kind={kind} settings={settings} />
       {worker && (
         <>
           <EnvironmentFields of={settings} />

@@ -7,6 +7,7 @@ import { PEER_TOKEN } from "@/lib/model/peers";
 import type { LaneView } from "@/lib/model/views/fleet";
 import { dailyBudgetOf } from "./daily-budget";
 import { environmentOf } from "./environment";
+import { confinementSettingsOf } from "./lane-confinement";
 
 export interface SettingProps {
   kind: LaneKind;
@@ -35,6 +36,7 @@ export function settingsOf(kind: LaneKind, values: FormValues, remote = false): 
     permissions: values.choice<NonNullable<Settings["permissions"]>>("permissions"),
     roles: values.all<LaneView["roles"][number]>("roles"),
     run_as: text("run_as"),
+    ...confinementSettingsOf(values),
     pass_env: values.words("pass_env"),
     max_runtime_seconds: values.number("max_runtime_seconds") ?? null,
     stall_seconds: values.number("stall_seconds") ?? null,

@@ -2,6 +2,7 @@ import { Bot } from "lucide-react";
 import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
 import { useCan, useFleet } from "@/components/data/session";
+import { ConfinementBadge } from "@/components/fleet/hosts/confinement";
 import { PauseButton } from "@/components/fleet/pause-button";
 import { FleetStrip } from "@/components/fleet/strip";
 import { Row } from "@/components/shared/settings-row";
@@ -74,6 +75,7 @@ function LaneRow({ lane }: { lane: LaneView }): ReactNode {
   const badges = (
     <>
       <Badge>{[lane.kind, ...lane.roles].join(" · ")}</Badge>
+      <ConfinementBadge lane={name} />
       {pause && <Badge tone="warn">{running > 0 ? "Draining" : "Paused"}</Badge>}
     </>
   );

@@ -97,6 +97,7 @@ const TONES: Record<string, Tone> = {
   no_host: "danger",
   no_host_label: "danger",
   lane_refused: "danger",
+  cannot_confine: "danger",
   host_gates: "danger",
   workspace_elsewhere: "danger",
   landing_failed: "danger",

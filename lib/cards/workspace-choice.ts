@@ -74,9 +74,11 @@ function choosePath(
   const chosen = asked ?? board.defaultWorkdir;
   if (!chosen) throw invalid(`A ${kind} workspace needs a path, or a default directory on its board.`);
   const path = resolve(chosen);
-  if ([ctx.app.home.workspaces, ctx.app.home.checkouts].some((own) => isWithin(own, path))) {
+  if ([ctx.app.home.formerWorkspaces, ...ctx.app.home.workFolders].some((own) => isWithin(own, path))) {
     throw invalid(`${path} is among Muster's own workspaces, which are removed when their cards are archived.`);
   }
+  if (kind === "dir" && isWithin(ctx.app.home.root, path))
+    throw invalid(`${path} is in Muster's data folder, which is closed to workers.`);
   const offered = [board.defaultWorkdir, origin?.workspacePath, kind === "worktree" && origin?.repoPath];
   if (!offered.some((root) => root && isWithin(root, path))) {
     requirePermission(ctx.actor, ["route"], "point a worker at a directory other than the board's own");

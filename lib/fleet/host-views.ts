@@ -1,8 +1,10 @@
 import { LOCAL_HOST } from "@/lib/model/access";
+import { confinementOf, type HostConfinement, isExempt, whyUnconfinable } from "@/lib/model/confinement";
 import { hostJson } from "@/lib/model/json-columns";
-import type { LaneKind } from "@/lib/model/lanes";
+import { configOf, type LaneConfig, type LaneKind } from "@/lib/model/lanes";
 import { epoch } from "@/lib/model/time";
 import { VERSION } from "@/lib/model/version";
+import type { ConfineLevel, Confinement } from "@/lib/model/views/confinement";
 import type { FleetView } from "@/lib/model/views/fleet";
 import type { HostView } from "@/lib/model/views/hosts";
 import { type Context, readSetting } from "@/lib/platform/context";
@@ -35,7 +37,14 @@ async function localHost(
   load: Load,
   dispatcher: FleetView["dispatcher"],
 ): Promise<HostView> {
-  const { labels, drained } = await readSetting(ctx, "local_host");
+  const { labels, drained, confine = "standard", can_confine = null } = await readSetting(ctx, "local_host");
+  const own = { level: confine, ability: can_confine };
+  const wishesOf = (lane: Lane): LaneConfig => {
+    const config = configOf(lane);
+    return isExempt({ sample: lane.sample, command: config.command }, can_confine)
+      ? { ...config, confine: "none" }
+      : config;
+  };
   return {
     name: LOCAL_HOST,
     state: stateOf(dispatcher.alive, drained),
@@ -46,13 +55,15 @@ async function localHost(
     gates: "any",
     lanes: lanes
       .filter((lane) => spawnsWorkers(lane) && !lane.remote)
-      .map(({ name, kind, slots }) => ({
-        name,
-        kind: kind as LaneKind,
-        slots: slots ?? 1,
-        running: load.byLaneOnHost.get(laneOnHost(name, LOCAL_HOST)) ?? 0,
-        refused: null,
+      .map((lane) => ({
+        name: lane.name,
+        kind: lane.kind as LaneKind,
+        slots: lane.slots ?? 1,
+        running: load.byLaneOnHost.get(laneOnHost(lane.name, LOCAL_HOST)) ?? 0,
+        ...standing(confinementOf(wishesOf(lane), own), own, null),
       })),
+    confine,
+    can_confine,
     allowed_lanes: null,
     board_env: true,
     version: VERSION,
@@ -62,8 +73,18 @@ async function localHost(
   };
 }
 
+/** A host does not serve a lane that it cannot confine as asked. */
+function standing(
+  confinement: Confinement,
+  { ability }: HostConfinement,
+  refused: string | null,
+): Pick<HostView["lanes"][number], "confinement" | "refused"> {
+  return { confinement, refused: refused ?? whyUnconfinable(confinement, ability) };
+}
+
 function toHostView(host: Host, load: Load): HostView {
   const drained = host.drainedAt !== null;
+  const own = { level: (host.confine ?? "standard") as ConfineLevel, ability: hostJson.canConfine.read(host) };
   return {
     name: host.name,
     state: host.revokedAt ? "revoked" : stateOf(host.lostAt === null, drained),
@@ -72,13 +93,15 @@ function toHostView(host: Host, load: Load): HostView {
     slots: host.slots,
     running: load.byHost.get(host.name) ?? 0,
     gates: hostJson.gates.read(host),
-    lanes: offersOf(host).map(({ name, kind, slots, refused }) => ({
+    lanes: offersOf(host).map(({ name, kind, slots, refused, confine, network }) => ({
       name,
       kind,
       slots,
       running: load.byLaneOnHost.get(laneOnHost(name, host.name)) ?? 0,
-      refused,
+      ...standing(confinementOf({ confine, network }, own), own, refused),
     })),
+    confine: own.level,
+    can_confine: own.ability,
     allowed_lanes: hostJson.allowedLanes.read(host),
     board_env: host.boardEnv,
     version: host.version,

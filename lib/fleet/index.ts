@@ -1,5 +1,5 @@
 export { loadClocks, recordStop, recordTick } from "./clocks";
-export { loadOwnHost } from "./host-views";
+export { loadHosts, loadOwnHost } from "./host-views";
 export { type Load, loadInUse } from "./load";
 export { pauseLaneAndAlert, pauseWork } from "./pause";
 export { dispatcherState, loadFleet } from "./status";

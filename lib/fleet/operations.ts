@@ -16,7 +16,7 @@ import { beginChecks, settleHandoff, storeArtifact } from "./dispatch/settle";
 import { beginTurn } from "./dispatch/turns";
 import { waitForChange } from "./dispatch/wait";
 import { forgetWorkspace, spentWorkspaces } from "./dispatch/workspaces";
-import { announceHost } from "./hosts/announce";
+import { announceHost, reportConfinement } from "./hosts/announce";
 import { showStanding } from "./hosts/host-report";
 import { inviteHost, joinHost } from "./hosts/join";
 import { listHosts, removeHost, revokeHost, updateHost } from "./hosts/manage";
@@ -87,6 +87,7 @@ export const OPERATIONS = {
   "hosts.revoke": revokeHost,
   "hosts.remove": removeHost,
   "runner.announce": announceHost,
+  "runner.reportConfinement": reportConfinement,
   "runner.standing": showStanding,
   "runner.notePeers": notePeers,
 

@@ -2,6 +2,7 @@
 // The values of Setting differ by key, and are declared in lib/platform/context/settings.ts.
 // Stored rows and board archives outlive a release, so a field that is added to one of these types must be optional.
 // A query never looks inside JSON. Give it a column of its own, as Conversation.hasLiveLoop is.
+
 import type { Grant, Permission, Role } from "./access";
 import type { ViewSettings } from "./board-view";
 import type { BreakerView, CheckView, GateSpec, GoalContract } from "./checks";
@@ -15,6 +16,7 @@ import type { Plan } from "./plans";
 import type { BoardPolicy } from "./policy";
 import type { Schedule } from "./schedules";
 import type { SecretMarks } from "./secrets";
+import type { Confinement, ConfinementAbility } from "./views/confinement";
 import type { GoalState, HeartbeatState, LoopState } from "./views/conversations";
 import type { ScanProgress } from "./views/doc-watch";
 import type { ChoreAnswer, ChoreRequest } from "./views/git-work";
@@ -45,6 +47,7 @@ export const runJson = table({
   peerTask: nullable<StoredPeerTask>(),
   metadata: nullable<Metadata>(),
   submission: nullable<Submission>(),
+  confinement: nullable<Confinement>(),
 });
 
 /** The run of a job or a conversation keeps other values in two of those columns. */
@@ -96,6 +99,7 @@ export const hostJson = table({
   gates: required<GatePolicy>(),
   offers: required<Offer[]>(),
   allowedLanes: nullable<string[]>(),
+  canConfine: nullable<ConfinementAbility>(),
 });
 
 /** The Credential of a join code keeps, as its label, the lanes that its host may serve. */

@@ -44,6 +44,12 @@ export function checkConfig(kind: LaneKind, config: LaneConfig, changed: LaneSet
   const need = NEEDS[kind];
   if (need && !config[need[0]]) throw new Refusal("invalid", need[1], { field: need[0] });
 
+  // Were it to rest on the host's level, a change there would open the network unseen.
+  if (config.network && config.confine !== "strict") {
+    const message = "Only a lane that is itself strict can limit its network. Give it confine strict, or network any.";
+    throw new Refusal("invalid", message, { field: "network" });
+  }
+
   const unknown = config.toolsets?.find((name) => !TOOLSETS.some((toolset) => toolset === name));
   if (unknown && kind !== "hermes") {
     throw new Refusal("invalid", `There is no toolset "${unknown}". Choose from ${TOOLSETS.join(", ")}.`, {

@@ -2,7 +2,8 @@ import type { LaneConfig, LaneKind } from "./lanes";
 
 export type LaneSetting = keyof LaneConfig;
 
-const ANY: LaneSetting[] = ["roles", "max_runtime_seconds"];
+/** A lane that starts no worker still has its gates run. */
+const ANY: LaneSetting[] = ["roles", "max_runtime_seconds", "confine"];
 const WORKER: LaneSetting[] = [
   ...ANY,
   "env",
@@ -14,6 +15,9 @@ const WORKER: LaneSetting[] = [
   "daily_usd",
   "daily_runs",
   "run_as",
+  "network",
+  "readable",
+  "writable",
   "model",
   "effort",
 ];
@@ -33,6 +37,7 @@ const SETTINGS: Record<LaneKind, LaneSetting[]> = {
   // A peer gets no token for the board, and A2A reports no usage.
   a2a: [
     "url",
+    "confine",
     "env",
     "pass_env",
     "secret_env",

@@ -4,6 +4,7 @@ import * as field from "./fields";
 import { laneJson } from "./json-columns";
 import { secretMarks, secretNames } from "./secrets";
 import { EFFORTS } from "./statuses";
+import { confineLevel, confinement } from "./views/confinement";
 
 /** Lanes whose worker is a conversation with an agent, which reports through the board's tools. */
 export const AGENT_KINDS = ["hermes", "opencode", "claude", "codex", "acp"] as const;
@@ -28,6 +29,8 @@ function isPeerUrl(text: string): boolean {
   const url = URL.canParse(text) ? new URL(text) : null;
   return url !== null && /^https?:$/.test(url.protocol) && url.username === "" && url.password === "";
 }
+
+const hostPath = field.path.refine((path) => /^(\/|~\/|~$)/.test(path), "must start with / or ~/");
 
 export const laneSettings = z.strictObject({
   command: field.requiredNote
@@ -69,6 +72,10 @@ export const laneSettings = z.strictObject({
     .regex(/^[a-z_][\w.-]{0,63}$/i, "must be the name of a user")
     .nullable()
     .describe("The operating-system user of its workers"),
+  confine: confineLevel.nullable().describe("How its workers and gates are confined; null for as its host says"),
+  network: confinement.shape.network.describe("When strict, the only hosts that it reaches besides the board"),
+  readable: z.array(hostPath).max(100).describe("When strict, more paths that it may read"),
+  writable: z.array(hostPath).max(100).describe("When strict, more paths that it may write"),
   hermes_aliases: z.boolean().describe("Give a command the HERMES_KANBAN_ variables that old scripts read"),
 });
 export type LaneSettings = z.output<typeof laneSettings>;
@@ -97,6 +104,10 @@ export const DEFAULT_LANE_CONFIG: LaneConfig = {
   toolsets: null,
   permissions: "ask",
   run_as: null,
+  confine: null,
+  network: null,
+  readable: [],
+  writable: [],
   hermes_aliases: false,
   env: {},
   secret_env: {},

@@ -49,7 +49,7 @@ export const SOURCE_KINDS = ["card", "job", "command", "conversation", "lane", "
 export type SourceKind = (typeof SOURCE_KINDS)[number];
 
 /** The gravest first. */
-export const FLAG_KINDS = ["dead_clock", "own_model", "unknown_model", "blank"] as const;
+export const FLAG_KINDS = ["dead_clock", "unconfined", "own_model", "unknown_model", "blank"] as const;
 export type FlagKind = (typeof FLAG_KINDS)[number];
 
 export function describeSource({ kind, name }: { kind: SourceKind; name: string | null }): string {
@@ -62,6 +62,7 @@ export function describeSource({ kind, name }: { kind: SourceKind; name: string 
 export function labelFlag({ kind, field }: { kind: FlagKind; field: ManifestField }): string {
   const labels: Record<FlagKind, string> = {
     dead_clock: "Dead clock",
+    unconfined: "No confinement",
     own_model: "Checks itself",
     unknown_model: "May check itself",
     blank: `No ${FIELD_WORDS[field].label.toLowerCase()}`,

@@ -1,4 +1,6 @@
 import { LOCAL_HOST } from "./access";
+import { confinementOf, describeConfinement, whyUnconfinable } from "./confinement";
+import type { Confinement } from "./views/confinement";
 import type { GatePolicy, HostView } from "./views/hosts";
 
 export function slotsOn(host: HostView, lane: string): HostView["lanes"][number] | undefined {
@@ -8,6 +10,33 @@ export function slotsOn(host: HostView, lane: string): HostView["lanes"][number]
 export function hasLaneRoom(host: HostView, lane: string): boolean {
   const { slots = 0, running = 0 } = slotsOn(host, lane) ?? {};
   return running < slots;
+}
+
+/** How a host confines what names no level of its own, such as a job's script. */
+export function usualConfinement({ confine: level, can_confine: ability }: HostView): Confinement {
+  return confinementOf({}, { level, ability });
+}
+
+export function whyHostCannotConfine(host: HostView): string | null {
+  return whyUnconfinable(usualConfinement(host), host.can_confine);
+}
+
+/** How a lane is confined, on each host that has it. */
+export function confinementsOf(hosts: HostView[], lane: string): { host: HostView; confinement: Confinement }[] {
+  return hosts.flatMap((host) => {
+    const found = host.state !== "revoked" && host.lanes.find(({ name }) => name === lane);
+    return found ? { host, confinement: found.confinement } : [];
+  });
+}
+
+/** It names the hosts only where they differ. */
+export function describeLaneConfinement(hosts: HostView[], lane: string): string {
+  const all = confinementsOf(hosts, lane).map(({ host, confinement }) => ({
+    host: host.name,
+    words: whyUnconfinable(confinement, host.can_confine) ? "cannot be confined" : describeConfinement(confinement),
+  }));
+  const isAlike = all.every(({ words }) => words === all[0]?.words);
+  return isAlike ? (all[0]?.words ?? "") : all.map(({ host, words }) => `${words} on ${host}`).join("; ");
 }
 
 export function hasLabels(host: Pick<HostView, "name" | "labels">, wanted: readonly string[] = []): boolean {

@@ -1,4 +1,5 @@
 import { LOCAL_HOST } from "./access";
+import { whyUnconfinable } from "./confinement";
 import { formatAge } from "./format";
 import {
   allowLaneAdvice,
@@ -15,7 +16,7 @@ import type { HostView } from "./views/hosts";
 import { stuck } from "./why-view";
 
 const ROUTER = "an orchestrator";
-const FOR_GOOD = ["no_host", "lane_refused", "workspace_elsewhere", "no_host_label", "host_gates"];
+const FOR_GOOD = ["no_host", "lane_refused", "cannot_confine", "workspace_elsewhere", "no_host_label", "host_gates"];
 
 type Placed = Pick<CardFace, "id" | "placement" | "source">;
 
@@ -87,8 +88,13 @@ function wayOut({ id, placement }: Placed, others: HostView[]): WayOut {
 /** Explains the wait if a host that fits the card offers the lane, and the server has refused it that lane. */
 function explainRefusal(card: Placed, lane: string, fleet: FleetView): WhyView | null {
   for (const host of fleet.hosts.filter((one) => one.state !== "revoked" && fits(card, one))) {
-    const refused = host.lanes.find(({ name }) => name === lane)?.refused;
+    const { refused, confinement } = host.lanes.find(({ name }) => name === lane) ?? {};
     if (!refused) continue;
+    if (confinement && refused === whyUnconfinable(confinement, host.can_confine)) {
+      const who = host.name === LOCAL_HOST ? "an admin" : `${host.name}'s owner`;
+      const reason = `The host ${host.name} cannot confine the lane ${lane}. ${refused.replace(/\.$/, "")}`;
+      return stuck("cannot_confine", reason, who, "Mend that on the host, and the card starts by itself", "doctor");
+    }
     const cause = refused.replace(allowLaneAdvice(host.name, lane), "");
     const reason = `The host ${host.name} was refused the lane ${lane}. ${cause.replace(/\.$/, "")}`;
     return cause === refused

@@ -1,9 +1,13 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Socket } from "node:net";
-import { identify, type ProcessIdentity } from "@/lib/platform/system/processes";
+import { PassThrough, pipeline, type Readable } from "node:stream";
+import { CannotConfine, LAUNCH_TRIES, type Launcher, readLaunch, signalBehind } from "@/lib/platform/confinement";
+import { identify, type ProcessIdentity, processTable } from "@/lib/platform/system/processes";
+import { findProgram } from "@/lib/platform/system/programs";
 import { noteShortage, requireDescriptors } from "@/lib/platform/system/shortage";
-import type { ProcessTree } from "./process-tree";
+import { helpers, type ProcessTree } from "./process-tree";
+import type { Tether } from "./tether";
 
 export interface Exit {
   code: number | null;
@@ -18,43 +22,114 @@ export interface Child extends Pick<ChildProcessWithoutNullStreams, "stdin" | "s
 interface ChildOptions {
   cwd: string;
   env: Record<string, string>;
-  tree: ProcessTree;
   user?: { uid: number; gid: number };
+  launcher: Launcher;
+  tree: ProcessTree;
+  tether: Tether;
 }
 
-/** Starts a process in a session of its own, as part of a run's tree. Rejects if it cannot be started. */
-export function startChild(...given: Parameters<typeof spawnChild>): Promise<Child> {
-  return spawnChild(...given).catch((error: unknown) => {
+/**
+ * The launcher complains on descriptor 3, and the program says there that it is about to start. So a sandbox that failed
+ * is never taken for a worker that did, and the pid is the program's own.
+ */
+const LAUNCH = 'exec "$@" 4>&2 2>&3';
+const BEGIN = 'echo "started $$" >&3; exec "$@" 2>&4 3>&- 4>&-';
+
+/** Starts a confined process in a session of its own, as part of a run's tree. Rejects if it cannot be started. */
+export function startChild(program: string, args: string[], options: ChildOptions): Promise<Child> {
+  return spawnChild(program, args, options).catch((error: unknown) => {
     // Drivers turn this error into words, so what it says of the host is noted first.
     noteShortage(error);
     throw error;
   });
 }
 
-async function spawnChild(program: string, args: string[], { cwd, env, tree, user }: ChildOptions): Promise<Child> {
+async function spawnChild(program: string, args: string[], options: ChildOptions, tries = 1): Promise<Child> {
   requireDescriptors();
-  const child = spawn(program, args, {
-    cwd,
-    env: env as NodeJS.ProcessEnv,
-    detached: true,
-    uid: user?.uid,
-    gid: user?.gid,
+  const { cwd, env, user, launcher, tree, tether } = options;
+  const path = findProgram(program, env, cwd);
+  if (!path) throw Object.assign(new Error(`spawn ${program} ENOENT`), { code: "ENOENT" });
+  const command = launcher(["/bin/sh", "-c", BEGIN, "sh", path, ...args], { isWorker: true });
+  const child = spawn("/bin/sh", ["-c", `${tether.prelude}\n${LAUNCH}`, "sh", ...command], {
+    ...{ cwd, env: env as NodeJS.ProcessEnv, uid: user?.uid, gid: user?.gid, detached: true },
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
   });
-  const { pid, stdin, stdout, stderr } = child;
-  if (pid === undefined) throw (await once(child, "error"))[0];
-  const identity = identify(pid);
-  tree.add(identity);
+  if (child.pid === undefined) throw (await once(child, "error"))[0];
+  const { stdin } = child;
+  const pipes = [child.stdout, child.stderr] as Socket[];
+  const outer = identify(child.pid);
+  tree.add(outer);
   // A program need not read what it is sent.
   stdin.on("error", () => {});
-  const exited = new Promise<Exit>((resolve) => {
-    child.once("exit", (code, signal) => {
-      tree.addGroup(pid);
-      // A process that the child leaves running holds these pipes open, which must not keep the runner from exiting.
-      for (const pipe of [stdout, stderr]) if (!pipe.destroyed) (pipe as Socket).unref();
-      resolve({ code, signal });
-    });
+  // Node drops what an ended child's pipes hold unless someone listens, and the caller cannot listen yet.
+  const [stdout, stderr] = [buffered(child.stdout), buffered(child.stderr)];
+  const ended = once(child, "exit") as Promise<[number | null, NodeJS.Signals | null]>;
+
+  const socket = (child.stdio[3] as Socket).unref().on("error", () => {});
+  const heard = await listen(socket, ended);
+  if (heard.tether) tether.hold(identify(heard.tether), socket);
+  else socket.destroy();
+  if (heard.pid === undefined) {
+    for (const pipe of [stdin, ...pipes]) pipe.destroy();
+    const { failure } = readLaunch(heard.complaint);
+    if (failure && tries < LAUNCH_TRIES) return spawnChild(program, args, options, tries + 1);
+    const [code, signal] = await ended;
+    if (failure) throw new CannotConfine(`The worker's sandbox did not start: ${failure}`);
+    throw new Error(`its launcher ${describeExit({ code, signal })}. ${heard.complaint}`.trim());
+  }
+
+  const { pid } = heard;
+  const isWrapped = pid !== outer.pid;
+  const identity = isWrapped ? identifyChild(pid, outer.pid) : outer;
+  if (isWrapped) helpers.set(outer.pid, outer.birth);
+  tree.add(identity);
+  tether.tell(identity);
+  const exited = ended.then(([code, signal]): Exit => {
+    helpers.delete(outer.pid);
+    tree.addGroup(pid);
+    // A process that the child leaves running holds these pipes open, which must not keep the runner from exiting.
+    for (const pipe of pipes) if (!pipe.destroyed) pipe.unref();
+    const behind = isWrapped ? signalBehind(code) : null;
+    return behind ? { code: null, signal: behind } : { code, signal };
   });
   return { identity, stdin, stdout, stderr, exited };
+}
+
+function buffered(pipe: Readable): Readable {
+  return pipeline(pipe, new PassThrough(), () => {});
+}
+
+/** The process may have ended already, and its pid may be another's. */
+function identifyChild(pid: number, parent: number): ProcessIdentity {
+  const found = processTable.one(pid);
+  return { pid, birth: found?.parent === parent ? found.birth : null };
+}
+
+interface Heard {
+  tether?: number;
+  pid?: number;
+  complaint: string;
+}
+
+/** Resolves once the program has said that it starts, or its launcher has ended without that. */
+function listen(socket: Socket, ended: Promise<unknown>): Promise<Heard> {
+  let text = "";
+  const numberAfter = (word: string): number | undefined =>
+    Number(new RegExp(`^${word} (\\d+)\\n`, "m").exec(text)?.[1]) || undefined;
+  return new Promise((resolve) => {
+    const answer = (): void =>
+      resolve({
+        tether: numberAfter("tether"),
+        pid: numberAfter("started"),
+        complaint: text.replace(/^tether \d+\n/, ""),
+      });
+    socket.setEncoding("utf8").on("data", (piece: string) => {
+      text += piece;
+      if (numberAfter("started")) answer();
+    });
+    // What was written before the exit is read by the end of the loop's next round.
+    void ended.then(() => setImmediate(() => setImmediate(answer)));
+  });
 }
 
 export function describeExit({ code, signal }: Exit): string {

@@ -23,7 +23,11 @@ export function driverSettingFor(link: RunLink, place: Workplace): DriverSetting
         env: { ...place.env, ...env },
         tree,
         user: place.user,
+        launcher: place.launcher,
+        tether: link.tether,
       });
+      // The sweep may have come and gone while the sandbox started.
+      if (watch.swept) await link.sweep();
       host.client
         .call("runner.spawned", { ...ref, ...child.identity })
         .catch(link.warn("could not record a worker's pid"));

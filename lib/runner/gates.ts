@@ -2,12 +2,13 @@ import { stripVTControlCharacters } from "node:util";
 import type { GateResult, GateSpec } from "@/lib/model/checks";
 import { messageOf } from "@/lib/model/errors";
 import { describeGatePolicy, runsGate, runsSetUp } from "@/lib/model/placement";
+import { CannotConfine } from "@/lib/platform/confinement";
 import { startChild } from "./child";
 import { Excerpt } from "./excerpt";
 import { ProcessTree } from "./process-tree";
 import { withRoom } from "./room";
 import type { RunLink } from "./run-link";
-import type { Workplace } from "./workplace";
+import type { Setting } from "./workplace";
 
 const HEAD_CHARACTERS = 8000;
 const TAIL_CHARACTERS = 24_000;
@@ -19,7 +20,7 @@ export function runCommand(...given: Parameters<typeof runOnce>): Promise<GateRe
 
 async function runOnce(
   link: RunLink,
-  { workspace: cwd, env, user }: Pick<Workplace, "workspace" | "env" | "user">,
+  { workspace: cwd, env, user, launcher }: Setting,
   gate: GateSpec,
   kind: "Gate" | "Set-up",
 ): Promise<GateResult | null> {
@@ -43,9 +44,11 @@ async function runOnce(
   // A gate has a process tree of its own, so that ending it spares what the worker started, such as a service that it
   // probes.
   const tree = new ProcessTree(null, host.stopping);
-  const child = await startChild("/bin/sh", ["-c", command], { cwd, env, tree, user }).catch((error: unknown) =>
-    text.add(messageOf(error)),
-  );
+  const options = { cwd, env, user, launcher, tree, tether: link.tether };
+  const child = await startChild("/bin/sh", ["-c", command], options).catch((error: unknown) => {
+    if (error instanceof CannotConfine) throw error;
+    text.add(messageOf(error));
+  });
   if (!child) return result(null, false);
   link.tree.add(child.identity);
   child.stdin.end();

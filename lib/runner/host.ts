@@ -1,5 +1,6 @@
 import type { Client } from "@/lib/api/operations/types";
 import type { GatePolicy } from "@/lib/model/views/hosts";
+import type { Confiner } from "@/lib/platform/confinement";
 import type { Clock } from "@/lib/platform/system/clock";
 import type { Environment } from "@/lib/platform/system/environment";
 import type { Home } from "@/lib/platform/system/home";
@@ -14,6 +15,9 @@ export interface RunnerHost {
   apiUrl: string;
   /** The folder of the `muster` that workers find on their PATH. */
   binFolder: string;
+  /** The CLI's entry file. The bundle's other entries lie beside it. */
+  cliPath: string;
+  confiner: Confiner;
   home: Home;
   env: Environment;
   clock: Clock;

@@ -4,27 +4,32 @@ import { expect, test } from "vitest";
 import { createFleet } from "@/lib/testing/workers/fleet";
 import { tempFolder } from "@/lib/testing/world";
 
-test("--run-as keeps a worker out of the data folder, or says that it needs root", async () => {
-  const workRoot = tempFolder();
-  chmodSync(workRoot, 0o755);
-  const fleet = createFleet({ MUSTER_WORK_ROOT: workRoot });
-  chmodSync(dirname(fleet.app.home.root), 0o755);
-  const command = 'id -un; touch mine && echo writes; cat "$MUSTER_INPUTS"/*/note.txt; cat "$KEY_FILE" 2>&1 || true';
-  await fleet.lane("fenced", command, {
-    finish_on_exit: true,
-    run_as: "nobody",
-    env: { KEY_FILE: fleet.app.home.ownerKeyFile },
-  });
-  const { id } = await fleet.card({ assignee: "fenced" });
-  await fleet.owner.call("attachments.add", { id, filename: "note.txt" }, { upload: [Buffer.from("reads\n")] });
-  await fleet.dispatch();
+test.each(["none", "standard"])(
+  "--run-as keeps a worker out of the data folder, or says that it needs root: %s",
+  async (confine) => {
+    const workRoot = tempFolder();
+    chmodSync(workRoot, 0o755);
+    const fleet = createFleet({ MUSTER_WORK_ROOT: workRoot });
+    chmodSync(dirname(fleet.app.home.root), 0o755);
+    const command = 'id -un; touch mine && echo writes; cat "$MUSTER_INPUTS"/*/note.txt; cat "$KEY_FILE" 2>&1 || true';
+    await fleet.lane("fenced", command, {
+      finish_on_exit: true,
+      run_as: "nobody",
+      confine,
+      env: { KEY_FILE: fleet.app.home.ownerKeyFile },
+    });
+    const { id } = await fleet.card({ assignee: "fenced" });
+    await fleet.owner.call("attachments.add", { id, filename: "note.txt" }, { upload: [Buffer.from("reads\n")] });
+    await fleet.dispatch();
 
-  const [run] = await fleet.released(id);
-  if (process.getuid() === 0) expect(run.summary).toMatch(/^nobody\nwrites\nreads\n.*Permission denied$/);
-  else expect(run.error).toContain("needs a runner that runs as root");
-});
+    const [run] = await fleet.released(id);
+    if (process.getuid() === 0)
+      expect(run.summary).toMatch(/^nobody\nwrites\nreads\n.*(Permission denied|No such file or directory)$/);
+    else expect(run.error).toContain("needs a runner that runs as root");
+  },
+);
 
-test("--run-as refuses to start while workspaces are inside the data folder", async () => {
+test("--run-as refuses to start while workspaces are in a folder that is closed to other users", async () => {
   const fleet = createFleet();
   await fleet.lane("fenced", "true", { run_as: "nobody" });
   const { id } = await fleet.card({ assignee: "fenced" });

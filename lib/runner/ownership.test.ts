@@ -1,8 +1,9 @@
 import { fork, spawn } from "node:child_process";
 import { once } from "node:events";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { identify, isAlive, MARKER_VARIABLE, psTable } from "@/lib/platform/system/processes";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { identify, isAlive, MARKER_VARIABLE, processTable, psTable } from "@/lib/platform/system/processes";
 import { createFleet, DIST } from "@/lib/testing/workers/fleet";
 
 /** A child, one that ignores SIGTERM, a detached one, a detached one with no environment, and one that was orphaned. */
@@ -94,7 +95,17 @@ test("after a crash, leftovers are ended before the card is queued again, and a 
   await fleet.lane("family", `exec > /dev/null 2>&1; ${FAMILY}`);
   const { id } = await fleet.card({ assignee: "family" });
   await crashWhenUp(fleet, id);
-  expect(fleet.survivors()).toHaveLength(6);
+  // As a worker of the release before would be, or one whose tether was killed too.
+  const { marker } = await fleet.app.database.read((db) => db.run.findFirstOrThrow());
+  await vi.waitUntil(() => !processTable.all().some(({ pid }) => processTable.marker(pid) === marker), {
+    timeout: 100_000,
+  });
+  const leftover = spawn("sleep", ["600"], {
+    detached: true,
+    env: { PATH: process.env.PATH, [MARKER_VARIABLE]: marker },
+  });
+  onTestFinished(() => void leftover.kill());
+  appendFileSync(join(fleet.shared, "pids"), `${leftover.pid}\n`);
 
   // As if the worker's pid had since been given to someone else's process.
   const stranger = spawn("sleep", ["600"], { detached: true });

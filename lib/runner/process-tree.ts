@@ -1,11 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isAlive, type ProcessIdentity, type ProcessInfo, processTable } from "@/lib/platform/system/processes";
+import {
+  isAlive,
+  lockLimitOf,
+  type ProcessIdentity,
+  type ProcessInfo,
+  processTable,
+} from "@/lib/platform/system/processes";
 import type { Stopping } from "./host";
 
 export const DEFAULT_STOPPING: Stopping = { graceMs: 5000, signal: (pid, signal) => process.kill(pid, signal) };
 
 const LOOK_AGAIN_MS = 20;
 const MAX_LOOK_AGAIN_MS = 1000;
+
+/** The processes that Muster itself puts among a run's, with their births. Each ends by itself when its job is done. */
+export const helpers = new Map<number, string | null>();
 
 /**
  * The processes that provably belong to one run: those that bear its marker, those that it was told of, and
@@ -17,6 +26,8 @@ export class ProcessTree {
   constructor(
     private readonly marker: string | null,
     private readonly stopping: Stopping = DEFAULT_STOPPING,
+    /** For a process that sweeps the very group that it is in. */
+    private readonly isInside = false,
   ) {}
 
   add({ pid, birth }: ProcessIdentity): void {
@@ -37,7 +48,7 @@ export class ProcessTree {
   /** Remembers descendants while their parents live, in case they later detach and clear their environment. */
   follow(all: readonly ProcessInfo[]): ProcessInfo[] {
     const ownGroup = all.find(({ pid }) => pid === process.pid)?.group;
-    const foreign = all.filter(({ group }) => group !== ownGroup);
+    const foreign = this.isInside ? all : all.filter(({ group }) => group !== ownGroup);
     const members = new Set(foreign.filter(({ pid, birth }) => this.births.get(pid) === birth));
     // A Set's loop also visits what is added during it.
     for (const member of members) {
@@ -87,11 +98,14 @@ export class ProcessTree {
 
   private survey(): ProcessInfo[] {
     const all = processTable.all();
+    const limit = lockLimitOf(this.marker ?? "");
     for (const candidate of all) {
       const known = this.births.get(candidate.pid) === candidate.birth;
-      if (!known && this.marker !== null && processTable.marker(candidate.pid) === this.marker) this.add(candidate);
+      if (known || this.marker === null) continue;
+      if (processTable.marker(candidate.pid) === this.marker || processTable.lockLimit(candidate.pid) === limit)
+        this.add(candidate);
     }
-    return this.follow(all);
+    return this.follow(all).filter(({ pid, birth }) => helpers.get(pid) !== birth);
   }
 
   private signal(member: ProcessIdentity, signal: NodeJS.Signals): void {

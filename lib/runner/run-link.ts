@@ -2,10 +2,12 @@ import type { Input } from "@/lib/api/operations/types";
 import { Redactor } from "@/lib/model/redact";
 import { secretsIn } from "@/lib/model/secrets";
 import type { AssignmentView } from "@/lib/model/views/runner";
+import type { Sandbox } from "@/lib/platform/confinement";
 import type { RunnerHost } from "./host";
 import { RunOutput } from "./output";
 import { ProcessTree } from "./process-tree";
 import { RunWatch } from "./run-watch";
+import { Tether } from "./tether";
 import { appendToLog } from "./unsent-output";
 
 const A_DAY_MS = 86_400_000;
@@ -18,7 +20,10 @@ export class RunLink {
   readonly ref: Input<"runner.release">;
   readonly watch: RunWatch;
   readonly tree: ProcessTree;
+  readonly tether: Tether;
   readonly output: RunOutput;
+  /** Opened with the first folder that the run works in. */
+  sandbox: Promise<Sandbox> | undefined;
 
   constructor(
     readonly host: RunnerHost,
@@ -29,6 +34,7 @@ export class RunLink {
     this.ref = { runner_id: runnerId, run_id: assignment.run_id };
     this.watch = new RunWatch(assignment, host.clock);
     this.tree = new ProcessTree(assignment.marker, host.stopping);
+    this.tether = new Tether(assignment.marker, host.cliPath);
     const { env, secret_env: marks } = assignment.lane.config;
     const redactor = new Redactor([...secretsIn(host.env, marks), ...secretsIn(env, marks), ...assignment.secrets]);
     this.output = new RunOutput(redactor, host.clock, (text) => this.append(text));
@@ -60,6 +66,19 @@ export class RunLink {
 
   private append(text: string): Promise<void> {
     return appendToLog(this.host, this.ref, text).catch(this.warn("could not write to a run's log"));
+  }
+
+  /** Gives up what was held for the run's processes. */
+  async close(): Promise<void> {
+    const { sandbox } = this;
+    this.sandbox = undefined;
+    this.tether.release();
+    const opened = await sandbox?.catch(() => undefined);
+    try {
+      opened?.close();
+    } catch (error) {
+      this.warn("could not move what a worker added into its home")(error);
+    }
   }
 
   warn(message: string): (error: unknown) => void {

@@ -2,7 +2,7 @@ import type { Output } from "@/lib/api/operations/types";
 import { isRefusal } from "@/lib/model/errors";
 import type { AssignmentView, DispatchView, RunStateView } from "@/lib/model/views/runner";
 import { identify, isAlive, processTable } from "@/lib/platform/system/processes";
-import { removeLeftovers, removeScratch } from "@/lib/platform/workspaces";
+import { moveFormerScratch, removeLeftovers, removeScratch } from "@/lib/platform/workspaces";
 import type { RunnerHost } from "./host";
 import { Chores } from "./repositories/chores";
 import { clearCheckout } from "./repositories/clear";
@@ -42,6 +42,7 @@ export class Runner {
   private clearing: Promise<void> | undefined;
   private leftoversAt = Number.NEGATIVE_INFINITY;
   private cancelRenewal: (() => void) | undefined;
+  private reportedAbility = "";
   private stopping = false;
 
   private constructor(
@@ -53,6 +54,7 @@ export class Runner {
   }
 
   static async start(host: RunnerHost, options: RunnerOptions): Promise<Runner> {
+    moveFormerScratch(host.home);
     const { runner_id } = await host.client.call("runner.register", {
       ...identify(process.pid),
       standing: options.standing,
@@ -73,6 +75,7 @@ export class Runner {
   /** Reconciles, then claims. Landings take no slot, and are claimed whatever the bounds. Ticks must not overlap. */
   async tick(bounds: { max?: number; board?: string; errands?: boolean } = {}): Promise<DispatchView> {
     const { client } = this.host;
+    await this.reportAbility();
     await this.reconcile();
     this.clearing ??= this.clearWorkspaces().finally(() => {
       this.clearing = undefined;
@@ -94,6 +97,14 @@ export class Runner {
     this.cancelRenewal?.();
     this.cancelRenewal = undefined;
     await this.host.client.call("runner.stop", { runner_id: this.id });
+  }
+
+  private async reportAbility(): Promise<void> {
+    const { client, confiner, clock } = this.host;
+    const ability = confiner.ability(clock.elapsed());
+    if (JSON.stringify(ability) === this.reportedAbility) return;
+    await client.call("runner.reportConfinement", ability);
+    this.reportedAbility = JSON.stringify(ability);
   }
 
   private async reconcile(): Promise<void> {
@@ -164,6 +175,7 @@ export class Runner {
     const done = Promise.all(earlier.map((other) => other.done))
       .then(() => keeper?.enter(link))
       .then(() => begin(run))
+      .finally(() => link.close())
       .finally(() => keeper?.leave(link))
       .catch((error: unknown) => {
         this.host.log.error({ err: error, run: id }, "lost track of a run; it will be picked up again");

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { costsAttempt } from "@/lib/model/outcomes";
+import { CannotConfine } from "@/lib/platform/confinement";
 import { isShortage } from "@/lib/platform/system/shortage";
 import { GitKilled, lend, RepositoryProblem } from "@/lib/platform/workspaces";
 import type { Failure } from "./driver";
@@ -18,6 +19,10 @@ import { prepareWorkplace, runFolderOf, type Workplace } from "./workplace";
 
 /** `leave` is for a shutdown in a phase that the next runner can pick up. */
 type Step = "turn" | "check" | "land" | "wait" | "end" | "leave" | Failure;
+
+function needsPerson(error: unknown): error is Error {
+  return error instanceof RepositoryProblem || error instanceof InputProblem || error instanceof CannotConfine;
+}
 
 /** One run, from its claim until none of its processes is left. */
 export class SupervisedRun {
@@ -37,7 +42,7 @@ export class SupervisedRun {
    */
   async recover(): Promise<void> {
     const { link } = this;
-    const { worker, card } = link.assignment;
+    const { worker } = link.assignment;
     if (worker) link.tree.add(worker);
     await link.refresh();
     if (link.assignment.subject === "landing") return link.sweep().then(() => this.start());
@@ -47,7 +52,7 @@ export class SupervisedRun {
       // With no turn begun there is nothing to interrupt, as when the answer to a claim was lost.
       return state?.turn === 0 ? link.sweep().then(() => this.start()) : this.carryOn(link.watch.interruption);
     }
-    await (worker && (card.keep_processes || state?.waits_for) ? link.tree.end(worker) : link.sweep());
+    await link.sweep();
     await this.carryOn(isParked ? "wait" : "check");
   }
 
@@ -99,7 +104,7 @@ export class SupervisedRun {
       if (error instanceof RunStopped) return link.watch.interruption;
       if (error instanceof HostAbsent || error instanceof GitKilled)
         return { outcome: "interrupted", error: error.message };
-      if ((error instanceof RepositoryProblem || error instanceof InputProblem) && !shortage()) return this.hold(error);
+      if (needsPerson(error) && !shortage()) return this.hold(error);
       return { outcome: "spawn_failed", error: `The worker could not be started: ${messageOf(error)}` };
     }
   }
@@ -107,6 +112,7 @@ export class SupervisedRun {
   /** Another turn would not help, so the card waits for a person and loses no attempt. */
   private async hold({ message }: Error): Promise<Step> {
     const { link } = this;
+    if (link.assignment.subject !== "card") return { outcome: "spawn_failed", error: message };
     await link.host.client.call("runner.hold", { ...link.ref, reason: link.output.redactor.text(message) });
     return "end";
   }
@@ -159,14 +165,13 @@ export class SupervisedRun {
     if (typeof place === "string")
       return (await client.call("runner.settle", { ...link.ref, artifacts: [], problem: place })).next;
     const checked = await freezeAndCheck(link, place, wanted).catch((error: unknown) =>
-      error instanceof RepositoryProblem ? error : Promise.reject(error),
+      needsPerson(error) ? error : Promise.reject(error),
     );
     if (!checked) return "leave";
-    const isFaulted =
-      checked instanceof RepositoryProblem || checked.problem || checked.artifacts.some(({ problem }) => problem);
+    const isFaulted = checked instanceof Error || checked.problem || checked.artifacts.some(({ problem }) => problem);
     const cause = isFaulted && shortage();
     if (cause) return (await untilRoom(link, cause)) ? "check" : "leave";
-    if (checked instanceof RepositoryProblem) return this.hold(checked);
+    if (checked instanceof Error) return this.hold(checked);
     const processes =
       link.assignment.card.goal_mode || link.assignment.subject === "conversation"
         ? link.output.redactor.value(link.tree.describe(worker?.pids))
@@ -189,6 +194,7 @@ export class SupervisedRun {
     if (mayKeep && (outcome === "completed" || outcome === "review_requested")) await this.worker?.close();
     else await this.stopWorker();
     if (link.watch.state && !staysOpen) await giveBack(link);
+    await link.close();
     await link.closeOutput();
     // A runner that has taken the run over, or will, uses the same folder.
     if (!link.watch.state || staysOpen) return;
@@ -212,8 +218,17 @@ export class SupervisedRun {
     const { assignment, output } = this.link;
     const { workspace_kind: kind, workspace_path: path } = assignment.card;
     const isMissing = kind === "dir" && path !== null && !existsSync(path);
+    if (
+      kind === "dir" &&
+      path &&
+      assignment.lane.config.confine !== "none" &&
+      this.link.host.confiner.bounds.isHidden(path)
+    )
+      throw new CannotConfine(`${path} is in one of Muster's own folders, which are closed to workers.`);
     const place = await prepareWorkplace(this.link);
     if (isMissing) await output.note(`The folder ${path} did not exist on this host, so it was made empty`);
+    const closed = kind === "dir" && place.sandbox.whyClosed(place.workspace);
+    if (closed) await output.note(`The workspace ${closed}`);
     return place;
   }
 }

@@ -1,6 +1,5 @@
 import { execFileSync } from "node:child_process";
 import type { Home } from "@/lib/platform/system/home";
-import { isWithin } from "@/lib/platform/system/paths";
 
 export interface WorkerUser {
   uid: number;
@@ -11,9 +10,9 @@ export interface WorkerUser {
 /** Finds the user that a lane's workers run as, and checks that this runner can keep the two apart. */
 export function resolveWorkerUser(name: string, home: Home): WorkerUser {
   if (process.getuid?.() !== 0) throw new Error(`running workers as ${name} needs a runner that runs as root`);
-  if (isWithin(home.root, home.workspaces)) {
+  if (!home.hasChosenWorkFolder) {
     throw new Error(
-      `running workers as ${name} needs MUSTER_WORK_ROOT set to a folder outside the data folder, which is private`,
+      `running workers as ${name} needs MUSTER_WORK_ROOT set to a folder outside the data folder, which that user can reach`,
     );
   }
   const ask = (program: string, ...args: string[]): string =>

@@ -69,6 +69,7 @@ export class Worker {
       base: checkout?.target.commit,
       target: checkout?.target.branch,
       checkout_note: notes.join("\n\n") || undefined,
+      confinement: place.sandbox.inForce,
       nudge,
     });
     const { turn: number, token } = begun;

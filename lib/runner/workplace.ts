@@ -1,12 +1,14 @@
 import { chmodSync, lchownSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { AssignmentView } from "@/lib/model/views/runner";
+import type { Launcher, Sandbox } from "@/lib/platform/confinement";
 import { prepareWorkspace } from "@/lib/platform/workspaces";
 import { runEnvironment } from "./environment";
 import type { RunnerHost } from "./host";
 import { CardCheckout, checkoutPath } from "./repositories/card-checkout";
 import type { Patience } from "./repositories/supply";
 import type { RunLink } from "./run-link";
+import { openSandbox } from "./run-sandbox";
 import { resolveWorkerUser, type WorkerUser } from "./worker-user";
 
 /** Where a run's processes work, as whom, and with what environment. */
@@ -17,6 +19,9 @@ export interface Workplace {
   ownFolder: string;
   env: Record<string, string>;
   user: WorkerUser | undefined;
+  sandbox: Sandbox;
+  /** Confines a process so that, of all the cards' folders, it has this one. */
+  launcher: Launcher;
   checkout: CardCheckout | null;
 }
 
@@ -24,16 +29,31 @@ export function runFolderOf(host: RunnerHost, assignment: AssignmentView): strin
   return join(host.home.runs, String(assignment.run_id));
 }
 
-/** As whom, and with what environment, a run's processes work in a folder. */
-export function settingIn(
-  host: RunnerHost,
-  assignment: AssignmentView,
-  workspace: string,
-): Pick<Workplace, "workspace" | "env" | "user"> {
+export type Setting = Pick<Workplace, "workspace" | "env" | "user" | "sandbox" | "launcher">;
+
+/** As whom, how confined, and with what environment a run's processes work in a folder. */
+export async function settingIn(link: RunLink, workspace: string): Promise<Setting> {
+  const { host, assignment } = link;
   const { run_as: name } = assignment.lane.config;
   const user = name === null ? undefined : resolveWorkerUser(name, host.home);
   const env = runEnvironment(host, assignment, { workspace, inputs: inputsOf(host, assignment) }, user);
-  return { workspace, env, user };
+  link.sandbox ??= openSandbox(link, { runFolder: runFolderOf(host, assignment), env, user });
+  const sandbox = await link.sandbox;
+  const { board, card } = assignment;
+  const folders = {
+    // A path that a card gives opens nothing of Muster's, so it is not among these.
+    dir: [],
+    worktree: [workspace, `${workspace}.draft`],
+    // What an earlier release's worker installed there may hold the old path.
+    scratch: [workspace, join(host.home.formerWorkspaces, board, card.id)],
+  }[card.workspace_kind];
+  return {
+    workspace,
+    env: { ...env, ...sandbox.env },
+    user,
+    sandbox,
+    launcher: sandbox.in(...(folders ?? [workspace])),
+  };
 }
 
 function inputsOf(host: RunnerHost, assignment: AssignmentView): string {
@@ -47,16 +67,20 @@ export async function prepareWorkplace(link: RunLink): Promise<Workplace> {
   const path = worktree
     ? checkoutPath(host.home, { board, card: card.id })
     : prepareWorkspace(host.home, { board, card: card.id, kind: card.workspace_kind, path: card.workspace_path });
-  const setting = settingIn(host, assignment, path);
-  const { user, env } = setting;
+  const setting = await settingIn(link, path);
+  const { user, env, launcher } = setting;
   mkdirSync(folders.ownFolder, { recursive: true });
   handOver(folders.ownFolder, user);
   // A dir workspace is someone's own folder, and keeps its owner.
   if (card.workspace_kind === "scratch") handOver(path, user);
   if (!worktree) return { ...setting, ...folders, checkout: null };
   const patience: Patience = (work) => link.untilStopped(work);
-  const request = { board, card: card.id, worktree, author: lane.name, user: { ...user, env }, patience };
-  const checkout = await CardCheckout.open(host, { ...request, secrets: link.output.redactor });
+  const request = { board, card: card.id, worktree, author: lane.name, user: { ...user, env, launcher }, patience };
+  const checkout = await CardCheckout.open(host, {
+    ...request,
+    secrets: link.output.redactor,
+    sandbox: setting.sandbox,
+  });
   const branches = { MUSTER_BRANCH: checkout.checkout.branch, MUSTER_TARGET_BRANCH: checkout.target.branch };
   return { ...setting, ...folders, env: { ...env, ...branches }, checkout };
 }

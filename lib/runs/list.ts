@@ -139,6 +139,7 @@ export function toRunView(run: Run): RunView {
     output_tokens: run.outputTokens,
     cached_tokens: run.cachedTokens,
     cost_usd: run.costUsd,
+    confinement: runJson.confinement.read(run),
     stopping: run.endedAt !== null && run.releasedAt === null,
   };
 }

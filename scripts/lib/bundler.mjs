@@ -10,6 +10,7 @@ const ENTRY_POINTS = {
   web: "lib/api/server/web-main.ts",
   prepare: "lib/api/server/prepare-main.ts",
   backup: "lib/api/server/backup-main.ts",
+  sweep: "lib/runner/sweep-main.ts",
   watchdog: "lib/runner/remote/watchdog-main.ts",
 };
 
@@ -69,7 +70,7 @@ export function bundleOptions(outdir) {
     format: "esm",
     platform: "node",
     target: "node20.19",
-    external: ["better-sqlite3"],
+    external: ["better-sqlite3", "@deepseek-ai/node-addon-landlock-run"],
     plugins: [RAW_IMPORTS, CLI_MANIFEST],
     // Its default build is UMD, whose imports a bundler cannot follow.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },

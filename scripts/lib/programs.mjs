@@ -30,10 +30,13 @@ export async function installFromDebian(title, ...packages) {
   });
 }
 
+const PACKAGES = { "git-lfs": "git-lfs", ...(process.platform === "linux" && { bwrap: "bubblewrap" }) };
+
 /** @returns {Promise<void>} */
-export async function ensureGitLfs() {
-  if (!findProgram("git-lfs")) await installFromDebian("Git LFS", "git-lfs");
-  if (findProgram("git-lfs")) return;
-  console.error("The tests need Git LFS. Install the package git-lfs, and run them again.");
+export async function ensurePrograms() {
+  const lacking = () => Object.entries(PACKAGES).flatMap(([program, name]) => (findProgram(program) ? [] : name));
+  if (lacking().length > 0) await installFromDebian(lacking().join(" and "), ...lacking());
+  if (lacking().length === 0) return;
+  console.error(`The tests need these packages: ${lacking().join(", ")}. Install them, and run the tests again.`);
   process.exit(1);
 }

@@ -6,7 +6,7 @@ const FOLDERS = ["components", "lib", "scripts", "workers"];
 const REPLACES_A_MODULE = /^vi\.mock\(/m;
 /** These tests run the bundled CLI, start real workers that do, or race several processes. */
 const STARTS_PROCESSES =
-  /dist\/muster\.mjs|from "[^"]*testing\/(mischief\/history|racers|runner\/.*fleet|workers\/(fleet|judged|remote|shop|shop-with-forge))"/;
+  /dist\/muster\.mjs|from "[^"]*testing\/(mischief\/history|racers|runner\/.*fleet|workers\/(fleet|judged|machine|remote|shop|shop-with-forge))"/;
 /** Every test depends on these, though none imports them. */
 const BENEATH_ALL = /^(prisma\/|package(-lock)?\.json$|vitest\.config\.ts$)/;
 /** These tests read docs, rules or fixtures from the disk, which the graph of imports cannot show. */

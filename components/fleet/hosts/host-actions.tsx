@@ -2,12 +2,13 @@ import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
 import { ActionButton, showWarnings } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
-import { Checkbox, TextField } from "@/components/ui/fields";
+import { Checkbox, Options, SelectField, TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
 import { Command } from "@/components/ui/layout";
 import { LOCAL_HOST } from "@/lib/model/access";
 import type { HostView } from "@/lib/model/views/hosts";
 import { AllowedLanesFields, allowedLanesOf } from "./allowed-lanes";
+import { LEVEL_LABELS } from "./confinement";
 
 export function HostActions({ host }: { host: HostView }): ReactNode {
   const perform = usePerform();
@@ -59,7 +60,7 @@ function EditButton({ host }: { host: HostView }): ReactNode {
   const isServer = name === LOCAL_HOST;
   const submit: Submit = (values, key) => {
     const changes = isServer
-      ? { labels: values.words("labels") }
+      ? { labels: values.words("labels"), confine: values.choice<HostView["confine"]>("confine") }
       : { allowed_lanes: allowedLanesOf(values), board_env: values.checked("board_env") };
     return perform("hosts.update", { name, ...changes }, key);
   };
@@ -67,7 +68,8 @@ function EditButton({ host }: { host: HostView }): ReactNode {
     "Its lanes and slots are in Settings, under Lanes."
   ) : (
     <>
-      Its owner sets its labels, slots, gates and commands there, as with <Command>muster runner --label gpu</Command>.
+      Its owner sets its labels, slots, gates, confinement and commands there, as with{" "}
+      <Command>muster runner --label gpu</Command>.
     </>
   );
   return (
@@ -79,13 +81,23 @@ function EditButton({ host }: { host: HostView }): ReactNode {
       submit={submit}
     >
       {isServer ? (
-        <TextField
-          name="labels"
-          label="Labels"
-          autoCapitalize="none"
-          hint="A card that asks for labels runs only on a host that has them all."
-          defaultValue={host.labels.join(", ")}
-        />
+        <>
+          <TextField
+            name="labels"
+            label="Labels"
+            autoCapitalize="none"
+            hint="A card that asks for labels runs only on a host that has them all."
+            defaultValue={host.labels.join(", ")}
+          />
+          <SelectField
+            name="confine"
+            label="Confinement"
+            hint="For scripts, and for lanes that name no level. With none, a worker can read the data folder."
+            defaultValue={host.confine}
+          >
+            <Options of={LEVEL_LABELS} />
+          </SelectField>
+        </>
       ) : (
         <>
           <AllowedLanesFields allowed={host.allowed_lanes} />

@@ -4,8 +4,9 @@ import { Age } from "@/components/ui/age";
 import { Rows } from "@/components/ui/layout";
 import { Badge, type Tone } from "@/components/ui/notice";
 import { LOCAL_HOST } from "@/lib/model/access";
-import { describeAllowedLanes, describeGatePolicy } from "@/lib/model/placement";
+import { describeAllowedLanes, describeGatePolicy, whyHostCannotConfine } from "@/lib/model/placement";
 import type { HostView } from "@/lib/model/views/hosts";
+import { HostConfinement } from "./confinement";
 import { HostActions } from "./host-actions";
 
 export function HostRows(): ReactNode {
@@ -49,7 +50,7 @@ function HostRow({ host }: { host: HostView }): ReactNode {
           )}
         </p>
         {host.state !== "revoked" && (
-          <dl className="grid grid-cols-[3rem_minmax(0,1fr)] gap-y-0.5 text-xs [&>dt]:text-muted">
+          <dl className="grid grid-cols-[5.25rem_minmax(0,1fr)] gap-y-0.5 text-xs [&>dt]:text-muted">
             <dt>Lanes</dt>
             <dd className="flex flex-wrap gap-x-3">
               {served.length === 0 && <span className="text-muted">None</span>}
@@ -62,6 +63,10 @@ function HostRow({ host }: { host: HostView }): ReactNode {
                 </span>
               ))}
             </dd>
+            <dt>Confinement</dt>
+            <dd>
+              <HostConfinement host={host} />
+            </dd>
             <Fact name="Labels" text={host.labels.join(", ")} />
             <Fact name="Rules" text={limits.join(" · ")} />
           </dl>
@@ -70,7 +75,9 @@ function HostRow({ host }: { host: HostView }): ReactNode {
           ({ name, refused }) =>
             refused && (
               <p key={name} className="text-warn text-xs">
-                It offers the lane {name}, which is refused. {refused}
+                {refused === whyHostCannotConfine(host)
+                  ? `The lane ${name} waits for that.`
+                  : `It offers the lane ${name}, which is refused. ${refused}`}
               </p>
             ),
         )}

@@ -2,7 +2,7 @@ import { conversationErrands } from "@/lib/automation/conversations";
 import { jobErrands } from "@/lib/automation/jobs";
 import { policyOf } from "@/lib/cards/boards";
 import { configOf, DEFAULT_LANE_CONFIG, type LaneKind } from "@/lib/model/lanes";
-import { isRemote } from "@/lib/model/placement";
+import { isRemote, whyHostCannotConfine } from "@/lib/model/placement";
 import { RUNNER_LEASE_SECONDS } from "@/lib/model/time";
 import type { AssignmentView, RunSubject } from "@/lib/model/views/runner";
 import { type Context, readSetting, type WriteContext } from "@/lib/platform/context";
@@ -45,7 +45,7 @@ export async function planErrands(ctx: Context, host: string): Promise<ErrandSta
   const room = await roomOn(ctx, host, lanes);
   let slots = room.host.state === "up" ? room.free : 0;
   // A script is a file or a shell line on the server, and runs there even while the server is drained.
-  let scripts = isRemote(host) ? 0 : MAX_SCRIPTS - room.load.scripts;
+  let scripts = isRemote(host) || whyHostCannotConfine(room.host) ? 0 : MAX_SCRIPTS - room.load.scripts;
   const boards = await ctx.db.board.findMany({ where: { archivedAt: null } });
   return waiting.flatMap(({ subject, errand }): ErrandStart[] => {
     const board = boards.find(({ slug }) => slug === errand.board);

@@ -2,9 +2,10 @@ import { z } from "zod";
 import { annotateCard, type CardRow, toCardView } from "@/lib/cards";
 import * as field from "@/lib/model/fields";
 import { guidanceFor, NUDGE } from "@/lib/model/guidance";
-import { cardJson } from "@/lib/model/json-columns";
+import { cardJson, runJson } from "@/lib/model/json-columns";
 import { configOf, isAgentKind } from "@/lib/model/lanes";
 import { isRemote } from "@/lib/model/placement";
+import { confinement } from "@/lib/model/views/confinement";
 import { turnView } from "@/lib/model/views/runner";
 import { issueCredential } from "@/lib/people/credentials";
 import { type WriteContext, write } from "@/lib/platform/context";
@@ -14,7 +15,7 @@ import { loadLane } from "@/lib/runs/lanes";
 import { markContextRead } from "@/lib/runs/steering";
 import { beginErrandTurn } from "./errand-turns";
 import { learnedFor } from "./learned";
-import { loadOwnErrand, loadOwnOpenRun, ownRunRef } from "./ownership";
+import { loadOwnErrand, loadOwnOpenRun, loadOwnRun, ownRunRef } from "./ownership";
 
 export const beginTurn = write({
   summary: "Start a turn: get the worker's tokens, its context, and the files to lay out for it",
@@ -27,10 +28,13 @@ export const beginTurn = write({
     base: field.commit.optional().describe("The commit of its target that a checkout has taken in"),
     target: field.label.optional().describe("That branch"),
     checkout_note: field.note.optional().describe("What the worker must know about the state of its checkout"),
+    confinement: confinement.optional().describe("What is in force for the worker"),
     nudge: z.boolean().default(false).describe("The last turn ended without a report"),
   }),
   output: turnView,
-  async run(ctx, { workspace, inputs, base, target, checkout_note: note, nudge, ...ref }) {
+  async run(ctx, { workspace, inputs, base, target, checkout_note: note, confinement: inForce, nudge, ...ref }) {
+    const { id } = await loadOwnRun(ctx, ref);
+    await ctx.db.direct.update("Run", { id }, { confinement: runJson.confinement.write(inForce) });
     const errand = await loadOwnErrand(ctx, ref);
     if (errand) return beginErrandTurn(ctx, errand.subject, errand.run);
     const { run, card: claimed } = await loadOwnOpenRun(ctx, ref);

@@ -7,6 +7,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
 import { hostJson } from "@/lib/model/json-columns";
+import { confineLevel } from "@/lib/model/views/confinement";
 import { type HostView, hostLabel, hostLabels, hostView } from "@/lib/model/views/hosts";
 import { type Context, read, readSetting, type WriteContext, write, writeSetting } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
@@ -28,6 +29,7 @@ const hostChanges = z.strictObject({
     .describe("Allow these as well as those that it may serve now"),
   board_env: z.boolean().optional().describe("Send each board's variables, with their secrets, to its workers"),
   labels: hostLabels.optional().describe("For the server. Another host's are set on its runner"),
+  confine: confineLevel.optional().describe("For the server: the level of scripts, and of lanes that name none"),
 });
 type HostChanges = z.output<typeof hostChanges>;
 
@@ -53,10 +55,13 @@ export const updateHost = write({
   },
 });
 
-async function updateServer(ctx: WriteContext, { drained, labels, ...others }: HostChanges): Promise<void> {
+async function updateServer(ctx: WriteContext, { drained, labels, confine, ...others }: HostChanges): Promise<void> {
   const [other] = Object.keys(given(others));
   if (other) throw new Refusal("invalid", `${other} is for other hosts, not for the server.`, { field: other });
-  await writeSetting(ctx, "local_host", { ...(await readSetting(ctx, "local_host")), ...given({ drained, labels }) });
+  await writeSetting(ctx, "local_host", {
+    ...(await readSetting(ctx, "local_host")),
+    ...given({ drained, labels, confine }),
+  });
 }
 
 async function updateRemote(ctx: WriteContext, name: string, changes: HostChanges): Promise<void> {
@@ -67,6 +72,10 @@ async function updateRemote(ctx: WriteContext, name: string, changes: HostChange
     throw new Refusal("invalid", `The labels of "${name}" are set there: muster runner --label LABEL`, {
       field: "labels",
     });
+  }
+  if (changes.confine) {
+    const message = `The owner of "${name}" chooses its confinement, there: muster runner --confine ${changes.confine}`;
+    throw new Refusal("invalid", message, { field: "confine" });
   }
   const listed = allowed_lanes === undefined ? hostJson.allowedLanes.read(host) : allowed_lanes;
   const allowedLanes = hostJson.allowedLanes.write(

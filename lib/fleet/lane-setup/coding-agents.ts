@@ -1,7 +1,8 @@
 import type { FoundAgentView } from "@/lib/model/views/lane-setup";
 import type { Environment } from "@/lib/platform/system/environment";
+import { findPrograms } from "@/lib/platform/system/programs";
 import { found } from "./found";
-import { findPrograms, readVersion } from "./programs";
+import { readVersion } from "./programs";
 
 const ADAPTED = [
   {

@@ -2,9 +2,9 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { FoundAgentView } from "@/lib/model/views/lane-setup";
 import type { Environment } from "@/lib/platform/system/environment";
+import { findPrograms } from "@/lib/platform/system/programs";
 import { found } from "./found";
 import { readProfile } from "./hermes-profile";
-import { findPrograms } from "./programs";
 
 const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 const INSTALL = "pip install 'hermes-agent[acp,mcp]'";

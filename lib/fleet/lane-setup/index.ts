@@ -1,4 +1,3 @@
 export { findAgents } from "./discover";
 export { listProfiles } from "./hermes";
 export { readProfile } from "./hermes-profile";
-export { findPrograms } from "./programs";

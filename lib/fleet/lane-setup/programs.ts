@@ -1,25 +1,10 @@
 import { execFile } from "node:child_process";
-import { accessSync, constants, mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import type { Environment } from "@/lib/platform/system/environment";
 
 const VERSION_TIMEOUT_MS = 10_000;
-
-/** Every executable of that name on the PATH, the one that a shell would run first. */
-export function findPrograms(name: string, env: Environment): string[] {
-  const folders = new Set((env.PATH ?? "").split(delimiter).filter(isAbsolute));
-  return [...folders].map((folder) => join(folder, name)).filter(isExecutable);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
 
 /** Runs `--version` in an empty home, so that the program sees no credentials and leaves nothing behind. */
 export async function readVersion(program: string, { PATH }: Environment): Promise<string | null> {

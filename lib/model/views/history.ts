@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type CheckView, checkView } from "../checks";
 import { PHASES } from "../outcomes";
 import { STATUSES } from "../statuses";
+import { confinement } from "./confinement";
 
 const text = z.string().nullable();
 const time = z.int().nullable();
@@ -68,6 +69,7 @@ export const runView = z
     output_tokens: z.int().nullable(),
     cached_tokens: z.int().nullable(),
     cost_usd: z.number().nullable(),
+    confinement: confinement.nullable().describe("Of its worker. Null if no runner started one"),
     stopping: z.boolean().describe("It has ended, but its processes are not yet known to be gone"),
   })
   .meta({ id: "Run" });

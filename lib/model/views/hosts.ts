@@ -1,6 +1,7 @@
 import { z } from "zod";
 import * as field from "../fields";
 import { LANE_KINDS } from "../lanes";
+import { confineLevel, confinement, confinementAbility } from "./confinement";
 
 export const hostLabel = z
   .string()
@@ -25,6 +26,8 @@ export const laneOffer = z.object({
   description: z.string().max(2000),
   slots: z.int().min(1).max(10_000),
   model: field.label.nullable(),
+  confine: confineLevel.nullish(),
+  network: confinement.shape.network.optional(),
 });
 export type LaneOffer = z.output<typeof laneOffer>;
 
@@ -62,6 +65,8 @@ export const hostView = z
     slots: z.int(),
     running: z.int(),
     gates: gatePolicy,
+    confine: confineLevel.describe("For scripts, and for lanes that name no level"),
+    can_confine: confinementAbility.nullable().describe("Null until a runner has started there"),
     lanes: z.array(
       z.object({
         name: z.string(),
@@ -69,6 +74,7 @@ export const hostView = z
         slots: z.int(),
         running: z.int(),
         refused: z.string().nullable().describe("Why the host may not serve this lane"),
+        confinement,
       }),
     ),
     allowed_lanes: z.array(z.string()).nullable().describe("Null for any lane that has no role"),

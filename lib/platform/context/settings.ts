@@ -1,4 +1,5 @@
 import { type Codec, required } from "@/lib/model/json-codec";
+import type { ConfineLevel, ConfinementAbility } from "@/lib/model/views/confinement";
 import type { PauseView } from "@/lib/model/views/fleet";
 import type { NamedFolder } from "@/lib/model/views/patches";
 import type { Context, WriteContext } from "./context";
@@ -7,7 +8,7 @@ import type { Context, WriteContext } from "./context";
 interface Settings {
   pause: PauseView;
   host_slots: number;
-  local_host: { labels: string[]; drained: boolean };
+  local_host: { labels: string[]; drained: boolean; confine?: ConfineLevel; can_confine?: ConfinementAbility };
   /** The name of the model for each purpose. */
   model_roles: Record<string, string>;
   /** Hosts that may be fetched from although they are not public. */

@@ -1,7 +1,9 @@
 import {
   closeSync,
+  cpSync,
   fsyncSync,
   linkSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -93,6 +95,29 @@ export function createOnce(path: string, fill: (draft: string) => void): void {
     if (errorCode(error) !== "EEXIST") throw error;
   } finally {
     rmSync(draft, { force: true });
+  }
+}
+
+/** Copies a file or folder with its links as they are. It appears whole or not at all. */
+export function copyTree(from: string, to: string): void {
+  const draft = draftPath(to);
+  const isData = (path: string): boolean => !lstatSync(path).isSocket() && !lstatSync(path).isFIFO();
+  try {
+    cpSync(from, draft, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter: isData });
+    renameSync(draft, to);
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+}
+
+/** Moves a file or folder, also to another disk. */
+export function moveTree(from: string, to: string): void {
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    if (errorCode(error) !== "EXDEV") throw error;
+    copyTree(from, to);
+    rmSync(from, { recursive: true, force: true });
   }
 }
 

@@ -5,24 +5,39 @@ import { createOnce, readIfPresent } from "./files";
 import { isWithin } from "./paths";
 import { drawToken, sha256 } from "./random";
 
-/** The layout of the data folder. */
+/** What a work folder holds. A worker gets only its own part of these. */
+const PRIVATE = ["workspaces", "checkouts", "checks", "repositories", "runs", "homes"];
+
+/** The layout of the data folder, and of the work folder, which is outside it because workers must reach it. */
 export class Home {
   readonly root: string;
 
-  /** The folder of what workers must reach. It is the data folder itself unless they run as another user. */
+  /** `MUSTER_WORK_ROOT`, or else the data folder. */
   private readonly workRoot: string;
 
-  private readonly stateFolder: string;
-
-  /** The folder of checkouts. It is never in the data folder, since tools look for files in the folders above their own. */
   private readonly outside: string;
 
-  constructor(root: string, workRoot: string = root, stateFolder: string = join(homedir(), ".local", "state")) {
+  constructor(
+    root: string,
+    private readonly chosenRoot: string = root,
+    private readonly stateFolder: string = join(homedir(), ".local", "state"),
+    part: "" | "runner" = "",
+  ) {
     this.root = resolve(root);
-    this.workRoot = resolve(workRoot);
-    this.stateFolder = stateFolder;
+    this.workRoot = resolve(chosenRoot, part);
     const own = join(stateFolder, "muster", sha256(this.workRoot).slice(0, 8));
-    this.outside = isWithin(this.root, this.workRoot) ? own : this.workRoot;
+    this.outside = this.hasChosenWorkFolder ? this.workRoot : own;
+  }
+
+  /** Only such a folder is open to other users. */
+  get hasChosenWorkFolder(): boolean {
+    return !isWithin(this.root, this.workRoot);
+  }
+
+  /** The folders that hold the work of cards: this Muster's, its runner's, and that of others under this user. */
+  get workFolders(): string[] {
+    const roots = this.hasChosenWorkFolder ? [resolve(this.chosenRoot), resolve(this.chosenRoot, "runner")] : [];
+    return [join(this.stateFolder, "muster"), ...roots.flatMap((one) => PRIVATE.map((name) => join(one, name)))];
   }
 
   path(...parts: string[]): string {
@@ -56,7 +71,16 @@ export class Home {
   }
 
   get workspaces(): string {
+    return join(this.outside, "workspaces");
+  }
+
+  /** Where release 0.1 kept scratch workspaces. */
+  get formerWorkspaces(): string {
     return join(this.workRoot, "workspaces");
+  }
+
+  get standIns(): string {
+    return join(this.outside, "homes");
   }
 
   get checkouts(): string {
@@ -74,11 +98,11 @@ export class Home {
   }
 
   get runs(): string {
-    return join(this.workRoot, "runs");
+    return join(this.outside, "runs");
   }
 
   get bin(): string {
-    return join(this.workRoot, "bin");
+    return join(this.outside, "bin");
   }
 
   get logs(): string {
@@ -96,16 +120,17 @@ export class Home {
 
   /** The data folder of a remote runner, which keeps its runs apart from those of a server in the same folder. */
   forRunner(): Home {
-    return new Home(this.root, join(this.workRoot, "runner"), this.stateFolder);
+    return new Home(this.root, this.chosenRoot, this.stateFolder, "runner");
   }
 
   create(): void {
     mkdirSync(this.root, { recursive: true, mode: 0o700 });
   }
 
-  /** A work root that was chosen may have to let other users in. */
-  createOutside(): void {
-    mkdirSync(this.outside, { recursive: true, mode: this.outside === this.workRoot ? 0o755 : 0o700 });
+  /** All are made at once, since a sandbox can hide only a folder that exists. */
+  createWorkFolders(): void {
+    mkdirSync(this.outside, { recursive: true, mode: this.hasChosenWorkFolder ? 0o755 : 0o700 });
+    for (const name of PRIVATE) mkdirSync(join(this.outside, name), { recursive: true });
   }
 
   readOwnerKey(): string | null {

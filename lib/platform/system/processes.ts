@@ -1,10 +1,19 @@
 import { execFileSync } from "node:child_process";
 import { closeSync, existsSync, openSync, readdirSync, readFileSync } from "node:fs";
 import { devNull } from "node:os";
+import { sha256 } from "./random";
 import { isShortage } from "./shortage";
 
 /** Set in the environment of every process of a run, to a value that is the run's alone. */
 export const MARKER_VARIABLE = "MUSTER_RUN_MARKER";
+
+/**
+ * The same mark as a number. Linux hands the limit on file locks down to every descendant and never enforces it, so it
+ * still marks a daemon that has cleared or overwritten its environment.
+ */
+export function lockLimitOf(marker: string): string {
+  return String(2 ** 48 + Number.parseInt(sha256(marker).slice(0, 12), 16));
+}
 
 /** A pid alone can be reused, but not together with the time at which its process started. */
 export interface ProcessIdentity {
@@ -22,6 +31,7 @@ interface ProcessTable {
   all(): ProcessInfo[];
   one(pid: number): ProcessInfo | null;
   marker(pid: number): string | null;
+  lockLimit(pid: number): string | null;
   command(pid: number): string;
 }
 
@@ -75,6 +85,7 @@ const procTable: ProcessTable = {
       .replaceAll("\0", " ")
       .trim(),
   marker: (pid) => readOrNull(`/proc/${pid}/environ`)?.match(MARKER_ENTRY)?.[1] ?? null,
+  lockLimit: (pid) => readOrNull(`/proc/${pid}/limits`)?.match(/^Max file locks +(\d+)/m)?.[1] ?? null,
 };
 
 function ps(...args: string[]): string {
@@ -103,6 +114,7 @@ export const psTable: ProcessTable = {
   one: (pid) => psRows("-p", String(pid))[0] ?? null,
   command: (pid) => ps("-ww", "-p", String(pid), "-o", "command=").trim(),
   marker: (pid) => ps("eww", "-p", String(pid), "-o", "command=").match(MARKER_ENTRY)?.[1] ?? null,
+  lockLimit: () => null,
 };
 
 export const processTable: ProcessTable = existsSync("/proc/self/stat") ? procTable : psTable;

@@ -15,11 +15,12 @@ export async function copyDependencies(from: Git, to: string): Promise<string[]>
       existsSync(dirname(join(to, path))) &&
       !existsSync(join(to, path)),
   );
-  const { uid, gid } = from.user;
+  const { uid, gid, launcher = (command: string[]): string[] => command } = from.user;
   for (const path of folders) {
     const [source, copy] = [from.cwd, to].map((root) => join(root, path).replace(/\/$/, "")) as [string, string];
     try {
-      await promisify(execFile)("cp", ["-a", source, copy], { uid, gid });
+      const [program = "cp", ...args] = launcher(["cp", "-a", source, copy]);
+      await promisify(execFile)(program, args, { uid, gid, env: from.user.env as NodeJS.ProcessEnv });
     } finally {
       // Even half a copy must not lead a gate back to the first checkout.
       if (existsSync(copy)) relocate(copy, { [realpathSync(from.cwd)]: to, [from.cwd]: to });

@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { clip } from "@/lib/model/format";
 import { withoutCredentials } from "@/lib/model/repositories";
+import { LAUNCH_TRIES, type Launcher, readLaunch, signalBehind } from "@/lib/platform/confinement";
 import { errorCode } from "@/lib/platform/system/files";
 import { noteShortage, requireDescriptors } from "@/lib/platform/system/shortage";
 
@@ -9,6 +10,8 @@ export interface GitUser {
   env: Record<string, string | undefined>;
   uid?: number;
   gid?: number;
+  /** Set wherever a worker could have written the config. */
+  launcher?: Launcher;
 }
 
 export interface GitResult {
@@ -17,6 +20,8 @@ export interface GitResult {
   stderr: string;
   /** The signal, if one that Muster did not send has ended it. */
   killedBy?: string;
+  /** Why its sandbox did not start, in which case git never ran. */
+  unlaunched?: string;
 }
 
 /** The cause lies with a repository or its host, and not with a card's work. Trying again would not help. */
@@ -140,12 +145,13 @@ export class Git {
    * through someone's files.
    */
   start(...args: string[]): Started {
-    const { uid, gid } = this.user;
+    const { uid, gid, launcher } = this.user;
     const given = Object.entries(this.user.env).filter(([name]) => !REDIRECTS.test(name));
     const env = { ...Object.fromEntries(given), ...ALWAYS } as unknown as NodeJS.ProcessEnv;
     const all = ["-C", this.cwd, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
     requireDescriptors();
-    const child = spawn("git", all, { env, uid, gid, cwd: "/", detached: true });
+    const [program = "git", ...rest] = launcher?.(["git", ...all]) ?? ["git", ...all];
+    const child = spawn(program, rest, { env, uid, gid, cwd: "/", detached: true });
     const ended = new Promise<Omit<GitResult, "stdout">>((resolve, reject) => {
       let stderr = "";
       const timer = setTimeout(() => {
@@ -163,21 +169,27 @@ export class Git {
       });
       child.once("close", (code, signal) => {
         clearTimeout(timer);
-        const killedBy = signal === null || stopped.has(child) ? undefined : signal;
-        resolve({ code: code ?? 128, stderr: withoutCredentials(stderr), killedBy });
+        const killedBy = (!stopped.has(child) && (signal ?? (launcher && signalBehind(code)))) || undefined;
+        const said = readLaunch(stderr);
+        const unlaunched = (launcher && code !== 0 && said.failure) || undefined;
+        resolve({ code: code ?? 128, stderr: withoutCredentials(said.stderr), killedBy, unlaunched });
       });
     });
     return { child, ended };
   }
 
-  failure(args: string[], { stderr, stdout = "", killedBy }: Partial<GitResult> & { stderr: string }): Error {
+  failure(
+    args: string[],
+    { stderr, stdout = "", killedBy, unlaunched }: Partial<GitResult> & { stderr: string },
+  ): Error {
     const verb = args.find((arg) => !/^-|=/.test(arg));
+    if (unlaunched) return new GitKilled(`git ${verb} could not be confined in ${this.cwd}: ${unlaunched}`);
     if (killedBy) return new GitKilled(`git ${verb} was killed by ${killedBy} in ${this.cwd}.`);
     const error = new Error(`git ${verb} failed in ${this.cwd}: ${clip((stderr || stdout).trim(), 1000)}`);
     return /No space left on device/.test(stderr) ? Object.assign(error, { code: "ENOSPC" }) : error;
   }
 
-  private async collect(args: string[], input: string): Promise<GitResult> {
+  private async collect(args: string[], input: string, tries = 1): Promise<GitResult> {
     const { child, ended } = this.start(...args);
     const chunks: Buffer[] = [];
     let size = 0;
@@ -188,8 +200,9 @@ export class Git {
       if (size > this.limits.bytes) stop(child);
     });
     child.stdin?.end(input);
-    const { code, stderr, killedBy } = await ended;
-    if (killedBy) throw this.failure(args, { stderr, killedBy });
+    const { code, stderr, killedBy, unlaunched } = await ended;
+    if (unlaunched && tries < LAUNCH_TRIES) return this.collect(args, input, tries + 1);
+    if (killedBy || unlaunched) throw this.failure(args, { stderr, killedBy, unlaunched });
     const stdout = Buffer.concat(chunks).toString("utf8", 0, this.limits.bytes);
     return { code: size > this.limits.bytes ? TRUNCATED : code, stdout, stderr };
   }

@@ -15,7 +15,7 @@ export { Checkout, gitIn, leftOut } from "./checkout";
 export { hasCommittedSecret } from "./commit-secrets";
 export { copyDependencies } from "./dependencies";
 export { UnfitHandoff } from "./fitness";
-export { prepareWorkspace, removeFolder, removeScratch } from "./folders";
+export { moveFormerScratch, prepareWorkspace, removeFolder, removeScratch } from "./folders";
 export { freezeCheckout } from "./freeze";
 export { againIfKilled, Git, GitKilled, type GitUser, RepositoryProblem } from "./git";
 export { passTo } from "./git-folder";

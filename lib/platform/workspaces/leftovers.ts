@@ -1,4 +1,4 @@
-// What a kill, or the removal of a repository, leaves in the folder of checkouts. Links are never followed.
+// What a kill, or the removal of a repository, leaves in the work folder. Links are never followed.
 import { existsSync, lstatSync, readdirSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
 import { readWithin } from "@/lib/platform/system/bounds";

@@ -1,3 +1,4 @@
+import { LAUNCH_TRIES } from "@/lib/platform/confinement";
 import type { Git } from "./git";
 
 const MOST_TIPS = 200;
@@ -12,7 +13,12 @@ export function recentTips(git: Git): Promise<string[]> {
  * Copies commits with all that they lead to, and changes no ref. Each side runs as its own user, which a fetch would
  * not allow.
  */
-export async function copyObjects(from: Git, to: Git, tips: string[], { strict = false } = {}): Promise<void> {
+export async function copyObjects(
+  from: Git,
+  to: Git,
+  tips: string[],
+  { strict = false, tries = 1 } = {},
+): Promise<void> {
   const present = new Set(await to.having(tips));
   const wanted = tips.filter((tip) => !present.has(tip));
   if (wanted.length === 0) return;
@@ -27,6 +33,7 @@ export async function copyObjects(from: Git, to: Git, tips: string[], { strict =
   // A sender whose reader has gone would otherwise wait on a full pipe.
   receiver.child.once("close", () => sender.child.stdout.unpipe().resume());
   const [sent, received] = await Promise.all([sender.ended, receiver.ended]);
+  if (sent.unlaunched && tries < LAUNCH_TRIES) return copyObjects(from, to, tips, { strict, tries: tries + 1 });
   if (sent.code !== 0) throw from.failure(packing, sent);
   if (received.code !== 0) throw to.failure(indexing, received);
 }

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Environment } from "@/lib/platform/system/environment";
 import { namesIn, readIfPresent } from "@/lib/platform/system/files";
 import { Git, type GitUser, RepositoryProblem } from "./git";
@@ -35,6 +35,16 @@ export class Place {
     const fields = entries.map((entry) => entry.split("\0")).find((one) => one.includes(`branch refs/heads/${branch}`));
     const folder = fields?.[0]?.slice("worktree ".length);
     return folder !== undefined && existsSync(folder) ? folder : null;
+  }
+
+  /** Every folder of the repository: its own, its git folder, and those of its other worktrees. */
+  get folders(): string[] {
+    const linked = join(this.gitDir, "worktrees");
+    const others = namesIn(linked).flatMap((name) => {
+      const link = readIfPresent(join(linked, name, "gitdir"))?.trim();
+      return link ? dirname(resolve(linked, name, link)) : [];
+    });
+    return [this.git.cwd, this.gitDir, ...(basename(this.gitDir) === ".git" ? [dirname(this.gitDir)] : []), ...others];
   }
 
   /** During a rebase no folder has the branch checked out, but the rebase will set it when it ends. */

@@ -194,7 +194,7 @@ export class Store {
   }
 
   private async create(home: Home): Promise<void> {
-    home.createOutside();
+    home.createWorkFolders();
     // A worker that runs as another user can reach the store of its own card, but cannot list the others.
     mkdirSync(dirname(this.path), { recursive: true, mode: 0o711 });
     const draft = `${this.path}.${randomHex(6)}`;

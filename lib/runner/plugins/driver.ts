@@ -3,6 +3,7 @@ import { inspect } from "node:util";
 import { z } from "zod";
 import { messageOf } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
+import { CannotConfine } from "@/lib/platform/confinement";
 import type { Driver, DriverSetting, Turn, TurnEnd } from "../driver";
 import { Excerpt } from "../excerpt";
 import type { Plugin, PluginResult } from "./api";
@@ -39,6 +40,7 @@ export function createPluginDriver(setting: DriverSetting): Driver {
       const { data } = pluginResult.safeParse(returned);
       return data ? toTurnEnd(data) : failure(`must return { reply } or { error }, not ${inspect(returned)}`);
     } catch (error) {
+      if (error instanceof CannotConfine) throw error;
       if (plugin && !signal.aborted) await setting.output.write(`${inspect(error)}\n`);
       return failure(`${plugin ? "threw" : "could not be loaded"}: ${messageOf(error)}`);
     }

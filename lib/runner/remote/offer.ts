@@ -6,20 +6,30 @@ import type { AssignmentView } from "@/lib/model/views/runner";
 import { laneNamed, type RunnerSettings } from "./settings";
 
 /** What the server is told of this host: no command, and no secret. */
-export function offerOf({ labels, slots, gates, lease_seconds, lanes }: RunnerSettings): Input<"runner.announce"> {
+export function offerOf({
+  labels,
+  slots,
+  gates,
+  lease_seconds,
+  confine,
+  lanes,
+}: RunnerSettings): Input<"runner.announce"> {
   const offers = Object.entries(lanes).map(([name, { config, ...lane }]) => ({
     name,
     ...lane,
     model: config.model ?? null,
+    confine: config.confine ?? null,
+    network: config.network ?? null,
   }));
-  return { version: VERSION, labels, slots, gates, lease_seconds, lanes: offers };
+  return { version: VERSION, labels, slots, gates, lease_seconds, confine, lanes: offers };
 }
 
 /** Whatever the server sent, how a worker starts is taken from this host's own settings. */
 export function onOwnTerms(settings: RunnerSettings, assignment: AssignmentView): AssignmentView {
   const { card, lane } = assignment;
   const own = laneNamed(settings, lane.name);
-  const config = { ...DEFAULT_LANE_CONFIG, ...own?.config, ...boardSettingsOf(lane.config) };
+  const confine = own?.config.confine ?? settings.confine;
+  const config = { ...DEFAULT_LANE_CONFIG, ...own?.config, ...boardSettingsOf(lane.config), confine };
   return {
     ...assignment,
     // A variable such as BASH_ENV would run a command as surely as a free gate does.

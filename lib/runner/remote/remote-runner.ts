@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
 import { VERSION } from "@/lib/model/version";
+import { Confiner } from "@/lib/platform/confinement";
 import { Latch } from "@/lib/platform/system/latch";
 import type { RunnerHost } from "@/lib/runner/host";
 import { DEFAULT_STOPPING } from "@/lib/runner/process-tree";
@@ -112,7 +113,8 @@ export class RemoteRunner {
         }),
       );
       const host: RunnerHost = {
-        ...{ client, clientFor, home, env, clock, log },
+        ...{ client, clientFor, home, env, clock, log, cliPath },
+        confiner: new Confiner(home, env, cliPath),
         apiUrl: relay.url,
         binFolder: installCliShim(home, cliPath),
         stopping: { ...DEFAULT_STOPPING, graceMs: lease.graceMs },

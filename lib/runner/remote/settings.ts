@@ -8,6 +8,7 @@ import { LANE_KINDS, laneConfig } from "@/lib/model/lanes";
 import { HOST_LEASE_SECONDS } from "@/lib/model/limits";
 import { Redactor } from "@/lib/model/redact";
 import { secretsIn } from "@/lib/model/secrets";
+import { confineLevel } from "@/lib/model/views/confinement";
 import { gatePolicy, hostLabels, laneOffer } from "@/lib/model/views/hosts";
 import type { Environment } from "@/lib/platform/system/environment";
 import { bytesIfPresent, writeAtomically } from "@/lib/platform/system/files";
@@ -29,6 +30,7 @@ const runnerSettings = z.object({
   labels: hostLabels.default([]),
   slots: z.int().min(1).max(10_000).default(8),
   gates: gatePolicy.default("any"),
+  confine: confineLevel.default("standard"),
   lease_seconds: z.int().min(HOST_LEASE_SECONDS.least).max(HOST_LEASE_SECONDS.most).default(HOST_LEASE_SECONDS.usual),
   lanes: z.record(field.name, ownLane).default({}),
 });

@@ -5,7 +5,9 @@ import { type LastWord, readLastWord } from "./last-word";
 import { readLease, uptimeMs } from "./lease-file";
 import { type RunnerSettings, readSettings } from "./settings";
 
-export interface RunnerStatus extends Pick<RunnerSettings, "labels" | "slots" | "gates" | "lease_seconds">, LastWord {
+export interface RunnerStatus
+  extends Pick<RunnerSettings, "labels" | "slots" | "gates" | "lease_seconds" | "confine">,
+    LastWord {
   url: string | null;
   host: string | null;
   state: "stopped" | "in contact" | "out of contact";
@@ -19,7 +21,7 @@ export interface RunnerStatus extends Pick<RunnerSettings, "labels" | "slots" | 
 
 /** Reads only the data folder, so that it answers while the server cannot be reached. */
 export function statusOf(home: Home): RunnerStatus {
-  const { server, labels, slots, gates, lease_seconds, lanes } = readSettings(home);
+  const { server, labels, slots, gates, lease_seconds, confine, lanes } = readSettings(home);
   const recorded = readLease(home.runnerLease);
   const lease = recorded && isAlive(recorded.runner) ? recorded : null;
   const word = readLastWord(home);
@@ -30,7 +32,7 @@ export function statusOf(home: Home): RunnerStatus {
     state: !lease ? "stopped" : uptimeMs() < lease.sweep_at ? "in contact" : "out of contact",
     pid: lease?.runner.pid ?? null,
     running: lease?.markers.length ?? 0,
-    ...{ labels, slots, gates, lease_seconds },
+    ...{ labels, slots, gates, lease_seconds, confine },
     lanes: Object.keys(lanes)
       .filter((name) => !refused.some(({ lane }) => lane === name))
       .sort(),

@@ -2,6 +2,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { type Redactor, TOKENS } from "@/lib/model/redact";
 import type { ParentCommit, WorktreeView } from "@/lib/model/views/git-work";
+import type { Confiner, Sandbox } from "@/lib/platform/confinement";
 import type { Home } from "@/lib/platform/system/home";
 import {
   abandonRebase,
@@ -26,6 +27,7 @@ import {
   takeOutWithdrawn,
 } from "@/lib/platform/workspaces";
 import type { RunnerHost } from "../host";
+import { admitStore } from "../run-sandbox";
 import { type Patience, Supply } from "./supply";
 
 export interface CheckoutRequest {
@@ -36,6 +38,7 @@ export interface CheckoutRequest {
   user: GitUser;
   patience?: Patience;
   secrets?: Redactor;
+  sandbox?: Sandbox;
 }
 
 export function checkoutPath(home: Home, { board, card }: { board: string; card: string }): string {
@@ -51,6 +54,7 @@ export class CardCheckout {
 
   private constructor(
     private readonly card: string,
+    private readonly confiner: Confiner,
     readonly supply: Supply,
     readonly checkout: Checkout,
     public target: Target,
@@ -64,6 +68,7 @@ export class CardCheckout {
     const worktree = request.worktree.repository ? request.worktree : await identify(host, card, request.worktree);
     if (!worktree.repository) throw new RepositoryProblem(`${worktree.repo} is not a git repository.`);
     const supply = await Supply.open(host, worktree.repository, request.patience);
+    if (request.sandbox) admitStore(request.sandbox, supply.store);
     const path = checkoutPath(host.home, request);
     const found = await (existsSync(path) ? supply.targetOrLast(worktree.target) : supply.target(worktree.target));
     const heir = found.isStale && !worktree.under_review && (await supply.heirOf(found.branch, worktree.usual_target));
@@ -71,7 +76,7 @@ export class CardCheckout {
     // Hand-offs move the card's branch, and only a landing may move the target.
     const branch = worktree.branch === target.branch ? `wt/${card}` : worktree.branch;
     const checkout = new Checkout(supply.store, path, { branch, target: target.branch, author, user });
-    const opened = new CardCheckout(card, supply, checkout, target, worktree, request.secrets ?? TOKENS);
+    const opened = new CardCheckout(card, host.confiner, supply, checkout, target, worktree, request.secrets ?? TOKENS);
     opened.tell(note);
     await opened.takeParents();
     opened.isFresh = !(await opened.restore());
@@ -227,7 +232,8 @@ export class CardCheckout {
     const earlier = isCheckout ? recorded : inner;
     // A worktree that was left in the repository is older than any hand-off that was made elsewhere.
     if (!earlier || (earlier !== recorded && this.worktree.last)) return false;
-    const git = gitIn(earlier, ownerOf(earlier, { PATH: stored.user.env.PATH }));
+    const owner = ownerOf(earlier, { PATH: stored.user.env.PATH });
+    const git = gitIn(earlier, isCheckout ? { ...owner, launcher: this.confiner.launcherFor(earlier, owner) } : owner);
     const head = await git.commitAt("HEAD");
     if (head === null) return false;
     await copyObjects(git, stored, [head]);

@@ -14,7 +14,7 @@ import {
   usualBranch,
 } from "@/lib/platform/workspaces";
 import type { RunnerHost } from "../host";
-import { CardCheckout } from "./card-checkout";
+import { CardCheckout, checkoutPath } from "./card-checkout";
 import { type Patience, Supply } from "./supply";
 
 type Chore = Output<"runner.poll">["chores"][number];
@@ -140,7 +140,9 @@ export class Chores {
 
   private async checkOut({ board, card, worktree }: Request<"check_out">): Promise<ChoreAnswer> {
     const { PATH, HOME, XDG_CONFIG_HOME } = this.host.env;
-    const user = { env: { PATH, HOME, XDG_CONFIG_HOME } };
+    const env = { PATH, HOME, XDG_CONFIG_HOME };
+    const path = checkoutPath(this.host.home, { board, card });
+    const user = { env, launcher: this.host.confiner.launcherFor(path, { env }, { fetches: true }) };
     const own = await CardCheckout.open(this.host, {
       board,
       card,

@@ -16,14 +16,14 @@ type Spent = Output<"runner.spentWorkspaces">[number];
 
 /** Removes an archived card's checkout if that loses nothing, and says whether it did. */
 export async function clearCheckout(
-  { home, env }: RunnerHost,
+  { home, env, confiner }: RunnerHost,
   spent: Spent,
   worktree: NonNullable<Spent["worktree"]>,
 ): Promise<boolean> {
   const { repo, repository, branch, target } = worktree;
   const [check] = checkPaths(home, spent.card);
   await removeFolder(check);
-  if (await removeCheckout(checkoutPath(home, spent), env, repository?.copy ?? [])) {
+  if (await removeCheckout(checkoutPath(home, spent), { env, confiner }, repository?.copy ?? [])) {
     if (repository && target !== null && branch === `wt/${spent.card}`)
       await dropBranch(await Store.open(home, env, repository), branch, target);
     return true;

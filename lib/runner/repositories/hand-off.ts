@@ -1,6 +1,7 @@
 import type { Input, Output } from "@/lib/api/operations/types";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import type { ChangesView } from "@/lib/model/views/history";
+import { CannotConfine } from "@/lib/platform/confinement";
 import { reliesOn } from "@/lib/platform/system/gate-files";
 import { isShortage } from "@/lib/platform/system/shortage";
 import {
@@ -63,7 +64,12 @@ export async function checkCommit(
   } catch (error) {
     if (error instanceof RunStopped) return null;
     if (error instanceof UnfitHandoff) return { problem: error.message };
-    if (error instanceof RepositoryProblem || isShortage(error) || (isRefusal(error) && error.code !== "too_large"))
+    if (
+      error instanceof RepositoryProblem ||
+      error instanceof CannotConfine ||
+      isShortage(error) ||
+      (isRefusal(error) && error.code !== "too_large")
+    )
       throw error;
     return { problem: `The workspace could not be committed: ${messageOf(error)}` };
   }

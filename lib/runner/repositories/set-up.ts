@@ -3,12 +3,10 @@ import { clip } from "@/lib/model/format";
 import { type Checkout, fileStates, isClean } from "@/lib/platform/workspaces";
 import { runCommand } from "../gates";
 import type { RunLink } from "../run-link";
-import type { Workplace } from "../workplace";
+import type { Setting } from "../workplace";
 
 const SET_UP_SECONDS = 1800;
 const OUTPUT_CHARACTERS = 3000;
-
-type Setting = Pick<Workplace, "workspace" | "env" | "user">;
 
 /**
  * Runs the repository's set-up command in a checkout, unless it has run there. Nothing that it writes counts as the

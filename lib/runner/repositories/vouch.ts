@@ -6,6 +6,7 @@ import {
   Checkout,
   copyDependencies,
   type Git,
+  type GitUser,
   gitIn,
   innerWorktree,
   listFiles,
@@ -18,7 +19,8 @@ import {
 } from "@/lib/platform/workspaces";
 import { runCommand } from "../gates";
 import type { RunLink } from "../run-link";
-import { settingIn } from "../workplace";
+import { admitStore } from "../run-sandbox";
+import { type Setting, settingIn } from "../workplace";
 import { checkoutPath } from "./card-checkout";
 import { setUp } from "./set-up";
 
@@ -55,12 +57,14 @@ export async function vouchFor(
   const card = assignment.card.id;
   const workspace = checkoutPath(host.home, { board: assignment.board, card });
   const path = checkPaths(host.home, card)[assignment.subject === "landing" ? 1 : 0];
-  const settingAt = (folder: string): ReturnType<typeof settingIn> => {
-    const setting = settingIn(host, assignment, folder);
+  const settingAt = async (folder: string): Promise<Setting> => {
+    const setting = await settingIn(link, folder);
     return { ...setting, env: { ...setting.env, MUSTER_TARGET_BRANCH: target.branch } };
   };
-  const clean = settingAt(path);
-  const user = { ...clean.user, env: clean.env };
+  const clean = await settingAt(path);
+  admitStore(clean.sandbox, store);
+  const userIn = ({ user: who, env, launcher }: Setting): GitUser => ({ ...who, env, launcher });
+  const user = userIn(clean);
   const checkout = new Checkout(store, path, { branch, target: target.branch, author: "Muster", user });
   const results: GateResult[] = [];
   try {
@@ -74,16 +78,16 @@ export async function vouchFor(
       if (store.brief.setup === null && installed) {
         // A reviewer's lane may have had the workspace last.
         if (installed === workspace) passTo(user, workspace);
-        await borrowPackages(link, gitIn(installed, user), path);
+        await borrowPackages(link, gitIn(installed, { ...user, launcher: clean.sandbox.in(installed, path) }), path);
       }
     }
     for (const gate of gates) {
-      const setting = gate.probe ? settingAt(workspace) : clean;
+      const setting = gate.probe ? await settingAt(workspace) : clean;
       const result = await runCommand(link, setting, gate, "Gate");
       if (!result) return null;
       results.push(result);
       await afterGate?.(gate.probe ? undefined : path);
-      const changed = await changedSince(gitIn(setting.workspace, user), commit);
+      const changed = await changedSince(gitIn(setting.workspace, userIn(setting)), commit);
       if (changed.length > 0) return { results, problem: describeChange(gate, changed) };
       if (result.exit_code !== 0) break;
     }

@@ -137,6 +137,7 @@ function particulars(things: Things): Partial<Record<OperationName, Sample>> {
     "runner.storeParcel": { ...own, commit: "0".repeat(40) },
     "runner.adopt": { ...own, from_runner_id: runner_id },
     "runner.announce": announcement(),
+    "runner.reportConfinement": { mechanism: "landlock", limits_network: false, as_root: false, obstacle: null },
     "runner.ask": { ...own, detail: "rm" },
     "runner.beginTurn": { ...own, workspace: "/work", inputs: "/inputs" },
     "runner.deliver": { run_id, "cards.block": { id: things.remote.id, reason: "Stuck" } },

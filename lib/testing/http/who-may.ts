@@ -141,7 +141,8 @@ const RULES: [rule: string, who: string, operations: string][] = [
   [
     "A runner's token only claims and reports",
     "runner",
-    `runner.register runner.announce runner.renew runner.stop runner.poll runner.wait runner.claim runner.adopt
+    `runner.register runner.announce runner.reportConfinement
+    runner.renew runner.stop runner.poll runner.wait runner.claim runner.adopt
     runner.resume runner.beginTurn runner.spawned runner.appendLog runner.usage runner.ask runner.peerTask
     runner.savePeerTask runner.hold runner.beginChecks runner.storeArtifact runner.settle runner.fail runner.release
     runner.spentWorkspaces runner.forgetWorkspace runner.deliver runner.storeLateFile runner.keepLate

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { findPrograms } from "@/lib/fleet/lane-setup";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { firstLine, formatBytes } from "@/lib/model/format";
 import { isUrl } from "@/lib/model/repositories";
 import type { Context } from "@/lib/platform/context";
+import { findPrograms } from "@/lib/platform/system/programs";
 import { Git } from "@/lib/platform/workspaces";
 import { freeBytes, type Site } from "@/lib/upkeep/backups";
 import { isUsable, LEAST_FREE_BYTES } from "./check-machine";
@@ -23,16 +23,16 @@ export async function checkGit({ env }: Site): Promise<Finding[]> {
 
 export function checkCheckouts({ home }: Site): Finding[] {
   const isRunner = existsSync(home.runnerSettings) && !existsSync(home.database);
-  const { checkouts, checks, stores } = isRunner ? home.forRunner() : home;
+  const { checkouts, checks, stores, workspaces } = isRunner ? home.forRunner() : home;
   const folder = dirname(checkouts);
   const move = "set MUSTER_WORK_ROOT to a lasting folder outside the data folder";
-  const closed = [checkouts, checks, stores].map(nearestPresent).find((path) => !isUsable(path));
+  const closed = [checkouts, checks, stores, workspaces].map(nearestPresent).find((path) => !isUsable(path));
   if (closed) {
-    const message = `Checkouts go in ${folder}, but this user cannot write to ${closed}.`;
+    const message = `Workspaces go in ${folder}, but this user cannot write to ${closed}.`;
     return [warning(message, `Give that folder to this user, or ${move}.`)];
   }
   const free = freeBytes(nearestPresent(folder));
-  const message = `Checkouts go in ${folder}, whose disk has ${formatBytes(free)} free.`;
+  const message = `Workspaces go in ${folder}, whose disk has ${formatBytes(free)} free.`;
   return [free < LEAST_FREE_BYTES ? problem(message, `Make room, or ${move}.`) : ok(message)];
 }
 

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { dispatcherState, loadClocks } from "@/lib/fleet";
-import { findPrograms } from "@/lib/fleet/lane-setup";
 import { CLOCKS } from "@/lib/model/clocks";
 import { messageOf } from "@/lib/model/errors";
 import { plural } from "@/lib/model/format";
@@ -10,6 +9,7 @@ import { type Context, readSetting } from "@/lib/platform/context";
 import { systemClock } from "@/lib/platform/system/clock";
 import { withDeadline } from "@/lib/platform/system/deadline";
 import { holdersOf } from "@/lib/platform/system/locks";
+import { findPrograms } from "@/lib/platform/system/programs";
 import { liveServer } from "@/lib/platform/system/server-record";
 import type { Site } from "@/lib/upkeep/backups";
 import { type Finding, ok, problem, warning } from "./finding";

@@ -3,6 +3,7 @@ import { OWNER } from "@/lib/model/access";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { type Context, inReadTransaction } from "@/lib/platform/context";
 import { type Site, withApp } from "@/lib/upkeep/backups";
+import { checkConfinement, checkMechanism } from "./check-confinement";
 import { checkBackups, checkDatabase, checkRules } from "./check-data";
 import { checkDisk, checkFolder, checkProgram } from "./check-machine";
 import { checkCheckouts, checkGit, checkPlaces } from "./check-repositories";
@@ -43,12 +44,18 @@ export async function doctor(site: Site): Promise<DoctorReport> {
   await run("checkouts", hasFolder, checkCheckouts);
   if (existsSync(home.runnerSettings) && !existsSync(home.database)) {
     await run("database", true, () => [ok("This is a runner's folder, with no board. See `muster runner status`.")]);
+    await run("confine", true, ({ env }) => checkMechanism(env));
   } else {
     const opens = passed(await run("database", hasFolder && hasSqlite, checkDatabase));
     await run("rules", opens, checkRules);
     await run("backups", hasFolder, checkBackups);
     await run("web", hasFolder, checkWeb);
     await run("workers", opens, inDatabase(checkWorkers));
+    await run(
+      "confine",
+      opens,
+      inDatabase((ctx) => checkConfinement(ctx, site.env)),
+    );
     await run("setup", opens, inDatabase(checkSetup));
     await run("repositories", opens, inDatabase(checkPlaces));
   }

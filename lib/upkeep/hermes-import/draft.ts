@@ -125,7 +125,11 @@ function workspaceOf(
   // Once Hermes has made a worktree, the card names that, and no longer its repository.
   const path =
     kind === "worktree" ? (workspacePath?.replace(/\/\.worktrees\/[^/]+\/?$/, "") ?? job.workdir) : workspacePath;
-  if (!path || (kind !== "dir" && kind !== "worktree") || isWithin(job.app.home.workspaces, resolve(path))) {
+  if (
+    !path ||
+    (kind !== "dir" && kind !== "worktree") ||
+    job.app.home.workFolders.some((own) => isWithin(own, resolve(path)))
+  ) {
     note("changed", `Its ${kind} workspace has no path that Muster can use, so it gets a scratch one.`);
     return { ...stored, workspaceKind: "scratch", workspacePath: null };
   }

@@ -2,10 +2,11 @@ import { z } from "zod";
 import { createCard, judgeIsSet, loadCard, scheduleCard } from "@/lib/cards";
 import { discardBlob, receiveUpload, type StagedBlob, storeAttachment } from "@/lib/cards/attachments";
 import { createBoard, restoreBoard } from "@/lib/cards/boards";
+import { SAMPLE_COMMAND } from "@/lib/model/confinement";
 import { type WriteContext, write } from "@/lib/platform/context";
 import { addLane } from "@/lib/runs/lanes";
 import { ordersCsv } from "./orders";
-import { BOARD, CARDS, LANES, type SampleLane, WORKER_COMMAND } from "./plan";
+import { BOARD, CARDS, LANES, type SampleLane } from "./plan";
 import { clearSample } from "./remove";
 import { discardRepository, makeRepository } from "./repository";
 
@@ -62,7 +63,7 @@ async function makeLanes(ctx: WriteContext): Promise<Map<string, string>> {
         (await ctx.db.lane.findUnique({ where: { name: wanted } })) ??
         (await ctx.db.person.findUnique({ where: { name: wanted } })),
     );
-    await addLane.run(ctx, { name, kind: "command", command: WORKER_COMMAND, ...LANES[role] }, undefined);
+    await addLane.run(ctx, { name, kind: "command", command: SAMPLE_COMMAND, ...LANES[role] }, undefined);
     await ctx.db.lane.update({ where: { name }, data: { sample: true } });
     names.set(role, name);
   }

@@ -14,8 +14,6 @@ export const LANES = {
 };
 export type SampleLane = keyof typeof LANES;
 
-export const WORKER_COMMAND = "muster sample work";
-
 interface PlannedCard {
   /** What the card's children call it. */
   key?: string;

@@ -13,7 +13,7 @@ import { describeAddress } from "@/lib/platform/outbox";
 import { addLaneLimits, addLimit } from "./breakers";
 import { addCardWork, type CardWork } from "./card-work";
 import { Form } from "./form";
-import { addLane } from "./maker";
+import { addLane, addScriptConfinement } from "./maker";
 import type { Scene } from "./scene";
 import { BUILT_IN, fromInstall, fromPolicy, type Source, unlessDefault } from "./sources";
 
@@ -94,6 +94,7 @@ async function addWork(form: Form, spec: JobSpec, assignee: string | null, own: 
   }
   addLane(form, chosenBy, { model, source: pinnedBy });
   form.add("maker", "Script", spec.script ?? spec.command, own);
+  if (spec.script ?? spec.command) addScriptConfinement(form);
   const problem = await findProblem(scene.ctx, board.slug, spec);
   if (problem) form.flag("blank", "maker", problem);
   form.ifBlank("maker", problem ?? "It has no lane.");

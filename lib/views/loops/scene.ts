@@ -1,8 +1,9 @@
 import { judgeIsSet } from "@/lib/cards";
 import { loadBoard } from "@/lib/cards/boards";
 import { type DailyMeter, type Gauge, readMeter } from "@/lib/cards/budgets";
-import { dispatcherState, loadClocks } from "@/lib/fleet";
+import { dispatcherState, loadClocks, loadHosts, loadInUse } from "@/lib/fleet";
 import type { ClockView } from "@/lib/model/views/fleet";
+import type { HostView } from "@/lib/model/views/hosts";
 import type { Context } from "@/lib/platform/context";
 import type { Board, Lane, Model } from "@/lib/platform/db";
 import { modelFor } from "@/lib/platform/llm";
@@ -11,6 +12,7 @@ import { modelFor } from "@/lib/platform/llm";
 export interface Scene {
   ctx: Context;
   clocks: ClockView[];
+  hosts: HostView[];
   judge: Model | null;
   board(slug: string): Promise<Board>;
   lane(name: string | null): Lane | null;
@@ -21,9 +23,11 @@ export async function loadScene(ctx: Context): Promise<Scene> {
   const lanes = await ctx.db.lane.findMany();
   const boards = new Map<string, Board>();
   const gauges = new Map<string, Gauge[]>();
+  const dispatcher = await dispatcherState(ctx);
   return {
     ctx,
-    clocks: await loadClocks(ctx, (await dispatcherState(ctx)).alive),
+    clocks: await loadClocks(ctx, dispatcher.alive),
+    hosts: await loadHosts(ctx, lanes, await loadInUse(ctx), dispatcher),
     judge: (await judgeIsSet(ctx)) ? await modelFor(ctx, "judge") : null,
     board: (slug) => once(boards, slug, () => loadBoard(ctx, slug)),
     lane: (name) => lanes.find((lane) => lane.name === name) ?? null,

@@ -60,7 +60,7 @@ async function lanes(ctx: Context): Promise<Reading[]> {
   return fleet.lanes.map((lane) => {
     // A pause of everything is one piece of news, not one for each lane.
     const state = laneState(lane, { ...fleet, pause: null });
-    const healthy = state !== "paused" && state !== "stalled";
+    const healthy = state !== "paused" && state !== "stalled" && state !== "unconfinable";
     const subject = `Lane ${lane.name}`;
     return {
       key: `lane:${lane.name}`,

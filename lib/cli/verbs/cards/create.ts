@@ -10,7 +10,7 @@ import { verb } from "../../program";
 import type { Session } from "../../session";
 import { dollars } from "../runs/budget";
 
-const UNROUTED = ["unknown_assignee", "no_host", "lane_refused", "no_host_label", "host_gates"];
+const UNROUTED = ["unknown_assignee", "no_host", "lane_refused", "cannot_confine", "no_host_label", "host_gates"];
 
 export function createVerb(program: Command, session: Session): void {
   withCheckOptions(verb(program, "create", "Create a card"))

@@ -1,5 +1,12 @@
 import { LOCAL_HOST } from "@/lib/model/access";
-import { describeAllowedLanes, describeGatePolicy, servedLanes } from "@/lib/model/placement";
+import { describeConfinement } from "@/lib/model/confinement";
+import {
+  describeAllowedLanes,
+  describeGatePolicy,
+  servedLanes,
+  usualConfinement,
+  whyHostCannotConfine,
+} from "@/lib/model/placement";
 import type { CardView } from "@/lib/model/views/card";
 import type { HostView } from "@/lib/model/views/hosts";
 import { usageError } from "../../options";
@@ -92,6 +99,7 @@ function formatHost(host: HostView): string[] {
       lanes: servedLanes(host).join(", "),
       "may serve": !isServer && describeAllowedLanes(host.allowed_lanes),
       runs: describeGatePolicy(host.gates),
+      confinement: whyHostCannotConfine(host) ?? describeConfinement(usualConfinement(host)),
       "board env": !isServer && (host.board_env ? "sent" : "not sent"),
     }),
     ...section("Lanes refused", formatRefusals(host)),

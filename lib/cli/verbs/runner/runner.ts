@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from "@commander-js/extra-typings";
+import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import { CONFINE_LEVELS } from "@/lib/model/confinement";
 import { isRefusal } from "@/lib/model/errors";
 import { formatInterval } from "@/lib/model/format";
 import { HOST_LEASE_SECONDS } from "@/lib/model/limits";
@@ -12,7 +13,13 @@ import { facts, formatTime, oneLine, section } from "../../text";
 import { openRunnerFolder } from "./runner-folder";
 import { runnerLaneVerbs } from "./runner-lanes";
 
-type HostOptions = { label?: string[]; slots?: number; gates?: string[]; lease?: number };
+type HostOptions = {
+  label?: string[];
+  slots?: number;
+  gates?: string[];
+  lease?: number;
+  confine?: RunnerSettings["confine"];
+};
 
 const LOOPBACK = /^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:|\/|$)/i;
 
@@ -110,6 +117,9 @@ function withHostOptions(command: Command): Command<[], HostOptions> {
     .option("--label <labels>", "what cards can ask for with --host-label, or none", list)
     .option("--slots <count>", "the most runs at once on this host; 8 at first", atLeast(1))
     .option("--gates <which>", "the gates that it runs: any (at first), named, none, or a list of names", list)
+    .addOption(
+      new Option("--confine <level>", "for its lanes that name no level; standard at first").choices(CONFINE_LEVELS),
+    )
     .option(
       "--lease <duration>",
       "how long the server waits for it before it takes its cards back; 60s at first",
@@ -117,9 +127,15 @@ function withHostOptions(command: Command): Command<[], HostOptions> {
     );
 }
 
-function settingsOf({ label, slots, gates, lease }: HostOptions): Partial<RunnerSettings> {
+function settingsOf({ label, slots, gates, lease, confine }: HostOptions): Partial<RunnerSettings> {
   const word = gates?.join();
-  return { labels: label, slots, gates: word === "any" || word === "named" ? word : gates, lease_seconds: lease };
+  return {
+    labels: label,
+    slots,
+    gates: word === "any" || word === "named" ? word : gates,
+    lease_seconds: lease,
+    confine,
+  };
 }
 
 function formatStatus({ host, url, state, pid, ...status }: RunnerStatus): string[] {
@@ -134,6 +150,7 @@ function formatStatus({ host, url, state, pid, ...status }: RunnerStatus): strin
       labels: status.labels.join(", "),
       gates: describeGatePolicy(status.gates),
       "no such gate": status.unknown_gates.join(", "),
+      confinement: status.confine,
       lease: `${status.lease_seconds}s`,
       "kept reports": status.kept_reports.join(", "),
     }),

@@ -15,6 +15,14 @@ export const LANE_FIELDS: Spellings<"lanes.update"> = {
     parse: list,
     read: (names: string[]) => (names.join() === "all" ? null : names),
   },
+  network: {
+    flag: "--network <hosts>",
+    help: "when strict, the only hosts that it reaches besides the board, such as api.example.com; none; or any",
+    parse: list,
+    read: (hosts: string[]) => (hosts.join() === "any" ? null : hosts),
+  },
+  readable: "--readable <path>",
+  writable: "--writable <path>",
   env: VARIABLE_FLAGS,
   secret_env: SECRET_FLAGS,
 };

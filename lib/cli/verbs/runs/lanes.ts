@@ -1,7 +1,7 @@
 import type { Command } from "@commander-js/extra-typings";
 import { Refusal } from "@/lib/model/errors";
 import { takesSetting } from "@/lib/model/lane-kinds";
-import { hostsOfLane } from "@/lib/model/placement";
+import { confinementsOf, describeLaneConfinement, hostsOfLane } from "@/lib/model/placement";
 import type { LaneView } from "@/lib/model/views/fleet";
 import type { HostView } from "@/lib/model/views/hosts";
 import { group, plain } from "../../plain";
@@ -53,7 +53,12 @@ export function formatLanes(lanes: LaneView[], hosts: HostView[]): string[] {
     slots === null ? running : `${running}/${slots}`,
     queued,
     ...(hasOthers ? [hostsOfLane(hosts, name).join(",") || null] : []),
-    formatPause(pause) ?? description,
+    [
+      confinementsOf(hosts, name).some(({ confinement }) => confinement.level === "none") && "Not confined.",
+      formatPause(pause) ?? description,
+    ]
+      .filter(Boolean)
+      .join(" "),
   ]);
   const headings = ["NAME", "KIND", "RUNNING", "QUEUED", ...(hasOthers ? ["HOSTS"] : []), "NOTE"];
   return table(headings, rows, "No lanes. `muster lanes add` makes one.");
@@ -85,6 +90,10 @@ function formatLane({ settings, ...lane }: LaneView, hosts: HostView[] = []): st
       effort: settings?.effort,
       toolsets: agent && (agent.toolsets ? agent.toolsets.join(", ") || "the board's tools only" : "all"),
       permissions: takesSetting(lane.kind, "permissions") && own?.permissions,
+      confinement: describeLaneConfinement(hosts, lane.name) || own?.confine,
+      network: hosts.length === 0 && own?.network && ["the board", ...own.network].join(", "),
+      readable: own?.readable.join(", "),
+      writable: own?.writable.join(", "),
       "run as": settings?.run_as,
       "hermes aliases": own?.hermes_aliases,
       "finish on exit": settings?.finish_on_exit,

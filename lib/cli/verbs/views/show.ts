@@ -1,6 +1,7 @@
 import type { Command } from "@commander-js/extra-typings";
 import type { Output } from "@/lib/api/operations/types";
 import { LOCAL_HOST } from "@/lib/model/access";
+import { warnOfUnconfined } from "@/lib/model/confinement";
 import { refusalsBefore } from "@/lib/model/landing-words";
 import type { WhyView } from "@/lib/model/views/card";
 import type { PortView } from "@/lib/model/views/transfer";
@@ -95,6 +96,7 @@ function formatDetail(detail: Output<"cards.show">): string[] {
     ...section("Latest summary", detail.latest_summary === card.result ? null : detail.latest_summary),
     ...section("Metadata", handoff?.metadata ? JSON.stringify(handoff.metadata, null, 2) : null),
     ...formatChecks(card, handoff),
+    ...section("Not confined", warnOfUnconfined(detail.runs)),
     ...section(
       "Refused earlier in the same run",
       handoff ? refusalsBefore(handoff, detail.handoffs).map(oneLine) : null,

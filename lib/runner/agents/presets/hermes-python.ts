@@ -1,16 +1,10 @@
-import { accessSync, constants, readFileSync, statSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { findProgram } from "@/lib/platform/system/programs";
 import { SetupError } from "@/lib/runner/agents/failures";
 
 const MAX_SCRIPT_BYTES = 65_536;
 const MAX_WRAPPERS = 3;
 const PYTHON = /(?:^|\/)python[\d.]*$/;
-
-/** Where a program is, by the run's own PATH. */
-export function findProgram(program: string, env: Record<string, string>): string | undefined {
-  const folders = program.includes("/") ? [""] : (env.PATH ?? "").split(delimiter).filter(Boolean);
-  return folders.map((folder) => resolve(folder, program)).find(isExecutable);
-}
 
 /** The interpreter in which Hermes is installed: the one that its script names, or that a wrapper round it runs. */
 export function pythonOf(hermes: string, env: Record<string, string>): string {
@@ -32,13 +26,4 @@ function runBy(script: string): string | undefined {
   // pip writes '''exec' when the path is too long for a first line, or has a space in it.
   const [, ...target] = /^\s*(?:'''exec'|exec)\s+(?:"([^"]+)"|'([^']+)'|(\S+))/m.exec(script) ?? [];
   return target.find(Boolean);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -1,11 +1,12 @@
 import type { PromptResponse } from "@agentclientprotocol/sdk/unstable";
 import { z } from "zod";
+import { findProgram } from "@/lib/platform/system/programs";
 import { missingProgram } from "@/lib/runner/agents/agent-process";
 import { providerFailure, rateLimited } from "@/lib/runner/agents/failures";
 import { MCP_SERVER, type Preset } from "@/lib/runner/agents/preset";
 import { layOutScript } from "@/lib/runner/agents/script-file";
 import launcher from "./hermes_launcher.py?raw";
-import { findProgram, pythonOf } from "./hermes-python";
+import { pythonOf } from "./hermes-python";
 
 /** Hermes runs commands in a login shell, and Debian's /etc/profile resets its PATH, which loses `muster`. */
 const RESTORE_PATH = `: "\${MUSTER_PATH:=$PATH}"

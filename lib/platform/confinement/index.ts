@@ -1,0 +1,4 @@
+export { CannotConfine, LAUNCH_TRIES, type Launcher, readLaunch, signalBehind } from "./launch";
+export { probe } from "./probe";
+export type { Rule } from "./rules";
+export { Confiner, type Sandbox } from "./sandbox";

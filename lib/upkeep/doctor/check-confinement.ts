@@ -1,0 +1,50 @@
+import { loadFleet } from "@/lib/fleet";
+import { LOCAL_HOST } from "@/lib/model/access";
+import { confinementOf, describeConfinement, gapsOf, whyUnconfinable } from "@/lib/model/confinement";
+import { usualConfinement } from "@/lib/model/placement";
+import type { Confinement, ConfinementAbility } from "@/lib/model/views/confinement";
+import { probe } from "@/lib/platform/confinement";
+import type { Context } from "@/lib/platform/context";
+import type { Environment } from "@/lib/platform/system/environment";
+import { type Finding, ok, problem, warning } from "./finding";
+
+/** For a runner's folder, whose lanes the server's doctor reports. */
+export function checkMechanism(env: Environment): Finding[] {
+  const ability = probe(env);
+  return [assess("At the usual level, work here", confinementOf({}, { level: "standard", ability }), ability)];
+}
+
+/** Goes by what each host's runner has found, and tries for itself only if the server's is not running. */
+export async function checkConfinement(ctx: Context, env: Environment): Promise<Finding[]> {
+  const { hosts } = await loadFleet(ctx);
+  return hosts.flatMap((host) => {
+    const isUntried = host.name === LOCAL_HOST && (host.state === "absent" || !host.can_confine);
+    const ability = isUntried ? probe(env) : host.can_confine;
+    if (host.state === "revoked" || !ability) return [];
+    const inForce = ({ level, network }: Confinement): Confinement =>
+      confinementOf({ confine: level, network }, { level, ability });
+    const usual = inForce(usualConfinement(host));
+    const others = new Map<string, { confinement: Confinement; lanes: string[] }>();
+    for (const lane of host.lanes) {
+      const confinement = inForce(lane.confinement);
+      const key = describeConfinement(confinement);
+      if (key === describeConfinement(usual)) continue;
+      others.set(key, { confinement, lanes: [...(others.get(key)?.lanes ?? []), lane.name] });
+    }
+    return [
+      assess(`Work on ${host.name}`, usual, ability),
+      ...[...others.values()].map(({ confinement, lanes }) =>
+        assess(`The work of ${lanes.join(", ")} on ${host.name}`, confinement, ability),
+      ),
+    ];
+  });
+}
+
+function assess(what: string, confinement: Confinement, ability: ConfinementAbility): Finding {
+  const obstacle = whyUnconfinable(confinement, ability);
+  if (obstacle) return problem(`${what} waits, because it cannot be confined.`, obstacle);
+  const gaps = `A worker can still ${gapsOf(confinement, ability.as_root).join("; ")}.`;
+  if (confinement.level === "none") return warning(`${what} is not confined. ${gaps}`, "Choose --confine standard.");
+  const better = confinement.mechanism === "landlock" ? ` ${ability.obstacle}` : "";
+  return ok(`${what} is confined: ${describeConfinement(confinement)}.${better} ${gaps}`);
+}
