@@ -89,6 +89,7 @@ test("no option reaches a file, standard input or the home folder", async () => 
   expect(await say('kanban cron create "every 1h" Hello --name job --lane writer --yes')).toContain("is scheduled");
   const operands: Record<string, string> = {
     create: "Title",
+    "comment-edit": `${id} 1`,
     "cron create": '"every 1h"',
     "cron edit": "job",
     "requests add": "Title",

@@ -139,6 +139,29 @@ test("a file goes from every card that has it, and a review that rested on it st
   expect(grep(world)).toEqual([]);
 });
 
+test("a card goes back to its maker also while a reviewer or the judge has it", async () => {
+  const world = createWorld();
+  const [ada, rex] = [await world.person("ada", "admin"), await world.person("rex", "admin")];
+  const [reviewed, judged] = [await world.card({ review: true }), await world.card({ assignee: "ada" })];
+  const maker = await world.claim(reviewed.id);
+  await attach(maker, reviewed.id, "notes.txt", SECRET);
+  await maker.call("cards.complete", { id: reviewed.id, summary: "Done", artifacts: ["notes.txt"] });
+  await world.claim(reviewed.id, rex);
+  const waiting = await world.claim(judged.id, ada);
+  const evidence = JSON.stringify({
+    artifactIds: [(await attach(waiting, judged.id, "a.txt", SECRET)).id],
+    checks: [],
+  });
+  await world.app.database.write((db) =>
+    db.direct.update("Run", { id: waiting.runId }, { phase: "judging", evidence }),
+  );
+
+  await ada.call("erase.run", { text: SECRET });
+  expect((await world.show(reviewed.id)).task.status).toBe("ready");
+  expect((await world.show(judged.id)).task).toMatchObject({ status: "ready", assignee: "ada" });
+  expect(survey(world.app.home, { readFiles: true }).faults).toEqual([]);
+});
+
 test("an erase that is cut short, or held up by a reader, says so, and the next one finishes it", async () => {
   const world = createWorld();
   const ada = await world.person("ada", "admin");

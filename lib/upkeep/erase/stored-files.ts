@@ -4,10 +4,10 @@ import { rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import type { CardRow } from "@/lib/cards";
 import { blobPath, discardBlob, keepBlob, stageBlob } from "@/lib/cards/attachments";
-import { handoffJson } from "@/lib/model/json-columns";
+import { handoffJson, runJson } from "@/lib/model/json-columns";
 import { type Context, inReadTransaction, inWriteTransaction, type TaskContext } from "@/lib/platform/context";
 import { type Attachment, overwriteRows } from "@/lib/platform/db";
-import { sendBack } from "@/lib/review";
+import { isUnderReview, sendBack } from "@/lib/review";
 import type { Findings } from "./findings";
 import { BLANK, type Needle } from "./needle";
 import { noteErasure } from "./rows";
@@ -28,17 +28,30 @@ function attachmentsOf({ db }: Context, sha256: string): Promise<Attachment[]> {
   return db.direct.all("Attachment", { sha256, erasedAt: null });
 }
 
-/** The cards whose reviewer is looking at one of these files. The diff would no longer show what lands. */
-async function inReviewWith({ db }: Context, files: Attachment[]): Promise<CardRow[]> {
-  const cards = await db.direct.all("Card", { id: files.map(({ cardId }) => cardId), status: "review" });
+/** The cards that a reviewer or a judge is deciding on by one of these files. A diff would no longer show what lands. */
+async function inReviewWith(ctx: Context, files: Attachment[]): Promise<CardRow[]> {
+  const cards = await ctx.db.direct.all("Card", {
+    id: files.map(({ cardId }) => cardId),
+    status: ["review", "running"],
+  });
   const affected: CardRow[] = [];
-  for (const card of cards) {
-    const handoff = await db.direct.one("Handoff", { id: card.handoffId ?? -1 });
-    const artifacts = handoff ? handoffJson.artifacts.read(handoff) : [];
-    const ids = [...artifacts.map(({ attachment_id }) => attachment_id), handoffJson.changes.read(handoff)?.diff_id];
-    if (files.some(({ id }) => ids.includes(id))) affected.push(card as CardRow);
+  for (const card of cards as CardRow[]) {
+    const ids = await evidenceIds(ctx, card);
+    if (!files.some(({ id }) => ids.includes(id))) continue;
+    // A card has no implementer until its first review.
+    affected.push(isUnderReview(card) ? card : { ...card, implementer: card.assignee });
   }
   return affected;
+}
+
+async function evidenceIds({ db }: Context, card: CardRow): Promise<unknown[]> {
+  if (!isUnderReview(card)) {
+    const pending = runJson.evidence.read(await db.direct.one("Run", { id: card.currentRunId ?? -1 }));
+    return [...(pending?.artifactIds ?? []), pending?.changes?.diff_id];
+  }
+  const handoff = await db.direct.one("Handoff", { id: card.handoffId ?? -1 });
+  const artifacts = handoff ? handoffJson.artifacts.read(handoff) : [];
+  return [...artifacts.map(({ attachment_id }) => attachment_id), handoffJson.changes.read(handoff)?.diff_id];
 }
 
 /** With no needle, the file goes whole. */
@@ -67,7 +80,7 @@ export async function describeFile(
       }
     }
     for (const { id } of await inReviewWith(ctx, files)) {
-      findings.effects.add(`${id} leaves review and goes back to its maker, since its evidence changes.`);
+      findings.effects.add(`${id} goes back to its maker, since its evidence changes.`);
     }
   });
 }
@@ -86,7 +99,7 @@ export async function eraseFile(
     const files = await attachmentsOf(ctx, sha256);
     if (blob && files.some(({ removedAt }) => !removedAt)) keepBlob(home, blob);
     for (const card of await inReviewWith(ctx, files)) {
-      await sendBack(ctx, card, "reopen_review", { reason: SENT_BACK, isWorker: false });
+      await sendBack(ctx, card, "request_changes", { reason: SENT_BACK, isWorker: false });
     }
     for (const { id, cardId, removedAt } of files) {
       const changes =
