@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { withoutBubblewrap } from "@/lib/testing/workers/machine";
 import { AGENTS, agentFleet } from "./testing/agents";
 
 describe.each(["claude", "codex"] as const)("%s", (kind) => {
@@ -25,6 +26,21 @@ describe.each(["claude", "codex"] as const)("%s", (kind) => {
     // Half the tokens of the first run, so it must not cost more.
     if (kind === "claude") expect(second.costUsd).toBeLessThan(first.costUsd);
     expect(JSON.stringify(fleet.requests[4])).toMatch(/Submitted\..*Count again/);
+  });
+
+  test.each([
+    ["bubblewrap", "standard", kind === "codex" ? "deny" : "allow"],
+    ["bubblewrap", "strict", kind === "codex" ? "deny" : "allow"],
+    ["landlock", "standard", "allow"],
+    ["landlock", "strict", "allow"],
+  ])("runs a command under %s at the level %s", async (mechanism, confine, permissions) => {
+    const line = "echo worked > result.txt";
+    const command = kind === "codex" ? { tool: shellTool, input: { cmd: line } } : shell(line);
+    const handOff = board("kanban_complete", { summary: "Counted", artifacts: ["result.txt"] });
+    const path = mechanism === "landlock" ? withoutBubblewrap() : undefined;
+    const fleet = await agentFleet(kind, [command, handOff], { confine, permissions }, path);
+    const run = await fleet.ended();
+    expect(run).toMatchObject({ outcome: "completed", turns: 1, confinement: expect.stringContaining(mechanism) });
   });
 
   test("a lane that denies stops the action, but not the board's tools", async () => {

@@ -1,7 +1,7 @@
 import { LOCAL_HOST } from "@/lib/model/access";
-import { confinementOf, type HostConfinement, isExempt, whyUnconfinable } from "@/lib/model/confinement";
+import { confinementOf, type HostConfinement, isExempt, whyUnconfinable, wishesOf } from "@/lib/model/confinement";
 import { hostJson } from "@/lib/model/json-columns";
-import { configOf, type LaneConfig, type LaneKind } from "@/lib/model/lanes";
+import { configOf, type LaneKind } from "@/lib/model/lanes";
 import { epoch } from "@/lib/model/time";
 import { VERSION } from "@/lib/model/version";
 import type { ConfineLevel, Confinement } from "@/lib/model/views/confinement";
@@ -39,11 +39,10 @@ async function localHost(
 ): Promise<HostView> {
   const { labels, drained, confine = "standard", can_confine = null } = await readSetting(ctx, "local_host");
   const own = { level: confine, ability: can_confine };
-  const wishesOf = (lane: Lane): LaneConfig => {
+  const confinementOfLane = (lane: Lane): Confinement => {
     const config = configOf(lane);
-    return isExempt({ sample: lane.sample, command: config.command }, can_confine)
-      ? { ...config, confine: "none" }
-      : config;
+    const exempt = isExempt({ sample: lane.sample, command: config.command }, can_confine);
+    return confinementOf(exempt ? { confine: "none" } : wishesOf(lane.kind, config), own);
   };
   return {
     name: LOCAL_HOST,
@@ -60,7 +59,7 @@ async function localHost(
         kind: lane.kind as LaneKind,
         slots: lane.slots ?? 1,
         running: load.byLaneOnHost.get(laneOnHost(lane.name, LOCAL_HOST)) ?? 0,
-        ...standing(confinementOf(wishesOf(lane), own), own, null),
+        ...standing(confinementOfLane(lane), own, null),
       })),
     confine,
     can_confine,
@@ -93,12 +92,12 @@ function toHostView(host: Host, load: Load): HostView {
     slots: host.slots,
     running: load.byHost.get(host.name) ?? 0,
     gates: hostJson.gates.read(host),
-    lanes: offersOf(host).map(({ name, kind, slots, refused, confine, network }) => ({
+    lanes: offersOf(host).map(({ name, kind, slots, refused, ...wishes }) => ({
       name,
       kind,
       slots,
       running: load.byLaneOnHost.get(laneOnHost(name, host.name)) ?? 0,
-      ...standing(confinementOf({ confine, network }, own), own, refused),
+      ...standing(confinementOf(wishes, own), own, refused),
     })),
     confine: own.level,
     can_confine: own.ability,

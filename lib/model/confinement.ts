@@ -1,3 +1,4 @@
+import type { LaneSettings } from "./lanes";
 import type { ConfineLevel, Confinement, ConfinementAbility, Mechanism } from "./views/confinement";
 
 export const CONFINE_LEVELS = ["standard", "strict", "none"] as const;
@@ -13,15 +14,23 @@ export interface HostConfinement {
 interface Wishes {
   confine?: ConfineLevel | null;
   network?: string[] | null;
+  nested?: true;
+}
+
+/** Codex asks only before it leaves a sandbox of its own. Where every answer would be yes, it can do without that. */
+export function wishesOf(kind: string, { confine, network, permissions, toolsets }: Partial<LaneSettings>): Wishes {
+  const isFree = permissions === "allow" && (toolsets?.includes("edit") ?? true);
+  return { confine, network, ...(kind === "codex" && !isFree && { nested: true }) };
 }
 
 /** A lane's own level wins over its host's. */
-export function confinementOf({ confine, network = null }: Wishes, host: HostConfinement): Confinement {
+export function confinementOf({ confine, network = null, nested }: Wishes, host: HostConfinement): Confinement {
   const level = confine ?? host.level;
   return {
     level,
     mechanism: level === "none" ? null : (host.ability?.mechanism ?? null),
     network: level === "strict" ? network : null,
+    ...(nested && level !== "none" && { nested }),
   };
 }
 
@@ -34,11 +43,17 @@ export function isExempt(
 }
 
 /** Why a host cannot enforce this, with the way to mend that. Null if it can, or has not said yet. */
-export function whyUnconfinable({ level, network }: Confinement, ability: ConfinementAbility | null): string | null {
+export function whyUnconfinable(
+  { level, network, nested }: Confinement,
+  ability: ConfinementAbility | null,
+): string | null {
   if (level === "none" || !ability) return null;
   const obstacle = ability.obstacle ? ` ${ability.obstacle}` : "";
   if (!ability.mechanism) {
     return `Nothing on this host can confine a worker.${obstacle} Install bubblewrap and allow user namespaces, or use Linux 5.19 or later with Landlock. An admin can instead choose --confine none, for a lane or the host.`;
+  }
+  if (nested && ability.mechanism !== "bubblewrap") {
+    return `Codex's own sandbox starts only inside bubblewrap.${obstacle} Install that on this host, or give the lane --permissions allow, with which Muster's confinement alone holds Codex.`;
   }
   if (network === null || ability.limits_network) return null;
   return `Only bubblewrap, with nsenter from util-linux, can limit a worker's network.${obstacle} Install them on this host, or give the lane --network any.`;

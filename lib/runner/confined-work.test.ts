@@ -61,17 +61,23 @@ test("there the sample runs all the same, while a person's gate is not run and i
   expect(await fleet.released(sample.id)).toMatchObject([{ error: null, confinement: { level: "none" } }]);
 });
 
-test("a lane whose network is limited waits where only Landlock confines, and must itself be strict", async () => {
+test("a lane with a limited network, or with a sandbox of its own, waits where only Landlock confines", async () => {
   const fleet = createFleet();
   await expect(fleet.lane("loose", "true", { network: [] })).rejects.toThrow(/itself strict/);
   await expect(fleet.lane("url", "true", { confine: "strict", network: ["https://a.example"] })).rejects.toThrow(
     /no scheme/,
   );
   await fleet.lane("offline", "true", { confine: "strict", network: [] });
+  await fleet.owner.call("lanes.add", { name: "codex", kind: "codex" });
   const { id } = await fleet.card({ assignee: "offline" });
+  const nested = await fleet.card({ assignee: "codex" });
   await fleet.dispatch({ env: { ...fleet.env, PATH: withoutBubblewrap() } });
   await fleet.until(async () => (await fleet.show(id)).why.code === "cannot_confine");
   expect(await fleet.show(id)).toMatchObject({ why: { reason: expect.stringContaining("Only bubblewrap") }, runs: [] });
+  expect(await fleet.show(nested.id)).toMatchObject({
+    why: { reason: expect.stringContaining("own sandbox") },
+    runs: [],
+  });
 });
 
 test.each(["bubblewrap", "landlock"])(

@@ -12,6 +12,7 @@ export function driverSettingFor(link: RunLink, place: Workplace): DriverSetting
     runFolder: place.ownFolder,
     pluginsFolder: host.home.path("plugins"),
     env: place.env,
+    confinement: place.sandbox.inForce,
     output,
     tree,
     async spawn(program, args, env) {

@@ -1,4 +1,5 @@
 import type { Fault } from "@/lib/model/outcomes";
+import type { Confinement } from "@/lib/model/views/confinement";
 import type { AssignmentView, UsageReport } from "@/lib/model/views/runner";
 import type { Child } from "./child";
 import type { RunOutput } from "./output";
@@ -14,6 +15,7 @@ export interface DriverSetting {
   pluginsFolder: string;
   /** The environment that `spawn` gives a process. It holds no token. */
   env: Record<string, string>;
+  confinement: Confinement;
   output: RunOutput;
   tree: ProcessTree;
   /** Starts a process of this run: in its workspace, as its lane's user, with these variables added. */

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { confinementOf } from "@/lib/model/confinement";
+import { confinementOf, wishesOf } from "@/lib/model/confinement";
 import type { LaneKind } from "@/lib/model/lanes";
 import type { Rule, Sandbox } from "@/lib/platform/confinement";
 import type { Environment } from "@/lib/platform/system/environment";
@@ -19,7 +19,11 @@ export async function openSandbox(link: RunLink, { runFolder, env, user }: RunSe
   const { host, assignment, output } = link;
   const { home } = host;
   const { lane, card, subject } = assignment;
-  const { level, network } = confinementOf(lane.config, { level: "standard", ability: null });
+  const { level, network, nested } = confinementOf(wishesOf(lane.kind, lane.config), {
+    level: "standard",
+    ability: null,
+  });
+  const canNest = lane.kind === "codex" && host.confiner.ability(host.clock.elapsed()).mechanism === "bubblewrap";
   const rules = (access: Rule["access"], paths: string[]): Rule[] => paths.map((path) => ({ path, access }));
   const fromHome = (path: string): string => path.replace(/^~(?=\/|$)/, env.HOME ?? "~");
 
@@ -31,7 +35,7 @@ export async function openSandbox(link: RunLink, { runFolder, env, user }: RunSe
 
   mkdirSync(runFolder, { recursive: true });
   return host.confiner.open({
-    ...{ level, network, user: user && { uid: user.uid, gid: user.gid }, env, runFolder },
+    ...{ level, network, nested: canNest || nested, user: user && { uid: user.uid, gid: user.gid }, env, runFolder },
     own: rules("read", [
       ...(isScript ? [home.path("scripts")] : []),
       ...(lane.kind === "plugin" ? [home.path("plugins")] : []),

@@ -52,7 +52,7 @@ stream_max_retries = 0
 };
 
 /** A fleet with one lane of the real agent, in an empty home, whose model gives these replies. */
-export async function agentFleet(kind: keyof typeof AGENTS, replies: Reply[], settings = {}) {
+export async function agentFleet(kind: keyof typeof AGENTS, replies: Reply[], settings = {}, PATH = process.env.PATH) {
   const { adapter, model, setUp } = AGENTS[kind];
   const folders = process.env.AGENTS_PATH?.split(delimiter) ?? [];
   if (!folders.some((folder) => existsSync(join(folder, adapter)))) {
@@ -62,7 +62,7 @@ export async function agentFleet(kind: keyof typeof AGENTS, replies: Reply[], se
   const { url, requests } = await startEndpoint(replies);
   const env = { ...setUp(url, fleet.shared), PATH: [...folders, "/usr/bin", "/bin"].join(delimiter) };
   await fleet.owner.call("lanes.add", { name: kind, kind, model, env, ...settings });
-  await fleet.dispatch();
+  await fleet.dispatch({ env: { ...fleet.env, PATH } });
   const { id } = await fleet.card({ title: "Count the tides", assignee: kind });
   async function ended(count = 1) {
     const run = (await fleet.released(id, count))[count - 1];

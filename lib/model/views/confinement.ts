@@ -33,6 +33,7 @@ export const confinement = z
     level: confineLevel,
     mechanism: mechanism.nullable().describe("Null at the level none, or while the host's mechanism is unknown"),
     network: z.array(namedHost).max(200).nullable().describe("The only hosts besides the board; null for any"),
+    nested: z.literal(true).optional().describe("Its agent starts a sandbox of its own inside"),
   })
   .meta({ id: "Confinement" });
 export type Confinement = z.output<typeof confinement>;

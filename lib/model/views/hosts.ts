@@ -28,6 +28,7 @@ export const laneOffer = z.object({
   model: field.label.nullable(),
   confine: confineLevel.nullish(),
   network: confinement.shape.network.optional(),
+  nested: confinement.shape.nested,
 });
 export type LaneOffer = z.output<typeof laneOffer>;
 

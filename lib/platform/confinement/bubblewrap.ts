@@ -10,11 +10,13 @@ export function bubblewrapArguments({ rules, links }: Plan, asRoot: boolean): st
   const inner = rules.filter(({ path }) => path !== "/");
   const capabilities = capabilitiesOfRoot(rules).map((name) => `CAP_${name.toUpperCase()}`);
   const mounts = [...inner, ...pinsOf(rules)].sort((a, b) => a.path.length - b.path.length);
+  // What covers /tmp stays writable, and so is a private /tmp.
+  const covers = inner.filter(({ path, access, isFolder }) => access === "hidden" && isFolder && path !== "/tmp");
   return [
-    ...(isOpen ? ["--dev-bind", "/", "/"] : ["--ro-bind", "/", "/", "--dev", "/dev"]),
+    ...(isOpen ? ["--dev-bind", "/", "/"] : ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"]),
     ...mounts.flatMap(mountOf),
     ...links.flatMap(({ path, target }) => ["--symlink", target, path]),
-    ...inner.flatMap(({ path, access, isFolder }) => (access === "hidden" && isFolder ? ["--remount-ro", path] : [])),
+    ...covers.flatMap(({ path }) => ["--remount-ro", path]),
     ...(asRoot ? ["--cap-drop", "ALL", ...capabilities.flatMap((name) => ["--cap-add", name])] : []),
   ];
 }

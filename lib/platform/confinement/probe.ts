@@ -8,14 +8,14 @@ import { findPrograms } from "@/lib/platform/system/programs";
 import { isShortage } from "@/lib/platform/system/shortage";
 import { bubblewrapArguments } from "./bubblewrap";
 import { landlockArguments } from "./landlock";
-import { capabilitiesOfRoot, type Plan, planOf, type User } from "./rules";
+import { capabilitiesOfRoot, type Plan, planOf, type Rule, type User } from "./rules";
 import { seatbeltArguments } from "./seatbelt";
 
 const PROBE_MS = 20_000;
 
 export interface Tools extends ConfinementAbility {
   /** The start of a command line that confines the rest of it. Null where nothing can. */
-  prefix: ((plan: Plan, options?: string[]) => string[]) | null;
+  prefix: ((rules: Rule[], bubblewrap?: { options?: string[]; nested?: true }) => string[]) | null;
   bwrap?: string;
   nsenter?: string;
 }
@@ -23,7 +23,8 @@ export interface Tools extends ConfinementAbility {
 /** Finds out what can confine a user's processes here by running each mechanism, since one that is there may not start. */
 export function probe(env: Environment, user?: User, landlock: string = launcherPath()): Tools {
   const asRoot = (user?.uid ?? process.getuid?.()) === 0;
-  const open = planOf([{ path: "/", access: "write" }]);
+  const open: Rule[] = [{ path: "/", access: "write" }];
+  const planned = (rules: Rule[]): Plan => planOf(rules, asRoot ? undefined : user);
   const failure = (...[program = "", ...args]: string[]): string | null => {
     const options = { ...user, env: {} as NodeJS.ProcessEnv, cwd: "/", encoding: "utf8", timeout: PROBE_MS } as const;
     const { status, stderr, error } = spawnSync(program, [...args, "--", "/bin/sh", "-c", ":"], options);
@@ -36,22 +37,24 @@ export function probe(env: Environment, user?: User, landlock: string = launcher
   });
 
   if (process.platform === "darwin") {
-    const seatbelt = (plan: Plan): string[] => ["/usr/bin/sandbox-exec", ...seatbeltArguments(plan)];
+    const seatbelt = (rules: Rule[]): string[] => ["/usr/bin/sandbox-exec", ...seatbeltArguments(planned(rules))];
     const problem = failure(...seatbelt(open));
     return problem ? tools(null, null, `sandbox-exec fails (${problem}).`) : tools("sandbox-exec", seatbelt, null);
   }
-  const landlocked = (plan: Plan): string[] => [landlock, ...landlockArguments(plan)];
+  const landlocked = (rules: Rule[]): string[] => [landlock, ...landlockArguments(planned(rules))];
   const noLandlock = failure(...landlocked(open));
   const [bwrap] = findPrograms("bwrap", env);
   let obstacle = "Bubblewrap is not installed.";
   if (bwrap) {
-    // Root gets no user namespace, so without Landlock one worker could reach another's files through /proc.
-    const apart = asRoot && !noLandlock ? ["--", ...landlocked(open)] : [];
-    const wrapped: Tools["prefix"] = (plan, options = []) => [
-      ...[bwrap, ...bubblewrapArguments(plan, asRoot), ...options],
-      ...apart,
-    ];
-    const offline = failure(...wrapped(open, ["--unshare-net"]));
+    const wrapped: Tools["prefix"] = (rules, { options = [], nested } = {}) => {
+      const start = (plan: Plan): string[] => [bwrap, ...bubblewrapArguments(plan, asRoot), ...options];
+      if (!asRoot) return start(planned(rules));
+      // Workers that share a user namespace reach each other's files through /proc, unless Landlock parts them. In one
+      // of its own root has no power over other users' files, but it can mount, as a nested sandbox must.
+      if (noLandlock || nested) return [...start(planOf(rules, { uid: 0, gid: 0 })), "--unshare-user"];
+      return [...start(planned(rules)), "--", ...landlocked(open)];
+    };
+    const offline = failure(...wrapped(open, { options: ["--unshare-net"] }));
     const problem = offline && failure(...wrapped(open));
     const [nsenter] = findPrograms("nsenter", env);
     if (!problem) {
@@ -64,9 +67,9 @@ export function probe(env: Environment, user?: User, landlock: string = launcher
   if (!asRoot) return tools("landlock", landlocked, obstacle);
   // With all its capabilities, root reads other workers' environments in spite of Landlock.
   const [setpriv = "setpriv"] = findPrograms("setpriv", env);
-  const lessened = (plan: Plan): string[] => {
-    const kept = capabilitiesOfRoot(plan.rules).map((name) => `+${name}`);
-    return [setpriv, "--inh-caps=-all", `--bounding-set=-all,${kept.join()}`, "--", ...landlocked(plan)];
+  const lessened = (rules: Rule[]): string[] => {
+    const kept = capabilitiesOfRoot(rules).map((name) => `+${name}`);
+    return [setpriv, "--inh-caps=-all", `--bounding-set=-all,${kept.join()}`, "--", ...landlocked(rules)];
   };
   const problem = failure(...lessened(open));
   if (!problem) return tools("landlock", lessened, obstacle);

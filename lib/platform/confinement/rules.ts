@@ -54,12 +54,12 @@ export function holdsLess(rules: Rule[], folder: string): boolean {
 
 /** Enough to work in any user's folder and, if `/` is writable, to install packages. Never to mount or to trace. */
 export function capabilitiesOfRoot(rules: Rule[]): string[] {
-  const always = ["chown", "dac_override", "fowner", "net_bind_service"];
-  const more = ["fsetid", "kill", "setgid", "setuid", "setfcap", "net_raw", "sys_chroot"];
+  const always = ["chown", "dac_override", "fowner", "setfcap", "net_bind_service"];
+  const more = ["fsetid", "kill", "setgid", "setuid", "net_raw", "sys_chroot"];
   return accessAt(rules, "/") === "write" ? [...always, ...more] : always;
 }
 
-/** Of two rules for one path, the narrower wins. `user` is set when it is not the one that this process runs as. */
+/** Of two rules for one path, the narrower wins. `user` is set when it can reach less than this process. */
 export function planOf(wanted: Rule[], user?: User): Plan {
   const byPath = new Map<string, Plan["rules"][number]>();
   const aliases: Plan["links"] = [];
@@ -97,5 +97,5 @@ function statOrNull(path: string): Stats | null {
 
 function mayEnter(folder: string, { uid, gid }: User): boolean {
   const found = statSync(folder);
-  return uid === 0 || (found.mode & (found.uid === uid ? 0o100 : found.gid === gid ? 0o010 : 0o001)) !== 0;
+  return (found.mode & (found.uid === uid ? 0o100 : found.gid === gid ? 0o010 : 0o001)) !== 0;
 }

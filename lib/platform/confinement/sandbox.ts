@@ -10,14 +10,14 @@ import { HARMLESS_DEVICES } from "./landlock";
 import { CannotConfine, type Launcher } from "./launch";
 import { Bounds, type Reach } from "./policy";
 import { probe, type Tools } from "./probe";
-import { accessAt, holdsLess, type Plan, planOf, type Rule, realPathOf, type User } from "./rules";
+import { accessAt, holdsLess, planOf, type Rule, realPathOf, type User } from "./rules";
 import { StandIn } from "./stand-in";
 
 const PROBE_AGAIN_MS = 30_000;
 const HOME_VARIABLES = ["HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"];
 const SSH_INCLUDES = "/etc/ssh/ssh_config.d";
 
-export interface SandboxRequest extends Pick<Confinement, "level" | "network">, Reach {
+export interface SandboxRequest extends Pick<Confinement, "level" | "network" | "nested">, Reach {
   user: User | undefined;
   /** The worker's environment, as it would be without confinement. */
   env: Environment;
@@ -66,7 +66,7 @@ export class Confiner {
     const reach = { own, wanted: [], guarded: [] };
     const rules = (): Rule[] => this.bounds.rulesFor(fetches ? "standard" : "strict", reach, user.env, asRoot);
     const options = canGoOffline && !fetches ? ["--unshare-net"] : [];
-    return (command) => (prefix ? [...prefix(planOf(rules(), other), options), "--", ...command] : command);
+    return (command) => (prefix ? [...prefix(rules(), { options }), "--", ...command] : command);
   }
 
   async open(request: SandboxRequest): Promise<Sandbox> {
@@ -101,8 +101,8 @@ export class Sandbox {
     private readonly tools: Tools,
     private readonly request: SandboxRequest,
   ) {
-    const { level, network } = request;
-    this.inForce = { level, network, mechanism: level === "none" ? null : tools.mechanism };
+    const { level, network, nested } = request;
+    this.inForce = { level, network, nested, mechanism: level === "none" ? null : tools.mechanism };
     this.obstacle = whyUnconfinable(this.inForce, tools);
   }
 
@@ -113,7 +113,10 @@ export class Sandbox {
       const { prefix, mechanism } = this.tools;
       if (!prefix || this.request.level === "none") return command;
       const session = isWorker && mechanism === "bubblewrap" ? ["--new-session", "--die-with-parent"] : [];
-      const confined = prefix(this.plan(folders), [...this.extras, ...session]);
+      const confined = prefix(this.rules(folders), {
+        options: [...this.extras, ...session],
+        nested: this.request.nested,
+      });
       return [...(this.gateway?.prefix ?? []), ...confined, "--", ...command];
     };
   }
@@ -131,7 +134,7 @@ export class Sandbox {
   /** Why a worker could not make files in a folder that a card names. */
   whyClosed(folder: string): string | null {
     if (!this.inForce.mechanism) return null;
-    const [{ rules }, real] = [this.plan([]), realPathOf(folder)];
+    const [{ rules }, real] = [planOf(this.rules([])), realPathOf(folder)];
     const access = accessAt(rules, real);
     if (access !== "write") return `is ${access === "read" ? "read-only for" : "hidden from"} a confined worker`;
     const isClosed = this.tools.mechanism === "landlock" && holdsLess(rules, real);
@@ -142,7 +145,7 @@ export class Sandbox {
     const { tools, request } = this;
     const { level, network, env, user, runFolder } = request;
     if (!this.inForce.mechanism || this.obstacle) return;
-    const { rules } = tools.mechanism === "landlock" ? this.plan([]) : { rules: [] };
+    const { rules } = tools.mechanism === "landlock" ? planOf(this.rules([])) : { rules: [] };
     const isClosed = (path: string): boolean =>
       accessAt(rules, realPathOf(path)) === "write" && holdsLess(rules, realPathOf(path));
     const own = (name: string): string => {
@@ -181,12 +184,14 @@ export class Sandbox {
     standIn?.release();
   }
 
-  private plan(folders: string[]): Plan {
+  private rules(folders: string[]): Rule[] {
     const { request, tools } = this;
     const level = request.level === "strict" ? "strict" : "standard";
     const writable = [...folders, request.runFolder, this.standIn?.folder ?? []].flat();
     const own = [...request.own, ...devicesFor(tools), ...writable.map((path): Rule => ({ path, access: "write" }))];
-    return planOf(this.bounds.rulesFor(level, { ...request, own }, request.env, tools.as_root), request.user);
+    // Codex's sandbox must write to /tmp itself, whatever TMPDIR says.
+    if (request.nested && level === "strict") own.push({ path: "/tmp", access: "hidden" });
+    return this.bounds.rulesFor(level, { ...request, own }, request.env, tools.as_root);
   }
 }
 

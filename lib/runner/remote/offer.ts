@@ -1,4 +1,5 @@
 import type { Input } from "@/lib/api/operations/types";
+import { wishesOf } from "@/lib/model/confinement";
 import { boardSettingsOf } from "@/lib/model/lane-check";
 import { DEFAULT_LANE_CONFIG } from "@/lib/model/lanes";
 import { VERSION } from "@/lib/model/version";
@@ -18,8 +19,7 @@ export function offerOf({
     name,
     ...lane,
     model: config.model ?? null,
-    confine: config.confine ?? null,
-    network: config.network ?? null,
+    ...wishesOf(lane.kind, config),
   }));
   return { version: VERSION, labels, slots, gates, lease_seconds, confine, lanes: offers };
 }

@@ -21,14 +21,15 @@ export async function checkConfinement(ctx: Context, env: Environment): Promise<
     const isUntried = host.name === LOCAL_HOST && (host.state === "absent" || !host.can_confine);
     const ability = isUntried ? probe(env) : host.can_confine;
     if (host.state === "revoked" || !ability) return [];
-    const inForce = ({ level, network }: Confinement): Confinement =>
-      confinementOf({ confine: level, network }, { level, ability });
+    const inForce = ({ level, network, nested }: Confinement): Confinement =>
+      confinementOf({ confine: level, network, nested }, { level, ability });
+    const keyOf = (one: Confinement): string => `${describeConfinement(one)} ${whyUnconfinable(one, ability)}`;
     const usual = inForce(usualConfinement(host));
     const others = new Map<string, { confinement: Confinement; lanes: string[] }>();
     for (const lane of host.lanes) {
       const confinement = inForce(lane.confinement);
-      const key = describeConfinement(confinement);
-      if (key === describeConfinement(usual)) continue;
+      const key = keyOf(confinement);
+      if (key === keyOf(usual)) continue;
       others.set(key, { confinement, lanes: [...(others.get(key)?.lanes ?? []), lane.name] });
     }
     return [

@@ -20,7 +20,7 @@ export const codex: Preset = {
   name: "Codex",
   install: "Install its adapter: npm install -g @agentclientprotocol/codex-acp",
 
-  launch({ assignment: { lane, card }, env }) {
+  launch({ assignment: { lane, card }, env, confinement }) {
     const { program, toolsets } = lane.config;
     const lacks = (toolset: string): boolean => toolsets !== null && !toolsets.includes(toolset);
     const off = [
@@ -28,6 +28,7 @@ export const codex: Preset = {
       ...(lacks("terminal") ? ["shell_tool"] : []),
       ...(lacks("read") ? ["view_image"] : []),
     ];
+    const hasOwnSandbox = confinement.level === "none" || confinement.nested;
     const own = readOwnConfig(env.CODEX_CONFIG);
     const config = {
       ...own,
@@ -42,7 +43,7 @@ export const codex: Preset = {
       env: {
         CODEX_CONFIG: JSON.stringify(config),
         // In the adapter's default mode a model answers requests for permission, and the lane's policy never sees them.
-        INITIAL_AGENT_MODE: lacks("edit") ? "read-only" : "workspace-write",
+        INITIAL_AGENT_MODE: lacks("edit") ? "read-only" : hasOwnSandbox ? "workspace-write" : "agent-full-access",
         NO_BROWSER: "1",
         ...(card.provider && { MODEL_PROVIDER: card.provider }),
       },
