@@ -8,6 +8,7 @@ const config: NextConfig = {
   output: "standalone",
   // Left to itself, Next takes the outermost folder with a lock file, which differs from one install to the next.
   outputFileTracingRoot: process.cwd(),
+  serverExternalPackages: ["@deepseek-ai/node-addon-landlock-run"],
   poweredByHeader: false,
   agentRules: false,
   images: { unoptimized: true },

@@ -3,8 +3,8 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writ
 import { join, relative } from "node:path";
 import { inRoot, root } from "./project.mjs";
 
-/** Binaries of the machine that built it. better-sqlite3 is installed with the package; sharp is not used. */
-const NATIVE = /^node_modules\/(better-sqlite3|sharp|@img)(\/|$)/;
+/** Binaries of the machine that built it. The first two are installed with the package; sharp is not used. */
+const NATIVE = /^node_modules\/(better-sqlite3|@deepseek-ai|sharp|@img)(\/|$)/;
 /** Turbopack reaches each external package through a symlink named PACKAGE-HASH, and `npm pack` drops symlinks. */
 const LINKS = ".next/node_modules";
 
