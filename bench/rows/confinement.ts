@@ -22,9 +22,10 @@ export async function confinement(stage: Stage): Promise<Finding[]> {
     }
     await muster.start();
     const marks = muster.makeFolder("started");
-    for (const confine of CONFINE_LEVELS) await addMarkingLane(muster, confine, marks, { confine, writable: [marks] });
+    for (const confine of CONFINE_LEVELS)
+      await addMarkingLane(muster, `at-${confine}`, marks, { confine, writable: [marks] });
 
-    const takes = CONFINE_LEVELS.map((lane) => () => releaseChild(muster, lane, marks));
+    const takes = CONFINE_LEVELS.map((level) => () => releaseChild(muster, `at-${level}`, marks));
     const [standard = 0, strict = 0, none = 0] = (await inTurn(takes, ROUNDS)).map(median);
     const [server] = await muster.call("hosts.list", {});
     if (server?.can_confine?.mechanism !== mechanism) throw new Error(`${mechanism} does not start on this machine.`);
