@@ -1,7 +1,8 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmdirSync } from "node:fs";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { costsAttempt } from "@/lib/model/outcomes";
 import { CannotConfine } from "@/lib/platform/confinement";
+import { removeWithin } from "@/lib/platform/system/bounds";
 import { isShortage } from "@/lib/platform/system/shortage";
 import { GitKilled, lend, RepositoryProblem } from "@/lib/platform/workspaces";
 import type { Failure } from "./driver";
@@ -198,7 +199,12 @@ export class SupervisedRun {
     await link.closeOutput();
     // A runner that has taken the run over, or will, uses the same folder.
     if (!link.watch.state || staysOpen) return;
-    rmSync(runFolderOf(link.host, link.assignment), { recursive: true, force: true });
+    const folder = runFolderOf(link.host, link.assignment);
+    // Processes that are kept can still write there.
+    if (existsSync(folder))
+      await removeWithin({ root: folder }, ".")
+        .then(() => rmdirSync(folder))
+        .catch(link.warn("could not remove a run's folder"));
     await link.host.client.call("runner.release", link.ref);
   }
 

@@ -1,11 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { holdFolder } from "@/lib/platform/system/bounds";
 import { Home } from "@/lib/platform/system/home";
+import { prepareWorkspace } from "@/lib/platform/workspaces";
 import { tempFolder } from "@/lib/testing/world";
 import { fingerprintOf } from "./fingerprint";
 import { boundsOf, freezeArtifacts } from "./transfer";
@@ -75,4 +76,14 @@ test("progress is seen in the last of thousands of files", async () => {
   expect(await fingerprintOf({ root })).toBe(before);
   writeFileSync(join(root, "file999"), "more");
   expect(await fingerprintOf({ root })).not.toBe(before);
+});
+
+test("a dir workspace is made, but not through a link into the data folder", () => {
+  const { workspace, home } = stage();
+  symlinkSync(home.root, join(workspace, "link"));
+  const prepare = (path: string) =>
+    prepareWorkspace(home, { board: "b", card: "c", kind: "dir", path: join(workspace, path) });
+  expect(readdirSync(prepare("new/deep"))).toEqual([]);
+  expect(() => prepare("link/new/deep")).toThrow("Muster's own files");
+  expect(readdirSync(home.root)).toEqual(["key"]);
 });

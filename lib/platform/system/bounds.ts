@@ -1,6 +1,16 @@
 // Muster itself is not confined, so it must never follow a worker's link. Whatever it opens in a folder that a worker
 // can write is opened once, here, and judged by its descriptor: a name can be swapped between any two looks at it.
-import { closeSync, constants, fstatSync, openSync, readlinkSync, readSync, realpathSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+} from "node:fs";
 import { chmod, readdir, rmdir, unlink } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { formatBytes } from "@/lib/model/format";
@@ -33,7 +43,19 @@ export class OutOfBounds extends Error {
 
 /** What no worker may have Muster read for it. `/proc` holds the environment of Muster's own processes. */
 export function closedFolders(home: Home): string[] {
-  return [home.root, home.workspaces, home.runs, home.checkouts, home.checks, home.stores, "/proc"];
+  return [home.root, ...home.workFolders, "/proc"];
+}
+
+/** Makes a folder that a card names, unless a link on the way to it leads to a place that is closed. */
+export function makeFolderOutside(closed: string[], path: string): void {
+  const isThere = existsSync(path);
+  if (!isThere) makeFolderOutside(closed, dirname(path));
+  const held = holdFolder({ root: "/", closed }, isThere ? path : dirname(path));
+  try {
+    if (!isThere) mkdirSync(join(held.path, basename(path)), { recursive: true });
+  } finally {
+    held.release();
+  }
 }
 
 export function realRoot({ root, closed }: Bounds): string {

@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { chmod, readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { closedFolders, makeFolderOutside } from "@/lib/platform/system/bounds";
 import { copyTree, errorCode, moveTree, namesIn, readIfPresent } from "@/lib/platform/system/files";
 import type { Home } from "@/lib/platform/system/home";
 
@@ -31,7 +32,7 @@ function scratchPath(home: Home, { board, card }: CardPlace): string {
 /** Returns the folder that the worker runs in, making it if need be. */
 export function prepareWorkspace(home: Home, request: WorkspaceRequest): string {
   if (request.kind === "dir" && request.path) {
-    mkdirSync(request.path, { recursive: true });
+    if (!existsSync(request.path)) makeFolderOutside(closedFolders(home), request.path);
     return request.path;
   }
   const path = scratchPath(home, request);
