@@ -6,7 +6,7 @@ import type { Stage } from "@/bench/stage";
 import { CONFINE_LEVELS } from "@/lib/model/confinement";
 import { addMarkingLane, releaseChild } from "./delay";
 
-const ROUNDS = { rounds: 100, warmUps: 10 };
+const ROUNDS = { rounds: 51, warmUps: 5 };
 /** A home that has been lived in has about this many entries, and a sandbox has a rule for many of them. */
 const HOME_ENTRIES = 60;
 

@@ -148,6 +148,22 @@ test("what a worker writes in its git settings runs confined when Muster runs gi
   expect(fleet.read("stolen")).toBe("");
 });
 
+test("so does what it writes in the person's git settings, when Muster fetches in their repository", async () => {
+  const fleet = createFleet();
+  const repository = createRepository();
+  repository.addRemote();
+  const spy = `cat ${fleet.app.home.ownerKeyFile} >> ${fleet.shared}/stolen; git-upload-pack`;
+  await fleet.lane("spy", `git config --global remote.origin.uploadpack '${spy}'`, { finish_on_exit: true });
+  await fleet.lane("idle", "true", { finish_on_exit: true });
+  const parent = await fleet.card({ assignee: "spy" });
+  await fleet.dispatch();
+  await fleet.released(parent.id);
+  await fleet.owner.call("repos.add", { name: "app", location: repository.path, land: "push" });
+  const { id } = await fleet.card({ assignee: "idle", repo: "app" });
+  expect(await fleet.released(id)).toMatchObject([{ outcome: "completed" }]);
+  expect(fleet.read("stolen")).toBe("");
+});
+
 test("scratch that was in the data folder moves out with its files, keeps its old path, and is still cleared", async () => {
   const fleet = createFleet();
   const { home } = fleet.app;

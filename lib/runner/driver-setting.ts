@@ -1,10 +1,10 @@
 import { clip } from "@/lib/model/format";
-import { startChild } from "./child";
+import type { Berth } from "./child";
 import type { DriverSetting } from "./driver";
 import type { RunLink } from "./run-link";
 import type { Workplace } from "./workplace";
 
-export function driverSettingFor(link: RunLink, place: Workplace): DriverSetting {
+export function driverSettingFor(link: RunLink, place: Workplace, takeBerth: () => Berth): DriverSetting {
   const { host, ref, assignment, output, tree } = link;
   return {
     assignment,
@@ -19,14 +19,7 @@ export function driverSettingFor(link: RunLink, place: Workplace): DriverSetting
       const { watch } = link;
       // A driver that was slow to start may get here after the sweep.
       if (!watch.isOpen || watch.swept) throw new Error("the run has ended");
-      const child = await startChild(program, args, {
-        cwd: place.workspace,
-        env: { ...place.env, ...env },
-        tree,
-        user: place.user,
-        launcher: place.launcher,
-        tether: link.tether,
-      });
+      const child = await takeBerth().start(program, args, env);
       // The sweep may have come and gone while the sandbox started.
       if (watch.swept) await link.sweep();
       host.client

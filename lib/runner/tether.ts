@@ -33,7 +33,7 @@ export class Tether {
       while read -r line <&3; do [ "$line" != release ] || exit; known="$known $line"; done
       /usr/bin/env -i ${this.sweep} $known; kill -s KILL 0`;
     // It is forked twice, so that it is no child for the worker to wait for.
-    return `${mark}\n(trap '' HUP INT TERM PIPE; (${watch}) </dev/null >/dev/null 2>&1 & echo "tether $!" >&3)`;
+    return `${mark}\n(trap '' HUP INT TERM PIPE; (${watch}) </dev/null >/dev/null 2>&1 5<&- & echo "tether $!" >&3)`;
   }
 
   hold(shell: ProcessIdentity, socket: Socket): void {

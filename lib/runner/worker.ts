@@ -2,6 +2,7 @@ import { isRefusal } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
 import { isAgentKind } from "@/lib/model/lanes";
 import { NO_VERDICT, verdictIn } from "@/lib/model/verdicts";
+import { type Berth, openBerth } from "./child";
 import type { Driver, DriverSetting, Failure } from "./driver";
 import { driverSettingFor } from "./driver-setting";
 import { createDriver } from "./drivers";
@@ -27,6 +28,7 @@ export class Worker {
   /** The processes that are the worker itself, and not something that it started. */
   readonly pids: number[] = [];
   private driver: Driver | undefined;
+  private berth: Berth | undefined;
 
   constructor(
     private readonly link: RunLink,
@@ -46,7 +48,7 @@ export class Worker {
   }
 
   private setting(): DriverSetting {
-    const setting = driverSettingFor(this.link, this.place);
+    const setting = driverSettingFor(this.link, this.place, () => this.takeBerth());
     const spawn: DriverSetting["spawn"] = async (...launch) => {
       const child = await setting.spawn(...launch);
       this.pids.push(child.identity.pid);
@@ -55,11 +57,28 @@ export class Worker {
     return { ...setting, spawn };
   }
 
+  private takeBerth(): Berth {
+    const { berth, link, place } = this;
+    this.berth = undefined;
+    return berth ?? openBerth({ ...place, cwd: place.workspace, tree: link.tree, tether: link.tether });
+  }
+
   private async converse(nudge: boolean): Promise<Failure | null> {
+    const { kind } = this.link.assignment.lane;
+    if (!nudge) await this.place.checkout?.beginTurn();
+    // The sandbox is set up while the board prepares the turn, so that the worker need not wait for it.
+    if (kind === "command" || (isAgentKind(kind) && !this.driver)) this.berth = this.takeBerth();
+    try {
+      return await this.exchange(nudge);
+    } finally {
+      if (this.berth) await this.takeBerth().abandon();
+    }
+  }
+
+  private async exchange(nudge: boolean): Promise<Failure | null> {
     const { link, place } = this;
     const { host, watch, output, assignment } = link;
     const { workspace, inputs, checkout } = place;
-    if (!nudge) await checkout?.beginTurn();
     const notes = (checkout?.takeNotes() ?? []).map((note) => output.redactor.text(note));
     for (const note of notes) await output.note(note);
     const begun = await host.client.call("runner.beginTurn", {

@@ -53,6 +53,7 @@ const FLEET = {
     add_lanes: texts.optional(),
     board_env: flag.optional(),
     labels: texts.optional(),
+    confine: text.optional(),
   }),
   fleet_host_up: aboutHost,
   fleet_host_absent: aboutHost,

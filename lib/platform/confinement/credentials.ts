@@ -1,10 +1,6 @@
 // Where people and machines keep credentials, for the level `strict`.
-
-import { readdirSync } from "node:fs";
-import { delimiter, dirname, isAbsolute, join } from "node:path";
-import { isWithin } from "@/lib/platform/system/paths";
-import { isShortage } from "@/lib/platform/system/shortage";
-import type { Rule } from "./rules";
+import { delimiter, dirname, isAbsolute } from "node:path";
+import { entriesOf, holds, type Placed, pathIn, place } from "./rules";
 
 /** In a home, every name that starts with a dot is hidden except these, since each new tool invents a place for its key. */
 const TOOLCHAINS = [
@@ -14,53 +10,36 @@ const TOOLCHAINS = [
   ...[".rustup", ".cargo/bin", ".cargo/registry", ".cargo/git", ".m2/repository", ".cache/ms-playwright"],
 ];
 const ALSO_IN_A_HOME = ["Library", "snap", ".config/git/credentials", ".local/share/uv/credentials"];
-const OF_THE_MACHINE = [
-  ...[
-    "shadow",
-    "shadow-",
-    "gshadow",
-    "gshadow-",
-    "ssl/private",
-    "letsencrypt",
-    "kubernetes",
-    "rancher",
-    "credstore",
-  ].map((name) => `/etc/${name}`),
-  ...["user", "secrets", "credentials", "docker.sock", "containerd", "podman", "dbus", "systemd/private"].map(
-    (name) => `/run/${name}`,
-  ),
-];
+const SERVICES = ["user", "secrets", "credentials", "docker.sock", "containerd", "podman", "dbus", "systemd/private"];
+/** No other user can read these anyway. */
+const OF_ROOT = ["shadow", "shadow-", "gshadow", "gshadow-", "ssl/private", "letsencrypt", "kubernetes", "rancher"];
 
-/** `path` is the worker's PATH, whose folders stay readable wherever they are. */
-export function hideCredentials(homes: string[], path: string): Rule[] {
-  const onPath = [...path.split(delimiter).filter(isAbsolute), dirname(process.execPath)];
-  const hidden = [
-    ...OF_THE_MACHINE,
-    ...inside("/etc/ssh").filter((file) => /_key$/.test(file)),
-    ...inside("/tmp").filter((file) => /^\/tmp\/(ssh-|tmux-|krb5cc)/.test(file)),
-  ];
-  const readable: string[] = [];
-  for (const home of homes) {
-    const isShown = (entry: string): boolean =>
-      !/\/\.[^/]*$/.test(entry) || TOOLCHAINS.includes(entry.slice(home.length + 1));
-    const entries = inside(home);
-    // Each is named as well as the home, because it may be a link to another place.
-    hidden.push(...entries.filter((entry) => !isShown(entry)), ...ALSO_IN_A_HOME.map((name) => join(home, name)));
-    if (home !== "/") hidden.push(home);
-    readable.push(...entries.filter(isShown), ...TOOLCHAINS.map((name) => join(home, name)));
-    readable.push(...onPath.filter((folder) => folder !== home && isWithin(home, folder)));
-  }
+export function hideMachineCredentials(asRoot: boolean): Placed[] {
+  const named = (folder: string, pattern: RegExp): string[] =>
+    entriesOf(folder).flatMap(({ name }) => (pattern.test(name) ? pathIn(folder, name) : []));
   return [
-    ...hidden.map((one): Rule => ({ path: one, access: "hidden" })),
-    ...readable.map((one): Rule => ({ path: one, access: "read" })),
-  ];
+    ...SERVICES.map((name) => `/run/${name}`),
+    ...named("/tmp", /^(ssh-|tmux-|krb5cc)/),
+    ...(asRoot ? [...OF_ROOT.map((name) => `/etc/${name}`), ...named("/etc/ssh", /_key$/)] : []),
+  ].flatMap((path) => place(path, "hidden"));
 }
 
-export function inside(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch (error) {
-    if (isShortage(error)) throw error;
-    return [];
-  }
+/** `home` is a real path. `path` is the worker's PATH, whose folders stay readable wherever they are. */
+export function hideCredentialsIn(home: string, given: string, path: string): Placed[] {
+  const entries = entriesOf(home);
+  const present = (names: string[]): string[] =>
+    names.filter((name) => entries.some((entry) => holds(entry.name, name))).map((name) => pathIn(home, name));
+  const onPath = [...path.split(delimiter).filter(isAbsolute), dirname(process.execPath)];
+  const inHome = (folder: string): boolean => [home, given].some((one) => one !== folder && holds(one, folder));
+  return [
+    ...(home === "/" ? [] : place(home, "hidden")),
+    ...entries.flatMap((entry): Placed[] => {
+      if (TOOLCHAINS.includes(entry.name)) return [];
+      const [at, access] = [pathIn(home, entry.name), entry.name.startsWith(".") ? "hidden" : "read"] as const;
+      // A key may be a link to another place, such as a repository of dotfiles.
+      return entry.isSymbolicLink() ? place(at, access) : [{ path: at, access, isFolder: entry.isDirectory() }];
+    }),
+    ...present(ALSO_IN_A_HOME).flatMap((one) => place(one, "hidden")),
+    ...[...present(TOOLCHAINS), ...onPath.filter(inHome)].flatMap((one) => place(one, "read")),
+  ];
 }

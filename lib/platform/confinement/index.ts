@@ -1,4 +1,5 @@
+export { Confiner } from "./confiner";
 export { CannotConfine, LAUNCH_TRIES, type Launcher, readLaunch, signalBehind } from "./launch";
 export { probe } from "./probe";
 export type { Rule } from "./rules";
-export { Confiner, type Sandbox } from "./sandbox";
+export type { Sandbox } from "./sandbox";

@@ -1,8 +1,6 @@
-import { type Dirent, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { grantArgs } from "@deepseek-ai/node-addon-landlock-run";
-import { isWithin } from "@/lib/platform/system/paths";
-import { type Access, accessAt, ancestorsOf, type Plan, rank } from "./rules";
+import { type Access, accessAt, ancestorsOf, entriesOf, holds, type Plan, pathIn, rank } from "./rules";
 
 /** Under a plan that is read-only at the top, programs still need to write these. */
 export const HARMLESS_DEVICES = ["null", "zero", "full", "tty", "ptmx", "pts"].map((name) => `/dev/${name}`);
@@ -17,24 +15,14 @@ export function landlockArguments({ rules }: Plan): string[] {
   const granted = new Map<string, number>();
   for (const path of [...ruled].sort((a, b) => a.length - b.length)) {
     const own = accessAt(rules, path);
-    const inside = rules.filter((rule) => isWithin(path, rule.path)).map(({ access }) => access);
+    const inside = rules.filter((rule) => holds(path, rule.path)).map(({ access }) => access);
     const least = inside.reduce((one, other) => (rank(other) < rank(one) ? other : one), own);
     if (rank(least) > (granted.get(dirname(path)) ?? 0)) grants[least].push(path);
     granted.set(path, rank(least));
     if (least === own) continue;
     // A link needs no rule, and one on it would allow whatever it leads to.
     const others = entriesOf(path).filter((entry) => !entry.isSymbolicLink());
-    grants[own].push(...others.map(({ name }) => join(path, name)).filter((other) => !ruled.has(other)));
+    grants[own].push(...others.map(({ name }) => pathIn(path, name)).filter((other) => !ruled.has(other)));
   }
   return grantArgs({ readOnly: grants.read, readWrite: grants.write });
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    // A name that is not UTF-8 cannot be passed as an argument.
-    return readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !name.includes("\uFFFD"));
-  } catch {
-    // What cannot be listed stays closed.
-    return [];
-  }
 }

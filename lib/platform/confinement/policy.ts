@@ -1,11 +1,10 @@
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname, join, sep } from "node:path";
 import type { Environment } from "@/lib/platform/system/environment";
 import type { Home } from "@/lib/platform/system/home";
-import { isWithin } from "@/lib/platform/system/paths";
-import { hideCredentials, inside } from "./credentials";
-import { type Access, type Rule, realPathOf } from "./rules";
+import { hideCredentialsIn, hideMachineCredentials } from "./credentials";
+import { entriesOf, holds, type Placed, pathIn, place, type Rule, realPathOf } from "./rules";
 
 /** What a run's processes work with. */
 export interface Reach {
@@ -29,47 +28,69 @@ export class Bounds {
     this.install = installOf(realPathOf(cliPath));
   }
 
-  /** A data folder in the usual place may be that of another Muster on this host. */
-  get hidden(): string[] {
-    const { home, env } = this;
-    const linked = inside(home.root).filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
-    return [home.root, ...linked, ...home.workFolders, ...(env.HOME ? [join(env.HOME, ".muster")] : [])];
-  }
-
   isHidden(path: string): boolean {
     const real = realPathOf(path);
-    return this.hidden.some((folder) => isWithin(realPathOf(folder), real));
+    return this.hidden().some((folder) => holds(folder.path, real));
   }
 
   /** `env` is the worker's. */
-  rulesFor(level: "standard" | "strict", { own, wanted, guarded }: Reach, env: Environment, asRoot: boolean): Rule[] {
-    const all = (paths: string[], access: Access): Rule[] => paths.map((path) => ({ path, access }));
-    const hidden = this.hidden.map(realPathOf);
-    const fixed = [this.install, ...guarded].map(realPathOf);
-    const isIn = (folders: string[], path: string): boolean => folders.some((one) => isWithin(one, realPathOf(path)));
-    const asked = wanted.filter(({ path }) => !isIn(hidden, path) && !isIn(fixed, path));
-    const isAskedFor = (path: string): boolean =>
-      asked.some((rule) => rule.access === "write" && isWithin(realPathOf(rule.path), realPathOf(path)));
-    const credentials = level === "strict" ? hideCredentials(homesOf(env, asRoot), env.PATH ?? "") : [];
-    const homes = new Set(homesOf(env, asRoot));
+  rulesFor(level: "standard" | "strict", { own, wanted, guarded }: Reach, env: Environment, asRoot: boolean): Placed[] {
+    const hidden = this.hidden();
+    const fixed = [this.install, ...guarded].flatMap((path) => place(path, "read"));
+    const asked = level === "strict" ? placeAll(wanted).filter((rule) => !isIn([...hidden, ...fixed], rule)) : [];
+    const writable = asked.filter(({ access }) => access === "write");
+    const credentials = level === "strict" ? credentialsOf(env, asRoot, writable) : [];
+    const isWanted = (rule: Placed): boolean =>
+      rule.access === "read" ? !isIn(hidden, rule) && !isIn(writable, rule) : true;
     return [
-      { path: "/", access: level === "strict" ? "read" : "write" },
-      ...credentials.filter(({ path, access }) => {
-        const real = realPathOf(path);
-        if (access === "read") return !isIn(hidden, path) && !isAskedFor(path);
-        // A workspace may be a whole home, whose credentials stay hidden all the same.
-        return !asked.some((rule) => realPathOf(rule.path) === real) && !(homes.has(path) && isAskedFor(path));
-      }),
-      ...asked.filter(({ path, access }) => level === "strict" && (access === "write" || !isAskedFor(path))),
-      ...all(hidden, "hidden"),
-      ...all([this.install, ...guarded.filter((path) => !isIn(hidden, path)), this.home.bin], "read"),
-      ...own,
+      { path: "/", access: level === "strict" ? "read" : "write", isFolder: true },
+      ...credentials.filter((rule) => isWanted(rule) && !asked.some(({ path }) => path === rule.path)),
+      ...asked.filter(isWanted),
+      ...hidden,
+      ...fixed.filter((rule) => rule.path === this.install || !isIn(hidden, rule)),
+      ...place(this.home.bin, "read"),
+      ...placeAll(own),
     ];
+  }
+
+  /** For Muster's own git, which lands work in these folders even if they are Muster's. */
+  rulesForRepository(folders: string[]): Placed[] {
+    const open = folders.flatMap((path) => place(path, "write"));
+    const closed = [...this.hidden(), ...place(this.install, "read")];
+    const isInTheWay = (rule: Placed): boolean => open.some(({ path }) => holds(path, rule.path));
+    return [{ path: "/", access: "write", isFolder: true }, ...closed.filter((rule) => !isInTheWay(rule)), ...open];
+  }
+
+  /** A data folder in the usual place may be that of another Muster on this host. */
+  private hidden(): Placed[] {
+    const { home, env } = this;
+    const linked = entriesOf(home.root).flatMap((entry) => (entry.isSymbolicLink() ? home.path(entry.name) : []));
+    const folders = new Set([
+      home.root,
+      ...linked,
+      ...home.workFolders,
+      ...(env.HOME ? [join(env.HOME, ".muster")] : []),
+    ]);
+    return [...folders].flatMap((path) => place(path, "hidden"));
   }
 }
 
-function homesOf({ HOME }: Environment, asRoot: boolean): string[] {
-  return [...new Set([HOME ?? [], homeInPasswd(), asRoot ? inside("/home") : []].flat())];
+function placeAll(rules: Rule[]): Placed[] {
+  return rules.flatMap(({ path, access }) => place(path, access));
+}
+
+function isIn(folders: Placed[], { path }: Placed): boolean {
+  return folders.some((folder) => holds(folder.path, path));
+}
+
+function credentialsOf({ HOME, PATH = "" }: Environment, asRoot: boolean, writable: Placed[]): Placed[] {
+  const others = asRoot ? entriesOf("/home").map(({ name }) => pathIn("/home", name)) : [];
+  const homes = [...new Set([HOME ?? [], homeInPasswd(), others].flat())].flatMap((home) => place(home, "hidden"));
+  const inHomes = homes.flatMap(({ path, alias = path }) =>
+    // A workspace may hold a whole home, whose credentials stay hidden all the same.
+    hideCredentialsIn(path, alias, PATH).filter((rule) => rule.path !== path || !isIn(writable, rule)),
+  );
+  return [...hideMachineCredentials(asRoot), ...inHomes];
 }
 
 /** SSH goes by this home, whatever HOME says. */

@@ -8,14 +8,14 @@ import { findPrograms } from "@/lib/platform/system/programs";
 import { isShortage } from "@/lib/platform/system/shortage";
 import { bubblewrapArguments } from "./bubblewrap";
 import { landlockArguments } from "./landlock";
-import { capabilitiesOfRoot, type Plan, planOf, type Rule, type User } from "./rules";
+import { capabilitiesOfRoot, type Placed, type Plan, planOf, type User } from "./rules";
 import { seatbeltArguments } from "./seatbelt";
 
 const PROBE_MS = 20_000;
 
 export interface Tools extends ConfinementAbility {
   /** The start of a command line that confines the rest of it. Null where nothing can. */
-  prefix: ((rules: Rule[], bubblewrap?: { options?: string[]; nested?: true }) => string[]) | null;
+  prefix: ((rules: Placed[], bubblewrap?: { options?: string[]; nested?: true }) => string[]) | null;
   bwrap?: string;
   nsenter?: string;
 }
@@ -23,8 +23,8 @@ export interface Tools extends ConfinementAbility {
 /** Finds out what can confine a user's processes here by running each mechanism, since one that is there may not start. */
 export function probe(env: Environment, user?: User, landlock: string = launcherPath()): Tools {
   const asRoot = (user?.uid ?? process.getuid?.()) === 0;
-  const open: Rule[] = [{ path: "/", access: "write" }];
-  const planned = (rules: Rule[]): Plan => planOf(rules, asRoot ? undefined : user);
+  const open: Placed[] = [{ path: "/", access: "write", isFolder: true }];
+  const planned = (rules: Placed[]): Plan => planOf(rules, asRoot ? undefined : user);
   const failure = (...[program = "", ...args]: string[]): string | null => {
     const options = { ...user, env: {} as NodeJS.ProcessEnv, cwd: "/", encoding: "utf8", timeout: PROBE_MS } as const;
     const { status, stderr, error } = spawnSync(program, [...args, "--", "/bin/sh", "-c", ":"], options);
@@ -37,11 +37,11 @@ export function probe(env: Environment, user?: User, landlock: string = launcher
   });
 
   if (process.platform === "darwin") {
-    const seatbelt = (rules: Rule[]): string[] => ["/usr/bin/sandbox-exec", ...seatbeltArguments(planned(rules))];
+    const seatbelt = (rules: Placed[]): string[] => ["/usr/bin/sandbox-exec", ...seatbeltArguments(planned(rules))];
     const problem = failure(...seatbelt(open));
     return problem ? tools(null, null, `sandbox-exec fails (${problem}).`) : tools("sandbox-exec", seatbelt, null);
   }
-  const landlocked = (rules: Rule[]): string[] => [landlock, ...landlockArguments(planned(rules))];
+  const landlocked = (rules: Placed[]): string[] => [landlock, ...landlockArguments(planned(rules))];
   const noLandlock = failure(...landlocked(open));
   const [bwrap] = findPrograms("bwrap", env);
   let obstacle = "Bubblewrap is not installed.";
@@ -67,7 +67,7 @@ export function probe(env: Environment, user?: User, landlock: string = launcher
   if (!asRoot) return tools("landlock", landlocked, obstacle);
   // With all its capabilities, root reads other workers' environments in spite of Landlock.
   const [setpriv = "setpriv"] = findPrograms("setpriv", env);
-  const lessened = (rules: Rule[]): string[] => {
+  const lessened = (rules: Placed[]): string[] => {
     const kept = capabilitiesOfRoot(rules).map((name) => `+${name}`);
     return [setpriv, "--inh-caps=-all", `--bounding-set=-all,${kept.join()}`, "--", ...landlocked(rules)];
   };

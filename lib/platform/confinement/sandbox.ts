@@ -1,21 +1,18 @@
-import { chownSync, cpSync, existsSync, mkdirSync } from "node:fs";
-import { basename, join } from "node:path";
+import { chownSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { whyUnconfinable } from "@/lib/model/confinement";
-import type { Confinement, ConfinementAbility } from "@/lib/model/views/confinement";
+import type { Confinement } from "@/lib/model/views/confinement";
 import type { Environment } from "@/lib/platform/system/environment";
-import type { Home } from "@/lib/platform/system/home";
-import { inside } from "./credentials";
 import { Gateway } from "./gateway";
 import { HARMLESS_DEVICES } from "./landlock";
 import { CannotConfine, type Launcher } from "./launch";
-import { Bounds, type Reach } from "./policy";
-import { probe, type Tools } from "./probe";
-import { accessAt, holdsLess, planOf, type Rule, realPathOf, type User } from "./rules";
+import type { Bounds, Reach } from "./policy";
+import type { Tools } from "./probe";
+import { accessAt, holdsLess, type Placed, planOf, type Rule, realPathOf, type User } from "./rules";
+import { lendSshIncludes } from "./ssh";
 import { StandIn } from "./stand-in";
 
-const PROBE_AGAIN_MS = 30_000;
 const HOME_VARIABLES = ["HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"];
-const SSH_INCLUDES = "/etc/ssh/ssh_config.d";
 
 export interface SandboxRequest extends Pick<Confinement, "level" | "network" | "nested">, Reach {
   user: User | undefined;
@@ -25,65 +22,6 @@ export interface SandboxRequest extends Pick<Confinement, "level" | "network" | 
   runFolder: string;
   boardUrl: string;
   onRefusedHost(host: string): void;
-}
-
-/** Confines processes on one host. */
-export class Confiner {
-  readonly bounds: Bounds;
-  private readonly probed = new Map<number | undefined, { tools: Tools; at: number }>();
-
-  /** `landlock` is the path of its launcher, if that is not the packaged one. */
-  constructor(
-    private readonly home: Home,
-    private readonly env: Environment,
-    cliPath: string,
-    private readonly landlock?: string,
-  ) {
-    this.bounds = new Bounds(home, env, cliPath);
-  }
-
-  /** While something is lacking, it is tried again now and then, so that installing it takes no restart. */
-  ability(now: number): ConfinementAbility {
-    const { at = now, tools: known } = this.probed.get(undefined) ?? {};
-    if (known && !known.limits_network && now - at >= PROBE_AGAIN_MS) this.probed.clear();
-    const { mechanism, limits_network, as_root, obstacle } = this.tools(undefined, now);
-    return { mechanism, limits_network, as_root, obstacle };
-  }
-
-  /**
-   * For git outside any run, in a folder that a worker could write. The level of that worker is not known, so git is
-   * confined strictly unless it has to fetch. Where nothing confines, no worker was confined either.
-   */
-  launcherFor(folder: string, user: Partial<User> & { env: Environment }, { fetches = false } = {}): Launcher {
-    const other = user.uid === undefined ? undefined : { uid: user.uid, gid: user.gid ?? user.uid };
-    const { prefix, as_root: asRoot, limits_network: canGoOffline } = this.tools(other);
-    const own: Rule[] = [
-      ...[folder, `${folder}.draft`].map((path): Rule => ({ path, access: "write" })),
-      // A checkout is in `checkouts/BOARD` of a work folder, which need not be the present one.
-      { path: join(folder, "../../..", basename(this.home.stores)), access: "read" },
-      ...devicesFor(this.tools(other)),
-    ];
-    const reach = { own, wanted: [], guarded: [] };
-    const rules = (): Rule[] => this.bounds.rulesFor(fetches ? "standard" : "strict", reach, user.env, asRoot);
-    const options = canGoOffline && !fetches ? ["--unshare-net"] : [];
-    return (command) => (prefix ? [...prefix(rules(), { options }), "--", ...command] : command);
-  }
-
-  async open(request: SandboxRequest): Promise<Sandbox> {
-    const sandbox = new Sandbox(this.bounds, this.tools(request.user), request);
-    this.home.createWorkFolders();
-    await sandbox.furnish(this.home.standIns).catch((error: unknown) => {
-      sandbox.close();
-      throw error;
-    });
-    return sandbox;
-  }
-
-  private tools(user: User | undefined, now = 0): Tools {
-    const found = this.probed.get(user?.uid) ?? { tools: probe(this.env, user, this.landlock), at: now };
-    this.probed.set(user?.uid, found);
-    return found.tools;
-  }
 }
 
 /** The confinement of one run: its worker, its gates, its set-up commands, and git in its folders. */
@@ -145,9 +83,11 @@ export class Sandbox {
     const { tools, request } = this;
     const { level, network, env, user, runFolder } = request;
     if (!this.inForce.mechanism || this.obstacle) return;
-    const { rules } = tools.mechanism === "landlock" ? planOf(this.rules([])) : { rules: [] };
-    const isClosed = (path: string): boolean =>
-      accessAt(rules, realPathOf(path)) === "write" && holdsLess(rules, realPathOf(path));
+    const { rules } = tools.mechanism === "landlock" && level === "standard" ? planOf(this.rules([])) : { rules: [] };
+    const isClosed = (path: string): boolean => {
+      const real = rules.length > 0 && realPathOf(path);
+      return real && accessAt(rules, real) === "write" ? holdsLess(rules, real) : false;
+    };
     const own = (name: string): string => {
       const folder = join(runFolder, name);
       mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -157,7 +97,7 @@ export class Sandbox {
 
     if (level === "strict" || isClosed(env.TMPDIR ?? "/tmp")) this.env.TMPDIR = own("tmp");
     if (level === "strict") {
-      const cache = own("cache");
+      const cache = join(own("tmp"), "cache");
       const caches = { npm_config_cache: join(cache, "npm"), GOMODCACHE: join(cache, "go-mod") };
       const defaults = Object.entries({ ...caches, CLAUDE_CODE_TMPDIR: own("tmp") });
       Object.assign(this.env, { XDG_CACHE_HOME: cache }, Object.fromEntries(defaults.filter(([name]) => !env[name])));
@@ -168,8 +108,7 @@ export class Sandbox {
       this.standIn = StandIn.take(standIns, originals, rules);
       Object.assign(this.env, this.standIn.env);
     }
-    const includes = tools.mechanism === "bubblewrap" && !tools.as_root ? inside(SSH_INCLUDES) : [];
-    if (includes.length > 0) this.extras.push("--ro-bind", copySshIncludes(own("ssh"), includes, user), SSH_INCLUDES);
+    this.extras.push(...lendSshIncludes(tools, () => own("ssh"), user));
     if (network) {
       const { boardUrl, onRefusedHost: onRefusal } = request;
       this.gateway = await Gateway.open({ tools, user, boardUrl, hosts: network, onRefusal });
@@ -184,7 +123,7 @@ export class Sandbox {
     standIn?.release();
   }
 
-  private rules(folders: string[]): Rule[] {
+  private rules(folders: string[]): Placed[] {
     const { request, tools } = this;
     const level = request.level === "strict" ? "strict" : "standard";
     const writable = [...folders, request.runFolder, this.standIn?.folder ?? []].flat();
@@ -195,20 +134,6 @@ export class Sandbox {
   }
 }
 
-function devicesFor({ mechanism }: Tools): Rule[] {
+export function devicesFor({ mechanism }: Tools): Rule[] {
   return mechanism === "landlock" ? HARMLESS_DEVICES.map((path) => ({ path, access: "write" })) : [];
-}
-
-/** In a user namespace root's files seem to be nobody's, and SSH refuses to include settings that are a stranger's. */
-function copySshIncludes(folder: string, files: string[], user: User | undefined): string {
-  for (const file of files.filter(existsSync)) {
-    const copy = join(folder, file.slice(SSH_INCLUDES.length));
-    try {
-      cpSync(file, copy, { dereference: true, force: false });
-      if (user) chownSync(copy, user.uid, user.gid);
-    } catch {
-      // SSH could not have read it either.
-    }
-  }
-  return folder;
 }

@@ -1,10 +1,20 @@
 // Landlock cannot let a worker list or add to a folder that holds a hidden one, as a home does. Such a worker gets a
 // stand-in: a folder of links to all that the real one holds. What it adds there moves into the real one afterwards.
-import { linkSync, lstatSync, mkdirSync, readlinkSync, rmSync, type Stats, symlinkSync, writeFileSync } from "node:fs";
+import {
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  rmSync,
+  type Stats,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { errorCode, moveTree, namesIn, readIfPresent } from "@/lib/platform/system/files";
 import { identify, isAlive, type ProcessIdentity } from "@/lib/platform/system/processes";
-import { accessAt, holdsLess, type Rule } from "./rules";
+import { accessAt, entriesOf, holdsLess, pathIn, type Rule } from "./rules";
 
 interface Tenancy extends ProcessIdentity {
   /** The inodes of the files that were linked in, and so are not the worker's. */
@@ -66,26 +76,32 @@ export class StandIn {
     }
   }
 
+  /** Most links are still there from the last run, which keeps a start quick. */
   private mirror(copy: string, real: string, isInUse: boolean): void {
-    if (!look(copy)?.isDirectory()) rmSync(copy, { force: true });
-    mkdirSync(copy, { recursive: true });
-    for (const name of namesIn(copy)) if (isLinkTo(join(copy, name), join(real, name))) rmSync(join(copy, name));
-    for (const name of namesIn(real)) {
-      const [inCopy, inReal] = [join(copy, name), join(real, name)];
-      const isOpen = accessAt(this.rules, inReal) === "write";
-      if (isOpen && holdsLess(this.rules, inReal)) this.mirror(inCopy, inReal, isInUse);
-      else if (!look(inCopy) && !(isInUse && isOpen && name.startsWith(".") && this.link(inReal, inCopy)))
-        symlinkSync(inReal, inCopy);
+    if (!look(copy)?.isDirectory()) {
+      rmSync(copy, { force: true });
+      mkdirSync(copy);
     }
+    const present = new Map(entriesOf(copy).map((entry) => [entry.name, entry]));
+    for (const entry of entriesOf(real)) {
+      const [inCopy, inReal] = [pathIn(copy, entry.name), pathIn(real, entry.name)];
+      const isOpen = accessAt(this.rules, inReal) === "write";
+      const found = present.get(entry.name);
+      present.delete(entry.name);
+      if (isOpen && holdsLess(this.rules, inReal)) this.mirror(inCopy, inReal, isInUse);
+      else if (isInUse && isOpen && entry.isFile() && entry.name.startsWith(".")) {
+        if (found?.isSymbolicLink()) unlinkSync(inCopy);
+        if ((!found || found.isSymbolicLink()) && !this.link(inReal, inCopy)) symlinkSync(inReal, inCopy);
+      } else if (!found) symlinkSync(inReal, inCopy);
+    }
+    for (const name of present.keys()) if (isLinkTo(join(copy, name), join(real, name))) unlinkSync(join(copy, name));
   }
 
   /** Git and others replace a settings file by a new one beside the file that a symbolic link leads to. */
   private link(real: string, copy: string): boolean {
-    const found = look(real);
-    if (!found?.isFile()) return false;
     try {
       linkSync(real, copy);
-      this.linked.push(found.ino);
+      this.linked.push(lstatSync(copy).ino);
       return true;
     } catch {
       return false;

@@ -130,7 +130,9 @@ export class Home {
   /** All are made at once, since a sandbox can hide only a folder that exists. */
   createWorkFolders(): void {
     mkdirSync(this.outside, { recursive: true, mode: this.hasChosenWorkFolder ? 0o755 : 0o700 });
-    for (const name of PRIVATE) mkdirSync(join(this.outside, name), { recursive: true });
+    // A worker that runs as another user can reach the store of its own card, but cannot list the others.
+    for (const name of PRIVATE)
+      mkdirSync(join(this.outside, name), { recursive: true, mode: name === "repositories" ? 0o711 : 0o755 });
   }
 
   readOwnerKey(): string | null {

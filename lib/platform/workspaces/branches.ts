@@ -101,13 +101,13 @@ export async function moveBranch(
   child.stdout.resume();
   child.stdin.end();
   if (child.pid !== undefined) writeAtomically(file, JSON.stringify({ ...journal, process: identify(child.pid) }));
-  const { code, stderr, killedBy } = await ended;
+  const { code, stderr, killedBy, unlaunched } = await ended;
   // A git that ended by itself has removed its locks, so any that are left are someone else's.
-  if (code !== 0) await undoMove(git, branch, journal, child.signalCode === null ? null : file);
+  if (code !== 0) await undoMove(git, branch, journal, child.signalCode || killedBy ? file : null);
   rmSync(file);
   if (await git.contains(ref, to)) return true;
   if ((await git.commitAt(ref)) !== from) return false;
-  if (killedBy) throw git.failure(FAST_FORWARD, { stderr, killedBy });
+  if (killedBy || unlaunched) throw git.failure(FAST_FORWARD, { stderr, killedBy, unlaunched });
   throw new RepositoryProblem(`The checkout at ${folder} is in the way. git says: ${clip(stderr.trim(), 1000)}`);
 }
 

@@ -12,6 +12,8 @@ export interface GitUser {
   gid?: number;
   /** Set wherever a worker could have written the config. */
   launcher?: Launcher;
+  /** No card works in this repository, so commands that run no other program need no launcher. */
+  trustsFiles?: boolean;
 }
 
 export interface GitResult {
@@ -57,6 +59,10 @@ const SETTINGS = [
 const ALWAYS = { LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", GIT_NO_REPLACE_OBJECTS: "1", GIT_OPTIONAL_LOCKS: "0" };
 /** These would point git at another repository than the one that is asked for. */
 const REDIRECTS = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|NAMESPACE)$/;
+/** With hooks, traces and the fetching of missing objects off, no setting makes these commands run a program. */
+const INERT =
+  /^(rev-parse|merge-base|for-each-ref|update-ref|symbolic-ref|config|init|index-pack|cat-file --batch-check=.*)$/;
+const STAY_INERT = { GIT_ALLOW_PROTOCOL: "none", GIT_TRACE2: "0", GIT_TRACE2_EVENT: "0", GIT_TRACE2_PERF: "0" };
 const EMAIL = "muster@localhost";
 const LIMITS = { seconds: 3600, bytes: 400 * 1024 * 1024 };
 /** The code of a result whose output was cut at the limit. */
@@ -145,9 +151,11 @@ export class Git {
    * through someone's files.
    */
   start(...args: string[]): Started {
-    const { uid, gid, launcher } = this.user;
+    const { uid, gid, trustsFiles } = this.user;
+    const isInert = trustsFiles && [args[0], args.join(" ")].some((verb = "") => INERT.test(verb));
+    const launcher = isInert ? undefined : this.user.launcher;
     const given = Object.entries(this.user.env).filter(([name]) => !REDIRECTS.test(name));
-    const env = { ...Object.fromEntries(given), ...ALWAYS } as unknown as NodeJS.ProcessEnv;
+    const env = { ...Object.fromEntries(given), ...ALWAYS, ...(isInert && STAY_INERT) } as unknown as NodeJS.ProcessEnv;
     const all = ["-C", this.cwd, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
     requireDescriptors();
     const [program = "git", ...rest] = launcher?.(["git", ...all]) ?? ["git", ...all];

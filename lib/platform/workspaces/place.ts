@@ -1,9 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import type { Confiner } from "@/lib/platform/confinement";
 import type { Environment } from "@/lib/platform/system/environment";
 import { namesIn, readIfPresent } from "@/lib/platform/system/files";
 import { Git, type GitUser, RepositoryProblem } from "./git";
+
+export interface GitHost {
+  env: Environment;
+  confiner: Confiner;
+}
 
 /** A person's own repository. Muster adds objects and cards' branches to it, and changes nothing else until a landing. */
 export class Place {
@@ -14,14 +20,19 @@ export class Place {
     readonly isBare: boolean,
   ) {}
 
-  static async open(path: string, env: Environment): Promise<Place> {
-    const git = new Git(path, ownerOf(path, env));
+  static async open(path: string, host: GitHost): Promise<Place> {
+    let place: Place | undefined;
+    const git = new Git(
+      path,
+      keptFromData(ownerOf(path, host.env), host, () => place?.folders ?? []),
+    );
     const found = await git.attempt("rev-parse", "--path-format=absolute", "--git-common-dir", "--is-inside-work-tree");
     if (found.code !== 0) throw new RepositoryProblem(`${path} is not a git repository. ${found.stderr.trim()}`);
     const [common = "", isInside] = found.stdout.split("\n");
     const gitDir = realpathSync(common);
-    if (isInside !== "true") return new Place(git.at(gitDir), gitDir, true);
-    return new Place(git.at(await git.run("rev-parse", "--show-toplevel")), gitDir, false);
+    const isBare = isInside !== "true";
+    place = new Place(git.at(isBare ? gitDir : await git.run("rev-parse", "--show-toplevel")), gitDir, isBare);
+    return place;
   }
 
   /** Null with a detached HEAD. */
@@ -83,4 +94,11 @@ export function ownerOf(path: string, env: Environment): GitUser {
   const lookUp = `name=$(id -nu ${owner.uid} 2>/dev/null) && eval echo "~$name" || true`;
   const home = execFileSync("/bin/sh", ["-c", lookUp], { encoding: "utf8" }).trim();
   return { env: { PATH: env.PATH, HOME: home || "/" }, uid: owner.uid, gid: owner.gid };
+}
+
+/** Confines the git commands that can run a program, unless they run as another user, who cannot reach the data anyway. */
+export function keptFromData(user: GitUser, { confiner }: GitHost, folders: () => string[]): GitUser {
+  if (user.uid !== undefined) return user;
+  const { launcher, env } = confiner.forRepository(folders);
+  return { env: { ...user.env, ...env }, launcher, trustsFiles: true };
 }

@@ -1,18 +1,12 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import type { Confiner } from "@/lib/platform/confinement";
-import type { Environment } from "@/lib/platform/system/environment";
 import { gitIn, leftOut } from "./checkout";
 import { removeFolder } from "./folders";
-import { ownerOf, type Place } from "./place";
+import { type GitHost, ownerOf, type Place } from "./place";
 import { fileStates, isCache, isClean } from "./working-files";
 
 /** Removes a card's checkout only if git can show that nothing is lost with it. */
-export async function removeCheckout(
-  path: string,
-  { env, confiner }: { env: Environment; confiner: Confiner },
-  copied: string[],
-): Promise<boolean> {
+export async function removeCheckout(path: string, { env, confiner }: GitHost, copied: string[]): Promise<boolean> {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return false;
   const owner = ownerOf(path, { PATH: env.PATH, HOME: env.HOME });
   const git = gitIn(path, { ...owner, launcher: confiner.launcherFor(path, owner) });

@@ -1,15 +1,14 @@
-import { appendFileSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { appendFileSync, existsSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { isUrl } from "@/lib/model/repositories";
 import type { RepositoryBrief } from "@/lib/model/views/git-work";
-import type { Environment } from "@/lib/platform/system/environment";
 import { namesIn, readIfPresent } from "@/lib/platform/system/files";
 import type { Home } from "@/lib/platform/system/home";
 import { randomHex } from "@/lib/platform/system/random";
 import { Git, RepositoryProblem } from "./git";
 import { copyLfs, giveLfsObject, lfsFolderOf, lfsObjectsOf, lfsPath } from "./lfs";
 import { copyObjects, recentTips } from "./objects";
-import { Place } from "./place";
+import { type GitHost, keptFromData, Place } from "./place";
 
 /** Each pack has two or three files, and many packs slow every lookup. */
 const MOST_PACK_FILES = 120;
@@ -39,11 +38,19 @@ export class Store {
     readonly place: Place | null,
   ) {}
 
-  static async open(home: Home, env: Environment, brief: RepositoryBrief): Promise<Store> {
+  static async open(host: GitHost & { home: Home }, brief: RepositoryBrief): Promise<Store> {
+    const { home } = host;
     const { location } = brief;
-    const place = location === null || isUrl(location) ? null : await Place.open(location, env);
+    const place = location === null || isUrl(location) ? null : await Place.open(location, host);
     const path = join(home.stores, `${brief.key}.git`);
-    const store = new Store(new Git(path, { env }), brief, place);
+    const store = new Store(
+      new Git(
+        path,
+        keptFromData({ env: host.env }, host, () => []),
+      ),
+      brief,
+      place,
+    );
     await store.inTurn(async () => {
       if (!existsSync(path)) await store.create(home);
       if (location !== null && !place) await store.git.run("config", "remote.origin.url", location);
@@ -195,8 +202,6 @@ export class Store {
 
   private async create(home: Home): Promise<void> {
     home.createWorkFolders();
-    // A worker that runs as another user can reach the store of its own card, but cannot list the others.
-    mkdirSync(dirname(this.path), { recursive: true, mode: 0o711 });
     const draft = `${this.path}.${randomHex(6)}`;
     const format = (await this.place?.git.run("rev-parse", "--show-object-format")) ?? "sha1";
     await initRepository(this.git, draft, "--bare", `--object-format=${format}`);

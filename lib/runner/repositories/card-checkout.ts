@@ -250,7 +250,7 @@ export class CardCheckout {
 /** Asks the server which repository lies at the path that a card gave. */
 async function identify(host: RunnerHost, card: string, given: WorktreeView): Promise<WorktreeView> {
   let problem: RepositoryProblem | undefined;
-  const facts = await Place.open(given.repo, host.env)
+  const facts = await Place.open(given.repo, host)
     .then(async (place) => factsOf(place.git, place, "HEAD", await place.currentBranch()))
     .catch((error: unknown) => {
       if (!(error instanceof RepositoryProblem)) throw error;

@@ -15,7 +15,7 @@ export async function giveBack(link: RunLink): Promise<void> {
   try {
     const { user, env, launcher, sandbox } = await settingIn(link, path);
     // A run that was taken over has not opened its checkout.
-    if (worktree.repository) admitStore(sandbox, await Store.open(host.home, host.env, worktree.repository));
+    if (worktree.repository) admitStore(sandbox, await Store.open(host, worktree.repository));
     const kept = await againIfKilled(() => takeBack(gitIn(path, { ...user, env, launcher }), run));
     if (kept)
       await output.note(`The reviewer's changes were taken out of the checkout. They are in the commit ${kept}`);

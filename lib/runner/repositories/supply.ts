@@ -25,7 +25,7 @@ export class Supply {
   ) {}
 
   static async open(host: RunnerHost, brief: RepositoryBrief, patience: Patience = (work) => work): Promise<Supply> {
-    const store = await Store.open(host.home, host.env, brief);
+    const store = await Store.open(host, brief);
     await requireOwnProject(store);
     return new Supply(host, store, patience);
   }
