@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { tickJobs } from "@/lib/automation/jobs";
 import { OWNER } from "@/lib/model/access";
 import { Confiner } from "@/lib/platform/confinement";
 import { inReadTransaction } from "@/lib/platform/context";
@@ -43,6 +44,27 @@ test("where nothing can confine, a lane waits and says how to mend that, until a
   await fleet.owner.call("hosts.update", { name: "local", confine: "none" });
   expect(await fleet.released(id)).toMatchObject([{ summary: "read", confinement: { level: "none" } }]);
   expect(await findings(fleet)).toMatchObject([{ level: "warning", message: expect.stringContaining("not confined") }]);
+});
+
+test("there a job and a conversation say why they wait, and so does the run that is missed", async () => {
+  const fleet = createFleet();
+  await fleet.lane("talk", "cat");
+  await fleet.dispatch(unable(fleet));
+  await fleet.until(async () => (await fleet.owner.call("hosts.list", {}))[0].can_confine);
+  const why = expect.stringContaining("Install bubblewrap");
+  const admin = await fleet.person("ada", "admin");
+
+  const chat = await admin.call("conversations.create", { board: "default", lane: "talk" });
+  await admin.call("conversations.send", { conversation: chat.id, text: "Hello" });
+  expect(await admin.call("conversations.list", { board: "default" })).toMatchObject([{ note: why }]);
+
+  const script = { board: "default", schedule: "every 1d", command: "true", window_seconds: 60 };
+  const job = await admin.call("jobs.create", script);
+  expect(job.plan.warnings).toEqual([why]);
+  expect(await admin.call("jobs.run", { job: job.id })).toMatchObject({ state: "queued", reason: why });
+  fleet.clock.advance(61);
+  await tickJobs(fleet.app);
+  expect(await admin.call("jobs.output", { job: job.id })).toMatchObject({ state: "missed", reason: why });
 });
 
 test("there the sample runs all the same, while a person's gate is not run and its card is held", async () => {
@@ -134,6 +156,28 @@ test("a dir workspace opens nothing of Muster's, also by way of a link", async (
     task: { attempts: 0 },
     why: { reason: expect.stringMatching(/closed to workers/) },
   });
+});
+
+test("a strict lane follows no link to a dir workspace, unless it may write there anyway", async () => {
+  const fleet = createFleet();
+  const [project, elsewhere] = [tempFolder(), tempFolder()];
+  const plant = `ln -s ${elsewhere} out && muster create Child --assignee child --workspace dir:${project}/out/new --json`;
+  await fleet.lane("parent", plant, { finish_on_exit: true, confine: "strict" });
+  await fleet.lane("child", "touch planted", { finish_on_exit: true, confine: "strict" });
+  const parent = await fleet.card({ assignee: "parent", workspace_kind: "dir", workspace_path: project });
+  await fleet.dispatch();
+  const { id } = JSON.parse((await fleet.released(parent.id))[0].summary);
+
+  await fleet.released(id);
+  expect(readdirSync(elsewhere)).toEqual([]);
+  expect(await fleet.show(id)).toMatchObject({
+    task: { status: "blocked", attempts: 0 },
+    why: { reason: expect.stringContaining(`leads to ${elsewhere}/new through a link`) },
+  });
+  await fleet.owner.call("lanes.update", { name: "child", writable: [elsewhere] });
+  await fleet.owner.call("cards.unblock", { id });
+  await fleet.reaches(id, "done");
+  expect(readdirSync(join(elsewhere, "new"))).toEqual(["planted"]);
 });
 
 test("what a worker writes in its git settings runs confined when Muster runs git there", async () => {

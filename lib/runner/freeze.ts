@@ -2,6 +2,7 @@ import type { Input, Output } from "@/lib/api/operations/types";
 import type { GateResult } from "@/lib/model/checks";
 import { sendUnlessSecret } from "@/lib/platform/system/secret-scan";
 import { FrozenArtifacts } from "./artifacts";
+import { requireFitFolder } from "./dir-workspace";
 import { fingerprintOf } from "./fingerprint";
 import { runCommand } from "./gates";
 import { checkCommit } from "./repositories/hand-off";
@@ -25,6 +26,7 @@ export async function freezeAndCheck(
 ): Promise<Checked | null> {
   const { host, ref, assignment } = link;
   const { workspace, checkout } = place;
+  requireFitFolder(link);
   const bounds = boundsOf(host.home, assignment.card, workspace);
   const copies = await freezeArtifacts(
     (file, bytes) =>

@@ -54,7 +54,9 @@ export class Runner {
   }
 
   static async start(host: RunnerHost, options: RunnerOptions): Promise<Runner> {
-    moveFormerScratch(host.home);
+    moveFormerScratch(host.home, (path, err) =>
+      host.log.warn({ err, path }, "could not move scratch out of the data folder"),
+    );
     const { runner_id } = await host.client.call("runner.register", {
       ...identify(process.pid),
       standing: options.standing,

@@ -5,6 +5,7 @@ import { CannotConfine } from "@/lib/platform/confinement";
 import { removeWithin } from "@/lib/platform/system/bounds";
 import { isShortage } from "@/lib/platform/system/shortage";
 import { GitKilled, lend, RepositoryProblem } from "@/lib/platform/workspaces";
+import { requireFitFolder } from "./dir-workspace";
 import type { Failure } from "./driver";
 import { freezeAndCheck } from "./freeze";
 import { InputProblem } from "./inputs";
@@ -224,13 +225,7 @@ export class SupervisedRun {
     const { assignment, output } = this.link;
     const { workspace_kind: kind, workspace_path: path } = assignment.card;
     const isMissing = kind === "dir" && path !== null && !existsSync(path);
-    if (
-      kind === "dir" &&
-      path &&
-      assignment.lane.config.confine !== "none" &&
-      this.link.host.confiner.bounds.isHidden(path)
-    )
-      throw new CannotConfine(`${path} is in one of Muster's own folders, which are closed to workers.`);
+    requireFitFolder(this.link);
     const place = await prepareWorkplace(this.link);
     if (isMissing) await output.note(`The folder ${path} did not exist on this host, so it was made empty`);
     const closed = kind === "dir" && place.sandbox.whyClosed(place.workspace);

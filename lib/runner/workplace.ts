@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { AssignmentView } from "@/lib/model/views/runner";
 import type { Launcher, Sandbox } from "@/lib/platform/confinement";
 import { prepareWorkspace } from "@/lib/platform/workspaces";
+import { requireFitFolder } from "./dir-workspace";
 import { runEnvironment } from "./environment";
 import type { RunnerHost } from "./host";
 import { CardCheckout, checkoutPath } from "./repositories/card-checkout";
@@ -47,13 +48,13 @@ export async function settingIn(link: RunLink, workspace: string): Promise<Setti
     // What an earlier release's worker installed there may hold the old path.
     scratch: [workspace, join(host.home.formerWorkspaces, board, card.id)],
   }[card.workspace_kind];
-  return {
-    workspace,
-    env: { ...env, ...sandbox.env },
-    user,
-    sandbox,
-    launcher: sandbox.in(...(folders ?? [workspace])),
+  const confine = sandbox.in(...(folders ?? [workspace]));
+  const launcher: Launcher = (...launch) => {
+    // The folder may have become a link since the last start.
+    requireFitFolder(link);
+    return confine(...launch);
   };
+  return { workspace, env: { ...env, ...sandbox.env }, user, sandbox, launcher };
 }
 
 function inputsOf(host: RunnerHost, assignment: AssignmentView): string {

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { usePerform } from "@/components/data/operations";
 import { ActionButton, showWarnings } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
@@ -54,13 +54,32 @@ export function HostActions({ host }: { host: HostView }): ReactNode {
   );
 }
 
+function LevelField({ level }: { level: HostView["confine"] }): ReactNode {
+  const [shown] = useState(level);
+  return (
+    <>
+      <input type="hidden" name="confine_shown" value={shown} />
+      <SelectField
+        name="confine"
+        label="Confinement"
+        hint="For scripts, and for lanes that name no level. With none, a worker can read the data folder."
+        defaultValue={shown}
+      >
+        <Options of={LEVEL_LABELS} />
+      </SelectField>
+    </>
+  );
+}
+
 function EditButton({ host }: { host: HostView }): ReactNode {
   const perform = usePerform();
   const { name } = host;
   const isServer = name === LOCAL_HOST;
   const submit: Submit = (values, key) => {
+    const confine = values.choice<HostView["confine"]>("confine");
+    // A form that was left open must not put back a level that another has changed.
     const changes = isServer
-      ? { labels: values.words("labels"), confine: values.choice<HostView["confine"]>("confine") }
+      ? { labels: values.words("labels"), ...(confine !== values.text("confine_shown") && { confine }) }
       : { allowed_lanes: allowedLanesOf(values), board_env: values.checked("board_env") };
     return perform("hosts.update", { name, ...changes }, key);
   };
@@ -89,14 +108,7 @@ function EditButton({ host }: { host: HostView }): ReactNode {
             hint="A card that asks for labels runs only on a host that has them all."
             defaultValue={host.labels.join(", ")}
           />
-          <SelectField
-            name="confine"
-            label="Confinement"
-            hint="For scripts, and for lanes that name no level. With none, a worker can read the data folder."
-            defaultValue={host.confine}
-          >
-            <Options of={LEVEL_LABELS} />
-          </SelectField>
+          <LevelField level={host.confine} />
         </>
       ) : (
         <>

@@ -5,7 +5,7 @@ import { epoch } from "@/lib/model/time";
 import type { ConversationView, MessageView } from "@/lib/model/views/conversations";
 import { type Context, readSetting } from "@/lib/platform/context";
 import type { Message } from "@/lib/platform/db";
-import { isPaused } from "@/lib/runs/lanes";
+import { isPaused, whyNoHostConfines } from "@/lib/runs/lanes";
 import { queuedMessages, takenMessage } from "./messages";
 import { type Chat, openRunOf } from "./store";
 
@@ -42,7 +42,8 @@ async function whyQueued(ctx: Context, { lane: name, boardSlug: slug }: Chat): P
   if (!lane) return `The lane ${name} has been removed`;
   if (isPaused(lane, ctx.now)) return `The lane ${name} is paused${lane.pauseReason ? `: ${lane.pauseReason}` : ""}`;
   const board = await ctx.db.board.findUniqueOrThrow({ where: { slug } });
-  return board.pausedAt ? `The board ${slug} is paused` : `Waits for a slot of ${name}`;
+  if (board.pausedAt) return `The board ${slug} is paused`;
+  return (await whyNoHostConfines(ctx, lane)) ?? `Waits for a slot of ${name}`;
 }
 
 export function toMessageView(message: Message): MessageView {

@@ -17,7 +17,7 @@ import {
   takeOffSchedule,
   withdrawFirings,
 } from "./transitions";
-import { toFiringView, toJobView } from "./view";
+import { toFiringView, toJobView, withReasonToWait } from "./view";
 
 const named = z.strictObject({ job: jobRef });
 
@@ -63,7 +63,7 @@ export const runJobNow = write({
     requireNotScheduled(ctx);
     const job = await loadLiveJob(ctx, ref);
     requireMayRun(ctx, job);
-    return toFiringView(await fireJob(ctx, job, { trigger: "manual", context }), []);
+    return toFiringView(await withReasonToWait(ctx, await fireJob(ctx, job, { trigger: "manual", context })), []);
   },
 });
 

@@ -8,7 +8,7 @@ import type { JobPlan } from "@/lib/model/views/jobs";
 import type { Context } from "@/lib/platform/context";
 import { describeAddress } from "@/lib/platform/outbox";
 import { sha256 } from "@/lib/platform/system/random";
-import { findProblem, laneOf } from "./preflight";
+import { findProblem, laneOf, whyStepWaits } from "./preflight";
 import { hasScript, kindOf } from "./store";
 
 const RUNS_SHOWN = 5;
@@ -78,6 +78,10 @@ async function findDoubts(ctx: Context, slug: string, spec: JobSpec, laneName: s
     doubts.push(`No lane or person is named "${name}", so nothing will start its cards.`);
   }
   if (lane?.pausedAt) doubts.push(`The lane ${lane.name} is paused.`);
+  const unconfinable =
+    (hasScript(spec) && (await whyStepWaits(ctx, slug, spec, "script"))) ||
+    (await whyStepWaits(ctx, slug, spec, kindOf(spec)));
+  if (unconfinable) doubts.push(unconfinable);
   // Hermes has skills of its own, in its profile.
   const missing = lane && lane.kind !== "hermes" ? renderSkills(ctx.app.home, spec.skills).missing : [];
   if (missing.length > 0) doubts.push(`Not in the skills folder: ${clip(missing.join(", "), 300)}.`);

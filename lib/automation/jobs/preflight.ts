@@ -5,7 +5,7 @@ import { jobJson } from "@/lib/model/json-columns";
 import { actorBehind } from "@/lib/people/credentials";
 import type { Context } from "@/lib/platform/context";
 import type { Job } from "@/lib/platform/db";
-import { spawnsWorkers } from "@/lib/runs/lanes";
+import { spawnsWorkers, whyNoHostConfines } from "@/lib/runs/lanes";
 import { scriptProblem } from "./script";
 import { kindOf } from "./store";
 
@@ -23,6 +23,14 @@ export async function findProblem(ctx: Context, slug: string, spec: JobSpec): Pr
   const lane = await ctx.db.lane.findUnique({ where: { name } });
   if (!lane) return `There is no lane "${name}".`;
   return spawnsWorkers(lane) ? null : `The lane "${name}" is manual, and cannot answer a prompt.`;
+}
+
+/** Why no host can confine this step of a job. It then waits, since that may be mended within its window. */
+export async function whyStepWaits(ctx: Context, slug: string, spec: JobSpec, step: string): Promise<string | null> {
+  if (step === "script") return whyNoHostConfines(ctx, null);
+  const name = step === "prompt" && (await laneOf(ctx, slug, spec));
+  const lane = name && (await ctx.db.lane.findUnique({ where: { name } }));
+  return lane && spawnsWorkers(lane) ? whyNoHostConfines(ctx, lane) : null;
 }
 
 /**

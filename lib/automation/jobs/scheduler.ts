@@ -14,6 +14,7 @@ import type { Job, Prisma } from "@/lib/platform/db";
 import { makeCard } from "./card";
 import { finishFiring, reportTrouble } from "./finish";
 import { fireJob, firstStep } from "./fire";
+import { whyStepWaits } from "./preflight";
 import { noteOnJob, specOf, timingOf } from "./store";
 
 /** A run that starts this soon after its due time is not catching up. */
@@ -117,7 +118,10 @@ async function advance(scope: Scope, id: number): Promise<void> {
       if (!found) return;
       const { job, ...firing } = found;
       if (!firing.expiresAt || firing.expiresAt >= ctx.now) return makeCard(ctx, job, firing);
-      const reason = "It could not start within its window: its lane was busy or paused, or Muster was not running";
+      const obstacle = await whyStepWaits(ctx, job.boardSlug, specOf(job), firing.step);
+      const reason = obstacle
+        ? `It could not start within its window. ${obstacle.replace(/\.$/, "")}`
+        : "It could not start within its window: its lane was busy or paused, or Muster was not running";
       await ctx.db.firing.update({
         where: { id },
         data: { state: "missed", reason, endedAt: ctx.now, expiresAt: null },

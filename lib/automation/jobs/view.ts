@@ -5,6 +5,7 @@ import type { FiringView, JobView } from "@/lib/model/views/jobs";
 import type { Context } from "@/lib/platform/context";
 import type { Delivery, Firing, Job } from "@/lib/platform/db";
 import { hashOf, planOf } from "./plan";
+import { whyStepWaits } from "./preflight";
 import { kindOf, specOf, timingOf } from "./store";
 
 const SHORT_CHARACTERS = 500;
@@ -43,12 +44,18 @@ export async function toFiringViews(ctx: Context, firings: Firing[]): Promise<Fi
     where: { firingId: { in: firings.map(({ id }) => id) } },
     select: { id: true, to: true, state: true, error: true, firingId: true },
   });
-  return firings.map((firing) =>
-    toFiringView(
-      firing,
-      deliveries.filter(({ firingId }) => firingId === firing.id),
-    ),
-  );
+  const views: FiringView[] = [];
+  for (const firing of firings) {
+    const own = deliveries.filter(({ firingId }) => firingId === firing.id);
+    views.push(toFiringView(await withReasonToWait(ctx, firing), own));
+  }
+  return views;
+}
+
+export async function withReasonToWait(ctx: Context, firing: Firing): Promise<Firing> {
+  if (firing.state !== "queued") return firing;
+  const job = await ctx.db.job.findUniqueOrThrow({ where: { id: firing.jobId } });
+  return { ...firing, reason: await whyStepWaits(ctx, job.boardSlug, specOf(job), firing.step) };
 }
 
 export function toFiringView(

@@ -74,7 +74,7 @@ async function updateRemote(ctx: WriteContext, name: string, changes: HostChange
     });
   }
   if (changes.confine) {
-    const message = `The owner of "${name}" chooses its confinement, there: muster runner --confine ${changes.confine}`;
+    const message = `The owner of "${name}" chooses its confinement, there: muster runner set --confine ${changes.confine}`;
     throw new Refusal("invalid", message, { field: "confine" });
   }
   const listed = allowed_lanes === undefined ? hostJson.allowedLanes.read(host) : allowed_lanes;

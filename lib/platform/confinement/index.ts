@@ -1,5 +1,5 @@
 export { Confiner } from "./confiner";
 export { CannotConfine, LAUNCH_TRIES, type Launcher, readLaunch, signalBehind } from "./launch";
 export { probe } from "./probe";
-export type { Rule } from "./rules";
+export { type Rule, realPathOf } from "./rules";
 export type { Sandbox } from "./sandbox";

@@ -21,7 +21,7 @@ export class Home {
     root: string,
     private readonly chosenRoot: string = root,
     private readonly stateFolder: string = join(homedir(), ".local", "state"),
-    part: "" | "runner" = "",
+    private readonly part: "" | "runner" = "",
   ) {
     this.root = resolve(root);
     this.workRoot = resolve(chosenRoot, part);
@@ -74,9 +74,9 @@ export class Home {
     return join(this.outside, "workspaces");
   }
 
-  /** Where release 0.1 kept scratch workspaces. */
+  /** Where release 0.1 kept scratch workspaces in the data folder. A work folder may have been chosen only since. */
   get formerWorkspaces(): string {
-    return join(this.workRoot, "workspaces");
+    return join(this.hasChosenWorkFolder ? this.path(this.part) : this.workRoot, "workspaces");
   }
 
   get standIns(): string {

@@ -1,19 +1,11 @@
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  realpathSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { chmod, readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { closedFolders, makeFolderOutside } from "@/lib/platform/system/bounds";
-import { copyTree, errorCode, moveTree, namesIn, readIfPresent } from "@/lib/platform/system/files";
+import { copyTree, errorCode } from "@/lib/platform/system/files";
 import type { Home } from "@/lib/platform/system/home";
+import { isFolder, moveOneScratch } from "./former-scratch";
+import { isReceipted, receiptOf, writeReceipt } from "./receipts";
 
 interface CardPlace {
   board: string;
@@ -36,12 +28,14 @@ export function prepareWorkspace(home: Home, request: WorkspaceRequest): string 
     return request.path;
   }
   const path = scratchPath(home, request);
-  moveFormerScratch(home);
   home.createWorkFolders();
+  if (!lstatSync(path, { throwIfNoEntry: false })) moveOneScratch(home, request.board, request.card);
   if (!lstatSync(path, { throwIfNoEntry: false })) {
     mkdirSync(dirname(path), { recursive: true });
     // The work folder changes with the data folder's path. It is a copy, since the other data folder may be in use.
-    const earlier = request.path?.endsWith(`/${request.card}`) && isReceipted(request.path) ? request.path : null;
+    const stored = request.path?.endsWith(`/${request.card}`) && isReceipted(request.path) ? request.path : null;
+    // A job or a conversation has no stored path, and the former folder may be a link to another disk.
+    const earlier = stored ?? [join(home.formerWorkspaces, request.board, request.card)].find(isFolder);
     if (earlier) copyTree(earlier, path);
     else mkdirSync(path, { recursive: true });
     writeReceipt(path);
@@ -55,7 +49,7 @@ export function prepareWorkspace(home: Home, request: WorkspaceRequest): string 
  * never from what is stored, and no symbolic link is followed on the way to it or inside it.
  */
 export async function removeScratch(home: Home, place: CardPlace): Promise<boolean> {
-  moveFormerScratch(home);
+  moveOneScratch(home, place.board, place.card);
   const path = scratchPath(home, place);
   const found = lstatSync(path, { throwIfNoEntry: false });
   if (!found || realpathSync(dirname(path)) !== join(realpathSync(home.workspaces), place.board)) return false;
@@ -63,31 +57,6 @@ export async function removeScratch(home: Home, place: CardPlace): Promise<boole
   await removeFolder(path);
   rmSync(receiptOf(path), { force: true });
   return true;
-}
-
-/** Moves the scratch workspaces of release 0.1 out of the data folder. A link takes their place, so stored paths hold. */
-export function moveFormerScratch(home: Home): void {
-  const { formerWorkspaces: former, workspaces } = home;
-  if (former === workspaces || !lstatSync(former, { throwIfNoEntry: false })?.isDirectory()) return;
-  home.createWorkFolders();
-  for (const board of namesIn(former)) {
-    const [from, to] = [join(former, board), join(workspaces, board)];
-    if (!lstatSync(from).isDirectory()) {
-      if (!existsSync(to)) moveTree(from, to);
-      continue;
-    }
-    mkdirSync(to, { recursive: true });
-    for (const name of namesIn(from).filter((one) => !one.endsWith(".made") && !existsSync(join(to, one)))) {
-      const wasOurs = isReceipted(join(from, name));
-      moveTree(join(from, name), join(to, name));
-      if (wasOurs) writeReceipt(join(to, name));
-    }
-    const left = namesIn(from);
-    if (left.every((name) => name.endsWith(".made"))) rmSync(from, { recursive: true, force: true });
-  }
-  if (namesIn(former).length > 0) return;
-  rmdirSync(former);
-  symlinkSync(workspaces, former);
 }
 
 export async function removeFolder(path: string): Promise<void> {
@@ -104,20 +73,4 @@ async function unlockFolders(path: string): Promise<void> {
   for (const entry of await readdir(path, { withFileTypes: true })) {
     if (entry.isDirectory()) await unlockFolders(join(path, entry.name));
   }
-}
-
-/**
- * The file that proves that Muster made a folder. It lies beside the folder, so that the worker starts in an empty one.
- */
-function receiptOf(path: string): string {
-  return `${path}.made`;
-}
-
-function writeReceipt(path: string): void {
-  writeFileSync(receiptOf(path), String(statSync(path).ino));
-}
-
-function isReceipted(path: string): boolean {
-  const found = lstatSync(path, { throwIfNoEntry: false });
-  return found?.isDirectory() === true && readIfPresent(receiptOf(path)) === String(found.ino);
 }

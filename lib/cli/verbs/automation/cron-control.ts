@@ -64,9 +64,12 @@ async function schedulerRuns(session: Session): Promise<boolean> {
 
 async function awaitEnd(session: Session, started: FiringView): Promise<FiringView> {
   let firing = started;
+  let told: string | null = null;
   await follow(session, { intervalSeconds: LOOK_SECONDS }, async () => {
     firing = await session.call("jobs.output", { job: started.job_id, firing_id: started.id });
     if (hasEnded(firing)) return true;
+    if (firing.reason && firing.reason !== told) session.warn(describeFiring(firing));
+    told = firing.reason;
     if (await schedulerRuns(session)) return false;
     throw new Refusal("conflict", NO_SCHEDULER);
   });
