@@ -55,6 +55,47 @@ test("an admin adds a host, widens what it may do, drains it, revokes it and rem
   await expect(row).toHaveCount(0);
 });
 
+test("a form sets the confinement, and one that was left open does not undo another's choice", async ({
+  muster,
+  pageFor,
+}) => {
+  await muster.json(["lanes", "add", "build", "--command", "true"]);
+  const page = await pageFor(await muster.addPerson("chief", "admin"));
+  const dialog = page.getByRole("dialog");
+  const save = async () => {
+    await dialog.getByRole("button", { name: "Save" }).click();
+    await expect(dialog).toHaveCount(0);
+  };
+  const lane = async () => (await muster.json(["lanes", "show", "build"])).settings;
+  const server = async () => (await muster.json(["hosts", "list"]))[0];
+
+  await page.goto("/settings/lanes");
+  const editLane = page.getByRole("listitem").filter({ hasText: "build" }).getByRole("button", { name: "Edit" });
+  await editLane.click();
+  await dialog.getByText("More options").click();
+  await dialog.getByLabel("Confinement").selectOption("none");
+  await save();
+  await expect(page.getByText("Not confined")).toBeVisible();
+  await editLane.click();
+  await muster.json(["lanes", "set", "build", "--confine", "strict", "--network", "none"]);
+  await dialog.getByLabel("Description").fill("Builds");
+  await save();
+  expect(await lane()).toMatchObject({ confine: "strict", network: [] });
+
+  await page.goto("/settings/hosts");
+  const editHost = page.getByRole("button", { name: "Edit the host local" });
+  await editHost.click();
+  await muster.json(["hosts", "set", "local", "--confine", "strict"]);
+  await dialog.getByLabel("Labels").fill("gpu");
+  await save();
+  expect(await server()).toMatchObject({ confine: "strict", labels: ["gpu"] });
+  await page.reload();
+  await editHost.click();
+  await dialog.getByLabel("Confinement").selectOption("standard");
+  await save();
+  expect(await server()).toMatchObject({ confine: "standard" });
+});
+
 test("a card goes to a host by label, says when that host is absent, and is let go", async ({ muster, pageFor }) => {
   const laptop = await joinHost(muster, "laptop", { lanes: ["build"], labels: ["mac"] });
   const lab = await joinHost(muster, "lab", { lanes: ["build"] });

@@ -46,7 +46,15 @@ test("where nothing can confine, a lane waits and says how to mend that, until a
   expect(await findings(fleet)).toMatchObject([{ level: "warning", message: expect.stringContaining("not confined") }]);
 });
 
-test("there a job and a conversation say why they wait, and so does the run that is missed", async () => {
+test("the doctor says when the data folder hides the home from workers", async () => {
+  const fleet = createFleet();
+  expect(await findings({ ...fleet, env: { ...fleet.env, HOME: fleet.app.home.root } })).toMatchObject([
+    { level: "ok" },
+    { level: "warning", message: expect.stringContaining("has no home") },
+  ]);
+});
+
+test("where nothing can confine, a job and a conversation say why they wait, and so does the run that is missed", async () => {
   const fleet = createFleet();
   await fleet.lane("talk", "cat");
   await fleet.dispatch(unable(fleet));
@@ -58,19 +66,19 @@ test("there a job and a conversation say why they wait, and so does the run that
   await admin.call("conversations.send", { conversation: chat.id, text: "Hello" });
   expect(await admin.call("conversations.list", { board: "default" })).toMatchObject([{ note: why }]);
 
-  const script = { board: "default", schedule: "every 1d", command: "true", window_seconds: 60 };
+  const script = { board: "default", schedule: "every 1d", command: "true", window_seconds: 60, confirm: true };
   const job = await admin.call("jobs.create", script);
   expect(job.plan.warnings).toEqual([why]);
   expect(await admin.call("jobs.run", { job: job.id })).toMatchObject({ state: "queued", reason: why });
   fleet.clock.advance(61);
   await tickJobs(fleet.app);
-  expect(await admin.call("jobs.output", { job: job.id })).toMatchObject({ state: "missed", reason: why });
+  expect((await admin.call("jobs.show", { job: job.id })).last).toMatchObject({ state: "missed", reason: why });
 });
 
 test("there the sample runs all the same, while a person's gate is not run and its card is held", async () => {
   const fleet = createFleet();
   const { board } = await fleet.owner.call("sample.add", {});
-  const sample = await fleet.card({ board, assignee: "sample-ops" });
+  const sample = await fleet.card({ board, assignee: "sample-ops", priority: 1000 });
   const gated = await fleet.card({ gates: [`touch ${fleet.shared}/ran`] });
   await fleet.owner.call("fleet.pause", { lane: "sample-analyst" });
   await fleet.owner.call("fleet.pause", { lane: "sample-developer" });
@@ -120,7 +128,12 @@ test.each(["bubblewrap", "landlock"])(
     writeFileSync(home.path("scripts", "helper.sh"), readKey);
     writeFileSync(home.path("scripts", "look.sh"), '. "$(dirname "$0")/helper.sh"');
     const admin = await fleet.person("ada", "admin");
-    const job = await admin.call("jobs.create", { board: "default", schedule: "every 1h", script: "look.sh" });
+    const job = await admin.call("jobs.create", {
+      board: "default",
+      schedule: "every 1h",
+      script: "look.sh",
+      confirm: true,
+    });
     const dispatcher = await fleet.dispatch(
       mechanism === "landlock" ? { env: { ...fleet.env, PATH: withoutBubblewrap() } } : {},
     );

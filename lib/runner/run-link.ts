@@ -3,6 +3,7 @@ import { Redactor } from "@/lib/model/redact";
 import { secretsIn } from "@/lib/model/secrets";
 import type { AssignmentView } from "@/lib/model/views/runner";
 import type { Sandbox } from "@/lib/platform/confinement";
+import type { ProcessIdentity } from "@/lib/platform/system/processes";
 import type { RunnerHost } from "./host";
 import { RunOutput } from "./output";
 import { ProcessTree } from "./process-tree";
@@ -69,13 +70,13 @@ export class RunLink {
   }
 
   /** Gives up what was held for the run's processes. */
-  async close(): Promise<void> {
+  async close(kept: ProcessIdentity[] = []): Promise<void> {
     const { sandbox } = this;
     this.sandbox = undefined;
     this.tether.release();
     const opened = await sandbox?.catch(() => undefined);
     try {
-      opened?.close();
+      opened?.close(kept);
     } catch (error) {
       this.warn("could not move what a worker added into its home")(error);
     }

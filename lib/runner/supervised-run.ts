@@ -1,10 +1,9 @@
-import { existsSync, rmdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import { costsAttempt } from "@/lib/model/outcomes";
 import { CannotConfine } from "@/lib/platform/confinement";
-import { removeWithin } from "@/lib/platform/system/bounds";
 import { isShortage } from "@/lib/platform/system/shortage";
-import { GitKilled, lend, RepositoryProblem } from "@/lib/platform/workspaces";
+import { GitKilled, lend, RepositoryProblem, removeRunFolder } from "@/lib/platform/workspaces";
 import { requireFitFolder } from "./dir-workspace";
 import type { Failure } from "./driver";
 import { freezeAndCheck } from "./freeze";
@@ -185,7 +184,10 @@ export class SupervisedRun {
       reply: worker?.reply,
       by_exit: worker?.finishedByExit,
     };
-    return (await client.call("runner.settle", { ...link.ref, ...found })).next;
+    place.sandbox.setLeaving(true);
+    const { next } = await client.call("runner.settle", { ...link.ref, ...found });
+    if (next !== "end") place.sandbox.setLeaving(false);
+    return next;
   }
 
   private async finish(staysOpen: boolean): Promise<void> {
@@ -193,19 +195,17 @@ export class SupervisedRun {
     const { keep_processes: mayKeep } = link.assignment.card;
     if (mayKeep) await link.refresh();
     const outcome = link.watch.state?.outcome;
-    if (mayKeep && (outcome === "completed" || outcome === "review_requested")) await this.worker?.close();
-    else await this.stopWorker();
+    const keeps = mayKeep && (outcome === "completed" || outcome === "review_requested");
+    await (keeps ? this.worker?.close() : this.stopWorker());
     if (link.watch.state && !staysOpen) await giveBack(link);
-    await link.close();
+    const kept = keeps ? link.tree.describe().map(({ pid, birth }) => ({ pid, birth })) : [];
+    await link.close(kept);
     await link.closeOutput();
     // A runner that has taken the run over, or will, uses the same folder.
     if (!link.watch.state || staysOpen) return;
-    const folder = runFolderOf(link.host, link.assignment);
-    // Processes that are kept can still write there.
-    if (existsSync(folder))
-      await removeWithin({ root: folder }, ".")
-        .then(() => rmdirSync(folder))
-        .catch(link.warn("could not remove a run's folder"));
+    await removeRunFolder(runFolderOf(link.host, link.assignment), kept).catch(
+      link.warn("could not remove a run's folder"),
+    );
     await link.host.client.call("runner.release", link.ref);
   }
 

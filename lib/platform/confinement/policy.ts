@@ -6,6 +6,9 @@ import type { Home } from "@/lib/platform/system/home";
 import { hideCredentialsIn, hideMachineCredentials } from "./credentials";
 import { entriesOf, holds, type Placed, pathIn, place, type Rule, realPathOf } from "./rules";
 
+/** A link may lead from one of these into a project or an agent's own folder. What is there is read-only, not hidden. */
+const SHARED = ["scripts", "plugins", "skills"];
+
 /** What a run's processes work with. */
 export interface Reach {
   /** Folders of Muster's that are this run's to use. No other path opens anything of Muster's. */
@@ -36,7 +39,7 @@ export class Bounds {
   /** `env` is the worker's. */
   rulesFor(level: "standard" | "strict", { own, wanted, guarded }: Reach, env: Environment, asRoot: boolean): Placed[] {
     const hidden = this.hidden();
-    const fixed = [this.install, ...guarded].flatMap((path) => place(path, "read"));
+    const fixed = [this.install, ...guarded, ...this.linked(true)].flatMap((path) => place(path, "read"));
     const asked = level === "strict" ? placeAll(wanted).filter((rule) => !isIn([...hidden, ...fixed], rule)) : [];
     const writable = asked.filter(({ access }) => access === "write");
     const credentials = level === "strict" ? credentialsOf(env, asRoot, writable) : [];
@@ -56,7 +59,7 @@ export class Bounds {
   /** For Muster's own git, which lands work in these folders even if they are Muster's. */
   rulesForRepository(folders: string[]): Placed[] {
     const open = folders.flatMap((path) => place(path, "write"));
-    const closed = [...this.hidden(), ...place(this.install, "read")];
+    const closed = [...this.hidden(), ...[this.install, ...this.linked(true)].flatMap((path) => place(path, "read"))];
     const isInTheWay = (rule: Placed): boolean => open.some(({ path }) => holds(path, rule.path));
     return [{ path: "/", access: "write", isFolder: true }, ...closed.filter((rule) => !isInTheWay(rule)), ...open];
   }
@@ -64,14 +67,19 @@ export class Bounds {
   /** A data folder in the usual place may be that of another Muster on this host. */
   private hidden(): Placed[] {
     const { home, env } = this;
-    const linked = entriesOf(home.root).flatMap((entry) => (entry.isSymbolicLink() ? home.path(entry.name) : []));
     const folders = new Set([
       home.root,
-      ...linked,
+      ...this.linked(false),
       ...home.workFolders,
       ...(env.HOME ? [join(env.HOME, ".muster")] : []),
     ]);
     return [...folders].flatMap((path) => place(path, "hidden"));
+  }
+
+  /** The parts of the data folder that are links to other places: those that a person may share, or the others. */
+  private linked(areShared: boolean): string[] {
+    const links = entriesOf(this.home.root).filter((entry) => entry.isSymbolicLink());
+    return links.flatMap(({ name }) => (SHARED.includes(name) === areShared ? this.home.path(name) : []));
   }
 }
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { whyUnconfinable } from "@/lib/model/confinement";
 import type { Confinement } from "@/lib/model/views/confinement";
 import type { Environment } from "@/lib/platform/system/environment";
+import type { ProcessIdentity } from "@/lib/platform/system/processes";
 import { Gateway } from "./gateway";
 import { HARMLESS_DEVICES } from "./landlock";
 import { CannotConfine, type Launcher } from "./launch";
@@ -67,6 +68,12 @@ export class Sandbox {
   /** Keeps later processes from writing these folders. */
   guard(folders: string[]): void {
     this.request.guarded.push(...folders);
+    this.standIn?.guard(folders.map(realPathOf));
+  }
+
+  /** Says that the run may be about to end, or that it goes on after all. */
+  setLeaving(isLeaving: boolean): void {
+    this.standIn?.setLeaving(isLeaving);
   }
 
   /** Why a worker could not make files in a folder that a card names. */
@@ -105,7 +112,7 @@ export class Sandbox {
     const closed = HOME_VARIABLES.flatMap((name) => (env[name] && isClosed(env[name]) ? [name] : []));
     if (level === "standard" && !user && closed.length > 0) {
       const originals = Object.fromEntries(closed.map((name) => [name, realPathOf(env[name] ?? "")]));
-      this.standIn = StandIn.take(standIns, originals, rules);
+      this.standIn = await StandIn.take(standIns, originals, rules);
       Object.assign(this.env, this.standIn.env);
     }
     this.extras.push(...lendSshIncludes(tools, () => own("ssh"), user));
@@ -116,11 +123,12 @@ export class Sandbox {
     }
   }
 
-  close(): void {
+  /** `kept` are the processes that outlive the run. */
+  close(kept: ProcessIdentity[] = []): void {
     const { gateway, standIn } = this;
     this.standIn = undefined;
     gateway?.close();
-    standIn?.release();
+    standIn?.release(kept);
   }
 
   private rules(folders: string[]): Placed[] {

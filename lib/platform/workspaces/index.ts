@@ -20,7 +20,7 @@ export { moveFormerScratch } from "./former-scratch";
 export { freezeCheckout } from "./freeze";
 export { againIfKilled, Git, GitKilled, type GitUser, RepositoryProblem } from "./git";
 export { passTo } from "./git-folder";
-export { removeLeftovers } from "./leftovers";
+export { removeLeftovers, removeRunFolder } from "./leftovers";
 export { lfsFolderOf } from "./lfs";
 export { isLent, lend, takeBack } from "./loan";
 export { copyObjects } from "./objects";

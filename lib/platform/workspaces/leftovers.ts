@@ -1,10 +1,11 @@
 // What a kill, or the removal of a repository, leaves in the work folder. Links are never followed.
-import { existsSync, lstatSync, readdirSync, renameSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, renameSync, rmdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { readWithin } from "@/lib/platform/system/bounds";
+import { readWithin, removeWithin } from "@/lib/platform/system/bounds";
 import { systemClock } from "@/lib/platform/system/clock";
-import { errorCode } from "@/lib/platform/system/files";
+import { errorCode, namesIn, readIfPresent, writeAtomically } from "@/lib/platform/system/files";
 import type { Home } from "@/lib/platform/system/home";
+import { isAlive, type ProcessIdentity } from "@/lib/platform/system/processes";
 import { ALTERNATES_BYTES } from "./checkout";
 import { removeFolder } from "./folders";
 
@@ -15,6 +16,7 @@ const DRAFT = /^(t_\w+)\.draft$/;
 const STORE = /^([0-9a-f]{16})\.git$/;
 const STORE_DRAFT = /^[0-9a-f]{16}\.git\.[0-9a-f]{12}$/;
 const BUNDLE = /^[0-9a-f]{12}\.bundle(?:\.lock)?$/;
+const KEPT = /^(\d+)\.kept$/;
 const DOOMED = ".removed";
 
 interface Owners {
@@ -23,8 +25,24 @@ interface Owners {
   stores: string[];
 }
 
+/** Processes that are `kept` can still write there, and their temporary folder stays until they have ended. */
+export async function removeRunFolder(folder: string, kept: ProcessIdentity[] = []): Promise<void> {
+  if (!existsSync(folder)) return;
+  if (kept.length === 0 || !existsSync(join(folder, "tmp"))) {
+    await removeWithin({ root: folder }, ".");
+    return rmdirSync(folder);
+  }
+  writeAtomically(`${folder}.kept`, JSON.stringify(kept));
+  for (const name of namesIn(folder)) if (name !== "tmp") await removeWithin({ root: folder }, ".", name);
+}
+
 /** `unused` tells which of the cards that are asked about are idle, and which of the stores are of no repository. */
 export async function removeLeftovers(home: Home, unused: (asked: Owners) => Promise<Owners>): Promise<void> {
+  for (const { path, owner } of named(home.runs, KEPT)) {
+    if ((JSON.parse(readIfPresent(path) ?? "[]") as ProcessIdentity[]).some(isAlive)) continue;
+    await removeRunFolder(join(home.runs, owner));
+    await removeFolder(path);
+  }
   const ofCards = [...named(home.checks, CHECK), ...within(home.checkouts).flatMap((board) => named(board, DRAFT))];
   const stores = named(home.stores, STORE);
   const ownerless = [...named(home.stores, STORE_DRAFT), ...stores.flatMap(({ path }) => named(path, BUNDLE))];

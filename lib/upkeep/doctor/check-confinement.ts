@@ -3,9 +3,10 @@ import { LOCAL_HOST } from "@/lib/model/access";
 import { confinementOf, describeConfinement, gapsOf, whyUnconfinable } from "@/lib/model/confinement";
 import { usualConfinement } from "@/lib/model/placement";
 import type { Confinement, ConfinementAbility } from "@/lib/model/views/confinement";
-import { probe } from "@/lib/platform/confinement";
+import { probe, realPathOf } from "@/lib/platform/confinement";
 import type { Context } from "@/lib/platform/context";
 import type { Environment } from "@/lib/platform/system/environment";
+import { isWithin } from "@/lib/platform/system/paths";
 import { type Finding, ok, problem, warning } from "./finding";
 
 /** For a runner's folder, whose lanes the server's doctor reports. */
@@ -17,7 +18,7 @@ export function checkMechanism(env: Environment): Finding[] {
 /** Goes by what each host's runner has found, and tries for itself only if the server's is not running. */
 export async function checkConfinement(ctx: Context, env: Environment): Promise<Finding[]> {
   const { hosts } = await loadFleet(ctx);
-  return hosts.flatMap((host) => {
+  const findings = hosts.flatMap((host) => {
     const isUntried = host.name === LOCAL_HOST && (host.state === "absent" || !host.can_confine);
     const ability = isUntried ? probe(env) : host.can_confine;
     if (host.state === "revoked" || !ability) return [];
@@ -39,6 +40,13 @@ export async function checkConfinement(ctx: Context, env: Environment): Promise<
       ),
     ];
   });
+  const { root } = ctx.app.home;
+  if (!env.HOME || !isWithin(realPathOf(root), realPathOf(env.HOME))) return findings;
+  const message = `The home ${env.HOME} is in the data folder, so a confined worker has no home, and its agent no sign-in.`;
+  return [
+    ...findings,
+    warning(message, `Give HOME a folder outside ${root}, or keep the data in a folder of its own.`),
+  ];
 }
 
 function assess(what: string, confinement: Confinement, ability: ConfinementAbility): Finding {
