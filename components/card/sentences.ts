@@ -61,6 +61,9 @@ export const SENTENCES: { [Kind in CardEventKind]: Sentence<Kind> } = {
   attached: { did: ({ filename = "a file" }) => `attached ${filename}` },
   attachment_removed: { did: ({ filename = "a file", id }) => `removed ${filename}${id ? ` (attachment ${id})` : ""}` },
   erased: { did: "erased a text or a file from the card" },
+  commit_barred: {
+    happened: ({ commit = "" }) => `The commit ${commit.slice(0, 12)} holds what was erased, and can no longer land`,
+  },
   watchers_changed: { shownIn: "the watchers" },
 
   linked: {

@@ -105,7 +105,12 @@ export function Queue({ items, patches, total: cards, current, onDecided, onStep
               <BoardName slug={item.board} />
               <span className="flex items-center gap-1.5 pe-5 text-muted text-xs">
                 {item.landing?.state === "failed" && <Badge tone="danger">Could not land</Badge>}
-                {item.holds_up > 0 && <Badge tone="accent">Holds up {plural(item.holds_up, "card")}</Badge>}
+                {item.holds_up > 0 && (
+                  <Badge tone="accent">
+                    Holds up {plural(item.holds_up, "card")}
+                    {item.may_hold_up_more && " or more"}
+                  </Badge>
+                )}
                 <span title={item.risks.join(". ")} className="truncate">
                   {item.risks[0] ?? "Low-risk"}
                 </span>

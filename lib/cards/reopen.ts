@@ -3,11 +3,12 @@ import { can } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import type { Payload } from "@/lib/model/events";
 import * as field from "@/lib/model/fields";
+import { canMove } from "@/lib/model/moves";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, forbid, type WriteContext, write } from "@/lib/platform/context";
 import { addComment } from "./comment";
 import { landing, reconsider } from "./dependencies";
-import { moveCard, requireMove } from "./move";
+import { annotateCard, moveCard, requireMove } from "./move";
 import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
 
@@ -67,20 +68,38 @@ async function takeUpAgain(
     select: { child: true },
   });
   for (const { child } of links) await reconsider(ctx, child as CardRow);
-  // A verifier's pass was of the earlier work, so whatever still waits for it needs another.
-  const waiting = { kind: "gates", child: { status: { notIn: ["done", "archived"] } } };
-  const passes = await ctx.db.link.findMany({
-    where: {
-      parentId: card.id,
-      kind: "gates",
-      child: { verifier: true, status: "done", childLinks: { some: waiting } },
-    },
+  await withdrawPasses(ctx, card.id);
+  return reopened;
+}
+
+/** A verifier has seen only the earlier work, whether its pass is in force, in review or still to come. */
+async function withdrawPasses(ctx: WriteContext, parentId: string): Promise<void> {
+  const links = await ctx.db.link.findMany({
+    where: { parentId, kind: "gates", child: { verifier: true } },
     select: { childId: true },
   });
-  for (const { childId: id } of passes) {
+  const reason = `${parentId}, which this card had passed, was reopened.`;
+  for (const { childId: id } of links) {
     const verifier = (await ctx.db.direct.get("Card", { id })) as CardRow;
-    const reason = `${card.id}, which this card had passed, was reopened.`;
-    if (verifier.status === "done") await takeUpAgain(ctx, verifier, { reason }, verifier.reviewRounds);
+    const { status, queue, implementer } = verifier;
+    if (status === "archived") continue;
+    if (status === "done") {
+      const waiting = { parentId: id, kind: "gates", child: { status: { notIn: ["done", "archived"] } } };
+      if (await ctx.db.link.findFirst({ where: waiting }))
+        await takeUpAgain(ctx, verifier, { reason }, verifier.reviewRounds);
+    } else if (queue === "review") {
+      // A card that is held stays held, and is checked again once it is released.
+      const isHeld = !canMove("request_changes", status);
+      const change = {
+        event: "review_reopened",
+        payload: { reason, implementer, reviewer: ctx.actor.name, status: isHeld ? status : "todo" },
+        set: { queue: "ready", assignee: implementer },
+      } as const;
+      if (isHeld) await annotateCard(ctx, verifier, change);
+      else await moveCard(ctx, verifier, { ...change, move: "request_changes", to: "todo" });
+    } else if (status === "running") {
+      const payload = { parent: parentId };
+      await moveCard(ctx, verifier, { move: "wait_for_parent", to: "todo", event: "dependency_wait", payload });
+    }
   }
-  return reopened;
 }

@@ -4,7 +4,7 @@ import { fuzzing } from "@/lib/testing/fuzz";
 import { REDACTED, Redactor } from "./redact";
 import { secretNames, secretsIn } from "./secrets";
 
-const TOKEN = `mst_${"a".repeat(42)}m`;
+const TOKEN = `mst_${"A".repeat(42)}m`;
 
 const redactorFor = (env: Record<string, string>, marks = {}) => new Redactor(secretsIn(env, marks));
 
@@ -35,6 +35,9 @@ test.each([
   ["PIN_SECRET", "10000000", '{"rows": 10000000}', null],
   ["GOOGLE_CREDENTIALS", "/etc/app/key.json", "cat /etc/app/key.json", null],
   ["USE_TOKEN", "true", "USE_TOKEN=true", null],
+  ["JIRA_PROJECT_KEY", "PLATFORM", "Fixes PLATFORM-12, for all PLATFORMS", null],
+  ["AUTH_DOMAIN", "shop.eu.auth0.com", "https://shop.eu.auth0.com/login", null],
+  ["LANG", "C", "def test_mst_of_a_disconnected_graph_with_negative_weights():", null],
 ])("with %s=%j, the text %j becomes %j", (name, value, text, redacted) => {
   expect(redactorFor({ [name]: value }).text(text)).toBe(redacted ?? text);
 });

@@ -6,7 +6,8 @@ export const REDACTED = "[redacted]";
 /** Every secret that Muster issues starts with this, so that it can be spotted wherever it turns up. */
 export const TOKEN_PREFIX = "mst_";
 const TOKEN_LENGTH = TOKEN_PREFIX.length + 43;
-const TOKEN_PATTERN = `${TOKEN_PREFIX}[A-Za-z0-9_-]{43}`;
+/** A long name such as `test_mst_of_a_graph_…` is none. Under one token in 10^10 has no capital and no hyphen. */
+const TOKEN_PATTERN = `${TOKEN_PREFIX}(?![a-z0-9_]{43})[A-Za-z0-9_-]{43}`;
 
 /** The fields that hold someone's words. Any other may be a name, a path or a command that Muster uses. */
 const PROSE = new Set(

@@ -33,7 +33,8 @@ const SECRET_ENDINGS = /(secret|token|password|passwd|passphrase|(api|access|sec
 const PUBLIC_WORDS = wordSet("public publishable max min num");
 /** A name that ends in one of these tells something about a secret, and does not hold it. */
 const ABOUT_A_SECRET = wordSet(`file path dir folder sock socket host endpoint name user username email type mode method
-  provider helper command algorithm prefix limit budget count length size ttl timeout enabled`);
+  provider helper command algorithm prefix limit budget count length size ttl timeout enabled domain issuer audience realm
+  scope scopes region port version arn`);
 /** Values that manuals and images ship with. */
 const WELL_KNOWN = wordSet(`postgres postgresql password passw0rd password1 password123 changeme changeit rabbitmq
   minioadmin keycloak localhost example placeholder disabled required optional development not-needed lm-studio
@@ -94,6 +95,32 @@ export function secretsIn(
   });
 }
 
+type Variables = Record<string, string | undefined>;
+
+interface LaneVariables {
+  env?: Record<string, string>;
+  pass_env?: string[];
+  secret_env?: SecretMarks;
+}
+
+/** What a lane sets, and what it is passed from its host's environment. */
+export function variablesOf({ env, pass_env: passed = [] }: LaneVariables, ofHost: Variables): Variables {
+  return { ...Object.fromEntries(passed.map((name) => [name, ofHost[name]])), ...env };
+}
+
+export function secretsOfLane(lane: LaneVariables, ofHost: Variables): Secret[] {
+  return secretsIn(variablesOf(lane, ofHost), lane.secret_env);
+}
+
+/**
+ * Which of other lanes' and boards' secrets count for a run. An ordinary word is in its work by chance, and its own lane
+ * and board say whether the values that they give it are secret.
+ */
+export function foreignSecrets(secrets: Secret[], ...given: Variables[]): Secret[] {
+  const values = new Set(given.flatMap((env) => Object.values(env).map((value) => value?.trim())));
+  return secrets.filter(({ value, reach }) => reach === "anywhere" && !values.has(value));
+}
+
 function reachOf(value: string, isMarked: boolean): Secret["reach"] {
   const isFrequent = value.length < SHORTEST_UNMARKED || (value.length < DISTINCT && /^[\d.]+$/.test(value));
   if (isFrequent) return isMarked ? "word" : "assignment";
@@ -101,7 +128,7 @@ function reachOf(value: string, isMarked: boolean): Secret["reach"] {
 }
 
 function isWord(value: string): boolean {
-  return value.length < DISTINCT && /^[A-Za-z][a-z]*([-_.][a-z]+)*$/.test(value);
+  return value.length < DISTINCT && /^([A-Za-z][a-z]*([-_.][a-z]+)*|[A-Z]+)$/.test(value);
 }
 
 /** One key in 64 that is written in base64 also starts with a slash. */

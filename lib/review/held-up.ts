@@ -6,8 +6,15 @@ const MAX = { roots: 400, links: 3000, depth: 30, frontier: 900 };
 
 const TO_WAITING_CHILD = { kind: "gates", child: { status: { notIn: ["done", "archived"] } } };
 
-/** Counts the unfinished descendants of each of these cards that has any. Past the bounds, a count is a lower limit. */
-export async function countHeldUp(ctx: Context, cards: Prisma.CardWhereInput): Promise<Map<string, number>> {
+interface HeldUp {
+  /** For each card that has any. */
+  counts: Map<string, number>;
+  /** Whether a bound was met, so that the card may hold up more than its count. */
+  isCut(id: string): boolean;
+}
+
+/** Counts the unfinished descendants of these cards. */
+export async function countHeldUp(ctx: Context, cards: Prisma.CardWhereInput): Promise<HeldUp> {
   const roots = await ctx.db.link.groupBy({
     by: "parentId",
     where: { ...TO_WAITING_CHILD, parent: cards },
@@ -15,23 +22,30 @@ export async function countHeldUp(ctx: Context, cards: Prisma.CardWhereInput): P
     orderBy: { _count: { childId: "desc" } },
     take: MAX.roots,
   });
-  const children = await loadChildren(
+  const { children, unfinished } = await loadChildren(
     ctx,
     roots.map((root) => root.parentId),
   );
-  return new Map(
+  const cut = new Set<string>();
+  const counts = new Map(
     roots.map(({ parentId, _count }) => {
       const reached = new Set(children.get(parentId));
       for (const id of reached) for (const child of children.get(id) ?? []) reached.add(child);
+      if ([parentId, ...reached].some((id) => unfinished.has(id) || !children.has(id))) cut.add(parentId);
       return [parentId, Math.max(reached.size, _count.childId)];
     }),
   );
+  return { counts, isCut: (id) => (counts.has(id) ? cut.has(id) : roots.length === MAX.roots) };
 }
 
-async function loadChildren(ctx: Context, roots: string[]): Promise<Map<string, string[]>> {
+/** The `unfinished` cards may have more children than were loaded. */
+async function loadChildren(
+  ctx: Context,
+  roots: string[],
+): Promise<{ children: Map<string, string[]>; unfinished: Set<string> }> {
   const children = new Map<string, string[]>();
   let frontier = roots;
-  for (let depth = 0, left = MAX.links; depth < MAX.depth && left > 0 && frontier.length > 0; depth++) {
+  for (let depth = 0, left = MAX.links; depth < MAX.depth && frontier.length > 0; depth++) {
     for (const id of frontier) children.set(id, []);
     const links = await ctx.db.link.findMany({
       where: { ...TO_WAITING_CHILD, parentId: { in: frontier } },
@@ -40,7 +54,8 @@ async function loadChildren(ctx: Context, roots: string[]): Promise<Map<string, 
     });
     left -= links.length;
     for (const { parentId, childId } of links) children.get(parentId)?.push(childId);
+    if (left === 0) return { children, unfinished: new Set(frontier) };
     frontier = [...new Set(links.map((link) => link.childId))].filter((id) => !children.has(id)).slice(0, MAX.frontier);
   }
-  return children;
+  return { children, unfinished: new Set() };
 }

@@ -56,6 +56,13 @@ test("the queue puts first what holds up the most unfinished work, then priority
     [young, 0],
   ]);
   expect(await world.owner.call("review.queue", { limit: 1 })).toMatchObject({ total: 5, items: [{ id: deep }] });
+
+  let last = old;
+  for (let depth = 0; depth < 31; depth++) last = await child(last);
+  expect((await world.owner.call("review.queue", { limit: 2 })).items).toMatchObject([
+    { id: old, holds_up: 30, may_hold_up_more: true },
+    { id: deep, may_hold_up_more: false },
+  ]);
 });
 
 test.each<[string, Evidence]>([

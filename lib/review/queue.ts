@@ -11,7 +11,8 @@ import { destinationOf } from "./landing/destination";
 import { risksOf } from "./risk";
 
 const queueItem = cardFace.extend({
-  holds_up: z.int().describe("Its unfinished descendants. In a very large graph, a lower bound"),
+  holds_up: z.int().describe("Its unfinished descendants"),
+  may_hold_up_more: z.boolean().describe("The graph was too large to count them all"),
   hash: z.string().nullable().describe("Of the hand-off under review"),
   low_risk: z.boolean().describe("It can be decided in bulk"),
   risks: z.array(z.string()).describe("Why it is not low-risk"),
@@ -41,7 +42,7 @@ async function loadItems(
   where: Prisma.CardWhereInput,
   limit: number,
 ): Promise<z.output<typeof queueItem>[]> {
-  const heldUp = await countHeldUp(ctx, where);
+  const { counts: heldUp, isCut } = await countHeldUp(ctx, where);
   const holdsUp = ({ id }: { id: string }): number => heldUp.get(id) ?? 0;
   const orderBy: Prisma.CardOrderByWithRelationInput[] = [{ priority: "desc" }, { statusSince: "asc" }, { seq: "asc" }];
   const holding = await loadFaces(ctx, { where: { id: { in: [...heldUp.keys()] } }, orderBy });
@@ -77,6 +78,14 @@ async function loadItems(
     const risks = risksOfCard.get(face.id) ?? [];
     const hash = handoffOf.get(face.id)?.hash ?? null;
     const destination = destinations.get(face.id) ?? null;
-    return { ...face, holds_up: holdsUp(face), hash, low_risk: risks.length === 0, risks, destination };
+    return {
+      ...face,
+      holds_up: holdsUp(face),
+      may_hold_up_more: isCut(face.id),
+      hash,
+      low_risk: risks.length === 0,
+      risks,
+      destination,
+    };
   });
 }

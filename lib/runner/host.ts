@@ -1,4 +1,5 @@
 import type { Client } from "@/lib/api/operations/types";
+import type { Secret } from "@/lib/model/secrets";
 import type { GatePolicy } from "@/lib/model/views/hosts";
 import type { Confiner } from "@/lib/platform/confinement";
 import type { Clock } from "@/lib/platform/system/clock";
@@ -24,6 +25,8 @@ export interface RunnerHost {
   log: Logger;
   /** The gates that the host's owner lets it run. If omitted, it runs all. */
   gates?(): GatePolicy;
+  /** The secrets of a host's own lanes, which the server does not know. */
+  secrets?(): Secret[];
   /** How processes are ended. */
   stopping?: Stopping;
 }

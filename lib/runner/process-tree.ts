@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { clip } from "@/lib/model/format";
 import {
   isAlive,
   lockLimitOf,
@@ -10,6 +11,7 @@ import type { Stopping } from "./host";
 
 export const DEFAULT_STOPPING: Stopping = { graceMs: 5000, signal: (pid, signal) => process.kill(pid, signal) };
 
+const DESCRIBED = 50;
 const LOOK_AGAIN_MS = 20;
 const MAX_LOOK_AGAIN_MS = 1000;
 
@@ -81,9 +83,12 @@ export class ProcessTree {
   /** Lists the live processes other than those in `except`, for a judge that may want to wait for one. */
   describe(except: readonly number[] = []): { pid: number; birth: string; command: string }[] {
     const others = this.survey().filter(({ pid }) => !except.includes(pid));
-    return others
-      .slice(0, 50)
-      .map(({ pid, birth }) => ({ pid, birth, command: processTable.command(pid).slice(0, 300) }));
+    // The judge has room for few commands, and is told how many processes it was not shown.
+    return others.map(({ pid, birth }, at) => ({
+      pid,
+      birth,
+      command: at < DESCRIBED ? clip(processTable.command(pid), 300) : "…",
+    }));
   }
 
   /** Ends one process and leaves the rest. */

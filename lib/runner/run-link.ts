@@ -1,6 +1,6 @@
 import type { Input } from "@/lib/api/operations/types";
 import { Redactor } from "@/lib/model/redact";
-import { secretsIn } from "@/lib/model/secrets";
+import { foreignSecrets, secretsIn, variablesOf } from "@/lib/model/secrets";
 import type { AssignmentView } from "@/lib/model/views/runner";
 import type { Sandbox } from "@/lib/platform/confinement";
 import type { ProcessIdentity } from "@/lib/platform/system/processes";
@@ -36,8 +36,12 @@ export class RunLink {
     this.watch = new RunWatch(assignment, host.clock);
     this.tree = new ProcessTree(assignment.marker, host.stopping);
     this.tether = new Tether(assignment.marker, host.cliPath);
-    const { env, secret_env: marks } = assignment.lane.config;
-    const redactor = new Redactor([...secretsIn(host.env, marks), ...secretsIn(env, marks), ...assignment.secrets]);
+    const { config } = assignment.lane;
+    const redactor = new Redactor([
+      ...[host.env, config.env].flatMap((env) => secretsIn(env, config.secret_env)),
+      ...assignment.secrets,
+      ...foreignSecrets(host.secrets?.() ?? [], assignment.env, variablesOf(config, host.env)),
+    ]);
     this.output = new RunOutput(redactor, host.clock, (text) => this.append(text));
   }
 

@@ -7,7 +7,7 @@ import { describeSecret, Redactor } from "@/lib/model/redact";
 import { inReadTransaction, type TaskContext } from "@/lib/platform/context";
 import { SecretScan } from "@/lib/platform/system/secret-scan";
 import { standInsFor } from "./artifacts";
-import { secretsOfBoard, secretsOfServer } from "./secrets";
+import { knownSecrets } from "./secrets";
 import { declaredArtifacts } from "./submit";
 
 interface HandIn {
@@ -28,7 +28,7 @@ export async function requireNoSecretAttached(scope: TaskContext, input: HandIn)
     const run = ctx.actor.run && (await ctx.db.direct.get("Run", { id: ctx.actor.run.id }));
     if (run?.host && run.cardId === input.id) return { files: [], secrets: [] };
     const { card, board } = await loadOpenCard(ctx, { id: input.id, board: input.board });
-    const secrets = [...(await secretsOfServer(ctx)), ...secretsOfBoard(board)];
+    const secrets = await knownSecrets(ctx, board);
     return { files: await standInsFor(ctx, card.id, declared), secrets };
   });
   const scan = new SecretScan(new Redactor(secrets));

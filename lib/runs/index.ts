@@ -9,6 +9,7 @@ export { applyHandoff, type Evidence, handoffFields, recordRefusedHandoff } from
 export { handoffHash, serveHandoffs, toArtifactView, toHandoffView } from "./handoff-record";
 export { loadVisibleRun, toRunView } from "./list";
 export { hasSubmitted, requireMayReview } from "./reviewers";
-export { redactorForRun, secretsOfBoard, secretsOfServer } from "./secrets";
+export { knownSecrets, redactorForRun, secretsOfBoard } from "./secrets";
 export { handOffForMuster, handoffResult, requireMayHandOff, submitHandoff } from "./submit";
+export { barredCommits } from "./withdrawn";
 export { commitOf, parentsWithCommits, worktreeOf } from "./worktree";

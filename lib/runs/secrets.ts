@@ -2,7 +2,7 @@ import { envOf } from "@/lib/cards/boards";
 import { boardJson } from "@/lib/model/json-columns";
 import { configOf, type LaneConfig } from "@/lib/model/lanes";
 import { Redactor } from "@/lib/model/redact";
-import { type Secret, secretsIn } from "@/lib/model/secrets";
+import { foreignSecrets, type Secret, secretsIn, secretsOfLane, variablesOf } from "@/lib/model/secrets";
 import type { Context } from "@/lib/platform/context";
 import type { Board } from "@/lib/platform/db";
 
@@ -13,7 +13,7 @@ export function secretsOfBoard(board: Board): Secret[] {
 }
 
 /** The secrets in the server's environment, and those that it drew for webhooks. A lane may mark what it is passed. */
-export async function secretsOfServer({ app, db }: Context, lane?: LaneConfig): Promise<Secret[]> {
+async function secretsOfServer({ app, db }: Context, lane?: LaneConfig): Promise<Secret[]> {
   const targets = await db.direct.all("Target", {}, ["variable", "secret"]);
   const models = await db.direct.all("Model", {}, ["keyVariable"]);
   const forges = await db.direct.all("Repository", { tokenVariable: IS_SET }, ["tokenVariable"]);
@@ -30,15 +30,27 @@ export async function secretsOfServer({ app, db }: Context, lane?: LaneConfig): 
   ];
 }
 
-/** Knows the server's secrets and those that a run's worker was given, so that none gets onto the board. */
+/**
+ * Every secret that the server knows. Those of other lanes and boards count too, since a card's workspace outlasts its
+ * lane, and workers share a home.
+ */
+export async function knownSecrets(ctx: Context, board?: Board, lane?: LaneConfig): Promise<Secret[]> {
+  const { app, db } = ctx;
+  const boards = await db.direct.all("Board", { env: IS_SET });
+  const lanes = (await db.direct.all("Lane", {}, ["config"])).map(configOf);
+  const elsewhere = [...boards.flatMap(secretsOfBoard), ...lanes.flatMap((other) => secretsOfLane(other, app.env))];
+  return [
+    ...(await secretsOfServer(ctx, lane)),
+    ...(board ? secretsOfBoard(board) : []),
+    ...(lane ? secretsIn(lane.env, lane.secret_env) : []),
+    ...foreignSecrets(elsewhere, board ? envOf(board) : {}, lane ? variablesOf(lane, app.env) : {}),
+  ];
+}
+
+/** Keeps every known secret off the board. */
 export async function redactorForRun(ctx: Context, runId: number): Promise<Redactor> {
   const run = await ctx.db.direct.get("Run", { id: runId });
   const board = await ctx.db.direct.get("Board", { slug: run.boardSlug });
   const row = await ctx.db.direct.one("Lane", { name: run.lane ?? "" });
-  const lane = row ? configOf(row) : undefined;
-  return new Redactor([
-    ...(await secretsOfServer(ctx, lane)),
-    ...secretsOfBoard(board),
-    ...(lane ? secretsIn(lane.env, lane.secret_env) : []),
-  ]);
+  return new Redactor(await knownSecrets(ctx, board, row ? configOf(row) : undefined));
 }

@@ -33,3 +33,9 @@ export async function withdrawnFrom(
   }
   return withdrawn;
 }
+
+/** A card's commits that hold something which an admin has erased. */
+export async function barredCommits(ctx: Context, cardId: string): Promise<string[]> {
+  const events = await ctx.db.event.findMany({ where: { cardId, AND: { kind: "commit_barred" } } });
+  return events.flatMap((event) => readPayload("commit_barred", eventJson.payload.read(event)).commit ?? []);
+}

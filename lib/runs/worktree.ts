@@ -5,7 +5,7 @@ import { isSameProject } from "@/lib/model/repositories";
 import type { CardCommit, ParentCommit, WorktreeView } from "@/lib/model/views/git-work";
 import type { Context } from "@/lib/platform/context";
 import type { Card, Handoff, Landing, Repository } from "@/lib/platform/db";
-import { withdrawnFrom } from "./withdrawn";
+import { barredCommits, withdrawnFrom } from "./withdrawn";
 
 type Parent = Pick<Card, "id" | "repoPath" | "repoName" | "targetBranch" | "landing" | "handoffId" | "completedAt">;
 
@@ -45,6 +45,7 @@ export async function worktreeOf(ctx: Context, card: Card, host: string): Promis
       card.id,
       commits.map(({ card: id }) => id),
     ),
+    barred: await barredCommits(ctx, card.id),
     last: last && (await commitOf(ctx, last)),
     under_review: underReview,
     earlier_path: card.workspaceHost === host ? card.workspacePath : null,

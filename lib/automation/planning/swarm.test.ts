@@ -66,6 +66,26 @@ test("a pass does not cover work that is redone after it", async () => {
   expect(await statuses()).toEqual(["ready", "todo"]);
 });
 
+test.each([
+  ["running", "ready"],
+  ["in review", "ready"],
+  ["with a reviewer", "ready"],
+  ["blocked in review", "blocked"],
+])("a verifier that is %s checks again when the work is redone", async (where, after) => {
+  const { vera, ada, id, workers, statuses, claim, show } = await atVerifier();
+  if (where === "running") await claim(id, vera);
+  else await vera.call("cards.requestReview", { id, metadata: { gate: "pass" } });
+  if (where === "with a reviewer") await claim(id, ada);
+  if (where === "blocked in review") await ada.call("cards.block", { id, reason: "Later" });
+
+  await ada.call("cards.reopen", { id: workers[0], reason: "Measure again" });
+  await ada.call("cards.complete", { id: workers[0] });
+
+  expect(await statuses()).toEqual([after, "todo"]);
+  if (after === "blocked") await ada.call("cards.unblock", { id });
+  expect((await show(id)).task).toMatchObject({ status: "ready", assignee: "vera" });
+});
+
 test.each([null, { gate: "fail" }])("a check that 0.1 left in review with %j cannot be approved", async (metadata) => {
   const { app, owner, card, ada } = await atVerifier();
   const { id } = await card();

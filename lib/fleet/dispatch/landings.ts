@@ -25,7 +25,7 @@ import {
   recordFailure,
   recordLanded,
   replacedIn,
-  requireAcceptedParents,
+  requireAcceptedWork,
   returnToMaker,
 } from "@/lib/review/landing";
 import { awaitPullRequest, headBranchOf } from "@/lib/review/pull-requests";
@@ -147,7 +147,7 @@ export const advanceLanding = write({
     const landing = await landingOf(ctx, run);
     const handoff = await ctx.db.direct.get("Handoff", { id: landing.handoffId });
     try {
-      await requireAcceptedParents(ctx, await cardOf(ctx, landing), handoff);
+      await requireAcceptedWork(ctx, await cardOf(ctx, landing), handoff);
     } catch (error) {
       if (!isRefusal(error, "conflict")) throw error;
       await endErrandRun(ctx, run, { outcome: "cancelled", error: error.message });

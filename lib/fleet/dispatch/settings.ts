@@ -7,7 +7,7 @@ import type { Secret } from "@/lib/model/secrets";
 import type { ConfineLevel } from "@/lib/model/views/confinement";
 import { type Context, readSetting } from "@/lib/platform/context";
 import type { Board, Run } from "@/lib/platform/db";
-import { secretsOfBoard, secretsOfServer } from "@/lib/runs";
+import { knownSecrets, secretsOfBoard } from "@/lib/runs";
 
 /** What a run's host is told. No command or secret of the server's lanes leaves the server. */
 export async function settingsFor(
@@ -21,7 +21,7 @@ export async function settingsFor(
     return {
       config: { ...config, confine: await levelFor(ctx, config, board) },
       ...variables,
-      secrets: [...variables.secrets, ...(await secretsOfServer(ctx, config))],
+      secrets: await knownSecrets(ctx, board, config),
     };
   const host = await ctx.db.host.findUniqueOrThrow({ where: { name } });
   return {

@@ -128,10 +128,7 @@ export const settleHandoff = write({
     by_exit: z.boolean().default(false).describe("The runner made the hand-off, from a command's output"),
     gates: z.array(gateResult).default([]),
     reply: field.note.nullable().default(null),
-    processes: z
-      .array(z.strictObject({ pid: z.int(), birth: z.string(), command: z.string() }))
-      .max(100)
-      .default([]),
+    processes: z.array(z.strictObject({ pid: z.int(), birth: z.string(), command: z.string() })).default([]),
   }),
   output: z.object({ next: z.enum(["turn", "wait", "end"]) }),
   async run(ctx, { runner_id, run_id, workspace, changes, problem, fingerprint, reply, processes, ...found }) {

@@ -50,7 +50,7 @@ test("text that would do harm is refused with its cause", async () => {
 
 test("a secret that is hidden from the reader is not overwritten by its mask", async () => {
   const { muster, json, propose, approve, folder } = await createLearning();
-  const secret = `token=mst_${"a".repeat(43)}\n`;
+  const secret = `token=mst_${"A".repeat(43)}\n`;
   put(join(folder, "app.ini"), `${secret}port=1\n`);
   const { stdout } = await muster(["propose", "config:app/app.ini", "--show"]);
   await refused(propose("config:app/app.ini", stdout.replace("=1", "=2")), "invalid", "in place of a secret");

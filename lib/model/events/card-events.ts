@@ -61,6 +61,7 @@ const CONTENT = {
   attached: payload({ filename: text, size: number, by: text, id: number }),
   attachment_removed: payload({ filename: text, id: number }),
   erased: NO_PAYLOAD,
+  commit_barred: payload({ commit: text }),
   watchers_changed: payload({ person: text, watching: flag }),
 };
 

@@ -52,6 +52,7 @@ export const worktreeView = z.object({
   withdrawn: z
     .array(cardCommit.pick({ card: true, commit: true }))
     .describe("Parents' commits that are no longer accepted, and that it must not hold"),
+  barred: z.array(z.string()).describe("Its own commits that hold something erased, and that it must not build on"),
   last: cardCommit.nullable().describe("Its own last hand-off"),
   under_review: z.boolean().describe("The run is a reviewer's, so the checkout stays at that hand-off"),
   earlier_path: text.describe("Where its files last were on this host"),

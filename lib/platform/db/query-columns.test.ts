@@ -31,3 +31,13 @@ test("an upgrade replaces the tokens that were pasted into cards", () => {
   const change = `UPDATE Card SET body = '${one}, mst_short, ${other} ${one}'`;
   expect(upgraded(change, "SELECT DISTINCT body FROM Card")).toEqual(["[redacted], mst_short, [redacted] [redacted]"]);
 });
+
+test("an upgrade replaces those in hand-offs, forms and a job's prompt too, and alters no command", () => {
+  const token = `mst_${"A".repeat(43)}`;
+  const change = `DROP TRIGGER handoff_unchanged; UPDATE Handoff SET summary = 'a ${token}';
+    UPDATE Form SET description = 'b ${token}';
+    UPDATE Job SET spec = json_set(spec, '$.prompt', 'c ${token}', '$.command', 'd ${token}')`;
+  const query = `SELECT summary FROM Handoff UNION SELECT description FROM Form
+    UNION SELECT spec ->> 'prompt' FROM Job UNION SELECT spec ->> 'command' FROM Job ORDER BY 1`;
+  expect(upgraded(change, query)).toEqual(["a [redacted]", "b [redacted]", "c [redacted]", `d ${token}`]);
+});

@@ -15,6 +15,8 @@ import { keyOf } from "./store";
 import { wasTruncated } from "./truncation";
 
 const DEFAULT_TIMEOUT_MS = 180_000;
+/** A server that cuts a prompt to fit counts no more tokens with this at its end. Any other does. */
+const LONGER = "\n\nThat is all. Now give your answer, as one JSON object.";
 const UNKNOWN_USAGE: ModelUsage = { input_tokens: null, output_tokens: null, cost_usd: null };
 
 export interface ModelQuestion<Value> {
@@ -58,16 +60,22 @@ export async function askForJson<Value>(
   const seconds = timeoutMs / 1000;
   // A provider bills for an answer that nobody waited for.
   const late = (): Error => new ModelFailure(model, `did not answer within ${seconds} s.`, { usage: UNKNOWN_USAGE });
-  const completion = await withDeadline(app.clock, { seconds, signal, late }, (abortSignal) =>
-    complete(model, key, { system, prompt, shape: form && shape, abortSignal }),
-  );
+  const ask = (ending = ""): Promise<Completion> =>
+    withDeadline(app.clock, { seconds, signal, late }, (abortSignal) =>
+      complete(model, key, { system, prompt: prompt + ending, shape: form && shape, abortSignal }),
+    );
+  const sent = `${system}\n${prompt}`;
+  const first = await ask();
+  const isInDoubt = model.api === "openai" && wasTruncated(sent, first.usage?.input_tokens ?? 0) === "maybe";
+  const completion = isInDoubt ? await ask(LONGER) : first;
 
-  const usage = completion.usage ?? UNKNOWN_USAGE;
-  const cause = lastingCause(model, completion, `${system}\n${prompt}`, redactor);
+  const paid = isInDoubt ? together(first.usage, completion.usage) : completion.usage;
+  const usage = paid ?? UNKNOWN_USAGE;
+  const cause = lastingCause(model, completion, sent, redactor);
   if (cause) throw new ModelFailure(model, cause, { usage, isLasting: true });
   if (completion.error !== undefined) {
     const waitSeconds = await noteWait(app, model, completion);
-    throw explainFailure(model, completion.error, redactor, { usage: completion.usage, waitSeconds });
+    throw explainFailure(model, completion.error, redactor, { usage: paid, waitSeconds });
   }
   // A model that thinks aloud gives its answer last.
   const results = jsonObjectsIn(completion.text)
@@ -82,6 +90,13 @@ export async function askForJson<Value>(
   throw unusableAnswer(model, `${problem}.`, usage);
 }
 
+function together(first?: ModelUsage, second?: ModelUsage): ModelUsage | undefined {
+  if (!first || !second) return first ?? second;
+  const sum = (key: keyof ModelUsage): number | null =>
+    first[key] === null || second[key] === null ? null : first[key] + second[key];
+  return { input_tokens: sum("input_tokens"), output_tokens: sum("output_tokens"), cost_usd: sum("cost_usd") };
+}
+
 /** Why an answer counts for nothing, whatever it says, and would again. */
 function lastingCause(
   model: Model,
@@ -91,7 +106,7 @@ function lastingCause(
 ): string | null {
   const count = (tokens: number): string => tokens.toLocaleString("en");
   const read = usage?.input_tokens ?? 0;
-  if (model.api === "openai" && wasTruncated(sent, read))
+  if (model.api === "openai" && wasTruncated(sent, read) !== "no")
     return `read only ${count(read)} tokens of a prompt of ${count(sent.length)} characters, so its server has cut the prompt. ${WIDEN_CONTEXT}`;
   if (refusal || stop === "refusal")
     return `refused to answer${refusal ? ` ("${firstLine(redactor.text(refusal), 200)}")` : ""}.`;

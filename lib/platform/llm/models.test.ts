@@ -152,10 +152,19 @@ test.each([
   [38_000, 12, false],
 ])("a prompt of %i characters that counts as %i tokens was cut: %s", async (length, prompt_tokens, isCut) => {
   const { server, ask } = await setUp();
-  server.reply({ json: SAID, fields: { usage: { prompt_tokens, completion_tokens: 5 } } });
+  const reply = { json: SAID, fields: { usage: { prompt_tokens, completion_tokens: 5 } } };
+  server.reply(reply, reply);
   const asked = ask({ prompt: "".padEnd(length, "The totals of each month must add up. ") });
   if (isCut) await refused(asked, "unavailable", "OLLAMA_CONTEXT_LENGTH");
   else expect((await asked).value).toEqual(SAID);
+});
+
+test("a whole prompt that has the size of a context by chance is answered, and both tries are counted", async () => {
+  const { server, ask } = await setUp();
+  for (const prompt_tokens of [4096, 4108])
+    server.reply({ json: SAID, fields: { usage: { prompt_tokens, completion_tokens: 5 } } });
+  const { value, usage } = await ask({ prompt: "".padEnd(19_000, "The totals of each month must add up. ") });
+  expect([value, usage.input_tokens, usage.output_tokens]).toEqual([SAID, 8204, 10]);
 });
 
 test.each(["seconds", "a date"])("nobody asks a model again before its Retry-After in %s", async (form) => {

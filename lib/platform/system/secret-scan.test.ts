@@ -21,7 +21,7 @@ test.each([1, 2, 7, 64, 1000])(
     for (const [bytes, name] of [
       [file("clé-12345678"), "the value of API_KEY"],
       [Buffer.concat([NOISE, Buffer.from("swordfish")]), "the value of DB_PASS"],
-      [file(`mst_${"a".repeat(43)}`), "a Muster token"],
+      [file(`mst_${"A".repeat(43)}`), "a Muster token"],
     ] as const) {
       let sent = 0;
       const sending = sendUnlessSecret(redactor, inPieces(bytes, size), async (pieces) => {

@@ -47,7 +47,7 @@ export async function requireNoSecrets(
     ? `A later commit cannot take it back, so run \`git reset ${first.commit}~\`, which undoes your commits from there on and keeps your files. Then take`
     : "Take";
   throw new UnfitHandoff(
-    `Your work holds a secret: ${list}. ${how} it out of the files, or have git ignore them, and hand off again. A program can read a secret from its variable.`,
+    `Your work holds a secret: ${list}. ${how} it out of the files, or have git ignore them, and hand off again. A program can read a secret from its variable. If it is no secret, block the card, and ask an admin to mark the variable with --not-secret.`,
   );
 }
 

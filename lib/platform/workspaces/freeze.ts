@@ -7,7 +7,7 @@ import { hasCommittedSecret, requireNoSecrets } from "./commit-secrets";
 import { CONFLICT, requireFitContent, requireNoWorkElsewhere, UnfitHandoff } from "./fitness";
 import { requireTargetUnpushed } from "./push-guard";
 import { declaredIn, type Gitlink, gitlinksIn, submoduleFault } from "./submodules";
-import { describeWithdrawn, type Footing, withdrawnIn } from "./withdrawn";
+import { barredIn, describeWithdrawn, type Footing, withdrawnIn } from "./withdrawn";
 import { merelyUnconverted } from "./working-files";
 
 const TEXT_BYTES = 20 * 1024 * 1024;
@@ -41,6 +41,13 @@ export async function freezeCheckout(checkout: Checkout, message: string, footin
   const held = await withdrawnIn(store, own, footing);
   if (held.length > 0)
     throw new UnfitHandoff(`Your commit holds ${describeWithdrawn(held)}. Muster takes it out before your next turn.`);
+  const [barred] = await barredIn(store, own, footing);
+  if (barred) {
+    const base = await store.git.run("merge-base", own, target.commit);
+    throw new UnfitHandoff(
+      `Your commit ${barred.slice(0, 12)} holds something that an admin has erased, and a later commit cannot take it back. Run \`git reset --soft ${base}\`, which undoes your commits and keeps your files. Then see that no file holds a secret or personal data, and hand off again.`,
+    );
+  }
   const { commit, conflicts } = await withParents(store, own, parents);
   if (commit !== own && !(await checkout.advance(commit)))
     throw new UnfitHandoff(

@@ -9,6 +9,7 @@ export interface Footing {
   target: Target;
   parents: ParentCommit[];
   withdrawn: WorktreeView["withdrawn"];
+  barred: WorktreeView["barred"];
   /** What its commits must not hold. */
   secrets: Redactor;
   /** The commit of the person's own branch, if the card goes on from one. */
@@ -18,8 +19,18 @@ export interface Footing {
 /** The withdrawn commits that a commit holds, and that neither the target nor a parent still stands on. */
 export async function withdrawnIn(store: Store, commit: string, footing: Footing): Promise<Footing["withdrawn"]> {
   if (footing.withdrawn.length === 0) return [];
-  const own = await store.git.lines("rev-list", commit, "--not", ...(await standingCommits(store, footing)));
+  const own = await ownCommits(store, commit, footing);
   return footing.withdrawn.filter((work) => own.includes(work.commit));
+}
+
+/** The same for the card's own commits that hold something erased. */
+export async function barredIn(store: Store, commit: string, footing: Footing): Promise<string[]> {
+  if (footing.barred.length === 0) return [];
+  return (await ownCommits(store, commit, footing)).filter((own) => footing.barred.includes(own));
+}
+
+async function ownCommits(store: Store, commit: string, footing: Footing): Promise<string[]> {
+  return store.git.lines("rev-list", commit, "--not", ...(await standingCommits(store, footing)));
 }
 
 export function describeWithdrawn(held: Footing["withdrawn"]): string {

@@ -3,10 +3,12 @@ import { SYSTEM } from "@/lib/model/access";
 import { type CheckView, unjudged } from "@/lib/model/checks";
 import { messageOf } from "@/lib/model/errors";
 import { firstLine } from "@/lib/model/format";
+import { Redactor } from "@/lib/model/redact";
 import type { ModelUsage } from "@/lib/model/views/orchestration";
 import { type App, type Context, inReadTransaction, type WriteContext } from "@/lib/platform/context";
 import type { Model } from "@/lib/platform/db";
 import { type FailureFacts, factsOf, modelFor, unusableAnswer } from "@/lib/platform/llm";
+import { knownSecrets } from "@/lib/runs";
 import { askJudge } from "./ask";
 import type { JudgeBrief } from "./brief";
 import { sameModel } from "./same-model";
@@ -40,7 +42,9 @@ export async function hearJudge(
   try {
     const { model, brief, makers } = await inReadTransaction({ app, actor: SYSTEM }, async (ctx) => {
       const judge = await modelFor(ctx, "judge");
-      return { model: judge, ...(await prepare(ctx, judge)) };
+      const heard = await prepare(ctx, judge);
+      // A diff shows the secrets that a repository already holds, and the provider must not get those.
+      return { model: judge, ...heard, brief: new Redactor(await knownSecrets(ctx)).value(heard.brief) };
     });
     const { verdict, usage, answeredBy } = await askJudge(app, model, brief, signal);
     const passed = verdict.verdict === "done";

@@ -63,6 +63,14 @@ test("a goal whose judge stays down goes to a person, with an alert, and its chi
   expect(await goal.statuses()).toEqual(["done", "ready"]);
 });
 
+test("the judge's provider is sent no secret of a lane", async () => {
+  const goal = await handOff({ body: "Replace the key sk-0123456789" });
+  await goal.lane("other", "true", { env: { API_KEY: "sk-0123456789" } });
+  await goal.submit();
+  await goal.ask();
+  expect(JSON.stringify(goal.judge.requests)).toContain("Replace the key [redacted]");
+});
+
 test("no reviewing lane gets an unjudged goal, and none can approve it", async () => {
   const goal = await handOff();
   const { id, owner } = goal;
@@ -128,7 +136,8 @@ test("a used-up output limit is paid for once, and the judge is asked again when
 test("a done on a prompt that the server has cut is no verdict", async () => {
   const goal = await handOff({ body: "Add up each month. ".repeat(400) });
   await goal.submit();
-  goal.judge.reply({ json: DONE, fields: { usage: { prompt_tokens: 2048, completion_tokens: 9 } } });
+  const cut = { json: DONE, fields: { usage: { prompt_tokens: 2048, completion_tokens: 9 } } };
+  goal.judge.reply(cut, cut);
   await goal.ask();
   expect(await goal.statuses()).toEqual(["review", "todo"]);
   expect(await goal.alerts()).toMatchObject([{ detail: expect.stringContaining("has cut the prompt") }]);

@@ -7,7 +7,7 @@ import { handoffJson } from "@/lib/model/json-columns";
 import { LAND_METHODS, type LandMethod } from "@/lib/model/repositories";
 import { type Context, forbid, requirePermission, type WriteContext, write } from "@/lib/platform/context";
 import type { Handoff } from "@/lib/platform/db";
-import { hasSubmitted } from "@/lib/runs";
+import { barredCommits, hasSubmitted } from "@/lib/runs";
 import { decisionFields, requireHash } from "../under-review";
 import { awaitOutcome, landedCard, waitField, withLanding } from "./answer";
 
@@ -50,7 +50,7 @@ export async function requireMayLand(ctx: Context, card: CardRow): Promise<Hando
     if (ctx.actor.kind !== "person" || (await hasSubmitted(ctx, card, ctx.actor.key)))
       throw forbid(`No reviewer has approved ${id}, so it takes a person who did not work on it to land it.`);
   }
-  await requireAcceptedParents(ctx, card, handoff);
+  await requireAcceptedWork(ctx, card, handoff);
   return handoff;
 }
 
@@ -63,12 +63,15 @@ export async function wasApproved(ctx: Context, card: { id: string }): Promise<b
   return last?.kind === "approved";
 }
 
-/** A commit takes its parents' unlanded work along, so that work must still be accepted. */
-export async function requireAcceptedParents(ctx: Context, card: CardRow, handoff: Handoff): Promise<void> {
+/** A commit takes its parents' unlanded work along. That must still be accepted, and none of it may hold anything erased. */
+export async function requireAcceptedWork(ctx: Context, card: CardRow, handoff: Handoff): Promise<void> {
   await requireOpenGate(ctx, card);
-  for (const { card: id, commit } of handoffJson.changes.read(handoff)?.carries ?? []) {
+  const changes = handoffJson.changes.read(handoff);
+  if (changes) await requireNotBarred(ctx, card.id, changes.commit);
+  for (const { card: id, commit } of changes?.carries ?? []) {
     const parent = await ctx.db.direct.one("Card", { id });
     if (!parent || parent.landing === "landed") continue;
+    await requireNotBarred(ctx, id, commit);
     const accepted =
       parent.completedAt && parent.handoffId && (await ctx.db.direct.get("Handoff", { id: parent.handoffId }));
     if (accepted && handoffJson.changes.read(accepted)?.commit === commit) continue;
@@ -81,6 +84,12 @@ export async function requireAcceptedParents(ctx: Context, card: CardRow, handof
   }
 }
 
+async function requireNotBarred(ctx: Context, id: string, commit: string): Promise<void> {
+  if (!(await barredCommits(ctx, id)).includes(commit)) return;
+  const message = `The commit ${commit.slice(0, 12)} of ${id} holds something that an admin has erased, so it cannot land. Have that work redone: reopen its card, or request changes.`;
+  throw new Refusal("conflict", message, { cards: [id] });
+}
+
 /** Queues a landing. For a card in review, the caller's approval takes effect with it. */
 export async function queueLanding(
   ctx: WriteContext,
@@ -88,7 +97,7 @@ export async function queueLanding(
   handoff: Handoff,
   shown?: LandMethod,
 ): Promise<CardRow> {
-  await requireAcceptedParents(ctx, given, handoff);
+  await requireAcceptedWork(ctx, given, handoff);
   const [card, repository] = await ensureRepository(ctx, given);
   const changes = handoffJson.changes.read(handoff);
   const method = await methodOf(ctx, repository);

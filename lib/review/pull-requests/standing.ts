@@ -5,7 +5,7 @@ import { isRefusal } from "@/lib/model/errors";
 import { pullRequestJson } from "@/lib/model/json-columns";
 import { type App, type Context, inWriteTransaction, type WriteContext } from "@/lib/platform/context";
 import type { Card, Handoff, Landing, PullRequest } from "@/lib/platform/db";
-import { requireAcceptedParents } from "@/lib/review/landing";
+import { requireAcceptedWork } from "@/lib/review/landing";
 import type { Forge, Pull } from "./forge";
 import { markOf } from "./words";
 
@@ -88,7 +88,7 @@ export async function postOnce(visit: Visit, pull: Pull, key: string, text: stri
 /** Why the card's parents keep its work from landing, if they do. */
 export async function objectionOf(ctx: Context, { card, handoff }: Standing): Promise<string | null> {
   try {
-    await requireAcceptedParents(ctx, card, handoff);
+    await requireAcceptedWork(ctx, card, handoff);
     return null;
   } catch (error) {
     if (!isRefusal(error, "conflict")) throw error;

@@ -115,8 +115,10 @@ export class PeerDriver implements Driver {
 
   /** A peer need not notice a repeated message, and a second task could do everything twice. */
   private async askAbout(record: PeerTask, turn: Turn): Promise<TurnEnd> {
-    const reason = `The peer's answer to the message ${record.message_id} was lost, and it cannot say whether that started a task. Look there, then unblock this card to send the message again.`;
     const { host, assignment } = this.link;
+    const lost = `The peer's answer to the message ${record.message_id} was lost, and it cannot say whether that started a task. Look there`;
+    if (assignment.subject !== "card") return { outcome: "crashed", error: `${lost} before you send it again.` };
+    const reason = `${lost}, then unblock this card to send the message again.`;
     await host.clientFor(turn.token).call("cards.block", { id: assignment.card.id, kind: "needs_input", reason });
     await this.save({ ...record, may_resend: true });
     return { reply: reason };

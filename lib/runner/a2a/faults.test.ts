@@ -121,6 +121,26 @@ test.each([
   },
 );
 
+test("a conversation's message that may have arrived is not sent again after a restart", async () => {
+  const { peer, stage } = await start({ dialect: "0.3", streaming: false }, { card: { assignee: undefined } });
+  const { id: conversation } = await stage.owner.call("conversations.create", { board: "default", lane: "peer" });
+  peer.intercept = (request, response, next) => {
+    if (request.method === "POST") response.json = () => response;
+    next();
+  };
+  const first = await stage.dispatch();
+  await stage.owner.call("conversations.send", { conversation, text: "Order ten bolts" });
+  await peer.nth(1);
+  await first.stop();
+
+  await stage.dispatch();
+  await stage.until(async () => {
+    const { messages } = await stage.owner.call("conversations.messages", { conversation });
+    return messages.some(({ text }) => text.includes("Look there before you send it again"));
+  });
+  expect(peer.got).toHaveLength(1);
+});
+
 test("a result that a later run handed off is not taken up again when the card comes back", async () => {
   const { peer, stage } = await start();
   const first = await stage.dispatch();

@@ -46,7 +46,7 @@ export async function planTurn(
   if (earlier.task_id === null) {
     const task = await exchange.findTask(earlier.message_id);
     if (task && task !== "unknown") return { step: "follow", record: earlier, task };
-    if (task && subject === "card" && !earlier.may_resend) return { step: "ask", record: earlier };
+    if (task && !earlier.may_resend) return { step: "ask", record: earlier };
     const why = "The last message is not known to have started a task, so it is sent again with the same id";
     return { step: "start", record: { ...earlier, state: "sending", may_resend: false }, after: null, why };
   }

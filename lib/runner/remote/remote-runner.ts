@@ -2,6 +2,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
+import { secretsOfLane } from "@/lib/model/secrets";
 import { VERSION } from "@/lib/model/version";
 import { Confiner } from "@/lib/platform/confinement";
 import { Latch } from "@/lib/platform/system/latch";
@@ -119,6 +120,7 @@ export class RemoteRunner {
         binFolder: installCliShim(home, cliPath),
         stopping: { ...DEFAULT_STOPPING, graceMs: lease.graceMs },
         gates: () => this.settings.gates,
+        secrets: () => Object.values(this.settings.lanes).flatMap(({ config }) => secretsOfLane(config, env)),
       };
       await this.work(await Runner.start(host, { standing: true, wake: this.latch.raise, keeper: { enter, leave } }));
     } catch (error) {

@@ -89,7 +89,8 @@ export class CardCheckout {
     const { target, parents, secrets, checkout } = this;
     const { taken } = checkout.receipt;
     const inherited = taken && checkout.branch !== `wt/${this.card}` ? [taken] : [];
-    return { target, parents, withdrawn: this.worktree.withdrawn, secrets, inherited };
+    const { withdrawn, barred } = this.worktree;
+    return { target, parents, withdrawn, barred, secrets, inherited };
   }
 
   /** What the worker has not been told yet. */

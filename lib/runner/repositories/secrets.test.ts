@@ -17,6 +17,9 @@ async function openShop(files?: Record<string, string>) {
   return shop;
 }
 
+const storesIn = (folder: string) =>
+  readdirSync(folder).flatMap((name) => (name.endsWith(".git") ? join(folder, name) : []));
+
 const everythingIn = (path: string) =>
   new Git(path, { env: { PATH: process.env.PATH } }).run("cat-file", "--batch-all-objects", "--batch");
 
@@ -43,7 +46,7 @@ test.each([
   expect(shown.changes.files.map(({ path }) => path)).toEqual(["work.txt"]);
   expect(await diffOf(shown.changes)).toContain("+postgres");
   await land(shown.id);
-  const stores = readdirSync(app.home.stores).map((name) => join(app.home.stores, name));
+  const stores = storesIn(app.home.stores);
   const kept = [
     JSON.stringify(shown),
     read("told-2"),
@@ -66,8 +69,39 @@ test("a commit with a secret is not copied when a run begins after a crash, nor 
 
   expect(read("told-3")).toContain("API_KEY, in a.txt");
   expect(read("told-4")).toContain("git branch -D spare");
-  const [store = ""] = readdirSync(app.home.stores);
-  expect(await everythingIn(join(app.home.stores, store))).not.toContain(KEY);
+  const [store = ""] = storesIn(app.home.stores);
+  expect(await everythingIn(store)).not.toContain(KEY);
+});
+
+test("another lane's secret fails a hand-off too, unless the lane is given that value as no secret", async () => {
+  const { work, owner, read } = await openShop();
+  const env = { DEPLOY_KEY: "dk-0123456789", IMAGE_KEY: "linux-0123456789" };
+  await owner.call("lanes.add", { name: "earlier", command: "true", env });
+  await owner.call("boards.update", { board: "default", env: { IMAGE: env.IMAGE_KEY } });
+
+  const { changes } = await work(inTurns(`echo ${env.DEPLOY_KEY} > left.env; echo $IMAGE > image`, "rm left.env"));
+
+  expect(read("told-2")).toContain("Your work holds a secret: the value of DEPLOY_KEY, in left.env. Take");
+  expect(changes.files.map(({ path }) => path)).toEqual(["image"]);
+});
+
+test("a commit that holds an erased text does not land, also not behind a later commit", async () => {
+  const { work, person, owner, reviewer, settled, land, repo, read } = await openShop();
+  const [ada, text] = [await person("ada", "admin"), "born 1970-02-03"];
+  const asTold = `$(grep -o 'git reset --soft [0-9a-f]*' "$SHARED/told-3" | tail -1)`;
+  const { id } = await work(inTurns(`echo Mina, ${text} > people.txt`, "echo Mina > people.txt", asTold));
+  await reviewer.call("cards.approve", { id, merge: false });
+
+  expect((await ada.call("erase.run", { text })).effects.join()).toContain(`of ${id} can no longer land`);
+  await expect(reviewer.call("cards.land", { id })).rejects.toThrow("holds something that an admin has erased");
+
+  await owner.call("cards.reopen", { id, reason: "Leave out the date" });
+  await settled(id);
+  expect(read("told-3")).toContain("holds something that an admin has erased");
+  await land(id);
+  const history = await new Git(repo.path, { env: { PATH: process.env.PATH } }).run("log", "--patch", "main");
+  expect(history).toContain("+Mina");
+  expect(history).not.toContain(text);
 });
 
 test("a secret that the repository held already fails nothing, and the diff is the one that lands", async () => {
@@ -85,8 +119,12 @@ test("on another host, no byte of a secret in an artifact or an attachment is se
   const handOff = "muster complete --summary Done --artifact sentencepiece.model";
   const leak =
     '(seq 100000; echo "$DOOR") > sentencepiece.model; muster attach $MUSTER_CARD sentencepiece.model 2> "$SHARED/said"';
-  const command = inTurns(`${leak}; ${handOff}`, `echo postgres > sentencepiece.model; ${handOff}`);
+  const command = inTurns(
+    `${leak}; ${handOff}`,
+    `echo gate-0123456789; echo postgres > sentencepiece.model; ${handOff}`,
+  );
   lab.lane("work", command, { env: { ...ENV, DOOR: "door-0123456789" }, secret_env: { DOOR: true } });
+  lab.lane("other", "true", { env: { GATE_KEY: "gate-0123456789" } });
   let sent = "";
   lab.proxy.onBytes = (bytes) => {
     sent += bytes;
@@ -101,5 +139,5 @@ test("on another host, no byte of a secret in an artifact or an attachment is se
   expect(await fleet.owner.call("attachments.list", { id })).toMatchObject([
     { filename: "sentencepiece.model", size: 9 },
   ]);
-  expect(sent).not.toContain("door-0");
+  expect(sent).not.toMatch(/door-0|gate-0/);
 });

@@ -1,8 +1,9 @@
 import { noteOnCard } from "@/lib/cards";
 import { closePatches } from "@/lib/learning/patches";
 import { Refusal } from "@/lib/model/errors";
-import { type App, inWriteTransaction, type TaskContext, type WriteContext } from "@/lib/platform/context";
+import { inReadTransaction, inWriteTransaction, type TaskContext, type WriteContext } from "@/lib/platform/context";
 import { overwriteRows, readAgain, rowsHolding, type TextRow, type TextTable } from "@/lib/platform/db";
+import { barCommits, nameCommits } from "./commits";
 import type { Findings } from "./findings";
 import type { Needle } from "./needle";
 import { type Fate, fateOf } from "./values";
@@ -35,9 +36,13 @@ function cardOf(table: TextTable, { values }: TextRow): string | null {
   return (table.name === "Card" ? values.id : values.cardId)?.toString() ?? null;
 }
 
+function cardTitledWith(needle: Needle, table: TextTable, { values }: TextRow): { cardId: string } | null {
+  return table.name === "Card" && needle.isIn(values.title ?? "") ? { cardId: String(values.id) } : null;
+}
+
 /** Refuses a text that is part of an id, a status or a name. */
-export async function findInRows({ database }: App, needle: Needle, findings: Findings): Promise<void> {
-  for await (const { table, rows } of rowsHolding(database, needle.anchors)) {
+export async function findInRows(scope: TaskContext, needle: Needle, findings: Findings): Promise<void> {
+  for await (const { table, rows } of rowsHolding(scope.app.database, needle.anchors)) {
     for (const row of rows) {
       const fates = fatesIn(needle, table, row);
       for (const [column, fate] of fates) {
@@ -49,6 +54,8 @@ export async function findInRows({ database }: App, needle: Needle, findings: Fi
       }
       if (!fates.some(([, fate]) => fate.is === "erased")) continue;
       findings.add(CALLED[table.name] ?? `Rows of ${table.name}`, cardOf(table, row));
+      const titled = cardTitledWith(needle, table, row);
+      if (titled) await inReadTransaction(scope, (ctx) => nameCommits(ctx, titled, findings));
       const { state, status, to } = row.values;
       if (table.name === "Patch" && status === "open") findings.effects.add(`Patch ${row.place} is dropped.`);
       if (table.name === "Delivery" && state === "delivered" && !/^(inbox|conversation)\b/.test(String(to))) {
@@ -71,6 +78,8 @@ export async function eraseInRows(scope: TaskContext, needle: Needle, told: Set<
         changed.push({ place: row.place, values: Object.fromEntries(values) });
         const cardId = cardOf(table, row);
         if (cardId) cards.add(cardId);
+        const titled = cardTitledWith(needle, table, row);
+        if (titled) await barCommits(ctx, titled);
       }
       await overwriteRows(ctx.db, table.name, changed);
       // Approving one would write the mark into its file.

@@ -26,7 +26,7 @@ export async function searchForText(scope: TaskContext, needle: Needle): Promise
   const { home, database } = scope.app;
   const findings = new Findings();
   const plan: Plan = { needle, findings, logs: [], files: [], uploads: [] };
-  await findInRows(scope.app, needle, findings);
+  await findInRows(scope, needle, findings);
 
   for await (const segments of foldersUnder(home.logs)) {
     if (!(await filesHold(segments, needle))) continue;

@@ -8,6 +8,7 @@ import { handoffJson, runJson } from "@/lib/model/json-columns";
 import { type Context, inReadTransaction, inWriteTransaction, type TaskContext } from "@/lib/platform/context";
 import { type Attachment, overwriteRows } from "@/lib/platform/db";
 import { isUnderReview, sendBack } from "@/lib/review";
+import { barCommits, nameCommits } from "./commits";
 import type { Findings } from "./findings";
 import { BLANK, type Needle } from "./needle";
 import { noteErasure } from "./rows";
@@ -71,14 +72,8 @@ export async function describeFile(
       findings.add("Attachments, artifacts and diffs", cardId);
       const name = needle ? needle.replaceText(filename) : filename;
       if (goesWhole && !removedAt) findings.effects.add(`Attachment ${id} (${name}) of ${cardId} is deleted.`);
-      const handoffs = await ctx.db.direct.all("Handoff", { cardId }, ["changes"]);
-      for (const changes of handoffs.map(handoffJson.changes.read)) {
-        if (changes?.diff_id !== id) continue;
-        const where =
-          "in the card's checkout, in Muster's copy of the repository, and wherever it has landed or may land";
-        findings.remains.add(`The git commit ${changes.commit} of ${cardId}: ${where}.`);
-      }
     }
+    for (const file of files) await nameCommits(ctx, { cardId: file.cardId, file }, findings);
     for (const { id } of await inReviewWith(ctx, files)) {
       findings.effects.add(`${id} goes back to its maker, since its evidence changes.`);
     }
@@ -98,6 +93,7 @@ export async function eraseFile(
   await inWriteTransaction(scope, async (ctx) => {
     const files = await attachmentsOf(ctx, sha256);
     if (blob && files.some(({ removedAt }) => !removedAt)) keepBlob(home, blob);
+    for (const file of files) await barCommits(ctx, { cardId: file.cardId, file });
     for (const card of await inReviewWith(ctx, files)) {
       await sendBack(ctx, card, "request_changes", { reason: SENT_BACK, isWorker: false });
     }

@@ -50,10 +50,10 @@ export function reviewVerbs(program: Command, session: Session): void {
 
   verb(program, "reviews", "List the cards in review, those that hold up the most work first").action(async () => {
     const queue = await session.call("review.queue", { board: session.namedBoard });
-    const lines = queue.items.map(({ id, hash, holds_up, risks, title, destination, landing }) => {
+    const lines = queue.items.map(({ id, hash, holds_up, may_hold_up_more, risks, title, destination, landing }) => {
       const lands = destination && describeLandingState(landing?.state ?? "unlanded", destination.branch);
       const facts = [
-        `Holds up ${plural(holds_up, "card")}`,
+        `Holds up ${plural(holds_up, "card")}${may_hold_up_more ? " or more" : ""}`,
         risks.join(". ") || "Low-risk",
         lands && `Its work ${lands}`,
       ];
