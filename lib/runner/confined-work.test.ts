@@ -75,6 +75,21 @@ test("where nothing can confine, a job and a conversation say why they wait, and
   expect((await admin.call("jobs.show", { job: job.id })).last).toMatchObject({ state: "missed", reason: why });
 });
 
+test("there a landing fails with the reason, and does not run its gate", async () => {
+  const fleet = createFleet();
+  await fleet.lane("build", "echo more >> README.md", { finish_on_exit: true });
+  const gates = ['echo ran >> "$SHARED/gate"'];
+  const { id } = await fleet.card({ assignee: "build", ...createRepository().worktree, gates });
+  const able = await fleet.dispatch();
+  await fleet.released(id);
+  await able.stop();
+  await (await fleet.person("ada", "admin")).call("cards.approve", { id, merge: false });
+  await fleet.dispatch(unable(fleet));
+
+  await expect(fleet.owner.call("cards.land", { id })).rejects.toThrow(/Nothing was merged.*Install bubblewrap/);
+  expect(fleet.read("gate")).toBe("ran\n");
+});
+
 test("there the sample runs all the same, while a person's gate is not run and its card is held", async () => {
   const fleet = createFleet();
   const { board } = await fleet.owner.call("sample.add", {});

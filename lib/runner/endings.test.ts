@@ -38,7 +38,7 @@ test("a workspace that cannot be made is a spawn failure that names the cause", 
   });
   await fleet.dispatch();
   expect(await fleet.released(id)).toMatchObject([
-    { outcome: "spawn_failed", error: expect.stringContaining("ENOTDIR") },
+    { outcome: "spawn_failed", error: expect.stringContaining("is not a folder") },
   ]);
 });
 
