@@ -10,8 +10,8 @@ import { Button, showRefusal } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { FileButton } from "@/components/ui/file-button";
 import { Section } from "@/components/ui/layout";
+import { mayErase } from "@/lib/model/erase";
 import { formatBytes } from "@/lib/model/format";
-import { mayErase } from "@/lib/model/views/erase";
 
 export function Attachments({ card }: { card: CardDetails }): ReactNode {
   const perform = usePerform();

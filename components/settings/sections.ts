@@ -1,5 +1,5 @@
 import { type Actor, can } from "@/lib/model/access";
-import { mayErase } from "@/lib/model/views/erase";
+import { mayErase } from "@/lib/model/erase";
 
 export const SECTION_LABELS = {
   boards: "Boards",

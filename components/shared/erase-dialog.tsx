@@ -6,7 +6,8 @@ import { Dialog } from "@/components/ui/dialog";
 import { Form, FormError, SubmitButton } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import type { Input } from "@/lib/api/operations/types";
-import { type ErasureView, erasureSections } from "@/lib/model/views/erase";
+import { erasureSections } from "@/lib/model/erase";
+import type { ErasureView } from "@/lib/model/views/erase";
 
 interface EraseProps {
   title: string;

@@ -84,7 +84,7 @@ test("a card takes 1,000 parents and no more", async () => {
 
   await refused(world.owner.call("cards.link", { id, parent: spare }), "too_large", "1,000");
   expect((await world.show(id)).face.waiting_on?.count).toBe(1000);
-  expect((await world.owner.call("cards.context", { id })).context).toContain("others left out");
+  expect((await world.owner.call("cards.context", { id })).context.match(/^### t_/gm)).toHaveLength(1000);
 });
 
 test("lists of cards longer than one SQL statement takes work throughout", async () => {

@@ -27,7 +27,7 @@ export const showPeerTask = read({
     const files = cardId ? await ctx.db.direct.all("Attachment", { cardId, removedAt: null }) : [];
     return {
       new_files: files.flatMap(({ filename, sourcePath, createdAt }) =>
-        holder && sourcePath === null && createdAt >= holder.startedAt ? filename : [],
+        holder && sourcePath === null && createdAt > holder.startedAt ? filename : [],
       ),
       own_files: files.flatMap(({ filename, sourcePath: path, uploadedBy }) =>
         path !== null && uploadedBy === run.claimedBy ? { filename, path } : [],

@@ -28,7 +28,7 @@ export const beginTurn = write({
     base: field.commit.optional().describe("The commit of its target that a checkout has taken in"),
     target: field.label.optional().describe("That branch"),
     checkout_note: field.note.optional().describe("What the worker must know about the state of its checkout"),
-    confinement: confinement.optional().describe("What is in force for the worker"),
+    confinement: z.strictObject(confinement.shape).optional().describe("What is in force for the worker"),
     nudge: z.boolean().default(false).describe("The last turn ended without a report"),
   }),
   output: turnView,

@@ -64,13 +64,14 @@ export class Confiner {
     if (!prefix) return { env: {} };
     this.home.createWorkFolders();
     const scratch = join(this.home.stores, "tmp");
-    mkdirSync(scratch, { recursive: true, mode: 0o700 });
+    const needsScratch = tools.mechanism === "landlock";
+    if (needsScratch) mkdirSync(scratch, { recursive: true, mode: 0o700 });
     const options = lendSshIncludes(tools, () => join(this.home.standIns, "ssh"));
     const rules = (): Placed[] => this.bounds.rulesForRepository([this.home.stores, ...folders()]);
     return {
       launcher: (command) => [...prefix(rules(), { options }), "--", ...command],
       // Landlock closes the usual temporary folder if the data folder is in it.
-      env: tools.mechanism === "landlock" ? { TMPDIR: scratch } : {},
+      env: needsScratch ? { TMPDIR: scratch } : {},
     };
   }
 

@@ -147,6 +147,7 @@ test("a peer can tell two files of one name apart, and gets a file that came wit
   first.says("input-required", "And the plan?");
   await stage.run();
 
+  stage.clock.advance(1);
   await stage.attach("plan.png", PICTURE);
   await stage.owner.call("cards.unblock", { id: stage.id, reason: "Attached" });
   expect((await peer.nth(2)).files).toEqual({ "plan.png": PICTURE });

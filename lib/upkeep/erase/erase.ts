@@ -1,9 +1,10 @@
 // Both operations are tasks, which keep no receipt, and both take the text in a request's body, which is never logged.
 import { z } from "zod";
 import { indexBatch } from "@/lib/cards/search";
+import { mayErase } from "@/lib/model/erase";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { erasureView, mayErase } from "@/lib/model/views/erase";
+import { erasureView } from "@/lib/model/views/erase";
 import { forbid, inWriteTransaction, type TaskContext, task } from "@/lib/platform/context";
 import { dropFreedBytes, purgeIndex } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";

@@ -1,7 +1,8 @@
 import type { Command } from "@commander-js/extra-typings";
+import { erasureSections } from "@/lib/model/erase";
 import { Refusal } from "@/lib/model/errors";
 import { LIMITS } from "@/lib/model/limits";
-import { type ErasureView, erasureSections } from "@/lib/model/views/erase";
+import type { ErasureView } from "@/lib/model/views/erase";
 import { answersYes } from "../../ask";
 import { readText, STDIN } from "../../input/files";
 import { atLeast, usageError } from "../../options";
