@@ -33,6 +33,15 @@ test("a decision about an older hand-off is refused", async () => {
   await refused(reviewer.call("cards.approve", { id, hash }), "conflict", "newer hand-off");
 
   expect(await reviewer.call("review.queue", {})).toMatchObject({ total: 1, items: [{ id }] });
+
+  const newer = (await world.show(id)).handoffs[1]?.hash.slice(0, 12);
+  await refused(
+    reviewer.call("cards.approve", { id }),
+    "conflict",
+    `"Changed". Read it, and approve it with its hash, ${newer}`,
+  );
+  await refused(reviewer.call("cards.complete", { id }), "conflict", "redone");
+  expect(await reviewer.call("cards.approve", { id, hash: newer })).toMatchObject({ status: "done" });
 });
 
 test("a worker cannot weaken its review, and the cards that it creates inherit it", async () => {

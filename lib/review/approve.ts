@@ -12,7 +12,7 @@ import { awaitOutcome, landedCard, waitField, withLanding } from "./landing/answ
 import { methodField, queueLanding } from "./landing/queue";
 import { requireApprovable, type Subject } from "./may-approve";
 import { checkPatches, requireNoPatches, writePatches } from "./patches";
-import { decisionFields, handoffUnderReview } from "./under-review";
+import { decisionFields, handoffUnderReview, requireNotRedone } from "./under-review";
 
 export const mergeField = z
   .boolean()
@@ -70,6 +70,8 @@ export async function approve(ctx: WriteContext, subject: Subject, approval: App
   const { isWorker, note, merge } = approval;
   const { card } = subject;
   const handoff = await requireApprovable(ctx, subject, approval.hash);
+  // A reviewer's run has had the hand-off in hand since its claim.
+  if (approval.hash === undefined && !isWorker) await requireNotRedone(ctx, card, handoff);
   const lands = await isToLand(ctx, card, handoff, merge);
   if (!(lands && approval.patchesWait)) await requireNoPatches(ctx, card.id);
   if (note?.trim()) await addComment(ctx, card, { body: note, move: "approve" });

@@ -1,6 +1,8 @@
 import type { CardRow } from "@/lib/cards";
+import { SYSTEM } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { firstLine } from "@/lib/model/format";
 import type { Context } from "@/lib/platform/context";
 import type { Handoff } from "@/lib/platform/db";
 
@@ -35,4 +37,20 @@ export function requireHash(card: CardRow, handoff: Handoff | null, expected: st
   throw new Refusal("conflict", `${card.id} has a newer hand-off than the one that you read. Look at it again.`, {
     field: "hash",
   });
+}
+
+/** A decision with no hash is about the work that its sender last dealt with, which someone else may have had redone. */
+export async function requireNotRedone(ctx: Context, card: CardRow, handoff: Handoff): Promise<void> {
+  const kinds = ["changes_requested", "review_reopened", "reopened"];
+  const sentBack = await ctx.db.event.findFirst({
+    where: { cardId: card.id, kind: { in: kinds } },
+    orderBy: { id: "desc" },
+  });
+  if (!sentBack || sentBack.actor === ctx.actor.name || sentBack.actor === SYSTEM.name) return;
+  const summary = handoff.summary ? `: "${firstLine(handoff.summary, 200)}"` : "";
+  throw new Refusal(
+    "conflict",
+    `${sentBack.actor} had ${card.id} redone, and it has a new hand-off${summary}. Read it, and approve it with its hash, ${handoff.hash.slice(0, 12)}.`,
+    { field: "hash" },
+  );
 }

@@ -37,7 +37,12 @@ export async function createShop(files?: Record<string, string>, fleet = createF
       const shown = await settled(await start(script, more));
       return { ...shown, id: shown.task.id, changes: shown.handoffs.at(-1)?.changes };
     },
-    land: (id: string) => reviewer.call("cards.approve", { id, merge: true }),
+    land: async (id: string) =>
+      reviewer.call("cards.approve", {
+        id,
+        hash: (await fleet.show(id)).handoffs.findLast(({ accepted }) => accepted)?.hash,
+        merge: true,
+      }),
     diffOf: async ({ diff_id }: { diff_id: number }) =>
       text((await fleet.owner.download("attachments.download", { attachment_id: diff_id })).content),
   };
