@@ -118,12 +118,12 @@ test("a card cannot be claimed until its old worker has been swept", async ({ mu
   try {
     await muster.call("cards.reclaim", { id });
     await expectRefused(muster, OWNER, claim(id), "conflict", /not yet known to have stopped/);
-    expect(tree.filter(isAlive)).toHaveLength(3);
+    // The processes end with their runner, but only the next runner can say so.
+    await expect.poll(() => tree.filter(isAlive)).toEqual([]);
   } finally {
     await muster.background(["daemon"], /running/);
   }
   await expect.poll(() => muster.status(id)).toBe("done");
-  expect(tree.filter(isAlive)).toEqual([]);
 });
 
 test("each role is kept to what it may do", async ({ muster }) => {

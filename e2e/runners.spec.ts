@@ -42,7 +42,7 @@ test("the pasted line joins a host, and a graph crosses two with gates, artifact
   const cards = await Promise.all([measure, write, publish].map(({ id }) => muster.show(id)));
   expect(cards.map(({ runs }) => runs.map((run) => run.host))).toEqual([["lab"], ["laptop"], ["lab"]]);
   expect(readFileSync(join(cards[2].task.workspace_path, "result.txt"), "utf8")).toContain("lab\nlaptop\nlab\n");
-  expect(cards[2].task.workspace_path).toContain(lab.install.home);
+  expect(cards[2].task.workspace_path).toContain(join(lab.install.folder, ".local/state/muster"));
   expect(existsSync(join(lab.install.home, "muster.db"))).toBe(false);
 });
 
