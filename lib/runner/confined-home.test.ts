@@ -27,9 +27,10 @@ function createHome(mechanism: string) {
 describe.each(["bubblewrap", "landlock"])("with %s", (mechanism) => {
   test("what a worker sets aside in its home is kept, and its card's child finds what it added", async () => {
     const fleet = createHome(mechanism);
-    for (const name of [".rc", "notes", "project/file"]) fleet.put(name, "old");
+    for (const name of [".rc", "notes", "project/file", "draft", "archive/other"]) fleet.put(name, "old");
     const work = `set -e; cd; sed -i.bak s/old/new/ .rc
       mv notes notes.bak; echo new > notes
+      mv draft archive/; echo new > draft
       mv project project.bak; mkdir project; echo new > project/file
       mkdir .tool; echo installed > .tool/file
       trap '' TERM; sleep 600 > /dev/null 2>&1 &`;
@@ -41,6 +42,7 @@ describe.each(["bubblewrap", "landlock"])("with %s", (mechanism) => {
 
     expect(await fleet.released(child.id)).toMatchObject([{ summary: "installed", confinement: { mechanism } }]);
     expect([".rc", "notes", "project/file"].map(fleet.inHome)).toEqual(["new", "new", "new"]);
+    expect(["draft", "archive/draft"].map(fleet.inHome)).toEqual(["new", "old"]);
     expect([".rc.bak", "notes.bak", "project.bak/file"].map(fleet.inHome)).toEqual(["old", "old", "old"]);
   });
 

@@ -133,7 +133,7 @@ export class StandIn {
       const found = present.get(entry.name);
       present.delete(entry.name);
       if (isOpen && holdsLess(this.rules, inReal)) this.mirror(inCopy, inReal, isInUse);
-      else if (isInUse && isOpen && entry.isFile() && entry.name.startsWith(".")) {
+      else if (isInUse && isOpen && entry.isFile()) {
         if (found?.isSymbolicLink()) unlinkSync(inCopy);
         if ((!found || found.isSymbolicLink()) && !this.link(inReal, inCopy)) symlinkSync(inReal, inCopy);
       } else if (!found) symlinkSync(inReal, inCopy);
@@ -141,7 +141,7 @@ export class StandIn {
     for (const name of present.keys()) if (isLinkTo(join(copy, name), join(real, name))) unlinkSync(join(copy, name));
   }
 
-  /** Git and others replace a settings file by a new one beside the file that a symbolic link leads to. */
+  /** A file gets a hard link. Moving a symbolic one would not move the file, and git would write beside the real file. */
   private link(real: string, copy: string): boolean {
     try {
       linkSync(real, copy);
