@@ -203,7 +203,8 @@ test("work that is no longer approved does not look so, and a merge is recorded 
     "review",
     expect.stringContaining("was merged"),
   ]);
-  await reviewer.call("cards.approve", { id: inReview });
+  const { hash } = (await owner.call("cards.show", { id: inReview })).handoffs.at(-1);
+  await reviewer.call("cards.approve", { id: inReview, hash });
   await shop.until(async () => (await shop.show(inReview)).task.landing === "landed");
 
   const rejected = await reopen(await shop.open("echo new > rejected"));

@@ -28,8 +28,8 @@ export async function createShopWithForge(
   const pushed = (id: string) => shop.until(async () => (await landing(id))?.status === "pushed");
   /** Approves a card once it is in review, and waits until its branch is pushed. */
   async function approve(id: string) {
-    await shop.settled(id);
-    await reviewer.call("cards.approve", { id });
+    const { handoffs } = await shop.settled(id);
+    await reviewer.call("cards.approve", { id, hash: handoffs.findLast(({ accepted }) => accepted)?.hash });
     await pushed(id);
   }
   async function publish(id: string) {

@@ -65,7 +65,7 @@ test("its people sign in, its evidence is served, and its work goes on where it 
   expect((await admin.call("runs.log", { run_id: runs[0].id })).text).toContain("The first try broke");
   expect((await admin.call("attention.list", { board: "ops" })).total).toBe(1);
 
-  await admin.call("cards.approve", { id });
+  await admin.call("cards.approve", { id, hash: handoffs.at(-1).hash });
   const next = await (await scriptedRunner(world)).next();
   expect((await world.show(next.cardId)).task.title).toBe("Report the count");
   expect((await next.turn()).files).toMatchObject([{ path: `${id}/count.csv` }]);
