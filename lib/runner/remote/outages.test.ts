@@ -42,7 +42,7 @@ test("a result sent during a network drop is delivered later and applied once, w
 });
 
 test.each([false, true])("a kept hand-off survives a restart of the runner (lease lapsed: %s)", async (lapsed) => {
-  const { fleet, lab, runner, id, reaches, workers } = await handOffInOutage();
+  const { fleet, lab, runner, id, reaches, workers } = await handOffInOutage(`echo unheard; ${HAND_OFF}`);
   await runner.stop();
   if (lapsed) {
     await fleet.lose("lab");
@@ -51,9 +51,10 @@ test.each([false, true])("a kept hand-off survives a restart of the runner (leas
   lab.proxy.restore();
   lab.start();
   await reaches("done");
-  const { handoffs } = await fleet.show(id);
+  const { handoffs, runs } = await fleet.show(id);
   expect(handoffs).toMatchObject([{ summary: "Measured", artifacts: [{ filename: "result.txt" }] }]);
   expect(workers()).toBe(1);
+  expect((await fleet.log(runs[0].id)).match(/unheard/g)).toHaveLength(1);
 });
 
 test("a hand-off that waited through the lapse of its lease is applied by the runner that kept it", async () => {

@@ -87,7 +87,7 @@ export class RemoteRunner {
     const workers = new WorkerClients(connection, spool, this.latch.raise);
     const clientFor: RunnerHost["clientFor"] = (token) => workers.clientFor(token);
     const client = new RunnerClient({
-      ...{ connection, spool, log, token: this.server.token },
+      ...{ connection, home, spool, log, token: this.server.token },
       onOwnTerms: (assignment) => onOwnTerms(this.settings, assignment),
       onRelease: (runId, ending) => narrator.released(runId, ending),
       onTurn({ run_id, workspace }, turn) {
@@ -113,6 +113,7 @@ export class RemoteRunner {
           throw error;
         }),
       );
+      await client.sendHeldLogs();
       const host: RunnerHost = {
         ...{ client, clientFor, home, env, clock, log, cliPath },
         confiner: new Confiner(home, env, cliPath),

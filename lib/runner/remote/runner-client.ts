@@ -1,16 +1,20 @@
 import type { CallOptions, Client, Input, OperationName, Output } from "@/lib/api/operations/types";
 import type { AssignmentView } from "@/lib/model/views/runner";
+import type { Home } from "@/lib/platform/system/home";
 import type { Logger } from "@/lib/platform/system/logger";
 import { Backlog } from "./backlog";
-import type { Connection } from "./connection";
+import { type Connection, isOutage } from "./connection";
+import { HeldLog } from "./held-log";
 import type { ReportSpool } from "./report-spool";
 
 /** These calls are not retried: the next tick asks again, and finds among its runs any claim whose answer was lost. */
 const ASKED_EACH_TICK: readonly OperationName[] = ["runner.poll", "runner.claim", "runner.spentWorkspaces"];
 const NO_ANSWER_NEEDED: readonly OperationName[] = ["runner.spawned", "runner.usage"];
+const PIECES = /.{1,65536}/gsu;
 
 export interface RunnerClientParts {
   connection: Connection;
+  home: Home;
   token: string;
   spool: ReportSpool;
   log: Logger;
@@ -42,6 +46,17 @@ export class RunnerClient implements Client {
   }
 
   download: Client["download"] = (name, input) => this.patient.download(name, input);
+
+  /** Sends the output that an earlier runner could not. It goes in that runner's name, so before any run is taken over. */
+  async sendHeldLogs(): Promise<void> {
+    for (const held of HeldLog.all(this.parts.home)) {
+      for (const text of held.read().match(PIECES) ?? []) {
+        const sent = this.patient.call("runner.appendLog", { ...held.ref, text });
+        if (!(await this.orWarn("runner.appendLog", sent))) return;
+      }
+      held.remove();
+    }
+  }
 
   /** Resolves once what a run left unsent has gone. */
   async forget(runId: number): Promise<void> {
@@ -77,7 +92,7 @@ export class RunnerClient implements Client {
   private backlogOf(ref: Input<"runner.release">): Backlog {
     const { connection, token } = this.parts;
     const stirring = connection.patient(token, () => {
-      backlog.stir();
+      backlog.noteOutage();
       return true;
     });
     const backlog: Backlog =
@@ -88,15 +103,21 @@ export class RunnerClient implements Client {
             "runner.appendLog",
             stirring.call("runner.appendLog", { ...ref, text, sequence: this.sequence++ }),
           ),
+        held: new HeldLog(this.parts.home, ref),
         isConnectionDown: () => connection.isDown,
       });
     this.backlogs.set(ref.run_id, backlog);
     return backlog;
   }
 
-  private async orWarn(operation: OperationName, sent: Promise<unknown>): Promise<void> {
-    await sent.catch((error: unknown) =>
-      this.parts.log.warn({ err: error, operation }, "the server did not take a note"),
+  /** False if the server could not be reached. */
+  private orWarn(operation: OperationName, sent: Promise<unknown>): Promise<boolean> {
+    return sent.then(
+      () => true,
+      (error: unknown) => {
+        this.parts.log.warn({ err: error, operation }, "the server did not take a note");
+        return !isOutage(error);
+      },
     );
   }
 }
