@@ -1,9 +1,9 @@
 "use server";
 
-// Every write from a page. These only translate: the rules are each operation's own, as they are for REST and the CLI.
+// Claiming, blocking and the review moves, from a page. These only translate: the rules are each operation's own, as they are for REST and the CLI.
 
-import { type Input, invoke, isOperationName, type OperationName, type Output } from "@/lib/api/operations";
-import { Refusal, type Result } from "@/lib/model/errors";
+import { type Input, invoke, type OperationName, type Output } from "@/lib/api/operations";
+import type { Result } from "@/lib/model/errors";
 import { currentApp } from "./_server/app";
 import { requireCaller, toResult } from "./_server/caller";
 
@@ -45,16 +45,6 @@ export async function requestChanges(
 
 export async function rejectCard(input: Input<"cards.reject">, idempotencyKey?: string): Answer<"cards.reject"> {
   return call("cards.reject", input, idempotencyKey);
-}
-
-/** Any write that has no action of its own above. */
-export async function perform(name: string, input: unknown, idempotencyKey?: string): Promise<Result<unknown>> {
-  // Sessions have actions of their own, which limit guesses and set the cookie.
-  if (isOperationName(name) && !name.startsWith("sessions.")) return call(name, input, idempotencyKey);
-  return toResult(async () => {
-    await requireCaller();
-    throw new Refusal("not_found", "There is no such operation.");
-  });
 }
 
 function call<Name extends OperationName>(name: Name, input: unknown, idempotencyKey: unknown): Answer<Name> {

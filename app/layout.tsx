@@ -1,14 +1,14 @@
 import type { Metadata, Viewport } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
-import { DataProvider, type ServerActions } from "@/components/data/provider";
+import { DataProvider } from "@/components/data/provider";
+import type { ServerActions } from "@/components/data/writes";
 import { THEME_COOKIE } from "@/components/shell/preferences";
 import {
   approveCard,
   blockCard,
   claimCard,
   completeCard,
-  perform,
   rejectCard,
   requestChanges,
   requestReview,
@@ -25,17 +25,14 @@ export const metadata: Metadata = {
 export const viewport: Viewport = { colorScheme: "light dark" };
 
 const ACTIONS: ServerActions = {
-  named: {
-    "cards.claim": claimCard,
-    "cards.block": blockCard,
-    "cards.unblock": unblockCard,
-    "cards.complete": completeCard,
-    "cards.requestReview": requestReview,
-    "cards.approve": approveCard,
-    "cards.requestChanges": requestChanges,
-    "cards.reject": rejectCard,
-  },
-  perform,
+  "cards.claim": claimCard,
+  "cards.block": blockCard,
+  "cards.unblock": unblockCard,
+  "cards.complete": completeCard,
+  "cards.requestReview": requestReview,
+  "cards.approve": approveCard,
+  "cards.requestChanges": requestChanges,
+  "cards.reject": rejectCard,
 };
 
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {

@@ -77,19 +77,15 @@ test("no page shows a board to a stranger, a revoked token, another board's admi
   expect(dumpDatabase(muster).Event).toEqual(before);
 });
 
-test("another site cannot use the server action, and no address climbs out of the static files", async ({ muster }) => {
+test("another site cannot use a server action, and no address climbs out of the static files", async ({ muster }) => {
   const { token } = await muster.addPerson("chief", "admin");
-  const create = (origin: string) => {
-    const headers = { "next-action": actionId("perform"), origin, cookie: `${SESSION_COOKIE}=${token}` };
-    return send(
-      muster,
-      "/boards/default",
-      headers,
-      JSON.stringify(["cards.create", { board: "default", title: origin }]),
-    );
+  const { id } = await muster.addCard({});
+  const block = (origin: string) => {
+    const headers = { "next-action": actionId("blockCard"), origin, cookie: `${SESSION_COOKIE}=${token}` };
+    return send(muster, "/boards/default", headers, JSON.stringify([{ id, reason: origin }]));
   };
-  for (const origin of ["https://elsewhere.example", "http://127.0.0.1:1", "null", muster.url]) await create(origin);
-  expect(dumpDatabase(muster).Card.map(({ title }) => title)).toEqual([muster.url]);
+  for (const origin of ["https://elsewhere.example", "http://127.0.0.1:1", "null", muster.url]) await block(origin);
+  expect(dumpDatabase(muster).Card.map(({ holdReason }) => holdReason)).toEqual([muster.url]);
 
   for (const start of ["/", "/_next/static/", "/api/v1/", "/sign-in/"]) {
     for (const up of ["../", "..%2f", "%2e%2e/", "..%5c"]) {

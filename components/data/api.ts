@@ -5,11 +5,19 @@ import { LIMITS } from "@/lib/model/limits";
 
 export const API_ROOT = "/api/v1";
 
-export async function read<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-  const headers = { "content-type": "application/json" };
-  return (
-    await request(`${API_ROOT}/operations/${name}`, { method: "POST", headers, body: JSON.stringify(input) })
-  ).json();
+export async function call<Name extends OperationName>(
+  name: Name,
+  input: Input<Name>,
+  idempotencyKey?: string,
+): Promise<Output<Name>> {
+  const headers = { "content-type": "application/json", ...(idempotencyKey && { "idempotency-key": idempotencyKey }) };
+  return (await request(`${API_ROOT}/operations/${name}`, { method: "POST", headers, body: JSON.stringify(input) }))
+    .json()
+    .catch(unreachable);
+}
+
+export function read<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+  return call(name, input);
 }
 
 export function attachmentUrl(board: string, id: number): string {

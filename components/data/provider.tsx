@@ -4,22 +4,9 @@ import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-qu
 import { type Context, createContext, type ReactNode, use, useState } from "react";
 import { Toaster } from "sonner";
 import { LiveStream } from "@/components/data/live/stream";
-import type { Input, OperationName, Output } from "@/lib/api/operations/types";
-import { isRefusal, type Result } from "@/lib/model/errors";
+import { isRefusal } from "@/lib/model/errors";
 import { isUnreachable } from "./api";
-
-/** A server action that calls one operation. */
-export type Action<Name extends OperationName> = (
-  input: Input<Name>,
-  idempotencyKey?: string,
-) => Promise<Result<Output<Name>>>;
-
-/** What the page passes in, since components may not import `app`. */
-export interface ServerActions {
-  /** By operation. One that is not here goes through `perform`. */
-  named: { [Name in OperationName]?: Action<Name> };
-  perform(name: string, input: unknown, idempotencyKey?: string): Promise<Result<unknown>>;
-}
+import type { ServerActions } from "./writes";
 
 interface Data {
   cache: QueryClient;

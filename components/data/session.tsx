@@ -7,6 +7,7 @@ import type { CardFace, WhyView } from "@/lib/model/views/card";
 import type { BoardView, FleetView } from "@/lib/model/views/fleet";
 import type { SelfView } from "@/lib/model/views/people";
 import { explain } from "@/lib/model/why";
+import { DraftsOf } from "./drafts";
 import { useSeeded } from "./operations";
 import { useData, useProvided } from "./provider";
 import { ALL_BOARDS } from "./queries";
@@ -18,11 +19,14 @@ const FleetContext = createContext<FleetView | null>(null);
 
 export function SessionProvider({ children }: { children: ReactNode }): ReactNode {
   const { stream } = useData();
+  const { id } = useMe();
   const fleet = useSeeded("fleet.status", {}, { refetchInterval: FLEET_REFETCH_MS });
   useEffect(() => stream.start(), [stream]);
   return (
     <FleetContext value={fleet}>
-      <ClockProvider serverNow={fleet.now}>{children}</ClockProvider>
+      <ClockProvider serverNow={fleet.now}>
+        <DraftsOf person={id}>{children}</DraftsOf>
+      </ClockProvider>
     </FleetContext>
   );
 }

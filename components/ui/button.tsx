@@ -5,6 +5,7 @@ import { type ComponentProps, type ReactNode, useState, useSyncExternalStore } f
 import { toast } from "sonner";
 import { messageOf } from "@/lib/model/errors";
 import { buttonClass, type Look } from "./button-class";
+import { useSettling } from "./steady";
 
 export interface ButtonProps extends ComponentProps<"button"> {
   look?: Look;
@@ -22,12 +23,16 @@ export function useInteractive(): boolean {
   );
 }
 
-export function Button({ look, busy, disabled, className, ...props }: ButtonProps): ReactNode {
+export function Button({ look, busy, disabled, className, onClick, ...props }: ButtonProps): ReactNode {
   const interactive = useInteractive();
+  const settling = useSettling();
   return (
     <button
       type="button"
       disabled={disabled || !interactive}
+      // Unlike `disabled`, this keeps the focus.
+      aria-disabled={settling || undefined}
+      onClick={settling ? (event) => event.preventDefault() : onClick}
       aria-busy={busy || undefined}
       className={clsx(buttonClass(look), (disabled || busy) && "opacity-60", className)}
       {...props}

@@ -4,7 +4,7 @@ import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { Button, type ButtonProps } from "./button";
-import { Form, FormError, isComposing, type Submit, SubmitButton } from "./form";
+import { DiscardButton, DraftNotice, Form, FormError, type FormProps, isComposing, SubmitButton } from "./form";
 
 interface DialogProps {
   title: string;
@@ -40,21 +40,26 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
   );
 }
 
-export interface FormDialogProps extends DialogProps {
+export interface FormDialogProps extends DialogProps, Pick<FormProps, "submit" | "draft" | "seen"> {
   /** The label of the button that submits. */
   verb: string;
-  submit: Submit;
   danger?: boolean;
 }
 
-export function FormDialog({ verb, submit, danger, children, ...dialog }: FormDialogProps): ReactNode {
+export function FormDialog({ verb, submit, danger, draft, seen, children, ...dialog }: FormDialogProps): ReactNode {
   return (
     <Dialog {...dialog}>
-      <Form className="flex flex-col gap-4" submit={(values, key) => submit(values, key).then(dialog.onClose)}>
+      <Form
+        {...{ draft, seen }}
+        seenOnOpening
+        className="flex flex-col gap-4"
+        submit={(values, key) => submit(values, key).then(dialog.onClose)}
+      >
+        <DraftNotice />
         {children}
         <FormError />
         <div className="flex justify-end gap-2">
-          <Button onClick={dialog.onClose}>Cancel</Button>
+          <DiscardButton onClick={dialog.onClose}>Cancel</DiscardButton>
           <SubmitButton look={danger ? "danger" : "primary"}>{verb}</SubmitButton>
         </div>
       </Form>

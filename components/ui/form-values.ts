@@ -1,9 +1,34 @@
+import { editsOf, pick, type Seen } from "@/lib/model/seen";
+
+/** The versions of its subject that a form has shown. */
+interface Shown {
+  /** When the dialog opened, or the typing began. */
+  first: Seen;
+  now: Seen;
+  /** What a refusal has since told its person, who may send the form again knowing that. */
+  told: Seen;
+}
+
 /** What a form holds, by field name. */
 export class FormValues {
   private readonly data: FormData;
 
-  constructor(form: HTMLFormElement) {
+  constructor(
+    form: HTMLFormElement,
+    private readonly shown: Shown = { first: {}, now: {}, told: {} },
+  ) {
     this.data = new FormData(form);
+  }
+
+  /** The form's `seen`, as its person knows it. */
+  get seen(): Seen {
+    return { ...this.shown.first, ...this.shown.told };
+  }
+
+  /** Only the fields that were edited, with what was seen of each. `wanted` has the keys of the form's `seen`. */
+  edits<Wanted extends Seen>(wanted: Wanted): Partial<Wanted> & { seen: Seen } {
+    const edited = editsOf(wanted, this.seen, { ...this.shown.now, ...this.shown.told });
+    return { ...edited, seen: pick(this.seen, Object.keys(edited)) };
   }
 
   text(name: string): string {

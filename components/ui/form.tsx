@@ -1,22 +1,42 @@
 "use client";
 
 import { useParams } from "next/navigation";
-import { type ComponentProps, createContext, type KeyboardEvent, type ReactNode, use, useRef, useState } from "react";
-import { isUnreachable, newIdempotencyKey } from "@/components/data/api";
+import {
+  type ComponentProps,
+  createContext,
+  type KeyboardEvent,
+  type ReactNode,
+  use,
+  useImperativeHandle,
+  useRef,
+  useState,
+} from "react";
+import { isUnreachable } from "@/components/data/api";
 import { isRefusal, messageOf } from "@/lib/model/errors";
+import type { Change, Seen } from "@/lib/model/seen";
 import { Button, type ButtonProps } from "./button";
 import { CardIdLinks } from "./card-id-links";
+import { TheirTexts } from "./form-conflict";
 import { FormValues } from "./form-values";
 import { Message } from "./message";
 import { Notice } from "./notice";
+import { Steady, useSettling } from "./steady";
+import { useArmed } from "./use-armed";
+import { useFormDraft } from "./use-form-draft";
 
 /** The key stays the same until the server has answered, so that sending again cannot do the thing twice. */
 export type Submit = (values: FormValues, idempotencyKey: string) => Promise<unknown>;
 
-interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
+export interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
   submit: Submit;
   /** After a success: empty the fields, or stay busy because the page is about to change. */
   after?: "reset" | "leave";
+  /** The name under which what is typed is kept, which must name its subject too. `false` keeps nothing. */
+  draft?: string | false;
+  /** The subject as it is on screen. Once the typing begins, `submit` gets it as it was then. */
+  seen?: Seen;
+  /** `submit` gets the subject as it was when the form appeared, as suits a dialog, which covers the page. */
+  seenOnOpening?: boolean;
 }
 
 interface FormState {
@@ -25,36 +45,87 @@ interface FormState {
   field?: string;
   /** Cards that stand in the way. */
   cards?: string[];
+  /** Someone else's changes to texts that this form holds too. */
+  theirs?: Change[];
 }
 
-const FormContext = createContext<FormState>({ busy: false });
+interface FormHandle extends FormState {
+  restored: boolean;
+  /** Throws the draft away, and shows the fields as they first were. */
+  discard(): void;
+}
 
-/** The fields are uncontrolled and are never touched on a refusal, so what was typed stays. */
-export function Form({ submit, after, children, ...props }: FormProps): ReactNode {
+const FormContext = createContext<FormHandle>({ busy: false, restored: false, discard: () => undefined });
+
+/** Another draft is another form, so what was typed for one subject never stays in place for the next. */
+export function Form(props: FormProps): ReactNode {
+  return <OneForm key={props.draft || undefined} {...props} />;
+}
+
+/** The fields are never touched on a refusal, so what was typed stays. */
+function OneForm({
+  submit,
+  after,
+  draft: name = false,
+  seen = {},
+  seenOnOpening,
+  ref,
+  children,
+  onChange,
+  ...props
+}: FormProps): ReactNode {
+  const element = useRef<HTMLFormElement>(null);
+  useImperativeHandle(ref, () => element.current as HTMLFormElement);
+  const [opening, setOpening] = useState(seen);
+  const draft = useFormDraft(element, name, seenOnOpening ? opening : seen);
   const [state, setState] = useState<FormState>({ busy: false });
-  const attempt = useRef<{ busy: boolean; key?: string }>({ busy: false });
+  const [discards, setDiscards] = useState(0);
+  // The second half of a double press must not overrule a refusal that nobody has had time to read.
+  const [conflict, setConflict] = useState<string>();
+  const ready = [useArmed(conflict), !useSettling()].every(Boolean);
+  const attempt = useRef<{ busy: boolean; told: Seen }>({ busy: false, told: {} });
 
   async function send(form: HTMLFormElement): Promise<void> {
-    if (attempt.current.busy) return;
-    const key = attempt.current.key ?? newIdempotencyKey();
-    attempt.current = { busy: true, key };
+    const { busy, told } = attempt.current;
+    if (busy || !ready) return;
+    attempt.current = { busy: true, told };
     setState({ busy: true });
     try {
-      await submit(new FormValues(form), key);
+      await submit(new FormValues(form, { first: draft.seen(), now: seen, told }), draft.noteSent());
+      draft.noteAccepted(after === "reset");
       if (after === "leave") return;
-      if (after === "reset") form.reset();
-      attempt.current = { busy: false };
+      attempt.current = { busy: false, told: {} };
       setState({ busy: false });
     } catch (error) {
-      attempt.current = { busy: false, key: isUnreachable(error) ? key : undefined };
-      setState({ busy: false, ...pointAtFault(form, error) });
+      if (!isUnreachable(error)) draft.noteRefused();
+      const changed = (isRefusal(error) && error.details.changed) || [];
+      const news = Object.fromEntries(changed.map(({ field, now }) => [field, now]));
+      attempt.current = { busy: false, told: { ...told, ...news } };
+      if (changed.length > 0) setConflict(JSON.stringify(changed));
+      const isLongText = ({ field, now }: Change): boolean =>
+        Boolean(now) && form.elements.namedItem(field) instanceof HTMLTextAreaElement;
+      setState({ busy: false, theirs: changed.filter(isLongText), ...pointAtFault(form, error) });
     }
+  }
+
+  function discard(): void {
+    draft.discard();
+    element.current?.reset();
+    attempt.current = { busy: attempt.current.busy, told: {} };
+    setOpening(seen);
+    setDiscards(discards + 1);
+    setState({ busy: state.busy });
   }
 
   return (
     <form
+      ref={element}
       method="post"
       onKeyDown={handleEnter}
+      onChange={(event) => {
+        draft.noteInput(event.target);
+        onChange?.(event);
+      }}
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation();
@@ -62,7 +133,9 @@ export function Form({ submit, after, children, ...props }: FormProps): ReactNod
       }}
       {...props}
     >
-      <FormContext value={state}>{children}</FormContext>
+      <FormContext key={discards} value={{ ...state, restored: draft.restored, discard }}>
+        <Steady identity={conflict}>{children}</Steady>
+      </FormContext>
     </form>
   );
 }
@@ -101,14 +174,44 @@ export function useFieldAtFault(): string | undefined {
 }
 
 export function FormError(): ReactNode {
-  const { message, cards = [] } = use(FormContext);
+  const { message, cards = [], theirs = [] } = use(FormContext);
   const { board } = useParams<{ board?: string }>();
   return (
     message && (
       <Notice tone="danger">
         <Message>{message}</Message> {board && <CardIdLinks board={board} ids={cards} />}
+        <TheirTexts changed={theirs} />
       </Notice>
     )
+  );
+}
+
+/** Says that the fields hold a draft, where they could be taken for what is saved. */
+export function DraftNotice({ onDiscard }: { onDiscard?: () => void }): ReactNode {
+  const { restored } = use(FormContext);
+  return (
+    restored && (
+      <div className="flex items-center justify-between gap-2 rounded-md bg-sunken py-1 ps-3 pe-1 text-muted">
+        Your draft was kept.
+        <DiscardButton look="quiet" onClick={onDiscard}>
+          Discard draft
+        </DiscardButton>
+      </div>
+    )
+  );
+}
+
+/** The one way to throw typed text away. Escape, a click elsewhere and leaving the page all keep it. */
+export function DiscardButton({ onClick, ...props }: ButtonProps): ReactNode {
+  const { discard } = use(FormContext);
+  return (
+    <Button
+      onClick={(event) => {
+        discard();
+        onClick?.(event);
+      }}
+      {...props}
+    />
   );
 }
 

@@ -1,8 +1,9 @@
 "use client";
 
 import NextLink, { useLinkStatus } from "next/link";
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, type ReactNode, useEffect } from "react";
 import { createPortal } from "react-dom";
+import { holdRouter } from "@/components/data/writes";
 
 /** The page that is open stays in use until the next has arrived whole; meanwhile a bar shows that it is loading. */
 export function Link({ children, ...props }: ComponentProps<typeof NextLink>): ReactNode {
@@ -19,6 +20,7 @@ function PendingBar(): ReactNode {
 }
 
 export function ProgressBar(): ReactNode {
+  useEffect(holdRouter, []);
   return createPortal(
     <div
       role="progressbar"

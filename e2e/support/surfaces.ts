@@ -45,8 +45,27 @@ const NAMED_ACTIONS: Partial<Record<OperationName, string>> = {
   "cards.reject": "rejectCard",
 };
 
-export function perform(muster: Install, secret: string | null, ...args: unknown[]): Promise<Result<unknown>> {
-  return callAction(muster, secret, "perform", args);
+/** Sends a write as a page does: through its server action, or else by REST with the cookie. */
+export async function perform(
+  muster: Install,
+  secret: string | null,
+  operation: OperationName,
+  input: unknown,
+  key?: string,
+): Promise<Result<unknown>> {
+  const named = NAMED_ACTIONS[operation];
+  if (named) return callAction(muster, secret, named, [input, key]);
+  const response = await fetch(`${muster.url}/api/v1/operations/${operation}`, {
+    method: "POST",
+    headers: { ...asPage(muster, secret), "content-type": "application/json", ...(key && { "idempotency-key": key }) },
+    body: JSON.stringify(input),
+  });
+  const body = await response.json();
+  return response.ok ? { ok: true, value: body } : { ok: false, error: body.error };
+}
+
+function asPage(muster: Install, secret: string | null) {
+  return { origin: muster.url, ...(secret && { cookie: `${SESSION_COOKIE}=${secret}` }) };
 }
 
 /** Calls a server action as a page's script does. */
@@ -58,11 +77,7 @@ async function callAction(
 ): Promise<Result<unknown>> {
   const response = await fetch(`${muster.url}/boards/default`, {
     method: "POST",
-    headers: {
-      "next-action": actionId(name),
-      origin: muster.url,
-      ...(secret && { cookie: `${SESSION_COOKIE}=${secret}` }),
-    },
+    headers: { "next-action": actionId(name), ...asPage(muster, secret) },
     body: JSON.stringify(args),
   });
   const flight = await response.text();
@@ -71,7 +86,7 @@ async function callAction(
   return JSON.parse(result);
 }
 
-/** Tries the request through the server action, REST and the CLI. Each must refuse it, and no row may change. */
+/** Tries the request as a page sends it, and through REST and the CLI. Each must refuse it, and no row may change. */
 export async function expectRefused(
   muster: Install,
   caller: Caller,
@@ -82,10 +97,8 @@ export async function expectRefused(
   const secret = caller === OWNER ? muster.ownerKey : caller;
   const error = { code, message: expect.stringMatching(reason) };
   const surfaces = {
-    "server action": async () => {
+    page: async () => {
       expect(await perform(muster, secret, attempt.operation, attempt.input)).toMatchObject({ ok: false, error });
-      const named = NAMED_ACTIONS[attempt.operation];
-      if (named) expect(await callAction(muster, secret, named, [attempt.input])).toMatchObject({ ok: false, error });
     },
     REST: async () => {
       const [method, path, body] = attempt.rest;

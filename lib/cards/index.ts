@@ -32,6 +32,7 @@ export { type NewCard, newCard } from "./create-input";
 export { landing, openParents, reconsider, releaseChildren, requireOpenGate } from "./dependencies";
 export { cardEdits, editFields, requireNotItsWorker } from "./edit";
 export { loadFaces, placementOf } from "./faces";
+export { cardGuard } from "./guard";
 export { linkCards, unlinkCards } from "./link";
 export { annotateCard, type CardChanges, type CardEvent, moveCard, noteOnCard, requireMove } from "./move";
 export { reclaimCard, requireMayReclaim, takeBack } from "./reclaim";

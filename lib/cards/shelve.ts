@@ -3,6 +3,7 @@ import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, write } from "@/lib/platform/context";
 import { addComment } from "./comment";
+import { cardGuard } from "./guard";
 import { moveCard, requireMove } from "./move";
 import { requireMayRelease } from "./release";
 import { type CardRow, loadOpenCard } from "./store";
@@ -12,6 +13,7 @@ export const shelveCard = write({
   summary: "Put a card that has not started back in triage",
   route: "POST /boards/{board}/cards/{id}/shelve",
   access: ["route"],
+  guard: cardGuard,
   input: z.strictObject({ ...field.cardRef, reason: field.note.optional().describe("Kept as a comment") }),
   output: cardView,
   async run(ctx, { reason, ...ref }) {

@@ -70,6 +70,7 @@ export function toCardView(card: Card): CardView {
     workspace_host: card.workspaceHost,
     cancelled: isCancelled(card),
     updated_at: epoch(card.updatedAt),
+    status_since: epoch(card.statusSince),
   };
 }
 

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
-import { Refusal } from "@/lib/model/errors";
+import { messageOf, Refusal } from "@/lib/model/errors";
 import { parseDuration } from "@/lib/model/time";
 
 export function usageError(message: string): Refusal {
@@ -54,4 +54,12 @@ export function noWaitOption(): Option<"--no-wait"> {
 
 export function idsOption(): Option<"--ids <ids...>"> {
   return new Option("--ids <ids...>", "further cards to do the same to");
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`It must be JSON: ${messageOf(error)}`);
+  }
 }

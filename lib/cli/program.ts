@@ -1,5 +1,6 @@
 import { Command, type CommandOptions, type ParseOptionsResult } from "@commander-js/extra-typings";
 import { VERSION } from "@/lib/model/version";
+import { parseJson } from "./options";
 import type { Session, SharedOptions } from "./session";
 import { printable } from "./text";
 
@@ -49,6 +50,14 @@ export function verb(parent: Command, name: string, description: string, setting
 export function writeVerb(parent: Command, name: string, description: string, settings?: CommandOptions): Command {
   const command = verb(parent, name, description, settings);
   command.option("--idempotency-key <key>", "a repeat with this key returns the first result and changes nothing");
+  return command;
+}
+
+/** A verb, written by hand, whose write takes `seen`. A plain verb gets that flag from its operation. */
+export function guardedVerb(parent: Command, name: string, description: string, settings?: CommandOptions): Command {
+  const command = writeVerb(parent, name, description, settings);
+  const help = "fields of the JSON that you read, with their values then; refused if one has changed";
+  command.option("--seen <json>", help, parseJson);
   return command;
 }
 

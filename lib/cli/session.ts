@@ -1,5 +1,6 @@
 import type { Input, OperationName, Output, Upload } from "@/lib/api/operations/types";
 import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
+import type { Seen } from "@/lib/model/seen";
 import { DEFAULT_BOARD } from "@/lib/model/statuses";
 import { savedBoard } from "./current-board";
 import { connect } from "./identity";
@@ -12,6 +13,7 @@ export interface SharedOptions {
   json?: boolean;
   idempotencyKey?: string;
   runId?: number;
+  seen?: Seen;
 }
 
 export interface CardRef {
@@ -30,6 +32,7 @@ export class Session {
   readonly print: Printer;
   private opened: Promise<Connection> | undefined;
   private writes = 0;
+  private readonly written = new Set<unknown>();
 
   constructor(readonly io: Io) {
     this.print = new Printer(io);
@@ -49,7 +52,11 @@ export class Session {
     const key = this.options.idempotencyKey;
     this.writes += 1;
     const idempotencyKey = key === undefined || this.writes === 1 ? key : `${key}#${this.writes}`;
-    return (await this.connection()).client.call(name, input, { idempotencyKey, upload });
+    // What was seen holds only until the command's own first write to each card.
+    const { id } = input as { id?: unknown };
+    const seen = this.written.has(id) ? undefined : this.options.seen;
+    this.written.add(id);
+    return (await this.connection()).client.call(name, seen ? { ...input, seen } : input, { idempotencyKey, upload });
   }
 
   /** The board that the caller named, by the flag or the environment. */

@@ -1,3 +1,5 @@
+import type { Change } from "./seen";
+
 export const ERROR_CODES = [
   "invalid",
   "unauthenticated",
@@ -16,6 +18,8 @@ export interface ErrorDetails {
   field?: string;
   /** Cards that stand in the way. */
   cards?: string[];
+  /** What is no longer as the sender saw it. */
+  changed?: Change[];
 }
 
 export interface ErrorBody extends ErrorDetails {

@@ -4,7 +4,16 @@ import type { SelfView } from "@/lib/model/views/people";
 /** What `authenticate` gives the run of a card. The test beside this file compares the two. */
 const WORKER: Permission[] = ["read", "comment", "create", "link", "report"];
 
-const NOBODY = { name: "", roles: [], has_password: false, tenant: null, card: null, run_id: null, subject: null };
+const NOBODY = {
+  name: "",
+  roles: [],
+  id: "",
+  has_password: false,
+  tenant: null,
+  card: null,
+  run_id: null,
+  subject: null,
+};
 
 function run(permissions: Permission[], roles: SelfView["roles"] = []): SelfView {
   return { ...NOBODY, kind: "run", permissions, roles, boards: ["default"], subject: "card" };

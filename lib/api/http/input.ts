@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { OPERATIONS, type Operation, type OperationName, type Upload } from "@/lib/api/operations";
+import { inputOf, OPERATIONS, type Operation, type OperationName, type Upload } from "@/lib/api/operations";
 import { messageOf, Refusal } from "@/lib/model/errors";
 import { formatBytes } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
@@ -11,7 +11,7 @@ const inputSchemas = new Map<OperationName, JsonSchema>();
 
 export function inputSchemaOf(name: OperationName): JsonSchema {
   const schema =
-    inputSchemas.get(name) ?? z.toJSONSchema(OPERATIONS[name].input, { io: "input", unrepresentable: "any" });
+    inputSchemas.get(name) ?? z.toJSONSchema(inputOf(OPERATIONS[name]), { io: "input", unrepresentable: "any" });
   inputSchemas.set(name, schema);
   return schema;
 }
@@ -46,7 +46,15 @@ function coerce(values: string[], schema: JsonSchema | boolean | undefined): unk
   if (accepts("array")) return values.flatMap((value) => value.split(","));
   if (accepts("integer") && /^-?\d+$/.test(text)) return Number(text);
   if (accepts("boolean") && /^(true|false|1|0|)$/.test(text)) return text !== "false" && text !== "0";
-  return text;
+  return accepts("object") ? jsonOr(text) : text;
+}
+
+function jsonOr(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
 }
 
 function readUpload(request: Request, { uploadLimit }: Operation): Upload {

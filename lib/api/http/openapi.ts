@@ -12,6 +12,7 @@ const errorBody = z
       message: z.string(),
       field: z.string().optional(),
       cards: z.array(z.string()).optional(),
+      changed: z.array(z.object({ field: z.string(), saw: z.unknown(), now: z.unknown() })).optional(),
     }),
   })
   .meta({ id: "Error" });

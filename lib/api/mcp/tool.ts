@@ -1,6 +1,7 @@
 import {
   type Client,
   type Input,
+  inputOf,
   OPERATIONS,
   type Operation,
   type OperationName,
@@ -65,7 +66,7 @@ export function toolFor<Name extends OperationName>(
   const outward = (key: string): string => renames.find(([inner]) => inner === key)?.[1] ?? key;
   const inward = (key: string): string => renames.find(([, outer]) => outer === key)?.[0] ?? key;
 
-  const own = lazy(() => shapeOf(operation.input));
+  const own = lazy(() => shapeOf(inputOf(operation)));
   const inputSchema = lazy((): Shape => {
     const fields = Object.entries(own().properties ?? {}).filter(([key]) => !how.omit?.includes(key));
     const properties = Object.fromEntries(fields.map(([key, shape]) => [outward(key), shape]));

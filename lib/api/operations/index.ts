@@ -3,6 +3,7 @@ export { AbandonedPeerTasks, HostLeases, runUpkeep, UnplacedCards, type UpkeepRe
 export { findAgents } from "@/lib/fleet/lane-setup";
 export { authenticate } from "@/lib/people/credentials";
 export type { App, Operation } from "@/lib/platform/context";
+export { inputOf } from "@/lib/platform/context";
 export { openApp } from "./app";
 export { checkHealth } from "./health";
 export { clientFor, clientForToken, invoke, toRefusal } from "./invoke";

@@ -1,13 +1,19 @@
 import type { Actor } from "@/lib/model/access";
 import { isRefusal, Refusal } from "@/lib/model/errors";
+import type { Seen } from "@/lib/model/seen";
 import { authenticate, requireLiveRun } from "@/lib/people/credentials";
 import {
   type App,
+  type Context,
+  guardOf,
+  inputOf,
   inReadTransaction,
   inWriteTransaction,
   NotedRefusal,
   type Operation,
   requireAccess,
+  requireAsSeen,
+  takesSeen,
 } from "@/lib/platform/context";
 import { asStorageRefusal } from "@/lib/platform/db";
 import { parseInput } from "./parse";
@@ -28,9 +34,16 @@ export async function invoke<Name extends OperationName>(
   const operation: Operation = OPERATIONS[name];
   requireAccess(actor, operation);
   requireTenantAware(actor, name);
-  const parsed = parseInput(operation.input, rawInput);
+  const { seen, ...parsed } = parseInput(inputOf(operation), rawInput) as { seen?: Seen };
   const scope = { app, actor, upload: options.upload };
-  if (operation.mode === "task") return (await operation.run(scope, parsed)) as Output<Name>;
+  const guard = guardOf(operation);
+  const requireUnchanged = async (ctx: Context): Promise<void> => {
+    if (takesSeen(guard)) await requireAsSeen(ctx, guard, parsed, seen);
+  };
+  if (operation.mode === "task") {
+    if (seen) await inReadTransaction(scope, requireUnchanged);
+    return (await operation.run(scope, parsed)) as Output<Name>;
+  }
   if (operation.mode === "read")
     return (await inReadTransaction(scope, (ctx) => operation.run(ctx, parsed))) as Output<Name>;
 
@@ -41,6 +54,7 @@ export async function invoke<Name extends OperationName>(
       const work = async (): Promise<unknown> => {
         // Every write by a run passes here, and it must still be the live run.
         if (actor.run) await requireLiveRun(ctx, actor.run.id);
+        await requireUnchanged(ctx);
         return operation.run(ctx, input, prepared);
       };
       const key = options.idempotencyKey;

@@ -1,7 +1,7 @@
 // What the CLI knows of each operation. The bundler runs this file and puts its exports in its place, as JSON, so the
 // built CLI starts without zod or the engine. Tests run it as it is. Either way, it cannot be stale.
 import { z } from "zod";
-import { OPERATIONS, type Operation, type OperationName } from "@/lib/api/operations";
+import { inputOf, OPERATIONS, type Operation, type OperationName } from "@/lib/api/operations";
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
@@ -27,9 +27,9 @@ export interface Described {
 }
 
 export const MANIFEST = Object.fromEntries(
-  Object.entries<Operation>(OPERATIONS).map(([name, { summary, mode, input }]) => [
+  Object.entries<Operation>(OPERATIONS).map(([name, operation]) => [
     name,
-    { summary, mode, fields: fieldsOfInput(input) },
+    { summary: operation.summary, mode: operation.mode, fields: fieldsOfInput(inputOf(operation)) },
   ]),
 ) as Record<OperationName, Described>;
 

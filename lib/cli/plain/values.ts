@@ -1,7 +1,6 @@
 // How the value of a field is written on a command line, and how the help says so.
 import { InvalidArgumentError } from "@commander-js/extra-typings";
-import { messageOf } from "@/lib/model/errors";
-import { atLeast, integer, list, seconds } from "../options";
+import { atLeast, integer, list, parseJson, seconds } from "../options";
 import type { Field } from "./manifest";
 
 const SECONDS = /_seconds$/;
@@ -13,7 +12,7 @@ const PARSERS: Record<Field["kind"], (text: string) => unknown> = {
   number: amount,
   duration: numberIfDigits,
   time: numberIfDigits,
-  json,
+  json: parseJson,
 };
 
 /** Such as `--base-url <text>`, or for `stall_seconds`, `--stall <duration>`. */
@@ -74,12 +73,4 @@ function amount(text: string): number {
 
 function numberIfDigits(text: string): number | string {
   return /^\d{1,15}$/.test(text) ? Number(text) : text;
-}
-
-function json(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new InvalidArgumentError(`It must be JSON: ${messageOf(error)}`);
-  }
 }

@@ -80,6 +80,7 @@ export const cardView = z
     workspace_host: text.describe("The host that has its workspace, and so the only one that may run it"),
     cancelled: z.boolean(),
     updated_at: z.int(),
+    status_since: z.int(),
   })
   .meta({ id: "Card" });
 export type CardView = z.output<typeof cardView>;

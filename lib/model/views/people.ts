@@ -27,6 +27,7 @@ export const tokenView = z
 export type TokenView = z.output<typeof tokenView>;
 
 export const selfView = z.object({
+  id: z.string().describe("Stays the same when the name changes"),
   kind: z.enum(ACTOR_KINDS),
   name: z.string(),
   roles: z.array(z.enum(ROLES)),

@@ -82,6 +82,7 @@ async function toSelfView(ctx: Context): Promise<SelfView> {
   const { kind, name, roles, permissions, boards, tenant = null, run } = ctx.actor;
   const has_password = kind === "person" && (await loadPerson(ctx, name)).passwordHash !== null;
   return {
+    id: ctx.actor.key,
     kind,
     name,
     roles: [...roles],

@@ -1,6 +1,7 @@
-import type { z } from "zod";
+import { z } from "zod";
 import type { Actor, Permission } from "@/lib/model/access";
 import type { App, Context, WriteContext } from "./context";
+import { type Guard, seenField, takesSeen } from "./guard";
 
 /** A method and a path under /api/v1. Each `{name}` fills the input field of that name. */
 type Route = `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`;
@@ -45,6 +46,8 @@ interface Read<Input extends z.ZodType, Output extends z.ZodType> extends Descri
 
 interface Write<Input extends z.ZodType, Output extends z.ZodType, Prepared> extends Description<Input, Output> {
   mode: "write";
+  /** How a sender names what they saw. It is checked in the write's transaction, before `run`. */
+  guard?: Guard<z.output<Input>>;
   /** Slow work, done before the write lock is taken. */
   prepare?(ctx: TaskContext, input: z.output<Input>): Promise<Prepared>;
   /** Runs last, whether or not the write committed. */
@@ -62,6 +65,8 @@ interface Write<Input extends z.ZodType, Output extends z.ZodType, Prepared> ext
 
 interface Task<Input extends z.ZodType, Output extends z.ZodType> extends Description<Input, Output> {
   mode: "task";
+  /** Checked just before `run`, which must itself refuse whatever changes while it works. */
+  guard?: Guard<z.output<Input>>;
   run(ctx: TaskContext, input: z.output<Input>): Promise<z.output<Output>>;
 }
 
@@ -75,15 +80,40 @@ export function read<Input extends z.ZodType, Output extends z.ZodType>(
 }
 
 /** An operation that commits whole or not at all, together with its idempotency key. */
-export function write<Input extends z.ZodType, Output extends z.ZodType, Prepared = undefined>(
-  operation: Omit<Write<Input, Output, Prepared>, "mode">,
-): Write<Input, Output, Prepared> {
+export function write<
+  Input extends z.ZodType,
+  Output extends z.ZodType,
+  Prepared = undefined,
+  Guarded extends Guard<z.output<Input>> | undefined = undefined,
+>(
+  operation: Omit<Write<Input, Output, Prepared>, "mode" | "guard"> & { guard?: Guarded },
+): Omit<Write<Input, Output, Prepared>, "guard"> & { guard?: Guarded } {
   return { ...operation, mode: "write" };
 }
 
 /** An operation that opens its own transactions, if any. It must be harmless to repeat. */
-export function task<Input extends z.ZodType, Output extends z.ZodType>(
-  operation: Omit<Task<Input, Output>, "mode">,
-): Task<Input, Output> {
+export function task<
+  Input extends z.ZodType,
+  Output extends z.ZodType,
+  Guarded extends Guard<z.output<Input>> | undefined = undefined,
+>(
+  operation: Omit<Task<Input, Output>, "mode" | "guard"> & { guard?: Guarded },
+): Omit<Task<Input, Output>, "guard"> & { guard?: Guarded } {
   return { ...operation, mode: "task" };
+}
+
+export function guardOf(operation: Operation): Guard<unknown> | undefined {
+  return operation.mode === "read" ? undefined : operation.guard;
+}
+
+const guardedInputs = new WeakMap<Operation, z.ZodType>();
+
+/** All that a caller may send: the handler's input, and `seen` if the guard takes it. */
+export function inputOf(operation: Operation): z.ZodType {
+  const { input } = operation;
+  if (!takesSeen(guardOf(operation))) return input;
+  if (!(input instanceof z.ZodObject)) throw new Error(`A guarded input must be an object: ${operation.route}`);
+  const guarded = guardedInputs.get(operation) ?? input.safeExtend({ seen: seenField });
+  guardedInputs.set(operation, guarded);
+  return guarded;
 }

@@ -1,0 +1,35 @@
+import type { Input, OperationName, Output } from "@/lib/api/operations/types";
+import type { Result } from "@/lib/model/errors";
+import { call, unwrap } from "./api";
+
+type Action<Name extends OperationName> = (
+  input: Input<Name>,
+  idempotencyKey?: string,
+) => Promise<Result<Output<Name>>>;
+
+/** The operations that have a server action. The page passes them in, since components may not import `app`. */
+export type ServerActions = { [Name in OperationName]?: Action<Name> };
+
+/** Next runs a tab's server actions and navigations one after another. This counts those that are under way. */
+let queued = 0;
+
+/** Returns the function that ends the wait. */
+export function holdRouter(): () => void {
+  queued += 1;
+  return () => {
+    queued -= 1;
+  };
+}
+
+/** Sends a write at once. A server action that would have to wait its turn goes to the same operation by REST. */
+export function write<Name extends OperationName>(
+  actions: ServerActions,
+  name: Name,
+  input: Input<Name>,
+  idempotencyKey?: string,
+): Promise<Output<Name>> {
+  const action: Action<Name> | undefined = actions[name];
+  if (!action || queued > 0) return call(name, input, idempotencyKey);
+  const release = holdRouter();
+  return unwrap(action(input, idempotencyKey)).finally(release);
+}
