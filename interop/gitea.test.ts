@@ -97,3 +97,25 @@ test("a squash or a rebase lands just the card's change, a late push gets a new 
   expect(await ann.api("GET", `${forge.path}/pulls/4`)).toMatchObject({ state: "closed", merged: false });
   expect(await shop.inbox()).toEqual([]);
 });
+
+test("a child that began before its parent was merged can be merged, though it has two merge bases", async () => {
+  const { forge, look, ...shop } = await setUp("crossed");
+  const parent = await shop.open("echo parent >> a.txt");
+  shop.push("main", { "b.txt": "other\n" });
+  const child = await shop.open("echo child >> a.txt", { parents: [parent] });
+  await forge.merge(1);
+  await look(parent);
+  await vi.waitUntil(async () => {
+    await look(child);
+    const pull = await ann.api<{ mergeable: boolean; head: { sha: string } }>("GET", `${forge.path}/pulls/2`);
+    const { status, commit } = await shop.landing(child);
+    return pull.mergeable && pull.head.sha !== commit && status === "open";
+  }, PATIENCE);
+
+  await forge.merge(2);
+  await look(child);
+  expect((await shop.show(child)).task).toMatchObject({ landing: "landed", review_rounds: 0 });
+  const { content } = await ann.api<{ content: string }>("GET", `${forge.path}/contents/a.txt`);
+  expect(atob(content)).toBe("first\nparent\nchild\n");
+  expect(await shop.inbox()).toEqual([]);
+});

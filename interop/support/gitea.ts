@@ -9,6 +9,7 @@ import { promisify } from "node:util";
 import { peerFile } from "./peers";
 
 const PASSWORD = "only-for-this-test";
+const MERGE_TRIES = 500;
 
 export interface GiteaUser {
   name: string;
@@ -99,12 +100,13 @@ export async function startGitea(moreSettings = "") {
         remote: `${page.replace("//", `//owner:${owner.token}@`)}.git`,
         /** Merges a pull request as the owner, once Gitea has finished checking it for conflicts. */
         async merge(number: number, how: "merge" | "squash" | "rebase" = "merge"): Promise<void> {
-          for (;;) {
+          for (let tries = 1; ; tries++) {
             try {
               return await owner.api("POST", `${path}/pulls/${number}/merge`, { Do: how });
             } catch (error) {
-              if (!/try again later/i.test(String(error))) throw error;
-              await new Promise((resolve) => setTimeout(resolve, 100));
+              // Gitea says the same of a conflict, which no wait will mend.
+              if (!/try again later/i.test(String(error)) || tries === MERGE_TRIES) throw error;
+              await new Promise((resolve) => setTimeout(resolve, 200));
             }
           }
         },

@@ -116,7 +116,7 @@ class Landing {
     if (vouched.problem || isRed(vouched)) return { ...checked, outcome: "returned" };
 
     await this.report("moving", { onto, result });
-    if (brief.method === "pull-request") return { ...checked, ...(await this.pushBranch(onto)) };
+    if (brief.method === "pull-request") return { ...checked, ...(await this.pushBranch(onto, result)) };
     const moved = await (brief.method === "push" ? this.push(state, result) : this.mergeLocally(state, result));
     return moved ? { ...checked, outcome: "landed", tip: result } : null;
   }
@@ -241,15 +241,16 @@ class Landing {
   }
 
   /** Pushes the card's own branch, for a pull request. */
-  private async pushBranch(onto: string): Promise<LandingReport> {
+  private async pushBranch(onto: string, result: string): Promise<LandingReport> {
     const { store, brief } = this;
     const { head_branch: head, work } = brief;
     const remote = await this.remote();
     const tip = await fetchBranch(store, remote, head);
-    let pushed = work.commit;
-    if (tip !== null && !(await store.git.contains(work.commit, tip))) {
-      const tree = await store.git.run("rev-parse", `${work.commit}^{tree}`);
-      if (!brief.pushed.includes(tip) && (await store.mergeTree(work.commit, tip)).tree !== tree) {
+    const whole = (await this.needsTarget(onto, tip)) ? result : work.commit;
+    let pushed = whole;
+    if (tip !== null && !(await store.git.contains(whole, tip))) {
+      const tree = await store.git.run("rev-parse", `${whole}^{tree}`);
+      if (!brief.pushed.includes(tip) && (await store.mergeTree(whole, tip)).tree !== tree) {
         const detail = `The branch ${head} on ${remote} has commits that this work lacks. Run \`git merge ${tip}\` in your workspace, and hand off again.`;
         await store.remember("branches", head, tip);
         return { outcome: "conflict", tip, detail };
@@ -257,11 +258,29 @@ class Landing {
       // The maker has rewritten what was pushed before. This commit has the approved files, and needs no force.
       const message = `Replace the earlier work of ${work.card}`;
       const isSame =
-        (await store.git.run("rev-parse", `${tip}^{tree}`)) === tree && (await store.git.contains(tip, work.commit));
-      pushed = isSame ? tip : await store.commit(tree, [work.commit, tip], brief.author, message);
+        (await store.git.run("rev-parse", `${tip}^{tree}`)) === tree &&
+        (await store.git.contains(tip, work.commit)) &&
+        (whole === work.commit || (await store.git.contains(tip, onto)));
+      pushed = isSame ? tip : await store.commit(tree, [whole, tip], brief.author, message);
     }
     await pushCommit(store, remote, pushed, head, [onto]);
     return { outcome: "pushed", pushed };
+  }
+
+  /**
+   * Whether to push the checked merge with the target, and not the work alone. Work that took in its parent before the
+   * target did has two merge bases, and Gitea, which uses only one, then reports a conflict that nobody can resolve.
+   * And once an earlier push has brought the branch commits of the target, the work's own files would undo those.
+   */
+  private async needsTarget(onto: string, tip: string | null): Promise<boolean> {
+    const { git } = this.store;
+    const { work, pushed } = this.brief;
+    const basesOf = async (commit: string): Promise<string[]> =>
+      (await git.answer("merge-base", "--all", commit, onto))?.split("\n") ?? [];
+    if ((await basesOf(work.commit)).length > 1) return true;
+    if (tip === null || !pushed.includes(tip)) return false;
+    for (const base of await basesOf(tip)) if (!(await git.contains(work.commit, base))) return true;
+    return false;
   }
 
   private async remote(): Promise<string> {
