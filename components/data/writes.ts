@@ -21,15 +21,26 @@ export function holdRouter(): () => void {
   };
 }
 
+const listeners = new Set<() => void>();
+
+/** Hears of each write of this tab that has gone through. Returns the function that stops that. */
+export function onOwnWrite(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
 /** Sends a write at once. A server action that would have to wait its turn goes to the same operation by REST. */
-export function write<Name extends OperationName>(
+export async function write<Name extends OperationName>(
   actions: ServerActions,
   name: Name,
   input: Input<Name>,
   idempotencyKey?: string,
 ): Promise<Output<Name>> {
   const action: Action<Name> | undefined = actions[name];
-  if (!action || queued > 0) return call(name, input, idempotencyKey);
-  const release = holdRouter();
-  return unwrap(action(input, idempotencyKey)).finally(release);
+  const release = action && queued === 0 ? holdRouter() : undefined;
+  const value = await (action && release
+    ? unwrap(action(input, idempotencyKey)).finally(release)
+    : call(name, input, idempotencyKey));
+  for (const listener of listeners) listener();
+  return value;
 }

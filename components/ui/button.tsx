@@ -1,26 +1,18 @@
 "use client";
 
 import clsx from "clsx";
-import { type ComponentProps, type ReactNode, useState, useSyncExternalStore } from "react";
+import { type ComponentProps, type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { messageOf } from "@/lib/model/errors";
 import { buttonClass, type Look } from "./button-class";
 import { useSettling } from "./steady";
+import { useInteractive } from "./use-armed";
+
+export { useInteractive };
 
 export interface ButtonProps extends ComponentProps<"button"> {
   look?: Look;
   busy?: boolean;
-}
-
-const subscribeToNothing = (): (() => void) => () => undefined;
-
-/** False until the page's scripts run. A press before that would be lost, or would submit a form past its handler. */
-export function useInteractive(): boolean {
-  return useSyncExternalStore(
-    subscribeToNothing,
-    () => true,
-    () => false,
-  );
 }
 
 export function Button({ look, busy, disabled, className, onClick, ...props }: ButtonProps): ReactNode {

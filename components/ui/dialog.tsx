@@ -5,6 +5,7 @@ import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { Button, type ButtonProps } from "./button";
 import { DiscardButton, DraftNotice, Form, FormError, type FormProps, isComposing, SubmitButton } from "./form";
+import { SettlingContext } from "./steady";
 
 interface DialogProps {
   title: string;
@@ -29,10 +30,13 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
           >
             <Radix.Title className="wrap-anywhere pe-8 font-semibold text-base">{title}</Radix.Title>
             <Radix.Description className="wrap-anywhere mt-1 mb-4 text-muted">{description}</Radix.Description>
-            {children}
-            <Button look="quiet" aria-label="Close" className="absolute end-3 top-4" onClick={onClose}>
-              <X />
-            </Button>
+            {/* It covers what opened it, and names what it saw, so it works on when that moves or goes. */}
+            <SettlingContext value={false}>
+              {children}
+              <Button look="quiet" aria-label="Close" className="absolute end-3 top-4" onClick={onClose}>
+                <X />
+              </Button>
+            </SettlingContext>
           </Radix.Content>
         </Radix.Overlay>
       </Radix.Portal>

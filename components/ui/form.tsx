@@ -20,7 +20,7 @@ import { TheirTexts } from "./form-conflict";
 import { FormValues } from "./form-values";
 import { Message } from "./message";
 import { Notice } from "./notice";
-import { Steady, useSettling } from "./steady";
+import { SettlingContext, useSettling } from "./steady";
 import { useArmed } from "./use-armed";
 import { useFormDraft } from "./use-form-draft";
 
@@ -134,7 +134,7 @@ function OneForm({
       {...props}
     >
       <FormContext key={discards} value={{ ...state, restored: draft.restored, discard }}>
-        <Steady identity={conflict}>{children}</Steady>
+        <SettlingContext value={!ready}>{children}</SettlingContext>
       </FormContext>
     </form>
   );

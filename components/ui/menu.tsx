@@ -2,6 +2,7 @@
 
 import { DropdownMenu } from "radix-ui";
 import type { ComponentProps, ReactNode } from "react";
+import { useSettling } from "./steady";
 
 export function Menu({
   trigger,
@@ -30,10 +31,12 @@ export function Menu({
 }
 
 export function MenuItem(props: ComponentProps<typeof DropdownMenu.Item>): ReactNode {
+  const settling = useSettling();
   return (
     <DropdownMenu.Item
       className="flex h-9 cursor-pointer items-center gap-2 rounded px-2 outline-none data-highlighted:bg-hover md:h-7 [&>svg]:size-3.5 [&>svg]:shrink-0 [&>svg]:text-muted"
       {...props}
+      {...(settling && { "aria-disabled": true, onSelect: (event: Event) => event.preventDefault() })}
     />
   );
 }
