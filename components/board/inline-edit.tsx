@@ -5,6 +5,8 @@ import { AssigneeField } from "@/components/shared/assignee-field";
 import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/fields";
 import { Form, FormError, isComposing, type Submit, SubmitButton } from "@/components/ui/form";
+import { given } from "@/lib/model/json";
+import { pick, stageOf } from "@/lib/model/seen";
 import type { CardFace } from "@/lib/model/views/card";
 
 export type EditedField = "title" | "priority" | "assignee";
@@ -37,8 +39,10 @@ export function InlineEdit({ card, look, focus, assigns, onClose }: InlineEditPr
     const typed = values.number("priority") ?? 0;
     const priority = typed === before.priority ? undefined : typed;
     const assignee = values.optional("assignee") ?? null;
-    if (title !== undefined || priority !== undefined) await perform("cards.edit", { ...ref, title, priority });
-    if (assignable && assignee !== before.assignee) await perform("cards.assign", { ...ref, assignee });
+    const seen = pick(before, Object.keys(given({ title, priority })));
+    if (title !== undefined || priority !== undefined) await perform("cards.edit", { ...ref, title, priority, seen });
+    if (assignable && assignee !== before.assignee)
+      await perform("cards.assign", { ...ref, assignee, seen: { ...stageOf(before), assignee: before.assignee } });
     onClose();
   };
   const onKeyDown = (event: KeyboardEvent): void => {

@@ -7,6 +7,7 @@ import { TextField } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
 import { BREAKER_LABELS, type BreakerName, formatLimit, formatSpend, GRANTS, labelLimit } from "@/lib/model/budgets";
 import { plural } from "@/lib/model/format";
+import { stageOf } from "@/lib/model/seen";
 import type { CardView } from "@/lib/model/views/card";
 
 /** The breaker that has halted a card, if one has, and all of its limits. */
@@ -66,8 +67,14 @@ function GrantButton({ task, name, suggested }: { task: CardView; name: BreakerN
       title="Grant more"
       description="The card joins its queue again, and halts once this is used too."
       verb="Grant"
+      draft={`grant:${task.id}`}
+      seen={stageOf(task)}
       submit={(values, key) =>
-        perform("cards.grant", { id: task.id, board: task.board, [field]: values.number(field) }, key)
+        perform(
+          "cards.grant",
+          { id: task.id, board: task.board, [field]: values.number(field), seen: values.seen },
+          key,
+        )
       }
     >
       <TextField

@@ -10,7 +10,8 @@ export const pauseGoal: MoveForm = {
     task.goal_mode && !under_review && (task.status === "running" || task.status === "ready"),
   describe: () => "Its worker is stopped, and the card waits until someone releases it. That counts as no failure.",
   fields: () => <OptionalReason />,
-  submit: ({ id, values, perform }) => perform("cards.pauseGoal", { id, reason: values.optional("reason") }),
+  submit: ({ id, seen, values, perform }) =>
+    perform("cards.pauseGoal", { id, seen, reason: values.optional("reason") }),
 };
 
 export const takeOver: MoveForm = {
@@ -20,7 +21,7 @@ export const takeOver: MoveForm = {
   fits: ({ task, worked_by_caller }) => task.status === "running" && !worked_by_caller,
   describe: () =>
     "Its worker is stopped, which counts as no failure, and the card is assigned to you. Its checks still apply.",
-  submit: ({ id, perform }) => perform("cards.takeOver", { id }),
+  submit: ({ id, seen, perform }) => perform("cards.takeOver", { id, seen }),
 };
 
 export const override: MoveForm = {

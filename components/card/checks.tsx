@@ -37,7 +37,7 @@ export function Checks({ card }: { card: CardDetails }): ReactNode {
       consequence: values.choice<Consequence>("consequence"),
     };
     if (changes.add_gates.length + changes.add_probes.length > 0 || changes.consequence) {
-      await perform("cards.setChecks", { id: task.id, ...changes }, key);
+      await perform("cards.setChecks", { id: task.id, ...changes, seen: changes.consequence ? values.seen : {} }, key);
     }
   };
   const add = setsChecks && (
@@ -46,6 +46,8 @@ export function Checks({ card }: { card: CardDetails }): ReactNode {
       title="Add checks"
       description="They apply from the next hand-off on."
       verb="Save"
+      draft={`checks:${task.id}`}
+      seen={{ consequence: task.consequence }}
       submit={submit}
     >
       <GateFields present={task.gates} />
@@ -70,8 +72,10 @@ export function Checks({ card }: { card: CardDetails }): ReactNode {
                 description={`The card can then be done without passing ${name ?? command}.`}
                 verb="Remove"
                 danger
-                submit={(_values, key) =>
-                  perform("cards.setChecks", { id: task.id, remove_gates: [name ?? command] }, key)
+                draft={false}
+                seen={{ gates: task.gates }}
+                submit={({ seen }, key) =>
+                  perform("cards.setChecks", { id: task.id, remove_gates: [name ?? command], seen }, key)
                 }
               />
             )}

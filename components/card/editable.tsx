@@ -1,13 +1,13 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Form, FormError, isComposing, type Submit, SubmitButton } from "@/components/ui/form";
+import { Form, FormError, type FormProps, isComposing, type Submit, SubmitButton } from "@/components/ui/form";
 
 interface Opener {
   ref: (button: HTMLButtonElement | null) => void;
   onClick: () => void;
 }
 
-interface EditableProps {
+interface EditableProps extends Pick<FormProps, "draft" | "seen"> {
   /** What shows at rest. The button that starts the edit takes the opener as its props. */
   shown: (opener: Opener) => ReactNode;
   submit: Submit;
@@ -16,7 +16,7 @@ interface EditableProps {
 }
 
 /** Swaps a value for its form, in place. Escape leaves it as it was, and the focus returns either way. */
-export function Editable({ shown, submit, children }: EditableProps): ReactNode {
+export function Editable({ shown, children, ...form }: EditableProps): ReactNode {
   const [editing, setEditing] = useState(false);
   const returning = useRef(false);
   const close = (): void => {
@@ -30,13 +30,13 @@ export function Editable({ shown, submit, children }: EditableProps): ReactNode 
   };
   if (!editing) return shown({ ref, onClick: () => setEditing(true) });
   return (
-    <Editor submit={submit} close={close}>
+    <Editor {...form} close={close}>
       {children}
     </Editor>
   );
 }
 
-function Editor({ submit, close, children }: Omit<EditableProps, "shown"> & { close: () => void }): ReactNode {
+function Editor({ submit, close, children, ...kept }: Omit<EditableProps, "shown"> & { close: () => void }): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   // The fields as they were when the edit began, so that someone else's change does not land in them.
   const [fields] = useState(children);
@@ -56,6 +56,8 @@ function Editor({ submit, close, children }: Omit<EditableProps, "shown"> & { cl
   return (
     <Form
       ref={form}
+      {...kept}
+      seenOnOpening
       data-editing
       className="flex min-w-0 flex-1 flex-col gap-2"
       onKeyDownCapture={handleKey}

@@ -27,7 +27,9 @@ export function Goal({ card }: { card: CardDetails }): ReactNode {
           title="Edit the goal"
           description="The judge reads it after the next turn."
           verb="Save"
-          submit={(values, key) => perform("cards.setChecks", { id, goal: clausesOf(values) }, key)}
+          draft={`goal:${id}`}
+          seen={{ goal }}
+          submit={(values, key) => perform("cards.setChecks", { id, goal: clausesOf(values), seen: values.seen }, key)}
         >
           <ClauseFields goal={goal} />
         </FormButton>
@@ -52,7 +54,9 @@ export function Goal({ card }: { card: CardDetails }): ReactNode {
           <Form
             after="reset"
             className="flex flex-col gap-2"
-            submit={(values, key) => perform("cards.setChecks", { id, add_criteria: [values.text("criterion")] }, key)}
+            submit={(values, key) =>
+              perform("cards.setChecks", { id, add_criteria: [values.text("criterion")], seen: {} }, key)
+            }
           >
             <div className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-2">
               <TextField name="criterion" label="New criterion" hideLabel placeholder="It must also…" required />
@@ -79,7 +83,13 @@ function Criteria({ task: { id, goal }, removable }: { task: CardView; removable
             <ActionButton
               look="quiet"
               aria-label={`Remove criterion ${number}`}
-              action={() => perform("cards.setChecks", { id, remove_criterion: number })}
+              action={() =>
+                perform("cards.setChecks", {
+                  id,
+                  remove_criterion: number,
+                  seen: { goal: { criteria: goal?.criteria } },
+                })
+              }
             >
               <X />
             </ActionButton>

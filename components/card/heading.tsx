@@ -16,7 +16,8 @@ export function Heading({ card }: { card: CardDetails }): ReactNode {
   return (
     <>
       <Editable
-        submit={(values, key) => perform("cards.edit", { id, title: values.text("title") }, key)}
+        seen={{ title }}
+        submit={(values, key) => perform("cards.edit", { id, title: values.text("title"), seen: values.seen }, key)}
         shown={(opener) => (
           <div className="flex items-start gap-3">
             <h1
@@ -45,7 +46,10 @@ export function Heading({ card }: { card: CardDetails }): ReactNode {
         />
       </Editable>
       <Editable
-        submit={(values, key) => perform("cards.edit", { id, body: values.optional("body") ?? null }, key)}
+        seen={{ body }}
+        submit={(values, key) =>
+          perform("cards.edit", { id, body: values.optional("body") ?? null, seen: values.seen }, key)
+        }
         shown={(opener) =>
           body ? (
             <div className="flex items-start gap-3">

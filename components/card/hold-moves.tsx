@@ -2,7 +2,7 @@ import { FieldRow, Options, SelectField, TextArea } from "@/components/ui/fields
 import { Markdown } from "@/components/ui/markdown";
 import { Notice } from "@/components/ui/notice";
 import type { BlockKind, Clearer } from "@/lib/model/statuses";
-import { always, type MoveForm, runGuard } from "./move-form";
+import { always, type MoveForm } from "./move-form";
 import { WakeField, wakeTimeOf } from "./wake-field";
 import { OptionalReason } from "./work-moves";
 
@@ -38,10 +38,10 @@ export const block: MoveForm = {
       </FieldRow>
     </>
   ),
-  submit: ({ id, card, values, perform }) =>
+  submit: ({ id, seen, values, perform }) =>
     perform("cards.block", {
       id,
-      ...runGuard(card),
+      seen,
       reason: values.text("reason"),
       kind: values.choice<BlockKind>("kind"),
       clearer: values.choice<Clearer>("clearer"),
@@ -63,7 +63,7 @@ export const unblock: MoveForm = {
       <TextArea name="reason" label="Answer" />
     </>
   ),
-  submit: ({ id, values, perform }) => perform("cards.unblock", { id, reason: values.optional("reason") }),
+  submit: ({ id, seen, values, perform }) => perform("cards.unblock", { id, seen, reason: values.optional("reason") }),
 };
 
 export const schedule: MoveForm = {
@@ -76,9 +76,9 @@ export const schedule: MoveForm = {
       <OptionalReason />
     </>
   ),
-  submit({ id, card, values, perform }) {
+  submit({ id, seen, values, perform }) {
     const wake_at = wakeTimeOf(values);
-    return perform("cards.schedule", { id, ...runGuard(card), wake_at, reason: values.optional("reason") });
+    return perform("cards.schedule", { id, seen, wake_at, reason: values.optional("reason") });
   },
 };
 
@@ -90,7 +90,7 @@ export const promote: MoveForm = {
   fits: ({ task }) => task.status !== "blocked",
   describe: () => "The card joins its queue, and starts as soon as it can.",
   fields: () => <OptionalReason />,
-  submit: ({ id, values, perform }) => perform("cards.promote", { id, reason: values.optional("reason") }),
+  submit: ({ id, seen, values, perform }) => perform("cards.promote", { id, seen, reason: values.optional("reason") }),
 };
 
 export const archive: MoveForm = {
@@ -102,5 +102,5 @@ export const archive: MoveForm = {
       ? "It leaves the board for good, and its history stays."
       : "It is not done, so this cancels it for good. Any worker is stopped, and cards that wait for it keep waiting.",
   fields: () => <OptionalReason />,
-  submit: ({ id, values, perform }) => perform("cards.archive", { id, reason: values.optional("reason") }),
+  submit: ({ id, seen, values, perform }) => perform("cards.archive", { id, seen, reason: values.optional("reason") }),
 };

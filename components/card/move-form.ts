@@ -3,11 +3,15 @@ import type { Perform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import type { FormValues } from "@/components/ui/form-values";
 import type { CardVerb } from "@/lib/model/moves";
+import type { Seen } from "@/lib/model/seen";
+import type { CardView } from "@/lib/model/views/card";
 
 export interface MoveCall {
   card: CardDetails;
   /** The card's id. */
   id: string;
+  /** Where the card stood when the dialog opened, or its draft was begun. */
+  seen: Seen;
   values: FormValues;
   perform: Perform;
 }
@@ -22,6 +26,8 @@ export interface MoveForm {
   verb: CardVerb;
   /** Leaves out an allowed move where another does the same, or where its words would not fit. */
   fits?(card: CardDetails): boolean;
+  /** What else the move is about, besides where the card stands. */
+  about?: (keyof CardView)[];
   /** What will happen. */
   describe(card: CardDetails): string;
   fields?(card: CardDetails): ReactNode;
@@ -33,8 +39,3 @@ export function isOffered(move: MoveForm, card: CardDetails): boolean {
 }
 
 export const always = (): boolean => true;
-
-/** Makes a move fail if the run that the person saw has been replaced. */
-export function runGuard({ task }: CardDetails): { run_id?: number } {
-  return { run_id: task.current_run_id ?? undefined };
-}

@@ -8,6 +8,7 @@ import { FormDialog } from "@/components/ui/dialog";
 import type { Submit } from "@/components/ui/form";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import type { CardVerb } from "@/lib/model/moves";
+import { pick, stageOf } from "@/lib/model/seen";
 import type { Status } from "@/lib/model/statuses";
 import { override, pauseGoal, takeOver } from "./check-moves";
 import { archive, block, promote, schedule, unblock } from "./hold-moves";
@@ -99,13 +100,23 @@ export function MoveDialog({ move, card: current, onClose, onMoved }: MoveDialog
   const [card] = useState(current);
   const perform = usePerform();
   const submit: Submit = (values, key) =>
-    move.submit({ card, id: card.task.id, values, perform: (name, input) => perform(name, input, key) }).then(onMoved);
+    move
+      .submit({
+        card,
+        id: card.task.id,
+        seen: values.seen,
+        values,
+        perform: (name, input) => perform(name, input, key),
+      })
+      .then(onMoved);
   return (
     <FormDialog
       title={move.label}
       description={move.describe(card)}
       verb={move.label}
       danger={move.danger}
+      draft={`move:${move.label}:${card.task.id}`}
+      seen={{ ...stageOf(current.task), ...pick(current.task, move.about ?? []) }}
       submit={submit}
       onClose={onClose}
     >

@@ -13,6 +13,7 @@ import type { Submit } from "@/components/ui/form";
 import type { FormValues } from "@/components/ui/form-values";
 import { Section } from "@/components/ui/layout";
 import type { Input } from "@/lib/api/operations/types";
+import { type Seen, stageOf } from "@/lib/model/seen";
 import { Editable } from "./editable";
 import { showsCheckForms } from "./sets-checks";
 
@@ -26,15 +27,16 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
   const assign: Submit = (values, key) =>
     perform(
       "cards.reassign",
-      { id, assignee: values.optional("assignee") ?? null, reclaim: values.checked("reclaim") },
+      { id, assignee: values.optional("assignee") ?? null, reclaim: values.checked("reclaim"), seen: values.seen },
       key,
     );
   const edit =
     (change: (values: FormValues) => Partial<Input<"cards.edit">>): Submit =>
     (values, key) =>
-      perform("cards.edit", { ...change(values), id }, key);
-  const place: Submit = (values, key) => perform("cards.place", { id, host_labels: values.words("host_labels") }, key);
-  const leave: Submit = (_values, key) => perform("cards.place", { id, leave_workspace: true }, key);
+      perform("cards.edit", { ...change(values), id, seen: values.seen }, key);
+  const place: Submit = (values, key) =>
+    perform("cards.place", { id, host_labels: values.words("host_labels"), seen: values.seen }, key);
+  const leave: Submit = ({ seen }, key) => perform("cards.place", { id, leave_workspace: true, seen }, key);
   const hasHosts = useHasHostChoice();
   const facts: Record<string, ReactNode> = {
     Reviewer: task.reviewer,
@@ -61,12 +63,19 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
   return (
     <Section title="Properties" actions={<WatchButton card={card} />}>
       <dl className="grid grid-cols-[5rem_minmax(0,1fr)]">
-        <Property name="Assignee" value={task.assignee ?? "Nobody"} shortcut="a" submit={assigns && assign}>
+        <Property
+          name="Assignee"
+          value={task.assignee ?? "Nobody"}
+          shortcut="a"
+          seen={{ ...stageOf(task), assignee: task.assignee }}
+          submit={assigns && assign}
+        >
           <AssigneeField name="assignee" label="Assignee" hideLabel nobody="Nobody" current={task.assignee} />
           {task.status === "running" && <Checkbox name="reclaim" label="Stop the worker that has it now" required />}
         </Property>
         <Property
           name="Priority"
+          seen={{ priority: task.priority }}
           value={String(task.priority)}
           shortcut="p"
           submit={edits && edit((values) => ({ priority: values.number("priority") ?? 0 }))}
@@ -82,6 +91,7 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
         </Property>
         <Property
           name="Tenant"
+          seen={{ tenant: task.tenant }}
           value={task.tenant ?? (edits && "None")}
           submit={edits && edit((values) => ({ tenant: values.optional("tenant") ?? null }))}
         >
@@ -95,6 +105,7 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
         </Property>
         <Property
           name="Review"
+          seen={{ review: task.review }}
           value={card.needs_review ? "Required" : "If the worker asks"}
           submit={setsChecks && edit((values) => ({ review: values.checked("review") }))}
         >
@@ -102,6 +113,7 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
         </Property>
         <Property
           name="Host"
+          seen={{ ...stageOf(task), workspace_host: task.workspace_host }}
           value={hasHosts && (card.face.run?.host ?? task.workspace_host)}
           submit={assigns && task.status !== "running" && leave}
         >
@@ -113,6 +125,7 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
         </Property>
         <Property
           name="Host labels"
+          seen={{ host_labels: task.host_labels }}
           value={task.host_labels.join(", ") || (hasHosts && assigns && "Any host")}
           submit={assigns && place}
         >
@@ -130,12 +143,13 @@ interface PropertyProps {
   name: string;
   value: ReactNode;
   shortcut?: string;
+  seen?: Seen;
   /** With it, a press on the value swaps it for the fields inside. */
   submit?: Submit | false;
   children?: ReactNode;
 }
 
-function Property({ name, value, shortcut, submit, children }: PropertyProps): ReactNode {
+function Property({ name, value, shortcut, seen, submit, children }: PropertyProps): ReactNode {
   const interactive = useInteractive();
   if (!value) return null;
   const text = <bdi>{value}</bdi>;
@@ -145,6 +159,7 @@ function Property({ name, value, shortcut, submit, children }: PropertyProps): R
       <dd className="wrap-anywhere flex py-1.5 md:py-1 [&_time]:text-ink [&_time]:text-sm">
         {submit ? (
           <Editable
+            seen={seen}
             submit={submit}
             shown={(opener) => (
               <button

@@ -6,5 +6,5 @@ export const reopenDone: MoveForm = {
   verb: "reopen",
   describe: () => "The card is worked on again. Cards that wait for it, and have not started, wait again.",
   fields: () => <TextArea name="reason" label="What is still to be done" required />,
-  submit: ({ id, values, perform }) => perform("cards.reopen", { id, reason: values.text("reason") }),
+  submit: ({ id, seen, values, perform }) => perform("cards.reopen", { id, seen, reason: values.text("reason") }),
 };

@@ -5,7 +5,7 @@ import { AssigneeField } from "@/components/shared/assignee-field";
 import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/fields";
 import { Form, FormError, SubmitButton } from "@/components/ui/form";
-import { isOffered, type MoveForm, runGuard } from "./move-form";
+import { isOffered, type MoveForm } from "./move-form";
 import { MoveDialog } from "./moves";
 import { OptionalReason, reclaim } from "./work-moves";
 
@@ -16,11 +16,11 @@ const stop: MoveForm = {
   fits: ({ worked_by_caller }) => !worked_by_caller,
   describe: () => "The run ends, and the card is held. Nothing starts on it until an orchestrator unblocks it.",
   fields: () => <OptionalReason />,
-  submit: ({ id, card, values, perform }) =>
+  submit: ({ id, seen, values, perform }) =>
     perform("cards.block", {
       id,
-      ...runGuard(card),
-      reason: [`Run ${card.task.current_run_id} was stopped`, values.optional("reason")].filter(Boolean).join(": "),
+      seen,
+      reason: [`Run ${seen.current_run_id} was stopped`, values.optional("reason")].filter(Boolean).join(": "),
       clearer: "orchestrator",
     }),
 };
@@ -28,6 +28,7 @@ const stop: MoveForm = {
 const reassign: MoveForm = {
   label: "Reassign",
   verb: "reassign",
+  about: ["assignee"],
   describe: () => "The worker is stopped, and the card is queued for whoever you pick.",
   fields: ({ task }) => (
     <>
@@ -35,9 +36,10 @@ const reassign: MoveForm = {
       <OptionalReason />
     </>
   ),
-  submit: ({ id, values, perform }) =>
+  submit: ({ id, seen, values, perform }) =>
     perform("cards.reassign", {
       id,
+      seen,
       assignee: values.optional("assignee") ?? null,
       reclaim: true,
       reason: values.optional("reason"),

@@ -1,17 +1,18 @@
 import type { ReactNode } from "react";
 import { toast } from "sonner";
+import type { PageInput } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { AssigneeField } from "@/components/shared/assignee-field";
 import { Checkbox, FieldGroup, TextArea } from "@/components/ui/fields";
-import type { Input, Output } from "@/lib/api/operations/types";
-import { type MoveCall, type MoveForm, runGuard } from "./move-form";
+import type { Output } from "@/lib/api/operations/types";
+import type { MoveCall, MoveForm } from "./move-form";
 
 export const claim: MoveForm = {
   label: "Claim",
   main: ({ task, why }) => task.status === "ready" && (why.code === "manual" || why.code === "unassigned"),
   verb: "claim",
   describe: () => "The card is yours for a day, and nobody else starts on it. After that it goes back to its queue.",
-  submit: ({ id, perform }) => perform("cards.claim", { id, ttl: "1d" }),
+  submit: ({ id, seen, perform }) => perform("cards.claim", { id, seen, ttl: "1d" }),
 };
 
 const handsOff = {
@@ -61,8 +62,7 @@ export const reclaim: MoveForm = {
       ? "You give the card up, and it is queued again."
       : "Its worker is stopped, and it is queued again.",
   fields: () => <OptionalReason />,
-  submit: ({ id, card, values, perform }) =>
-    perform("cards.reclaim", { id, ...runGuard(card), reason: values.optional("reason") }),
+  submit: ({ id, seen, values, perform }) => perform("cards.reclaim", { id, seen, reason: values.optional("reason") }),
 };
 
 export function OptionalReason(): ReactNode {
@@ -126,10 +126,10 @@ function takeoverWarning(card: CardDetails): string {
   return takesOver(card) ? ` ${card.face.run?.claimed_by} is working on it, and is stopped first.` : "";
 }
 
-function handoffOf({ id, card, values }: MoveCall): Input<"cards.complete"> {
+function handoffOf({ id, card, seen, values }: MoveCall): PageInput<"cards.complete"> {
   return {
     id,
-    ...runGuard(card),
+    seen,
     summary: values.optional("summary"),
     metadata: card.task.verifier ? { gate: values.text("verdict") } : undefined,
     artifacts: values.all("artifacts"),

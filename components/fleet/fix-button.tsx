@@ -7,6 +7,7 @@ import { FormButton } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/fields";
 import { Command } from "@/components/ui/layout";
 import type { Input } from "@/lib/api/operations/types";
+import type { Seen } from "@/lib/model/seen";
 import type { FixView } from "@/lib/model/views/diagnostics";
 
 const TEXT_LABELS = { reason: "What its worker should know", body: "Note", summary: "Summary" };
@@ -43,7 +44,10 @@ export function FixButton({ fix, subject }: { fix: FixView; subject: string }): 
       description={cancels ? `${subject} is archived unfinished. This cannot be undone.` : subject}
       verb={label}
       danger={cancels}
-      submit={(values, key) => apply(asks ? { [asks]: values.text(asks) } : {}, key)}
+      seen={payload.seen as Seen | undefined}
+      submit={(values, key) =>
+        apply({ ...(asks && { [asks]: values.text(asks) }), ...("seen" in payload && { seen: values.seen }) }, key)
+      }
     >
       {asks === "assignee" && (
         <AssigneeField name={asks} label="Assignee" nobody="Choose a lane or a person" required />

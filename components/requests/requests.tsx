@@ -52,7 +52,7 @@ export function Requests({ page, board }: { page: Input<"requests.list">; board?
 }
 
 function RequestRow({ request }: { request: RequestView }): ReactNode {
-  const { id, board, title, state, words, question, result, files, history } = request;
+  const { id, board, title, status, status_since, state, words, question, result, files, history } = request;
   const perform = usePerform();
   const frozen = useBoards().some(({ slug, archived }) => slug === board && archived);
   const mayAnswer = useCan("tend") && !frozen;
@@ -82,7 +82,9 @@ function RequestRow({ request }: { request: RequestView }): ReactNode {
           label="Your answer"
           verb="Send answer"
           required
-          send={(reason, key) => perform("cards.unblock", { id, reason }, key)}
+          send={(reason, key) =>
+            perform("cards.unblock", { id, reason, seen: { status, status_since, hold: { reason: question } } }, key)
+          }
         />
       )}
       {files.map((file) => (

@@ -6,6 +6,7 @@ import { type Context, type WriteContext, write } from "@/lib/platform/context";
 import { requireRequesterOrRouter } from "./actor-relation";
 import { addComment } from "./comment";
 import { flagChildren } from "./dependencies";
+import { cardGuard } from "./guard";
 import { annotateCard, moveCard, requireMove } from "./move";
 import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
@@ -14,6 +15,7 @@ export const archiveCard = write({
   summary: "Archive a card. An unfinished one is cancelled, and its worker stopped",
   route: "POST /boards/{board}/cards/{id}/archive",
   access: ["tend", "route"],
+  guard: cardGuard,
   input: z.strictObject({ ...field.cardRef, reason: field.note.optional() }),
   output: cardView,
   async run(ctx, { reason, ...ref }) {
@@ -59,6 +61,7 @@ export const hideCard = write({
   summary: "Hide an archived card from every list. Its history stays in the database",
   route: "POST /boards/{board}/cards/{id}/hide",
   access: ["route"],
+  guard: cardGuard,
   input: z.strictObject(field.cardRef),
   output: cardView,
   async run(ctx, ref) {

@@ -3,6 +3,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
 import { type WriteContext, write } from "@/lib/platform/context";
+import { cardGuard } from "./guard";
 import { annotateCard } from "./move";
 import { takeBack } from "./reclaim";
 import { type CardRow, loadOpenCard } from "./store";
@@ -14,6 +15,7 @@ export const assignCard = write({
   summary: "Assign a card to a lane or a person",
   route: "POST /boards/{board}/cards/{id}/assign",
   access: ["route"],
+  guard: cardGuard,
   input: assignment,
   output: cardView,
   async run(ctx, { assignee, ...ref }) {
@@ -26,6 +28,7 @@ export const reassignCard = write({
   summary: "Assign a card, stopping its worker first if asked",
   route: "POST /boards/{board}/cards/{id}/reassign",
   access: ["route"],
+  guard: cardGuard,
   input: assignment.extend({ reclaim: z.boolean().default(false), reason: field.note.optional() }),
   output: cardView,
   async run(ctx, { assignee, reclaim, reason, ...ref }) {

@@ -21,6 +21,7 @@ export const editComment = write({
   summary: "Edit one's own comment",
   route: "PATCH /boards/{board}/cards/{id}/comments/{comment_id}",
   access: ["comment"],
+  guard: { field: "version" },
   input: z.strictObject({ ...commentRef, body: field.requiredNote, version }),
   output: commentView,
   async run(ctx, { body, ...ref }) {
@@ -36,6 +37,7 @@ export const deleteComment = write({
   summary: "Delete one's own comment",
   route: "DELETE /boards/{board}/cards/{id}/comments/{comment_id}",
   access: ["comment"],
+  guard: { field: "version" },
   input: z.strictObject({ ...commentRef, version: version.optional() }),
   output: commentView,
   async run(ctx, ref) {

@@ -8,6 +8,7 @@ import { type Context, requirePermission, type WriteContext, write } from "@/lib
 import type { Board } from "@/lib/platform/db";
 import { requireRequesterOrRouter } from "./actor-relation";
 import { needsReview, requireMayWaiveReview } from "./checks";
+import { cardGuard } from "./guard";
 import { annotateCard } from "./move";
 import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
@@ -60,6 +61,7 @@ export const setCardModel = write({
   summary: "Set or clear the model that a card's worker uses",
   route: "POST /boards/{board}/cards/{id}/set-model",
   access: ["route"],
+  guard: cardGuard,
   input: z.strictObject({
     ...field.cardRef,
     model: field.label.nullish().describe("Omitted or null clears it"),

@@ -4,6 +4,7 @@ import { cardView } from "@/lib/model/views/card";
 import { type Context, requirePermission, type WriteContext, write } from "@/lib/platform/context";
 import { requireNoSubmission, type Standing, standingOn } from "./actor-relation";
 import { landing } from "./dependencies";
+import { cardGuard } from "./guard";
 import { moveCard, requireMove } from "./move";
 import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
@@ -12,6 +13,7 @@ export const reclaimCard = write({
   summary: "Stop a card's worker and queue the card again",
   route: "POST /boards/{board}/cards/{id}/reclaim",
   access: ["route", "tend", "review"],
+  guard: cardGuard,
   input: z.strictObject({ ...field.cardRef, ...field.runGuard, reason: field.note.optional() }),
   output: cardView,
   async run(ctx, { reason, run_id, ...ref }) {

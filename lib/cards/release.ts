@@ -10,6 +10,7 @@ import { type Context, forbid, requirePermission, type WriteContext, write } fro
 import { isRequester } from "./actor-relation";
 import { addComment } from "./comment";
 import { landing, requireOpenGate } from "./dependencies";
+import { cardGuard } from "./guard";
 import { type CardChanges, moveCard, requireMove } from "./move";
 import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
@@ -18,6 +19,7 @@ export const unblockCard = write({
   summary: "Release a blocked or scheduled card",
   route: "POST /boards/{board}/cards/{id}/unblock",
   access: ["tend", "route", "review"],
+  guard: cardGuard,
   input: z.strictObject({
     ...field.cardRef,
     reason: field.note.optional().describe("The answer, kept as a comment"),
@@ -39,6 +41,7 @@ export const promoteCard = write({
   summary: "Move a card from triage, todo or blocked into its queue",
   route: "POST /boards/{board}/cards/{id}/promote",
   access: ["route"],
+  guard: cardGuard,
   input: z.strictObject({
     ...field.cardRef,
     reason: field.note.optional(),

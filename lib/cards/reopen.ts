@@ -8,6 +8,7 @@ import { cardView } from "@/lib/model/views/card";
 import { type Context, forbid, type WriteContext, write } from "@/lib/platform/context";
 import { addComment } from "./comment";
 import { landing, reconsider } from "./dependencies";
+import { cardGuard } from "./guard";
 import { annotateCard, moveCard, requireMove } from "./move";
 import { type CardRow, loadOpenCard } from "./store";
 import { toCardView } from "./view";
@@ -16,6 +17,7 @@ export const reopenDoneCard = write({
   summary: "Take a done card up again",
   route: "POST /boards/{board}/cards/{id}/reopen",
   access: ["route", "review"],
+  guard: cardGuard,
   input: z.strictObject({ ...field.cardRef, reason: field.note.optional().describe("Required: its worker reads it") }),
   output: cardView,
   async run(ctx, { reason, ...ref }) {

@@ -7,6 +7,7 @@ import { type Context, requirePermission, type WriteContext, write } from "@/lib
 import { requireNoSubmission, type Standing, standingOn } from "./actor-relation";
 import { addComment } from "./comment";
 import { landing } from "./dependencies";
+import { cardGuard } from "./guard";
 import { moveCard, requireMove } from "./move";
 import { freshStart, requireMayRelease } from "./release";
 import { type CardRow, loadOpenCard } from "./store";
@@ -16,6 +17,7 @@ export const scheduleCard = write({
   summary: "Park a card until a time, or until it is unblocked",
   route: "POST /boards/{board}/cards/{id}/schedule",
   access: ["route", "report"],
+  guard: cardGuard,
   input: z.strictObject({
     ...field.cardRef,
     ...field.runGuard,

@@ -65,6 +65,7 @@ export const requestView = z
     board: z.string(),
     title: z.string(),
     status: z.enum(STATUSES),
+    status_since: z.int(),
     state: z.enum(REQUEST_STATES),
     words: z.string().describe("Where it stands, in plain words"),
     question: z.string().nullable().describe("What the requester is asked. Unblocking the card answers it"),

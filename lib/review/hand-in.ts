@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { loadOpenCard, standingOn, toCardView } from "@/lib/cards";
+import { cardGuard, loadOpenCard, standingOn, toCardView } from "@/lib/cards";
 import * as field from "@/lib/model/fields";
 import { write } from "@/lib/platform/context";
 import { handoffFields, handoffResult, requireNoSecretAttached, submitHandoff } from "@/lib/runs";
@@ -16,6 +16,7 @@ export const completeCard = write({
   summary: "Hand off a card as finished. On a card in review, this approves it",
   route: "POST /boards/{board}/cards/{id}/complete",
   access: ["report", "route", "tend", "approve"],
+  guard: cardGuard,
   input: handIn,
   output: handoffResult,
   prepare: requireNoSecretAttached,
@@ -35,6 +36,7 @@ export const requestReview = write({
   summary: "Hand off a card to a reviewer",
   route: "POST /boards/{board}/cards/{id}/request-review",
   access: ["report", "route", "tend", "review"],
+  guard: cardGuard,
   input: handIn.extend({ reviewer: field.name.nullish().describe("A person, or a lane with the reviewer role") }),
   output: handoffResult,
   prepare: requireNoSecretAttached,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { annotateCard, type CardRow, cardEdits, editFields, loadOpenCard, toCardView } from "@/lib/cards";
+import { annotateCard, type CardRow, cardEdits, cardGuard, editFields, loadOpenCard, toCardView } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { firstLine } from "@/lib/model/format";
@@ -18,6 +18,7 @@ export const editCard = write({
   summary: "Edit a card, or amend what a done card handed off",
   route: "PATCH /boards/{board}/cards/{id}",
   access: ["tend", "route"],
+  guard: cardGuard,
   input: z.strictObject({ ...field.cardRef, ...cardEdits.shape, ...amendment.shape }),
   output: cardView,
   async run(ctx, { id, board: slug, summary, result, metadata, ...edits }) {

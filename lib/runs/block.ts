@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { holdCard, loadOpenCard, standingOn, toCardView } from "@/lib/cards";
+import { cardGuard, holdCard, loadOpenCard, standingOn, toCardView } from "@/lib/cards";
 import * as field from "@/lib/model/fields";
 import { BLOCK_KINDS, CLEARERS } from "@/lib/model/statuses";
 import { cardView } from "@/lib/model/views/card";
@@ -14,6 +14,7 @@ export const blockCard = write({
   summary: "Hold a card until someone clears it",
   route: "POST /boards/{board}/cards/{id}/block",
   access: ["report", "route", "tend", "review"],
+  guard: cardGuard,
   input: z.strictObject({
     ...field.cardRef,
     ...field.runGuard,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import {
   type CardRow,
+  cardGuard,
   loadCard,
   loadOpenCard,
   mayWork,
@@ -36,6 +37,7 @@ export const claimCard = write({
   summary: "Claim a card as a person or an outside worker. The claim lapses unless it is renewed by heartbeats",
   route: "POST /boards/{board}/cards/{id}/claim",
   access: ["route", "tend", "approve"],
+  guard: cardGuard,
   secret: true,
   input: z.strictObject({
     ...field.cardRef,

@@ -11,6 +11,7 @@ export const heartbeatCard = write({
   summary: "Say that a run is alive, and renew its claim",
   route: "POST /boards/{board}/cards/{id}/heartbeat",
   access: ["report", "route", "tend", "approve"],
+  guard: { field: "run_id" },
   input: z.strictObject({ ...field.cardRef, ...field.runGuard, note: field.note.optional() }),
   output: runView,
   async run(ctx, { note, run_id, ...ref }) {

@@ -17,6 +17,7 @@ import { Link } from "@/components/ui/link";
 import { Markdown } from "@/components/ui/markdown";
 import { Pending } from "@/components/ui/pending";
 import { GRANTS } from "@/lib/model/budgets";
+import { stageOf } from "@/lib/model/seen";
 import type { AttentionKind, AttentionView } from "@/lib/model/views/people";
 import { isClearable, pathOf } from "./kinds";
 import { Route } from "./route";
@@ -89,7 +90,7 @@ function Resume({ card, asked, reason }: { card: CardDetails; asked: boolean; re
   const refusal = card.refusals.unblock;
   const answers = asked && hold?.kind === "needs_input";
   async function resume(text: string, key: string): Promise<void> {
-    await perform("cards.unblock", { id, reason: text.trim() || undefined }, key);
+    await perform("cards.unblock", { id, reason: text.trim() || undefined, seen: stageOf(card.task) }, key);
     toast.success("The card goes on");
   }
   return (

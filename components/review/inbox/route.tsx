@@ -8,6 +8,7 @@ import { FormButton } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/fields";
 import { Form, FormError, type Submit, SubmitButton } from "@/components/ui/form";
 import { plural } from "@/lib/model/format";
+import { stageOf } from "@/lib/model/seen";
 
 /** Gives a request to a lane, or turns it down with a reason that its requester will read. */
 export function Route({ card: { task, attachments, moves } }: { card: CardDetails }): ReactNode {
@@ -50,7 +51,10 @@ export function Route({ card: { task, attachments, moves } }: { card: CardDetail
               description="The card is cancelled. Whoever asked for it sees your reason."
               verb="Decline"
               danger
-              submit={(values, key) => perform("cards.archive", { id, reason: values.text("reason") }, key)}
+              seen={stageOf(task)}
+              submit={(values, key) =>
+                perform("cards.archive", { id, reason: values.text("reason"), seen: values.seen }, key)
+              }
             >
               <TextArea name="reason" label="Reason" required />
             </FormButton>

@@ -63,9 +63,10 @@ async function toRequestView(ctx: Context, card: Omit<Card, "body">): Promise<Re
     board: card.boardSlug,
     title: card.title,
     status: card.status as Status,
+    status_since: epoch(card.statusSince),
     state,
     words,
-    question: state === "needs_you" ? clip(card.holdReason ?? "", TEXT_CHARACTERS) : null,
+    question: state === "needs_you" ? card.holdReason : null,
     ...(state === "done" ? await outcomeOf(ctx, card) : { result: null, files: [] }),
     history: (await serveEvents(ctx, moves.reverse())).flatMap((event) => {
       const step = stepOf(event, state === "done");

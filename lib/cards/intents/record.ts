@@ -16,6 +16,7 @@ export const beginIntent = write({
   summary: "Record that a side effect is about to happen, and learn whether it already has",
   route: "POST /boards/{board}/cards/{id}/intents",
   access: ["comment"],
+  guard: { field: "run_id" },
   input: intentRef.extend({ description: field.note.optional().describe("What it does, and how to check for it") }),
   output: intentView.extend({
     state: z.enum(["new", "done", "unknown"]).describe("unknown: it was begun, and no result was recorded"),
@@ -40,6 +41,8 @@ export const finishIntent = write({
   summary: "Record the result of a side effect",
   route: "POST /boards/{board}/cards/{id}/intents/result",
   access: ["comment"],
+  // An intent has one result, which stands.
+  guard: { field: "key" },
   input: intentRef.extend({ result: field.requiredNote }),
   output: intentView,
   async run(ctx, { key, result, run_id, ...ref }) {

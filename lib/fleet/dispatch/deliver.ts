@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type CardRow, toCardView } from "@/lib/cards";
+import { type CardRow, cardGuard, toCardView } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import type { EventKind } from "@/lib/model/events";
 import * as field from "@/lib/model/fields";
@@ -7,7 +7,7 @@ import { runJson } from "@/lib/model/json-columns";
 import { RUNNER_LEASE_SECONDS } from "@/lib/model/time";
 import { cardView } from "@/lib/model/views/card";
 import { runActor } from "@/lib/people/credentials";
-import { type Context, forbid, type WriteContext, write } from "@/lib/platform/context";
+import { type Context, forbid, requireAsSeen, seenField, type WriteContext, write } from "@/lib/platform/context";
 import type { Run } from "@/lib/platform/db";
 import { completeCard, requestReview } from "@/lib/review";
 import { blockCard, handoffResult, openRun, redactorForRun } from "@/lib/runs";
@@ -22,9 +22,9 @@ export const deliverReport = write({
   access: ["supervise"],
   input: z.strictObject({
     run_id: field.rowId,
-    "cards.complete": completeCard.input.optional(),
-    "cards.requestReview": requestReview.input.optional(),
-    "cards.block": blockCard.input.optional(),
+    "cards.complete": completeCard.input.extend({ seen: seenField }).optional(),
+    "cards.requestReview": requestReview.input.extend({ seen: seenField }).optional(),
+    "cards.block": blockCard.input.extend({ seen: seenField }).optional(),
   }),
   output: z.object({
     card: cardView.extend({ handoff: handoffResult.shape.handoff.optional() }),
@@ -32,14 +32,17 @@ export const deliverReport = write({
   }),
   async run(ctx, { run_id, ...given }) {
     const { run: original, card } = await loadHostRun(ctx, run_id);
-    const reports = (await redactorForRun(ctx, run_id)).input(given);
-    const { "cards.complete": complete, "cards.requestReview": review, "cards.block": block } = reports;
-    const [report, ...more] = [complete, review, block].filter((one) => one !== undefined);
+    const [report, ...more] = Object.values(given).filter((one) => one !== undefined);
     if (!report || more.length > 0) throw new Refusal("invalid", "Give exactly one report.");
     if (report.id !== card.id) throw forbid(`Run ${run_id} can report only on ${card.id}.`);
     const tooLate = original.endedAt && (await howItMovedOn(ctx, original, card));
     if (tooLate) return { card: toCardView(card), too_late: tooLate };
+    // A late report has just been held to more: nothing but its host's absence has touched the card.
+    if (!original.endedAt) await requireAsSeen(ctx, cardGuard, report, report.seen);
+    delete report.seen;
 
+    const reports = (await redactorForRun(ctx, run_id)).input(given);
+    const { "cards.complete": complete, "cards.requestReview": review, "cards.block": block } = reports;
     const run = original.endedAt ? await reopen(ctx, original, card) : original;
     const asWorker = { ...ctx, actor: await runActor(ctx.db, run, null) };
     const guard = { run_id: run.id };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { annotateCard, type CardRow, changeRepository, loadOpenCard, toCardView } from "@/lib/cards";
+import { annotateCard, type CardRow, cardGuard, changeRepository, loadOpenCard, toCardView } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardJson } from "@/lib/model/json-columns";
@@ -11,6 +11,7 @@ export const placeCard = write({
   summary: "Change which hosts may run a card, or the repository of one that has not started",
   route: "POST /boards/{board}/cards/{id}/place",
   access: ["route"],
+  guard: cardGuard,
   input: z.strictObject({
     ...field.cardRef,
     host_labels: hostLabels.optional().describe("A host must have them all. Its name counts as one"),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import {
   annotateCard,
   type CardRow,
+  cardGuard,
   landing,
   loadOpenCard,
   moveCard,
@@ -25,6 +26,7 @@ export const pauseGoal = write({
   summary: "Stop a card's worker and park the card until it is unblocked. It counts as neither success nor failure",
   route: "POST /boards/{board}/cards/{id}/pause",
   access: ["tend", "route"],
+  guard: cardGuard,
   input: z.strictObject({ ...field.cardRef, reason: field.note.optional() }),
   output: cardView,
   async run(ctx, { reason, ...ref }) {
@@ -47,6 +49,7 @@ export const takeOverCard = write({
   summary: "Stop a card's worker and assign the card to oneself. It counts as neither success nor failure",
   route: "POST /boards/{board}/cards/{id}/take-over",
   access: ["tend", "route"],
+  guard: cardGuard,
   input: z.strictObject(field.cardRef),
   output: cardView,
   async run(ctx, ref) {

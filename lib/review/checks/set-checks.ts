@@ -3,6 +3,7 @@ import {
   annotateCard,
   type CardChanges,
   type CardRow,
+  cardGuard,
   consequenceOf,
   hasContract,
   highestConsequence,
@@ -45,6 +46,7 @@ export const setChecks = write({
   summary: "Change a card's gates, consequence, contract or criteria",
   route: "POST /boards/{board}/cards/{id}/checks",
   access: ["tend", "route"],
+  guard: cardGuard,
   input: edits.extend(field.cardRef),
   output: cardView,
   async run(ctx, { id, board: slug, ...input }) {

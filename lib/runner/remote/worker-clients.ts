@@ -1,4 +1,4 @@
-import { OPERATIONS, parseInput } from "@/lib/api/operations";
+import { inputOf, OPERATIONS, parseInput } from "@/lib/api/operations";
 import type { CallOptions, Client, Input, OperationName, Output } from "@/lib/api/operations/types";
 import { Refusal } from "@/lib/model/errors";
 import type { CardView } from "@/lib/model/views/card";
@@ -81,7 +81,7 @@ export class WorkerClients {
     name: OperationName,
     input: unknown,
   ): Promise<unknown> {
-    parseInput(OPERATIONS[name].input, input);
+    parseInput(inputOf(OPERATIONS[name]), input);
     const { run_as: user } = link.assignment.lane.config;
     const uid = user === null ? undefined : resolveWorkerUser(user, link.host.home).uid;
     const report = { run_id: link.ref.run_id, [name]: input };

@@ -3,6 +3,7 @@ import {
   annotateCard,
   type CardChanges,
   type CardRow,
+  cardGuard,
   giveBackRounds,
   loadCard,
   loadOpenCard,
@@ -42,6 +43,7 @@ export const grantMore = write({
   summary: "Give a card more turns, tokens, money or review rounds, and release it if that is what held it",
   route: "POST /boards/{board}/cards/{id}/grant",
   access: ["route"],
+  guard: cardGuard,
   input: amounts.extend(field.cardRef),
   output: cardView,
   async run(ctx, { id, board, ...more }) {

@@ -61,6 +61,7 @@ export const answerAsk = write({
   summary: "Allow or deny an action that an agent has asked permission for",
   route: "POST /boards/{board}/cards/{id}/asks/{ask_id}",
   access: ["route", "review"],
+  guard: { field: "ask_id" },
   input: z.strictObject({
     ...field.cardRef,
     ask_id: field.rowId.describe("The request's number in the list of asks"),

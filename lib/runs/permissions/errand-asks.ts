@@ -46,6 +46,7 @@ export const answerRunAsk = write({
   summary: "Allow or deny an action that the agent of a job or a conversation has asked permission for",
   route: "POST /runs/{run_id}/asks/{ask_id}",
   access: ["route", "review"],
+  guard: { field: "ask_id" },
   input: z.strictObject({ run_id: field.rowId, ask_id: field.rowId, allow: z.boolean() }),
   output: askView,
   async run(ctx, { run_id, ask_id: id, allow }) {

@@ -1,3 +1,4 @@
+import { epoch } from "@/lib/model/time";
 import type { FixView } from "@/lib/model/views/diagnostics";
 import type { Suspect } from "./survey";
 
@@ -13,7 +14,14 @@ function fix(
   return { kind, label, payload, suggested: false, operation, asks, command: `muster ${verb}` };
 }
 
-export function reassign({ id, status }: Suspect): FixView {
+/** A fix is for the card as it stood when the problem was found. */
+function asFound({ id, status, statusSince, currentRunId, holdReason }: Suspect): FixView["payload"] {
+  const hold = holdReason === null ? null : { reason: holdReason };
+  return { id, seen: { status, status_since: epoch(statusSince), current_run_id: currentRunId, hold } };
+}
+
+export function reassign(card: Suspect): FixView {
+  const { id, status } = card;
   if (status === "blocked") {
     const verb = `move ${id} --to ready --assignee LANE`;
     return fix("reassign", "Reassign and release", "cards.move", { ids: [id], to: "ready" }, verb, "assignee");
@@ -24,38 +32,45 @@ export function reassign({ id, status }: Suspect): FixView {
     "reassign",
     reclaim ? "Stop and reassign" : "Reassign",
     "cards.reassign",
-    { id, reclaim },
+    { ...asFound(card), reclaim },
     verb,
     "assignee",
   );
 }
 
-export function retry({ id }: Suspect): FixView {
-  return fix("unblock", "Try again", "cards.unblock", { id }, `unblock ${id}`);
+export function retry(card: Suspect): FixView {
+  return fix("unblock", "Try again", "cards.unblock", asFound(card), `unblock ${card.id}`);
 }
 
-export function answer({ id }: Suspect): FixView {
-  return fix("unblock", "Answer and unblock", "cards.unblock", { id }, `unblock ${id} --reason "…"`, "reason");
+export function answer(card: Suspect): FixView {
+  return fix(
+    "unblock",
+    "Answer and unblock",
+    "cards.unblock",
+    asFound(card),
+    `unblock ${card.id} --reason "…"`,
+    "reason",
+  );
 }
 
 export function comment({ id }: Suspect): FixView {
   return fix("comment", "Leave a note", "cards.comment", { id }, `comment ${id} "…"`, "body");
 }
 
-export function cancel({ id }: Suspect): FixView {
-  return fix("archive", "Cancel the card", "cards.archive", { id }, `archive ${id}`);
+export function cancel(card: Suspect): FixView {
+  return fix("archive", "Cancel the card", "cards.archive", asFound(card), `archive ${card.id}`);
 }
 
-export function promote({ id }: Suspect): FixView {
-  return fix("promote", "Release as it is", "cards.promote", { id }, `promote ${id}`);
+export function promote(card: Suspect): FixView {
+  return fix("promote", "Release as it is", "cards.promote", asFound(card), `promote ${card.id}`);
 }
 
 export function sendBack({ id }: Suspect): FixView {
   return fix("reopen_review", "Send back", "cards.reopenReview", { id }, `reopen-review ${id} --reason "…"`, "reason");
 }
 
-export function correctSummary({ id }: Suspect): FixView {
-  return fix("edit", "Correct the summary", "cards.edit", { id }, `edit ${id} --summary "…"`, "summary");
+export function correctSummary(card: Suspect): FixView {
+  return fix("edit", "Correct the summary", "cards.edit", asFound(card), `edit ${card.id} --summary "…"`, "summary");
 }
 
 export function relate(parent: string, id: string): FixView {
@@ -72,8 +87,14 @@ export function resume(scope: "all" | "board" | "lane", name?: string): FixView 
   return fix("resume", label, "fleet.resume", { [scope]: name ?? true }, `resume --${scope}${name ? ` ${name}` : ""}`);
 }
 
-export function dropLabels({ id }: Suspect): FixView {
-  return fix("place", "Drop its labels", "cards.place", { id, host_labels: [] }, `place ${id} --host-label none`);
+export function dropLabels(card: Suspect): FixView {
+  return fix(
+    "place",
+    "Drop its labels",
+    "cards.place",
+    { ...asFound(card), host_labels: [] },
+    `place ${card.id} --host-label none`,
+  );
 }
 
 export function land({ id }: Suspect, hash: string): FixView {

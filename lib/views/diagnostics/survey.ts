@@ -15,6 +15,7 @@ export const SUSPECT_COLUMNS = {
   title: true,
   status: true,
   statusSince: true,
+  currentRunId: true,
   assignee: true,
   reviewer: true,
   holdReason: true,

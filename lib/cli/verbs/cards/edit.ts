@@ -5,11 +5,11 @@ import { EFFORTS } from "@/lib/model/statuses";
 import { bodyFrom, readText, STDIN } from "../../input/files";
 import { readHandoff, withHandoffOptions } from "../../input/handoff";
 import { atLeast, integer, nullIfNone, usageError } from "../../options";
-import { writeVerb } from "../../program";
+import { guardedVerb, writeVerb } from "../../program";
 import type { Session } from "../../session";
 
 export function editVerbs(program: Command, session: Session): void {
-  withHandoffOptions(writeVerb(program, "edit", "Edit a card, or amend what a done card handed off"))
+  withHandoffOptions(guardedVerb(program, "edit", "Edit a card, or amend what a done card handed off"))
     .argument("[id]")
     .option("--title <text>", "a new title")
     .option("--body <text>", "a new body")
@@ -32,7 +32,7 @@ export function editVerbs(program: Command, session: Session): void {
       await session.report(card, () => `Edited ${card.id}`);
     });
 
-  writeVerb(program, "set-model", "Set or clear the model that a card's worker uses")
+  guardedVerb(program, "set-model", "Set or clear the model that a card's worker uses")
     .argument("<id>")
     .argument("[model]", "leave it out, or say none, to clear it")
     .option("--provider <provider>", "the model's provider")

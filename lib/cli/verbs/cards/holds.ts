@@ -4,13 +4,13 @@ import { BLOCK_KINDS, CLEARERS } from "@/lib/model/statuses";
 import type { CardView } from "@/lib/model/views/card";
 import { awaitChecks } from "../../await-checks";
 import { idsOption, noWaitOption, runIdOption } from "../../options";
-import { writeVerb } from "../../program";
+import { guardedVerb } from "../../program";
 import type { Session } from "../../session";
 import { formatTime, oneLine } from "../../text";
 import { formatHandoff } from "../review/handoff";
 
 export function holdVerbs(program: Command, session: Session): void {
-  withReason(writeVerb(program, "block", "Hold a card until someone clears it"))
+  withReason(guardedVerb(program, "block", "Hold a card until someone clears it"))
     .addOption(new Option("--kind <kind>", "what it waits for").choices(BLOCK_KINDS))
     .addOption(new Option("--clearer <who>", "who may release it").choices(CLEARERS))
     .addOption(noWaitOption())
@@ -25,7 +25,7 @@ export function holdVerbs(program: Command, session: Session): void {
       await session.eachCard(ids, block, (card) => formatBlocked(session, card));
     });
 
-  withReason(writeVerb(program, "schedule", "Park a card until a time, or until it is unblocked"))
+  withReason(guardedVerb(program, "schedule", "Park a card until a time, or until it is unblocked"))
     .option("--at <time>", "when to wake it: an ISO time with its offset, or seconds since the epoch")
     .option("--in <duration>", "how long to wait, such as 30m or 2d")
     .addOption(runIdOption())
@@ -39,7 +39,7 @@ export function holdVerbs(program: Command, session: Session): void {
       );
     });
 
-  writeVerb(program, "unblock", "Release blocked or scheduled cards")
+  guardedVerb(program, "unblock", "Release blocked or scheduled cards")
     .argument("<ids...>")
     .option("--reason <text>", "the answer, kept as a comment")
     .action((ids, { reason }) =>
@@ -50,7 +50,7 @@ export function holdVerbs(program: Command, session: Session): void {
       ),
     );
 
-  withReason(writeVerb(program, "promote", "Move a card from triage, todo or blocked into its queue"))
+  withReason(guardedVerb(program, "promote", "Move a card from triage, todo or blocked into its queue"))
     .option("--force", "accepted; it skips no hold and no dependency")
     .option("--dry-run", "only find out whether it would be refused")
     .action(async (first, words, { force = false, dryRun = false, ...options }) => {

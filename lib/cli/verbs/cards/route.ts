@@ -2,11 +2,11 @@ import type { Command } from "@commander-js/extra-typings";
 import type { CardView } from "@/lib/model/views/card";
 import { awaitWorkerStop } from "../../follow";
 import { nullIfNone, runIdOption, usageError } from "../../options";
-import { writeVerb } from "../../program";
+import { guardedVerb, writeVerb } from "../../program";
 import type { Session } from "../../session";
 
 export function routeVerbs(program: Command, session: Session): void {
-  writeVerb(program, "assign", "Assign a card to a lane or a person")
+  guardedVerb(program, "assign", "Assign a card to a lane or a person")
     .argument("<id>")
     .argument("<assignee>", "none clears it")
     .action(async (id, assignee) => {
@@ -14,7 +14,7 @@ export function routeVerbs(program: Command, session: Session): void {
       await session.report(card, () => `Assigned ${card.id} to ${card.assignee ?? "(unassigned)"}`);
     });
 
-  writeVerb(program, "reassign", "Assign a card, stopping its worker first if asked")
+  guardedVerb(program, "reassign", "Assign a card, stopping its worker first if asked")
     .argument("<id>")
     .argument("<assignee>", "none clears it")
     .option("--reclaim", "stop the card's worker first, and wait up to 20 seconds for it to be gone")
@@ -26,7 +26,7 @@ export function routeVerbs(program: Command, session: Session): void {
       await session.report(card, () => `Reassigned ${card.id} to ${card.assignee ?? "(unassigned)"}`);
     });
 
-  writeVerb(
+  guardedVerb(
     program,
     "reclaim",
     "Stop a card's worker, wait up to 20 seconds for it to be gone, and queue the card again",
@@ -59,7 +59,11 @@ export function routeVerbs(program: Command, session: Session): void {
       await session.report(card, () => `Unlinked ${parent} -> ${child}`);
     });
 
-  writeVerb(program, "archive", "Archive cards. An unfinished one is cancelled, and its worker stopped as by `reclaim`")
+  guardedVerb(
+    program,
+    "archive",
+    "Archive cards. An unfinished one is cancelled, and its worker stopped as by `reclaim`",
+  )
     .argument("[ids...]")
     .option("--reason <text>", "kept as a comment")
     .option("--rm <ids...>", "hide cards that are already archived; their history is kept")

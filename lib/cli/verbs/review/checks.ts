@@ -2,12 +2,12 @@ import type { Command } from "@commander-js/extra-typings";
 import { checkFacts, formatChecks } from "../../evidence";
 import { clausesFrom, withCheckOptions } from "../../input/checks";
 import { atLeast, nullIfNone, repeated, usageError } from "../../options";
-import { writeVerb } from "../../program";
+import { guardedVerb, writeVerb } from "../../program";
 import type { Session } from "../../session";
 import { facts } from "../../text";
 
 export function checkVerbs(program: Command, session: Session): void {
-  withCheckOptions(writeVerb(program, "checks", "Show what a card must pass and how it fared, or change that"))
+  withCheckOptions(guardedVerb(program, "checks", "Show what a card must pass and how it fared, or change that"))
     .argument("[id]")
     .option("--remove-gate <gate>", "a gate's name or its shell line; repeatable", repeated)
     .option("--remove-criterion <number>", "counted from 1", atLeast(1))

@@ -5,14 +5,16 @@ import { insideWorker } from "../../identity";
 import { declareArtifacts } from "../../input/artifacts";
 import { type HandoffOptions, type HandoffText, readHandoff, withHandoffOptions } from "../../input/handoff";
 import { list, noWaitOption, repeated, runIdOption, usageError } from "../../options";
-import { writeVerb } from "../../program";
+import { guardedVerb } from "../../program";
 import type { Session } from "../../session";
 import { formatApproval, formatUnlanded } from "./landing";
 
 type HandInOptions = HandoffOptions & { artifact?: string[]; createdCards?: string[]; force?: true; wait: boolean };
 
 export function handoffVerbs(program: Command, session: Session): void {
-  withHandInOptions(writeVerb(program, "complete", "Hand off cards as finished. On a card in review, this approves it"))
+  withHandInOptions(
+    guardedVerb(program, "complete", "Hand off cards as finished. On a card in review, this approves it"),
+  )
     .argument("[ids...]")
     .action(async (ids, options) => {
       const { summary, summaryFile, metadata, metadataFile, artifact } = options;
@@ -32,7 +34,7 @@ export function handoffVerbs(program: Command, session: Session): void {
       );
     });
 
-  withHandInOptions(writeVerb(program, "request-review", "Hand off a card to a reviewer"))
+  withHandInOptions(guardedVerb(program, "request-review", "Hand off a card to a reviewer"))
     .argument("[id]")
     .option("--reviewer <name>", "a person, or a lane with the reviewer role")
     .action(async (id, options) => {

@@ -1,11 +1,11 @@
 import type { Command } from "@commander-js/extra-typings";
 import { runIdOption } from "../../options";
-import { writeVerb } from "../../program";
+import { guardedVerb, writeVerb } from "../../program";
 import type { Session } from "../../session";
 import { formatTime } from "../../text";
 
 export function workVerbs(program: Command, session: Session): void {
-  writeVerb(program, "claim", "Claim a card. The claim lapses unless heartbeats renew it")
+  guardedVerb(program, "claim", "Claim a card. The claim lapses unless heartbeats renew it")
     .argument("<id>")
     .option("--ttl <duration>", "how long the claim lasts without a heartbeat; 15m unless given")
     .action(async (id, { ttl }) => {
