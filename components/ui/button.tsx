@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { messageOf } from "@/lib/model/errors";
+import { withLocalTimes } from "@/lib/model/local-times";
 import { buttonClass, type Look } from "./button-class";
 import { useSettling } from "./steady";
 import { useInteractive } from "./use-armed";
@@ -48,7 +49,7 @@ export function ActionButton({ action, ...props }: ButtonProps & { action: () =>
 const READING_MS = 10_000;
 
 export function showRefusal(error: unknown): void {
-  toast.error(messageOf(error), { duration: READING_MS });
+  toast.error(withLocalTimes(messageOf(error), new Date()), { duration: READING_MS });
 }
 
 export function showWarnings(warnings: string[]): void {

@@ -40,7 +40,9 @@ export const reassignCard = write({
 
 export function requireAssignable(card: CardRow): void {
   if (card.status === "running") {
-    throw new Refusal("conflict", `${card.id} is running. Reclaim it first, or reassign it with --reclaim.`);
+    throw new Refusal("conflict", `${card.id} is running. Reclaim it first, or as you reassign it.`, {
+      flag: "--reclaim",
+    });
   }
 }
 

@@ -95,14 +95,17 @@ export async function requireProvable(ctx: Context, board: Board, card: CardChan
   const consequence = consequenceOf(card, board);
   const hasGate = storedGates(card).length > 0;
   if (consequence === "critical" && !hasGate) {
-    throw new Refusal("conflict", "A critical card needs at least one gate. Add one with --gate.", { field: "gates" });
+    throw new Refusal("conflict", "A critical card needs at least one gate. Add one.", {
+      field: "gates",
+      flag: "--gate",
+    });
   }
   if ((consequence === "routine" && (!card.goalMode || hasGate)) || (await judgeIsSet(ctx))) return;
   throw consequence === "routine"
     ? new Refusal(
         "conflict",
-        `A goal needs a gate or a judge to tell that it is met. Add a gate with --gate, or ${SET_UP_JUDGE}.`,
-        { field: "goal_mode" },
+        `A goal needs a gate or a judge to tell that it is met. Add a gate, or ${SET_UP_JUDGE}.`,
+        { field: "goal_mode", flag: "--gate" },
       )
     : new Refusal("conflict", `A ${consequence} card needs a judge, and none is set: ${SET_UP_JUDGE}.`, {
         field: "consequence",

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { formatUtc } from "@/lib/model/local-times";
 import { addSeconds, epoch } from "@/lib/model/time";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, requirePermission, type WriteContext, write } from "@/lib/platform/context";
@@ -29,7 +30,7 @@ export const scheduleCard = write({
   async run(ctx, { reason, wake_at, wake_in, run_id, ...ref }) {
     if (wake_at && wake_in) throw new Refusal("invalid", "Give a time to wake at or a time to wait, not both.");
     if (wake_at && wake_at <= ctx.now) {
-      const [asked, now] = [wake_at, ctx.now].map((time) => time.toISOString().replace(/\.\d+Z$/, "Z"));
+      const [asked, now] = [wake_at, ctx.now].map(formatUtc);
       throw new Refusal("invalid", `The wake time ${asked} has passed: it is now ${now}. Give a later one.`, {
         field: "wake_at",
       });

@@ -128,7 +128,7 @@ export class Session {
     const refusal = isRefusal(error) ? error : new Refusal("internal", messageOf(error));
     this.exitCode = Math.max(this.exitCode, refusal.code === "invalid" ? 2 : 1);
     if (this.options.json) this.print.note(JSON.stringify({ error: refusal }));
-    else this.warn(refusal.message);
+    else this.warn(refusal.details.flag ? `${refusal.message} (${refusal.details.flag})` : refusal.message);
   }
 
   async close(): Promise<void> {

@@ -50,13 +50,13 @@ export function whyUnconfinable(
   if (level === "none" || !ability) return null;
   const obstacle = ability.obstacle ? ` ${ability.obstacle}` : "";
   if (!ability.mechanism) {
-    return `Nothing on this host can confine a worker.${obstacle} Install bubblewrap and allow user namespaces, or use Linux 5.19 or later with Landlock. An admin can instead choose --confine none, for a lane or the host.`;
+    return `Nothing on this host can confine a worker.${obstacle} Install bubblewrap and allow user namespaces, or use Linux 5.19 or later with Landlock. An admin can instead set the confinement to none, for a lane or the host.`;
   }
   if (nested && ability.mechanism !== "bubblewrap") {
-    return `Codex's own sandbox starts only inside bubblewrap.${obstacle} Install that on this host, or give the lane --permissions allow, with which Muster's confinement alone holds Codex.`;
+    return `Codex's own sandbox starts only inside bubblewrap.${obstacle} Install that on this host, or set the lane's permissions to allow, with which Muster's confinement alone holds Codex.`;
   }
   if (network === null || ability.limits_network) return null;
-  return `Only bubblewrap, with nsenter from util-linux, can limit a worker's network.${obstacle} Install them on this host, or give the lane --network any.`;
+  return `Only bubblewrap, with nsenter from util-linux, can limit a worker's network.${obstacle} Install them on this host, or let the lane reach any network.`;
 }
 
 const MECHANISM_NAMES: Record<Mechanism, string> = {

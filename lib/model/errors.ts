@@ -16,6 +16,8 @@ export type ErrorCode = (typeof ERROR_CODES)[number];
 export interface ErrorDetails {
   /** The input field at fault. */
   field?: string;
+  /** The CLI's flag for the way out that the message names. A message itself names none, since pages show it too. */
+  flag?: string;
   /** Cards that stand in the way. */
   cards?: string[];
   /** What is no longer as the sender saw it. */

@@ -56,7 +56,7 @@ export async function requireNoPatches(ctx: Context, id: string): Promise<void> 
   if (ctx.actor.kind !== "person") throw forbid(`${proposes}, so only a person can approve it.`);
   throw new Refusal(
     "conflict",
-    `${proposes}. Read the diff on the review screen or with \`muster show ${id}\`, and approve with that hand-off's --hash.`,
-    { field: "hash" },
+    `${proposes}. Read the diff on the review screen or with \`muster show ${id}\`, and approve with that hand-off's hash.`,
+    { field: "hash", flag: "--hash" },
   );
 }

@@ -33,7 +33,7 @@ test("where nothing can confine, a lane waits and says how to mend that, until a
     const { why: now } = await fleet.show(id);
     return now.code === "cannot_confine" && now;
   });
-  expect(why.reason).toMatch(/No permissions to create a new namespace.*Install bubblewrap.*--confine none/);
+  expect(why.reason).toMatch(/No permissions to create a new namespace.*Install bubblewrap.*confinement to none/);
   expect(await fleet.show(id)).toMatchObject({ task: { status: "ready" }, runs: [] });
   expect(await findings(fleet)).toMatchObject([
     { level: "problem", fix: expect.stringContaining("Install bubblewrap") },

@@ -99,7 +99,8 @@ export async function requireMayHandOff(
   if (run && !isWorker && !input.force) {
     throw new Refusal(
       "conflict",
-      `${card.id} is being worked on by ${run.claimedBy} (run ${run.id}). Use --force to stop that run and hand off in its place.`,
+      `${card.id} is being worked on by ${run.claimedBy} (run ${run.id}). That run must be stopped for you to hand off in its place.`,
+      { flag: "--force" },
     );
   }
   requireGateIfCritical(card, board);

@@ -11,6 +11,7 @@ const errorBody = z
       code: z.enum(ERROR_CODES),
       message: z.string(),
       field: z.string().optional(),
+      flag: z.string().optional(),
       cards: z.array(z.string()).optional(),
       changed: z.array(z.object({ field: z.string(), saw: z.unknown(), now: z.unknown() })).optional(),
     }),

@@ -2,6 +2,7 @@ import { SYSTEM } from "@/lib/model/access";
 import { isRefusal } from "@/lib/model/errors";
 import { formatAge } from "@/lib/model/format";
 import type { JobSpec } from "@/lib/model/jobs";
+import { formatUtc } from "@/lib/model/local-times";
 import { nextRun } from "@/lib/model/schedules";
 import {
   type App,
@@ -107,7 +108,7 @@ function reasonToMiss(spec: JobSpec, lateSeconds: number, isLatest: boolean): st
 async function reportMissed(ctx: WriteContext, job: Job, dueAt: Date, reason: string): Promise<void> {
   const firing = await ctx.db.firing.findUniqueOrThrow({ where: { jobId_dueAt: { jobId: job.id, dueAt } } });
   await noteOnJob(ctx, job, { kind: "job_missed", firing: firing.id });
-  await reportTrouble(ctx, job, firing, "missed a run", `It was due at ${dueAt.toISOString()}. ${reason}.`);
+  await reportTrouble(ctx, job, firing, "missed a run", `It was due at ${formatUtc(dueAt)}. ${reason}.`);
 }
 
 async function advance(scope: Scope, id: number): Promise<void> {

@@ -25,5 +25,5 @@ export async function objectionTo(ctx: Context, work: Work, judge: Model): Promi
   if (!lane || lane.kind === "command" || lane.kind === "manual") return null;
   const declared = declaredModel(work.card.modelOverride, lane);
   if (declared && namesAModel(declared)) return null;
-  return `The lane ${lane.name} declares no model, so the judge cannot be shown to differ from it. Set the lane's --model.`;
+  return `The lane ${lane.name} declares no model, so the judge cannot be shown to differ from it. Name the lane's model.`;
 }

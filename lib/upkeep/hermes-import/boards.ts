@@ -32,8 +32,8 @@ function taken(slug: string): Refusal {
   return new Refusal(
     "conflict",
     `The board "${slug}" is taken by Muster's own work or by another source, and boards are never merged. ` +
-      "Give a prefix (--prefix NAME) to bring this one in beside it.",
-    { field: "prefix" },
+      "Give a prefix to bring this one in beside it.",
+    { field: "prefix", flag: "--prefix" },
   );
 }
 

@@ -2,6 +2,7 @@ import { type CardRow, openParents } from "@/lib/cards";
 import { cardBudgets } from "@/lib/cards/budgets";
 import { plural } from "@/lib/model/format";
 import { cardJson } from "@/lib/model/json-columns";
+import { formatUtc } from "@/lib/model/local-times";
 import { cardPath } from "@/lib/model/paths";
 import type { ManifestView } from "@/lib/model/views/manifest";
 import { sameModel } from "@/lib/review/judge";
@@ -57,7 +58,7 @@ async function addTrigger(form: Form, card: Listed, own: Source): Promise<void> 
   const parents = await openParents(scene.ctx, card.id);
   form.add("trigger", "Waits for", parents.map(({ id }) => id).join(", "), own);
   if (card.wakeAt) {
-    form.add("trigger", "Wakes", `${card.wakeAt.toISOString().slice(0, 16).replace("T", " ")} UTC`, own);
+    form.add("trigger", "Wakes", formatUtc(card.wakeAt), own);
     form.needsClock("dispatcher");
   }
   if (card.goalMode) form.add("trigger", "Repeats", "After each turn that leaves the goal unproven", own);

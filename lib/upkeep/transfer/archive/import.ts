@@ -103,8 +103,8 @@ async function freeSlug(ctx: Context, manifest: Manifest, asked: string | undefi
   if (!(await ctx.db.board.findUnique({ where: { slug } }))) return slug;
   throw new Refusal(
     "conflict",
-    `The board "${slug}" already exists, and an import never merges. Give the new one another slug (--as).`,
-    { field: "as" },
+    `The board "${slug}" already exists, and an import never merges. Give the new one another slug.`,
+    { field: "as", flag: "--as" },
   );
 }
 

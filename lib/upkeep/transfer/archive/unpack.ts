@@ -118,7 +118,8 @@ function bomb(unpacked: number, packed: number): Refusal {
   return new Refusal(
     "too_large",
     `${formatBytes(packed)} of the archive unpacks to over ${formatBytes(unpacked)}, as a decompression bomb does. ` +
-      "Nothing was imported. If you trust it, raise --max-unpacked.",
+      "Nothing was imported. If you trust it, import it with the CLI and a higher limit.",
+    { flag: "--max-unpacked" },
   );
 }
 

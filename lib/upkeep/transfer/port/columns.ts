@@ -1,6 +1,7 @@
 import { type CardChanges, type CardRow, consequenceOf, gatesOf } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
 import { cardJson } from "@/lib/model/json-columns";
+import { formatUtc } from "@/lib/model/local-times";
 import type { LandingState } from "@/lib/model/repositories";
 import type { Status } from "@/lib/model/statuses";
 import type { Context } from "@/lib/platform/context";
@@ -78,7 +79,7 @@ function whyHeld(card: CardRow, behind: string[]): string | null {
   const reasons = [
     card.status === "running" && `The original, ${card.id}, was being worked on when it was copied.`,
     behind.length > 0 && `The original waits for ${behind.join(", ")}, which was unfinished and was not copied.`,
-    behind.length > 0 && card.wakeAt && `It was scheduled for ${card.wakeAt.toISOString()}.`,
+    behind.length > 0 && card.wakeAt && `It was scheduled for ${formatUtc(card.wakeAt)}.`,
   ];
   return reasons.filter(Boolean).join(" ") || null;
 }
