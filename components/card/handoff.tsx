@@ -8,9 +8,11 @@ import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/layout";
 import { Markdown } from "@/components/ui/markdown";
 import { Badge, Notice } from "@/components/ui/notice";
+import { ProgramOutput } from "@/components/ui/output";
 import { Scroller } from "@/components/ui/scroller";
 import { warnOfUnconfined } from "@/lib/model/confinement";
 import { firstLine } from "@/lib/model/format";
+import { isOutput } from "@/lib/model/handoffs";
 import { refusalsBefore } from "@/lib/model/landing-words";
 import { verdictOf } from "@/lib/model/verdicts";
 import type { CardView } from "@/lib/model/views/card";
@@ -86,7 +88,7 @@ function Handoff({ handoff, task, previews, takesComments }: HandoffProps<Handof
   const flagged = useMemo(() => handoff.checks.flatMap((check) => check.gate?.touched ?? []), [handoff.checks]);
   const { summary, result, metadata } = handoff;
   const verdict = verdictOf(metadata);
-  const isOutput = handoff.checks.some((check) => check.kind === "exit");
+  const printed = isOutput(handoff);
   return (
     <div className="flex flex-col gap-2">
       <Checks checks={handoff.checks} criteria={task.goal?.criteria ?? []} />
@@ -97,7 +99,7 @@ function Handoff({ handoff, task, previews, takesComments }: HandoffProps<Handof
         <h3 className="flex items-center gap-1.5 font-medium">
           <MessageSquareQuote className="size-3.5 text-muted" /> The agent says
           <span className="ms-auto font-normal text-muted text-xs">
-            {isOutput ? "The output of its command" : "Its own words, not verified"}
+            {printed ? "The output of its command" : "Its own words, not verified"}
           </span>
         </h3>
         {task.verifier && (
@@ -105,13 +107,8 @@ function Handoff({ handoff, task, previews, takesComments }: HandoffProps<Handof
             Verdict <Badge tone={verdict === "pass" ? "ok" : "danger"}>{verdict ?? "none"}</Badge>
           </p>
         )}
-        {!summary && <p className="text-muted">{isOutput ? "It printed nothing." : "It gave no summary."}</p>}
-        {summary &&
-          (isOutput ? (
-            <Scroller className="max-h-120 overflow-auto text-xs">{summary}</Scroller>
-          ) : (
-            <Markdown text={summary} />
-          ))}
+        {!summary && <p className="text-muted">{printed ? "It printed nothing." : "It gave no summary."}</p>}
+        {summary && (printed ? <ProgramOutput text={summary} /> : <Markdown text={summary} />)}
         {result && result !== summary && <Markdown text={result} />}
         {metadata && Object.keys(metadata).length > 0 && (
           <details>

@@ -1,51 +1,50 @@
 import { FileText, X } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { API_ROOT, request, requireAttachable } from "@/components/data/api";
+import { useDraft } from "@/components/data/drafts";
 import { Button, showRefusal } from "@/components/ui/button";
 import { FileButton } from "@/components/ui/file-button";
+import type { Output } from "@/lib/api/operations/types";
 import { Refusal } from "@/lib/model/errors";
 import { formatBytes } from "@/lib/model/format";
 import { MOST_FILES } from "@/lib/model/forms";
-import type { Sent } from "./draft";
+
+type Sent = Output<"uploads.add">;
 
 const THUMBNAIL_PIXELS = 64;
 
-export interface Files {
+interface Files {
   sent: Sent[];
   sending: number;
+  /** Some of them are from an earlier draft. */
+  restored: boolean;
   /** The files that were added since the page loaded, by the id of their upload. */
   originals: Map<number, File>;
   add(files: File[]): void;
   set(files: Sent[]): void;
-  restore(files: Sent[]): void;
   /** The ids, once every file has arrived. Fails if one of those still on their way does. */
   arrived(): Promise<number[]>;
 }
 
 /** Sends each file as soon as it is added, so that a draft keeps it and the card is made with it. */
-export function useFiles(onChange: (files: Sent[]) => void): Files {
-  const [sent, setSent] = useState<Sent[]>([]);
+export function useFiles(draft: string): Files {
+  const [sent = [], place] = useDraft<Sent[]>(`files:${draft}`);
   const [sending, setSending] = useState(0);
-  const [held] = useState(() => ({ sent, originals: new Map<number, File>(), transfers: new Set<Promise<void>>() }));
+  const [held] = useState(() => ({ originals: new Map<number, File>(), transfers: new Set<Promise<void>>() }));
+  // A transfer outlasts the render that began it.
+  const kept = (): Sent[] => place.read() ?? [];
+  const set = (files: Sent[]): void => place.write(files.length > 0 ? files : undefined);
 
-  function restore(files: Sent[]): void {
-    held.sent = files;
-    setSent(files);
-  }
-  function set(files: Sent[]): void {
-    restore(files);
-    onChange(files);
-  }
   async function send(file: File): Promise<void> {
     requireAttachable(file);
-    if (held.sent.length + held.transfers.size >= MOST_FILES) {
+    if (kept().length + held.transfers.size >= MOST_FILES) {
       throw new Refusal("too_large", `${file.name} was left out: a form takes ${MOST_FILES} files at most.`);
     }
     const url = `${API_ROOT}/uploads?${new URLSearchParams({ filename: file.name })}`;
     const headers = { "content-type": "application/octet-stream" };
     const upload: Sent = await (await request(url, { method: "POST", headers, body: file })).json();
     held.originals.set(upload.id, file);
-    set([...held.sent, upload]);
+    set([...kept(), upload]);
   }
   function add(files: File[]): void {
     for (const file of files) {
@@ -60,9 +59,10 @@ export function useFiles(onChange: (files: Sent[]) => void): Files {
   }
   async function arrived(): Promise<number[]> {
     await Promise.all(held.transfers);
-    return held.sent.map(({ id }) => id);
+    return kept().map(({ id }) => id);
   }
-  return { sent, sending, originals: held.originals, add, set, restore, arrived };
+  const restored = sent.some(({ id }) => !held.originals.has(id));
+  return { sent, sending, restored, originals: held.originals, add, set, arrived };
 }
 
 export function FileList({ files }: { files: Files }): ReactNode {

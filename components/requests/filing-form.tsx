@@ -1,12 +1,10 @@
 import clsx from "clsx";
 import { Lock } from "lucide-react";
-import { type ClipboardEvent, type DragEvent, type ReactNode, useState } from "react";
-import { Button } from "@/components/ui/button";
-import { Form, FormError } from "@/components/ui/form";
+import { type ClipboardEvent, type DragEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { DraftNotice, Form, FormError } from "@/components/ui/form";
 import { FormValues } from "@/components/ui/form-values";
 import { Empty } from "@/components/ui/layout";
 import type { BoardView } from "@/lib/model/views/fleet";
-import { useDraft } from "./draft";
 import { FileList, useFiles } from "./files";
 
 interface FilingFormProps {
@@ -21,12 +19,15 @@ interface FilingFormProps {
 
 /** What every form that makes a card shares: a saved draft, pasted and dropped files, and one card however often it is sent. */
 export function FilingForm({ name, onValues, file, children, footer }: FilingFormProps): ReactNode {
-  const files = useFiles((sent) => draft.save(sent));
-  const draft = useDraft(name, (form, sent) => {
-    files.restore(sent);
-    onValues(new FormValues(form));
-  });
+  const files = useFiles(name);
+  const form = useRef<HTMLFormElement>(null);
   const [dropping, setDropping] = useState(false);
+
+  function report(): void {
+    if (form.current) onValues(new FormValues(form.current));
+  }
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it is for defaults, and what was typed before the scripts ran.
+  useEffect(report, [name]);
 
   function take(event: ClipboardEvent | DragEvent, data: DataTransfer): void {
     if (data.files.length === 0) return;
@@ -36,25 +37,20 @@ export function FilingForm({ name, onValues, file, children, footer }: FilingFor
     files.add([...data.files]);
   }
   function discard(): void {
-    draft.form.current?.reset();
-    files.restore([]);
-    draft.clear();
-    if (draft.form.current) onValues(new FormValues(draft.form.current));
+    files.set([]);
+    report();
   }
 
   return (
     <Form
-      ref={draft.form}
+      ref={form}
+      draft={name}
       after="leave"
       submit={async (values, key) => {
-        const uploads = await files.arrived();
-        await file(values, uploads, draft.key() ?? key);
-        draft.clear();
+        await file(values, await files.arrived(), key);
+        files.set([]);
       }}
-      onChange={(event) => {
-        draft.save();
-        onValues(new FormValues(event.currentTarget));
-      }}
+      onChange={report}
       onPaste={(event) => take(event, event.clipboardData)}
       onDragOver={(event) => {
         if (!event.dataTransfer.types.includes("Files")) return;
@@ -68,14 +64,7 @@ export function FilingForm({ name, onValues, file, children, footer }: FilingFor
       }}
       className={clsx("panel flex flex-col gap-4 p-4 md:p-5", dropping && "outline-2 outline-accent outline-dashed")}
     >
-      {draft.restored && (
-        <div className="flex items-center justify-between gap-2 rounded-md bg-sunken py-1 ps-3 pe-1 text-muted">
-          Your draft was kept.
-          <Button look="quiet" onClick={discard}>
-            Discard draft
-          </Button>
-        </div>
-      )}
+      <DraftNotice onDiscard={discard} kept={files.restored} />
       {children}
       <FileList files={files} />
       <FormError />

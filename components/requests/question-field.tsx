@@ -14,7 +14,7 @@ export function QuestionField({ question }: { question: Question }): ReactNode {
   const field = { name: nameOf(question), label, hint: help && <bdi>{help}</bdi>, required };
   switch (type) {
     case "long_text":
-      return <TextArea {...field} rows={3} />;
+      return <TextArea {...field} rows={3} markdown />;
     case "checkbox":
       return <Checkbox {...field} />;
     case "choice":
@@ -38,7 +38,9 @@ export function QuestionField({ question }: { question: Question }): ReactNode {
         </FieldGroup>
       );
     default:
-      return <TextField {...field} type={type} step={type === "number" ? "any" : undefined} />;
+      return (
+        <TextField {...field} type={type} step={type === "number" ? "any" : undefined} markdown={type === "text"} />
+      );
   }
 }
 

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { TextArea } from "@/components/ui/fields";
-import { Form, FormError, SubmitButton } from "@/components/ui/form";
-import { useDraft } from "./draft";
+import { Form, FormError, type Submit, SubmitButton } from "@/components/ui/form";
+import { Refusal } from "@/lib/model/errors";
+import type { Seen } from "@/lib/model/seen";
 
 interface ReplyFormProps {
   /** Under which its draft is kept. */
@@ -9,23 +10,23 @@ interface ReplyFormProps {
   label: string;
   verb: string;
   required?: boolean;
-  send(text: string, idempotencyKey: string): Promise<unknown>;
+  /** What is replied to. `send` gets it as it was when the typing began. */
+  seen?: Seen;
+  send(text: string, idempotencyKey: string, seen: Seen): Promise<unknown>;
   /** Other things to do, beside the button that sends. */
   children?: ReactNode;
 }
 
 /** One box and one button. What is typed outlasts a reload, and a look at another entry. */
-export function ReplyForm({ name, label, verb, required, send, children }: ReplyFormProps): ReactNode {
-  const draft = useDraft(name);
+export function ReplyForm({ name, label, verb, required, seen, send, children }: ReplyFormProps): ReactNode {
+  const submit: Submit = async (values, key) => {
+    // A browser takes spaces for an answer.
+    if (required && !values.optional("reply")) throw new Refusal("invalid", "reply is empty.", { field: "reply" });
+    await send(values.text("reply"), key, values.seen);
+  };
   return (
-    <Form
-      ref={draft.form}
-      after="reset"
-      onChange={() => draft.save()}
-      submit={(values, key) => send(values.text("reply"), key).then(draft.clear)}
-      className="flex flex-col gap-2"
-    >
-      <TextArea name="reply" label={label} hideLabel placeholder={label} rows={2} required={required} />
+    <Form draft={name} seen={seen} after="reset" submit={submit} className="flex flex-col gap-2">
+      <TextArea name="reply" label={label} hideLabel placeholder={label} rows={2} required={required} markdown />
       <FormError />
       <div className="flex flex-wrap justify-end gap-2">
         {children}

@@ -60,13 +60,13 @@ export function RequestForm({ board, form }: { board: BoardView; form?: FormView
         {form ? (
           <TextField {...what} placeholder="In a few words" />
         ) : (
-          <TextArea {...what} placeholder="Say it in a line, then add any background or links." rows={5} />
+          <TextArea {...what} placeholder="Say it in a line, then add any background or links." rows={5} markdown />
         )}
         <SimilarCards board={board.slug} text={wanted} />
         {form ? (
           form.fields.map((question) => <QuestionField key={question.key} question={question} />)
         ) : (
-          <TextArea name={DONE_WHEN.key} label={DONE_WHEN.label} hint={DONE_WHEN.help} rows={3} />
+          <TextArea name={DONE_WHEN.key} label={DONE_WHEN.label} hint={DONE_WHEN.help} rows={3} markdown />
         )}
       </FilingForm>
       {!form && <OtherForms board={board.slug} />}

@@ -3,15 +3,19 @@
 import { Paperclip, Send } from "lucide-react";
 import type { ReactNode } from "react";
 import { attachmentUrl } from "@/components/data/api";
+import { useDraft } from "@/components/data/drafts";
 import { usePerform, useSeeded } from "@/components/data/operations";
 import { useBoards, useCan } from "@/components/data/session";
 import { Age } from "@/components/ui/age";
 import { buttonClass } from "@/components/ui/button-class";
+import { DiscardButton } from "@/components/ui/form";
 import { Empty, Page, Rows } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Markdown } from "@/components/ui/markdown";
 import { Badge, type Tone } from "@/components/ui/notice";
+import { ProgramOutput } from "@/components/ui/output";
 import { Pager } from "@/components/ui/pager";
+import { Steady, useSteadyList } from "@/components/ui/steady";
 import type { Input } from "@/lib/api/operations/types";
 import type { RequestState, RequestView } from "@/lib/model/forms";
 import { cardPath, newCardPath } from "@/lib/model/paths";
@@ -28,6 +32,7 @@ const STATES: Record<RequestState, [label: string, tone: Tone]> = {
 
 export function Requests({ page, board }: { page: Input<"requests.list">; board?: string }): ReactNode {
   const { items, next } = useSeeded("requests.list", page);
+  const { props, rows } = useSteadyList(items, ({ id }) => id);
   const ask = useCan("create") && board && (
     <Link href={newCardPath(board)} className={buttonClass()}>
       Ask for something
@@ -35,14 +40,16 @@ export function Requests({ page, board }: { page: Input<"requests.list">; board?
   );
   return (
     <Page title="My requests" narrow actions={items.length > 0 && ask}>
-      {items.length === 0 ? (
+      {rows.length === 0 ? (
         <Empty icon={Send} title={page.before ? "That is all" : "You have asked for nothing yet"} actions={ask}>
           What you ask for appears here, with where it stands, any question for you, and the result.
         </Empty>
       ) : (
-        <Rows>
-          {items.map((request) => (
-            <RequestRow key={request.id} request={request} />
+        <Rows {...props}>
+          {rows.map(({ key, entry, gone }) => (
+            <Steady key={key} identity={`${key} ${entry.status_since} ${entry.question}`} gone={gone}>
+              <RequestRow request={entry} />
+            </Steady>
           ))}
         </Rows>
       )}
@@ -52,12 +59,11 @@ export function Requests({ page, board }: { page: Input<"requests.list">; board?
 }
 
 function RequestRow({ request }: { request: RequestView }): ReactNode {
-  const { id, board, title, status, status_since, state, words, question, result, files, history } = request;
-  const perform = usePerform();
+  const { board, title, state, words, question, result, result_is_output, reason, files, history } = request;
   const frozen = useBoards().some(({ slug, archived }) => slug === board && archived);
   const mayAnswer = useCan("tend") && !frozen;
   const [label, tone] = STATES[state];
-  const said = question ?? result;
+  const said = question ?? reason ?? (result_is_output ? null : result);
   return (
     <li className="flex flex-col gap-2 px-3.5 py-3">
       <div>
@@ -76,17 +82,8 @@ function RequestRow({ request }: { request: RequestView }): ReactNode {
           <Markdown text={said} />
         </div>
       )}
-      {question !== null && mayAnswer && (
-        <ReplyForm
-          name={`answer:${id}`}
-          label="Your answer"
-          verb="Send answer"
-          required
-          send={(reason, key) =>
-            perform("cards.unblock", { id, reason, seen: { status, status_since, hold: { reason: question } } }, key)
-          }
-        />
-      )}
+      {result !== null && result_is_output && <ProgramOutput text={result} />}
+      {mayAnswer && <Answer request={request} />}
       {files.map((file) => (
         <a
           key={file.id}
@@ -106,12 +103,37 @@ function RequestRow({ request }: { request: RequestView }): ReactNode {
           {history.map((step, index) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: steps have no id, and hold no state.
             <li key={index} className="flex justify-between gap-3">
-              <bdi className="wrap-anywhere text-ink">{step.words}</bdi>
+              <bdi className="wrap-anywhere whitespace-pre-line text-ink">{step.words}</bdi>
               <Age of={step.at} />
             </li>
           ))}
         </ol>
       </details>
     </li>
+  );
+}
+
+/** An answer that has been begun stays on the page, even if someone else has answered meanwhile. */
+function Answer({ request: { id, status, status_since, question } }: { request: RequestView }): ReactNode {
+  const perform = usePerform();
+  const name = `answer:${id}`;
+  const [draft] = useDraft(name);
+  if (question === null && draft === undefined) return null;
+  return (
+    <ReplyForm
+      name={name}
+      label="Your answer"
+      verb="Send answer"
+      required
+      seen={{ status, status_since, ...(question !== null && { hold: { reason: question } }) }}
+      send={(reason, key, seen) => perform("cards.unblock", { id, reason, seen }, key)}
+    >
+      {question === null && (
+        <>
+          <p className="me-auto self-center text-muted">It no longer waits for your answer.</p>
+          <DiscardButton>Discard draft</DiscardButton>
+        </>
+      )}
+    </ReplyForm>
   );
 }

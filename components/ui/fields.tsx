@@ -1,14 +1,22 @@
 "use client";
 
 import clsx from "clsx";
-import { type ComponentProps, type ReactNode, useId } from "react";
+import { type ComponentProps, lazy, type ReactNode, Suspense, useId } from "react";
 import { useFieldAtFault } from "./form";
+import { useInteractive } from "./use-armed";
+
+const MarkdownPreview = lazy(() => import("./markdown-preview"));
 
 interface Labelled {
   name: string;
   label: string;
   hint?: ReactNode;
   hideLabel?: boolean;
+}
+
+interface Worded extends Labelled {
+  /** The text will be shown as Markdown, so the field previews it. */
+  markdown?: boolean;
 }
 
 interface ControlProps {
@@ -23,9 +31,11 @@ function Field({
   label,
   hint,
   hideLabel,
+  markdown,
   control,
-}: Labelled & { control: (props: ControlProps) => ReactNode }): ReactNode {
+}: Worded & { control: (props: ControlProps) => ReactNode }): ReactNode {
   const id = useId();
+  const interactive = useInteractive();
   const invalid = useFieldAtFault() === name;
   return (
     <div className="flex min-w-0 flex-col gap-1">
@@ -38,14 +48,22 @@ function Field({
           {hint}
         </p>
       )}
+      <Suspense>{markdown && interactive && <MarkdownPreview of={id} />}</Suspense>
     </div>
   );
 }
 
-export function TextField({ name, label, hint, hideLabel, ...input }: Labelled & ComponentProps<"input">): ReactNode {
+export function TextField({
+  name,
+  label,
+  hint,
+  hideLabel,
+  markdown,
+  ...input
+}: Worded & ComponentProps<"input">): ReactNode {
   return (
     <Field
-      {...{ name, label, hint, hideLabel }}
+      {...{ name, label, hint, hideLabel, markdown }}
       control={(props) => <input dir="auto" autoComplete="off" className="control" {...props} {...input} />}
     />
   );
@@ -56,12 +74,13 @@ export function TextArea({
   label,
   hint,
   hideLabel,
+  markdown,
   className,
   ...area
-}: Labelled & ComponentProps<"textarea">): ReactNode {
+}: Worded & ComponentProps<"textarea">): ReactNode {
   return (
     <Field
-      {...{ name, label, hint, hideLabel }}
+      {...{ name, label, hint, hideLabel, markdown }}
       control={(props) => <textarea dir="auto" rows={4} className={clsx("control", className)} {...props} {...area} />}
     />
   );

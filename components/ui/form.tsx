@@ -186,11 +186,17 @@ export function FormError(): ReactNode {
   );
 }
 
+interface DraftNoticeProps {
+  onDiscard?: () => void;
+  /** Something besides the fields was put back, such as files. */
+  kept?: boolean;
+}
+
 /** Says that the fields hold a draft, where they could be taken for what is saved. */
-export function DraftNotice({ onDiscard }: { onDiscard?: () => void }): ReactNode {
+export function DraftNotice({ onDiscard, kept }: DraftNoticeProps): ReactNode {
   const { restored } = use(FormContext);
   return (
-    restored && (
+    (restored || kept) && (
       <div className="flex items-center justify-between gap-2 rounded-md bg-sunken py-1 ps-3 pe-1 text-muted">
         Your draft was kept.
         <DiscardButton look="quiet" onClick={onDiscard}>

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
-import { type ReactNode, useId } from "react";
+import { type ComponentProps, type ReactNode, useId } from "react";
 
 interface Titled {
   title: string;
@@ -52,8 +52,8 @@ export function Empty({ icon: Icon, title, actions, children }: Titled & { icon:
   );
 }
 
-export function Rows({ children }: { children: ReactNode }): ReactNode {
-  return <ul className="panel divide-y overflow-hidden">{children}</ul>;
+export function Rows(props: ComponentProps<"ul">): ReactNode {
+  return <ul className="panel divide-y overflow-hidden" {...props} />;
 }
 
 export function Command({ children }: { children: ReactNode }): ReactNode {

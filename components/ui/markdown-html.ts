@@ -33,6 +33,12 @@ export function markdownToHtml(text: string): string | null {
   return text.length > MAX_PARSED_CHARACTERS ? null : parser.render(text);
 }
 
+/** Whether the text reads otherwise than it was typed, spaces and links aside. */
+export function hasMarkup(text: string): boolean {
+  const html = markdownToHtml(text)?.replace(/<\/?(p|br|a)\b[^>]*>|\s/g, "");
+  return html !== undefined && html !== escapeHtml(text).replace(/\s/g, "");
+}
+
 function openLink(address?: string | null): string {
   return `<a href="${escapeHtml(address ?? "")}" ${LINK_ATTRIBUTES}>`;
 }

@@ -70,6 +70,8 @@ export const requestView = z
     words: z.string().describe("Where it stands, in plain words"),
     question: z.string().nullable().describe("What the requester is asked. Unblocking the card answers it"),
     result: z.string().nullable(),
+    result_is_output: z.boolean().describe("A command printed it, so it is not Markdown"),
+    reason: z.string().nullable().describe("Why it was closed without being done"),
     files: z.array(z.object({ id: z.int(), filename: z.string() })).describe("What the finished work produced"),
     history: z.array(z.object({ at: z.int(), words: z.string() })).describe("The latest steps, oldest first"),
     created_at: z.int(),

@@ -31,3 +31,8 @@ export interface Pending {
 export interface GoalEvidence extends Pick<Pending, "checks" | "processes"> {
   reply: string;
 }
+
+/** Whether a hand-off's summary is what a command printed, and so is shown verbatim. An amendment is someone's words. */
+export function isOutput({ kind, checks }: { kind?: string; checks: CheckView[] }): boolean {
+  return kind !== "amendment" && checks.some((check) => check.kind === "exit");
+}

@@ -62,6 +62,7 @@ export function NewCard({ board }: { board: BoardView }): ReactNode {
           name="body"
           label="Details"
           rows={6}
+          markdown
           placeholder="Background, links, and how to tell that it is done. Markdown works."
         />
         <AssigneeField

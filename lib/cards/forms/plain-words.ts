@@ -1,5 +1,5 @@
 import { readEvent } from "@/lib/model/events";
-import { firstLine } from "@/lib/model/format";
+import { clip } from "@/lib/model/format";
 import type { RequestState } from "@/lib/model/forms";
 import type { EventView } from "@/lib/model/views/history";
 import type { Card } from "@/lib/platform/db";
@@ -77,5 +77,5 @@ export function stepOf(event: EventView, finished: boolean): string | null {
 }
 
 function because({ reason }: { reason?: string | null }): string {
-  return reason?.trim() ? `: ${firstLine(reason, 300)}` : "";
+  return reason?.trim() ? `: ${clip(reason.trim(), 1000)}` : "";
 }

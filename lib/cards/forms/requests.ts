@@ -2,8 +2,9 @@ import { z } from "zod";
 import { withoutRemoved } from "@/lib/cards/attachments";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { clip } from "@/lib/model/format";
+import { clip, plural } from "@/lib/model/format";
 import { type RequestView, requestView } from "@/lib/model/forms";
+import { isOutput } from "@/lib/model/handoffs";
 import { handoffJson } from "@/lib/model/json-columns";
 import type { Status } from "@/lib/model/statuses";
 import { epoch } from "@/lib/model/time";
@@ -14,6 +15,8 @@ import { standingOf, stepOf } from "./plain-words";
 
 const STEPS_SHOWN = 12;
 const TEXT_CHARACTERS = 8000;
+
+const leftOut = (count: number): string => `\n[… ${plural(count, "more character")} on the card …]\n`;
 
 export const listRequests = read({
   summary: "List what the caller has asked for, newest first, in plain words",
@@ -67,7 +70,8 @@ async function toRequestView(ctx: Context, card: Omit<Card, "body">): Promise<Re
     state,
     words,
     question: state === "needs_you" ? card.holdReason : null,
-    ...(state === "done" ? await outcomeOf(ctx, card) : { result: null, files: [] }),
+    ...(state === "done" ? await outcomeOf(ctx, card) : { result: null, result_is_output: false, files: [] }),
+    reason: state === "cancelled" ? await reasonForClosing(ctx, card) : null,
     history: (await serveEvents(ctx, moves.reverse())).flatMap((event) => {
       const step = stepOf(event, state === "done");
       return step === null ? [] : { at: event.created_at, words: step };
@@ -76,12 +80,25 @@ async function toRequestView(ctx: Context, card: Omit<Card, "body">): Promise<Re
   };
 }
 
-async function outcomeOf(ctx: Context, card: Omit<Card, "body">): Promise<Pick<RequestView, "result" | "files">> {
+async function outcomeOf(
+  ctx: Context,
+  card: Omit<Card, "body">,
+): Promise<Pick<RequestView, "result" | "result_is_output" | "files">> {
   const handoff = card.handoffId === null ? null : await ctx.db.handoff.findUnique({ where: { id: card.handoffId } });
   const texts = [...new Set([handoff?.summary, card.result])].filter(Boolean);
   const artifacts = await withoutRemoved(ctx, handoff ? handoffJson.artifacts.read(handoff) : []);
   return {
-    result: texts.length > 0 ? clip(texts.join("\n\n"), TEXT_CHARACTERS) : null,
+    result: texts.length > 0 ? clip(texts.join("\n\n"), TEXT_CHARACTERS, { head: 0.5, mark: leftOut }) : null,
+    result_is_output: handoff !== null && isOutput({ kind: handoff.kind, checks: handoffJson.checks.read(handoff) }),
     files: artifacts.map(({ attachment_id: id, filename }) => ({ id, filename })),
   };
+}
+
+/** From the comment that was made of it, which follows its author's edits. */
+async function reasonForClosing(ctx: Context, { id, statusSince }: Omit<Card, "body">): Promise<string | null> {
+  const comment = await ctx.db.comment.findFirst({
+    where: { cardId: id, move: { in: ["archive", "reject"] }, createdAt: { gte: statusSince } },
+    select: { body: true },
+  });
+  return comment?.body || null;
 }
