@@ -104,6 +104,9 @@ test("line comments go back to the maker, a stale page cannot approve, and the s
   await page.keyboard.type("Name the arguments");
   await page.reload();
   await expect(page.getByLabel("Comment at src/sum.js:1", { exact: true })).toHaveValue("Name the arguments");
+  await expect(button(page, "Request changes (1)")).toBeEnabled();
+  await button(stale, "Comment on line 1 of src/sum.js").click();
+  await stale.keyboard.type("Too short");
   await page.keyboard.press("c");
   await page.getByRole("dialog").getByRole("button", { name: "Request changes" }).click();
 
@@ -124,6 +127,10 @@ test("line comments go back to the maker, a stale page cannot approve, and the s
   await expect(region(page, "Diff")).toContainText("NOTES.md");
   await button(stale, "Show the new hand-off").click();
   await expect(region(stale, "Diff")).toContainText("NOTES.md");
+  await expect(stale.getByLabel("Comment at src/sum.js:1", { exact: true })).toBeHidden();
+  await button(stale, "Request changes (1)").click();
+  await expect(stale.getByLabel("Send this too")).not.toBeChecked();
+  await stale.keyboard.press("Escape");
   await stale.keyboard.press("m");
   await stale.getByRole("dialog").getByRole("button", { name: LAND }).click();
   await expect(stale.getByText("has landed on main")).toBeVisible();
@@ -175,4 +182,30 @@ test("low-risk cards are approved together, and the rest by key", async ({ muste
   await expect(button(page, "Approve")).toBeEnabled();
   await page.keyboard.press("a");
   await expect.poll(statuses).toEqual(["done", "done", "done"]);
+});
+
+test("the queue keeps its place, says what will start, and shows a change to what was asked", async ({
+  muster,
+  pageFor,
+}) => {
+  const ids = [];
+  for (const title of ["One", "Two", "Three"]) {
+    const { id } = await muster.addCard({ title });
+    await muster.addCard({ title: `After ${title}`, parents: [id], triage: true });
+    await muster.call("cards.requestReview", { id, summary: "Done" });
+    ids.push(id);
+  }
+  const page = await pageFor(await muster.addPerson("reviewer", "reviewer"));
+  await page.goto(`/review?card=${ids[1]}`);
+  await expect(region(page, "Decision")).toContainText(
+    "starts nothing. “After Two” will not start yet: it is in triage.",
+  );
+
+  await muster.call("cards.edit", { id: ids[1], body: "And the totals" });
+  await expect(region(page, "Decision")).toContainText("The card’s body changed while this page was open.");
+  await expect(button(page, "Approve")).toBeHidden();
+  await button(page, "I have read the change").click();
+  await button(page, "Approve").click();
+  await expect(page.getByRole("heading", { name: "Three" })).toBeVisible();
+  expect(await Promise.all(ids.map((id) => muster.status(id)))).toEqual(["review", "done", "review"]);
 });

@@ -2,6 +2,7 @@ import { Download, GitBranch } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
 import { attachmentUrl } from "@/components/data/api";
 import { useMe } from "@/components/data/session";
+import type { CommentTarget } from "@/components/shared/line-comments/drafts";
 import { Button } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
 import { decodeLossily } from "@/lib/model/decode";
@@ -20,8 +21,8 @@ interface ChangesProps {
   board: string;
   /** Paths that a gate names. */
   flagged: string[];
-  /** The card that line comments are for, if the viewer may write them. */
-  commentOn?: string;
+  /** The hand-off that line comments are for, if the viewer may write them. */
+  commentOn?: CommentTarget;
 }
 
 export function Changes({ changes, board, flagged, commentOn }: ChangesProps): ReactNode {
@@ -72,7 +73,7 @@ export function Changes({ changes, board, flagged, commentOn }: ChangesProps): R
         <AttachmentText key={url} url={url} decode={decodeLossily}>
           {(text) => (
             <Suspense fallback={<p className="border-t p-3.5 text-muted">Loading the diff…</p>}>
-              <CommentedDiff text={text} flagged={flagged} notes={notes} card={commentOn} />
+              <CommentedDiff text={text} flagged={flagged} notes={notes} target={commentOn} />
             </Suspense>
           )}
         </AttachmentText>

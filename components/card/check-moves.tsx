@@ -30,5 +30,8 @@ export const override: MoveForm = {
   verb: "override",
   describe: () => "The latest hand-off passes without its checks. The card says “overridden”, and keeps your reason.",
   fields: () => <TextArea name="reason" label="Why the checks do not apply" rows={3} required />,
-  submit: ({ id, values, perform }) => perform("cards.override", { id, reason: values.text("reason") }),
+  submit({ id, card, seen, values, perform }) {
+    const passed = card.waiting_handoff ?? card.handoffs.findLast(({ kind }) => kind !== "progress");
+    return perform("cards.override", { id, seen, hash: passed?.hash, reason: values.text("reason") });
+  },
 };

@@ -2,6 +2,7 @@ import { MessageSquareQuote } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { CardDetails } from "@/components/data/queries";
 import { Checks } from "@/components/shared/checks";
+import type { CommentTarget } from "@/components/shared/line-comments/drafts";
 import { Mark } from "@/components/shared/mark";
 import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
@@ -56,7 +57,15 @@ export function Handoffs({ card, previews }: { card: CardDetails; previews?: boo
           <bdi>{refusals.join(" ")}</bdi>
         </Notice>
       )}
-      {shown && <Handoff key={shown.id} handoff={shown} task={task} previews={previews} takesComments={deciding} />}
+      {shown && (
+        <Handoff
+          key={shown.id}
+          handoff={shown}
+          task={task}
+          previews={previews}
+          commentOn={deciding ? { card: task.id, handoff: shown.hash } : undefined}
+        />
+      )}
       {others.reverse().map((handoff) => (
         <FoldedHandoff key={handoff.id} handoff={handoff} task={task} />
       ))}
@@ -78,12 +87,12 @@ interface HandoffProps<Shown = HandoffView> {
   task: CardView;
   /** Show the artifacts without being asked. */
   previews?: boolean;
-  takesComments?: boolean;
+  commentOn?: CommentTarget;
 }
 
 const OPEN_PREVIEWS = 3;
 
-function Handoff({ handoff, task, previews, takesComments }: HandoffProps<HandoffContent>): ReactNode {
+function Handoff({ handoff, task, previews, commentOn }: HandoffProps<HandoffContent>): ReactNode {
   const { board } = task;
   const flagged = useMemo(() => handoff.checks.flatMap((check) => check.gate?.touched ?? []), [handoff.checks]);
   const { summary, result, metadata } = handoff;
@@ -119,14 +128,7 @@ function Handoff({ handoff, task, previews, takesComments }: HandoffProps<Handof
           </details>
         )}
       </section>
-      {handoff.changes && (
-        <Changes
-          changes={handoff.changes}
-          board={board}
-          flagged={flagged}
-          commentOn={takesComments ? task.id : undefined}
-        />
-      )}
+      {handoff.changes && <Changes changes={handoff.changes} board={board} flagged={flagged} commentOn={commentOn} />}
       {handoff.artifacts.map((artifact, place) => (
         <Artifact
           key={artifact.attachment_id}
@@ -158,7 +160,7 @@ function Provenance({ handoff }: { handoff: HandoffView }): ReactNode {
   return (
     <span className="text-muted text-xs">
       {handoff.kind === "amendment" && <Badge>Amended</Badge>} by <bdi>{handoff.submitted_by}</bdi> ·{" "}
-      <Age of={handoff.created_at} /> · <code title={`Content hash ${handoff.hash}`}>{handoff.hash.slice(0, 7)}</code>
+      <Age of={handoff.created_at} /> · <code title={`Hash ${handoff.hash}`}>{handoff.hash.slice(0, 7)}</code>
     </span>
   );
 }

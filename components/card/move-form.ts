@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Perform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
+import type { LineComments } from "@/components/shared/line-comments/drafts";
 import type { FormValues } from "@/components/ui/form-values";
 import type { CardVerb } from "@/lib/model/moves";
 import type { Seen } from "@/lib/model/seen";
@@ -13,6 +14,8 @@ export interface MoveCall {
   /** Where the card stood when the dialog opened, or its draft was begun. */
   seen: Seen;
   values: FormValues;
+  /** Those that the person has not sent. */
+  lineComments: LineComments;
   perform: Perform;
 }
 

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { port } from "@/components/card/transfer/port";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
+import { useLineComments } from "@/components/shared/line-comments/drafts";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import type { Submit } from "@/components/ui/form";
@@ -99,6 +100,7 @@ interface MoveDialogProps {
 export function MoveDialog({ move, card: current, onClose, onMoved }: MoveDialogProps): ReactNode {
   const [card] = useState(current);
   const perform = usePerform();
+  const lineComments = useLineComments(card.task.id);
   const submit: Submit = (values, key) =>
     move
       .submit({
@@ -106,6 +108,7 @@ export function MoveDialog({ move, card: current, onClose, onMoved }: MoveDialog
         id: card.task.id,
         seen: values.seen,
         values,
+        lineComments,
         perform: (name, input) => perform(name, input, key),
       })
       .then(onMoved);

@@ -2,10 +2,11 @@ import type { ReactNode } from "react";
 import type { CardDetails } from "@/components/data/queries";
 import { Patch } from "@/components/learning/patches/patch";
 import { isOpen, whatApprovalWrites } from "@/components/learning/patches/state";
-import { isWritten, readDrafts, saveDrafts } from "@/components/shared/line-comments/drafts";
-import { RequestFields, UnsentWarning } from "@/components/shared/line-comments/unsent";
+import { type CommentTarget, isWritten } from "@/components/shared/line-comments/drafts";
+import { chosenComments, RequestFields, UnsentWarning } from "@/components/shared/line-comments/unsent";
+import { Mark } from "@/components/shared/mark";
 import { TextArea } from "@/components/ui/fields";
-import { firstLine, plural } from "@/lib/model/format";
+import { whatApprovalStarts } from "@/lib/model/approval-words";
 import { branchName } from "@/lib/model/landing-words";
 import { landingAction, whatFailureDoes, whatLandingDoes } from "./landing-moves";
 import { followLanding } from "./landing-news";
@@ -13,32 +14,31 @@ import { always, type MoveCall, type MoveForm } from "./move-form";
 import { shownHash } from "./shown";
 import { OptionalReason } from "./work-moves";
 
+/** What the work is held to, and where it goes. A decision is about these as much as about the hand-off. */
+export const ASKED: (keyof CardDetails["task"])[] = ["title", "body", "target_branch"];
+
 /** Names the hand-off that was on screen, so that a decision never lands on a newer one. */
 export function decisionOn(card: CardDetails): { id: string; hash?: string } {
   return { id: card.task.id, hash: shownHash(card) };
 }
 
+function commentTarget(card: CardDetails): CommentTarget {
+  return { card: card.task.id, handoff: shownHash(card) ?? "" };
+}
+
 /** What the main approval does, which for work with a commit is to land it. */
 export function whatApprovalDoes(card: CardDetails, lands = card.destination !== null): string {
   const writes = whatApprovalWrites(card.patches);
-  if (lands) return [whatLandingDoes(card), writes, `Then it ${whatApprovalStarts(card)}`].filter(Boolean).join(" ");
-  return `${writes ? `${writes} It also` : "Approving"} ${whatApprovalStarts(card)}`;
-}
-
-function whatApprovalStarts({ links }: CardDetails): string {
-  const [first, ...others] = links.filter(
-    (link) => link.kind === "gates" && link.side === "child" && link.status === "todo",
-  );
-  if (!first) return "marks the card done. No other card waits for it.";
-  const rest = others.length > 0 ? ` and ${plural(others.length, "other card")}` : "";
-  const assignee = first.assignee ? ` (${first.assignee})` : "";
-  return `starts “${firstLine(first.title, 60)}”${assignee}${rest}, unless held up by something else.`;
+  if (lands)
+    return [whatLandingDoes(card), writes, `Then it ${whatApprovalStarts(card.on_approval)}`].filter(Boolean).join(" ");
+  return `${writes ? `${writes} It also` : "Approving"} ${whatApprovalStarts(card.on_approval)}`;
 }
 
 /** The dialog also opens from the board, where no diff has been on screen. */
 function ApprovalFields({ card }: { card: CardDetails }): ReactNode {
   return (
     <>
+      <Mark mark={card.task.mark} />
       {card.patches.filter(isOpen).map((patch) => (
         <Patch key={patch.id} patch={patch} />
       ))}
@@ -48,15 +48,16 @@ function ApprovalFields({ card }: { card: CardDetails }): ReactNode {
   );
 }
 
-async function submitApproval({ id, card, values, perform }: MoveCall, merge: boolean): Promise<void> {
+async function submitApproval({ card, seen, values, lineComments, perform }: MoveCall, merge: boolean): Promise<void> {
   const approved = await perform("cards.approve", {
     ...decisionOn(card),
+    seen,
     note: values.optional("note"),
     merge,
     method: card.destination?.method,
     wait: false,
   });
-  saveDrafts(id, []);
+  lineComments.remove(lineComments.all);
   if (approved.landing === "queued") followLanding(approved);
 }
 
@@ -72,6 +73,7 @@ export function approve(shown: CardDetails): MoveForm {
     label: lands ? `${start} ${landingAction(shown)}` : "Approve",
     main: always,
     verb: "approve",
+    about: ASKED,
     describe: (card) => `${whatApprovalDoes(card)}${lands ? ` ${whatFailureDoes(card)}` : ""}`,
     fields: (card) => <ApprovalFields card={card} />,
     submit: (call) => submitApproval(call, lands),
@@ -81,6 +83,7 @@ export function approve(shown: CardDetails): MoveForm {
 export const approveWithoutLanding: MoveForm = {
   label: "Approve without landing",
   verb: "approve",
+  about: ASKED,
   fits: ({ destination }) => destination !== null,
   describe: (card) =>
     `${whatApprovalDoes(card, false)} Its work stays off ${branchName(card.destination?.branch)} until someone lands it, or a card that builds on it.`,
@@ -94,11 +97,12 @@ export const requestChanges: MoveForm = {
   verb: "request_changes",
   describe: (card) =>
     `The card goes back to ${card.task.implementer ?? "its queue"}, with your words in hand.${isLanding(card) ? " Its landing is called off." : ""}`,
-  fields: ({ task }) => <RequestFields card={task.id} />,
-  async submit({ id, card, values, perform }) {
-    const comments = readDrafts(id).filter(isWritten);
-    await perform("cards.requestChanges", { ...decisionOn(card), reason: values.optional("reason"), comments });
-    saveDrafts(id, []);
+  fields: (card) => <RequestFields {...commentTarget(card)} />,
+  async submit({ card, seen, values, lineComments, perform }) {
+    const chosen = chosenComments(lineComments.all, commentTarget(card), values);
+    const comments = chosen.filter(isWritten).map(({ handoff: _handoff, ...comment }) => comment);
+    await perform("cards.requestChanges", { ...decisionOn(card), seen, reason: values.optional("reason"), comments });
+    lineComments.remove(chosen);
   },
 };
 
@@ -106,10 +110,11 @@ export const reject: MoveForm = {
   label: "Reject",
   danger: true,
   verb: "reject",
+  about: ASKED,
   describe: () => "The card is cancelled for good, and cards that wait for it keep waiting.",
   fields: () => <OptionalReason />,
-  submit: ({ card, values, perform }) =>
-    perform("cards.reject", { ...decisionOn(card), reason: values.optional("reason") }),
+  submit: ({ card, seen, values, perform }) =>
+    perform("cards.reject", { ...decisionOn(card), seen, reason: values.optional("reason") }),
 };
 
 export const reopen: MoveForm = {
@@ -117,5 +122,6 @@ export const reopen: MoveForm = {
   verb: "reopen_review",
   describe: () => "The card leaves review undecided, and is worked on again.",
   fields: () => <OptionalReason />,
-  submit: ({ id, values, perform }) => perform("cards.reopenReview", { id, reason: values.optional("reason") }),
+  submit: ({ id, seen, values, perform }) =>
+    perform("cards.reopenReview", { id, seen, reason: values.optional("reason") }),
 };

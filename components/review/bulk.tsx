@@ -55,11 +55,13 @@ export function Bulk({ chosen, onDecided }: { chosen: QueueItem[]; onDecided: (i
           title={`${DECISIONS[open.decision].verb}${open.decision === "keep" ? ":" : ""} ${plural(open.items.length, "card")}`}
           description={DECISIONS[open.decision].effect}
           verb={DECISIONS[open.decision].verb}
+          draft={`bulk-decision:${open.decision === "reject" ? "reject" : "approve"}`}
           danger={open.decision === "reject"}
           onClose={() => setOpen(null)}
           submit={async (values, key) => {
-            const items = open.items.map(({ id, hash, destination }) => ({
+            const items = open.items.map(({ id, hash, title, destination }) => ({
               id,
+              seen: { title },
               hash: hash ?? "",
               method: destination?.method,
             }));

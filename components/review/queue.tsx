@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { ChevronDown, ChevronLeft, ChevronRight } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { useMe } from "@/components/data/session";
 import { useBoardName } from "@/components/shared/board-name";
 import { FaceHead } from "@/components/shared/face";
@@ -8,6 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Key } from "@/components/ui/keys";
 import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/notice";
+import { Steady, useSteadyList } from "@/components/ui/steady";
 import { firstLine, plural } from "@/lib/model/format";
 import { reviewPath } from "@/lib/model/paths";
 import { type PatchBrief, patchReviewPath } from "@/lib/model/views/patches";
@@ -26,17 +27,18 @@ interface QueueProps {
   total: number;
   current: Subject;
   onDecided: (ids: string[]) => void;
-  onStep: (by: number) => void;
+  onStep: (by: 1 | -1) => void;
 }
 
 export function Queue({ items, patches, total: cards, current, onDecided, onStep }: QueueProps): ReactNode {
-  const all = [...items, ...patches];
+  const all = useMemo(() => [...items, ...patches], [items, patches]);
+  const list = useSteadyList(all, ({ id }) => id);
   const total = cards + patches.length;
   const approves = useMe().permissions.includes("approve");
   // A tick belongs to the hand-off that was listed, so a newer one arrives unticked.
   const [ticked, setTicked] = useState<QueueItem[]>([]);
   const isTicked = (item: QueueItem): boolean => ticked.some(({ id, hash }) => id === item.id && hash === item.hash);
-  const lowRisk = approves ? items.filter((item) => item.low_risk) : [];
+  const lowRisk = approves ? items.filter((item) => item.low_risk && !item.submitted_by_caller) : [];
   const chosen = lowRisk.filter(isTicked);
   // On a phone the list is folded away, and takes the whole page when it is asked for.
   const [unfolded, setUnfolded] = useState(false);
@@ -89,64 +91,33 @@ export function Queue({ items, patches, total: cards, current, onDecided, onStep
           </Button>
         )}
       </header>
-      <ul className={clsx("relative flex flex-1 flex-col gap-1 overflow-auto p-2", folded)}>
-        {items.map((item) => (
-          <li key={item.id} ref={item.id === current ? reveal : undefined} className="relative shrink-0">
-            <Link
-              href={reviewPath(item.id)}
-              onClick={() => setUnfolded(false)}
-              aria-current={item.id === current || undefined}
-              className={ENTRY}
-            >
-              <FaceHead card={item} />
-              <span dir="auto" className="wrap-anywhere line-clamp-2 font-medium">
-                {item.title}
-              </span>
-              <BoardName slug={item.board} />
-              <span className="flex items-center gap-1.5 pe-5 text-muted text-xs">
-                {item.landing?.state === "failed" && <Badge tone="danger">Could not land</Badge>}
-                {item.holds_up > 0 && (
-                  <Badge tone="accent">
-                    Holds up {plural(item.holds_up, "card")}
-                    {item.may_hold_up_more && " or more"}
-                  </Badge>
-                )}
-                <span title={item.risks.join(". ")} className="truncate">
-                  {item.risks[0] ?? "Low-risk"}
-                </span>
-              </span>
-            </Link>
-            {lowRisk.includes(item) && (
-              <label className="absolute end-0 bottom-0 flex p-3 md:p-2">
-                <input
-                  type="checkbox"
-                  aria-label={`Select ${item.title}`}
-                  checked={isTicked(item)}
-                  onChange={({ target }) =>
-                    setTicked(target.checked ? [...chosen, item] : chosen.filter((other) => other !== item))
-                  }
-                  className="size-4 accent-action"
-                />
-              </label>
-            )}
-          </li>
-        ))}
-        {patches.map(({ id, target, board, reason }) => (
-          <li key={id} ref={id === current ? reveal : undefined} className="shrink-0">
-            <Link
-              href={patchReviewPath(id)}
-              onClick={() => setUnfolded(false)}
-              aria-current={id === current || undefined}
-              className={ENTRY}
-            >
-              <span className="text-muted text-xs">Patch {id}</span>
-              <bdi className="wrap-anywhere line-clamp-2 font-medium">{target}</bdi>
-              <BoardName slug={board} />
-              <span className="truncate text-muted text-xs">
-                <bdi>{firstLine(reason)}</bdi>
-              </span>
-            </Link>
-          </li>
+      <ul {...list.props} className={clsx("relative flex flex-1 flex-col gap-1 overflow-auto p-2", folded)}>
+        {list.rows.map(({ key, entry, gone }) => (
+          <Steady key={key} identity={`${entry.id}:${entry.hash}`} gone={gone}>
+            <li ref={entry.id === current ? reveal : undefined} className="relative shrink-0">
+              <Link
+                href={isCard(entry) ? reviewPath(entry.id) : patchReviewPath(entry.id)}
+                onClick={() => setUnfolded(false)}
+                aria-current={entry.id === current || undefined}
+                className={ENTRY}
+              >
+                {isCard(entry) ? <CardEntry item={entry} /> : <PatchEntry patch={entry} />}
+              </Link>
+              {isCard(entry) && lowRisk.includes(entry) && (
+                <label className="absolute end-0 bottom-0 flex p-3 md:p-2">
+                  <input
+                    type="checkbox"
+                    aria-label={`Select ${entry.title}`}
+                    checked={isTicked(entry)}
+                    onChange={({ target }) =>
+                      setTicked(target.checked ? [...chosen, entry] : chosen.filter((other) => other !== entry))
+                    }
+                    className="size-4 accent-action"
+                  />
+                </label>
+              )}
+            </li>
+          </Steady>
         ))}
       </ul>
       <Bulk chosen={chosen} onDecided={onDecided} />
@@ -156,6 +127,47 @@ export function Queue({ items, patches, total: cards, current, onDecided, onStep
         </p>
       )}
     </nav>
+  );
+}
+
+function isCard(entry: QueueItem | PatchBrief): entry is QueueItem {
+  return typeof entry.id === "string";
+}
+
+function CardEntry({ item }: { item: QueueItem }): ReactNode {
+  return (
+    <>
+      <FaceHead card={item} />
+      <span dir="auto" className="wrap-anywhere line-clamp-2 font-medium">
+        {item.title}
+      </span>
+      <BoardName slug={item.board} />
+      <span className="flex items-center gap-1.5 pe-5 text-muted text-xs">
+        {item.landing?.state === "failed" && <Badge tone="danger">Could not land</Badge>}
+        {item.holds_up > 0 && (
+          <Badge tone="accent">
+            Holds up {plural(item.holds_up, "card")}
+            {item.may_hold_up_more && " or more"}
+          </Badge>
+        )}
+        <span title={item.risks.join(". ")} className="truncate">
+          {item.submitted_by_caller ? "Your own work" : (item.risks[0] ?? "Low-risk")}
+        </span>
+      </span>
+    </>
+  );
+}
+
+function PatchEntry({ patch: { id, target, board, reason } }: { patch: PatchBrief }): ReactNode {
+  return (
+    <>
+      <span className="text-muted text-xs">Patch {id}</span>
+      <bdi className="wrap-anywhere line-clamp-2 font-medium">{target}</bdi>
+      <BoardName slug={board} />
+      <span className="truncate text-muted text-xs">
+        <bdi>{firstLine(reason)}</bdi>
+      </span>
+    </>
   );
 }
 

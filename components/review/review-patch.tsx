@@ -7,6 +7,7 @@ import { isOpen, whatApprovalWrites } from "@/components/learning/patches/state"
 import { useFileWatch } from "@/components/learning/patches/use-file-watch";
 import { Button } from "@/components/ui/button";
 import { Pending } from "@/components/ui/pending";
+import { Steady } from "@/components/ui/steady";
 import type { PatchView } from "@/lib/model/views/patches";
 import { Bar } from "./bar";
 
@@ -37,8 +38,10 @@ export function ReviewPatch({ id, moveOn }: { id: number; moveOn: () => void }):
         </div>
       </div>
       <Bar says={describe(patch)}>
-        <PatchDecisions patch={patch} onDecided={moveOn} />
-        {!isOpen(patch) && <Button onClick={moveOn}>Next</Button>}
+        <Steady identity={patch.status}>
+          <PatchDecisions patch={patch} onDecided={moveOn} />
+          {!isOpen(patch) && <Button onClick={moveOn}>Next</Button>}
+        </Steady>
       </Bar>
     </article>
   );

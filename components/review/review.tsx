@@ -2,13 +2,14 @@
 
 import { CircleCheck } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { useSeeded } from "@/components/data/operations";
 import { LOOSE_PATCHES } from "@/components/learning/patches/queries";
 import { useKey } from "@/components/ui/keys";
 import { Empty } from "@/components/ui/layout";
 import { reviewPath } from "@/lib/model/paths";
 import { patchReviewPath } from "@/lib/model/views/patches";
+import { neighbour, successor } from "./neighbour";
 import { Queue, type Subject } from "./queue";
 import { ReviewItem } from "./review-item";
 import { ReviewPatch } from "./review-patch";
@@ -16,7 +17,8 @@ import { ReviewPatch } from "./review-patch";
 export function Review({ first }: { first?: Subject }): ReactNode {
   const router = useRouter();
   const { items, total } = useSeeded("review.queue", {});
-  const patches = useSeeded("patches.list", LOOSE_PATCHES).items.toReversed();
+  const loose = useSeeded("patches.list", LOOSE_PATCHES).items;
+  const patches = useMemo(() => loose.toReversed(), [loose]);
   const order = [...items, ...patches].map((item) => item.id);
   // What is open stays put as the queue changes, so that another never slides under the Approve button.
   const [id, setId] = useState(first);
@@ -25,11 +27,18 @@ export function Review({ first }: { first?: Subject }): ReactNode {
     setId(next);
     router.replace(pathOf(next));
   };
+  // A decision is answered later, when its card has left the queue and another may have been opened.
+  const latest = useRef({ id, order, before: order });
+  useEffect(() => {
+    latest.current = { id, order, before: id !== undefined && order.includes(id) ? order : latest.current.before };
+  });
   const moveOnFrom = (decided: Subject[]): void => {
-    if (id && decided.includes(id)) show(order.find((other) => !decided.includes(other)));
+    const { id: open, order: now, before } = latest.current;
+    const left = now.filter((other) => !decided.includes(other));
+    if (open !== undefined && decided.includes(open)) show(successor(open, before, left));
   };
-  const step = (by: number): void => {
-    const next = id && order[order.indexOf(id) + by];
+  const step = (by: 1 | -1): void => {
+    const next = id && neighbour(id, by, latest.current.before, order);
     if (next) show(next);
   };
   useKey("j", () => step(1));

@@ -29,8 +29,8 @@ export type Submit = (values: FormValues, idempotencyKey: string) => Promise<unk
 
 export interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
   submit: Submit;
-  /** After a success: empty the fields, or stay busy because the page is about to change. */
-  after?: "reset" | "leave";
+  /** After a success: empty the fields, stay busy because the page is about to change, or keep the draft, as for a preview. */
+  after?: "reset" | "leave" | "keep";
   /** The name under which what is typed is kept, which must name its subject too. `false` keeps nothing. */
   draft?: string | false;
   /** The subject as it is on screen. Once the typing begins, `submit` gets it as it was then. */
@@ -92,7 +92,8 @@ function OneForm({
     setState({ busy: true });
     try {
       await submit(new FormValues(form, { first: draft.seen(), now: seen, told }), draft.noteSent());
-      draft.noteAccepted(after === "reset");
+      if (after === "keep") draft.noteRefused();
+      else draft.noteAccepted(after === "reset");
       if (after === "leave") return;
       attempt.current = { busy: false, told: {} };
       setState({ busy: false });

@@ -4,6 +4,7 @@ import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, type WriteContext, write } from "@/lib/platform/context";
 import { requireRequesterOrRouter } from "./actor-relation";
+import { closeSwarms } from "./close-swarms";
 import { addComment } from "./comment";
 import { flagChildren } from "./dependencies";
 import { cardGuard } from "./guard";
@@ -38,7 +39,7 @@ export async function cancelCard(
 ): Promise<CardRow> {
   requireMove(card, move);
   if (reason?.trim()) await addComment(ctx, card, { body: reason, move });
-  const cancelled = card.completedAt === null;
+  const cancelled = card.completedAt === null && !card.reference;
   const archived = await moveCard(ctx, card, {
     move,
     to: "archived",
@@ -54,6 +55,7 @@ export async function cancelCard(
   });
   await ctx.app.onCardArchived(ctx, card);
   if (cancelled) await flagChildren(ctx, card.id);
+  await closeSwarms(ctx, card.id);
   return archived;
 }
 

@@ -3,6 +3,7 @@ import type { Queue } from "@/lib/model/statuses";
 import type { CardBrief } from "@/lib/model/views/card";
 import type { Context, WriteContext } from "@/lib/platform/context";
 import { unfinishedParents, waitingChildren } from "@/lib/platform/db";
+import { closeSwarms } from "./close-swarms";
 import { annotateCard, moveCard } from "./move";
 import type { CardRow } from "./store";
 import { toCardBrief } from "./view";
@@ -26,9 +27,10 @@ export async function landing<To extends Queue>(ctx: Context, card: CardRow, que
   return (await openParents(ctx, card.id)).length === 0 ? queue : "todo";
 }
 
-/** After a success: opens each waiting child that has no other unfinished parent. */
+/** After a success: opens each waiting child that has no other unfinished parent, and closes a swarm that is over. */
 export async function releaseChildren(ctx: WriteContext, parentId: string): Promise<void> {
   for (const child of await waitingChildren(ctx.db, parentId)) await reconsider(ctx, child as CardRow);
+  await closeSwarms(ctx, parentId);
 }
 
 /** After a cancellation: the children keep waiting, and say why. */
@@ -46,6 +48,11 @@ export async function flagChildren(ctx: WriteContext, parentId: string): Promise
   }
 }
 
+/** Whether a card goes to its queue, when these are the parents that it still waits for. */
+export function opensWith(card: { status: string; reference?: boolean }, parents: CardBrief[]): boolean {
+  return card.status === "todo" && !card.reference && parents.length === 0;
+}
+
 /** Brings a card into line with its parents, after one of them or a link has changed. */
 export async function reconsider(ctx: WriteContext, stale: CardRow): Promise<CardRow> {
   const parents = await openParents(ctx, stale.id);
@@ -59,7 +66,7 @@ export async function reconsider(ctx: WriteContext, stale: CardRow): Promise<Car
       set: { orphaned: cancelled !== undefined },
     });
   }
-  if (card.status === "todo" && !card.reference && parents.length === 0) {
+  if (opensWith(card, parents)) {
     return moveCard(ctx, card, { move: "open", to: card.queue, event: "promoted" });
   }
   if (card.status === "ready" && parents[0]) {

@@ -29,7 +29,7 @@ export {
 export { addComment, commentOnCard, toCommentView } from "./comment";
 export { createCard, insertCard, unusedCardId } from "./create";
 export { type NewCard, newCard } from "./create-input";
-export { landing, openParents, reconsider, releaseChildren, requireOpenGate } from "./dependencies";
+export { landing, openParents, opensWith, reconsider, releaseChildren, requireOpenGate } from "./dependencies";
 export { cardEdits, editFields, requireNotItsWorker } from "./edit";
 export { loadFaces, placementOf } from "./faces";
 export { cardGuard } from "./guard";

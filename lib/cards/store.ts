@@ -19,6 +19,7 @@ export const BRIEF_COLUMNS = {
   assignee: true,
   completedAt: true,
   hiddenAt: true,
+  reference: true,
 } as const;
 
 /** A card that the actor may not see is answered exactly as one that does not exist. */

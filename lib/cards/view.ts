@@ -92,6 +92,7 @@ export function toHoldView(
   };
 }
 
-export function isCancelled(card: Pick<Card, "status" | "completedAt">): boolean {
-  return card.status === "archived" && card.completedAt === null;
+/** A reference card was never to be done, so archiving it cancels nothing. */
+export function isCancelled(card: Pick<Card, "status" | "completedAt" | "reference">): boolean {
+  return card.status === "archived" && card.completedAt === null && !card.reference;
 }

@@ -63,7 +63,7 @@ export async function tellWatchers(ctx: WriteContext, card: Card): Promise<void>
       kind: "watched",
       role: "admin",
       title: card.title,
-      detail: card.completedAt ? "It is done" : "It was cancelled",
+      detail: card.completedAt ? "It is done" : card.reference ? "It was archived" : "It was cancelled",
       boardSlug: card.boardSlug,
     });
   }

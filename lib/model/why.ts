@@ -12,6 +12,7 @@ import { fine, stuck } from "./why-view";
 /** Says why a card is where it is, who can move it, and how. Every surface shows this answer. */
 export function explain(card: CardFace, fleet: FleetView): WhyView {
   if (card.reference && card.status !== "archived") return fine("reference", "A reference card: there to be read");
+  if (card.reference) return fine("archived", "An archived reference card");
   switch (card.status) {
     case "triage":
       return stuck(

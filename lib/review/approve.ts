@@ -12,7 +12,8 @@ import { awaitOutcome, landedCard, waitField, withLanding } from "./landing/answ
 import { methodField, queueLanding } from "./landing/queue";
 import { requireApprovable, type Subject } from "./may-approve";
 import { checkPatches, requireNoPatches, writePatches } from "./patches";
-import { decisionFields, handoffUnderReview, requireNotRedone } from "./under-review";
+import { decisionFields, decisionGuard, handoffUnderReview } from "./under-review";
+import { requireNothingUnread } from "./unread";
 
 export const mergeField = z
   .boolean()
@@ -23,6 +24,7 @@ export const approveCard = write({
   summary: "Approve a card in review. If its work is to land, the approval takes effect when it has",
   route: "POST /boards/{board}/cards/{id}/approve",
   access: ["approve"],
+  guard: decisionGuard,
   input: z.strictObject({
     ...decisionFields,
     note: field.note.optional(),
@@ -32,7 +34,8 @@ export const approveCard = write({
   }),
   output: landedCard,
   /** Whether the card's patches were found fit, and are left for its landing to write. */
-  async prepare(outer, { merge, method: _method, note: _note, wait: _wait, ...decision }): Promise<boolean | Refusal> {
+  async prepare(outer, { merge, method: _method, note: _note, wait: _wait, ...named }): Promise<boolean | Refusal> {
+    const decision = { ...named, seen: outer.seen };
     try {
       if (!(await checkPatches(outer, decision))) return false;
       const lands = await inReadTransaction(outer, async (ctx) => {
@@ -70,8 +73,7 @@ export async function approve(ctx: WriteContext, subject: Subject, approval: App
   const { isWorker, note, merge } = approval;
   const { card } = subject;
   const handoff = await requireApprovable(ctx, subject, approval.hash);
-  // A reviewer's run has had the hand-off in hand since its claim.
-  if (approval.hash === undefined && !isWorker) await requireNotRedone(ctx, card, handoff);
+  if (approval.hash === undefined) await requireNothingUnread(ctx, card, handoff, isWorker);
   const lands = await isToLand(ctx, card, handoff, merge);
   if (!(lands && approval.patchesWait)) await requireNoPatches(ctx, card.id);
   if (note?.trim()) await addComment(ctx, card, { body: note, move: "approve" });

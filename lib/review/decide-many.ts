@@ -4,13 +4,13 @@ import { pendingPatches } from "@/lib/learning/patches";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { cardView } from "@/lib/model/views/card";
-import { write } from "@/lib/platform/context";
+import { requireAsSeen, seenField, write } from "@/lib/platform/context";
 import { approve, mergeField } from "./approve";
 import { destinationOf } from "./landing/destination";
 import { methodField } from "./landing/queue";
 import { risksOf } from "./risk";
 import { reject } from "./send-back";
-import { handoffUnderReview } from "./under-review";
+import { decisionGuard, handoffUnderReview } from "./under-review";
 
 const MAX_ITEMS = 100;
 
@@ -18,10 +18,11 @@ export const decideMany = write({
   summary: "Approve or reject several low-risk cards. All of them are decided, or none",
   route: "POST /review/decide",
   access: ["review", "approve"],
+  guard: { field: "items" },
   input: z.strictObject({
     decision: z.enum(["approve", "reject"]),
     items: z
-      .array(z.strictObject({ id: field.cardId, hash: field.label, method: methodField }))
+      .array(z.strictObject({ id: field.cardId, hash: field.label, method: methodField, seen: seenField }))
       .min(1)
       .max(MAX_ITEMS)
       .refine((items) => new Set(items.map((item) => item.id)).size === items.length, "must name each card once"),
@@ -31,7 +32,8 @@ export const decideMany = write({
   output: z.object({ cards: z.array(cardView) }),
   async run(ctx, { decision, items, note, merge }) {
     const cards = [];
-    for (const { id, hash, method } of items) {
+    for (const { id, hash, method, seen } of items) {
+      await requireAsSeen(ctx, decisionGuard, { id, hash }, seen);
       const subject = await loadOpenCard(ctx, { id });
       const { card, board } = subject;
       const { isWorker } = await standingOn(ctx, card, undefined);

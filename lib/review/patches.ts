@@ -2,24 +2,36 @@ import { loadOpenCard, standingOn } from "@/lib/cards";
 import { beginWrite, finishWrites, pendingPatches, requireWritable } from "@/lib/learning/patches";
 import { Refusal } from "@/lib/model/errors";
 import { plural } from "@/lib/model/format";
-import { type Context, forbid, inReadTransaction, inWriteTransaction, type TaskContext } from "@/lib/platform/context";
+import type { Seen } from "@/lib/model/seen";
+import {
+  type Context,
+  forbid,
+  inReadTransaction,
+  inWriteTransaction,
+  requireAsSeen,
+  type TaskContext,
+} from "@/lib/platform/context";
 import type { Patch } from "@/lib/platform/db";
 import { requireApprovable, type Subject } from "./may-approve";
+import { decisionGuard } from "./under-review";
 
 interface Decision {
   id: string;
   board?: string;
   hash?: string;
   run_id?: number;
+  seen?: Seen;
 }
 
 /**
  * The patches that this approval would write. A hand-off's hash covers them, so an approval without a hash writes none.
  */
-async function approvedPatches(ctx: Context, { hash, run_id, ...ref }: Decision): Promise<Patch[]> {
+async function approvedPatches(ctx: Context, { hash, run_id, seen, ...ref }: Decision): Promise<Patch[]> {
   const subject = await loadOpenCard(ctx, ref);
   const patches = await ctx.db.patch.findMany({ where: { cardId: subject.card.id, status: "open" } });
   if (patches.length === 0) return [];
+  // Files are written before the approval's own transaction, whose guard would come too late for them.
+  await requireAsSeen(ctx, decisionGuard, { ...ref, hash }, seen);
   await standingOn(ctx, subject.card, run_id);
   await requireApprovable(ctx, subject, hash);
   if (hash === undefined || ctx.actor.kind !== "person") await requireNoPatches(ctx, subject.card.id);

@@ -15,6 +15,7 @@ const queueItem = cardFace.extend({
   may_hold_up_more: z.boolean().describe("The graph was too large to count them all"),
   hash: z.string().nullable().describe("Of the hand-off under review"),
   low_risk: z.boolean().describe("It can be decided in bulk"),
+  submitted_by_caller: z.boolean().describe("If so, the caller cannot approve it"),
   risks: z.array(z.string()).describe("Why it is not low-risk"),
   destination: destinationView.nullable().describe("Null if it has no commit to land"),
 });
@@ -64,6 +65,9 @@ async function loadItems(
     select: { cardId: true, hash: true, checks: true, changes: true },
   });
   const handoffOf = new Map(handoffs.map((handoff) => [handoff.cardId, handoff]));
+  const own = await ctx.db.direct.all("Handoff", { cardId: cards.map(({ id }) => id), submittedByKey: ctx.actor.key }, [
+    "cardId",
+  ]);
   const patches = await ctx.db.patch.findMany({
     where: { cardId: { in: cards.map((card) => card.id) }, status: "open" },
     select: { cardId: true },
@@ -84,6 +88,7 @@ async function loadItems(
       may_hold_up_more: isCut(face.id),
       hash,
       low_risk: risks.length === 0,
+      submitted_by_caller: own.some(({ cardId }) => cardId === face.id),
       risks,
       destination,
     };

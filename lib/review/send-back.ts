@@ -3,6 +3,7 @@ import {
   addComment,
   type CardRow,
   cancelCard,
+  cardGuard,
   landing,
   loadOpenCard,
   moveCard,
@@ -16,12 +17,13 @@ import { cardView } from "@/lib/model/views/card";
 import { type Context, type WriteContext, write } from "@/lib/platform/context";
 import { requireMayReview } from "@/lib/runs";
 import { composeRequest, lineComments } from "./line-comments";
-import { decisionFields, handoffUnderReview } from "./under-review";
+import { decisionFields, decisionGuard, handoffUnderReview } from "./under-review";
 
 export const requestChanges = write({
   summary: "Send a card in review back to whoever did the work",
   route: "POST /boards/{board}/cards/{id}/request-changes",
   access: ["review"],
+  guard: decisionGuard,
   input: z.strictObject({
     ...decisionFields,
     reason: field.note.optional().describe("Required unless there are line comments"),
@@ -42,6 +44,7 @@ export const reopenReview = write({
   summary: "Take a card out of review, undecided, and queue it again",
   route: "POST /boards/{board}/cards/{id}/reopen-review",
   access: ["route", "review"],
+  guard: cardGuard,
   input: z.strictObject({ ...field.cardRef, reason: field.note.optional() }),
   output: cardView,
   async run(ctx, { reason, ...ref }) {
@@ -55,6 +58,7 @@ export const rejectCard = write({
   summary: "Reject a card in review. It is cancelled, and its children wait",
   route: "POST /boards/{board}/cards/{id}/reject",
   access: ["review"],
+  guard: decisionGuard,
   input: z.strictObject({ ...decisionFields, reason: field.note.optional() }),
   output: cardView,
   async run(ctx, { run_id, hash, reason, ...ref }) {

@@ -1,12 +1,14 @@
-import type { CardRow } from "@/lib/cards";
-import { SYSTEM } from "@/lib/model/access";
+import { type CardRow, cardGuard, loadCard } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { firstLine } from "@/lib/model/format";
-import type { Context } from "@/lib/platform/context";
+import type { HandoffContent } from "@/lib/model/views/history";
+import type { Context, SeenGuard } from "@/lib/platform/context";
 import type { Handoff } from "@/lib/platform/db";
+import { toHandoffView } from "@/lib/runs";
 
 const SHORT_HASH = 7;
+const QUOTED_HASH = 12;
 
 export const decisionFields = {
   ...field.cardRef,
@@ -14,6 +16,16 @@ export const decisionFields = {
   hash: field.label
     .optional()
     .describe("The hash of the hand-off that was read, or its first 7 digits or more; refused if there is a newer one"),
+};
+
+/** A newer hand-off is told first, since it is the cause of whatever else has changed. */
+export const decisionGuard: SeenGuard<{ id: string; board?: string; hash?: string }> = {
+  async look(ctx, { id, board, hash }) {
+    const card = await loadCard(ctx, { id, board });
+    if (hash !== undefined && isUnderReview(card)) await handoffUnderReview(ctx, card, hash);
+    return cardGuard.look(ctx, { id, board });
+  },
+  says: cardGuard.says,
 };
 
 /** Whether the card is in review, or a reviewer has claimed it from there. */
@@ -27,30 +39,32 @@ export async function handoffUnderReview(ctx: Context, card: CardRow, expectedHa
     throw new Refusal("conflict", `${card.id} is not in review: its status is ${card.status}.`);
   }
   const handoff = await ctx.db.handoff.findUniqueOrThrow({ where: { id: card.handoffId } });
-  requireHash(card, handoff, expectedHash);
+  requireHash(card, toHandoffView(handoff), expectedHash);
   return handoff;
 }
 
-/** Refuses a write whose sender read another hand-off than the one in force. */
-export function requireHash(card: CardRow, handoff: Handoff | null, expected: string | undefined): void {
+/** Refuses a write whose sender read another hand-off than the one that it would act on. */
+export function requireHash(
+  card: CardRow,
+  handoff: (HandoffContent & { hash: string }) | null,
+  expected: string | undefined,
+): void {
   if (expected === undefined || (expected.length >= SHORT_HASH && handoff?.hash.startsWith(expected))) return;
-  throw new Refusal("conflict", `${card.id} has a newer hand-off than the one that you read. Look at it again.`, {
-    field: "hash",
-  });
+  const message = handoff
+    ? `${card.id} has a newer hand-off than the one that you read${describeHandoff(handoff)}. Look at it again. Its hash is ${quotableHash(handoff)}.`
+    : `${card.id} has no hand-off.`;
+  throw new Refusal("conflict", message, { field: "hash" });
 }
 
-/** A decision with no hash is about the work that its sender last dealt with, which someone else may have had redone. */
-export async function requireNotRedone(ctx: Context, card: CardRow, handoff: Handoff): Promise<void> {
-  const kinds = ["changes_requested", "review_reopened", "reopened"];
-  const sentBack = await ctx.db.event.findFirst({
-    where: { cardId: card.id, kind: { in: kinds } },
-    orderBy: { id: "desc" },
+/** What is amiss with a hand-off's checks, and then its words. It follows a mention of the hand-off in a sentence. */
+export function describeHandoff({ summary, checks }: HandoffContent): string {
+  const amiss = checks.flatMap(({ kind, name, passed }) => {
+    if (kind === "override") return name.replace(/^O/, "o");
+    return passed === true ? [] : `${firstLine(name, 60)} ${passed === false ? "failed" : "gave no verdict"}`;
   });
-  if (!sentBack || sentBack.actor === ctx.actor.name || sentBack.actor === SYSTEM.name) return;
-  const summary = handoff.summary ? `: "${firstLine(handoff.summary, 200)}"` : "";
-  throw new Refusal(
-    "conflict",
-    `${sentBack.actor} had ${card.id} redone, and it has a new hand-off${summary}. Read it, and approve it with its hash, ${handoff.hash.slice(0, 12)}.`,
-    { field: "hash" },
-  );
+  return `${amiss.length > 0 ? ` (${amiss.join("; ")})` : ""}${summary ? `: "${firstLine(summary, 200)}"` : ""}`;
+}
+
+export function quotableHash({ hash }: { hash: string }): string {
+  return hash.slice(0, QUOTED_HASH);
 }

@@ -12,14 +12,16 @@ import { sha256 } from "@/lib/platform/system/random";
 export async function recordHandoff(
   ctx: WriteContext,
   place: Pick<Handoff, "cardId" | "runId" | "kind"> & { accepted?: boolean },
-  { summary, result, metadata, artifacts, checks, changes }: HandoffContent,
+  content: HandoffContent,
 ): Promise<Pick<Handoff, "id" | "hash">> {
+  const { summary, result, metadata, artifacts, checks, changes } = content;
+  const earlier = await ctx.db.direct.all("Handoff", { cardId: place.cardId }, ["id"]);
   // An approval that names the hash is thereby bound to the patches too.
   const pending = await pendingPatches(ctx, place.cardId);
   const patches = pending.length > 0 ? pending.map(({ hash }) => hash) : undefined;
   return ctx.db.direct.insert("Handoff", {
     ...place,
-    hash: handoffHash({ summary, result, metadata, artifacts, changes }, patches),
+    hash: handoffHash([place.cardId, earlier.length], content, patches),
     submittedBy: ctx.actor.name,
     submittedByKey: ctx.actor.key,
     createdAt: ctx.now,
@@ -32,12 +34,16 @@ export async function recordHandoff(
   });
 }
 
+/** `occasion` tells a hand-off from every other, so that one with the same words and checks still has a hash of its own. */
 export function handoffHash(
-  { summary, result, metadata, artifacts, changes }: Omit<HandoffContent, "checks">,
+  occasion: unknown[],
+  { summary, result, metadata, artifacts, checks, changes }: HandoffContent,
   patches?: string[],
 ): string {
   const files = artifacts.map((artifact) => [artifact.filename, artifact.sha256]);
-  return sha256(canonicalJson({ summary, result, metadata, files, commit: changes?.commit, patches }));
+  return sha256(
+    canonicalJson({ occasion, summary, result, metadata, files, checks, commit: changes?.commit, patches }),
+  );
 }
 
 export function toArtifactView({ id, filename, contentType, size, sha256 }: Attachment): ArtifactView {

@@ -7,8 +7,10 @@ import { Section } from "@/components/ui/layout";
 import { Markdown } from "@/components/ui/markdown";
 import { Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
+import { Steady } from "@/components/ui/steady";
 import { plural } from "@/lib/model/format";
 import { describeUsage, OUTLOOKS } from "@/lib/model/orchestration";
+import { pick } from "@/lib/model/seen";
 import { PLANNABLE_STATUSES, type ProposalKind, type ProposalView } from "@/lib/model/views/orchestration";
 import { PlannedCards } from "./planned-cards";
 
@@ -23,7 +25,11 @@ export function Proposals({ card: { task } }: { card: CardDetails }): ReactNode 
   if (!proposal && !mayAsk) return null;
 
   const ask = (kind: ProposalKind) => async (): Promise<void> => {
-    const { ok, reason, proposal: made } = await perform(`cards.${kind}`, { id: task.id });
+    const {
+      ok,
+      reason,
+      proposal: made,
+    } = await perform(`cards.${kind}`, { id: task.id, seen: pick(task, ["title", "body", "assignee"]) });
     if (!ok) showWarnings([reason]);
     if (made.status === "accepted") showWarnings(made.warnings);
   };
@@ -37,7 +43,9 @@ export function Proposals({ card: { task } }: { card: CardDetails }): ReactNode 
     <Section title={proposal ? "Proposal" : "Plan"} actions={buttons}>
       {query.error && <Pending query={query} />}
       {proposal ? (
-        <Proposal proposal={proposal} task={task} mayDecide={mayDecide} />
+        <Steady identity={`${proposal.id}:${proposal.stale}`}>
+          <Proposal proposal={proposal} task={task} mayDecide={mayDecide} />
+        </Steady>
       ) : (
         <p className="text-muted">
           A model can sharpen this card, or split it between lanes.{" "}

@@ -1,5 +1,6 @@
 import { FileDiff } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
+import type { CommentTarget } from "@/components/shared/line-comments/drafts";
 import { Age } from "@/components/ui/age";
 import { Notice } from "@/components/ui/notice";
 import type { PatchView } from "@/lib/model/views/patches";
@@ -10,8 +11,8 @@ const CommentedDiff = lazy(() => import("@/components/shared/line-comments/comme
 
 interface PatchProps {
   patch: PatchView;
-  /** The card that line comments are for, if the viewer may write them. */
-  commentOn?: string;
+  /** The hand-off that line comments are for, if the viewer may write them. */
+  commentOn?: CommentTarget;
   actions?: ReactNode;
 }
 
@@ -60,7 +61,7 @@ export function Patch({ patch, commentOn, actions }: PatchProps): ReactNode {
         <CommentedDiff
           text={diff}
           flagged={[]}
-          card={open ? commentOn : undefined}
+          target={open ? commentOn : undefined}
           label={`Diff of patch ${id}`}
           single
         />

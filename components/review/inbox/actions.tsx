@@ -1,26 +1,23 @@
 import type { ReactNode } from "react";
-import { toast } from "sonner";
 import { JobRequest } from "@/components/automation/jobs/decision";
 import { Proposals } from "@/components/automation/planning/proposals";
 import { Asks } from "@/components/card/asks";
-import { Breaker } from "@/components/card/breaker";
-import { useOperation, usePerform } from "@/components/data/operations";
+import { useOperation } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { InboxNotice } from "@/components/integrations/notifications/inbox-notice";
 import { LoadedPatch } from "@/components/learning/patches/loaded-patch";
 import { patchIdIn } from "@/components/learning/patches/queries";
-import { ReplyForm } from "@/components/requests/reply-form";
 import { jobIdIn } from "@/components/shared/job-address";
-import { ActionButton } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
 import { Link } from "@/components/ui/link";
-import { Markdown } from "@/components/ui/markdown";
 import { Pending } from "@/components/ui/pending";
-import { GRANTS } from "@/lib/model/budgets";
+import { Steady } from "@/components/ui/steady";
 import { stageOf } from "@/lib/model/seen";
 import type { AttentionKind, AttentionView } from "@/lib/model/views/people";
 import { isClearable, pathOf } from "./kinds";
+import { Notice, Resume, useUnsent } from "./replies";
 import { Route } from "./route";
+import { Said } from "./said";
 
 interface Need {
   kind: AttentionKind;
@@ -45,14 +42,29 @@ export function Actions({ entry }: { entry: AttentionView }): ReactNode {
 
 function CardActions({ entry, id }: { entry: AttentionView; id: string }): ReactNode {
   const query = useOperation("cards.show", { id });
+  const unsent = useUnsent(id);
   const card = query.data;
   if (!card) return <Pending query={query} />;
-  const needs: Need[] = [entry, ...entry.also];
-  const distinct = needs.filter((need, at) => needs.findIndex(({ kind }) => kind === need.kind) === at);
-  return distinct.map((need) => <Act key={need.kind} need={need} card={card} path={pathOf({ ...entry, ...need })} />);
+  // A box with text in it stays, even once the card has come to need something else.
+  const needs: Need[] = [
+    entry,
+    ...entry.also,
+    ...(unsent.answer ? [{ kind: "question", detail: null } as const] : []),
+    ...(unsent.reply ? [{ kind: "mention", detail: null } as const] : []),
+  ];
+  const keyOf = ({ kind }: Need): string => (kind === "breaker" ? "question" : kind);
+  const distinct = needs.filter((need, at) => needs.findIndex((other) => keyOf(other) === keyOf(need)) === at);
+  return (
+    <Steady identity={JSON.stringify(stageOf(card.task))}>
+      {distinct.map((need) => (
+        <Act key={keyOf(need)} entry={entry} need={need} card={card} />
+      ))}
+    </Steady>
+  );
 }
 
-function Act({ need: { kind, detail }, card, path }: { need: Need; card: CardDetails; path: string }): ReactNode {
+function Act({ entry, need, card }: { entry: AttentionView; need: Need; card: CardDetails }): ReactNode {
+  const { kind, detail } = need;
   const { task } = card;
   switch (kind) {
     case "permission":
@@ -61,7 +73,7 @@ function Act({ need: { kind, detail }, card, path }: { need: Need; card: CardDet
       return <Proposals card={card} />;
     case "question":
     case "breaker":
-      return <Resume card={card} asked={kind === "question"} reason={detail} />;
+      return <Resume card={card} />;
     case "triage":
     case "unassigned":
     case "unroutable":
@@ -73,76 +85,22 @@ function Act({ need: { kind, detail }, card, path }: { need: Need; card: CardDet
       );
     case "mention":
     case "watched":
-      return <Notice id={task.id} text={detail} replies={kind === "mention" && card.moves.includes("comment")} />;
+      return (
+        <Notice
+          entry={entry}
+          id={task.id}
+          text={detail}
+          replies={kind === "mention" && card.moves.includes("comment")}
+        />
+      );
     default:
       return (
         <>
           <Said text={detail ?? (kind === "review" ? (card.latest_summary ?? task.result) : task.body)} />
-          <Onward to={path}>{kind === "review" ? "Review the work" : "Open the card"}</Onward>
+          <Onward to={pathOf({ ...entry, kind })}>{kind === "review" ? "Review the work" : "Open the card"}</Onward>
         </>
       );
   }
-}
-
-function Resume({ card, asked, reason }: { card: CardDetails; asked: boolean; reason: string | null }): ReactNode {
-  const perform = usePerform();
-  const { id, breaker, hold } = card.task;
-  const refusal = card.refusals.unblock;
-  const answers = asked && hold?.kind === "needs_input";
-  async function resume(text: string, key: string): Promise<void> {
-    await perform("cards.unblock", { id, reason: text.trim() || undefined, seen: stageOf(card.task) }, key);
-    toast.success("The card goes on");
-  }
-  return (
-    <>
-      <Said text={reason} />
-      {breaker && GRANTS[breaker.name] ? (
-        <Breaker card={card} />
-      ) : refusal ? (
-        <p className="wrap-anywhere text-muted">{refusal.message}</p>
-      ) : (
-        <ReplyForm
-          name={`answer:${id}`}
-          label={answers ? "Your answer" : "What has changed? (optional)"}
-          verb={answers ? "Answer and resume" : "Try again"}
-          send={resume}
-        />
-      )}
-    </>
-  );
-}
-
-function Notice({ id, text, replies }: { id: string; text: string | null; replies: boolean }): ReactNode {
-  const perform = usePerform();
-  const dismiss = <ActionButton action={() => perform("attention.dismiss", { id })}>Dismiss</ActionButton>;
-  return (
-    <>
-      <Said text={text} />
-      {replies ? (
-        <ReplyForm
-          name={`reply:${id}`}
-          label="Your reply"
-          verb="Reply"
-          required
-          send={(body, key) => perform("cards.comment", { id, body }, key)}
-        >
-          {dismiss}
-        </ReplyForm>
-      ) : (
-        <div className="flex justify-end">{dismiss}</div>
-      )}
-    </>
-  );
-}
-
-function Said({ text }: { text: string | null }): ReactNode {
-  if (!text) return null;
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, and a keyboard must be able to do that.
-    <div tabIndex={0} className="max-h-72 overflow-y-auto rounded-md bg-sunken px-3 py-2">
-      <Markdown text={text} />
-    </div>
-  );
 }
 
 function Onward({ to, children }: { to: string; children: string }): ReactNode {

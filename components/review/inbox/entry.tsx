@@ -6,6 +6,7 @@ import { Age } from "@/components/ui/age";
 import { isComposing } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/notice";
+import { Steady } from "@/components/ui/steady";
 import { firstLine } from "@/lib/model/format";
 import type { AttentionView } from "@/lib/model/views/people";
 import { Actions } from "./actions";
@@ -72,7 +73,9 @@ export function Entry({ entry, open, onToggle }: EntryProps): ReactNode {
       </div>
       {open && (
         <div data-actions className="flex flex-col gap-3 px-3.5 pt-0.5 pb-3.5 md:ps-[7.625rem]">
-          <Actions entry={entry} />
+          <Steady identity={[entry, ...entry.also].map(({ id }) => id).join()}>
+            <Actions entry={entry} />
+          </Steady>
         </div>
       )}
     </li>

@@ -32,8 +32,11 @@ export function isClearable({ kind, link }: AttentionView): boolean {
   return kind === "notice" || link === NOTIFICATIONS_PATH;
 }
 
-export function isDismissable(entry: AttentionView): boolean {
-  return kindsOf(entry).some((kind) => kind === "mention" || kind === "watched");
+/** What dismisses the entry's mention or notice, and none that came later. Undefined if it has neither. */
+export function dismissalOf(entry: AttentionView): { id: string; entry: number } | undefined {
+  const notices = [entry, ...entry.also].filter(({ kind }) => kind === "mention" || kind === "watched");
+  if (entry.task_id === null || notices.length === 0) return undefined;
+  return { id: entry.task_id, entry: Math.max(...notices.map(({ id }) => id)) };
 }
 
 /** A card's entry stays the same entry when another of its records comes to lead it. */

@@ -8,7 +8,7 @@ import { FormButton } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/fields";
 import { Form, FormError, type Submit, SubmitButton } from "@/components/ui/form";
 import { plural } from "@/lib/model/format";
-import { stageOf } from "@/lib/model/seen";
+import { pick, stageOf } from "@/lib/model/seen";
 
 /** Gives a request to a lane, or turns it down with a reason that its requester will read. */
 export function Route({ card: { task, attachments, moves } }: { card: CardDetails }): ReactNode {
@@ -17,7 +17,11 @@ export function Route({ card: { task, attachments, moves } }: { card: CardDetail
   const route: Submit = async (values, key) => {
     const chosen = values.optional("repo") ?? null;
     const repo = chosen === task.repo ? undefined : chosen;
-    const { assignee } = await perform("cards.route", { id, assignee: values.text("assignee"), repo }, key);
+    const { assignee } = await perform(
+      "cards.route",
+      { id, assignee: values.text("assignee"), repo, seen: values.seen },
+      key,
+    );
     toast.success(`Routed to ${assignee}`);
   };
   return (
@@ -26,7 +30,12 @@ export function Route({ card: { task, attachments, moves } }: { card: CardDetail
         Asked by <bdi>{task.created_by}</bdi>
         {attachments.length > 0 && `, with ${plural(attachments.length, "file")}`}
       </p>
-      <Form submit={route} className="flex flex-col gap-2">
+      <Form
+        draft={`route:${id}`}
+        seen={{ ...stageOf(task), ...pick(task, ["title", "body", "assignee", "repo"]) }}
+        submit={route}
+        className="flex flex-col gap-2"
+      >
         <div className="flex flex-wrap items-center justify-end gap-2">
           <div className="min-w-0 flex-1 max-sm:basis-full">
             <AssigneeField
@@ -44,21 +53,20 @@ export function Route({ card: { task, attachments, moves } }: { card: CardDetail
             </RepositoryField>
           </div>
           {moves.includes("route") && <SubmitButton>Route</SubmitButton>}
-          {moves.includes("archive") && (
-            <FormButton
-              button={{ children: "Decline" }}
-              title="Decline the request"
-              description="The card is cancelled. Whoever asked for it sees your reason."
-              verb="Decline"
-              danger
-              seen={stageOf(task)}
-              submit={(values, key) =>
-                perform("cards.archive", { id, reason: values.text("reason"), seen: values.seen }, key)
-              }
-            >
-              <TextArea name="reason" label="Reason" required />
-            </FormButton>
-          )}
+          <FormButton
+            button={{ children: "Decline", hidden: !moves.includes("archive") }}
+            title="Decline the request"
+            description="The card is cancelled. Whoever asked for it sees your reason."
+            verb="Decline"
+            danger
+            draft={`decline:${id}`}
+            seen={stageOf(task)}
+            submit={(values, key) =>
+              perform("cards.archive", { id, reason: values.text("reason"), seen: values.seen }, key)
+            }
+          >
+            <TextArea name="reason" label="Reason" required />
+          </FormButton>
         </div>
         <FormError />
       </Form>

@@ -1,18 +1,19 @@
 import { Trash2 } from "lucide-react";
 import type { ReactNode, Ref } from "react";
 import { Button } from "@/components/ui/button";
-import { type Draft, setDraft } from "./drafts";
+import { type LineComment, useLineComments } from "./drafts";
 
 export function DraftBox({
   card,
-  draft,
+  comment,
   ref,
 }: {
   card: string;
-  draft: Draft;
+  comment: LineComment;
   ref?: Ref<HTMLTextAreaElement>;
 }): ReactNode {
-  const place = `${draft.path}:${draft.line}`;
+  const { write, remove } = useLineComments(card);
+  const place = `${comment.path}:${comment.line}`;
   return (
     <div className="flex items-start gap-1">
       <textarea
@@ -21,8 +22,8 @@ export function DraftBox({
         rows={2}
         aria-label={`Comment at ${place}`}
         placeholder="Sent with the others when you request changes"
-        value={draft.body}
-        onChange={(event) => setDraft(card, draft, event.target.value)}
+        value={comment.body}
+        onChange={(event) => write(comment, event.target.value)}
         onKeyDown={({ key, ctrlKey, metaKey, nativeEvent, currentTarget }) => {
           // Leaving the box keeps the draft, and gives the keys back to the decisions.
           if (!nativeEvent.isComposing && (key === "Escape" || (key === "Enter" && (ctrlKey || metaKey))))
@@ -30,7 +31,7 @@ export function DraftBox({
         }}
         className="control field-sizing-content min-w-0"
       />
-      <Button look="quiet" aria-label={`Remove the comment at ${place}`} onClick={() => setDraft(card, draft, null)}>
+      <Button look="quiet" aria-label={`Remove the comment at ${place}`} onClick={() => remove([comment])}>
         <Trash2 />
       </Button>
     </div>

@@ -1,70 +1,66 @@
-import { useMemo, useSyncExternalStore } from "react";
+import { useMemo } from "react";
+import { useDraft } from "@/components/data/drafts";
 
-/** A line, with its text: a number alone means another line in another diff. */
+/** The work that comments are about. */
+export interface CommentTarget {
+  card: string;
+  /** The hash of the hand-off. */
+  handoff: string;
+}
+
+/** A line of one hand-off, with its text: a number alone means another line in another diff. */
 export interface Place {
+  handoff: string;
   path: string;
   line: number;
   side: "old" | "new";
   quote: string;
 }
 
-export interface Draft extends Place {
+export interface LineComment extends Place {
   body: string;
 }
 
-const listeners = new Set<() => void>();
-const inMemory = new Map<string, string>();
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
+export interface LineComments {
+  all: LineComment[];
+  /** Opens an empty box, and says whether there was none. */
+  begin(place: Place): boolean;
+  write(place: Place, body: string): void;
+  remove(places: Place[]): void;
 }
 
-function load(card: string): string {
-  try {
-    return inMemory.get(card) ?? sessionStorage.getItem(`drafts:${card}`) ?? "[]";
-  } catch {
-    return "[]";
-  }
+const NONE: LineComment[] = [];
+
+/** The line comments on a card that the person who is signed in has not sent. */
+export function useLineComments(card: string): LineComments {
+  const [all = NONE, store] = useDraft<LineComment[]>(`line-comments:${card}`);
+  const changes = useMemo<Omit<LineComments, "all">>(() => {
+    const read = (): LineComment[] => store.read() ?? [];
+    return {
+      begin(place) {
+        if (read().some((comment) => samePlace(comment, place))) return false;
+        store.write([...read(), { ...place, body: "" }]);
+        return true;
+      },
+      write: (place, body) =>
+        store.write(read().map((comment) => (samePlace(comment, place) ? { ...comment, body } : comment))),
+      remove(places) {
+        const left = read().filter((comment) => !places.some((place) => samePlace(comment, place)));
+        store.write(left.length > 0 ? left : undefined);
+      },
+    };
+  }, [store]);
+  return { all, ...changes };
 }
 
-/** Unsent line comments outlive a reload of their tab. */
-export function saveDrafts(card: string, drafts: Draft[]): void {
-  const json = JSON.stringify(drafts);
-  inMemory.set(card, json);
-  for (const listener of listeners) listener();
-  try {
-    sessionStorage.setItem(`drafts:${card}`, json);
-  } catch {
-    // Where storage is refused, they last as long as the page.
-  }
-}
-
-export function readDrafts(card: string): Draft[] {
-  return JSON.parse(load(card));
-}
-
-export function useDrafts(card: string): Draft[] {
-  const json = useSyncExternalStore(
-    subscribe,
-    () => load(card),
-    () => "[]",
-  );
-  return useMemo(() => JSON.parse(json), [json]);
-}
-
-export function isWritten(draft: Draft): boolean {
-  return draft.body.trim() !== "";
+export function isWritten(comment: LineComment): boolean {
+  return comment.body.trim() !== "";
 }
 
 export function samePlace(a: Place, b: Place): boolean {
-  return a.line === b.line && a.path === b.path && a.side === b.side && a.quote === b.quote;
+  return a.line === b.line && a.path === b.path && a.side === b.side && a.quote === b.quote && a.handoff === b.handoff;
 }
 
-/** With null, removes the comment. */
-export function setDraft(card: string, place: Place, body: string | null): void {
-  const drafts = readDrafts(card);
-  const at = drafts.findIndex((draft) => samePlace(draft, place));
-  drafts.splice(at < 0 ? drafts.length : at, 1, ...(body === null ? [] : [{ ...place, body }]));
-  saveDrafts(card, drafts);
+export function keyOfPlace({ handoff, path, line, side, quote }: Place): string {
+  return JSON.stringify([handoff, path, line, side, quote]);
 }

@@ -1,35 +1,50 @@
 import type { ReactNode } from "react";
-import { TextArea } from "@/components/ui/fields";
+import { Checkbox, TextArea } from "@/components/ui/fields";
+import type { FormValues } from "@/components/ui/form-values";
 import { Notice } from "@/components/ui/notice";
 import { plural } from "@/lib/model/format";
 import { DraftBox } from "./draft-box";
-import { isWritten, useDrafts } from "./drafts";
+import { type CommentTarget, isWritten, keyOfPlace, type LineComment, useLineComments } from "./drafts";
 
-export function RequestFields({ card }: { card: string }): ReactNode {
-  const drafts = useDrafts(card);
-  const hasComments = drafts.some(isWritten);
+export function RequestFields({ card, handoff }: CommentTarget): ReactNode {
+  const { all } = useLineComments(card);
+  const hasComments = all.some(isWritten);
   return (
     <>
       <TextArea
         name="reason"
         label="What should change"
         required={!hasComments}
-        hint={hasComments && "Optional. Your line comments go with it."}
+        hint={hasComments && "Optional if a line comment goes with it."}
       />
-      {drafts.map((draft) => (
-        <div key={JSON.stringify({ ...draft, body: null })} className="flex flex-col gap-1">
+      {all.map((comment) => (
+        <div key={keyOfPlace(comment)} className="flex flex-col gap-1">
           <code className="truncate text-xs">
-            {draft.path}:{draft.line} <span className="text-muted">{draft.quote}</span>
+            {comment.path}:{comment.line} <span className="text-muted">{comment.quote}</span>
           </code>
-          <DraftBox card={card} draft={draft} />
+          <DraftBox card={card} comment={comment} />
+          {comment.handoff !== handoff && (
+            <Checkbox
+              name="carried"
+              value={keyOfPlace(comment)}
+              label="Send this too"
+              hint="You wrote it on an earlier hand-off, and its line may have changed."
+            />
+          )}
         </div>
       ))}
     </>
   );
 }
 
+/** Those on this hand-off, and the earlier ones that were ticked in `RequestFields`. */
+export function chosenComments(all: LineComment[], { handoff }: CommentTarget, values: FormValues): LineComment[] {
+  const carried = values.all("carried");
+  return all.filter((comment) => comment.handoff === handoff || carried.includes(keyOfPlace(comment)));
+}
+
 export function UnsentWarning({ card }: { card: string }): ReactNode {
-  const count = useDrafts(card).filter(isWritten).length;
+  const count = useLineComments(card).all.filter(isWritten).length;
   return (
     count > 0 && (
       <Notice tone="warn">

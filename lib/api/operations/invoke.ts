@@ -35,7 +35,7 @@ export async function invoke<Name extends OperationName>(
   requireAccess(actor, operation);
   requireTenantAware(actor, name);
   const { seen, ...parsed } = parseInput(inputOf(operation), rawInput) as { seen?: Seen };
-  const scope = { app, actor, upload: options.upload };
+  const scope = { app, actor, upload: options.upload, seen };
   const guard = guardOf(operation);
   const requireUnchanged = async (ctx: Context): Promise<void> => {
     if (takesSeen(guard)) await requireAsSeen(ctx, guard, parsed, seen);

@@ -22,13 +22,14 @@ import { type ProposalView, proposalView } from "@/lib/model/views/orchestration
 import { type WriteContext, write } from "@/lib/platform/context";
 import type { Board, Proposal } from "@/lib/platform/db";
 import { insertGraph } from "./insert-graph";
-import { planningHash } from "./plan";
+import { planningHash, whatChanged } from "./plan";
 import { attentionKey, loadOpenProposal, toProposalView } from "./proposals";
 
 export const acceptProposal = write({
   summary: "Accept a proposal: change the card, create its parts, and take it out of triage",
   route: "POST /proposals/{proposal_id}/accept",
   access: ["route"],
+  guard: { field: "proposal_id" },
   input: z.strictObject({ proposal_id: field.rowId }),
   output: proposalView,
   run: async (ctx, { proposal_id }) => accept(ctx, await loadOpenProposal(ctx, proposal_id)),
@@ -38,6 +39,7 @@ export const declineProposal = write({
   summary: "Decline a proposal. Its card stays as it is",
   route: "POST /proposals/{proposal_id}/decline",
   access: ["route"],
+  guard: { field: "proposal_id" },
   input: z.strictObject({
     proposal_id: field.rowId,
     reason: field.note.optional().describe("Kept in the card's history"),
@@ -54,7 +56,8 @@ export async function accept(ctx: WriteContext, proposal: Proposal): Promise<Pro
   const { card, board } = await loadOpenCard(ctx, { id: proposal.cardId });
   const { id } = card;
   if (planningHash(card) !== proposal.cardHash) {
-    throw new Refusal("conflict", `${id} has changed since proposal ${proposal.id} was made. Ask for a new one.`);
+    const how = await whatChanged(ctx, card, proposal.createdAt);
+    throw new Refusal("conflict", `${id} has changed since proposal ${proposal.id} was made${how}. Ask for a new one.`);
   }
   const plan = proposalJson.content.read(proposal);
   const splits = plan.parts.length > 0;

@@ -161,3 +161,15 @@ test("--all prints a line for each card in triage, and goes on after a failure",
   expect((await muster(["specify", "--all"])).code).toBe(1);
   expect((await muster(["specify"])).code).toBe(2);
 });
+
+test("no model is asked about a card that its asker did not see, and a stale proposal says what changed", async () => {
+  const { owner, card, server } = await setUp();
+  const { id } = await card({ triage: true, title: "Login" });
+  await refused(owner.call("cards.specify", { id, seen: { title: "Logout" } }), "conflict", 'now "Login"');
+  expect(server.requests).toEqual([]);
+
+  server.reply(SHARPER);
+  const { proposal } = await owner.call("cards.specify", { id, seen: { title: "Login" } });
+  await owner.call("cards.edit", { id, body: "Only on phones" });
+  await refused(owner.call("proposals.accept", { proposal_id: proposal.id }), "conflict", "edited its body");
+});

@@ -62,8 +62,13 @@ async function visibleCard(ctx: Context, proposal: Proposal): Promise<CardRow | 
 export async function loadOpenProposal(ctx: Context, id: number): Promise<Proposal> {
   const proposal = await ctx.db.proposal.findUnique({ where: { id } });
   if (!proposal || !(await visibleCard(ctx, proposal))) throw new Refusal("not_found", `There is no proposal ${id}.`);
-  if (proposal.status !== "open") throw new Refusal("conflict", `Proposal ${id} is ${proposal.status}, not open.`);
-  return proposal;
+  if (proposal.status === "open") return proposal;
+  const news = proposal.decidedBy
+    ? ` ${proposal.decidedBy} decided it.`
+    : proposal.status === "superseded"
+      ? " Read the newer one."
+      : "";
+  throw new Refusal("conflict", `Proposal ${id} is ${proposal.status}, not open.${news}`);
 }
 
 /** A card has one open proposal at most, and so one record in the inbox. */

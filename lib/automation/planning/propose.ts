@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { loadOpenCard } from "@/lib/cards";
+import { cardGuard, loadOpenCard } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
 import { isRefusal, messageOf, Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
@@ -9,6 +9,7 @@ import {
   type Context,
   inReadTransaction,
   inWriteTransaction,
+  requireAsSeen,
   type TaskContext,
   type WriteContext,
   write,
@@ -17,7 +18,7 @@ import type { Board, Model } from "@/lib/platform/db";
 import { factsOf, modelFor } from "@/lib/platform/llm";
 import { recordModelUsage } from "@/lib/runs/breakers";
 import { accept } from "./decide";
-import { EMPTY_PLAN, planningHash, requirePlannable } from "./plan";
+import { EMPTY_PLAN, planningHash, requirePlannable, whatChanged } from "./plan";
 import { toProposalView } from "./proposals";
 import { askForPlan, type Subject } from "./questions";
 import { type Draft, openProposal, recordFailure } from "./record";
@@ -45,6 +46,7 @@ const outcome = z.object({
 
 interface Prepared {
   draft: Draft;
+  askedAt: Date;
   accepting: boolean;
   /** Why the proposal cannot be accepted at once. */
   obstacle?: string;
@@ -54,6 +56,7 @@ export const specifyCard = write({
   summary: "Ask a model to propose a sharper card",
   route: "POST /boards/{board}/cards/{id}/specify",
   access: ["route"],
+  guard: cardGuard,
   input: request,
   output: outcome,
   prepare: (scope, input) => consult(scope, "specify", input),
@@ -64,6 +67,7 @@ export const decomposeCard = write({
   summary: "Ask a model to propose a graph of cards in place of one",
   route: "POST /boards/{board}/cards/{id}/decompose",
   access: ["route"],
+  guard: cardGuard,
   input: request,
   output: outcome,
   prepare: (scope, input) => consult(scope, "decompose", input),
@@ -71,7 +75,11 @@ export const decomposeCard = write({
 });
 
 async function consult(scope: TaskContext, kind: ProposalKind, input: Request): Promise<Prepared> {
-  const { model, board, ...subject } = await inReadTransaction(scope, (ctx) => gather(ctx, kind, input));
+  const { model, board, askedAt, ...subject } = await inReadTransaction(scope, async (ctx) => {
+    // No model is paid for an answer that the guard would refuse.
+    await requireAsSeen(ctx, cardGuard, input, scope.seen);
+    return gather(ctx, kind, input);
+  });
   const asked = { kind, card: subject.card, model: model.name };
   const { value, usage } = await askForPlan(scope.app, model, kind, subject).catch(async (error: unknown) => {
     const paid = factsOf(error).usage;
@@ -86,14 +94,14 @@ async function consult(scope: TaskContext, kind: ProposalKind, input: Request): 
   // The answer has been paid for even if the proposal is then refused, which rolls its transaction back.
   await inWriteTransaction(scope, (ctx) => recordModelUsage(ctx, { card: subject.card }, "proposal", usage));
   const draft = { ...asked, usage, plan: { ...value, author: input.author } };
-  if (!input.accept && !policyOf(board).auto_accept) return { draft, accepting: false };
+  if (!input.accept && !policyOf(board).auto_accept) return { draft, askedAt, accepting: false };
   // The acceptance is rehearsed first, since a real one that was refused would roll the proposal back with it.
   try {
     await rehearse(scope, async (ctx) => accept(ctx, await openProposal(ctx, draft)));
-    return { draft, accepting: true };
+    return { draft, askedAt, accepting: true };
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    return { draft, accepting: false, obstacle: error.message };
+    return { draft, askedAt, accepting: false, obstacle: error.message };
   }
 }
 
@@ -101,7 +109,7 @@ async function gather(
   ctx: Context,
   kind: ProposalKind,
   ref: Request,
-): Promise<Subject & { model: Model; board: Board }> {
+): Promise<Subject & { model: Model; board: Board; askedAt: Date }> {
   const { card, board } = await loadOpenCard(ctx, ref);
   requirePlannable(card);
   const comments = await ctx.db.comment.findMany({
@@ -112,6 +120,7 @@ async function gather(
   return {
     card,
     board,
+    askedAt: ctx.now,
     model: await modelFor(ctx, kind),
     areCommentsCut:
       comments.length > SHOWN.comments || comments.some(({ body }) => body.length > SHOWN.commentCharacters),
@@ -126,10 +135,14 @@ async function gather(
   };
 }
 
-async function propose(ctx: WriteContext, { draft, accepting, obstacle }: Prepared): Promise<z.output<typeof outcome>> {
+async function propose(
+  ctx: WriteContext,
+  { draft, askedAt, accepting, obstacle }: Prepared,
+): Promise<z.output<typeof outcome>> {
   const { card } = await loadOpenCard(ctx, { id: draft.card.id });
   if (planningHash(card) !== planningHash(draft.card)) {
-    throw new Refusal("conflict", `${card.id} changed while the model was answering. Ask again.`);
+    const how = await whatChanged(ctx, card, askedAt);
+    throw new Refusal("conflict", `${card.id} changed while the model was answering${how}. Ask again.`);
   }
   const stored = await openProposal(ctx, draft);
   const proposal = accepting ? await accept(ctx, stored) : await toProposalView(ctx, stored, card);

@@ -58,6 +58,24 @@ test("a verdict is needed on the way through review too, and a fail never gets t
   await refused(ada.call("cards.edit", { id, metadata: { gate: "fail" } }), "conflict", "Reopen it");
 });
 
+test("the root is archived once its swarm is over, and the key still finds the swarm until all of it is archived", async () => {
+  const { owner, show, status } = createWorld();
+  const make = () => owner.call("cards.swarm", { ...SWARM, idempotency_key: "k" });
+  const { root_id, worker_ids, verifier_id, synthesizer_id } = await make();
+  for (const id of [...worker_ids, verifier_id]) await owner.call("cards.complete", { id, metadata: { gate: "pass" } });
+  expect(await status(root_id)).toBe("todo");
+
+  await owner.call("cards.complete", { id: synthesizer_id });
+
+  expect((await show(root_id)).task).toMatchObject({ status: "archived", cancelled: false });
+  expect((await make()).root_id).toBe(root_id);
+  for (const id of [...worker_ids, verifier_id, synthesizer_id]) await owner.call("cards.archive", { id });
+  const cancelled = await make();
+  expect(cancelled.root_id).not.toBe(root_id);
+  for (const { id } of cancelled.cards) await owner.call("cards.archive", { id });
+  expect(await status(cancelled.root_id)).toBe("archived");
+});
+
 test("a pass does not cover work that is redone after it", async () => {
   const { vera, ada, id, workers, statuses } = await atVerifier();
   await vera.call("cards.complete", { id, metadata: { gate: "pass" } });

@@ -11,6 +11,7 @@ export const clearAttention = write({
   summary: "Take a delivered notice, or the alert about a failed delivery, out of the inbox",
   route: "POST /attention/{entry}/clear",
   access: ["read"],
+  guard: { field: "entry" },
   input: z.strictObject({ entry: field.rowId.describe("The id of the entry in the inbox") }),
   output: z.object({ dismissed: z.int() }),
   async run(ctx, { entry }) {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import type { Client } from "@/lib/api/operations";
 import { ROLES } from "@/lib/model/access";
+import { refused } from "@/lib/testing/refusals";
 import { cardIn } from "@/lib/testing/staging";
 import { createWorld } from "@/lib/testing/world";
 import { isAddressedTo } from ".";
@@ -78,4 +79,17 @@ test("a question goes to whoever may clear it, and isAddressedTo agrees with eac
     reviewer: "reviewer",
     admin: "requester orchestrator reviewer",
   });
+});
+
+test("dismissing a mention does not dismiss one that came after it was read", async () => {
+  const world = createWorld();
+  const min = await world.person("min", "viewer");
+  const { id } = await world.card();
+  const mention = async (body: string) => {
+    await world.owner.call("cards.comment", { id, body });
+    return (await min.call("attention.list", {})).items[0].id;
+  };
+  const [read, unread] = [await mention("@min thanks"), await mention("@min stop the deploy")];
+  await refused(min.call("attention.dismiss", { id, entry: read }), "conflict", "stop the deploy");
+  expect(await min.call("attention.dismiss", { id, entry: unread })).toEqual({ dismissed: 1 });
 });

@@ -46,7 +46,7 @@ export const listAttention = read({
         role: row.role as Role,
         person: people.find((person) => person.id === row.personId)?.name ?? null,
         link: row.link,
-        also: (folded.get(row.id) ?? []).map(({ kind, detail }) => ({ kind: kind as AttentionKind, detail })),
+        also: (folded.get(row.id) ?? []).map(({ id, kind, detail }) => ({ id, kind: kind as AttentionKind, detail })),
         created_at: epoch(row.createdAt),
       })),
     };

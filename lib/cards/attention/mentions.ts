@@ -4,6 +4,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
 import { personJson } from "@/lib/model/json-columns";
+import { quoted } from "@/lib/model/seen";
 import { type WriteContext, write } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
 import { rewordNotices } from "@/lib/platform/outbox";
@@ -76,9 +77,15 @@ export const dismissAttention = write({
   summary: "Take a card's mention or notice out of one's own inbox",
   route: "POST /attention/dismiss",
   access: ["read"],
-  input: z.strictObject({ id: field.cardId }),
+  guard: { field: "entry" },
+  input: z.strictObject({
+    id: field.cardId,
+    entry: field.rowId
+      .optional()
+      .describe("The highest id that you saw in the card's entry; refused if a newer one has come"),
+  }),
   output: z.object({ dismissed: z.int() }),
-  async run(ctx, { id }) {
+  async run(ctx, { id, entry }) {
     const { kind, personId = -1 } = ctx.actor;
     const where = { cardId: id, resolvedAt: null, personId, kind: { in: ["mention", "watched"] } };
     const records = kind === "person" ? await ctx.db.attention.findMany({ where }) : [];
@@ -86,6 +93,11 @@ export const dismissAttention = write({
     if (own.length === 0) {
       const rule = "Anything else leaves the inbox when the card moves on.";
       throw new Refusal("not_found", `You have no mention or notice for ${id}. ${rule}`);
+    }
+    const unseen = own.find((record) => entry !== undefined && record.id > entry);
+    if (unseen) {
+      const message = `${id} has news for you that came after you looked: ${quoted(unseen.detail)}. Nothing was dismissed.`;
+      throw new Refusal("conflict", message, { field: "entry" });
     }
     for (const { openKey } of own) await resolveAttention(ctx, openKey ?? "");
     return { dismissed: own.length };

@@ -3,6 +3,7 @@ import {
   addComment,
   assignCard,
   type CardRow,
+  cardGuard,
   changeRepository,
   loadOpenCard,
   promoteCard,
@@ -18,6 +19,7 @@ export const routeCard = write({
   summary: "Give a request to a lane or a person, and release it from triage",
   route: "POST /boards/{board}/cards/{id}/route",
   access: ["route"],
+  guard: cardGuard,
   input: z.strictObject({
     ...field.cardRef,
     assignee: field.name,

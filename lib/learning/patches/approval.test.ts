@@ -28,6 +28,7 @@ test("nothing but a person's approval of the hand-off that they read writes a pa
   expect(viaCli.code).toBe(1);
   await refused(reviewer.call("cards.complete", { id }), "conflict", "Read the diff");
   await refused(reviewer.call("cards.approve", { id }), "conflict", "Read the diff");
+  await refused(reviewer.call("cards.approve", { id, hash, seen: { title: "Another" } }), "conflict", "its title was");
   await refused(world.approve({ ...patches[0], hash: "0000000" }), "conflict", "not the hash");
   const bulk = reviewer.call("review.decide", { decision: "approve", items: [{ id, hash }] });
   await refused(bulk, "conflict", "changes a skill");

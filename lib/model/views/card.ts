@@ -169,3 +169,13 @@ export const whyView = z
   })
   .meta({ id: "Why" });
 export type WhyView = z.output<typeof whyView>;
+
+/** An unfinished child of a card under review, as that card's approval would leave it. */
+export const sequel = z.object({
+  id: z.string(),
+  title: z.string(),
+  assignee: z.string().nullable(),
+  obstacle: z.string().nullable().describe("Why it would not start; null if it would"),
+  queued: z.boolean().describe("It would start once a slot is free"),
+});
+export type Sequel = z.output<typeof sequel>;

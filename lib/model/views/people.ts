@@ -74,7 +74,7 @@ export const attentionView = z
     person: z.string().nullable().describe("Addressed to this person, besides the role"),
     link: z.string().nullable().describe("The page that deals with it, if it has no card"),
     also: z
-      .array(z.object({ kind: z.enum(ATTENTION_KINDS), detail: z.string().nullable() }))
+      .array(z.object({ id: z.int(), kind: z.enum(ATTENTION_KINDS), detail: z.string().nullable() }))
       .describe("What else the same card needs"),
     created_at: z.int(),
   })

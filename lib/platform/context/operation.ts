@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Actor, Permission } from "@/lib/model/access";
+import type { Seen } from "@/lib/model/seen";
 import type { App, Context, WriteContext } from "./context";
 import { type Guard, seenField, takesSeen } from "./guard";
 
@@ -20,6 +21,8 @@ export interface TaskContext {
   app: App;
   actor: Actor;
   upload?: Upload;
+  /** What the sender saw, for a `prepare` that spends or writes something before the guard is checked. */
+  seen?: Seen;
 }
 
 interface Description<Input extends z.ZodType, Output extends z.ZodType> {

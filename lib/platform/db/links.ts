@@ -2,11 +2,11 @@
 import type { Queries } from "./database";
 import type { Card } from "./generated/prisma/client";
 
-type Parent = Pick<Card, "id" | "title" | "status" | "assignee" | "completedAt" | "hiddenAt">;
+type Parent = Pick<Card, "id" | "title" | "status" | "assignee" | "completedAt" | "hiddenAt" | "reference">;
 
 export async function unfinishedParents(db: Queries, childId: string): Promise<Parent[]> {
   return db.direct.select(
-    `SELECT id, title, status, assignee, completedAt, hiddenAt FROM Link CROSS JOIN Card ON Card.id = parentId
+    `SELECT id, title, status, assignee, completedAt, hiddenAt, reference FROM Link CROSS JOIN Card ON Card.id = parentId
      WHERE childId = ? AND kind = 'gates' AND completedAt IS NULL`,
     [childId],
   );

@@ -2,6 +2,7 @@ import { z } from "zod";
 import {
   addComment,
   type CardRow,
+  cardGuard,
   loadOpenCard,
   noteOnCard,
   release,
@@ -16,19 +17,24 @@ import type { Pending, Submission } from "@/lib/model/handoffs";
 import { runJson } from "@/lib/model/json-columns";
 import { verdictOf } from "@/lib/model/verdicts";
 import { cardView } from "@/lib/model/views/card";
+import type { HandoffView } from "@/lib/model/views/history";
 import { type Context, forbid, write } from "@/lib/platform/context";
 import { applyHandoff, toHandoffView } from "@/lib/runs";
+import { decisionFields, requireHash } from "../under-review";
 import { evidenceOf, submissionOf } from "./pending";
+import { waitingHandoff } from "./waiting";
 
 export const overrideChecks = write({
   summary: "Pass a hand-off that failed its checks, or that waits for one. A review is still needed if one was",
   route: "POST /boards/{board}/cards/{id}/override",
   access: ["administer"],
-  input: z.strictObject({ ...field.cardRef, reason: field.requiredNote }),
+  guard: cardGuard,
+  input: z.strictObject({ ...field.cardRef, hash: decisionFields.hash, reason: field.requiredNote }),
   output: cardView,
-  async run(ctx, { reason, ...ref }) {
+  async run(ctx, { hash, reason, ...ref }) {
     const { card, board } = await loadOpenCard(ctx, ref);
-    const { submission, frozen } = await requireMayOverride(ctx, card);
+    const { submission, frozen, refused } = await requireMayOverride(ctx, card);
+    requireHash(card, refused ?? (await waitingHandoff(ctx, card)), hash);
     await addComment(ctx, card, { body: reason });
     await noteOnCard(ctx, card, { event: "overridden", payload: { reason } });
     const free = card.status === "blocked" ? await release(ctx, card, "unblock") : card;
@@ -48,6 +54,8 @@ type Frozen = Pick<Pending, "artifactIds" | "checks" | "changes">;
 interface Overridable {
   submission: Submission;
   frozen: Frozen;
+  /** Absent while the hand-off still waits for a check. */
+  refused?: HandoffView;
 }
 
 /** Refuses an override that is not allowed, or else returns the hand-off that it would pass. */
@@ -83,9 +91,11 @@ async function overridable(ctx: Context, card: CardRow): Promise<Overridable> {
     orderBy: { id: "desc" },
   });
   if (!row || row.accepted) throw new Refusal("conflict", `${card.id} has no hand-off that failed a check.`);
-  const { summary, result, metadata, artifacts, checks, changes } = toHandoffView(row);
+  const refused = toHandoffView(row);
+  const { summary, result, metadata, artifacts, checks, changes } = refused;
   const by = { name: row.submittedBy, key: row.submittedByKey };
   return {
+    refused,
     submission: { kind: row.kind as Submission["kind"], summary, result, metadata, artifacts: [], reviewer: null, by },
     frozen: { artifactIds: artifacts.map((artifact) => artifact.attachment_id), checks, changes: changes ?? undefined },
   };

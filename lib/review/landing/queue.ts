@@ -7,7 +7,7 @@ import { handoffJson } from "@/lib/model/json-columns";
 import { LAND_METHODS, type LandMethod } from "@/lib/model/repositories";
 import { type Context, forbid, requirePermission, type WriteContext, write } from "@/lib/platform/context";
 import type { Handoff } from "@/lib/platform/db";
-import { barredCommits, hasSubmitted } from "@/lib/runs";
+import { barredCommits, hasSubmitted, toHandoffView } from "@/lib/runs";
 import { decisionFields, requireHash } from "../under-review";
 import { awaitOutcome, landedCard, waitField, withLanding } from "./answer";
 
@@ -20,12 +20,13 @@ export const landCard = write({
   summary: "Land a done card's accepted commit on its target branch",
   route: "POST /boards/{board}/cards/{id}/land",
   access: ["route", "approve"],
+  guard: { field: "hash" },
   input: z.strictObject({ ...field.cardRef, hash: decisionFields.hash, method: methodField, wait: waitField }),
   output: landedCard,
   async run(ctx, { id, board, hash, method }) {
     const { card } = await loadOpenCard(ctx, { id, board });
     const handoff = await requireMayLand(ctx, card);
-    requireHash(card, handoff, hash);
+    requireHash(card, toHandoffView(handoff), hash);
     return withLanding(ctx, await queueLanding(ctx, card, handoff, method));
   },
   follow: (outer, { wait = true }, answer) => (wait ? awaitOutcome(outer, answer) : answer),

@@ -16,20 +16,21 @@ import * as field from "@/lib/model/fields";
 import { firstLine } from "@/lib/model/format";
 import { cardView } from "@/lib/model/views/card";
 import { type Context, write } from "@/lib/platform/context";
-import { handOffForMuster } from "@/lib/runs";
+import { handOffForMuster, toHandoffView } from "@/lib/runs";
 import { decisionFields, requireHash } from "../under-review";
 
 export const revertCard = write({
   summary: "Make a card that takes a landed card's change back. It goes through its gates and a review",
   route: "POST /boards/{board}/cards/{id}/revert",
   access: ["route", "approve"],
+  guard: { field: "hash" },
   input: z.strictObject({ ...field.cardRef, hash: decisionFields.hash, reason: field.note.optional() }),
   output: cardView,
   async run(ctx, { hash, reason, ...ref }) {
     const { card: landed, board } = await loadOpenCard(ctx, ref);
     await requireMayRevert(ctx, landed);
     const { handoffId: id } = landed;
-    requireHash(landed, id === null ? null : await ctx.db.direct.get("Handoff", { id }), hash);
+    requireHash(landed, id === null ? null : toHandoffView(await ctx.db.direct.get("Handoff", { id })), hash);
     const [card, repository] = await ensureRepository(ctx, landed);
     const task = `Take back what ${card.id} landed on ${card.targetBranch}. Muster starts the checkout with that change reverted.`;
     const { card: plain } = await insertCard(ctx, board, {

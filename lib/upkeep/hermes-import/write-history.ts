@@ -94,7 +94,7 @@ export function addHandoff(
     cardId: card.id,
     runId: rows[run?.key ?? ""] ?? null,
     kind: completes ? "complete" : "review",
-    hash: handoffHash({ ...content, artifacts, changes: null }),
+    hash: handoffHash([card.id, run?.key ?? null], { ...content, artifacts, checks: [], changes: null }),
     submittedBy: by,
     submittedByKey: keyOf(by),
     createdAt: run?.endedAt ?? card.completedAt ?? card.updatedAt,

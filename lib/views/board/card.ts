@@ -21,7 +21,7 @@ import { loadFleet } from "@/lib/fleet";
 import { patchesOfCard } from "@/lib/learning/patches";
 import * as field from "@/lib/model/fields";
 import { CONSEQUENCES, LINK_KINDS, type LinkKind } from "@/lib/model/statuses";
-import { type CardFace, cardBrief, cardFace, cardView, whyView } from "@/lib/model/views/card";
+import { type CardFace, cardBrief, cardFace, cardView, sequel, whyView } from "@/lib/model/views/card";
 import {
   attachmentView,
   commentView,
@@ -42,6 +42,7 @@ import { destinationOf, landingsOf } from "@/lib/review/landing";
 import { hasSubmitted, serveHandoffs, toRunView } from "@/lib/runs";
 import { portsOf } from "@/lib/upkeep/transfer";
 import { allowedMoves, movesOn } from "./moves";
+import { sequelsOf } from "./sequels";
 
 const linkedCard = cardBrief.extend({ kind: z.enum(LINK_KINDS), side: z.enum(["parent", "child"]) });
 
@@ -62,9 +63,15 @@ export const showCard = read({
     links: z.array(linkedCard),
     attachments: z.array(attachmentView),
     handoffs: z.array(handoffView).describe("Oldest first; the last that was accepted is the one in force"),
-    waiting_handoff: handoffContent.nullable().describe("One that is with GitHub or the judge"),
+    waiting_handoff: handoffContent
+      .extend({ hash: z.string() })
+      .nullable()
+      .describe("One that is with GitHub or the judge"),
     landings: z.array(landingView).describe("Newest first"),
     destination: destinationView.nullable().describe("Null if the hand-off in force has no commit to land"),
+    on_approval: z
+      .array(sequel)
+      .describe("What would become of each unfinished child. Empty unless it is under review"),
     patches: z.array(patchView).describe("Changes to skills, memory or config that its workers proposed"),
     why: whyView,
     face: cardFace,
@@ -94,6 +101,7 @@ export const showCard = read({
     const handoffs = await ctx.db.handoff.findMany(history);
     const comments = await ctx.db.comment.findMany(history);
     const inForce = handoffs.find(({ id }) => id === card.handoffId);
+    const fleet = await loadFleet(ctx);
     return {
       task: { ...toCardView(card), gates: await gatesOf(ctx, card) },
       latest_summary: runs.findLast((run) => run.summary)?.summary ?? null,
@@ -110,7 +118,8 @@ export const showCard = read({
       landings: card.repoPath === null ? [] : await landingsOf(ctx, card.id),
       destination: await destinationOf(ctx, card, inForce),
       patches: await patchesOfCard(ctx, card.id),
-      why: explain(face, await loadFleet(ctx)),
+      on_approval: isUnderReview(card) ? await sequelsOf(ctx, card, fleet) : [],
+      why: explain(face, fleet),
       face,
       watchers: await watcherNames(ctx, card.id),
       ...(await portsOf(ctx, card.id)),

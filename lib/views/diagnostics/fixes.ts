@@ -65,8 +65,15 @@ export function promote(card: Suspect): FixView {
   return fix("promote", "Release as it is", "cards.promote", asFound(card), `promote ${card.id}`);
 }
 
-export function sendBack({ id }: Suspect): FixView {
-  return fix("reopen_review", "Send back", "cards.reopenReview", { id }, `reopen-review ${id} --reason "…"`, "reason");
+export function sendBack(card: Suspect): FixView {
+  return fix(
+    "reopen_review",
+    "Send back",
+    "cards.reopenReview",
+    asFound(card),
+    `reopen-review ${card.id} --reason "…"`,
+    "reason",
+  );
 }
 
 export function correctSummary(card: Suspect): FixView {

@@ -4,7 +4,7 @@ import { describeUsage, OUTLOOKS } from "@/lib/model/orchestration";
 import type { ProposalKind, ProposalView } from "@/lib/model/views/orchestration";
 import { usageError } from "../../options";
 import { group, plain, several } from "../../plain";
-import { writeVerb } from "../../program";
+import { guardedVerb } from "../../program";
 import type { Session } from "../../session";
 import { facts, oneLine, section } from "../../text";
 import { formatPlannedCards } from "./graph";
@@ -30,7 +30,7 @@ export const proposalVerbs = several([
 ]);
 
 function askVerb(program: Command, session: Session, kind: ProposalKind): void {
-  writeVerb(program, kind, ASKS[kind].description)
+  guardedVerb(program, kind, ASKS[kind].description)
     .argument("[id]")
     .option("--all", "every card in triage that has no open proposal")
     .option("--tenant <name>", "with --all, only this tenant's")

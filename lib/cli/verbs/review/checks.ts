@@ -2,7 +2,7 @@ import type { Command } from "@commander-js/extra-typings";
 import { checkFacts, formatChecks } from "../../evidence";
 import { clausesFrom, withCheckOptions } from "../../input/checks";
 import { atLeast, nullIfNone, repeated, usageError } from "../../options";
-import { guardedVerb, writeVerb } from "../../program";
+import { guardedVerb } from "../../program";
 import type { Session } from "../../session";
 import { facts } from "../../text";
 
@@ -34,7 +34,7 @@ export function checkVerbs(program: Command, session: Session): void {
       });
     });
 
-  writeVerb(
+  guardedVerb(
     program,
     "override",
     "As an admin, pass a hand-off that failed its checks or waits for them. The card then says so",
@@ -42,10 +42,11 @@ export function checkVerbs(program: Command, session: Session): void {
     .argument("<id>")
     .argument("[reason...]", "kept with the card")
     .option("--reason <text>", "the same, as an option")
+    .option("--hash <hash>", "the hand-off that you read, from `muster show`; refused if there is a newer one")
     .action(async (id, words, options) => {
       const reason = words.join(" ") || options.reason;
       if (!reason) throw usageError("Say why the checks do not apply.");
-      const card = await session.write("cards.override", { ...session.card(id), reason });
+      const card = await session.write("cards.override", { ...session.card(id), hash: options.hash, reason });
       await session.report(card, () => `Overrode the checks of ${card.id} (${card.status})`);
     });
 }

@@ -4,12 +4,12 @@ import { firstLine, plural } from "@/lib/model/format";
 import { describeLandingState } from "@/lib/model/landing-words";
 import { awaitLanding, requireLanded } from "../../await-landing";
 import { runIdOption, usageError } from "../../options";
-import { verb, writeVerb } from "../../program";
+import { guardedVerb, verb, writeVerb } from "../../program";
 import type { Session } from "../../session";
 import { formatApproval, methodOption } from "./landing";
 
 export function reviewVerbs(program: Command, session: Session): void {
-  asDecision(writeVerb(program, "approve", "Approve a card in review"))
+  asDecision(guardedVerb(program, "approve", "Approve a card in review"))
     .option("--note <text>", "the same, as an option")
     .option("--merge", "land the approved commit on its target branch, and wait for the outcome")
     .option("--no-merge", "leave it unlanded, even where the repository is set to land")
@@ -26,7 +26,7 @@ export function reviewVerbs(program: Command, session: Session): void {
       await session.report(card, formatApproval);
     });
 
-  asDecision(writeVerb(program, "request-changes", "Send a card in review back to whoever did the work"))
+  asDecision(guardedVerb(program, "request-changes", "Send a card in review back to whoever did the work"))
     .option(
       "--line <path:line:text>",
       "a comment on a line, or with -LINE on a removed one; repeatable",
@@ -40,7 +40,7 @@ export function reviewVerbs(program: Command, session: Session): void {
       await session.report(card, () => `Sent ${id} back to ${card.assignee ?? "its queue"}`);
     });
 
-  asDecision(writeVerb(program, "reject", "Reject a card in review. It is cancelled, and its children wait")).action(
+  asDecision(guardedVerb(program, "reject", "Reject a card in review. It is cancelled, and its children wait")).action(
     async (first, words, { hash, reason }) => {
       const { id, text } = session.cardAndText(first, words);
       const card = await session.write("cards.reject", { ...session.guardedCard(id), hash, reason: text ?? reason });
@@ -75,7 +75,7 @@ export function reviewVerbs(program: Command, session: Session): void {
       );
     });
 
-  writeVerb(program, "reopen-review", "Take cards out of review, undecided, and queue them again")
+  guardedVerb(program, "reopen-review", "Take cards out of review, undecided, and queue them again")
     .argument("<ids...>")
     .option("--reason <text>", "kept as a comment")
     .action((ids, { reason }) =>

@@ -1,6 +1,7 @@
 import type { Command } from "@commander-js/extra-typings";
 import type { Output } from "@/lib/api/operations/types";
 import { LOCAL_HOST } from "@/lib/model/access";
+import { whatApprovalStarts } from "@/lib/model/approval-words";
 import { warnOfUnconfined } from "@/lib/model/confinement";
 import { refusalsBefore } from "@/lib/model/landing-words";
 import type { WhyView } from "@/lib/model/views/card";
@@ -90,6 +91,8 @@ function formatDetail(detail: Output<"cards.show">): string[] {
       children: detail.children.join(", "),
       related: detail.related.join(", "),
       "hand-off": handoff?.hash,
+      "waiting hand-off": detail.waiting_handoff?.hash,
+      approving: detail.under_review && oneLine(whatApprovalStarts(detail.on_approval)),
     }),
     ...section("Body", card.body),
     ...section("Result", card.result),
