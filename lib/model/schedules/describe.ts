@@ -26,7 +26,7 @@ export function describeInstant(instant: string | Date, zone: string): string {
   return `${day.join(" ")} at ${wall.toISOString().slice(-13, -8)}`;
 }
 
-function describeSpan(seconds: number): string {
+export function describeSpan(seconds: number): string {
   let left = seconds;
   const parts = UNITS.flatMap((unit) => {
     // "30 days" reads better than "4 weeks 2 days".
@@ -37,10 +37,13 @@ function describeSpan(seconds: number): string {
   return parts.join(" ");
 }
 
-function describePattern(pattern: string): string {
+export function describePattern(pattern: string): string {
   const short = pattern.replace(/^0 /, "");
   try {
-    const words = cronstrue.toString(short, { use24HourTimeFormat: true });
+    const words = cronstrue.toString(short.replace("+", ""), {
+      use24HourTimeFormat: true,
+      logicalAndDayFields: short.includes("+"),
+    });
     return words.replace(/^At ([\d:]+)$/, "Every day at $1");
   } catch {
     // Croner reads a few forms that cronstrue does not.

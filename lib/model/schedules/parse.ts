@@ -1,11 +1,14 @@
+import { clip } from "../format";
 import { describeInstant } from "./describe";
+import { readHours } from "./hours";
 import { nextRun } from "./next";
 import { readOnce } from "./once";
 import { looksLikeCron, parsePattern } from "./pattern";
 import { readRecurring } from "./recurring";
 import { END_OF_TIME, refuse, type Schedule } from "./schedule";
+import { tidy } from "./tidy";
 import { readSpan } from "./words";
-import { parseZone } from "./zones";
+import { parseZone, takeZone } from "./zone-names";
 
 const MAX_LENGTH = 200;
 const MAX_INTERVAL_SECONDS = 3660 * 86_400;
@@ -21,8 +24,10 @@ const ADVERBS = new Map([
 export function parseSchedule(text: string, zone: string, now: Date): Schedule {
   if (text.length > MAX_LENGTH) refuse(`A schedule has at most ${MAX_LENGTH} characters.`);
   if (text.trim() === "") refuse(`A schedule is needed. ${EXAMPLES}.`);
+  const home = parseZone(zone);
+  const { rest, zone: named } = takeZone(text);
   // Times leave Muster as whole seconds, so a due time must be one.
-  const schedule = read(tidy(text), parseZone(zone), new Date(Math.floor(now.getTime() / 1000) * 1000));
+  const schedule = read(tidy(rest), named ?? home, new Date(Math.floor(now.getTime() / 1000) * 1000));
   if (!schedule) refuse(`"${text.trim()}" is not a schedule. ${EXAMPLES}.`);
   if (nextRun(schedule, now)) return schedule;
   if (schedule.kind === "once")
@@ -30,15 +35,13 @@ export function parseSchedule(text: string, zone: string, now: Date): Schedule {
   return refuse(`"${text.trim()}" never occurs: no such date exists.`);
 }
 
-function tidy(text: string): string {
-  return text
-    .toLowerCase()
-    .replace(/\s+/g, " ")
-    .trim()
-    .replace(/(?<![a-z])([ap])\.m\b\.?/g, "$1m")
-    .replace(/ o'clock|\.$/g, "")
-    .replace(/ ,/g, ",")
-    .replace(/\beach\b/g, "every");
+/** Reads one time, such as "tomorrow at 9am", "friday" or "2027-03-01 09:00". */
+export function parseMoment(text: string, zone: string, now: Date): Date {
+  const { rest, zone: named = zone } = takeZone(text.slice(0, MAX_LENGTH + 1));
+  const at = text.length > MAX_LENGTH ? null : readOnce(`once ${tidy(rest)}`, named, now);
+  if (at === null) refuse(`"${clip(text, 40)}" is not a time. Try "tomorrow at 9am", "friday 14:00" or "2027-03-01 09:00".`);
+  if (at >= END_OF_TIME) refuse(`"${text}" is too far away.`);
+  return new Date(at);
 }
 
 function read(text: string, zone: string, now: Date): Schedule | null {
@@ -52,7 +55,7 @@ function read(text: string, zone: string, now: Date): Schedule | null {
   }
 
   const at = readOnce(text, zone, now);
-  if (at === null) return readRecurring(text, zone, now);
+  if (at === null) return readRecurring(text, zone, now) ?? readHours(text, zone);
   if (at >= END_OF_TIME) refuse(`"${text}" is too far away.`);
   return { kind: "once", zone, at: new Date(Math.floor(at / 1000) * 1000).toISOString() };
 }

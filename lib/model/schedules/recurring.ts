@@ -1,7 +1,8 @@
 import { nextRun } from "./next";
 import { readDate } from "./once";
-import { type Calendar, DAY_MS, refuse } from "./schedule";
-import { joinList, MONTHS, readSpan, splitList, splitTimes, type TimeOfDay, WEEKDAYS, weekdayOf } from "./words";
+import { ambiguous, type Calendar, DAY_MS, refuse } from "./schedule";
+import { clockText, isUnsure, refuseHalf, splitTimes } from "./times";
+import { joinList, MONTHS, readSpan, splitList, WEEKDAYS, weekdayOf } from "./words";
 import { todayAt } from "./zones";
 
 interface Days {
@@ -14,11 +15,23 @@ interface Days {
 /** Reads "weekdays at 9am", "every 3 days at 7" or "1st of every month at 8am". Anything else gives null. */
 export function readRecurring(text: string, zone: string, now: Date): Calendar | null {
   for (const split of splitTimes(text)) {
-    const phrase = split.days.replace(/^(?:every|on) /, "");
+    // "Every 9am" names a time, and "every 15" may not.
+    const isDaily = split.days === "every" && /[ap]m\b|noon|mid|(?<! 0?0):/.test(text);
+    const phrase = isDaily ? "day" : split.days.replace(/^(?:every|on) /, "");
     const days =
-      readWeekly(phrase) ?? readEveryFew(phrase, todayAt(zone, now)) ?? readMonthly(phrase) ?? readYearly(phrase);
+      readEveryFew(phrase, todayAt(zone, now)) ?? readWeekly(phrase) ?? readMonthly(phrase) ?? readYearly(phrase);
     if (!days) continue;
     const times = split.times();
+    for (const time of times) {
+      if (isUnsure(time)) refuseHalf(time);
+      if (time.overnight && days.fields !== "* * *") {
+        ambiguous(text, `${clockText(time)} on the day that it names`, "on the day after");
+      }
+    }
+    if (weekdayOf(phrase) !== null && !/\bevery\b|days\b/.test(text)) {
+      const at = joinList(times.map(clockText));
+      ambiguous(text, `"this ${phrase} at ${at}", once,`, `"every ${phrase} at ${at}"`);
+    }
     const schedule: Calendar = {
       kind: "cron",
       zone,
@@ -30,10 +43,6 @@ export function readRecurring(text: string, zone: string, now: Date): Calendar |
   return null;
 }
 
-function clockText({ hour, minute }: TimeOfDay): string {
-  return [hour, minute].map((part) => String(part).padStart(2, "0")).join(":");
-}
-
 /** The cycle starts on the day of the first run, or on the Monday of its week. */
 function withCycle(schedule: Calendar, cycle: NonNullable<Days["cycle"]>, now: Date): Calendar {
   const first = todayAt(schedule.zone, nextRun(schedule, now) ?? now);
@@ -41,8 +50,16 @@ function withCycle(schedule: Calendar, cycle: NonNullable<Days["cycle"]>, now: D
   return { ...schedule, cycle: { ...cycle, from: new Date(first - back * DAY_MS).toISOString().slice(0, 10) } };
 }
 
-function readWeekdays(text: string): number[] | null {
+export function readWeekdays(text: string): number[] | null {
+  const [, all, except] = /^(.*?),? ?except (?:on )?(.+)$/.exec(text) ?? [];
+  if (except !== undefined) {
+    const [some, out] = [readWeekdays(all || "day"), readWeekdays(except)];
+    const left = out && some?.filter((day) => !out.includes(day));
+    return left?.length ? left : null;
+  }
   const items = text
+    .replace(/^(?:day|daily|everyday)$/, "mon-sun")
+    .replace(/^(?:day|daily|everyday),? (?:on |from )?/, "")
     .replace(/\b(?:week ?|work ?|working |business )days?\b/g, "mon-fri")
     .replace(/\bweekends?\b/g, "sat-sun")
     .replace(/ (?:to|through|thru|-) /g, "-");
@@ -55,7 +72,7 @@ function readWeekdays(text: string): number[] | null {
   return [1, 2, 3, 4, 5, 6, 0].filter((day) => days.has(day));
 }
 
-function weekdayWords(days: number[]): string {
+export function weekdayWords(days: number[]): string {
   return days.join() === "1,2,3,4,5" ? "weekday" : joinList(days.map((day) => WEEKDAYS[day] ?? ""));
 }
 
@@ -67,8 +84,9 @@ function readWeekly(text: string): Days | null {
 /** "Daily", "3 days", "2 weeks on monday" and "other friday". */
 function readEveryFew(text: string, today: number): Days | null {
   const [period = "", on] = text
-    .replace(/^(?:daily|nightly|everyday|morning)$/, "day")
+    .replace(/^(?:daily|everyday)$/, "day")
     .replace(/^weekly\b/, "week")
+    .replace(/^fortnightly\b/, "2w")
     .replace(/^other (?!day$|week\b)/, "2w on ")
     .split(/ on (.*)/);
   const every = ((readSpan(period) ?? 0) * 1000) / DAY_MS;
@@ -93,11 +111,21 @@ function ordinal(day: number): string {
   return `${day}${(day < 11 || day > 13 ? ["th", "st", "nd", "rd"][day % 10] : null) ?? "th"}`;
 }
 
-/** "Monthly", "1st and 15th of every month", "month on the last day" and "first monday of the month". */
+const PERIOD = String.raw`(?:(?<count>\d+|other) months?|(?<period>month|quarter)(?:ly)?)`;
+const MONTHLY = [new RegExp(`^${PERIOD}(?:,? on (?<which>.+))?$`), new RegExp(`^(?<which>.+?) (?:of )?(?:every|the) ${PERIOD}$`)];
+
+/** "Monthly", "quarterly", "1st and 15th of every month", "month on the last day" and "first monday of the month". */
 function readMonthly(text: string): Days | null {
-  const match = /^month(?:ly)?(?: on (.+))?$/.exec(text) ?? /^(.+?) (?:of )?(?:every|the) month$/.exec(text);
+  const match = MONTHLY.map((form) => form.exec(text)?.groups).find(Boolean);
   if (!match) return null;
-  const which = (match[1] ?? "1")
+  const step = match.period?.startsWith("quarter") ? 3 : Number(match.count?.replace("other", "2") ?? 1);
+  if (12 % step !== 0) refuse(`A year does not divide into steps of ${step} months. Use weeks, or a cron pattern.`);
+  const chosen = MONTHS.filter((_, index) => index % step === 0);
+  const [month, of] = step === 1 ? ["*", "every month"] : [`1-12/${step}`, joinList(chosen)];
+  // The last day of a quarter is in its last month.
+  if (step > 1 && /last|end/.test(match.which ?? "")) return null;
+  const which = (match.which ?? "1")
+    .replace(/^(?:at )?(?:the )?end$/, "last")
     .replace(/\bthe |\bday | day\b/g, "")
     .replace(/[a-z]+/g, (word) => (ORDINALS.includes(word) ? String(ORDINALS.indexOf(word) + 1) : word))
     .replace(/(\d)(?:st|nd|rd|th)\b/g, "$1");
@@ -105,8 +133,8 @@ function readMonthly(text: string): Days | null {
   const [, nth, name = ""] = /^([1-5]|last) ([a-z]+)$/.exec(which) ?? [];
   const weekday = weekdayOf(name);
   if (weekday !== null) {
-    const words = `On the ${ORDINALS[Number(nth) - 1] ?? "last"} ${WEEKDAYS[weekday]} of every month`;
-    return { fields: `* * ${weekday}${nth === "last" ? "L" : `#${nth}`}`, words };
+    const words = `On the ${ORDINALS[Number(nth) - 1] ?? "last"} ${WEEKDAYS[weekday]} of ${of}`;
+    return { fields: `* ${month} ${weekday}${nth === "last" ? "L" : `#${nth}`}`, words };
   }
 
   const days = [...new Set(splitList(which))];
@@ -114,8 +142,8 @@ function readMonthly(text: string): Days | null {
   const wrong = days.find((day) => Number(day) < 1 || Number(day) > 31);
   if (wrong) refuse(`No month has a day ${wrong}.`);
   const names = joinList(days.map((day) => (day === "last" ? "last day" : ordinal(Number(day)))));
-  const months = days.every((day) => Number(day) > 28) ? "every month that has one" : "every month";
-  return { fields: `${days.join().replace("last", "L")} * *`, words: `On the ${names} of ${months}` };
+  const months = days.every((day) => Number(day) > 28) ? `${of} that has one` : of;
+  return { fields: `${days.join().replace("last", "L")} ${month} *`, words: `On the ${names} of ${months}` };
 }
 
 /** "Yearly", "year on 1 march" and, after "every", "march 1st". */

@@ -1,4 +1,5 @@
 import { Refusal } from "../errors";
+import { joinList } from "./words";
 
 /** A schedule as it was understood. It is plain JSON, and its instants are ISO strings. */
 export type Schedule = Once | Interval | Calendar;
@@ -39,4 +40,9 @@ export const END_OF_TIME = Date.UTC(2999, 0, 1);
 
 export function refuse(message: string): never {
   throw new Refusal("invalid", message, { field: "schedule" });
+}
+
+/** Each reading says how to write it, where it can. */
+export function ambiguous(text: string, ...readings: string[]): never {
+  return refuse(`"${text}" could mean ${joinList(readings, "disjunction")}. Say which.`);
 }

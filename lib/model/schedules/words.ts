@@ -1,5 +1,3 @@
-import { refuse } from "./schedule";
-
 export const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 export const MONTHS = "January February March April May June July August September October November December".split(
   " ",
@@ -29,16 +27,17 @@ export const UNITS = [
   { name: "second", seconds: 1, spelled: /^(?:s|secs?|seconds?)$/ },
 ];
 
-const NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split(" ");
-
 /** Reads "30m", "1h30m", "2 hours and 15 minutes", "an hour" or "other week" as seconds. */
 export function readSpan(text: string): number | null {
   const counted = text
     .replace(/^half(?: an)?[ -]hour$/, "30m")
-    .replace(/^fortnight$/, "2w")
+    .replace(/^(?:a )?quarter(?: of an)?[ -]hour$/, "15m")
+    .replace(/^(?:an? |(\d+) )?(minute|hour|day|week)s? and a half$/, (_, count = 1, unit) => `${count}.5 ${unit}`)
+    .replace(/^(\d+) and a half /, "$1.5 ")
+    .replace(/^(\d+ ?h)(\d\d)$/, "$1$2m")
+    .replace(/^(?:a )?fortnight$/, "2w")
     .replace(/^(?:an? )?(?=(?:second|minute|hour|day|week)$)/, "1 ")
     .replace(/^other /, "2 ")
-    .replace(/[a-z]+/g, (word) => (NUMBERS.includes(word) ? String(NUMBERS.indexOf(word) + 1) : word))
     .replace(/,| and /g, " ");
   let seconds = 0;
   const rest = counted.replace(/(\d+(?:\.\d+)?) ?([a-z]+)/g, (whole, amount: string, word: string) => {
@@ -49,44 +48,10 @@ export function readSpan(text: string): number | null {
   return rest.trim() === "" && rest !== counted ? Math.round(seconds) : null;
 }
 
-export interface TimeOfDay {
-  hour: number;
-  minute: number;
-}
-
-/** The time that applies when a day is named without one. */
-const MORNING: TimeOfDay = { hour: 9, minute: 0 };
-
-const TIME = String.raw`(?:noon|midday|midnight|\d{1,2}(?:[:.]\d\d)?(?: ?[ap]m)?)`;
-const TIMES = `${TIME}(?:(?:,? and (?:at )?|, ?)${TIME})*`;
-const TIMES_LAST = new RegExp(`^(?<days>.*?)(?:(?:^|,? )(?:at |@ ?)|^|,? )(?<times>${TIMES})$`);
-const TIMES_FIRST = new RegExp(`^(?:at )?(?<times>${TIMES}),? (?<days>(?:on |every |[a-z]{3}).*)$`);
-
-/** The ways to split "mon, wed at noon" or "9am tomorrow" into days and times, the likeliest first. */
-export function splitTimes(text: string): Array<{ days: string; times: () => TimeOfDay[] }> {
-  const splits = [TIMES_LAST, TIMES_FIRST]
-    .map((form) => form.exec(text)?.groups)
-    .filter((split) => split !== undefined);
-  return [
-    ...splits.map(({ days = "", times = "" }) => ({ days, times: () => readTimes(times) })),
-    { days: text, times: () => [MORNING] },
-  ];
-}
-
-function readTimes(text: string): TimeOfDay[] {
-  return (text.match(new RegExp(TIME, "g")) ?? []).map((time) => {
-    const [, hours, minutes = 0, half] = /^(\d+)(?:[:.](\d+))? ?([ap]m)?$/.exec(time) ?? [];
-    if (hours === undefined) return { hour: time === "midnight" ? 0 : 12, minute: 0 };
-    const [hour, minute] = [Number(hours), Number(minutes)];
-    if (minute > 59 || (half ? hour < 1 || hour > 12 : hour > 23)) refuse(`"${time}" is not a time of day.`);
-    return { hour: half ? (hour % 12) + (half === "pm" ? 12 : 0) : hour, minute };
-  });
-}
-
 export function splitList(text: string): string[] {
   return text.split(/,? and |, ?| ?[&/] ?| /);
 }
 
-export function joinList(items: string[]): string {
-  return new Intl.ListFormat("en-GB").format(items);
+export function joinList(items: string[], type: Intl.ListFormatType = "conjunction"): string {
+  return new Intl.ListFormat("en-GB", { type }).format(items);
 }

@@ -1,28 +1,13 @@
 // A "wall" time is what a zone's clocks show, as the milliseconds at which a UTC clock shows the same.
-import { Refusal } from "../errors";
 import { DAY_MS } from "./schedule";
 
 const formats = new Map<string, Intl.DateTimeFormat>();
 
-function formatFor(zone: string): Intl.DateTimeFormat {
+export function formatFor(zone: string): Intl.DateTimeFormat {
   const key = zone.toLowerCase();
   const format = formats.get(key) ?? new Intl.DateTimeFormat("en-US", { timeZone: zone, timeZoneName: "longOffset" });
   formats.set(key, format);
   return format;
-}
-
-/** Checks a zone's name, and fixes its case. */
-export function parseZone(text: string): string {
-  const name = text.trim();
-  try {
-    const known = formatFor(name).resolvedOptions().timeZone;
-    // Intl swaps some names for older ones, such as Asia/Calcutta for Asia/Kolkata.
-    return known.toLowerCase() === name.toLowerCase() ? known : name;
-  } catch {
-    throw new Refusal("invalid", `"${name}" is not a time zone. Give one such as Europe/Berlin or UTC.`, {
-      field: "timezone",
-    });
-  }
 }
 
 function offsetAt(zone: string, instant: number): number {
