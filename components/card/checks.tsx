@@ -15,7 +15,7 @@ import { FormButton } from "@/components/ui/dialog";
 import type { Submit } from "@/components/ui/form";
 import { Command, Section } from "@/components/ui/layout";
 import { Badge } from "@/components/ui/notice";
-import { formatAge } from "@/lib/model/format";
+import { formatInterval } from "@/lib/model/format";
 import { CONSEQUENCES } from "@/lib/model/statuses";
 import { showsCheckForms } from "./sets-checks";
 
@@ -63,7 +63,7 @@ export function Checks({ card }: { card: CardDetails }): ReactNode {
             <span className="wrap-anywhere min-w-0">
               {name && <bdi className="me-1.5 font-medium">{name}</bdi>}
               <Command>{command}</Command> {probe && <Badge>Probe</Badge>}{" "}
-              <span className="whitespace-nowrap text-muted text-xs">within {formatAge(timeout_seconds)}</span>
+              <span className="whitespace-nowrap text-muted text-xs">within {formatInterval(timeout_seconds)}</span>
             </span>
             {setsChecks && (
               <FormButton

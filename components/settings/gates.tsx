@@ -9,7 +9,7 @@ import { Command, Rows, Section } from "@/components/ui/layout";
 import { Badge, Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import type { Input, Output } from "@/lib/api/operations/types";
-import { formatAge } from "@/lib/model/format";
+import { formatInterval } from "@/lib/model/format";
 
 type Gate = Output<"gates.list">[number];
 
@@ -52,7 +52,7 @@ function GateRow({ gate }: { gate: Gate }): ReactNode {
   const detail = (
     <>
       {gate.description && <p dir="auto">{gate.description}</p>}
-      <Command>{gate.command}</Command> · within {formatAge(gate.timeout_seconds)}
+      <Command>{gate.command}</Command> · within {formatInterval(gate.timeout_seconds)}
     </>
   );
   return (

@@ -92,6 +92,9 @@ test("holds take several cards, and one refusal does not stop the rest", async (
   const refused = await muster(["promote", a, "--json"]);
   expect([refused.code, JSON.parse(refused.stdout).promoted]).toEqual([1, false]);
   expect((await json(["schedule", a, "--in", "2h"])).wake_at).toBe(clock.now().getTime() / 1000 + 7200);
+  const soon = clock.now().getTime() / 1000 + 5400;
+  expect(await json(["move", b, "--to", "scheduled", "--at", "in 90 minutes"])).toMatchObject([{ wake_at: soon }]);
+  expect((await muster(["schedule", b, "--at", "tomorrow at 3"])).stderr).toContain('"3am" or "3pm"');
   await json(["archive", a, b]);
   await json(["archive", "--rm", a]);
   expect(await json(["list", "--archived"])).toMatchObject([{ id: b }]);

@@ -1,5 +1,5 @@
 import type { CheckView, GateSpec } from "@/lib/model/checks";
-import { formatAge, plural } from "@/lib/model/format";
+import { formatInterval, plural } from "@/lib/model/format";
 import type { CardView } from "@/lib/model/views/card";
 import type { ChangesView, HandoffView } from "@/lib/model/views/history";
 import { facts, indent, oneLine, section } from "./text";
@@ -16,7 +16,7 @@ export function formatChecks(card: CardView, handoff: HandoffView | undefined): 
 }
 
 export function formatGate({ name, command, timeout_seconds, probe }: GateSpec): string {
-  const notes = `${probe ? "a probe, " : ""}within ${formatAge(timeout_seconds)}`;
+  const notes = `${probe ? "a probe, " : ""}within ${formatInterval(timeout_seconds)}`;
   return oneLine(`${name === null ? "" : `${name}: `}${command}  (${notes})`);
 }
 

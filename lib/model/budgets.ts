@@ -1,5 +1,5 @@
 import type { BreakerView } from "./checks";
-import { formatAge, formatMoney, plural } from "./format";
+import { formatInterval, formatMoney, plural } from "./format";
 import type { LimitView, SpendView } from "./views/budget";
 
 export type BreakerName = BreakerView["name"];
@@ -30,8 +30,7 @@ export const BREAKER_LABELS: Record<BreakerName, string> = {
 
 export function formatAmount(name: BreakerName, amount: number): string {
   if (name === "money") return formatMoney(amount);
-  // A limit of 90 minutes must not read as one hour.
-  if (name === "run_time") return amount % 3600 === 0 ? formatAge(amount) : `${amount.toLocaleString("en")}s`;
+  if (name === "run_time") return formatInterval(Math.round(amount));
   return amount.toLocaleString("en");
 }
 

@@ -5,7 +5,7 @@ export function formatBytes(bytes: number): string {
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${BYTE_UNITS[power]}`;
 }
 
-/** The largest whole unit only: 45s, 12m, 3h, 2d. */
+/** For time that has passed or is left, never for a setting. The largest whole unit only: 45s, 12m, 3h, 2d. */
 export function formatAge(seconds: number): string {
   const whole = Math.max(0, Math.floor(seconds));
   if (whole < 60) return `${whole}s`;
@@ -14,11 +14,14 @@ export function formatAge(seconds: number): string {
   return `${Math.floor(whole / 86_400)}d`;
 }
 
-/** Exact, in the largest unit that divides it: 90s, 90m, 2h. */
+/** Exact, as a setting must be shown, and as it may be typed: 90s, 45m, 1h30m, 36h, 2d. */
 export function formatInterval(seconds: number): string {
-  if (seconds % 86_400 === 0) return `${seconds / 86_400}d`;
-  if (seconds % 3600 === 0) return `${seconds / 3600}h`;
-  return seconds % 60 === 0 ? `${seconds / 60}m` : `${seconds}s`;
+  if (seconds > 0 && seconds % 86_400 === 0) return `${seconds / 86_400}d`;
+  if (seconds < 120 && seconds !== 60) return `${seconds}s`;
+  const parts = { h: Math.floor(seconds / 3600), m: Math.floor(seconds / 60) % 60, s: seconds % 60 };
+  return Object.entries(parts)
+    .map(([unit, count]) => (count === 0 ? "" : `${count}${unit}`))
+    .join("");
 }
 
 export function plural(count: number, noun: string): string {

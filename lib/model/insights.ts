@@ -1,12 +1,13 @@
 import { formatMoney } from "./format";
+import { parseZone } from "./schedules/zone-names";
 import type { LaneInsight } from "./views/insights";
 
 export const UNKNOWN = "Unknown";
 
+/** Only a zone's own name will do, since Intl misreads abbreviations. */
 export function isTimeZone(name: string): boolean {
   try {
-    new Intl.DateTimeFormat("en", { timeZone: name });
-    return true;
+    return parseZone(name).toLowerCase() === name.toLowerCase();
   } catch {
     return false;
   }

@@ -29,9 +29,9 @@ test("a duration is the sum of its parts, and a field takes it from a second to 
 });
 
 test("a character that is no part of a duration is never skipped", () => {
-  const stray = fc.oneof(fc.constantFrom(..."-+,:ewy\0٣"), fc.string({ unit: "binary", minLength: 1, maxLength: 1 }));
+  const stray = fc.oneof(fc.constantFrom(..."-+,:ey\0٣"), fc.string({ unit: "binary", minLength: 1, maxLength: 1 }));
   const property = fc.property(written, fc.nat(), stray, ({ text }, place, character) => {
-    fc.pre(!/[\d.\sdhms]/i.test(character));
+    fc.pre(!/[\d.\sdhmswr]/i.test(character));
     const at = place % (text.length + 1);
     expect(parseDuration(text.slice(0, at) + character + text.slice(at))).toBeNull();
   });

@@ -9,15 +9,17 @@ export function addSeconds(time: Date, seconds: number): Date {
   return new Date(time.getTime() + seconds * 1000);
 }
 
-const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+const SPAN =
+  /^(?:\d{1,9}(?:\.\d{1,9})? ?(?:s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?) ?){1,4}$/;
 
-/** Reads `300`, `90s`, `30m`, `1.5h`, `1d` or `1h30m` as seconds; anything else gives null. */
+/** Reads `300`, `90s`, `1.5h`, `1h30m` or `2 weeks` as seconds; anything else gives null. */
 export function parseDuration(text: string): number | null {
   const compact = text.trim().toLowerCase();
   if (/^\d{1,9}$/.test(compact)) return Number(compact);
-  if (!/^(?:\d{1,9}(?:\.\d{1,9})? ?[smhd] ?){1,4}$/.test(compact)) return null;
+  if (!SPAN.test(compact)) return null;
   let seconds = 0;
-  for (const [, amount, unit = "s"] of compact.matchAll(/([\d.]+) ?([smhd])/g)) {
+  for (const [, amount, unit = "s"] of compact.matchAll(/([\d.]+) ?([smhdw])/g)) {
     seconds += Number(amount) * (UNIT_SECONDS[unit] ?? 1);
   }
   return Math.round(seconds);

@@ -4,7 +4,7 @@ import { ManifestPanel } from "@/components/automation/loops/panel";
 import { PatchLinks } from "@/components/learning/patches/conversation-patches";
 import { Command } from "@/components/ui/layout";
 import { LOOP_MAX_TICKS } from "@/lib/model/conversations";
-import { formatAge } from "@/lib/model/format";
+import { formatInterval } from "@/lib/model/format";
 import type { ConversationView, GoalState, HeartbeatState, LoopState } from "@/lib/model/views/conversations";
 import { RepeaterPanel } from "./repeater-panel";
 
@@ -65,7 +65,7 @@ function Heartbeat({ heartbeat }: { heartbeat: HeartbeatState }): ReactNode {
     <Facts
       about={prompt}
       of={{
-        Every: formatAge(seconds) + (watch ? ", if the board has changed" : ""),
+        Every: formatInterval(seconds) + (watch ? ", if the board has changed" : ""),
         Next: status === "active" && <Next at={next_at} />,
         Ticks: skipped > 0 ? `${ticks}, and ${skipped} skipped` : String(ticks),
         "Reports to": reply_to,
@@ -80,7 +80,7 @@ function Loop({ loop }: { loop: LoopState }): ReactNode {
     <Facts
       about={prompt}
       of={{
-        Every: formatAge(seconds) + (self_paced ? ", self-paced" : ""),
+        Every: formatInterval(seconds) + (self_paced ? ", self-paced" : ""),
         Next: status === "active" && <Next at={next_at} />,
         Ticks: `${ticks} of ${times ?? `at most ${LOOP_MAX_TICKS}`}`,
         Until: until,

@@ -8,7 +8,7 @@ import { NextRuns } from "./when";
 
 const RUNS_SHOWN = 3;
 
-type Reading = { words: string; runs: number[] } | { problem: string };
+type Reading = { words: string; runs: number[]; zone: string } | { problem: string };
 
 /** The browser's zone until another is typed. The server cannot know it, and so renders none. */
 export function useZone(given?: string): [zone: string, setZone: (zone: string) => void] {
@@ -55,7 +55,7 @@ export function ScheduleFields({ job }: { job?: JobView }): ReactNode {
         ) : (
           <>
             {reading.words}
-            <NextRuns runs={reading.runs} zone={zone.trim()} />
+            <NextRuns runs={reading.runs} zone={reading.zone} />
           </>
         )}
       </div>
@@ -67,13 +67,13 @@ function readSchedule(text: string, zone: string, job?: JobView): Reading {
   if (!text) return { problem: "Write it as “in 2h”, “every 30m”, “weekdays at 9am” or “0 9 * * 1”." };
   // "In 2h" counts from when it was first said.
   if (text === job?.schedule && zone === job.timezone) {
-    return { words: job.plan.when, runs: job.plan.next_runs.slice(0, RUNS_SHOWN) };
+    return { words: job.plan.when, runs: job.plan.next_runs.slice(0, RUNS_SHOWN), zone };
   }
   try {
     const now = new Date();
     const schedule = parseSchedule(text, zone, now);
     const runs = nextRuns(schedule, now, RUNS_SHOWN).map((run) => run.getTime() / 1000);
-    return { words: describeSchedule(schedule), runs };
+    return { words: describeSchedule(schedule), runs, zone: schedule.zone };
   } catch (error) {
     return { problem: messageOf(error) };
   }

@@ -1,5 +1,6 @@
 import { Refusal } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
+import { parseTimeOfDay } from "@/lib/model/schedules";
 import type { Slot } from "@/lib/model/views/blueprints";
 import { DAYS, RECURRENCES } from "./slots";
 
@@ -12,7 +13,7 @@ export function checkValue(slot: Slot, value: string): string {
   };
   switch (slot.type) {
     case "time":
-      return /^([01]?\d|2[0-3]):[0-5]\d$/.test(value) ? value.padStart(5, "0") : refuse("a time from 00:00 to 23:59");
+      return parseTimeOfDay(value) ?? refuse("a time from 00:00 to 23:59");
     case "enum":
       return (
         slot.options.find((option) => option.toLowerCase() === value.toLowerCase()) ??

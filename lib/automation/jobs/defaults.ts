@@ -1,15 +1,15 @@
 import { z } from "zod";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { isTimeZone } from "@/lib/model/insights";
 import { given } from "@/lib/model/json";
+import { parseZone } from "@/lib/model/schedules";
 import { read, readSetting, write, writeSetting } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
 
 const defaults = z.strictObject({
   model: field.label.nullable().describe("For a job that pins none. Null leaves it to the lane"),
   provider: field.label.nullable(),
-  timezone: field.label.refine(isTimeZone, "must be a zone such as Europe/Berlin").nullable().describe("For new jobs"),
+  timezone: field.label.nullable().describe("For new jobs, such as Europe/Berlin"),
 });
 
 export const showJobDefaults = read({
@@ -30,6 +30,7 @@ export const setJobDefaults = write({
   async run(ctx, changes) {
     const before = await readSetting(ctx, "job_defaults");
     const changed = { ...before, ...(changes.model === null && { provider: null }), ...given(changes) };
+    if (changes.timezone) changed.timezone = parseZone(changes.timezone);
     if (changed.provider && !changed.model)
       throw new Refusal("invalid", "A provider needs a model.", { field: "provider" });
     await writeSetting(ctx, "job_defaults", changed);

@@ -2,7 +2,7 @@ import { renderSkills } from "@/lib/learning/skills";
 import { clip } from "@/lib/model/format";
 import type { JobSpec } from "@/lib/model/jobs";
 import { canonicalJson } from "@/lib/model/json";
-import { describeSchedule, nextRuns, type Schedule } from "@/lib/model/schedules";
+import { describeSchedule, doubtAbout, nextRuns, type Schedule } from "@/lib/model/schedules";
 import { epoch } from "@/lib/model/time";
 import type { JobPlan } from "@/lib/model/views/jobs";
 import type { Context } from "@/lib/platform/context";
@@ -22,12 +22,17 @@ export function hashOf(board: string, spec: JobSpec): string {
 export async function planOf(ctx: Context, board: string, spec: JobSpec, timing: Schedule): Promise<JobPlan> {
   const lane = kindOf(spec) === "prompt" ? await laneOf(ctx, board, spec) : null;
   const problem = await findProblem(ctx, board, spec);
+  const misread = doubtAbout(timing, spec.schedule, spec.timezone, ctx.now);
   return {
     what: describeWork(board, spec, lane, await sourceNames(ctx, spec)),
     when: describeSchedule(timing) + (spec.repeat === null ? "" : `, ${spec.repeat} times in all`),
     where: describeTargets(spec),
     next_runs: nextRuns(timing, ctx.now, Math.min(RUNS_SHOWN, spec.repeat ?? RUNS_SHOWN)).map((run) => epoch(run)),
-    warnings: [...(problem ? [problem] : []), ...(await findDoubts(ctx, board, spec, lane))],
+    warnings: [
+      ...(problem ? [problem] : []),
+      ...(misread ? [misread] : []),
+      ...(await findDoubts(ctx, board, spec, lane)),
+    ],
   };
 }
 

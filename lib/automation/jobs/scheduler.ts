@@ -1,6 +1,6 @@
 import { SYSTEM } from "@/lib/model/access";
 import { isRefusal } from "@/lib/model/errors";
-import { formatAge } from "@/lib/model/format";
+import { formatAge, formatInterval } from "@/lib/model/format";
 import type { JobSpec } from "@/lib/model/jobs";
 import { formatUtc } from "@/lib/model/local-times";
 import { nextRun } from "@/lib/model/schedules";
@@ -98,7 +98,7 @@ async function firstUnrecorded(ctx: Context, job: Job): Promise<Date | null> {
 
 function reasonToMiss(spec: JobSpec, lateSeconds: number, isLatest: boolean): string | null {
   const late = `Muster was not running, and came to it ${formatAge(lateSeconds)} late`;
-  if (lateSeconds > spec.window_seconds) return `${late}, past its window of ${formatAge(spec.window_seconds)}`;
+  if (lateSeconds > spec.window_seconds) return `${late}, past its window of ${formatInterval(spec.window_seconds)}`;
   if (spec.catch_up === "all") return null;
   if (!isLatest) return `${late}, when a later run was due`;
   return spec.catch_up === "none" && lateSeconds > ON_TIME_SECONDS ? `${late}; this job does not catch up` : null;

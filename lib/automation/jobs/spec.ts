@@ -3,6 +3,7 @@ import { Refusal } from "@/lib/model/errors";
 import { firstLine } from "@/lib/model/format";
 import { DEFAULT_JOB, type JobSpec, type NewJob } from "@/lib/model/jobs";
 import { given } from "@/lib/model/json";
+import { parseZone } from "@/lib/model/schedules";
 import { type Context, forbid, readSetting, requirePermission } from "@/lib/platform/context";
 import { requireAddress } from "@/lib/platform/outbox";
 import { hasScript, kindOf, loadLiveJob } from "./store";
@@ -53,6 +54,7 @@ export async function checkSpec(
   }
   return {
     ...spec,
+    timezone: sets("timezone") ? parseZone(spec.timezone) : spec.timezone,
     deliver: await addresses("deliver"),
     failure_deliver: await addresses("failure_deliver"),
     context_from: [...sources],

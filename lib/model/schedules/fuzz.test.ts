@@ -83,7 +83,9 @@ test("days and a time in words run then, however they are spelt, and their descr
   const property = fc.property(days, fc.nat(23), fc.nat(59), spelling, now, (chosen, hour, minute, how, from) => {
     const names = chosen.map((day) => (how.short ? DAYS[day].slice(0, 3) : DAYS[day])).join(how.joint);
     const minutes = String(minute).padStart(2, "0");
-    const time = how.twelve ? `${hour % 12 || 12}:${minutes}${hour < 12 ? "am" : " p.m."}` : `${hour}:${minutes}`;
+    const time = how.twelve
+      ? `${hour % 12 || 12}:${minutes}${hour < 12 ? "am" : " p.m."}`
+      : `${hour < 7 ? "0" : ""}${hour}:${minutes}`;
     const text = how.timeFirst ? `at ${time} every ${names}` : `every ${names} at ${time}`;
     const schedule = parseSchedule(how.upper ? text.toUpperCase() : text, "UTC", from);
     const expected = walk(from, 8, (date) => chosen.includes(date.getUTCDay()), [hour * 60 + minute]);

@@ -6,7 +6,8 @@ import { readSpan } from "./words";
 
 const DAY_MINUTES = 1440;
 const WINDOW = new RegExp(`,? (?:from |between )?(${TIME})(?: (?:to|and|until|till|through|-) |-)(${TIME})(?=,? |$)`);
-const PAST = /,? (?:on the (half[ -])?hour|at (?::|minute )(\d\d?)|at (\d\d?)(?: minutes)? past(?: the hour)?)(?=,? |$)/;
+const PAST =
+  /,? (?:on the (half[ -])?hour|at (?::|minute )(\d\d?)|at (\d\d?)(?: minutes)? past(?: the hour)?)(?=,? |$)/;
 
 /** Reads "hourly at :15" or "every 2 hours from 8am to 6pm on weekdays". Anything else gives null. */
 export function readHours(text: string, zone: string): Calendar | null {

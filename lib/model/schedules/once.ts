@@ -89,7 +89,8 @@ function readDays(text: string, today: number, saidOnce: boolean): number[] | nu
     .map((day) => day.getTime());
   const next = dates.find((day) => day >= today);
   if (named === null || next === undefined) return dates;
-  if (new Date(next).getUTCDay() !== named) refuse(`${rest} is a ${WEEKDAYS[new Date(next).getUTCDay()]}, and not a ${WEEKDAYS[named]}.`);
+  if (new Date(next).getUTCDay() !== named)
+    refuse(`${rest} is a ${WEEKDAYS[new Date(next).getUTCDay()]}, and not a ${WEEKDAYS[named]}.`);
   return [next];
 }
 

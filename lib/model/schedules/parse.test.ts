@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeSchedule, nextRun, nextRuns, parseSchedule } from ".";
+import { describeSchedule, doubtAbout, nextRun, nextRuns, parseMoment, parseSchedule } from ".";
 
 // A Wednesday.
 const NOW = new Date("2027-01-06T10:20:00.400Z");
@@ -37,6 +37,10 @@ test.each([
   ["last friday of the month at 5pm", "On the last Friday of every month at 17:00", "01-29T17:00 02-26T17:00"],
   ["first monday of each month", "On the first Monday of every month at 09:00", "02-01T09:00 03-01T09:00"],
   ["every year on 1 march", "Every year on 1 March at 09:00", "03-01T09:00 03-01T09:00"],
+  ["every 2h from 9 to 5 on weekdays", "Every 2 hours from 09:00 to 17:00, every weekday", "01-06T11:00 01-06T13:00"],
+  ["hourly at :15", "Every hour counted from 00:15", "01-06T11:15 01-06T12:15"],
+  ["quarterly", "On the 1st of January, April, July and October at 09:00", "04-01T09:00 07-01T09:00"],
+  ["0 9 */2 * 1", "At 09:00, every 2 days in a month, only on Monday", "01-11T09:00 01-25T09:00"],
   ["@daily", "Every day at 00:00", "01-07T00:00 01-08T00:00"],
   ["0 9 * jan MON-FRI", "At 09:00, Monday through Friday, only in January", "01-07T09:00 01-08T09:00"],
 ])("%s", (text, words, times) => {
@@ -73,7 +77,11 @@ test.each([
   ["daily at 25:00", "not a time of day"],
   ["2027-02-30T09:00", "not a real date"],
   ["2020-01-01T00:00Z", "in the past"],
-  ["today at 9", "in the past"],
+  ["today at 9am", "in the past"],
+  ["0 0 30 2 */2", "never occurs"],
+  ["every 15", "is not a schedule"],
+  ["every 7 hours on weekdays", "does not divide"],
+  ["thursday 8 january at 9am", "8 january is a Friday"],
   ["in 99999999999 weeks", "too far away"],
   ["in 99999999999 weeks at 9", "too far away"],
 ])("refuses %j", (text, cause) => {
@@ -86,8 +94,52 @@ test.each([
   );
 });
 
-test("refuses an unknown zone", () => {
-  expect(() => parseSchedule("1h", "Mars/Olympus", NOW)).toThrow(
-    expect.objectContaining({ details: { field: "timezone" } }),
+test.each([
+  ["europe/berlin", "Europe/Berlin"],
+  ["Asia/Kolkata", "Asia/Kolkata"],
+  ["utc", "UTC"],
+  ["PDT", "America/Los_Angeles"],
+  ["new york", "America/New_York"],
+  ["ART", "America/Argentina/Buenos_Aires"],
+])("the zone %s is %s", (name, zone) => {
+  expect(parseSchedule("1h", name, NOW).zone).toBe(zone);
+});
+
+test.each([
+  ["Mars/Olympus", "is not a time zone"],
+  ["SST", "is not a time zone"],
+  ["BST", "could mean Europe/London or Asia/Dhaka"],
+  ["ist", "could mean Asia/Kolkata, Europe/Dublin or Asia/Jerusalem"],
+  ["CST", "could mean America/Chicago or Asia/Shanghai"],
+  ["EST", "could mean America/New_York or America/Panama"],
+])("refuses the zone %s", (name, cause) => {
+  expect(() => parseSchedule("1h", name, NOW)).toThrow(
+    expect.objectContaining({ details: { field: "timezone" }, message: expect.stringContaining(cause) }),
   );
+});
+
+test.each([
+  ["friday", "01-08T08:00"],
+  ["on friday at 3pm", "01-08T14:00"],
+  ["tonight at 8", "01-06T19:00"],
+  ["2027-02-01 09:00", "02-01T08:00"],
+  ["2027-02-01T09:00:00.000-05:00", "02-01T14:00"],
+  ["tomorrow 9am UTC", "01-07T09:00"],
+])("%s is one moment", (text, instant) => {
+  expect(parseMoment(text, "Europe/Berlin", NOW).toISOString().slice(5, 16)).toBe(instant);
+});
+
+test.each([
+  ["0 9 */2 * 1", "UTC", { patterns: ["0 0 9 */2 * 1"] }, "01-07T09:00", "is now read as"],
+  ["0 0 9 * * 1", "UTC", { patterns: ["1 0 0 9 * *"] }, "01-09T00:00", "could mean"],
+  ["nightly at 11", "UTC", { patterns: ["0 0 11 * * *"], words: "Every day at 11:00" }, "01-06T11:00", "23:00"],
+  ["0 9 * * *", "BST", { patterns: ["0 0 9 * * *"] }, "01-07T03:00", "Europe/London"],
+])("a stored %s in %s keeps its times, and is doubted", (text, zone, timing, first, doubt) => {
+  const stored = { kind: "cron" as const, zone, ...timing };
+  expect(nextRun(stored, NOW)?.toISOString().slice(5, 16)).toBe(first);
+  expect(doubtAbout(stored, text, zone, NOW)).toContain(doubt);
+});
+
+test.each(["weekly at 9am", "every 3 days at 9am", "in 2h", "0 9 */2 * 1"])("%s is not doubted days later", (text) => {
+  expect(doubtAbout(parseSchedule(text, "UTC", NOW), text, "UTC", new Date("2027-01-10"))).toBeNull();
 });

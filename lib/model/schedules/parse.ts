@@ -39,7 +39,8 @@ export function parseSchedule(text: string, zone: string, now: Date): Schedule {
 export function parseMoment(text: string, zone: string, now: Date): Date {
   const { rest, zone: named = zone } = takeZone(text.slice(0, MAX_LENGTH + 1));
   const at = text.length > MAX_LENGTH ? null : readOnce(`once ${tidy(rest)}`, named, now);
-  if (at === null) refuse(`"${clip(text, 40)}" is not a time. Try "tomorrow at 9am", "friday 14:00" or "2027-03-01 09:00".`);
+  if (at === null)
+    refuse(`"${clip(text, 40)}" is not a time. Try "tomorrow at 9am", "friday 14:00" or "2027-03-01 09:00".`);
   if (at >= END_OF_TIME) refuse(`"${text}" is too far away.`);
   return new Date(at);
 }

@@ -43,7 +43,9 @@ export function parsePattern(text: string): string {
   if (parts.length === 6) return readSix(text, parts);
   // Quartz ends with the year.
   if (parts.length === 7 && parts[6] === "*" && parts.includes("?")) return readSecondFirst(text, parts.slice(0, 6));
-  return refuse(`A cron pattern has five fields (minute, hour, day, month, weekday), and "${text}" has ${parts.length}.`);
+  return refuse(
+    `A cron pattern has five fields (minute, hour, day, month, weekday), and "${text}" has ${parts.length}.`,
+  );
 }
 
 /** Hermes puts the second last, Spring and Quartz put it first, and AWS has a year there instead. */
@@ -63,7 +65,11 @@ function readSix(text: string, parts: string[]): string {
   if (plain !== null && parts[4] === "?") return plain;
   const pattern = readSecondFirst(text, parts);
   if (plain !== null && (first !== "0" || (day === "*" && /^[1-9]\d?$/.test(hour)))) {
-    ambiguous(text, reading(pattern, `${parts.slice(1).join(" ")} ${first.padStart(2, "0")}`), reading(plain, five.join(" ")));
+    ambiguous(
+      text,
+      reading(pattern, `${parts.slice(1).join(" ")} ${first.padStart(2, "0")}`),
+      reading(plain, five.join(" ")),
+    );
   }
   return pattern;
 }

@@ -28,7 +28,7 @@ export function readRecurring(text: string, zone: string, now: Date): Calendar |
         ambiguous(text, `${clockText(time)} on the day that it names`, "on the day after");
       }
     }
-    if (weekdayOf(phrase) !== null && !/\bevery\b|days\b/.test(text)) {
+    if (weekdayOf(phrase) !== null && !/\bevery\b/.test(text) && !phrase.endsWith("days")) {
       const at = joinList(times.map(clockText));
       ambiguous(text, `"this ${phrase} at ${at}", once,`, `"every ${phrase} at ${at}"`);
     }
@@ -112,7 +112,10 @@ function ordinal(day: number): string {
 }
 
 const PERIOD = String.raw`(?:(?<count>\d+|other) months?|(?<period>month|quarter)(?:ly)?)`;
-const MONTHLY = [new RegExp(`^${PERIOD}(?:,? on (?<which>.+))?$`), new RegExp(`^(?<which>.+?) (?:of )?(?:every|the) ${PERIOD}$`)];
+const MONTHLY = [
+  new RegExp(`^${PERIOD}(?:,? on (?<which>.+))?$`),
+  new RegExp(`^(?<which>.+?) (?:of )?(?:every|the) ${PERIOD}$`),
+];
 
 /** "Monthly", "quarterly", "1st and 15th of every month", "month on the last day" and "first monday of the month". */
 function readMonthly(text: string): Days | null {

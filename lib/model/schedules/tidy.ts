@@ -6,7 +6,7 @@ const NUMBERS = new Map([
   ..."one two three four five six seven eight nine ten eleven twelve"
     .split(" ")
     .map((word, index) => [word, index + 1] as const),
-  ...Object.entries({ fifteen: 15, twenty: 20, thirty: 30, forty: 40, "forty-five": 45, sixty: 60, ninety: 90 }),
+  ...Object.entries({ fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, ninety: 90 }),
 ]);
 
 const EVERY: Record<string, string> = { minute: "every minute", hour: "hourly", day: "daily", week: "weekly" };
@@ -16,7 +16,7 @@ const SPELLINGS: [RegExp, string][] = [
   [/^["'`“‘](.*)["'`”’]$/, "$1"],
   [/ ?[–—] ?/g, "-"],
   [/(?<![a-z])([ap])\.m\b\.?/g, "$1m"],
-  [/ o['’]?clock|\.$/g, ""],
+  [/ o['’]?clock| sharp\b|\.$/g, ""],
   [/ ,/g, ","],
   [/\beach\b|^@every\b/g, "every"],
   [/\b12 (noon|midnight)\b/g, "$1"],
@@ -28,6 +28,8 @@ const SPELLINGS: [RegExp, string][] = [
   [/(?<=\d) in the morning\b/g, "am"],
   [/(?<=\d) in the (?:afternoon|evening)\b/g, "pm"],
   [/^(.+) from now\b/, "in $1"],
+  [/^after (?=\d+ ?[smhdw]|an? )/, "in "],
+  [/^once (?=(?:hourly|daily|nightly|weekly|monthly)\b)/, ""],
   [/^twice (?:an|per) hour\b/, "every 30m"],
   [/\b(?:but not|excluding|except for)\b/, "except"],
   [/^(.+?) (at .+?),? (except .+)$/, "$1 $3 $2"],
@@ -41,7 +43,10 @@ export function tidy(typed: string): string {
     .toLowerCase()
     .replace(/\s+/g, " ")
     .trim()
-    .replace(/forty-five|[a-z]+/g, (word) => String(NUMBERS.get(word) ?? word));
+    .replace(/\b(twenty|thirty|forty|fifty)-([a-z]+)/g, (whole, tens: string, ones: string) =>
+      String(Number(NUMBERS.get(tens)) + Number(NUMBERS.get(ones)) || whole),
+    )
+    .replace(/[a-z]+/g, (word) => String(NUMBERS.get(word) ?? word));
   const text = SPELLINGS.reduce((sofar, [form, spelling]) => sofar.replace(form, spelling), plain)
     .replace(/\b(?:a )?quarter to (\d\d?)(?!\d) ?([ap]m\b)?/g, quarterTo)
     .replace(/^once (?:an?|per|every) ([a-z]+)/, (_, unit: string) => EVERY[unit] ?? `every ${unit}`);

@@ -43,7 +43,7 @@ export function splitTimes(whole: string): Split[] {
   const part = new RegExp(`(?<!mid|fort)${PART}`).exec(whole)?.[0] as Part | undefined;
   const [form = "", days = ""] = WITHOUT_PART.find(([one]) => one.test(whole)) ?? [];
   const text = whole.replace(form, days);
-  const splits = [TIMES_LAST, TIMES_FIRST].flatMap((one) => one.exec(text)?.groups ?? []);
+  const splits = [TIMES_LAST, TIMES_FIRST].map((one) => one.exec(text)?.groups).filter((split) => split !== undefined);
   return [
     ...splits.map(({ days = "", times = "" }) => ({ days, times: () => readTimes(times, part) })),
     { days: text, times: () => [timeOf(part)] },
@@ -82,7 +82,8 @@ function readTime(word: string, part: Part | undefined): TimeOfDay {
   const isOpen = hours !== undefined && !half && !hours.startsWith("0") && given <= 12;
   if (isOpen && part === undefined) return { hour: given, minute, bare: given < 12 };
   if (isOpen && given === LAST_UNSURE_HOUR && part === "night") refuseHalf({ hour: given, minute });
-  const isLate = part === "night" ? given % 12 > LAST_UNSURE_HOUR : part === "evening" ? given < 12 : part !== "morning";
+  const isLate =
+    part === "night" ? given % 12 > LAST_UNSURE_HOUR : part === "evening" ? given < 12 : part !== "morning";
   const hour = half || isOpen ? (given % 12) + ((half ? half === "pm" : isLate) ? 12 : 0) : given;
   return { hour, minute, overnight: (part === "night" || part === "evening") && hour <= LAST_UNSURE_HOUR };
 }
@@ -106,4 +107,12 @@ export function refuseHalf({ hour, minute }: TimeOfDay): never {
 
 export function clockText({ hour, minute }: TimeOfDay): string {
   return [hour, minute].map((part) => String(part).padStart(2, "0")).join(":");
+}
+
+/** Writes "9:30", "5pm" or "noon" on the 24-hour clock. Anything else gives null. */
+export function parseTimeOfDay(text: string): string | null {
+  const [time] = /^(?:(?:[01]?\d|2[0-3]):[0-5]\d|(?:0?[1-9]|1[0-2])(?:[:.][0-5]\d)? ?[ap]m|noon|midnight)$/i.test(text)
+    ? readTimes(text.toLowerCase())
+    : [];
+  return time ? clockText(time) : null;
 }

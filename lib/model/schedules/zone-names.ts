@@ -67,7 +67,8 @@ export function parseZone(text: string): string {
 /** Takes a zone off the end of "every day at 9am UTC". */
 export function takeZone(text: string): { rest: string; zone?: string } {
   const [, rest = "", name = ""] = /^(.*\S)\s+\(?([a-z][\w/+-]*)\)?\.?$/i.exec(text.trim()) ?? [];
-  const isZone = /^(?:utc|gmt|[cemw]et)$/i.test(name) || placesOf(name).length > 0 || (name.includes("/") && knownAs(name));
+  const isZone =
+    /^(?:utc|gmt|[cemw]et)$/i.test(name) || placesOf(name).length > 0 || (name.includes("/") && knownAs(name));
   return isZone ? { rest: rest.replace(/,$| in$/i, ""), zone: parseZone(name) } : { rest: text };
 }
 

@@ -2,7 +2,7 @@ import { type Gauge, isSpent } from "@/lib/cards/budgets";
 import { backoffSeconds, MAX_BACKOFF_SECONDS } from "@/lib/model/backoff";
 import { type CheckView, isUnjudged, type Verdict } from "@/lib/model/checks";
 import { GOAL_JUDGE_TRIES } from "@/lib/model/conversations";
-import { formatAge } from "@/lib/model/format";
+import { formatInterval } from "@/lib/model/format";
 import type { Consequence } from "@/lib/model/statuses";
 import { feedbackOn } from "./feedback";
 import type { Hearing } from "./hearing";
@@ -123,7 +123,7 @@ function afterJudgeFailure(subject: Turn["subject"], failure: JudgeFailure): Ste
 function waitFor(verdict: Verdict, processes: Process[]): Step {
   const process = processes.find(({ pid }) => pid === verdict.wait_pid);
   const seconds = process ? MAX_PROCESS_WAIT_SECONDS : (verdict.wait_seconds ?? 0);
-  const note = `Waits for ${process ? `process ${process.pid}` : formatAge(seconds)}: ${verdict.reason}`;
+  const note = `Waits for ${process ? `process ${process.pid}` : formatInterval(seconds)}: ${verdict.reason}`;
   return { kind: "wait", seconds, process, note };
 }
 

@@ -59,12 +59,25 @@ export function specOf(job: Mapping, lane: string, timezone: string | undefined,
   throw new Error(result.error.issues.map(({ path, message }) => `Its ${path.join(".")} ${message}.`).join(" "));
 }
 
+/** In Hermes the second comes last, and either day field may match even if it starts with a star. */
+function asHermesReads(expr: string): string {
+  const fields = expr.trim().split(/\s+/);
+  const [, , day = "*", , weekday = "*", second] = fields;
+  if (day !== "*" && weekday !== "*") {
+    fields[2] = day.replace(/^\*/, "1-31");
+    fields[4] = weekday.replace(/^\*/, "0-6");
+  }
+  if (second?.includes("*")) throw new Error("A job can run at most once a minute.");
+  if (second !== undefined) fields[5] = second.replace(/^\d$/, "0$&");
+  return fields.join(" ");
+}
+
 function scheduleOf(schedule: unknown): string {
   if (typeof schedule === "string") return schedule;
   const { kind, run_at, minutes, expr } = isMapping(schedule) ? schedule : ({} as Mapping);
   if (kind === "once" && typeof run_at === "string") return run_at.replace(/\.\d+/, "");
   if (kind === "interval" && whole(minutes, 1)) return `every ${whole(minutes)}m`;
-  if (kind === "cron" && typeof expr === "string") return expr;
+  if (kind === "cron" && typeof expr === "string") return asHermesReads(expr);
   throw new Error("Its schedule is missing or incomplete.");
 }
 

@@ -8,7 +8,7 @@ import { fromLane, fromPolicy, type Source, unlessDefault } from "./sources";
 
 export function addLimit(form: Form, name: BreakerName, threshold: number | null, source: Source): void {
   if (threshold === null) return;
-  const value = name === "run_time" ? formatInterval(threshold) : formatAmount(name, threshold);
+  const value = formatAmount(name, threshold);
   form.add("breaker", BREAKER_LABELS[name], value, source);
 }
 

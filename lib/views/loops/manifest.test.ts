@@ -46,7 +46,7 @@ test("a card's limit follows the default, its board, its lane and then the card"
   const read = reader((await card({ assignee: "coder" })).id);
   expect(await read("breaker", "Run time")).toBe("4h [default]");
   await policy({ max_runtime_seconds: 5400, failure_limit: 7 });
-  expect(await read("breaker", "Run time")).toBe("90m [the board]");
+  expect(await read("breaker", "Run time")).toBe("1h30m [the board]");
   expect(await read("breaker", "Failed runs in a row")).toBe("7 [the board]");
   expect(await read("breaker", "Runs a day (lane)")).toBe("100 [default]");
   await lane({ max_runtime_seconds: 600, daily_runs: 9 });
@@ -166,7 +166,7 @@ test("a heartbeat follows its command and its lane, and is flagged while its clo
   expect(await read("breaker", "Run time")).toBe("4h [default]");
   await say("/heartbeat every 90m Look around");
   await lane({ max_runtime_seconds: 60 });
-  expect(await read("trigger", "Fires")).toBe("Every 90m, while idle [/heartbeat]");
+  expect(await read("trigger", "Fires")).toBe("Every 1h30m, while idle [/heartbeat]");
   expect(await read("breaker", "Run time")).toBe("1m [lane coder]");
   await recordStop(app, "conversations");
   expect(await flags(id)).toEqual(["dead_clock trigger", "blank checker"]);

@@ -39,7 +39,7 @@ export function takeInterval(text: string): { seconds: number | null; rest: stri
   const [whole, every, span = ""] = INTERVAL.exec(text) ?? [];
   const bare = !/^\d/.test(span);
   if (whole === undefined || (bare && !every)) return { seconds: null, rest: text };
-  const seconds = parseDuration((bare ? `1${span}` : span).replace(/([a-z])[a-z]*/gi, "$1"));
+  const seconds = parseDuration(bare ? `1${span}` : span);
   if (seconds === null || seconds > MAX_INTERVAL_SECONDS)
     throw invalid(`"${span.trim()}" is over the limit of 31 days. Use a job.`);
   return { seconds, rest: text.slice(whole.length).trim() };

@@ -1,5 +1,5 @@
 import { type Command, Option } from "@commander-js/extra-typings";
-import { clip, formatAge } from "@/lib/model/format";
+import { clip, formatInterval } from "@/lib/model/format";
 import { JOB_STATES } from "@/lib/model/job-words";
 import type { FiringView, JobView } from "@/lib/model/views/jobs";
 import { formatPlan, formatStanding } from "../../confirm-job";
@@ -85,8 +85,8 @@ function formatJob(job: JobView): string[] {
       model: job.model && [job.provider, job.model].filter(Boolean).join("/"),
       effort: job.effort,
       overlap: job.overlap,
-      "catch up": `${job.catch_up}, within ${formatAge(job.window_seconds)}`,
-      timeout: formatAge(job.timeout_seconds),
+      "catch up": `${job.catch_up}, within ${formatInterval(job.window_seconds)}`,
+      timeout: formatInterval(job.timeout_seconds),
       failures: `${job.failures} in a row; ${job.max_failures} pause it`,
       webhook: job.webhook,
       "created by": job.created_by,

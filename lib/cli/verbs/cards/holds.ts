@@ -3,6 +3,7 @@ import { isRefusal } from "@/lib/model/errors";
 import { BLOCK_KINDS, CLEARERS } from "@/lib/model/statuses";
 import type { CardView } from "@/lib/model/views/card";
 import { awaitChecks } from "../../await-checks";
+import { WAKE_TIME_HELP, wakeTimeFrom } from "../../input/wake-time";
 import { idsOption, noWaitOption, runIdOption } from "../../options";
 import { guardedVerb } from "../../program";
 import type { Session } from "../../session";
@@ -26,12 +27,15 @@ export function holdVerbs(program: Command, session: Session): void {
     });
 
   withReason(guardedVerb(program, "schedule", "Park a card until a time, or until it is unblocked"))
-    .option("--at <time>", "when to wake it: an ISO time with its offset, or seconds since the epoch")
+    .option("--at <time>", WAKE_TIME_HELP)
     .option("--in <duration>", "how long to wait, such as 30m or 2d")
     .addOption(runIdOption())
     .action(async (first, words, options) => {
       const { ids, reason } = targets(session, first, words, options);
-      const wake = { wake_at: /^\d+$/.test(options.at ?? "") ? Number(options.at) : options.at, wake_in: options.in };
+      const wake = {
+        wake_at: options.at === undefined ? undefined : await wakeTimeFrom(options.at, session),
+        wake_in: options.in,
+      };
       await session.eachCard(
         ids,
         (id) => session.write("cards.schedule", { ...session.guardedCard(id), reason, ...wake }),

@@ -1,12 +1,12 @@
 import type { Output } from "@/lib/api/operations/types";
-import { formatAge } from "@/lib/model/format";
+import { formatInterval } from "@/lib/model/format";
 import { group, plain } from "../../plain";
 import { tableOf } from "../../text";
 
 const formatGates = tableOf<Output<"gates.add">>("No gates.", {
   NAME: "name",
   COMMAND: "command",
-  TIMEOUT: (gate) => formatAge(gate.timeout_seconds),
+  TIMEOUT: (gate) => formatInterval(gate.timeout_seconds),
   FILES: "files",
   KIND: (gate) => (gate.probe ? "probe" : "gate"),
   DESCRIPTION: (gate) => gate.description || null,
