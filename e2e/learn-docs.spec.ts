@@ -22,6 +22,7 @@ test("thirty pages are read, stepped through, and decided together on a phone", 
     await expectAccessible(page);
 
     const diff = page.getByRole("region", { name: "Text diff" });
+    await expect(page.getByRole("button", { name: "Release" })).toBeEnabled();
     await page.keyboard.press("j");
     await expect(diff).toContainText("About <b>page-0.html");
     await page.keyboard.press("r");
@@ -31,8 +32,25 @@ test("thirty pages are read, stepped through, and decided together on a phone", 
     );
 
     await page.setViewportSize({ width: 390, height: 800 });
-    await page.getByRole("button", { name: "Select all 29" }).click();
-    await page.getByRole("button", { name: "Dismiss" }).click();
+    // Time stands still, so the second tap and the key come in the moment after the list has moved up.
+    const dismiss = page.getByRole("button", { name: "Dismiss" });
+    await expect(dismiss).toBeEnabled();
+    await page.clock.install();
+    await page.clock.pauseAt(Date.now() + 60_000);
+    await dismiss.click();
+    await expect(async () => {
+      await page.clock.runFor(20);
+      await expect(page.getByRole("button", { name: "Select all 28" })).toBeVisible({ timeout: 50 });
+    }).toPass({ intervals: [50] });
+    await dismiss.click({ force: true });
+    await page.keyboard.press("d");
+    await page.clock.resume();
+    await expect(dismiss).toBeEnabled();
+    expect((await muster.call("docs.held", {})).total).toBe(28);
+
+    await page.getByRole("button", { name: "Select all 28" }).click();
+    await dismiss.click();
+    await expect(page.getByRole("dialog").getByRole("listitem")).toHaveCount(28);
     await page.getByRole("dialog").getByRole("button", { name: "Dismiss" }).click();
     await expect(page.getByText("No page waits for a decision.")).toBeVisible();
 

@@ -5,6 +5,7 @@ import { useFleet } from "@/components/data/session";
 import { Button, showRefusal } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Key, useKey } from "@/components/ui/keys";
+import { useSettling } from "@/components/ui/steady";
 import { plural } from "@/lib/model/format";
 import type { ChangeView } from "@/lib/model/views/doc-watch";
 
@@ -16,21 +17,26 @@ export function HeldBar({ pages, ticked }: { pages: ChangeView[]; ticked: boolea
   const { lanes } = useFleet();
   const [lane, setLane] = useState("");
   const [busy, setBusy] = useState(false);
-  const [asked, setAsked] = useState<{ decision: Decision; ids: string[] }>();
+  const [asked, setAsked] = useState<{ decision: Decision; pages: ChangeView[] }>();
+  const settling = useSettling();
 
-  async function decide(decision: Decision, ids: string[], key?: string): Promise<void> {
-    await perform("docs.decide", { ids, decision, assignee: (decision === "release" && lane) || undefined }, key);
+  async function decide(decision: Decision, shown: ChangeView[], key?: string): Promise<void> {
+    const ids = shown.map(({ id }) => id);
+    const assignee = (decision === "release" && lane) || undefined;
+    // Whom a card is for matters only when it is released to them.
+    const toOwn = decision === "release" && !lane ? shown : [];
+    const assignees = Object.fromEntries(toOwn.map((page) => [page.id, page.assignee]));
+    await perform("docs.decide", { ids, decision, assignee, seen: { assignees } }, key);
     toast.success(`${decision === "release" ? "Released" : "Dismissed"} ${plural(ids.length, "card")}`, { id: "docs" });
   }
   function press(decision: Decision): void {
-    const ids = pages.map(({ id }) => id);
-    if (busy) return;
-    if (ids.length > 1) {
-      setAsked({ decision, ids });
+    if (busy || settling) return;
+    if (pages.length > 1) {
+      setAsked({ decision, pages });
       return;
     }
     setBusy(true);
-    decide(decision, ids)
+    decide(decision, pages)
       .catch(showRefusal)
       .finally(() => setBusy(false));
   }
@@ -61,7 +67,7 @@ export function HeldBar({ pages, ticked }: { pages: ChangeView[]; ticked: boolea
       </Button>
       {asked && (
         <FormDialog
-          title={`${releasing ? "Release" : "Dismiss"} ${plural(asked.ids.length, "card")}`}
+          title={`${releasing ? "Release" : "Dismiss"} ${plural(asked.pages.length, "card")}`}
           description={
             releasing
               ? `Each starts a run on ${lane || "its lane"}. What a worker proposes still needs approval.`
@@ -69,9 +75,19 @@ export function HeldBar({ pages, ticked }: { pages: ChangeView[]; ticked: boolea
           }
           verb={releasing ? "Release" : "Dismiss"}
           danger={!releasing}
-          submit={(_values, key) => decide(asked.decision, asked.ids, key)}
+          submit={(_values, key) => decide(asked.decision, asked.pages, key)}
           onClose={() => setAsked(undefined)}
-        />
+          draft={false}
+        >
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, and a keyboard must be able to do that. */}
+          <ul aria-label="Pages" tabIndex={0} className="max-h-48 overflow-y-auto rounded-md bg-sunken px-3 py-2">
+            {asked.pages.map(({ id, title, url }) => (
+              <li key={id} className="truncate">
+                <bdi>{title}</bdi> <span className="text-muted text-xs">{new URL(url).pathname}</span>
+              </li>
+            ))}
+          </ul>
+        </FormDialog>
       )}
     </div>
   );

@@ -5,22 +5,31 @@ import { Button } from "@/components/ui/button";
 import { Key, useKey } from "@/components/ui/keys";
 import { Rows, Section } from "@/components/ui/layout";
 import { Pending } from "@/components/ui/pending";
-import type { SiteView } from "@/lib/model/views/doc-watch";
+import { Steady, useSteadyList } from "@/components/ui/steady";
+import type { ChangeView, SiteView } from "@/lib/model/views/doc-watch";
 import { HeldBar } from "./held-bar";
 import { HeldRow } from "./held-row";
+
+const NONE: ChangeView[] = [];
 
 export function HeldPages({ site, sites }: { site?: number; sites: SiteView[] }): ReactNode {
   const query = useOperation("docs.held", { site });
   const mayDecide = useCan("review");
   const [stepped, setStepped] = useState<{ id: string; place: number }>();
   const [ticked, setTicked] = useState<string[]>([]);
-  const { items = [], total = 0 } = query.data ?? {};
+  const { items = NONE, total = 0 } = query.data ?? {};
+  const { props, rows } = useSteadyList(items, ({ id }) => id);
 
   // When the open page is decided, the one that takes its place opens.
   const found = items.findIndex(({ id }) => id === stepped?.id);
   const place = found === -1 ? Math.min(stepped?.place ?? 0, items.length - 1) : found;
   const current = items[place];
   const selected = items.filter(({ id }) => ticked.includes(id));
+  // The bar waits for a moment whenever it comes to stand for a page that the reader did not choose.
+  const [arrival, setArrival] = useState("");
+  const unchosen = current && current.id !== stepped?.id ? `${current.id} after ${stepped?.id}` : arrival;
+  if (unchosen !== arrival) setArrival(unchosen);
+  const lostSelection = ticked.length > 0 && selected.length === 0;
   const stepTo = (to: number): void => {
     const page = items[to];
     if (page) setStepped({ id: page.id, place: to });
@@ -48,29 +57,32 @@ export function HeldPages({ site, sites }: { site?: number; sites: SiteView[] })
   return (
     <Section title="Waiting for a reviewer" actions={actions}>
       {!query.data && <Pending query={query} />}
-      {query.data && !current && (
+      {query.data && rows.length === 0 && (
         <p className="text-muted">
           {scanning ? "Pages appear here as they are read." : "No page waits for a decision."}
         </p>
       )}
-      {current && (
-        <Rows>
-          {items.map((page, at) => (
-            <HeldRow
-              key={page.id}
-              page={page}
-              open={page === current}
-              followed={stepped !== undefined}
-              selected={mayDecide ? ticked.includes(page.id) : undefined}
-              onOpen={() => stepTo(at)}
-              onSelect={() => toggle(page.id)}
-            />
+      {rows.length > 0 && (
+        <Rows {...props}>
+          {rows.map(({ key, entry: page, gone }) => (
+            <Steady key={key} identity={page.id} gone={gone}>
+              <HeldRow
+                page={page}
+                open={page.id === current?.id}
+                followed={stepped !== undefined}
+                selected={mayDecide ? ticked.includes(page.id) : undefined}
+                onOpen={() => stepTo(items.findIndex(({ id }) => id === page.id))}
+                onSelect={() => toggle(page.id)}
+              />
+            </Steady>
           ))}
         </Rows>
       )}
       {total > items.length && <p className="text-muted">{total - items.length} more follow once these are decided.</p>}
       {current && mayDecide && (
-        <HeldBar pages={selected.length > 0 ? selected : [current]} ticked={selected.length > 0} />
+        <Steady identity={`${unchosen} ${lostSelection}`}>
+          <HeldBar pages={selected.length > 0 ? selected : [current]} ticked={selected.length > 0} />
+        </Steady>
       )}
     </Section>
   );

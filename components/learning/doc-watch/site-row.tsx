@@ -9,6 +9,7 @@ import { FormButton } from "@/components/ui/dialog";
 import { Link } from "@/components/ui/link";
 import { Message } from "@/components/ui/message";
 import { Badge } from "@/components/ui/notice";
+import { Steady } from "@/components/ui/steady";
 import { describeScan, docSitePath, siteName } from "@/lib/model/doc-watch";
 import { plural } from "@/lib/model/format";
 import type { ScanView, SiteView } from "@/lib/model/views/doc-watch";
@@ -18,6 +19,7 @@ export function SiteRow({ site }: { site: SiteView }): ReactNode {
   const [mayScan, mayForget, mayReview] = [useCan("create"), useCan("route"), useCan("review")];
   const { id, board, url, prefix, scan } = site;
   const scanning = scan?.ended_at === null;
+  const seen = { scan: scan && { id: scan.id } };
   const preset = { board, "values.url": url, "values.assignee": site.assignee ?? "" };
   const several = useBoards().length > 1;
   return (
@@ -38,27 +40,31 @@ export function SiteRow({ site }: { site: SiteView }): ReactNode {
           )}
         </span>
         <div className="flex gap-1">
-          {scanning && (mayScan || mayReview) && (
-            <ActionButton action={() => perform("docs.stop", { site: id })}>Stop</ActionButton>
-          )}
-          {!scanning && mayScan && (
-            <>
-              <ActionButton action={() => perform("docs.scan", { board, url, prefix })}>Scan now</ActionButton>
-              <Link href={blueprintPath("learn-docs", preset)} className={buttonClass("quiet")}>
-                Schedule
-              </Link>
-            </>
-          )}
-          {!scanning && mayForget && (
-            <FormButton
-              button={{ look: "quiet", children: "Forget" }}
-              title={`Forget ${siteName(prefix)}`}
-              description="Its cards stay. If it is read again, by a job too, every page is new."
-              verb="Forget"
-              danger
-              submit={(_values, key) => perform("docs.forget", { site: id }, key)}
-            />
-          )}
+          <Steady identity={`${id} ${scanning}`}>
+            {scanning && (mayScan || mayReview) && (
+              <ActionButton action={() => perform("docs.stop", { site: id, seen })}>Stop</ActionButton>
+            )}
+            {!scanning && mayScan && (
+              <>
+                <ActionButton action={() => perform("docs.scan", { board, url, prefix })}>Scan now</ActionButton>
+                <Link href={blueprintPath("learn-docs", preset)} className={buttonClass("quiet")}>
+                  Schedule
+                </Link>
+              </>
+            )}
+            {!scanning && mayForget && (
+              <FormButton
+                button={{ look: "quiet", children: "Forget" }}
+                title={`Forget ${siteName(prefix)}`}
+                description="Its cards stay. If it is read again, by a job too, every page is new."
+                verb="Forget"
+                danger
+                draft={false}
+                seen={seen}
+                submit={(values, key) => perform("docs.forget", { site: id, seen: values.seen }, key)}
+              />
+            )}
+          </Steady>
         </div>
       </div>
       {scan && <ScanReport scan={scan} />}
@@ -68,7 +74,7 @@ export function SiteRow({ site }: { site: SiteView }): ReactNode {
 
 function ScanReport({ scan }: { scan: ScanView }): ReactNode {
   const { state, problems, failed, checked, found } = scan;
-  const tone = state === "failed" ? "text-danger" : scan.bound ? "text-warn" : "text-muted";
+  const tone = state === "failed" ? "text-danger" : scan.bound || failed > 0 ? "text-warn" : "text-muted";
   return (
     <>
       <p className={`wrap-anywhere ${tone}`}>

@@ -27,9 +27,10 @@ export function WatchButton(): ReactNode {
       title="Watch a documentation site"
       description="Muster reads it now. No worker sees a page until a reviewer releases its card."
       verb="Read it"
+      draft="watch-site"
       submit={submit}
     >
-      <TextField name="url" label="URL" inputMode="url" hint="The landing page, or a sitemap." required />
+      <TextField name="url" label="URL" inputMode="url" hint="The landing page, a sitemap or a feed." required />
       <BoardField />
       <LaneField name="assignee" label="Lane for released cards" none="Choose when releasing" />
       <Checkbox name="baseline" label="Only later changes" hint="Stores the pages as they are, and makes no cards." />

@@ -1,11 +1,11 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { usePerform } from "@/components/data/operations";
 import { useCan } from "@/components/data/session";
-import { ActionButton } from "@/components/ui/button";
-import { FormButton } from "@/components/ui/dialog";
+import { ActionButton, Button } from "@/components/ui/button";
+import { FormButton, FormDialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/fields";
-import { useArmed } from "@/components/ui/use-armed";
+import { Steady } from "@/components/ui/steady";
 import type { PatchView } from "@/lib/model/views/patches";
 import { isOpen } from "./state";
 
@@ -18,47 +18,60 @@ interface DecisionProps {
 export function PatchDecisions({ patch, onDecided }: DecisionProps): ReactNode {
   const reviews = useCan("review");
   const approves = useCan("approve");
-  if (patch.status === "applied") return patch.obstacle === null && <Revert patch={patch.id} target={patch.target} />;
-  if (!isOpen(patch)) return null;
+  // Kept here, so that a reason that is being typed stays on screen when someone else decides first.
+  const [declining, setDeclining] = useState<PatchView>();
+  const open = isOpen(patch);
   return (
     <>
-      {reviews && <Decline patch={patch} onDecided={onDecided} />}
-      {approves && patch.task_id === null && <Approve patch={patch} onDecided={onDecided} />}
+      <Steady identity={`${patch.id} ${patch.hash} ${patch.status}`}>
+        {patch.status === "applied" && patch.obstacle === null && <Revert patch={patch.id} target={patch.target} />}
+        {open && reviews && (
+          <Button aria-haspopup="dialog" onClick={() => setDeclining(patch)}>
+            Decline
+          </Button>
+        )}
+        {open && approves && patch.task_id === null && <Approve patch={patch} onDecided={onDecided} />}
+      </Steady>
+      {declining && <Decline patch={declining} onDecided={onDecided} onClose={() => setDeclining(undefined)} />}
     </>
   );
 }
 
 function Approve({ patch: { id, hash, target, obstacle }, onDecided }: DecisionProps): ReactNode {
   const perform = usePerform();
-  const armed = useArmed(hash);
   async function approve(): Promise<void> {
     await perform("patches.approve", { patch: id, hash });
     toast.success(`Wrote ${target}`);
     onDecided?.();
   }
   return (
-    <ActionButton look="primary" disabled={!armed || obstacle !== null} action={approve}>
+    <ActionButton look="primary" disabled={obstacle !== null} action={approve}>
       Approve
     </ActionButton>
   );
 }
 
-function Decline({ patch: { id, target, task_id }, onDecided }: DecisionProps): ReactNode {
+function Decline({
+  patch: { id, target, task_id, status },
+  onDecided,
+  onClose,
+}: DecisionProps & { onClose: () => void }): ReactNode {
   const perform = usePerform();
   return (
-    <FormButton
-      button={{ children: "Decline" }}
+    <FormDialog
+      draft={`decline-patch:${id}`}
+      onClose={onClose}
       title={`Decline the patch to ${target}`}
       description={`The file stays as it is.${task_id === null ? "" : " The card can still be approved without this patch."}`}
       verb="Decline"
       danger
       submit={async (values, key) => {
-        await perform("patches.decline", { patch: id, reason: values.optional("reason") }, key);
+        await perform("patches.decline", { patch: id, reason: values.optional("reason"), seen: { status } }, key);
         onDecided?.();
       }}
     >
       <TextArea name="reason" label="Reason" hint="Optional." rows={2} />
-    </FormButton>
+    </FormDialog>
   );
 }
 
@@ -71,8 +84,10 @@ export function Revert({ patch, target }: { patch: number; target: string }): Re
       description="The file goes back to what it was before the patch. If the patch made the file, it is removed."
       verb="Revert"
       danger
-      submit={async () => {
-        await perform("patches.revert", { patch });
+      draft={false}
+      seen={{ patch }}
+      submit={async ({ seen }) => {
+        await perform("patches.revert", { patch: Number(seen.patch), seen: { status: "applied" } });
         toast.success(`Reverted ${target}`);
       }}
     />

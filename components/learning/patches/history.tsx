@@ -7,6 +7,7 @@ import { Button } from "@/components/ui/button";
 import { FoldedRow } from "@/components/ui/folded-row";
 import { Command, Rows, Section } from "@/components/ui/layout";
 import { Pending } from "@/components/ui/pending";
+import { Steady, useSteadyList } from "@/components/ui/steady";
 import { firstLine } from "@/lib/model/format";
 import type { PatchBrief } from "@/lib/model/views/patches";
 import { LoadedPatch } from "./loaded-patch";
@@ -14,10 +15,13 @@ import { Origin } from "./origin";
 import { historyInput } from "./queries";
 import { PatchState } from "./state";
 
+const NONE: PatchBrief[] = [];
+
 export function PatchHistory(): ReactNode {
   const [before, setBefore] = useState<number>();
   const query = useOperation("patches.list", historyInput(before));
   const { items, next } = query.data ?? {};
+  const { props, rows } = useSteadyList(items ?? NONE, ({ id }) => id);
   return (
     <Section title="Patches">
       {!items && <Pending query={query} />}
@@ -27,15 +31,17 @@ export function PatchHistory(): ReactNode {
           <Command>/learn</Command> in a conversation asks for one.
         </p>
       )}
-      {items && items.length > 0 && (
-        <Rows>
-          {items.map((patch) => (
-            <FoldedRow key={patch.id} summary={<Summary patch={patch} />}>
-              <LoadedPatch id={patch.id} />
-              <p>
-                <Origin patch={patch} />
-              </p>
-            </FoldedRow>
+      {items && rows.length > 0 && (
+        <Rows {...props}>
+          {rows.map(({ key, entry: patch, gone }) => (
+            <Steady key={key} identity={String(key)} gone={gone}>
+              <FoldedRow summary={<Summary patch={patch} />}>
+                <LoadedPatch id={patch.id} />
+                <p>
+                  <Origin patch={patch} />
+                </p>
+              </FoldedRow>
+            </Steady>
           ))}
         </Rows>
       )}

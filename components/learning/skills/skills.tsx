@@ -8,6 +8,7 @@ import { FormButton } from "@/components/ui/dialog";
 import { FoldedRow } from "@/components/ui/folded-row";
 import { Command, Rows, Section } from "@/components/ui/layout";
 import { Badge, Notice } from "@/components/ui/notice";
+import { Steady } from "@/components/ui/steady";
 import type { SkillVersionView, SkillView } from "@/lib/model/views/patches";
 import { passRate, Version } from "./version";
 
@@ -76,14 +77,18 @@ function Flag({ name, version: { hash, patch } }: { name: string; version: Skill
         </p>
         {decides && (
           <div className="flex gap-2">
-            <FormButton
-              button={{ children: "Keep it" }}
-              title={`Keep this version of ${name}`}
-              description="The flag and its alert are cleared. The numbers go on being counted."
-              verb="Keep"
-              submit={(_values, key) => perform("skills.keep", { name, version: hash }, key)}
-            />
-            {patch !== null && <Revert patch={patch} target={`skill:${name}`} />}
+            <Steady identity={hash}>
+              <FormButton
+                button={{ children: "Keep it" }}
+                title={`Keep this version of ${name}`}
+                description="The flag and its alert are cleared. The numbers go on being counted."
+                verb="Keep"
+                draft={false}
+                seen={{ hash }}
+                submit={(values, key) => perform("skills.keep", { name, version: String(values.seen.hash) }, key)}
+              />
+              {patch !== null && <Revert patch={patch} target={`skill:${name}`} />}
+            </Steady>
           </div>
         )}
       </div>

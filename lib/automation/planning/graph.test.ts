@@ -76,6 +76,11 @@ test("the CLI reads JSON and YAML, and names the card at fault", async () => {
     ["- key: a\n  body: b", 'Card "a": title is required'],
     ['[{"title": "a", "title": "b"}]', "neither JSON nor YAML"],
     ["&loop [*loop]", "neither JSON nor YAML"],
+    ["Plan:\n```yaml\n- title: a\n", "never closes the code block at line 2"],
+    ["```\n- title: a\n```\nOr:\n```\n- title: b\n```", "code blocks at lines 1 and 5"],
+    ["Plan:\n```yaml\n- title: a\n\tbody: b\n```", "Line 4"],
+    ["- title: a\n  workspace: ./site", 'Card "#1" has the workspace "./site". It must be scratch'],
+    ["- title: a\n  gate: x\n  gates: [y]", 'both "gate" and "gates"'],
     ["", "must hold a list of cards"],
   ]) {
     expect(await muster(["graph", "-"], { stdin })).toMatchObject({
@@ -83,4 +88,42 @@ test("the CLI reads JSON and YAML, and names the card at fault", async () => {
       stderr: expect.stringContaining(says as string),
     });
   }
+});
+
+test("a graph in Markdown takes the flags of create as keys, and keeps a fence that is a card's text", async () => {
+  const { json, show } = await createCli();
+  const stdin = `Here is the plan.
+
+\`\`\`yaml
+workspace: dir:/srv/site
+cards:
+- key: a
+  title: Build
+  body: |
+    \`\`\`sh
+    make
+    \`\`\`
+  skill: review
+  max-runtime: 2 hours
+- title: Check
+  parent: a
+  workspace: scratch
+  goal: true
+  gate: test -f index.html
+\`\`\`
+
+\`\`\`sh
+muster graph plan.md
+\`\`\`
+`;
+  const [build, check] = (await json(["graph", "-"], { stdin })).cards;
+  expect((await show(build.id)).task).toMatchObject({
+    body: "```sh\nmake\n```\n",
+    workspace_kind: "dir",
+    workspace_path: "/srv/site",
+    skills: ["review"],
+    max_runtime_seconds: 7200,
+  });
+  expect(check.parents).toEqual(["a"]);
+  expect((await show(check.id)).task).toMatchObject({ workspace_kind: "scratch", goal_mode: true });
 });

@@ -23,7 +23,8 @@ interface Setting {
 }
 
 /**
- * One pass over a site. Known pages are never crowded out, so a site with too many is cut at the same place each time.
+ * One pass over a site, through its sitemaps and its links, since either may leave pages out.
+ * Known pages are never crowded out, so a site with too many is cut at the same place each time.
  * A pass begins where the last one ran out of time, so that every page has its turn.
  */
 export class Crawl {
@@ -32,6 +33,9 @@ export class Crawl {
   private readonly start: URL;
   private listing: Listing | undefined;
   private answered = 0;
+  /** Listed pages that were never there. They are failures unless the sitemap has every address wrong. */
+  private readonly missing: [url: string, message: string][] = [];
+  private listedAnswered = false;
 
   constructor(private readonly setting: Setting) {
     this.start = new URL(setting.site.url);
@@ -42,23 +46,38 @@ export class Crawl {
     const known = [...snapshots.known.values()];
     const listing = await Listing.read({ get, robots, start: this.start, prefix: site.prefix, report: this.report });
     this.listing = listing;
-    // Links would turn up pages that the sitemap leaves out, and so make cards of its failure.
-    const byLinks = listing.pages.size === 0 && (listing.whole || !known.some(({ listed }) => listed));
-    progress.source = byLinks ? "links" : "sitemap";
+    progress.source = listing.pages.size === 0 ? "links" : "sitemap";
     const keys = [...snapshots.known.keys()];
     const first = resumeAt === undefined ? 0 : keys.includes(resumeAt) ? keys.indexOf(resumeAt) : keys.length;
     for (const { url } of known.slice(0, first)) this.add(new URL(url));
     const readLastTime = this.queue.splice(0);
     for (const { url } of known.slice(first)) this.add(new URL(url));
     const knownCount = this.queue.length;
-    if (byLinks && !isSitemap(this.start)) this.add(this.start);
     for (const url of listing.pages.values()) this.add(url);
+    if (!isSitemap(this.start)) this.add(this.start);
+    else if (listing.pages.size > 0 || progress.failed === 0) this.add(new URL(site.prefix));
 
-    await this.readQueue(knownCount);
-    this.queue = readLastTime;
-    await this.readQueue(readLastTime.length);
+    try {
+      await this.readQueue(knownCount);
+      this.queue = readLastTime;
+      await this.readQueue(readLastTime.length);
+    } finally {
+      this.reportMissing();
+    }
     progress.stopped_at = undefined;
     if (this.answered === 0) throw new Refusal("unavailable", `No page could be read. ${this.whyNone()}`);
+    if (known.length === 0 && snapshots.known.size === 1) {
+      const causes = "Links that scripts make are not seen, and pages beside it need a shorter prefix.";
+      progress.bound ??= `No other page was found under ${site.prefix}. ${causes}`;
+    }
+  }
+
+  /** With its default settings, sphinx-sitemap puts a language into every address, whether the site has one or not. */
+  private reportMissing(): void {
+    const { progress } = this.setting;
+    const isAstray = !this.listedAnswered && this.answered > 1 && this.missing.length > 1;
+    if (!isAstray) for (const [url, message] of this.missing) this.report(url, message);
+    else Object.assign(progress, { source: "links", dead_links: progress.dead_links + this.missing.length });
   }
 
   /** The queue starts with `knownCount` known pages, which the limit on pages never stops. */
@@ -100,12 +119,13 @@ export class Crawl {
     const key = keyOf(url);
     const known = snapshots.known.get(key);
     const listed = this.listing?.pages.has(key) ?? false;
-    const matters = known !== undefined || listed || key === keyOf(this.start);
+    const matters = known !== undefined || listed || (key === keyOf(this.start) && progress.source === "links");
     progress.checked += 1;
     if (reading.outcome === "read") {
-      if (progress.source === "links") for (const link of reading.links) this.add(link);
+      for (const link of reading.links) this.add(link);
       if (reading.text === "") return this.report(url.href, "It has no text. Scripts are not run.");
       this.answered += 1;
+      this.listedAnswered ||= listed;
       return snapshots.save(key, { ...reading, listed });
     }
     const delisted = known?.listed && !listed && progress.source === "sitemap" && this.listing?.whole;
@@ -114,7 +134,13 @@ export class Crawl {
       this.answered += 1;
       return snapshots.remove(key);
     }
-    if (reading.outcome === "gone" && !matters) progress.dead_links += 1;
+    // A site that has a sitemap need have no landing page.
+    const isGuess = !matters && (key === keyOf(this.start) || key === keyOf(new URL(site.prefix)));
+    if (isGuess && reading.outcome !== "moved" && progress.source === "sitemap") {
+      progress.checked -= 1;
+      progress.found -= 1;
+    } else if (reading.outcome === "gone" && listed) this.missing.push([url.href, reading.message]);
+    else if (reading.outcome === "gone" && !matters) progress.dead_links += 1;
     else if (reading.outcome !== "moved") {
       if (reading.outcome !== "asset" || matters) this.report(url.href, reading.message);
     } else if (!isUnder(reading.to, site.prefix)) {

@@ -6,6 +6,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { changeView } from "@/lib/model/views/doc-watch";
 import { boardScope, forbid, read, type WriteContext, write } from "@/lib/platform/context";
+import { heldGuard } from "./guards";
 import { loadSite, visibleSites } from "./store";
 
 export const listHeld = read({
@@ -70,6 +71,7 @@ export const decideHeld = write({
   route: "POST /docs/decisions",
   access: ["review"],
   input: decision,
+  guard: heldGuard,
   output: z.object({ ids: z.array(z.string()) }),
   async run(ctx, input) {
     if (ctx.actor.kind === "run") throw forbid("Only a person may decide on these cards.");
@@ -83,8 +85,11 @@ export const decideHeld = write({
 async function decide(ctx: WriteContext, id: string, input: z.output<typeof decision>): Promise<unknown> {
   let { card } = await loadOpenCard(ctx, { id });
   if (!isDocHold(card)) {
-    const message = `No card was changed: ${id} is ${card.status}, and no page that waits for a decision.`;
-    throw new Refusal("conflict", message, { cards: [id] });
+    const successor = await successorOf(ctx, id);
+    const cause = successor
+      ? `the page of ${id} has changed again, and ${successor} now waits in its place`
+      : `${id} is ${card.status}, and no page that waits for a decision`;
+    throw new Refusal("conflict", `No card was changed: ${cause}.`, { cards: [id] });
   }
   requireMayRelease(ctx.actor, card);
   if (input.decision === "dismiss") return cancelCard(ctx, card, "archive", input.reason);
@@ -101,4 +106,10 @@ async function decide(ctx: WriteContext, id: string, input: z.output<typeof deci
     });
   }
   return release(ctx, card, "unblock", input.reason);
+}
+
+async function successorOf({ db }: WriteContext, cardId: string): Promise<string | undefined> {
+  const page = await db.docChange.findUnique({ where: { cardId }, select: { siteId: true, url: true } });
+  const later = page && (await db.docChange.findFirst({ where: { ...page, held: true }, select: { cardId: true } }));
+  return later?.cardId;
 }

@@ -40,7 +40,7 @@ test("each change of the main text is one card, and nothing else is", async () =
     files["/docs/a.html"] = page(`<p>${word}</p>`);
     expect(await scan()).toMatchObject({ ...NOTHING, changed: 1 });
   }
-  const { task } = await show((await held())[5]?.id ?? "");
+  const { task } = await show((await held())[2]?.id ?? "");
   expect(task).toMatchObject({ status: "blocked", hold: { kind: "needs_input", clearer: "reviewer" } });
   expect(task.body).toContain("-Alpha\n+Omega");
 });
@@ -68,7 +68,7 @@ test("sitemaps are followed from robots.txt, and a broken one makes no card", as
     "/one.gz": gzipSync(sitemap(`<![CDATA[ ${url}a.html ]]>`, `${url}secret.html`, `${origin}/blog`)),
     "/two.txt": Buffer.from(`\ufeff${url}b.html\r\n`, "utf16le"),
   });
-  expect(await scan()).toMatchObject({ new: 2, source: "sitemap", disallowed: 1, failed: 0 });
+  expect(await scan()).toMatchObject({ new: 3, source: "sitemap", disallowed: 1, failed: 0 });
   expect(asked).not.toContain("/docs/secret.html");
   files["/docs/b.html"] = { status: 301, headers: { location: "/docs/a.html" } };
   files["/two.txt"] = sitemap();
@@ -167,6 +167,7 @@ test("scans that keep running out of time still read every page in turn", async 
   const { scan, files, origin, clock } = await setUp();
   const paths = Array.from({ length: 12 }, (_, at) => `/docs/${at}.html`);
   files["/docs/sitemap.xml"] = sitemap(...paths.map((path) => origin + path));
+  files["/docs/"] = { status: 404 };
   let edition = "first";
   const slowly = () => {
     clock.jump(240);

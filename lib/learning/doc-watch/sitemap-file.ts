@@ -4,15 +4,26 @@ import { clip } from "@/lib/model/format";
 import { feed } from "./feed";
 
 export interface SitemapFile {
-  /** Its entries are further sitemaps. */
-  index: boolean;
+  /** An index lists further sitemaps, and a feed only the latest pages. */
+  kind: "pages" | "index" | "feed";
   entries: string[];
   /** Why the entries may not be all. */
   flaw?: string;
 }
 
+/** By its root: what a file lists, and the path to each address. An image's <image:loc> lies one deeper. */
+const FORMATS = new Map<string, [kind: SitemapFile["kind"], path: string]>([
+  ["urlset", ["pages", "url loc"]],
+  ["sitemapindex", ["index", "sitemap loc"]],
+  ["rss", ["feed", "channel item link"]],
+  ["rdf", ["feed", "item link"]],
+  ["feed", ["feed", "entry link"]],
+]);
+
 export function isWebPage(text: string): boolean {
-  return /<(!doctype html|html|head|body)[\s>]/i.test(text.slice(0, 1000));
+  // A feed may quote a whole page.
+  const [, first = ""] = /<(!doctype html|html|head|body|rss|feed|rdf:rdf)[\s>]/i.exec(text.slice(0, 1000)) ?? [];
+  return /^[!hb]/i.test(first);
 }
 
 export async function parseSitemap(text: string): Promise<SitemapFile> {
@@ -26,7 +37,7 @@ function parseLines(text: string): SitemapFile {
   const isUrl = (line: string): boolean => /^https?:\/\//i.test(line);
   const stray = lines.findIndex((line) => line !== "" && !line.startsWith("#") && !isUrl(line));
   const flaw = stray === -1 ? undefined : `Line ${stray + 1} of the sitemap is no URL: ${clip(lines[stray] ?? "", 80)}`;
-  return { index: false, entries: lines.filter(isUrl), flaw };
+  return { kind: "pages", entries: lines.filter(isUrl), flaw };
 }
 
 async function parseXml(text: string): Promise<SitemapFile> {
@@ -35,14 +46,14 @@ async function parseXml(text: string): Promise<SitemapFile> {
   let root = "";
   let closed = false;
   let location = "";
-  // By depth, because an image's <image:loc> lies one deeper.
-  const inLocation = (): boolean => path.length === 3 && path[2] === "loc";
+  const inLocation = (): boolean => path.length <= 4 && path.slice(1).join(" ") === FORMATS.get(root)?.[1];
   const parser = new Parser(
     {
-      onopentagname(name) {
+      onopentag(name, { href, rel = "alternate" }) {
         path.push(name.replace(/^.*:/, "").toLowerCase());
         root ||= path[0] ?? "";
         location = "";
+        if (href && rel === "alternate" && inLocation()) entries.push(href.trim());
       },
       ontext(piece) {
         if (inLocation()) location += piece;
@@ -56,8 +67,7 @@ async function parseXml(text: string): Promise<SitemapFile> {
     { xmlMode: true },
   );
   await feed(parser, text);
-  if (root !== "urlset" && root !== "sitemapindex") {
-    throw new Refusal("invalid", `It is not a sitemap: its root is <${clip(root, 40)}>, not <urlset>.`);
-  }
-  return { index: root === "sitemapindex", entries, flaw: closed ? undefined : `The sitemap ends before </${root}>.` };
+  const [kind] = FORMATS.get(root) ?? [];
+  if (!kind) throw new Refusal("invalid", `It is no sitemap or feed: its root is <${clip(root, 40)}>, not <urlset>.`);
+  return { kind, entries, flaw: closed ? undefined : `The sitemap ends before </${root}>.` };
 }

@@ -20,7 +20,7 @@ interface Search {
 /** The pages that a site's sitemaps name under the prefix. */
 export class Listing {
   readonly pages = new Map<string, URL>();
-  /** False if any sitemap failed, so that a page's absence proves nothing. */
+  /** False if any sitemap failed or was a feed, so that a page's absence proves nothing. */
   whole = true;
   private readonly tried = new Set<string>();
 
@@ -31,6 +31,8 @@ export class Listing {
     const listing = new Listing(search);
     for (const named of isSitemap(start) ? [start.href] : robots.sitemaps) await listing.follow(named, start.origin);
     if (isSitemap(start)) return listing;
+    // A host's sitemap may name only the front page of a site that has one of its own.
+    if (robots.allows(new URL("sitemap.xml", prefix))) await listing.follow("sitemap.xml", prefix, true);
     for (const folder of [prefix, `${start.origin}/`]) {
       for (const name of USUAL_NAMES) {
         if (listing.pages.size > 0) return listing;
@@ -53,21 +55,29 @@ export class Listing {
       // Many sites answer any address with their front page.
       if (guessed && (text === null ? status < 500 && status !== 429 : isWebPage(text))) return;
       if (text === null) throw new Refusal("unavailable", `The sitemap answered ${status}.`);
-      const { index, entries, flaw } = await parseSitemap(text);
+      const { kind, entries, flaw } = await parseSitemap(text);
       if (flaw) this.fail(url.href, flaw);
-      if (index) for (const entry of entries) await this.follow(entry, url.href);
-      else await this.take(entries, url.href);
+      if (kind === "feed") this.whole = false;
+      if (kind === "index") for (const entry of entries) await this.follow(entry, url.href);
+      else await this.take(entries, url, kind === "pages");
     } catch (error) {
       if (!isRefusal(error)) throw error;
       this.fail(url.href, error.message);
     }
   }
 
-  private async take(entries: string[], base: string): Promise<void> {
+  private async take(entries: string[], sitemap: URL, mayHaveMoved: boolean): Promise<void> {
+    const { prefix } = this.search;
+    const { origin } = sitemap;
+    // A generator writes the address in its settings, which may be a placeholder, or not where this copy is served.
+    const isCopy =
+      mayHaveMoved && prefix.startsWith(`${origin}/`) && !entries.some((entry) => entry.startsWith(origin));
     for (const [place, entry] of entries.entries()) {
       if (place % 1000 === 999) await nextTurn();
-      const page = normalise(entry, base);
-      if (!page || !isUnder(page, this.search.prefix) || isAsset(page)) continue;
+      // With no site_url, MkDocs used to write Python's word for nothing.
+      if (entry === "None") continue;
+      const page = normalise(isCopy ? entry.replace(/^https?:\/\/[^/]*/i, origin) : entry, sitemap.href);
+      if (!page || !isUnder(page, prefix) || isAsset(page)) continue;
       if (this.pages.size >= MAX_ENTRIES) throw new Refusal("too_large", `Sitemaps name over ${MAX_ENTRIES} pages.`);
       this.pages.set(keyOf(page), page);
     }

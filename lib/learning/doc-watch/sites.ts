@@ -18,6 +18,7 @@ import {
 } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
 import { endScan } from "./claim";
+import { siteGuard } from "./guards";
 import { runScan } from "./scan";
 import { loadScan, loadSite, type Site, toScanView, toSiteView, visibleSites } from "./store";
 import { isSitemap, isUnder, prefixOf, requireUrl } from "./urls";
@@ -27,7 +28,7 @@ const MAX_SITES = 200;
 const address = z.string().trim().min(1).max(2000);
 const scanRequest = z.strictObject({
   board: field.boardSlug,
-  url: address.describe("The landing page, or a sitemap"),
+  url: address.describe("The landing page, a sitemap or a feed"),
   prefix: address.optional().describe("Only pages under it are read; the URL's folder if omitted"),
   assignee: field.name.nullish().describe("Who works a released card. Kept for later scans, as are the limits"),
   max_pages: z.int().min(1).max(DOC_LIMITS.mostPages).optional(),
@@ -132,6 +133,7 @@ export const stopScan = write({
   route: "POST /docs/sites/{site}/stop",
   access: ["create", "review"],
   input: z.strictObject({ site: field.rowId.describe("The site's id") }),
+  guard: siteGuard,
   output: siteView,
   async run(ctx, input) {
     const site = await loadSite(ctx, input.site);
@@ -149,6 +151,7 @@ export const forgetSite = write({
   route: "DELETE /docs/sites/{site}",
   access: ["route"],
   input: z.strictObject({ site: field.rowId.describe("The site's id") }),
+  guard: siteGuard,
   output: siteView,
   async run(ctx, input) {
     const view = await toSiteView(ctx, await loadSite(ctx, input.site));

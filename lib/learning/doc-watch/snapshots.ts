@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
-import { insertCard, newCard } from "@/lib/cards";
+import { type CardRow, cancelCard, insertCard, loadCard, newCard } from "@/lib/cards";
 import { loadOpenBoard } from "@/lib/cards/boards";
 import { DOC_HOLD } from "@/lib/model/doc-watch";
 import { clip } from "@/lib/model/format";
 import type { ScanProgress } from "@/lib/model/views/doc-watch";
-import { inReadTransaction, type WriteContext } from "@/lib/platform/context";
-import { type Change, cardBody, cardTitle, diffOf } from "./card-text";
+import { type Context, inReadTransaction, type WriteContext } from "@/lib/platform/context";
+import { type Change, cardBody, cardTitle, diffAfter } from "./card-text";
 import type { Claim } from "./claim";
+import { keyOf } from "./urls";
 
 export interface Known {
   url: string;
@@ -27,14 +28,27 @@ export class Snapshots {
     private readonly claim: Claim,
     private readonly progress: ScanProgress,
     readonly known: Map<string, Known>,
+    /** The cards that were held when the scan began, by their page. */
+    private readonly held: Map<string, string[]>,
   ) {}
 
   static async load(claim: Claim, progress: ScanProgress): Promise<Snapshots> {
     const select = { key: true, url: true, hash: true, listed: true };
-    const pages = await inReadTransaction(claim.ctx, ({ db }) =>
-      db.docPage.findMany({ where: { siteId: claim.scan.siteId }, select, orderBy: { key: "asc" } }),
+    const { siteId } = claim.scan;
+    const [pages, changes] = await inReadTransaction(
+      claim.ctx,
+      async ({ db }) =>
+        [
+          await db.docPage.findMany({ where: { siteId }, select, orderBy: { key: "asc" } }),
+          await db.docChange.findMany({ where: { siteId, held: true }, select: { url: true, cardId: true } }),
+        ] as const,
     );
-    return new Snapshots(claim, progress, new Map(pages.map(({ key, ...page }) => [key, page])));
+    const held = new Map<string, string[]>();
+    for (const { url, cardId } of changes) {
+      const key = keyOf(new URL(url));
+      held.set(key, [...(held.get(key) ?? []), cardId]);
+    }
+    return new Snapshots(claim, progress, new Map(pages.map(({ key, ...page }) => [key, page])), held);
   }
 
   async save(key: string, { url: { href: url, pathname }, text, ...page }: Read): Promise<void> {
@@ -44,21 +58,22 @@ export class Snapshots {
     if (known?.hash === hash && known.listed === listed) return;
     const title = clip(page.title || pathname, 200);
     const before = known ? (await this.stored(key)).text : "";
-    const change: Change = { kind: known ? "changed" : "new", url, title, diff: diffOf(before, text) };
+    const change = { kind: known ? "changed" : "new", url, title } as const;
+    const diff = await this.diffFor(key, before, text);
     await this.claim.write(this.progress, async (ctx) => {
       const [id, data] = [this.idOf(key), { url, title, hash, text, listed }];
       await ctx.db.docPage.upsert({ where: { siteId_key: id }, create: { ...id, ...data }, update: data });
-      if (known?.hash !== hash) await this.addCard(ctx, change);
+      if (known?.hash !== hash) await this.addCard(ctx, key, { ...change, diff });
     });
     this.known.set(key, { url, hash, listed });
   }
 
   async remove(key: string): Promise<void> {
     const { url, title, text } = await this.stored(key);
-    const change: Change = { kind: "removed", url, title, diff: diffOf(text, "") };
+    const change: Change = { kind: "removed", url, title, diff: await this.diffFor(key, text, "") };
     await this.claim.write(this.progress, async (ctx) => {
       await ctx.db.docPage.deleteMany({ where: this.idOf(key) });
-      await this.addCard(ctx, change);
+      await this.addCard(ctx, key, change);
     });
     this.known.delete(key);
   }
@@ -72,13 +87,28 @@ export class Snapshots {
     return inReadTransaction(this.claim.ctx, ({ db }) => db.docPage.findUniqueOrThrow({ where }));
   }
 
-  private async addCard(ctx: WriteContext, change: Change): Promise<void> {
+  private async stillHeld({ db }: Context, key: string): Promise<{ cardId: string; kind: string; diff: string }[]> {
+    const ids = this.held.get(key);
+    return ids ? db.docChange.findMany({ where: { cardId: { in: ids }, held: true }, orderBy: { id: "asc" } }) : [];
+  }
+
+  private async diffFor(key: string, before: string, after: string): Promise<string> {
+    const replaced = this.held.has(key)
+      ? await inReadTransaction(this.claim.ctx, (ctx) => this.stillHeld(ctx, key))
+      : [];
+    return diffAfter(replaced, before, after);
+  }
+
+  /** A page has one held card, which is about its present text. */
+  private async addCard(ctx: WriteContext, key: string, change: Change): Promise<void> {
     const { id: scanId, site, baseline, requestedBy } = this.claim.scan;
     if (baseline) return;
+    const stale: CardRow[] = [];
+    for (const { cardId: id } of await this.stillHeld(ctx, key)) stale.push(await loadCard(ctx, { id }));
     const input = newCard.parse({
       title: cardTitle(change),
       body: cardBody(change),
-      assignee: site.assignee,
+      assignee: stale.at(-1)?.assignee ?? site.assignee,
       created_by: requestedBy,
       // Its worker reads text from the web and proposes patches, for which it needs no repository.
       workspace_kind: "scratch",
@@ -89,5 +119,7 @@ export class Snapshots {
     });
     const { card } = await insertCard(ctx, await loadOpenBoard(ctx, site.boardSlug), input);
     await ctx.db.docChange.createMany({ data: { ...change, siteId: site.id, scanId, cardId: card.id } });
+    for (const old of stale)
+      await cancelCard(ctx, old, "archive", `Its page has changed again. ${card.id} replaces it.`);
   }
 }

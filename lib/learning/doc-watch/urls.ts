@@ -3,12 +3,12 @@ import { Refusal } from "@/lib/model/errors";
 const MAX_URL_CHARACTERS = 2000;
 const TRACKING = /^(utm_.*|fbclid|gclid|msclkid|mc_[ce]id|_ga|_gl|ref|highlight|phpsessid|jsessionid)$/i;
 const INDEX = /\/index\.(html?|php)$/i;
-const FILE = /\.(x?html?|php|aspx?|jsp|md|txt|xml|gz)$/i;
+const FILE = /\.(x?html?|php|aspx?|jsp|md|txt|xml|rss|atom|gz)$/i;
 const ASSET =
   /\.(png|jpe?g|gif|svg|ico|webp|avif|bmp|css|m?js|map|json|xml|rss|atom|wasm|woff2?|[ot]tf|eot|pdf|epub|zip|tar|t?gz|bz2|xz|zst|7z|whl|jar|deb|rpm|dmg|exe|msi|mp[34]|webm|mov|ogg|wav|docx?|xlsx?|pptx?|od[gpst]|csv|inv)$/i;
 /** Sphinx's copy of each page, and the pages that it generates from the rest. */
 const GENERATED = /\/(_sources\/|_static\/|genindex[^/]*$)/;
-const SITEMAP = /(\.xml|sitemap[^/]*\.txt)(\.gz)?$/i;
+const SITEMAP = /(\.xml|\.rss|\.atom|sitemap[^/]*\.txt)(\.gz)?$/i;
 
 /** Null unless it is a web address. What is left names the same page, and is fit to fetch. */
 export function normalise(text: string, base?: string): URL | null {

@@ -4,7 +4,15 @@ import { can } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { type PatchView, patchView } from "@/lib/model/views/patches";
-import { forbid, inReadTransaction, inWriteTransaction, type TaskContext, task, write } from "@/lib/platform/context";
+import {
+  forbid,
+  inReadTransaction,
+  inWriteTransaction,
+  type SeenGuard,
+  type TaskContext,
+  task,
+  write,
+} from "@/lib/platform/context";
 import type { Direction } from "./rules";
 import { closePatches, loadPatch } from "./store";
 import { toPatchView } from "./view";
@@ -13,11 +21,19 @@ import { beginWrite, finishWrites } from "./write";
 const SHORT_HASH = 7;
 const patchRef = z.strictObject({ patch: field.rowId.describe("The patch's number") });
 
+const patchGuard: SeenGuard<{ patch: number }> = {
+  async look(ctx, { patch }) {
+    return { subject: `Patch ${patch}`, facts: await toPatchView(ctx, await loadPatch(ctx, patch)) };
+  },
+  says: { status: ({ saw, now }) => `it was ${saw}, and is now ${now}` },
+};
+
 export const approvePatch = task({
   summary: "Approve a patch, which writes its file",
   route: "POST /patches/{patch}/approve",
   access: ["approve"],
   input: patchRef.extend({ hash: field.label.describe("Of the patch that was read, or its first 7 digits or more") }),
+  guard: { field: "hash" },
   output: patchView,
   run: (ctx, { patch, hash }) => decide(ctx, patch, "apply", hash),
 });
@@ -27,6 +43,7 @@ export const revertPatch = task({
   route: "POST /patches/{patch}/revert",
   access: ["approve"],
   input: patchRef,
+  guard: patchGuard,
   output: patchView,
   run: (ctx, { patch }) => decide(ctx, patch, "revert"),
 });
@@ -53,6 +70,7 @@ export const declinePatch = write({
   input: patchRef.extend({
     reason: field.note.max(4000, "is over the limit of 4,000 characters").optional().describe("Kept with the patch"),
   }),
+  guard: patchGuard,
   output: patchView,
   async run(ctx, { patch: id, reason }) {
     const { actor } = ctx;

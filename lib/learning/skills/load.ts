@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { shortHash } from "@/lib/model/skills";
 import { boardScope, type Context, forbid, read, write } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
 import { reconsiderFlag } from "./flag";
@@ -42,6 +43,7 @@ export const keepSkill = write({
   route: "POST /skills/keep",
   access: ["approve"],
   input: z.strictObject({ name: field.label, version }),
+  guard: { field: "version" },
   output: z.object({ skill: z.string(), hash: z.string() }),
   async run(ctx, { name, version: seen }) {
     const { actor } = ctx;
@@ -50,7 +52,10 @@ export const keepSkill = write({
     }
     const current = installed(ctx, name);
     const { skill, hash } = current;
-    if (!hash.startsWith(seen)) throw new Refusal("conflict", `${seen} is not the current version of ${skill}.`);
+    if (!hash.startsWith(seen)) {
+      const message = `${shortHash(seen)} is not the current version of ${skill}, which is now ${shortHash(hash)}.`;
+      throw new Refusal("conflict", `${message} Nothing was kept.`);
+    }
     await ctx.db.skillVersion.updateMany({
       where: { id: await noteVersion(ctx, current) },
       data: { keptBy: actor.name },

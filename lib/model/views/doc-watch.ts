@@ -2,11 +2,14 @@ import { z } from "zod";
 import { CHANGE_KINDS } from "../doc-watch";
 
 const scanProgress = z.object({
-  source: z.enum(["sitemap", "links"]).nullable().describe("How pages were found"),
+  source: z
+    .enum(["sitemap", "links"])
+    .nullable()
+    .describe("Whether a sitemap named pages. Links are followed either way"),
   found: z.int().describe("Addresses to read, so far"),
   checked: z.int(),
   disallowed: z.int().describe("Left alone because of robots.txt"),
-  bound: z.string().nullable().describe("The limit that cut it short"),
+  bound: z.string().nullable().describe("Why part of the site may be missing, such as a limit that cut it short"),
   stopped_at: z.string().optional().describe("The page at which it was cut short, where the next scan begins"),
   dead_links: z.int().describe("Links that lead to no page, and never did. They are no failure"),
   failed: z.int(),

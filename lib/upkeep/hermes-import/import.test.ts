@@ -195,7 +195,13 @@ test("profiles are only offered as lanes, and jobs wait for confirmation", async
   home.write("profiles/writer/config.yaml", "{}");
   home.write("scripts/disk.sh", "df\n");
   const jobs = [
-    { id: "b", name: "Digest", prompt: "Sum\nup", schedule: { kind: "cron", expr: "0 9 * * 1" }, context_from: ["a"] },
+    {
+      id: "b",
+      name: "Digest",
+      prompt: "Sum\nup",
+      schedule: { kind: "cron", expr: "0 9 */2 * 1 0" },
+      context_from: ["a"],
+    },
     { id: "a", name: "Disk", script: "disk.sh", no_agent: true, schedule: { kind: "interval", minutes: 30 } },
     { id: "c", name: "Past", prompt: "Hello", schedule: { kind: "once", run_at: "2001-01-01T09:00:00.5+01:00" } },
   ];
@@ -211,6 +217,8 @@ test("profiles are only offered as lanes, and jobs wait for confirmation", async
   expect(await world.owner.call("jobs.show", { job: digest })).toMatchObject({
     state: "pending",
     prompt: "Sum\nup",
+    // Hermes matches either day field, and has the second last.
+    schedule: "0 9 1-31/2 * 1 00",
     timezone: "Europe/Berlin",
     lane: "default",
     context_from: [disk],

@@ -1,10 +1,8 @@
-import { homedir } from "node:os";
-import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
-import type { Input } from "@/lib/api/operations/types";
+import { type Command, Option } from "@commander-js/extra-typings";
 import { CLEARERS, EFFORTS } from "@/lib/model/statuses";
 import { clausesFrom, withCheckOptions } from "../../input/checks";
 import { bodyFrom } from "../../input/files";
-import { type Io, notFromChat } from "../../io";
+import { workspace } from "../../input/workspace";
 import { atLeast, integer, list, nullIfNone, repeated } from "../../options";
 import { verb } from "../../program";
 import type { Session } from "../../session";
@@ -105,18 +103,4 @@ export function createVerb(program: Command, session: Session): void {
       const why = await session.call("cards.why", { id: card.id });
       if (UNROUTED.includes(why.code)) session.warn(`${why.reason}, so nothing will start it yet.`);
     });
-}
-
-function workspace(io: Io, text: string): Pick<Input<"cards.create">, "workspace_kind" | "workspace_path"> {
-  const [, kind, path] = /^(scratch$|dir|worktree)(?::([/~].*))?$/s.exec(text) ?? [];
-  if (!kind)
-    throw new InvalidArgumentError(
-      "It must be scratch, dir, worktree, dir:PATH or worktree:PATH, with an absolute path.",
-    );
-  if (io.guest && path?.startsWith("~")) throw notFromChat("use ~ for a home folder");
-  // The shell leaves a ~ alone in the middle of a word.
-  return {
-    workspace_kind: kind as "scratch" | "dir" | "worktree",
-    workspace_path: path?.replace(/^~(?=\/|$)/, homedir()),
-  };
 }

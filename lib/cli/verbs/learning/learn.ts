@@ -7,7 +7,7 @@ import type { ChangeView, ScanView } from "@/lib/model/views/doc-watch";
 import { Latch } from "@/lib/platform/system/latch";
 import { atLeast, seconds, usageError } from "../../options";
 import { group, plain } from "../../plain";
-import { verb, writeVerb } from "../../program";
+import { guardedVerb, verb, writeVerb } from "../../program";
 import type { Session } from "../../session";
 import { oneLine, tableOf } from "../../text";
 
@@ -39,7 +39,7 @@ export const learnVerbs = group("learn", "Watch documentation, and decide on the
 
 function docsVerb(learn: Command, session: Session): void {
   writeVerb(learn, "docs", "Read a site, and make a held card of each new, changed or removed page")
-    .argument("<url>", "the landing page, or a sitemap")
+    .argument("<url>", "the landing page, a sitemap or a feed")
     .option("--prefix <url>", "read only pages under it (default: the URL's folder)")
     .option("--lane <name>", "who works a card once it is released")
     .option("--max-pages <count>", `the most pages to watch (default: ${DOC_LIMITS.pages})`, atLeast(1))
@@ -66,7 +66,7 @@ function heldVerbs(learn: Command, session: Session): void {
 
 function decisionVerb(learn: Command, session: Session, decision: "release" | "dismiss"): void {
   const releases = decision === "release";
-  const command = writeVerb(learn, decision, releases ? "Release held cards to a lane" : "Archive held cards")
+  const command = guardedVerb(learn, decision, releases ? "Release held cards to a lane" : "Archive held cards")
     .argument("[ids...]", "the cards")
     .option("--all", "every held page on the board")
     .option("--site <id>", "every held page of this site", atLeast(1))
