@@ -8,6 +8,7 @@ const JOURNEYS = [
   "conversations",
   "cron",
   "day",
+  "drafts",
   "forms",
   "inbox",
   "journey",

@@ -20,11 +20,11 @@ test("a card opens in a drawer at its own address, and is edited there by keyboa
   await expect(page).toHaveURL(`/boards/default/cards/${id}?q=The`);
 
   await page.keyboard.press("e");
-  await page.keyboard.type("Thrown away");
+  await page.keyboard.type("The re");
   await page.keyboard.press("Escape");
   await expect(button(drawer, "Edit the title")).toBeFocused();
   await page.keyboard.press("e");
-  await page.keyboard.type("The renamed\n");
+  await page.keyboard.type("named\n");
   await expect(button(drawer, "Edit the title")).toBeFocused();
   await page.keyboard.press("p");
   await page.keyboard.type("3\n");
@@ -144,7 +144,7 @@ test("a comment is edited and deleted by its author, and an admin erases a text 
     headers: { origin: new URL(page.url()).origin },
   });
   await button(activity, "Save").click();
-  await expect(activity).toContainText("changed meanwhile, to “From another tab”");
+  await expect(activity).toContainText('reads "From another tab"');
   await expect(box).toHaveValue("Typed here");
   await button(activity, "Save").click();
   await expect(activity).toContainText(/· edited\s*Typed here/);

@@ -55,6 +55,7 @@ export function Attachments({ card }: { card: CardDetails }): ReactNode {
                 description={`${filename} is taken off the card, and can no longer be downloaded.`}
                 verb="Remove"
                 danger
+                draft={false}
                 submit={() => perform("attachments.remove", { attachment_id: id })}
               />
             )}

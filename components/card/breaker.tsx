@@ -14,18 +14,21 @@ import type { CardView } from "@/lib/model/views/card";
 export function Breaker({ card: { task } }: { card: CardDetails }): ReactNode {
   const [open, setOpen] = useState(false);
   const { breaker } = task;
+  // An open dialog outlasts the breaker, which someone else may lift.
+  const [last, setLast] = useState(breaker);
+  if (breaker && breaker !== last) setLast(breaker);
   if (task.reference) return null;
   return (
     <section aria-label="Limits" className="flex flex-col gap-2">
-      {breaker && (
-        <div className="panel flex flex-wrap items-center justify-between gap-2 px-3.5 py-2">
+      <div hidden={!breaker} className="panel flex flex-wrap items-center justify-between gap-2 px-3.5 py-2">
+        {breaker && (
           <p>
             <span className="font-medium">Halted at a limit.</span> {BREAKER_LABELS[breaker.name]}:{" "}
             <span className="tabular-nums">{formatLimit({ ...breaker, value: breaker.reached })}</span>
           </p>
-          <GrantButton task={task} name={breaker.name} suggested={breaker.threshold} />
-        </div>
-      )}
+        )}
+        {last && <GrantButton task={task} name={last.name} suggested={last.threshold} />}
+      </div>
       <details onToggle={(event) => setOpen(event.currentTarget.open)}>
         <summary className="w-fit py-1 text-muted">Limits and usage</summary>
         {open && <Usage task={task} />}

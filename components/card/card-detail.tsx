@@ -26,6 +26,7 @@ import { Links } from "./links";
 import { Moves } from "./moves";
 import { Properties } from "./properties";
 import { Timeline } from "./timeline";
+import { useAnchor } from "./use-anchor";
 import { WhyPanel } from "./why-panel";
 
 export function CardDetail({ board, id, askedRun }: { board: string; id: string; askedRun?: number }): ReactNode {
@@ -41,7 +42,7 @@ export function CardDetail({ board, id, askedRun }: { board: string; id: string;
       <span className="font-mono text-xs">{task.id}</span>
     </nav>
   );
-  return <CardBody card={card} askedRun={askedRun} above={breadcrumb} />;
+  return <CardBody key={id} card={card} askedRun={askedRun} above={breadcrumb} />;
 }
 
 /** The card, as its page and the drawer both show it. */
@@ -56,8 +57,9 @@ export function CardBody({
 }): ReactNode {
   const { task } = card;
   const keys = useCardKeys();
+  const anchored = useAnchor();
   return (
-    <div className="relative flex-1 overflow-y-auto">
+    <div ref={anchored} className="relative flex-1 overflow-y-auto">
       <article
         ref={keys}
         className="mx-auto grid max-w-6xl gap-x-10 gap-y-6 p-4 md:p-8 md:pt-6 lg:grid-cols-[minmax(0,1fr)_17rem] lg:grid-rows-[auto_1fr]"
@@ -91,6 +93,7 @@ export function CardBody({
         </aside>
         <Timeline card={card} askedRun={askedRun} />
       </article>
+      <div />
     </div>
   );
 }

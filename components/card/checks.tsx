@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
+import { useHasDraft } from "@/components/data/drafts";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useBoards } from "@/components/data/session";
@@ -28,7 +29,9 @@ export function Checks({ card }: { card: CardDetails }): ReactNode {
   const consequence = CONSEQUENCES.findLast((level) => level === ofBoard || level === task.consequence) ?? "routine";
   const contract = task.completion_contract !== "local-only" && task.completion_contract;
   const hasNone = task.gates.length === 0 && consequence === "routine" && !contract;
-  if (hasNone && !setsChecks) return null;
+  const draft = `checks:${task.id}`;
+  const hasDraft = useHasDraft(draft);
+  if (hasNone && !setsChecks && !hasDraft) return null;
 
   const submit: Submit = async (values, key) => {
     const changes = {
@@ -40,13 +43,14 @@ export function Checks({ card }: { card: CardDetails }): ReactNode {
       await perform("cards.setChecks", { id: task.id, ...changes, seen: changes.consequence ? values.seen : {} }, key);
     }
   };
-  const add = setsChecks && (
+  const add = (
     <FormButton
       button={{ look: "quiet", children: "Add", "aria-label": "Add checks" }}
       title="Add checks"
       description="They apply from the next hand-off on."
       verb="Save"
-      draft={`checks:${task.id}`}
+      draft={draft}
+      offered={setsChecks}
       seen={{ consequence: task.consequence }}
       submit={submit}
     >

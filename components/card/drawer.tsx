@@ -80,10 +80,11 @@ function Loaded({ board, id }: CardAddress): ReactNode {
   );
 }
 
-/** Escape then belongs to the field, and must not throw away what it holds. */
+/** Escape then belongs to the field, and does not close the card over what it holds. */
 function isTyping(event: KeyboardEvent): boolean {
   const { target } = event;
-  if (isComposing(event) || (target instanceof HTMLTextAreaElement && target.value !== "")) return true;
+  const isField = target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement;
+  if (isComposing(event) || (isField && target.value !== "")) return true;
   return target instanceof Element && target.closest("[data-editing]") !== null;
 }
 

@@ -1,15 +1,18 @@
 import { X } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
+import { useHasDraft } from "@/components/data/drafts";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { CLAUSE_LABELS, CLAUSES, ClauseFields, clausesOf } from "@/components/shared/check-fields";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
-import { Form, FormError, SubmitButton } from "@/components/ui/form";
+import { Form, FormError, type Submit, SubmitButton } from "@/components/ui/form";
 import { Section } from "@/components/ui/layout";
+import { Steady } from "@/components/ui/steady";
 import { DEFAULT_GOAL_TURNS } from "@/lib/model/checks";
 import { plural } from "@/lib/model/format";
+import { pick, type Seen } from "@/lib/model/seen";
 import type { CardView } from "@/lib/model/views/card";
 import { showsCheckForms } from "./sets-checks";
 
@@ -17,23 +20,33 @@ export function Goal({ card }: { card: CardDetails }): ReactNode {
   const { id, goal, goal_mode, goal_turns, goal_max_turns } = card.task;
   const perform = usePerform();
   const setsChecks = showsCheckForms(card);
+  const criterionDraft = `criterion:${id}`;
+  const addsCriterion = useHasDraft(criterionDraft) || setsChecks;
   if (!goal_mode && !goal) return null;
+  const clauses = Object.fromEntries(CLAUSES.map((clause) => [clause, goal?.[clause] ?? null]));
+  const save: Submit = async (values, key) => {
+    const { seen, ...edits } = values.edits(clausesOf(values));
+    if (Object.keys(edits).length === 0) return;
+    // The form sees each clause by itself, and a refusal tells of them under `goal`.
+    const told = values.seen.goal as Seen | undefined;
+    const known = told || values.seen.has_goal ? pick({ ...seen, ...told }, Object.keys(edits)) : null;
+    await perform("cards.setChecks", { id, goal: edits, seen: { goal: known } }, key);
+  };
   const actions = (
     <span className="flex items-center gap-2 text-muted text-xs">
       {goal_mode && `${goal_turns} of ${plural(goal_max_turns ?? DEFAULT_GOAL_TURNS, "turn")} used`}
-      {setsChecks && (
-        <FormButton
-          button={{ look: "quiet", children: "Edit the goal" }}
-          title="Edit the goal"
-          description="The judge reads it after the next turn."
-          verb="Save"
-          draft={`goal:${id}`}
-          seen={{ goal }}
-          submit={(values, key) => perform("cards.setChecks", { id, goal: clausesOf(values), seen: values.seen }, key)}
-        >
-          <ClauseFields goal={goal} />
-        </FormButton>
-      )}
+      <FormButton
+        offered={setsChecks}
+        button={{ look: "quiet", children: "Edit the goal" }}
+        title="Edit the goal"
+        description="The judge reads it after the next turn."
+        verb="Save"
+        draft={`goal:${id}`}
+        seen={{ ...clauses, has_goal: goal !== null }}
+        submit={save}
+      >
+        <ClauseFields goal={goal} />
+      </FormButton>
     </span>
   );
   return (
@@ -50,8 +63,9 @@ export function Goal({ card }: { card: CardDetails }): ReactNode {
           ))}
         </dl>
         <Criteria task={card.task} removable={setsChecks} />
-        {setsChecks && (
+        {addsCriterion && (
           <Form
+            draft={criterionDraft}
             after="reset"
             className="flex flex-col gap-2"
             submit={(values, key) =>
@@ -80,19 +94,21 @@ function Criteria({ task: { id, goal }, removable }: { task: CardView; removable
           <span className="text-muted tabular-nums">{number}.</span>
           <bdi className="wrap-anywhere min-w-0 flex-1">{text}</bdi>
           {removable && (
-            <ActionButton
-              look="quiet"
-              aria-label={`Remove criterion ${number}`}
-              action={() =>
-                perform("cards.setChecks", {
-                  id,
-                  remove_criterion: number,
-                  seen: { goal: { criteria: goal?.criteria } },
-                })
-              }
-            >
-              <X />
-            </ActionButton>
+            <Steady identity={text}>
+              <ActionButton
+                look="quiet"
+                aria-label={`Remove criterion ${number}`}
+                action={() =>
+                  perform("cards.setChecks", {
+                    id,
+                    remove_criterion: number,
+                    seen: { goal: { criteria: goal?.criteria } },
+                  })
+                }
+              >
+                <X />
+              </ActionButton>
+            </Steady>
           )}
         </li>
       ))}

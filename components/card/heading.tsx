@@ -1,23 +1,24 @@
 import { Pencil, Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { Button } from "@/components/ui/button";
 import { TextArea, TextField } from "@/components/ui/fields";
 import { Markdown } from "@/components/ui/markdown";
 import { Editable } from "./editable";
+import { useEdit } from "./use-edit";
 
 /** The title and the details, each edited in place. */
 export function Heading({ card }: { card: CardDetails }): ReactNode {
   const { id, title, body, status } = card.task;
   const edits = card.moves.includes("edit");
-  const perform = usePerform();
+  const edit = useEdit(id);
   const hint = status === "running" ? "A worker that has started does not see the change. Steer it with a note." : "";
   return (
     <>
       <Editable
         seen={{ title }}
-        submit={(values, key) => perform("cards.edit", { id, title: values.text("title"), seen: values.seen }, key)}
+        draft={`title:${id}`}
+        submit={edit((values) => ({ title: values.text("title") }))}
         shown={(opener) => (
           <div className="flex items-start gap-3">
             <h1
@@ -47,9 +48,8 @@ export function Heading({ card }: { card: CardDetails }): ReactNode {
       </Editable>
       <Editable
         seen={{ body }}
-        submit={(values, key) =>
-          perform("cards.edit", { id, body: values.optional("body") ?? null, seen: values.seen }, key)
-        }
+        draft={`body:${id}`}
+        submit={edit((values) => ({ body: values.optional("body") ?? null }))}
         shown={(opener) =>
           body ? (
             <div className="flex items-start gap-3">

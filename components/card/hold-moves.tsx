@@ -53,17 +53,23 @@ export const unblock: MoveForm = {
   main: always,
   verb: "unblock",
   describe: () => "The card goes back to its queue, and whoever works on it next reads your answer.",
-  fields: ({ task }) => (
+  fields: ({ task: { hold } }, now) => (
     <>
-      {task.hold && (
+      {hold && (
         <Notice>
-          <Markdown text={task.hold.reason} />
+          <Markdown text={hold.reason} />
         </Notice>
       )}
-      <TextArea name="reason" label="Answer" />
+      <TextArea name="reason" label="Answer" required={hold?.kind === "needs_input"} />
+      {now?.task.hold && (now.task.hold.reason !== hold?.reason || now.task.hold.number !== hold?.number) && (
+        <Notice tone="warn">
+          <p className="font-medium">Since you opened this, the card has asked:</p>
+          <Markdown text={now.task.hold.reason} />
+        </Notice>
+      )}
     </>
   ),
-  submit: ({ id, seen, values, perform }) => perform("cards.unblock", { id, seen, reason: values.optional("reason") }),
+  submit: ({ id, seen, values, perform }) => perform("cards.unblock", { id, seen, reason: values.text("reason") }),
 };
 
 export const schedule: MoveForm = {

@@ -57,17 +57,17 @@ function IntentRow({ intent, card }: { intent: Output<"intents.finish">; card: C
           Begun by <bdi>{begun_by}</bdi> in run {run_id} · <Age of={begun_at} />
         </p>
       </div>
-      {result === null && !underWay && records && (
-        <FormButton
-          button={{ look: "quiet", children: "Mark done" }}
-          title="Record the result"
-          description="Only if it did happen: later attempts are told not to do it again."
-          verb="Record"
-          submit={(values) => perform("intents.finish", { id: card.task.id, key, result: values.text("result") })}
-        >
-          <TextArea name="result" label="Result" required />
-        </FormButton>
-      )}
+      <FormButton
+        offered={result === null && !underWay && records}
+        draft={`intent:${card.task.id}:${key}`}
+        button={{ look: "quiet", children: "Mark done" }}
+        title="Record the result"
+        description="Only if it did happen: later attempts are told not to do it again."
+        verb="Record"
+        submit={(values) => perform("intents.finish", { id: card.task.id, key, result: values.text("result") })}
+      >
+        <TextArea name="result" label="Result" required />
+      </FormButton>
     </li>
   );
 }

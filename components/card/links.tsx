@@ -12,6 +12,7 @@ import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/notice";
 import { STATUS_LOOKS, StatusIcon } from "@/components/ui/status";
+import { Steady } from "@/components/ui/steady";
 import { clip } from "@/lib/model/format";
 import { graphPath } from "@/lib/model/paths";
 
@@ -29,7 +30,7 @@ export function Links({ card }: { card: CardDetails }): ReactNode {
           <Link href={graphPath(board, id)} className={buttonClass("quiet")}>
             Graph
           </Link>
-          {card.moves.includes("link") && <AddLinkButton id={id} board={board} />}
+          <AddLinkButton id={id} board={board} offered={card.moves.includes("link")} />
         </div>
       }
     >
@@ -55,13 +56,15 @@ export function Links({ card }: { card: CardDetails }): ReactNode {
                   <span className="sr-only">{STATUS_LOOKS[link.status].label}</span>
                   {link.cancelled && <Badge tone="danger">Cancelled</Badge>}
                   {card.moves.includes("unlink") && (
-                    <ActionButton
-                      look="quiet"
-                      aria-label={`Unlink ${link.id}`}
-                      action={() => perform("cards.unlink", pairOf(id, link.id, link.side))}
-                    >
-                      <X />
-                    </ActionButton>
+                    <Steady identity={link.id}>
+                      <ActionButton
+                        look="quiet"
+                        aria-label={`Unlink ${link.id}`}
+                        action={() => perform("cards.unlink", pairOf(id, link.id, link.side))}
+                      >
+                        <X />
+                      </ActionButton>
+                    </Steady>
                   )}
                 </li>
               ))}
@@ -77,7 +80,7 @@ function pairOf(id: string, other: string, othersSide: string): { id: string; pa
   return othersSide === "child" ? { id: other, parent: id } : { id, parent: other };
 }
 
-function AddLinkButton({ id, board }: { id: string; board: string }): ReactNode {
+function AddLinkButton({ id, board, offered }: { id: string; board: string; offered: boolean }): ReactNode {
   const perform = usePerform();
   const submit: Submit = async (values, key) => {
     const relation = values.text("relation");
@@ -90,6 +93,8 @@ function AddLinkButton({ id, board }: { id: string; board: string }): ReactNode 
       title="Link a card"
       description="A card that waits starts only when the other is done. A related card holds nothing up."
       verb="Link"
+      offered={offered}
+      draft={`link:${id}`}
       submit={submit}
     >
       <SelectField name="relation" label="This card">

@@ -33,7 +33,8 @@ export interface MoveForm {
   about?: (keyof CardView)[];
   /** What will happen. */
   describe(card: CardDetails): string;
-  fields?(card: CardDetails): ReactNode;
+  /** `card` is as it was when the dialog opened. */
+  fields?(card: CardDetails, now?: CardDetails): ReactNode;
   submit(call: MoveCall): Promise<unknown>;
 }
 
@@ -42,3 +43,8 @@ export function isOffered(move: MoveForm, card: CardDetails): boolean {
 }
 
 export const always = (): boolean => true;
+
+/** A control of a run is sent for a running card or not at all, however often it is pressed. */
+export function ofRun(seen: Seen): Seen {
+  return { ...seen, status: "running" };
+}

@@ -1,6 +1,7 @@
 import { Ellipsis } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { port } from "@/components/card/transfer/port";
+import { useHasDraft } from "@/components/data/drafts";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useLineComments } from "@/components/shared/line-comments/drafts";
@@ -8,6 +9,7 @@ import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import type { Submit } from "@/components/ui/form";
 import { Menu, MenuItem } from "@/components/ui/menu";
+import { Steady } from "@/components/ui/steady";
 import type { CardVerb } from "@/lib/model/moves";
 import { pick, stageOf } from "@/lib/model/seen";
 import type { Status } from "@/lib/model/statuses";
@@ -15,9 +17,10 @@ import { override, pauseGoal, takeOver } from "./check-moves";
 import { archive, block, promote, schedule, unblock } from "./hold-moves";
 import { land, revert } from "./landing-moves";
 import { isOffered, type MoveForm } from "./move-form";
-import { inPlainWords } from "./plain-words";
+import { inPlainWords, PLAIN } from "./plain-words";
 import { reopenDone } from "./reopen-move";
 import { approve, approveWithoutLanding, isLanding, reject, reopen, requestChanges } from "./review-moves";
+import { RUN_MOVES } from "./run-controls";
 import { claim, complete, reclaim, requestReview } from "./work-moves";
 
 const MOVES = [
@@ -50,6 +53,10 @@ export function Moves({ card }: { card: CardDetails }): ReactNode {
   const few = !isLanding(card) && offered.filter((move) => move !== port).length <= 2;
   const main = offered.filter((move) => move !== port && (few || move === revert || move.main?.(card)));
   const rest = offered.filter((move) => !main.includes(move));
+  const within = [...offered, ...RUN_MOVES.filter((move) => card.task.status === "running" && isOffered(move, card))];
+  const lapsed = [...new Set([approve(card), ...MOVES, ...PLAIN.values(), ...RUN_MOVES])].filter(
+    (move) => !within.some(({ label }) => label === move.label),
+  );
   const more = (
     <Button>
       <Ellipsis /> More
@@ -57,27 +64,47 @@ export function Moves({ card }: { card: CardDetails }): ReactNode {
   );
   return (
     <div className="mt-1 flex flex-wrap gap-2 empty:hidden">
-      {main.map((move, place) => (
-        <Button
-          key={move.label}
-          look={place === 0 && move !== reclaim && move.main?.(card) ? "primary" : "plain"}
-          onClick={() => setOpen(move)}
-        >
-          {move.label}
-        </Button>
+      <Steady identity={JSON.stringify([stageOf(card.task), offered.map((move) => move.label)])}>
+        {main.map((move, place) => (
+          <Button
+            key={move.label}
+            look={place === 0 && move !== reclaim && move.main?.(card) ? "primary" : "plain"}
+            onClick={() => setOpen(move)}
+          >
+            {move.label}
+          </Button>
+        ))}
+        {rest.length > 0 && (
+          <Menu trigger={more} align="start">
+            {rest.map((move) => (
+              <MenuItem key={move.label} onSelect={() => setOpen(move)}>
+                <span className={move.danger ? "text-danger" : undefined}>{move.label}</span>
+              </MenuItem>
+            ))}
+          </Menu>
+        )}
+      </Steady>
+      {lapsed.map((move) => (
+        <Unsent key={move.label} move={move} card={card} onOpen={() => setOpen(move)} />
       ))}
-      {rest.length > 0 && (
-        <Menu trigger={more} align="start">
-          {rest.map((move) => (
-            <MenuItem key={move.label} onSelect={() => setOpen(move)}>
-              <span className={move.danger ? "text-danger" : undefined}>{move.label}</span>
-            </MenuItem>
-          ))}
-        </Menu>
-      )}
       <Obstacle card={card} />
       {open && <MoveDialog move={open} card={card} onClose={() => setOpen(null)} />}
     </div>
+  );
+}
+
+function draftOf(move: MoveForm, { task }: CardDetails): string {
+  return `move:${move.label}:${task.id}`;
+}
+
+/** The way to what was typed for a move that the card no longer offers. */
+function Unsent({ move, card, onOpen }: { move: MoveForm; card: CardDetails; onOpen(): void }): ReactNode {
+  return (
+    useHasDraft(draftOf(move, card)) && (
+      <Button look="quiet" onClick={onOpen}>
+        Your draft for “{move.label}”
+      </Button>
+    )
   );
 }
 
@@ -118,12 +145,12 @@ export function MoveDialog({ move, card: current, onClose, onMoved }: MoveDialog
       description={move.describe(card)}
       verb={move.label}
       danger={move.danger}
-      draft={`move:${move.label}:${card.task.id}`}
+      draft={draftOf(move, card)}
       seen={{ ...stageOf(current.task), ...pick(current.task, move.about ?? []) }}
       submit={submit}
       onClose={onClose}
     >
-      {move.fields?.(card)}
+      {move.fields?.(card, current)}
     </FormDialog>
   );
 }

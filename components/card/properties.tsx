@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { PortedCards } from "@/components/card/transfer/port";
+import { useHasDraft } from "@/components/data/drafts";
 import { usePerform } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
 import { useMe } from "@/components/data/session";
@@ -10,12 +11,12 @@ import { Age } from "@/components/ui/age";
 import { ActionButton, useInteractive } from "@/components/ui/button";
 import { Checkbox, TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
-import type { FormValues } from "@/components/ui/form-values";
 import { Section } from "@/components/ui/layout";
-import type { Input } from "@/lib/api/operations/types";
-import { type Seen, stageOf } from "@/lib/model/seen";
-import { Editable } from "./editable";
+import { Steady } from "@/components/ui/steady";
+import { stageOf } from "@/lib/model/seen";
+import { Editable, type EditorProps } from "./editable";
 import { showsCheckForms } from "./sets-checks";
+import { useEdit } from "./use-edit";
 
 export function Properties({ card }: { card: CardDetails }): ReactNode {
   const { task } = card;
@@ -23,17 +24,16 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
   const perform = usePerform();
   const edits = card.moves.includes("edit");
   const setsChecks = showsCheckForms(card);
-  const assigns = card.moves.includes("reassign") && task.status !== "done" && task.status !== "archived";
+  const assigns = card.moves.includes("reassign");
   const assign: Submit = (values, key) =>
     perform(
       "cards.reassign",
       { id, assignee: values.optional("assignee") ?? null, reclaim: values.checked("reclaim"), seen: values.seen },
       key,
     );
-  const edit =
-    (change: (values: FormValues) => Partial<Input<"cards.edit">>): Submit =>
-    (values, key) =>
-      perform("cards.edit", { ...change(values), id, seen: values.seen }, key);
+  const edit = useEdit(id);
+  const review: Submit = (values, key) =>
+    perform("cards.edit", { id, review: values.checked("review"), seen: values.seen }, key);
   const place: Submit = (values, key) =>
     perform("cards.place", { id, host_labels: values.words("host_labels"), seen: values.seen }, key);
   const leave: Submit = ({ seen }, key) => perform("cards.place", { id, leave_workspace: true, seen }, key);
@@ -67,18 +67,28 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
           name="Assignee"
           value={task.assignee ?? "Nobody"}
           shortcut="a"
-          seen={{ ...stageOf(task), assignee: task.assignee }}
-          submit={assigns && assign}
+          edit={{
+            offered: assigns,
+            draft: `assignee:${id}`,
+            seen: { ...stageOf(task), assignee: task.assignee },
+            submit: assign,
+            live: task.status === "running" && (
+              <Checkbox key={task.current_run_id} name="reclaim" label="Stop the worker that has it now" required />
+            ),
+          }}
         >
           <AssigneeField name="assignee" label="Assignee" hideLabel nobody="Nobody" current={task.assignee} />
-          {task.status === "running" && <Checkbox name="reclaim" label="Stop the worker that has it now" required />}
         </Property>
         <Property
           name="Priority"
-          seen={{ priority: task.priority }}
           value={String(task.priority)}
           shortcut="p"
-          submit={edits && edit((values) => ({ priority: values.number("priority") ?? 0 }))}
+          edit={{
+            offered: edits,
+            draft: `priority:${id}`,
+            seen: { priority: task.priority },
+            submit: edit((values) => ({ priority: values.number("priority") ?? 0 })),
+          }}
         >
           <TextField
             name="priority"
@@ -91,9 +101,13 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
         </Property>
         <Property
           name="Tenant"
-          seen={{ tenant: task.tenant }}
           value={task.tenant ?? (edits && "None")}
-          submit={edits && edit((values) => ({ tenant: values.optional("tenant") ?? null }))}
+          edit={{
+            offered: edits,
+            draft: `tenant:${id}`,
+            seen: { tenant: task.tenant },
+            submit: edit((values) => ({ tenant: values.optional("tenant") ?? null })),
+          }}
         >
           <TextField
             name="tenant"
@@ -105,17 +119,20 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
         </Property>
         <Property
           name="Review"
-          seen={{ review: task.review }}
           value={card.needs_review ? "Required" : "If the worker asks"}
-          submit={setsChecks && edit((values) => ({ review: values.checked("review") }))}
+          edit={{ offered: setsChecks, draft: false, seen: { review: task.review }, submit: review }}
         >
           <Checkbox name="review" label="A reviewer must approve the result" defaultChecked={card.needs_review} />
         </Property>
         <Property
           name="Host"
-          seen={{ ...stageOf(task), workspace_host: task.workspace_host }}
           value={hasHosts && (card.face.run?.host ?? task.workspace_host)}
-          submit={assigns && task.status !== "running" && leave}
+          edit={{
+            offered: assigns && task.status !== "running",
+            draft: false,
+            seen: { ...stageOf(task), workspace_host: task.workspace_host },
+            submit: leave,
+          }}
         >
           <Checkbox
             name="leave"
@@ -125,9 +142,13 @@ export function Properties({ card }: { card: CardDetails }): ReactNode {
         </Property>
         <Property
           name="Host labels"
-          seen={{ host_labels: task.host_labels }}
           value={task.host_labels.join(", ") || (hasHosts && assigns && "Any host")}
-          submit={assigns && place}
+          edit={{
+            offered: assigns,
+            draft: `host-labels:${id}`,
+            seen: { host_labels: task.host_labels },
+            submit: place,
+          }}
         >
           <HostLabelsField labels={task.host_labels} hideLabel />
         </Property>
@@ -143,36 +164,39 @@ interface PropertyProps {
   name: string;
   value: ReactNode;
   shortcut?: string;
-  seen?: Seen;
-  /** With it, a press on the value swaps it for the fields inside. */
-  submit?: Submit | false;
+  /** While it is offered, a press on the value swaps it for the fields inside. An edit under way outlasts the offer. */
+  edit?: Omit<EditorProps, "children"> & { offered: boolean };
   children?: ReactNode;
 }
 
-function Property({ name, value, shortcut, seen, submit, children }: PropertyProps): ReactNode {
+function Property({ name, value, shortcut, edit, children }: PropertyProps): ReactNode {
   const interactive = useInteractive();
-  if (!value) return null;
-  const text = <bdi>{value}</bdi>;
+  const hasDraft = useHasDraft(edit?.draft ?? false);
+  if (!value && !hasDraft) return null;
+  const text = <bdi>{value || "None"}</bdi>;
   return (
     <>
       <dt className="py-1.5 text-muted md:py-1">{name}</dt>
-      <dd className="wrap-anywhere flex py-1.5 md:py-1 [&_time]:text-ink [&_time]:text-sm">
-        {submit ? (
+      <dd className="wrap-anywhere flex flex-col gap-1 py-1.5 md:py-1 [&_time]:text-ink [&_time]:text-sm">
+        {edit ? (
           <Editable
-            seen={seen}
-            submit={submit}
-            shown={(opener) => (
-              <button
-                type="button"
-                disabled={!interactive}
-                data-card-key={shortcut}
-                className="-mx-2 -my-1 min-w-0 flex-1 rounded-md px-2 py-1 text-start underline decoration-edge decoration-dashed underline-offset-4 hover:bg-hover"
-                {...opener}
-              >
-                <span className="sr-only">Change the {name.toLowerCase()}: </span>
-                {text}
-              </button>
-            )}
+            {...edit}
+            shown={(opener) =>
+              edit.offered ? (
+                <button
+                  type="button"
+                  disabled={!interactive}
+                  data-card-key={shortcut}
+                  className="-mx-2 -my-1 min-w-0 rounded-md px-2 py-1 text-start underline decoration-edge decoration-dashed underline-offset-4 hover:bg-hover"
+                  {...opener}
+                >
+                  <span className="sr-only">Change the {name.toLowerCase()}: </span>
+                  {text}
+                </button>
+              ) : (
+                text
+              )
+            }
           >
             {children}
           </Editable>
@@ -190,12 +214,14 @@ function WatchButton({ card: { task, watchers } }: { card: CardDetails }): React
   const watching = watchers.includes(me.name);
   if (me.kind !== "person" || (!watching && (task.status === "done" || task.status === "archived"))) return null;
   return (
-    <ActionButton
-      look="quiet"
-      data-card-key="w"
-      action={() => perform("cards.watch", { id: task.id, watching: !watching })}
-    >
-      {watching ? "Unwatch" : "Watch"}
-    </ActionButton>
+    <Steady identity={String(watching)}>
+      <ActionButton
+        look="quiet"
+        data-card-key="w"
+        action={() => perform("cards.watch", { id: task.id, watching: !watching })}
+      >
+        {watching ? "Unwatch" : "Watch"}
+      </ActionButton>
+    </Steady>
   );
 }

@@ -10,7 +10,10 @@ import { StatusIcon } from "@/components/ui/status";
 import { CommentBody } from "./comment-body";
 import { CommentBox } from "./comment-box";
 import { type Entry, historyOf, withRuns } from "./history";
-import { RunControls, useRunDialog } from "./run-controls";
+import type { MoveForm } from "./move-form";
+import { MoveDialog } from "./moves";
+import { RunControls } from "./run-controls";
+import { useSteering } from "./steering";
 
 const PAGE = 100;
 
@@ -20,11 +23,13 @@ export function Timeline({ card, askedRun }: { card: CardDetails; askedRun?: num
   const entries = withRuns(historyOf(events, comments), runs, events);
   // One run is open: the one that was chosen, or else the latest, so that a new attempt takes over the view.
   const [chosen, setChosen] = useState<number | null | undefined>(askedRun);
-  const shown = chosen === null ? undefined : runToShow(runs, chosen);
+  const steering = useSteering(card);
+  const shown = chosen === null ? undefined : runToShow(runs, chosen ?? steering.held);
   const [folded, setFolded] = useState(Math.max(0, entries.length - PAGE));
-  const [dialog, openDialog] = useRunDialog(card);
+  const [move, setMove] = useState<MoveForm | null>(null);
   const isVisible = ({ run }: Entry, place: number): boolean =>
-    place >= folded || (run !== undefined && (run === shown || run.id === task.current_run_id));
+    place >= folded ||
+    (run !== undefined && (run === shown || run.id === task.current_run_id || run.id === steering.held));
   return (
     <Section title="Activity">
       {folded > 0 && (
@@ -43,14 +48,15 @@ export function Timeline({ card, askedRun }: { card: CardDetails; askedRun?: num
                 asked={run.id === askedRun}
                 onToggle={() => setChosen(run === shown ? null : run.id)}
               >
-                {run.id === task.current_run_id && <RunControls card={card} onMove={openDialog} />}
+                {steering.boxFor(run.id)}
+                {run.id === task.current_run_id && <RunControls card={card} onMove={setMove} />}
               </Attempt>
             )}
           </TimelineEntry>
         ))}
       </ol>
-      {card.moves.includes("comment") && <CommentBox id={task.id} />}
-      {dialog}
+      <CommentBox id={task.id} offered={card.moves.includes("comment")} />
+      {move && <MoveDialog move={move} card={card} onClose={() => setMove(null)} />}
     </Section>
   );
 }

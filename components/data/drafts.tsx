@@ -46,6 +46,16 @@ export function useDraft<Value>(name: string): [Value | undefined, DraftPlace<Va
   return [useMemo(() => parse<Value>(json), [json]), useDraftPlace<Value>(name)];
 }
 
+/** Whether there is such a draft. What holds one must stay within its person's reach. */
+export function useHasDraft(name: string | false): boolean {
+  const key = useKey(name);
+  return useSyncExternalStore(
+    subscribe,
+    () => load(key) !== null,
+    () => false,
+  );
+}
+
 function subscribe(listener: () => void): () => void {
   listeners.add(listener);
   window.addEventListener("storage", listener);

@@ -36,7 +36,7 @@ export function EraseDialog({ title, target, onClose }: EraseProps): ReactNode {
   };
   return (
     <Dialog wide title={title} description={outcome ? "It is erased." : "Erasing cannot be undone."} onClose={close}>
-      <Form className="flex flex-col gap-4" submit={erase}>
+      <Form draft={false} className="flex flex-col gap-4" submit={erase}>
         {preview.error && <Notice tone="danger">{preview.error.message}</Notice>}
         {!shown && !preview.error && <p className="text-muted">Searching the database, files, logs and backups…</p>}
         {(shown ? erasureSections(shown) : []).map(({ heading, lines }) => (

@@ -3,6 +3,7 @@
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useState } from "react";
+import { useHasDraft } from "@/components/data/drafts";
 import { Button, type ButtonProps } from "./button";
 import { DiscardButton, DraftNotice, Form, FormError, type FormProps, isComposing, SubmitButton } from "./form";
 import { SettlingContext } from "./steady";
@@ -71,12 +72,22 @@ export function FormDialog({ verb, submit, danger, draft, seen, children, ...dia
   );
 }
 
+interface FormButtonProps extends Omit<FormDialogProps, "onClose"> {
+  button: ButtonProps;
+  /** When it no longer applies, the button goes, but an open dialog stays, and so does the way to a draft. */
+  offered?: boolean;
+}
+
 /** A button that opens a form in a dialog. */
-export function FormButton({
-  button,
-  ...dialog
-}: Omit<FormDialogProps, "onClose"> & { button: ButtonProps }): ReactNode {
-  return <DialogButton {...button} dialog={(onClose) => <FormDialog {...dialog} onClose={onClose} />} />;
+export function FormButton({ button, offered = true, ...dialog }: FormButtonProps): ReactNode {
+  const hasDraft = useHasDraft(dialog.draft ?? false);
+  return (
+    <DialogButton
+      hidden={!offered && !hasDraft}
+      {...button}
+      dialog={(onClose) => <FormDialog {...dialog} onClose={onClose} />}
+    />
+  );
 }
 
 export function DialogButton({

@@ -1,6 +1,6 @@
 import { type RefObject, useEffect, useRef, useState } from "react";
 import { newIdempotencyKey } from "@/components/data/api";
-import { useDraftPlace } from "@/components/data/drafts";
+import { useDraft, useDraftPlace } from "@/components/data/drafts";
 import type { Seen } from "@/lib/model/seen";
 import { type Entries, fill, isKept, typedEarly, valuesOf } from "./form-controls";
 
@@ -27,6 +27,11 @@ export interface FormDraft {
   discard(): void;
 }
 
+/** What was on screen when a form's draft was begun, if it has one. */
+export function useDraftSeen(name: string): Seen | undefined {
+  return useDraft<Stored>(name)[0]?.seen;
+}
+
 /** Keeps what a person has entered in a form, together with what they saw as they began. */
 export function useFormDraft(ref: RefObject<HTMLFormElement | null>, name: string | false, onScreen: Seen): FormDraft {
   const place = useDraftPlace<Stored>(name);
@@ -46,8 +51,8 @@ export function useFormDraft(ref: RefObject<HTMLFormElement | null>, name: strin
     const entries = { ...draft.current.entries, [field]: values };
     const control = form.elements.namedItem(field);
     // A text that was typed and deleted again is no draft, and no longer ties the form to what was seen then.
-    if (control instanceof HTMLTextAreaElement && values[0] === "" && control.defaultValue === "")
-      delete entries[field];
+    const isText = control instanceof HTMLTextAreaElement || control instanceof HTMLInputElement;
+    if (isText && values[0] === "" && control.defaultValue === "") delete entries[field];
     const isEmpty = Object.keys(entries).length === 0;
     keep({ key: draft.current.key, entries, seen: isEmpty ? undefined : (draft.current.seen ?? onScreen) });
   }

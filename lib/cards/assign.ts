@@ -38,7 +38,15 @@ export const reassignCard = write({
   },
 });
 
+/** A finished card's assignee is the record of whose work it was. */
+export function requireUnfinished(card: CardRow): void {
+  if (card.status !== "done" && card.status !== "archived") return;
+  const remedy = card.status === "done" ? " To have it worked on again, reopen it first." : "";
+  throw new Refusal("conflict", `${card.id} is ${card.status}, so there is no work left to assign.${remedy}`);
+}
+
 export function requireAssignable(card: CardRow): void {
+  requireUnfinished(card);
   if (card.status === "running") {
     throw new Refusal("conflict", `${card.id} is running. Reclaim it first, or as you reassign it.`, {
       flag: "--reclaim",

@@ -3,6 +3,7 @@ import { followMentions } from "@/lib/cards/attention";
 import type { Actor } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { quoted } from "@/lib/model/seen";
 import { commentView } from "@/lib/model/views/history";
 import { type Context, forbid, type WriteContext, write } from "@/lib/platform/context";
 import type { Comment } from "@/lib/platform/db";
@@ -62,7 +63,12 @@ async function loadOwnComment(
   if (comment.deletedAt) throw new Refusal("conflict", `Comment ${id} has been deleted.`);
   if (seen !== undefined && seen !== comment.version) {
     const versions = `it is at version ${comment.version}, not ${seen}`;
-    throw new Refusal("conflict", `The comment has changed since you saw it: ${versions}. Read it again first.`);
+    const changed = [
+      { field: "version", saw: seen, now: comment.version },
+      { field: "body", saw: null, now: comment.body },
+    ];
+    const message = `The comment has changed since you saw it: ${versions}, and reads ${quoted(comment.body)}. Nothing was done.`;
+    throw new Refusal("conflict", message, { changed });
   }
   const overrides = await ctx.db.direct.all("Event", { cardId: card.id, kind: "overridden" });
   if (overrides.some((event) => payloadOf("overridden", event).reason === comment.body)) {

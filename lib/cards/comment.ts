@@ -6,6 +6,7 @@ import { epoch } from "@/lib/model/time";
 import { type CommentView, commentView } from "@/lib/model/views/history";
 import { type WriteContext, write } from "@/lib/platform/context";
 import type { Card, Comment } from "@/lib/platform/db";
+import { cardGuard } from "./guard";
 import { noteOnCard } from "./move";
 import { loadOpenCard } from "./store";
 
@@ -13,6 +14,7 @@ export const commentOnCard = write({
   summary: "Comment on a card",
   route: "POST /boards/{board}/cards/{id}/comment",
   access: ["comment"],
+  guard: cardGuard,
   input: z.strictObject({
     ...field.cardRef,
     body: field.requiredNote,

@@ -33,6 +33,7 @@ const FACE_COLUMNS = {
   holdReason: true,
   holdClearer: true,
   holdNeedsPerson: true,
+  blockCounts: true,
   wakeAt: true,
   notBefore: true,
   lastError: true,

@@ -1,4 +1,5 @@
-import { type Change, quoted } from "@/lib/model/seen";
+import { type Change, fieldLabel, quoted, type Seen } from "@/lib/model/seen";
+import type { HoldView } from "@/lib/model/views/card";
 import type { SeenGuard } from "@/lib/platform/context";
 import { loadCard } from "./store";
 import { toCardView } from "./view";
@@ -14,9 +15,20 @@ export const cardGuard: SeenGuard<{ id: string; board?: string }> = {
     status_since: (_, all) => (all.length > 1 ? null : "it has moved, and come back"),
     current_run_id: ({ saw, now }, all) =>
       now === null ? `run ${saw} has ended` : saw === null && hasMoved(all) ? null : `run ${now} has begun`,
-    hold({ now }, all) {
+    hold({ saw, now }, all) {
       if (now === null) return hasMoved(all) ? null : "it is no longer held";
-      return `it now waits on ${quoted((now as { reason?: string }).reason ?? now)}`;
+      const [was, is] = [saw, now].map((hold) => (hold as Partial<HoldView> | null)?.reason);
+      if (is === undefined) return "it has been held anew";
+      if (was === is) return `it was released, and has asked ${quoted(is)} again`;
+      return was === undefined
+        ? `it now waits on ${quoted(is)}`
+        : `it waited on ${quoted(was)}, and now waits on ${quoted(is)}`;
+    },
+    goal({ saw, now }) {
+      const parts = Object.entries((now ?? {}) as Seen)
+        .filter(([clause, text]) => quoted(text) !== quoted((saw as Seen | null)?.[clause]))
+        .map(([clause, text]) => `its goal's ${fieldLabel(clause)} is now ${quoted(text)}`);
+      return parts.join("; ") || "its goal is not the same";
     },
   },
 };

@@ -8,7 +8,7 @@ export {
   standingOn,
 } from "./actor-relation";
 export { archiveCard, cancelCard, hideCard, requireMayArchive } from "./archive";
-export { assignCard, reassignCard, requireAssignable } from "./assign";
+export { assignCard, reassignCard, requireAssignable, requireUnfinished } from "./assign";
 export { holdCard, requireMayBlock, type Trip, tripBreaker } from "./block";
 export { callOffLandings } from "./call-off-landings";
 export { isAuthorOf } from "./change-comment";

@@ -22,17 +22,18 @@ export const unblockCard = write({
   guard: cardGuard,
   input: z.strictObject({
     ...field.cardRef,
-    reason: field.note.optional().describe("The answer, kept as a comment"),
+    reason: field.note.optional().describe("The answer, kept as a comment. Left out, the card goes on without one"),
     question: field.rowId.optional().describe("Refuse unless this attention record is still the card's open one"),
   }),
   output: cardView,
   async run(ctx, { reason, question, ...ref }) {
     const { card } = await loadOpenCard(ctx, ref);
-    if (question !== undefined && !(await ctx.db.attention.count({ where: { id: question, openKey: card.id } }))) {
-      const now = card.holdReason ? `is now held for this: ${card.holdReason}` : `is now in ${card.status}.`;
-      throw new Refusal("conflict", `That question has since been answered or replaced. ${card.id} ${now}`);
-    }
+    if (question !== undefined) await requireStillAsked(ctx, card, question);
     await requireMayUnblock(ctx, card);
+    // With no reason at all the caller means to release the card, as after answering in a comment.
+    if (card.holdKind === "needs_input" && reason?.trim() === "") {
+      throw new Refusal("invalid", `${card.id} asks a question, and the answer is empty.`, { field: "reason" });
+    }
     return toCardView(await release(ctx, card, "unblock", reason));
   },
 });
@@ -55,6 +56,13 @@ export const promoteCard = write({
     return toCardView(dry_run ? card : await release(ctx, card, "promote", reason));
   },
 });
+
+/** A notice names its question by an attention record, which lasts exactly as long as the hold that `seen` names. */
+async function requireStillAsked(ctx: Context, card: CardRow, question: number): Promise<void> {
+  if (await ctx.db.attention.count({ where: { id: question, openKey: card.id } })) return;
+  const now = card.holdReason ? `is now held for this: ${card.holdReason}` : `is now in ${card.status}.`;
+  throw new Refusal("conflict", `That question has since been answered or replaced. ${card.id} ${now}`);
+}
 
 export async function requireMayUnblock(ctx: Context, card: CardRow): Promise<void> {
   requireMove(card, "unblock");

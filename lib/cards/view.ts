@@ -81,7 +81,7 @@ export function toCardBrief(card: Pick<Card, keyof typeof BRIEF_COLUMNS>): CardB
 }
 
 export function toHoldView(
-  card: Pick<Card, "holdKind" | "holdReason" | "holdClearer" | "holdNeedsPerson">,
+  card: Pick<Card, "holdKind" | "holdReason" | "holdClearer" | "holdNeedsPerson" | "blockCounts">,
 ): HoldView | null {
   if (card.holdKind === null) return null;
   return {
@@ -89,6 +89,7 @@ export function toHoldView(
     reason: card.holdReason ?? "",
     clearer: card.holdClearer as Clearer,
     needs_person: card.holdNeedsPerson,
+    number: Object.values(cardJson.blockCounts.read(card) ?? {}).reduce((sum, count) => sum + count, 0),
   };
 }
 

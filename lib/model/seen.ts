@@ -61,11 +61,15 @@ export function pick(facts: Seen, fields: readonly string[]): Seen {
 
 /** Where a card stands: what every move, answer and run control is about. */
 export function stageOf(card: CardView | CardFace): Seen {
+  const { hold } = card;
+  const isFace = !("current_run_id" in card);
+  // A face cuts a long reason short, and what is left would match nothing.
+  const isCut = isFace && hold?.reason.endsWith("…");
   return {
     status: card.status,
     status_since: card.status_since,
-    current_run_id: "current_run_id" in card ? card.current_run_id : (card.run?.id ?? null),
-    hold: card.hold ? { reason: card.hold.reason } : null,
+    current_run_id: isFace ? (card.run?.id ?? null) : card.current_run_id,
+    hold: hold ? { number: hold.number, ...(!isCut && { reason: hold.reason }) } : null,
   };
 }
 

@@ -16,7 +16,7 @@ interface AttemptProps {
   /** A link led to this very run. */
   asked: boolean;
   onToggle: () => void;
-  /** What can be done to it while it lasts. */
+  /** What can be done to it. Folding the run hides none of that. */
   children?: ReactNode;
 }
 
@@ -58,9 +58,9 @@ export function Attempt({ run, version, open, asked, onToggle, children }: Attem
           ) : (
             <p className="px-3.5 py-2 text-muted">Muster started no worker for this run, so it has no log.</p>
           )}
-          {children}
         </div>
       )}
+      {children}
     </div>
   );
 }

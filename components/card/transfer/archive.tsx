@@ -41,6 +41,7 @@ export function ImportButton(): ReactNode {
         title="Import a board"
         description="It arrives as a new board, paused, and its jobs wait to be confirmed. Its gates and jobs are commands, so import only what you trust."
         verb="Import"
+        draft="board-import"
         submit={submit}
       >
         <TextField

@@ -37,6 +37,7 @@ export function PortButton({ cards }: { cards: { id: string; board: string }[] }
       title={`Copy ${plural(cards.length, "card")} to another board`}
       description={`${WHAT_HAPPENS} Links between these cards are kept.`}
       verb="Copy"
+      draft={false}
       submit={(values) => copy(perform, ids, values.text("to"))}
     >
       <TargetField from={from} />

@@ -83,7 +83,7 @@ export function Notice({ entry, id, text, replies }: NoticeProps): ReactNode {
           label="Your reply"
           verb="Reply"
           required
-          send={(body, key) => perform("cards.comment", { id, body }, key)}
+          send={(body, key) => perform("cards.comment", { id, body, seen: {} }, key)}
         >
           {typed ? <DiscardButton look="quiet">Discard draft</DiscardButton> : dismiss}
         </ReplyForm>

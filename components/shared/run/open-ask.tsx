@@ -3,9 +3,10 @@ import type { ReactNode } from "react";
 import { useMe } from "@/components/data/session";
 import { ActionButton } from "@/components/ui/button";
 import { Scroller } from "@/components/ui/scroller";
+import { Steady } from "@/components/ui/steady";
 
 interface OpenAskProps {
-  ask: { title: string; detail: string };
+  ask: { id: number; title: string; detail: string };
   answer(allow: boolean): Promise<unknown>;
 }
 
@@ -24,12 +25,12 @@ export function OpenAsk({ ask, answer }: OpenAskProps): ReactNode {
       <div className="flex flex-wrap items-center justify-end gap-2">
         <p className="flex-1 text-muted text-xs">The agent waits until someone answers.</p>
         {mayAnswer && (
-          <>
+          <Steady identity={String(ask.id)}>
             <ActionButton action={() => answer(false)}>Deny</ActionButton>
             <ActionButton look="primary" action={() => answer(true)}>
               Allow once
             </ActionButton>
-          </>
+          </Steady>
         )}
       </div>
     </section>

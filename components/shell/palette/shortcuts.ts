@@ -46,7 +46,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: "S", does: "Steer the open run" },
     { keys: "W", does: "Watch or unwatch" },
     { keys: "Mod+Enter", does: "Save or send" },
-    { keys: "Esc", does: "Leave the edit, or close the drawer" },
+    { keys: "Esc", does: "Put the edit aside, or close the drawer" },
   ],
 
   Review: [

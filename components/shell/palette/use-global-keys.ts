@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, useRef } from "react";
 import { isComposing } from "@/components/ui/form";
+import { dropStrayKeys } from "./stray-keys";
 
 /** How long G waits for the key that follows it. */
 const SEQUENCE_MS = 1500;
@@ -43,6 +44,7 @@ export function useGlobalKeys({ togglePalette, bare, afterG }: GlobalKeys): void
   useEffect(() => {
     const listening = new AbortController();
     const { signal } = listening;
+    dropStrayKeys(TYPING, signal);
     window.addEventListener("keydown", (event) => beforePage(event), { capture: true, signal });
     window.addEventListener("keydown", (event) => afterPage(event), { signal });
     return () => listening.abort();

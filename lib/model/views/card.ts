@@ -11,6 +11,10 @@ const holdView = z.object({
   reason: z.string(),
   clearer: z.enum(CLEARERS),
   needs_person: z.boolean().describe("No agent may clear it"),
+  number: z
+    .int()
+    .optional()
+    .describe("How often the card has been blocked, which tells two askings of one question apart"),
 });
 export type HoldView = z.output<typeof holdView>;
 

@@ -1,7 +1,7 @@
 /** The writes that need no guard, by reason. Every other write must describe one. */
 export const UNGUARDED: Record<string, string> = {
   "makes something new, and changes nothing that was there": `
-    cards.create cards.createWithFiles cards.createGraph cards.swarm cards.comment cards.port requests.create forms.submit
+    cards.create cards.createWithFiles cards.createGraph cards.swarm cards.port requests.create forms.submit
     uploads.add attachments.add attachments.addUrl inbound.send patches.propose docs.scan conversations.create jobs.create
     boards.create boards.import repos.add forms.add lanes.add gates.add models.add targets.add patchFolders.add users.add
     users.link users.setupLink tokens.create hosts.invite subscriptions.add telegram.pair sample.add backups.request

@@ -56,7 +56,7 @@ const GUARDS: Record<CardVerb, Guard> = {
   override: onOpenBoard(checks.overrideChecks, checks.requireMayOverride),
   route: onOpenBoard(routeCard, requireMayRoute),
   assign: onOpenBoard(cards.assignCard, (_ctx, card) => cards.requireAssignable(card)),
-  reassign: onOpenBoard(cards.reassignCard),
+  reassign: onOpenBoard(cards.reassignCard, (_ctx, card) => cards.requireUnfinished(card)),
   edit: onOpenBoard(runs.editCard, ({ actor }, card) => cards.requireRequesterOrRouter(actor, card, "edit")),
   set_checks: onOpenBoard(checks.setChecks, checks.requireMaySetChecks),
   comment: onOpenBoard(cards.commentOnCard),

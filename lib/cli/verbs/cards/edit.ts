@@ -5,7 +5,7 @@ import { EFFORTS } from "@/lib/model/statuses";
 import { bodyFrom, readText, STDIN } from "../../input/files";
 import { readHandoff, withHandoffOptions } from "../../input/handoff";
 import { atLeast, integer, nullIfNone, usageError } from "../../options";
-import { guardedVerb, writeVerb } from "../../program";
+import { guardedVerb } from "../../program";
 import type { Session } from "../../session";
 
 export function editVerbs(program: Command, session: Session): void {
@@ -49,7 +49,7 @@ export function editVerbs(program: Command, session: Session): void {
       await session.report(card, () => `${card.id} uses ${card.model_override ?? "its lane's model"}`);
     });
 
-  writeVerb(program, "comment", "Comment on a card")
+  guardedVerb(program, "comment", "Comment on a card")
     .argument("[id]")
     .argument("[text...]", "the comment, or - for standard input")
     .option("--file, --body-file <file>", "read the comment from a file, or - for standard input")
