@@ -64,3 +64,40 @@ test("a reply streams in while the next message waits, and others can only read"
   await expect(reader.getByText("Only chief can speak here.")).toBeVisible();
   await expect(reader.getByRole("log").locator("pre")).toBeInViewport();
 });
+
+test("each conversation keeps its unsent text, and a command reaches only its own loop", async ({
+  muster,
+  pageFor,
+}) => {
+  await muster.call("lanes.add", { name: "clerk", command: "true" });
+  await muster.call("fleet.pause", { lane: "clerk" });
+  const page = await pageFor(await muster.addPerson("chief", "admin"));
+  const box = page.getByRole("textbox", { name: "Message" });
+  const loop = page.getByRole("region", { name: "Loop", exact: true });
+  await page.goto("/conversations");
+  for (const title of ["Shelves", "Crates"]) {
+    await page.getByRole("button", { name: "New", exact: true }).click();
+    await page.getByLabel("Title").fill(title);
+    await page.getByRole("button", { name: "Start", exact: true }).click();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(title);
+    await expect(box).toHaveValue("");
+    await box.fill(`/loop 5m Count the ${title}`);
+  }
+  await page.getByRole("link", { name: /Shelves/ }).click();
+  await expect(box).toHaveValue("/loop 5m Count the Shelves");
+  await page.reload();
+  await expect(box).toHaveValue("/loop 5m Count the Shelves");
+  await box.press("Enter");
+  await expect(loop).toContainText("Held");
+  await expect(box).toHaveValue("");
+
+  await box.fill("/loop stop it");
+  const path = `/api/v1${new URL(page.url()).pathname}/messages`;
+  await page.request.post(path, { data: { text: "/loop --replace 5m Weigh" }, headers: { origin: muster.url } });
+  await expect(loop).toContainText("Weigh");
+  await box.press("Enter");
+  await expect(page.locator("form").getByRole("alert")).toContainText('a new loop, "Weigh"');
+  await expect(box).toHaveValue("/loop stop it");
+  await page.getByRole("button", { name: "Send" }).click();
+  await expect(loop).toContainText("None");
+});

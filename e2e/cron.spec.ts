@@ -109,3 +109,46 @@ test("a script job is written, run, read, edited and paused", async ({ muster, p
   await page.getByRole("button", { name: "Pause" }).click();
   await expect(page.getByText("Paused by chief")).toBeVisible();
 });
+
+test("two people edit a paused job, and lose nothing", async ({ muster, pageFor }) => {
+  await muster.call("boards.create", { slug: "stock", name: "Stock" });
+  const card = { title: "Count", body: "The top shelf", priority: 3 };
+  const made = { board: "stock", schedule: "every 1h", card, workdir: muster.folder, lane: "old", confirm: true };
+  const { id: job } = await muster.call("jobs.create", made);
+  await muster.call("jobs.pause", { job });
+  const page = await pageFor(await muster.addPerson("chief", "admin"));
+  const [plan, confirm] = ["Read the plan", "Confirm"].map((name) => page.getByRole("button", { name }));
+
+  await page.goto(`/cron/jobs/${job}/edit`);
+  await expect(plan).toBeEnabled();
+  await expect(page.getByText("has no runs until it is resumed")).toBeVisible();
+  await page.getByLabel("Name", { exact: true }).fill("Recount");
+  await page.getByLabel("Card description").fill("Every shelf");
+  await plan.click();
+  await expect(confirm).toBeVisible();
+  await muster.call("jobs.update", { job, card_changes: { title: "Tally", body: "No shelf" }, confirm: true });
+  await confirm.click();
+  await expect(page.getByRole("figure")).toContainText("No shelf");
+  await page.reload();
+  await expect(page.getByLabel("Card description")).toHaveValue("Every shelf");
+  await plan.click();
+  await expect(page.getByRole("figure")).toContainText("No shelf");
+  await plan.click();
+  await confirm.click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Recount");
+  expect(await muster.call("jobs.show", { job })).toMatchObject({
+    state: "paused",
+    workdir: muster.folder,
+    lane: "old",
+    card: { title: "Tally", body: "Every shelf", priority: 3 },
+  });
+  await page.getByRole("button", { name: "Run now" }).click();
+  await expect(page.getByText("Card pending")).toBeVisible();
+  await muster.call("cards.archive", { id: (await muster.call("jobs.output", { job })).task_id });
+  await expect(page.getByText("Card cancelled")).toBeVisible();
+
+  await page.goto("/boards/stock");
+  await expect(page.getByRole("button", { name: "Switch between light and dark" })).toBeEnabled();
+  await page.goto("/cron/new");
+  await expect(page.getByLabel("Board", { exact: true })).toHaveValue("stock");
+});

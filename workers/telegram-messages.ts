@@ -11,7 +11,7 @@ import { SLASH_COMMANDS } from "@/lib/model/conversations";
 import { CHAT_COMMANDS, CHOOSE_FIRST, type Chat, welcome } from "./telegram-commands";
 
 /** Telegram's own menu adds the bot's name to a command. */
-const COMMAND = /^\/([a-z]+)(?:@\w+)?(\s[\s\S]*)?$/i;
+const COMMAND = /^\/([a-z]+)(?:@\w+)?([.,:;!?]*(?:\s[\s\S]*)?)$/i;
 
 /** Turns each message into operations, called as the person whose chat it is. */
 export function receiverFor(app: App): Receive {

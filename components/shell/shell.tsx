@@ -6,6 +6,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { LandingNews } from "@/components/card/landing-news";
 import { useBoards, useCan, useMe } from "@/components/data/session";
 import { Banners } from "@/components/fleet/banners";
+import { HeaderBoard } from "@/components/shared/header-board";
 import { CommandButton } from "@/components/shell/palette/command-button";
 import { Button } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
@@ -48,7 +49,7 @@ export function Shell({ lastBoard, children }: { lastBoard?: string; children: R
       <Banners />
       <LandingNews />
       <main id="main" className="flex min-h-0 flex-1 flex-col">
-        {children}
+        <HeaderBoard value={board?.slug}>{children}</HeaderBoard>
       </main>
     </div>
   );

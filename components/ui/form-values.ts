@@ -31,6 +31,11 @@ export class FormValues {
     return { ...edited, seen: pick(this.seen, Object.keys(edited)) };
   }
 
+  /** False for a field that is absent or disabled. */
+  has(name: string): boolean {
+    return this.data.has(name);
+  }
+
   text(name: string): string {
     return String(this.data.get(name) ?? "");
   }

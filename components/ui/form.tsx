@@ -95,7 +95,7 @@ function OneForm({
       if (after === "keep") draft.noteRefused();
       else draft.noteAccepted(after === "reset");
       if (after === "leave") return;
-      attempt.current = { busy: false, told: {} };
+      attempt.current = { busy: false, told: after === "keep" ? told : {} };
       setState({ busy: false });
     } catch (error) {
       if (!isUnreachable(error)) draft.noteRefused();

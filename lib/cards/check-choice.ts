@@ -8,6 +8,7 @@ import { type Context, forbid } from "@/lib/platform/context";
 import type { Board, Card, Repository } from "@/lib/platform/db";
 import { consequenceOf, highestConsequence, judgeIsSet, storedGates, toGateSpec } from "./checks";
 import type { NewCard } from "./create-input";
+import { suggestGate, whyNoCommand } from "./gate-names";
 import type { CardChanges } from "./move";
 import { distinctGates, withRepositoryGates } from "./repositories/identify";
 
@@ -50,21 +51,36 @@ export async function withGates(
   timeoutSeconds?: number,
 ): Promise<GateSpec[]> {
   if (asked.length === 0) return current;
+  const { gates, problems } = await readGates(ctx, asked, timeoutSeconds);
+  const unnamed = problems[0]?.text ?? gates.find(({ name }) => name === null)?.command;
+  if (unnamed !== undefined && !can(ctx.actor, "route")) {
+    throw forbid(
+      `No gate is named "${clip(unnamed, 80)}", and only an orchestrator may write a gate's command.${await suggestGate(ctx, unnamed)} \`muster gates\` lists the named ones.`,
+    );
+  }
+  if (problems[0]) throw new Refusal("invalid", problems[0].message, { field: "gates" });
+  return distinctGates([...current, ...gates]);
+}
+
+/** What each text means now, whoever wrote it. One that names a missing gate is a problem, and never a command. */
+export async function readGates(
+  ctx: Context,
+  asked: string[],
+  timeoutSeconds = DEFAULT_GATE_SECONDS,
+): Promise<{ gates: GateSpec[]; problems: { text: string; message: string }[] }> {
   const defined = await ctx.db.gate.findMany({
     where: { name: { in: asked.map((text) => text.trim().toLowerCase()) } },
   });
-  const gates = [...current];
+  const gates: GateSpec[] = [];
+  const problems: { text: string; message: string }[] = [];
   for (const text of asked) {
     const named = defined.find((gate) => gate.name === text.trim().toLowerCase());
-    if (!named && !can(ctx.actor, "route")) {
-      throw forbid(
-        `No gate is named "${clip(text, 80)}", and only an orchestrator may write a gate's command. \`muster gates\` lists the named ones.`,
-      );
-    }
-    const free = { name: null, command: text, timeout_seconds: timeoutSeconds ?? DEFAULT_GATE_SECONDS, files: [] };
-    gates.push(named ? toGateSpec(named) : free);
+    const message = named ? null : await whyNoCommand(ctx, text);
+    if (message) problems.push({ text, message });
+    else
+      gates.push(named ? toGateSpec(named) : { name: null, command: text, timeout_seconds: timeoutSeconds, files: [] });
   }
-  return distinctGates(gates);
+  return { gates: distinctGates(gates), problems };
 }
 
 export async function withProbes(

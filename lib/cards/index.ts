@@ -13,7 +13,7 @@ export { holdCard, requireMayBlock, type Trip, tripBreaker } from "./block";
 export { callOffLandings } from "./call-off-landings";
 export { isAuthorOf } from "./change-comment";
 export { changeRepository } from "./change-repository";
-export { chooseChecks, requireNotBelowBoard, requireProvable, withGates, withProbes } from "./check-choice";
+export { chooseChecks, readGates, requireNotBelowBoard, requireProvable, withGates, withProbes } from "./check-choice";
 export {
   consequenceOf,
   currentGates,

@@ -56,7 +56,9 @@ export async function moveCard(ctx: WriteContext, card: CardRow, change: CardMov
     statusSince: ctx.now,
   });
   await noteOnCard(ctx, card, { runId: card.currentRunId, ...change }, to);
-  if (to === "done" || (to === "archived" && card.completedAt === null)) await tellWatchers(ctx, moved);
+  const isOver = to === "done" || (to === "archived" && card.completedAt === null);
+  if (isOver) await tellWatchers(ctx, moved);
+  if (isOver || to === "blocked") await ctx.app.onCardEnded(ctx, moved);
   return moved;
 }
 

@@ -13,8 +13,11 @@ export const CATCH_UPS = ["latest", "all", "none"] as const;
 export const FIRING_STATES = ["queued", "running", "ran", "skipped", "missed"] as const;
 export type FiringState = (typeof FIRING_STATES)[number];
 
-export const FIRING_OUTCOMES = ["ok", "silent", "failed"] as const;
+export const FIRING_OUTCOMES = ["ok", "silent", "failed", "pending"] as const;
 export type FiringOutcome = (typeof FIRING_OUTCOMES)[number];
+
+export const CARD_OUTCOMES = ["pending", "done", "crashed", "timed_out", "halted", "blocked", "cancelled"] as const;
+export type CardOutcome = (typeof CARD_OUTCOMES)[number];
 
 export const TRIGGERS = ["schedule", "manual", "webhook"] as const;
 export type Trigger = (typeof TRIGGERS)[number];

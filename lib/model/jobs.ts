@@ -22,6 +22,16 @@ const cardTemplate = z.strictObject({
   goal_mode: z.boolean().optional(),
 });
 
+export const cardChanges = cardTemplate
+  .extend({
+    title: cardTemplate.shape.title.optional(),
+    priority: cardTemplate.shape.priority.nullable(),
+    review: cardTemplate.shape.review.nullable(),
+    consequence: cardTemplate.shape.consequence.nullable(),
+  })
+  .describe("Change these fields of the card, and leave its others. Null clears one");
+export type CardChanges = z.output<typeof cardChanges>;
+
 const addresses = z.array(z.string().trim().min(1).max(300)).max(20);
 
 /**

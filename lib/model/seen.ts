@@ -74,7 +74,7 @@ export function stageOf(card: CardView | CardFace): Seen {
 }
 
 export function fieldLabel(field: string): string {
-  return field.replaceAll("_", " ");
+  return field.replaceAll(/[_.]/g, " ");
 }
 
 /** A value in a sentence. */

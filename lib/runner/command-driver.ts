@@ -27,7 +27,8 @@ export class CommandDriver implements Driver {
     const child = await spawn("/bin/sh", ["-c", assignment.lane.config.command ?? ""], env);
     this.child = child;
 
-    const reply = new Excerpt(REPLY_END_CHARACTERS, REPLY_END_CHARACTERS);
+    // A job may compare this output with its last.
+    const reply = new Excerpt(REPLY_END_CHARACTERS, REPLY_END_CHARACTERS, { summed: assignment.subject === "job" });
     const complaint = new Excerpt(0, ERROR_CHARACTERS);
     const captures = [output.capture(child.stdout, reply.add), output.capture(child.stderr, complaint.add)];
     child.stdin.end(prompt);

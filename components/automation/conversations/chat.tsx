@@ -1,5 +1,6 @@
 import { ArrowLeft, PanelRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useDraft } from "@/components/data/drafts";
 import { useSeeded } from "@/components/data/operations";
 import { buttonClass } from "@/components/ui/button-class";
 import { Dialog, DialogButton } from "@/components/ui/dialog";
@@ -7,7 +8,7 @@ import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/notice";
 import { Scroller } from "@/components/ui/scroller";
 import { listPath } from "./address";
-import { Composer } from "./composer";
+import { Composer, composerDraft } from "./composer";
 import { ArchiveButton, RenameButton, StopButton } from "./controls";
 import { Details } from "./details";
 import { State } from "./state";
@@ -17,6 +18,8 @@ export function Chat({ id }: { id: string }): ReactNode {
   const conversation = useSeeded("conversations.show", { conversation: id });
   const { title, lane, owner, mine, archived, state } = conversation;
   const [sent, setSent] = useState(0);
+  // A text that is being typed stays within reach when someone archives the conversation.
+  const [draft] = useDraft(composerDraft(id));
   const details = <Details conversation={conversation} />;
   return (
     <>
@@ -51,7 +54,7 @@ export function Chat({ id }: { id: string }): ReactNode {
         </header>
         <Transcript conversation={conversation} sent={sent} />
         <div className="mx-auto w-full max-w-3xl px-3 pb-3 md:px-6">
-          {mine && !archived ? (
+          {mine && (!archived || draft) ? (
             <Composer conversation={conversation} onSent={() => setSent((count) => count + 1)} />
           ) : (
             <div className="flex min-h-11 items-center justify-between gap-3 rounded-lg bg-sunken px-3 py-1.5 text-muted">

@@ -3,15 +3,22 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import { usePerform } from "@/components/data/operations";
 import { useInteractive } from "@/components/ui/button";
 import { Form, FormError, isComposing, type Submit, SubmitButton } from "@/components/ui/form";
+import { fill } from "@/components/ui/form-controls";
+import { meantBy } from "@/lib/model/conversation-facts";
 import type { ConversationView } from "@/lib/model/views/conversations";
 import { StopButton } from "./controls";
 import { completionOf, hintsFor } from "./hints";
+
+export const composerDraft = (id: string): string => `message:${id}`;
 
 export function Composer({ conversation, onSent }: { conversation: ConversationView; onSent: () => void }): ReactNode {
   const perform = usePerform();
   const interactive = useInteractive();
   const box = useRef<HTMLTextAreaElement>(null);
+  // The box owns its text, so that the form can put a draft back. This copy is for the hints.
   const [text, setText] = useState("");
+  const { id, goal, heartbeat, loop, turn_id, question } = conversation;
+  const answered = useRef<number>(undefined);
   const hints = hintsFor(text);
   // The form takes one message at a time, so an Enter that comes while one is on its way is kept for afterwards.
   const sending = useRef<{ again: boolean } | null>(null);
@@ -25,20 +32,24 @@ export function Composer({ conversation, onSent }: { conversation: ConversationV
     if (interactive && matchMedia("(pointer: fine)").matches) box.current?.focus();
   }, [interactive]);
 
-  const submit: Submit = async (_, key) => {
-    if (text.trim() === "") return;
+  const submit: Submit = async (values, key) => {
+    const typed = values.text("text");
+    if (typed.trim() === "") return;
+    const shown = { ...conversation, ...values.seen };
+    // The question that one's own last message answered may still have been on screen when this one was begun.
+    if (shown.question?.id === answered.current) shown.question = null;
+    const seen = meantBy(typed, shown);
     const attempt = { again: false };
     sending.current = attempt;
-    await perform("conversations.send", { conversation: conversation.id, text }, key).finally(() => {
+    await perform("conversations.send", { conversation: id, text: typed, seen }, key).finally(() => {
       sending.current = null;
     });
+    if (seen.question) answered.current = shown.question?.id;
     if (attempt.again) setRepeats((count) => count + 1);
-    // What was typed while it was on its way is the start of the next message.
-    setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
     onSent();
   };
   const complete = (usage: string): void => {
-    setText(completionOf(usage));
+    if (box.current?.form) fill(box.current.form, "text", [completionOf(usage)]);
     box.current?.focus();
   };
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
@@ -55,7 +66,14 @@ export function Composer({ conversation, onSent }: { conversation: ConversationV
   };
 
   return (
-    <Form submit={submit} className="flex flex-col gap-2">
+    <Form
+      submit={submit}
+      after="reset"
+      draft={composerDraft(id)}
+      seen={{ goal, heartbeat, loop, turn_id, question }}
+      onReset={() => setText("")}
+      className="flex flex-col gap-2"
+    >
       {hints.length > 0 && (
         <ul aria-label="Commands" className="panel max-h-[30dvh] overflow-y-auto p-1">
           {hints.map(({ usage, does }) => (
@@ -82,7 +100,6 @@ export function Composer({ conversation, onSent }: { conversation: ConversationV
           placeholder="Write, or type / for commands"
           enterKeyHint="send"
           disabled={!interactive}
-          value={text}
           className="field-sizing-content max-h-[30dvh] min-w-0 flex-1 resize-none px-1.5 py-1.5 text-base outline-none placeholder:text-muted md:py-1 md:text-sm"
           onChange={(event) => setText(event.target.value)}
           onKeyDown={onKeyDown}

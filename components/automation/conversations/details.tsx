@@ -5,7 +5,7 @@ import { PatchLinks } from "@/components/learning/patches/conversation-patches";
 import { Command } from "@/components/ui/layout";
 import { LOOP_MAX_TICKS } from "@/lib/model/conversations";
 import { formatInterval } from "@/lib/model/format";
-import type { ConversationView, GoalState, HeartbeatState, LoopState } from "@/lib/model/views/conversations";
+import type { ConversationView, GoalView, HeartbeatView, LoopView } from "@/lib/model/views/conversations";
 import { RepeaterPanel } from "./repeater-panel";
 
 export function Details({ conversation }: { conversation: ConversationView }): ReactNode {
@@ -30,7 +30,7 @@ export function Details({ conversation }: { conversation: ConversationView }): R
   );
 }
 
-function Goal({ goal: { title, contract, gates, turns, max_turns, wait } }: { goal: GoalState }): ReactNode {
+function Goal({ goal: { title, contract, gates, turns, max_turns, wait } }: { goal: GoalView }): ReactNode {
   const numbered = (items: ReactNode[]): ReactNode =>
     items.length > 0 && (
       <ol className="flex list-inside list-decimal flex-col gap-1 marker:text-muted">
@@ -59,7 +59,7 @@ function Goal({ goal: { title, contract, gates, turns, max_turns, wait } }: { go
   );
 }
 
-function Heartbeat({ heartbeat }: { heartbeat: HeartbeatState }): ReactNode {
+function Heartbeat({ heartbeat }: { heartbeat: HeartbeatView }): ReactNode {
   const { status, prompt, seconds, watch, next_at, ticks, skipped, reply_to } = heartbeat;
   return (
     <Facts
@@ -74,7 +74,7 @@ function Heartbeat({ heartbeat }: { heartbeat: HeartbeatState }): ReactNode {
   );
 }
 
-function Loop({ loop }: { loop: LoopState }): ReactNode {
+function Loop({ loop }: { loop: LoopView }): ReactNode {
   const { status, prompt, seconds, self_paced, times, until, next_at, ticks, reply_to } = loop;
   return (
     <Facts

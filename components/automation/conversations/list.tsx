@@ -2,11 +2,12 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Age } from "@/components/ui/age";
 import { Link } from "@/components/ui/link";
-import { conversationPath } from "@/lib/model/conversations";
+import { Steady, useSteadyList } from "@/components/ui/steady";
+import { conversationPath, REPEATERS } from "@/lib/model/conversations";
 import type { ConversationView } from "@/lib/model/views/conversations";
 import { listPath } from "./address";
 import { NewConversation } from "./new-conversation";
-import { REPEATER_LOOKS, REPEATERS, State } from "./state";
+import { REPEATER_LOOKS, State } from "./state";
 
 interface ListProps {
   conversations: ConversationView[];
@@ -15,6 +16,7 @@ interface ListProps {
 }
 
 export function ConversationList({ conversations, archived, current }: ListProps): ReactNode {
+  const { props, rows } = useSteadyList(conversations, ({ id }) => id);
   const Heading = current ? "h2" : "h1";
   return (
     <nav
@@ -28,11 +30,13 @@ export function ConversationList({ conversations, archived, current }: ListProps
         <Heading className="font-semibold">{archived ? "Archived" : "Conversations"}</Heading>
         <NewConversation label="New" />
       </header>
-      <ul className="relative flex flex-1 flex-col gap-0.5 overflow-y-auto p-1.5">
-        {conversations.map((conversation) => (
-          <Row key={conversation.id} conversation={conversation} open={conversation.id === current} />
+      <ul {...props} className="relative flex flex-1 flex-col gap-0.5 overflow-y-auto p-1.5">
+        {rows.map(({ key, entry, gone }) => (
+          <Steady key={key} identity={undefined} gone={gone}>
+            <Row conversation={entry} open={entry.id === current} />
+          </Steady>
         ))}
-        {conversations.length === 0 && <li className="p-2 text-muted">None yet.</li>}
+        {rows.length === 0 && <li className="p-2 text-muted">None yet.</li>}
       </ul>
       <Link href={listPath(!archived)} className="border-t px-3.5 py-2.5 text-muted text-xs hover:text-ink">
         {archived ? "Show current" : "Show archived"}

@@ -46,6 +46,7 @@ export function NewConversation({ label, look }: { label: string; look?: Look })
       title="New conversation"
       description="Everyone on the board can read it. Only you can speak in it."
       verb="Start"
+      draft="conversation:new"
       submit={submit}
     >
       <SelectField name="lane" label="Lane">

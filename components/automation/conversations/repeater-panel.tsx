@@ -3,11 +3,15 @@ import { usePerform } from "@/components/data/operations";
 import { ActionButton } from "@/components/ui/button";
 import { Command } from "@/components/ui/layout";
 import { Badge } from "@/components/ui/notice";
+import { Steady } from "@/components/ui/steady";
+import { identityOf } from "@/lib/model/conversation-facts";
+import type { Repeater } from "@/lib/model/conversations";
 import type { ConversationView } from "@/lib/model/views/conversations";
-import { REPEATER_LOOKS, type Repeater } from "./state";
+import { REPEATER_LOOKS } from "./state";
 
 const STATUSES = {
   active: { label: "Active", tone: "accent" },
+  held: { label: "Held", tone: "warn" },
   paused: { label: "Paused", tone: "warn" },
   done: { label: "Done", tone: "ok" },
 } as const;
@@ -31,9 +35,13 @@ export function RepeaterPanel({ name, conversation, children }: Props): ReactNod
   const { start, does, end } = WORDS[name];
   const state = conversation[name];
   const maySpeak = conversation.mine && !conversation.archived;
-  const verbs = { active: ["Pause", end], paused: ["Resume", end], done: ["Clear"] };
+  const verbs = { active: ["Pause", end], held: ["Pause", end], paused: ["Resume", end], done: ["Clear"] };
   const send = (verb: string): Promise<unknown> =>
-    perform("conversations.send", { conversation: conversation.id, text: `/${name} ${verb.toLowerCase()}` });
+    perform("conversations.send", {
+      conversation: conversation.id,
+      text: `/${name} ${verb.toLowerCase()}`,
+      seen: identityOf(conversation, name),
+    });
   return (
     <section aria-label={label} className="panel flex flex-col gap-2 p-3">
       <header className="flex items-center gap-1.5">
@@ -57,17 +65,19 @@ export function RepeaterPanel({ name, conversation, children }: Props): ReactNod
         </p>
       )}
       {state && maySpeak && (
-        <div className="flex gap-1.5 empty:hidden">
-          {verbs[state.status].map((verb) => (
-            <ActionButton
-              key={verb === end ? "end" : "toggle"}
-              aria-label={`${verb} the ${name}`}
-              action={() => send(verb)}
-            >
-              {verb}
-            </ActionButton>
-          ))}
-        </div>
+        <Steady identity={`${state.id} ${verbs[state.status]}`}>
+          <div className="flex gap-1.5 empty:hidden">
+            {verbs[state.status].map((verb) => (
+              <ActionButton
+                key={verb === end ? "end" : "toggle"}
+                aria-label={`${verb} the ${name}`}
+                action={() => send(verb)}
+              >
+                {verb}
+              </ActionButton>
+            ))}
+          </div>
+        </Steady>
       )}
     </section>
   );

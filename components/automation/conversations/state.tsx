@@ -1,10 +1,8 @@
 import { HeartPulse, type LucideIcon, Repeat, Target } from "lucide-react";
 import type { ReactNode } from "react";
 import { Dot, type Tone } from "@/components/ui/notice";
+import type { Repeater } from "@/lib/model/conversations";
 import type { ConversationView } from "@/lib/model/views/conversations";
-
-export const REPEATERS = ["goal", "heartbeat", "loop"] as const;
-export type Repeater = (typeof REPEATERS)[number];
 
 export const REPEATER_LOOKS: Record<Repeater, { label: string; icon: LucideIcon }> = {
   goal: { label: "Goal", icon: Target },

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/notice";
-import type { FiringOutcome, FiringState, JobState } from "@/lib/model/job-words";
+import type { CardOutcome, FiringOutcome, FiringState, JobState } from "@/lib/model/job-words";
 import type { FiringView } from "@/lib/model/views/jobs";
 
 type Look = [label: string, tone: Tone];
@@ -13,7 +13,7 @@ const STATES: Record<JobState, Look> = {
   removed: ["Removed", "neutral"],
 };
 
-const FIRINGS: Record<FiringState | FiringOutcome, Look> = {
+const FIRINGS: Record<FiringState | FiringOutcome | CardOutcome, Look> = {
   queued: ["Queued", "neutral"],
   running: ["Running", "accent"],
   ran: ["Ran", "neutral"],
@@ -22,6 +22,13 @@ const FIRINGS: Record<FiringState | FiringOutcome, Look> = {
   ok: ["Ran", "ok"],
   silent: ["Ran, silent", "neutral"],
   failed: ["Failed", "danger"],
+  pending: ["Card pending", "neutral"],
+  done: ["Card done", "ok"],
+  crashed: ["Card crashed", "danger"],
+  timed_out: ["Card timed out", "danger"],
+  halted: ["Card halted", "danger"],
+  blocked: ["Card blocked", "warn"],
+  cancelled: ["Card cancelled", "warn"],
 };
 
 type Delivery = FiringView["deliveries"][number];
@@ -43,7 +50,7 @@ export function StateBadge({ state }: { state: JobState }): ReactNode {
 }
 
 export function FiringBadge({ firing }: { firing: FiringView }): ReactNode {
-  return <Shown look={FIRINGS[firing.outcome ?? firing.state]} />;
+  return <Shown look={FIRINGS[firing.card_outcome ?? firing.outcome ?? firing.state]} />;
 }
 
 export function DeliveryBadge({ deliveries }: { deliveries: Delivery[] }): ReactNode {

@@ -41,7 +41,12 @@ export function BlueprintForm({ blueprint }: { blueprint: BlueprintView }): Reac
         </Notice>
       )}
       {allowed ? (
-        <PlanForm propose={propose} back={blueprintPath()}>
+        <PlanForm
+          propose={propose}
+          back={blueprintPath()}
+          draft={`blueprint:${blueprint.key}:${preset}`}
+          onReset={() => setZone(undefined)}
+        >
           <BoardField initial={preset.get("board") ?? undefined} />
           {slots.map((slot) => (
             <SlotField key={slot.name} slot={slot} preset={preset.get(fieldName(slot))} />

@@ -4,39 +4,46 @@ import { useOperation, usePerform } from "@/components/data/operations";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { Pending } from "@/components/ui/pending";
+import { Steady } from "@/components/ui/steady";
 import type { JobView } from "@/lib/model/views/jobs";
 import { Plan } from "./plan";
+import { versionOf } from "./version";
 
 /** Goes under the plan of a job that waits. */
 export function Decision({ job }: { job: JobView }): ReactNode {
   const perform = usePerform();
   const mayConfirm = job.moves?.includes("confirm");
   const refusal = mayConfirm ? "Decline" : "Withdraw";
+  const seen = { state: job.state, ...versionOf(job) };
   async function confirm(): Promise<void> {
-    await perform("jobs.confirm", { job: job.id, hash: job.hash });
+    await perform("jobs.confirm", { job: job.id, hash: job.hash, seen });
     toast.success("The job is confirmed");
   }
   return (
-    <div className="flex flex-wrap items-center justify-end gap-2">
-      <p className="flex-1 text-muted text-xs max-sm:basis-full">
-        It waits, and does not run, until {mayConfirm ? "you confirm" : "an orchestrator or an admin confirms"} it.
-      </p>
-      {job.moves?.includes("remove") && (
-        <FormButton
-          button={{ children: refusal }}
-          title={`${refusal} “${job.name}”?`}
-          description="The job is removed. Its records stay."
-          verb={refusal}
-          danger
-          submit={(_, key) => perform("jobs.remove", { job: job.id }, key)}
-        />
-      )}
-      {mayConfirm && (
-        <ActionButton look="primary" action={confirm}>
-          Confirm
-        </ActionButton>
-      )}
-    </div>
+    <Steady identity={`${job.id} ${job.hash}`}>
+      <div className="flex flex-wrap items-center justify-end gap-2">
+        <p className="flex-1 text-muted text-xs max-sm:basis-full">
+          It waits, and does not run, until {mayConfirm ? "you confirm" : "an orchestrator or an admin confirms"} it.
+        </p>
+        {job.moves?.includes("remove") && (
+          <FormButton
+            button={{ children: refusal }}
+            title={`${refusal} “${job.name}”?`}
+            description="The job is removed. Its records stay."
+            verb={refusal}
+            danger
+            draft={false}
+            seen={seen}
+            submit={(values, key) => perform("jobs.remove", { job: job.id, seen: values.seen }, key)}
+          />
+        )}
+        {mayConfirm && (
+          <ActionButton look="primary" action={confirm}>
+            Confirm
+          </ActionButton>
+        )}
+      </div>
+    </Steady>
   );
 }
 

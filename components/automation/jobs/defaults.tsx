@@ -12,7 +12,7 @@ export function JobDefaults(): ReactNode {
     const text = (name: string): string | null => values.optional(name) ?? null;
     return perform(
       "jobs.setDefaults",
-      { model: text("model"), provider: text("provider"), timezone: text("timezone") },
+      values.edits({ model: text("model"), provider: text("provider"), timezone: text("timezone") }),
       key,
     );
   }
@@ -22,6 +22,8 @@ export function JobDefaults(): ReactNode {
       title="Defaults for jobs"
       description="A job that pins no model uses this one from its next run."
       verb="Save"
+      draft="job-defaults"
+      seen={{ model, provider, timezone }}
       submit={save}
     >
       <FieldRow>

@@ -14,10 +14,11 @@ import { Notice } from "@/components/ui/notice";
 import { type JobKind, jobPath } from "@/lib/model/job-words";
 import { DEFAULT_JOB } from "@/lib/model/jobs";
 import type { JobView } from "@/lib/model/views/jobs";
-import { jobFieldsOf } from "./job-values";
+import { changesOf, newJobOf } from "./job-values";
 import { PlanForm, type Proposal } from "./plan-form";
 import { ContextFields, LimitFields } from "./run-fields";
 import { ScheduleFields } from "./schedule-fields";
+import { versionOf } from "./version";
 import { CardFields, ModelFields, MoreCardFields, PromptFields, ScriptFields } from "./work-fields";
 
 export function JobEditor({ job }: { job?: JobView }): ReactNode {
@@ -33,22 +34,34 @@ export function JobEditor({ job }: { job?: JobView }): ReactNode {
 
 function JobForm({ job }: { job?: JobView }): ReactNode {
   const [kind, setKind] = useState<JobKind>(job?.kind ?? "card");
+  const [repeat, setRepeat] = useState(job?.repeat ?? null);
   const perform = usePerform();
   const scripts = useCan("route") || Boolean(job?.script ?? job?.command);
 
   async function propose(values: FormValues): Promise<Proposal> {
-    const fields = jobFieldsOf(values, kind, job);
-    const board = job?.board ?? values.text("board");
-    const { plan, hash } = await read("jobs.preview", { ...fields, board, job: job?.id });
-    const save: Proposal["save"] = (confirm, key) =>
-      job
-        ? perform("jobs.update", { ...fields, job: job.id, confirm, hash }, key)
-        : perform("jobs.create", { ...fields, schedule: fields.schedule ?? "", board, confirm, hash }, key);
-    return { plan, zone: values.text("timezone").trim(), save };
+    const zone = values.text("timezone").trim();
+    if (!job) {
+      const input = { ...newJobOf(values, kind), schedule: values.text("schedule"), board: values.text("board") };
+      const { plan, hash } = await read("jobs.preview", input);
+      return { plan, zone, save: (confirm, key) => perform("jobs.create", { ...input, confirm, hash }, key) };
+    }
+    const { changes, seen } = changesOf(values, kind, job);
+    const { plan, hash } = await read("jobs.preview", { ...changes, board: job.board, job: job.id, based_on: seen });
+    const input = { ...changes, job: job.id, hash, seen };
+    return { plan, zone, save: (confirm, key) => perform("jobs.update", { ...input, confirm }, key) };
   }
 
   return (
-    <PlanForm propose={propose} back={job ? jobPath(job.id) : "/cron"}>
+    <PlanForm
+      propose={propose}
+      back={job ? jobPath(job.id) : "/cron"}
+      draft={`job:${job?.id ?? "new"}`}
+      seen={job && { ...versionOf(job), card: job.card }}
+      onReset={() => {
+        setKind(job?.kind ?? "card");
+        setRepeat(job?.repeat ?? null);
+      }}
+    >
       <FieldRow>
         <TextField name="name" label="Name" placeholder="Taken from what it does" defaultValue={job?.name} />
         <SelectField
@@ -72,7 +85,7 @@ function JobForm({ job }: { job?: JobView }): ReactNode {
         <PromptFields job={job} />
       </Only>
       {kind === "script" && <ScriptFields job={job} />}
-      <ScheduleFields job={job} />
+      <ScheduleFields job={job} repeat={repeat} />
       <AddressField name="deliver" label="Report to" defaultValue={(job ?? DEFAULT_JOB).deliver} />
       <MoreOptions>
         <AddressField name="failure_deliver" label="Report failures elsewhere" defaultValue={job?.failure_deliver} />
@@ -83,16 +96,14 @@ function JobForm({ job }: { job?: JobView }): ReactNode {
           <ModelFields job={job} />
         </Only>
         {kind === "prompt" && scripts && <ScriptFields job={job} first />}
-        <Only when={kind !== "card"}>
-          <TextField
-            name="workdir"
-            label="Folder"
-            placeholder="Its own scratch folder"
-            defaultValue={job?.workdir ?? ""}
-          />
-        </Only>
+        <TextField
+          name="workdir"
+          label="Folder"
+          placeholder={kind === "card" ? "Each card's own workspace" : "Its own scratch folder"}
+          defaultValue={job?.workdir ?? ""}
+        />
         <ContextFields job={job} />
-        <LimitFields job={job} kind={kind} />
+        <LimitFields job={job} kind={kind} onRepeat={setRepeat} />
       </MoreOptions>
     </PlanForm>
   );

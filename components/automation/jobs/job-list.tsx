@@ -1,7 +1,7 @@
 "use client";
 
 import { CalendarClock, LayoutTemplate, Plus } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import { useSeeded } from "@/components/data/operations";
 import { useCan } from "@/components/data/session";
 import { useBoardName } from "@/components/shared/board-name";
@@ -10,6 +10,7 @@ import { Age } from "@/components/ui/age";
 import { buttonClass } from "@/components/ui/button-class";
 import { Empty, Page, Rows, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
+import { Steady, useSteadyList } from "@/components/ui/steady";
 import { type JobState, jobPath } from "@/lib/model/job-words";
 import type { JobView } from "@/lib/model/views/jobs";
 import { DeliveryBadge, FiringBadge, StateBadge } from "./badges";
@@ -51,20 +52,29 @@ export function JobList(): ReactNode {
           A job makes a card, prompts a lane or runs a script on a schedule, and tells you how it went.
         </Empty>
       )}
-      {GROUPS.map(([state, title]) => {
-        const group = jobs.filter((job) => job.state === state);
-        if (group.length === 0) return null;
-        return (
-          <Section key={state} title={title}>
-            <Rows>
-              {group.map((job) => (
-                <JobRow key={job.id} job={job} />
-              ))}
-            </Rows>
-          </Section>
-        );
-      })}
+      {GROUPS.map(([state, title]) => (
+        <Group key={state} title={title} state={state} jobs={jobs} />
+      ))}
     </Page>
+  );
+}
+
+function Group({ title, state, jobs }: { title: string; state: JobState; jobs: JobView[] }): ReactNode {
+  const members = useMemo(() => jobs.filter((job) => job.state === state), [jobs, state]);
+  const { props, rows } = useSteadyList(members, ({ id }) => id);
+  if (rows.length === 0) return null;
+  return (
+    <div {...props}>
+      <Section title={title}>
+        <Rows>
+          {rows.map(({ key, entry, gone }) => (
+            <Steady key={key} identity={undefined} gone={gone}>
+              <JobRow job={entry} />
+            </Steady>
+          ))}
+        </Rows>
+      </Section>
+    </div>
   );
 }
 

@@ -18,7 +18,6 @@ import { Webhook } from "./webhook";
 export function JobPage({ id, before }: { id: string; before?: number }): ReactNode {
   const job = useSeeded("jobs.show", { job: id }, WATCHED);
   const board = useBoardName(job.board);
-  const willRun = job.state === "scheduled" || job.state === "pending";
   const facts = [
     board,
     `Made by ${job.created_by}${job.blueprint ? ` from ${job.blueprint}` : ""}`,
@@ -36,7 +35,7 @@ export function JobPage({ id, before }: { id: string; before?: number }): ReactN
         </Notice>
       )}
       <section aria-label="Plan" className="panel flex flex-col gap-3 p-3.5">
-        <Plan plan={willRun ? job.plan : { ...job.plan, next_runs: [] }} zone={job.timezone} />
+        <Plan plan={job.plan} zone={job.timezone} />
         {job.state === "pending" && <Decision job={job} />}
       </section>
       {job.state !== "removed" && <Webhook job={job} />}

@@ -18,7 +18,13 @@ const CATCH_UPS: Record<JobSpec["catch_up"], string> = {
   none: "Run none",
 };
 
-export function LimitFields({ job, kind }: { job?: JobView; kind: JobKind }): ReactNode {
+interface LimitProps {
+  job?: JobView;
+  kind: JobKind;
+  onRepeat(count: number | null): void;
+}
+
+export function LimitFields({ job, kind, onRepeat }: LimitProps): ReactNode {
   const spec = job ?? DEFAULT_JOB;
   const overlap = job?.overlap ?? (kind === "card" ? "allow" : "skip");
   return (
@@ -47,6 +53,7 @@ export function LimitFields({ job, kind }: { job?: JobView; kind: JobKind }): Re
         type="number"
         placeholder="No limit"
         defaultValue={spec.repeat ?? ""}
+        onChange={({ target }) => onRepeat(target.valueAsNumber >= 1 ? Math.floor(target.valueAsNumber) : null)}
       />
     </FieldRow>
   );

@@ -4,6 +4,7 @@ import { useCan } from "@/components/data/session";
 import { ActionButton } from "@/components/ui/button";
 import { Dialog, FormButton } from "@/components/ui/dialog";
 import { Secret } from "@/components/ui/secret";
+import { Steady } from "@/components/ui/steady";
 import type { Output } from "@/lib/api/operations/types";
 import type { JobView } from "@/lib/model/views/jobs";
 
@@ -12,7 +13,8 @@ export function Webhook({ job }: { job: JobView }): ReactNode {
   const perform = usePerform();
   const mayChange = useCan("route") && job.state !== "pending";
   if (!mayChange && !job.webhook) return null;
-  const enable = (): Promise<void> => perform("jobs.setWebhook", { job: job.id, enabled: true }).then(setMade);
+  const seen = { webhook: job.webhook };
+  const enable = (): Promise<void> => perform("jobs.setWebhook", { job: job.id, enabled: true, seen }).then(setMade);
   return (
     <section aria-label="Webhook" className="panel flex flex-wrap items-center gap-2 px-3.5 py-2.5">
       <p className="min-w-48 flex-1">
@@ -23,26 +25,30 @@ export function Webhook({ job }: { job: JobView }): ReactNode {
             : "With one, a signed request from another system fires the job."}
         </span>
       </p>
-      {mayChange && !job.webhook && <ActionButton action={enable}>Turn on</ActionButton>}
-      {mayChange && job.webhook && (
-        <>
-          <FormButton
-            button={{ children: "New secret" }}
-            title="Replace the secret?"
-            description="Requests that are signed with the old one will be refused."
-            verb="Replace"
-            submit={enable}
-          />
-          <FormButton
-            button={{ children: "Turn off" }}
-            title="Turn off the webhook?"
-            description="Its secret is forgotten. Turning it on again makes a new one."
-            verb="Turn off"
-            danger
-            submit={(_, key) => perform("jobs.setWebhook", { job: job.id, enabled: false }, key)}
-          />
-        </>
-      )}
+      <Steady identity={String(job.webhook)}>
+        {mayChange && !job.webhook && <ActionButton action={enable}>Turn on</ActionButton>}
+        {mayChange && job.webhook && (
+          <>
+            <FormButton
+              button={{ children: "New secret" }}
+              title="Replace the secret?"
+              description="Requests that are signed with the old one will be refused."
+              verb="Replace"
+              draft={false}
+              submit={enable}
+            />
+            <FormButton
+              button={{ children: "Turn off" }}
+              title="Turn off the webhook?"
+              description="Its secret is forgotten. Turning it on again makes a new one."
+              verb="Turn off"
+              draft={false}
+              danger
+              submit={(_, key) => perform("jobs.setWebhook", { job: job.id, enabled: false, seen }, key)}
+            />
+          </>
+        )}
+      </Steady>
       {made?.url && made.secret && (
         <Dialog
           title="The webhook is on"

@@ -92,6 +92,8 @@ function operationsTouchedBy({ kind, task_id, status, run_id }: EventView): Oper
       "fleet.boards",
       "fleet.diagnostics",
       "boards.list",
+      "conversations.list",
+      "conversations.show",
       "review.queue",
       "attention.list",
       ...WITH_MOVES,

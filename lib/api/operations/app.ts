@@ -1,4 +1,5 @@
 import { conversationSender } from "@/lib/automation/conversations";
+import { hearOfCard } from "@/lib/automation/jobs";
 import { closePatches } from "@/lib/learning/patches";
 import { Redactor } from "@/lib/model/redact";
 import { secretsIn } from "@/lib/model/secrets";
@@ -35,5 +36,6 @@ export function openApp({ name, env, clock = systemClock, thorough }: AppOptions
     drawCardId,
     senders: { ...SENDERS, conversation: conversationSender },
     onCardArchived: (ctx, card) => closePatches(ctx, { cardId: card.id }, "dropped"),
+    onCardEnded: hearOfCard,
   };
 }

@@ -33,6 +33,7 @@ export const useBlueprint = write({
   summary: "Make a job from a blueprint",
   route: "POST /boards/{board}/blueprints/use",
   access: ["create", "route"],
+  guard: { field: "hash" },
   input: filling.extend({
     confirm: z.boolean().default(false).describe("Without it, and always for an agent, the job waits in the inbox"),
     hash: field.label.optional().describe("Refuse unless this is the hash of the plan that was read"),

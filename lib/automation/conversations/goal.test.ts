@@ -46,7 +46,7 @@ test("a goal that nothing could check waits for a gate, and one that gets nowher
   expect(await chat.say("/goal Tidy up")).toContain("no judge is set");
   expect(await chat.begin()).toBeNull();
 
-  await expect(chat.say("/goal pasue")).rejects.toThrow('not "pasue"');
+  await expect(chat.say("/goal pasue")).rejects.toThrow("Did you mean /goal status, pause");
   await expect(chat.say("/subgoal Write the README")).rejects.toThrow("Only a judge");
   await chat.say("/goal gate add test -e done");
   while ((await chat.shown()).goal?.status === "active") await chat.answer("Trying", 1);

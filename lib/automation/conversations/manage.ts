@@ -7,6 +7,7 @@ import { conversationView } from "@/lib/model/views/conversations";
 import { type Context, forbid, requirePermission, write } from "@/lib/platform/context";
 import { randomHex } from "@/lib/platform/system/random";
 import { loadLane, spawnsWorkers } from "@/lib/runs/lanes";
+import { conversationGuard } from "./guard";
 import { tell } from "./messages";
 import { stopWork } from "./stop";
 import { type Chat, conversationRef, loadChat, saveChat, toChat } from "./store";
@@ -57,6 +58,7 @@ export const updateConversation = write({
   summary: "Rename, archive or restore a conversation. Archiving stops it, and pauses its timers",
   route: "PATCH /conversations/{conversation}",
   access: ["create", "route"],
+  guard: conversationGuard,
   input: z.strictObject({ ...conversationRef, title: field.label.optional(), archived: z.boolean().optional() }),
   output: conversationView,
   async run(ctx, { conversation, title, archived }) {
@@ -76,6 +78,7 @@ export const stopConversation = write({
   summary: "Cut a conversation's turn short, and drop the messages that wait",
   route: "POST /conversations/{conversation}/stop",
   access: ["create", "route"],
+  guard: conversationGuard,
   input: z.strictObject(conversationRef),
   output: conversationView,
   async run(ctx, { conversation }) {

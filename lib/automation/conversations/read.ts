@@ -3,7 +3,7 @@ import * as field from "@/lib/model/fields";
 import { type ConversationView, conversationView, messageView } from "@/lib/model/views/conversations";
 import { boardScope, read } from "@/lib/platform/context";
 import { conversationRef, loadChat, toChat } from "./store";
-import { toConversationView, toMessageView } from "./view";
+import { toConversationView, toMessageView, toWholeView } from "./view";
 
 export const listConversations = read({
   summary: "List conversations, the latest first",
@@ -38,7 +38,7 @@ export const showConversation = read({
   access: ["read"],
   input: z.strictObject(conversationRef),
   output: conversationView,
-  run: async (ctx, { conversation }) => toConversationView(ctx, await loadChat(ctx, conversation)),
+  run: async (ctx, { conversation }) => toWholeView(ctx, await loadChat(ctx, conversation)),
 });
 
 export const listMessages = read({

@@ -9,6 +9,7 @@ import { write } from "@/lib/platform/context";
 import { requireAddress } from "@/lib/platform/outbox";
 import { loadLane } from "@/lib/runs/lanes";
 import { readCommand } from "./commands";
+import { conversationGuard } from "./guard";
 import { addMessage, queuedMessages, queueMessage, tell } from "./messages";
 import { conversationRef, loadChat, requireOwner, saveChat } from "./store";
 import { toMessageView, UNTITLED } from "./view";
@@ -19,6 +20,7 @@ export const sendMessage = write({
   summary: "Say something in a conversation, or give it a slash command",
   route: "POST /conversations/{conversation}/messages",
   access: ["create"],
+  guard: conversationGuard,
   input: z.strictObject({
     ...conversationRef,
     text: field.requiredNote,
@@ -50,7 +52,10 @@ export const sendMessage = write({
     }
     if (command) {
       const message = await addMessage(ctx, chat, { ...said, kind: "command" });
-      const answer = await tell(ctx, chat, await command({ ctx, chat, replyTo }), { replyTo, answers: message.id });
+      const answer = await tell(ctx, chat, await command({ ctx, chat, replyTo, id: message.id }), {
+        replyTo,
+        answers: message.id,
+      });
       const subject = chat.goal?.title ?? chat.loop?.prompt ?? chat.heartbeat?.prompt;
       await saveChat(ctx, chat, chat.title === UNTITLED && subject ? { title: firstLine(subject, 60) } : {});
       return { message: toMessageView(message), answer: toMessageView(answer) };

@@ -1,19 +1,25 @@
 import type { MessageKind } from "@/lib/model/conversations";
+import { clip } from "@/lib/model/format";
 import { messageJson } from "@/lib/model/json-columns";
 import type { Phase } from "@/lib/model/outcomes";
 import { epoch } from "@/lib/model/time";
 import type { ConversationView, MessageView } from "@/lib/model/views/conversations";
-import { type Context, readSetting } from "@/lib/platform/context";
+import type { Context } from "@/lib/platform/context";
 import type { Message } from "@/lib/platform/db";
-import { isPaused, whyNoHostConfines } from "@/lib/runs/lanes";
+import { loadLane, whyNoHostConfines } from "@/lib/runs/lanes";
+import { repeatersOf, whyHeld } from "./holds";
 import { queuedMessages, takenMessage } from "./messages";
 import { type Chat, openRunOf } from "./store";
 
 export const UNTITLED = "New conversation";
 
+/** A question comes at the end of a reply, and is stale once this many others have followed it. */
+const QUESTION = { characters: 300, replies: 10 };
+
 export async function toConversationView(ctx: Context, chat: Chat): Promise<ConversationView> {
   const run = await openRunOf(ctx, chat);
-  const queued = !run && (await queuedMessages(ctx, chat)).length > 0;
+  const [queued] = run ? [] : await queuedMessages(ctx, chat);
+  const taken = run && (await takenMessage(ctx, chat));
   return {
     id: chat.id,
     board: chat.boardSlug,
@@ -27,23 +33,41 @@ export async function toConversationView(ctx: Context, chat: Chat): Promise<Conv
     state: (run?.phase as Phase | undefined) ?? (queued ? "queued" : "idle"),
     note: queued ? await whyQueued(ctx, chat) : (run?.note ?? null),
     run_id: run?.id ?? null,
-    log_offset: run && ((await takenMessage(ctx, chat))?.logOffset ?? null),
-    goal: chat.goal,
-    heartbeat: chat.heartbeat,
-    loop: chat.loop,
+    turn_id: (taken ?? queued ?? (run && (await lastAnswered(ctx, chat, run.id))))?.id ?? null,
+    log_offset: taken?.logOffset ?? null,
+    ...(await repeatersOf(ctx, chat)),
     created_at: epoch(chat.createdAt),
     updated_at: epoch(chat.updatedAt),
   };
 }
 
-async function whyQueued(ctx: Context, { lane: name, boardSlug: slug }: Chat): Promise<string> {
-  if (await readSetting(ctx, "pause")) return "Everything is paused";
-  const lane = await ctx.db.lane.findUnique({ where: { name } });
-  if (!lane) return `The lane ${name} has been removed`;
-  if (isPaused(lane, ctx.now)) return `The lane ${name} is paused${lane.pauseReason ? `: ${lane.pauseReason}` : ""}`;
-  const board = await ctx.db.board.findUniqueOrThrow({ where: { slug } });
-  if (board.pausedAt) return `The board ${slug} is paused`;
-  return (await whyNoHostConfines(ctx, lane)) ?? `Waits for a slot of ${name}`;
+/** With the question that a message would answer, which costs too much for a list. */
+export async function toWholeView(ctx: Context, chat: Chat): Promise<ConversationView> {
+  const latest = await ctx.db.message.findMany({
+    where: { conversationId: chat.id, OR: [{ kind: "person" }, { kind: "agent", quiet: false }] },
+    select: { id: true, kind: true, text: true },
+    orderBy: { id: "desc" },
+    take: QUESTION.replies,
+  });
+  const last = latest
+    .map((message) => ({ ...message, text: clip(message.text.trim(), QUESTION.characters, { head: 0 }) }))
+    .find(({ kind, text }) => kind === "person" || /[?？؟](?![\w=&])/.test(text));
+  const question = last?.kind === "agent" ? { id: last.id, text: last.text } : null;
+  return { ...(await toConversationView(ctx, chat)), question };
+}
+
+/** While a goal's reply is checked or waits, that is still the turn which is under way. */
+function lastAnswered(ctx: Context, chat: Chat, runId: number): Promise<Pick<Message, "id"> | null> {
+  const where = { conversationId: chat.id, runId, kind: { not: "agent" } };
+  return ctx.db.message.findFirst({ where, select: { id: true }, orderBy: { id: "desc" } });
+}
+
+async function whyQueued(ctx: Context, chat: Chat): Promise<string> {
+  return (
+    (await whyHeld(ctx, chat)) ??
+    (await whyNoHostConfines(ctx, await loadLane(ctx, chat.lane))) ??
+    `Waits for a slot of ${chat.lane}`
+  );
 }
 
 export function toMessageView(message: Message): MessageView {

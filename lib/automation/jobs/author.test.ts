@@ -29,7 +29,7 @@ test("an agent's or a member's job waits in the inbox, and fires only once a per
   world.clock.advance(7200);
   await tickJobs(world.app);
   expect(await lead.call("jobs.firings", { job: unconfirmed.id })).toEqual([]);
-  expect(await lead.call("jobs.output", { job: asked.id })).toMatchObject({ outcome: "ok" });
+  expect(await lead.call("jobs.output", { job: asked.id })).toMatchObject({ outcome: "pending" });
 });
 
 test("a change that nobody confirms stops the job, and a confirmed one keeps its next run", async () => {

@@ -1,4 +1,4 @@
-import { chooseChecks, insertCard, type NewCard, newCard, requireMayWaiveReview } from "@/lib/cards";
+import { chooseChecks, insertCard, type NewCard, newCard, readGates, requireMayWaiveReview } from "@/lib/cards";
 import { loadOpenBoard } from "@/lib/cards/boards";
 import { loadNamedRepository } from "@/lib/cards/repositories";
 import { Refusal } from "@/lib/model/errors";
@@ -20,6 +20,8 @@ export async function requireMakeable(ctx: Context, board: Board, spec: JobSpec)
     throw new Refusal("invalid", "A card works in a repository or in a folder: choose one.", { field: "workdir" });
   const name = spec.workdir ? null : (spec.card.repo ?? board.defaultRepo);
   const repository = name === null ? null : await loadNamedRepository(ctx, name, "card.repo");
+  const [wrong] = (await readGates(ctx, spec.card.gates ?? [])).problems;
+  if (wrong) throw new Refusal("invalid", wrong.message, { field: "card.gates" });
   await chooseChecks(ctx, board, cardFrom(spec, ctx.now), { origin: null, repository, isCode: false });
   if (spec.card.review === false) requireMayWaiveReview(ctx.actor, board, null);
 }
@@ -57,7 +59,7 @@ export async function makeCard(ctx: WriteContext, job: Job, firing: Firing): Pro
       update: {},
     });
   }
-  await finishFiring(ctx, firing, { outcome: "ok", cardId: card.id, output: `Made ${card.id}: ${card.title}` });
+  await finishFiring(ctx, firing, { outcome: "pending", cardId: card.id, output: `Made ${card.id}: ${card.title}` });
 }
 
 function cardFrom({ card, timezone: timeZone, skills, workdir, effort }: JobSpec, due: Date): NewCard {

@@ -20,11 +20,11 @@ export async function contextSections(ctx: Context, job: Job, firing: Firing): P
   const parts: [heading: string, text: string | null | undefined, rest?: string][] = [];
   for (const ref of specOf(job).context_from) {
     const last = await ctx.db.firing.findFirst({
-      where: { jobId: ref === "self" ? job.id : ref, outcome: { in: ["ok", "failed"] } },
+      where: { jobId: ref === "self" ? job.id : ref, outcome: { in: ["ok", "failed", "pending"] } },
       orderBy: { id: "desc" },
       include: { job: { select: { name: true } } },
     });
-    const what = last?.outcome === "failed" ? "failure" : "output";
+    const what = last?.outcome === "failed" && !last.cardId ? "failure" : "output";
     parts.push([
       `The last ${what} of the job ${last?.job.name}`,
       last?.output ?? last?.reason,
@@ -50,7 +50,7 @@ export async function contextSections(ctx: Context, job: Job, firing: Firing): P
 export async function scriptInput(ctx: Context, job: Job, firing: Firing): Promise<string> {
   const parts: string[] = [];
   for (const ref of specOf(job).context_from) {
-    const where = { jobId: ref === "self" ? job.id : ref, outcome: "ok" };
+    const where = { jobId: ref === "self" ? job.id : ref, OR: [{ outcome: "ok" }, { cardId: { not: null } }] };
     const last = await ctx.db.firing.findFirst({ where, orderBy: { id: "desc" }, select: { output: true } });
     if (last?.output) parts.push(`${last.output}\n`);
   }

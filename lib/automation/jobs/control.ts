@@ -7,6 +7,7 @@ import { firingView, jobView } from "@/lib/model/views/jobs";
 import { type Context, write } from "@/lib/platform/context";
 import type { Job } from "@/lib/platform/db";
 import { fireJob } from "./fire";
+import { jobGuard } from "./guard";
 import { loadLiveJob, noteOnJob, requireNotScheduled, UNFINISHED } from "./store";
 import {
   alertKey,
@@ -25,6 +26,7 @@ export const pauseJob = write({
   summary: "Pause a job. It has no due times until it is resumed",
   route: "POST /jobs/{job}/pause",
   access: ["route"],
+  guard: jobGuard,
   input: named.extend({ reason: field.note.optional() }),
   output: jobView,
   async run(ctx, { job: ref, reason }) {
@@ -40,6 +42,7 @@ export const resumeJob = write({
   summary: "Resume a paused job from its next due time",
   route: "POST /jobs/{job}/resume",
   access: ["route"],
+  guard: jobGuard,
   input: named.extend({
     confirm: z.boolean().default(true).describe("If false, and always for an agent, the job waits in the inbox"),
   }),
@@ -49,7 +52,10 @@ export const resumeJob = write({
     const job = await loadLiveJob(ctx, ref);
     requireResumable(job);
     if (job.state === "scheduled") return toJobView(ctx, job);
-    return toJobView(ctx, await (confirm && mayConfirm(ctx) ? putOnSchedule : holdForConfirmation)(ctx, job));
+    if (confirm && mayConfirm(ctx)) return toJobView(ctx, await putOnSchedule(ctx, job));
+    // With no reason to be paused, it goes on its schedule once it is confirmed.
+    await ctx.db.job.update({ where: { id: job.id }, data: { pausedReason: null } });
+    return toJobView(ctx, await holdForConfirmation(ctx, job));
   },
 });
 
@@ -57,6 +63,7 @@ export const runJobNow = write({
   summary: "Run a job now, besides its schedule",
   route: "POST /jobs/{job}/run",
   access: ["route"],
+  guard: jobGuard,
   input: named.extend({ context: field.note.optional().describe("For this run only") }),
   output: firingView,
   async run(ctx, { job: ref, context }) {
@@ -71,6 +78,7 @@ export const stopJob = write({
   summary: "Stop a job's runs that are under way. Its schedule goes on",
   route: "POST /jobs/{job}/stop",
   access: ["route"],
+  guard: jobGuard,
   input: named,
   output: jobView,
   async run(ctx, { job: ref }) {
@@ -87,6 +95,7 @@ export const removeJob = write({
   summary: "Remove a job, or decline one that waits. Its records stay",
   route: "DELETE /jobs/{job}",
   access: ["create", "route"],
+  guard: jobGuard,
   input: named,
   output: jobView,
   async run(ctx, { job: ref }) {

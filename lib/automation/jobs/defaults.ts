@@ -3,7 +3,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
 import { parseZone } from "@/lib/model/schedules";
-import { read, readSetting, write, writeSetting } from "@/lib/platform/context";
+import { read, readSetting, type SeenGuard, write, writeSetting } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
 
 const defaults = z.strictObject({
@@ -11,6 +11,10 @@ const defaults = z.strictObject({
   provider: field.label.nullable(),
   timezone: field.label.nullable().describe("For new jobs, such as Europe/Berlin"),
 });
+
+const defaultsGuard: SeenGuard<unknown> = {
+  look: async (ctx) => ({ subject: "The set of defaults", facts: await readSetting(ctx, "job_defaults") }),
+};
 
 export const showJobDefaults = read({
   summary: "Show the defaults for jobs",
@@ -25,6 +29,7 @@ export const setJobDefaults = write({
   summary: "Change the defaults for jobs",
   route: "PATCH /job-defaults",
   access: ["install"],
+  guard: defaultsGuard,
   input: defaults.partial(),
   output: defaults,
   async run(ctx, changes) {

@@ -40,19 +40,26 @@ export async function finishFiring(
     },
   });
   await noteOnJob(ctx, job, { kind: "job_ran", firing: firing.id, outcome: ending.outcome });
+  // Whether a card's firing has succeeded is known only when the card ends.
+  if (ending.outcome === "pending") return finished;
   if (ending.outcome !== "failed") {
     if (job.failures > 0) await ctx.db.job.update({ where: { id: job.id }, data: { failures: 0 } });
-    if (ending.outcome === "ok" && !ending.cardId) {
+    if (ending.outcome === "ok")
       await send(ctx, job, firing, spec.deliver, { title: job.name, text: ending.output ?? "" });
-    }
     return finished;
   }
-  const failures = job.failures + Number(!blameless);
-  await ctx.db.job.update({ where: { id: job.id }, data: { failures } });
-  const pauses = job.state === "scheduled" && failures >= spec.max_failures;
-  if (pauses) await pauseAndAlert(ctx, job, `It failed ${plural(failures, "time")} in a row`, reason);
+  const pauses = !blameless && (await countFailure(ctx, job, reason));
   await reportTrouble(ctx, job, firing, pauses ? "failed again, and is paused" : "failed", reason ?? "");
   return finished;
+}
+
+/** Says whether this failure has paused the job. */
+export async function countFailure(ctx: WriteContext, job: Job, reason?: string): Promise<boolean> {
+  const failures = job.failures + 1;
+  await ctx.db.job.update({ where: { id: job.id }, data: { failures } });
+  const pauses = job.state === "scheduled" && failures >= specOf(job).max_failures;
+  if (pauses) await pauseAndAlert(ctx, job, `It failed ${plural(failures, "time")} in a row`, reason);
+  return pauses;
 }
 
 export function reportTrouble(ctx: WriteContext, job: Job, firing: Firing, what: string, text: string): Promise<void> {

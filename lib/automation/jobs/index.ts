@@ -1,7 +1,9 @@
 export { addJob, previewJob } from "./author";
+export { hearOfCard } from "./card-outcome";
 export { pinsOf } from "./context";
 export { jobErrands } from "./errands";
 export { fireJob } from "./fire";
+export { jobGuard } from "./guard";
 export { failureTargets } from "./plan";
 export { findProblem, laneOf } from "./preflight";
 export { listJobs } from "./read";

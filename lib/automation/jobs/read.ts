@@ -7,7 +7,7 @@ import { firingView, type JobView, jobView } from "@/lib/model/views/jobs";
 import { boardScope, read } from "@/lib/platform/context";
 import { movesOnJob } from "./moves";
 import { loadJob } from "./store";
-import { shortened, toFiringViews, toJobView } from "./view";
+import { shortened, toFiringViews, toJobView, underWay } from "./view";
 
 export const listJobs = read({
   summary: "List jobs, oldest first",
@@ -36,7 +36,7 @@ export const showJob = read({
   output: jobView,
   async run(ctx, { job: ref }) {
     const job = await loadJob(ctx, ref);
-    return { ...(await toJobView(ctx, job)), moves: await movesOnJob(ctx, job) };
+    return { ...(await toJobView(ctx, job)), under_way: await underWay(ctx, job), moves: await movesOnJob(ctx, job) };
   },
 });
 

@@ -138,3 +138,13 @@ test("a run that a shutdown cuts short is reported, and is not held against the 
   expect(await fleet.reaches(job, firing)).toMatchObject({ outcome: "failed", deliveries: [{}] });
   expect(await fleet.owner.call("jobs.show", { job })).toMatchObject({ state: "scheduled", failures: 0 });
 });
+
+test("a change in the middle of an output that is too long to keep whole is a change", async () => {
+  const fleet = await start();
+  const job = await fleet.add({ command: "seq 20000; cat; seq 20000", only_changes: true });
+
+  const outcomes = [];
+  for (const price of ["4.10", "4.10", "4.20"]) outcomes.push((await fleet.run(job, price)).outcome);
+
+  expect(outcomes).toEqual(["ok", "silent", "ok"]);
+});

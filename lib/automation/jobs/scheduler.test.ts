@@ -39,7 +39,7 @@ test("a due time makes one card, however many ticks race for it", async () => {
   await Promise.all([world.settle(), world.settle(), world.settle()]);
 
   expect(await world.titles()).toEqual(["Due 2030-01-07 10:00"]);
-  expect(await world.records()).toMatchObject([{ state: "ran", outcome: "ok", trigger: "schedule" }]);
+  expect(await world.records()).toMatchObject([{ state: "ran", outcome: "pending", trigger: "schedule" }]);
   expect(await world.owner.call("subscriptions.list", {})).toMatchObject([{ scope: "card", to: "inbox" }]);
 });
 

@@ -2,11 +2,12 @@ import { openAttention, resolveAttention } from "@/lib/cards/attention";
 import { can } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import { jobPath } from "@/lib/model/job-words";
-import { describeSchedule, nextRun } from "@/lib/model/schedules";
+import { describeSchedule } from "@/lib/model/schedules";
 import { type Context, requirePermission, type WriteContext } from "@/lib/platform/context";
 import type { Job } from "@/lib/platform/db";
 import { endErrandRun } from "@/lib/runs/errands";
 import { noteOnJob, specOf, timingOf } from "./store";
+import { firstDueTime } from "./timing";
 
 export function alertKey(job: Job): string {
   return `job:${job.id}`;
@@ -23,19 +24,25 @@ export function requireMayChange({ actor }: Context, job: Job, action: string): 
 
 /** The one function that gives a job a due time. Only a confirmation leads here. */
 export async function putOnSchedule(ctx: WriteContext, job: Job): Promise<Job> {
-  const timing = timingOf(job);
-  // A one-shot that was confirmed late is still wanted; its window decides whether it runs.
-  const overdue =
-    timing.kind === "once" && job.timesRun === 0 && job.state === "pending" ? nextRun(timing, new Date(0)) : null;
-  const nextRunAt = job.nextRunAt ?? nextRun(timing, ctx.now) ?? overdue;
-  const { repeat } = specOf(job);
-  if (!nextRunAt || (repeat !== null && job.timesRun >= repeat)) {
+  const nextRunAt = firstDueTime(specOf(job), timingOf(job), job, ctx.now);
+  if (!nextRunAt) {
     throw new Refusal("conflict", `"${job.name}" has no due time left. Give it a new schedule.`, { field: "schedule" });
   }
   await resolveAttention(ctx, alertKey(job));
   const owner = { ownerId: ctx.actor.personId ?? null, ownerName: ctx.actor.name };
   const data = { ...owner, state: "scheduled", nextRunAt, pausedReason: null, failures: 0 };
   await noteOnJob(ctx, job, { kind: "job_scheduled" });
+  return ctx.db.job.update({ where: { id: job.id }, data });
+}
+
+/** A job that was paused or finished when it was changed is so again once the change is confirmed. */
+export async function acceptRequest(ctx: WriteContext, job: Job): Promise<Job> {
+  const isDue = firstDueTime(specOf(job), timingOf(job), job, ctx.now) !== null;
+  if (isDue && job.pausedReason === null) return putOnSchedule(ctx, job);
+  await resolveAttention(ctx, alertKey(job));
+  await noteOnJob(ctx, job, { kind: "job_confirmed" });
+  const off = isDue ? { state: "paused" } : { state: "completed", pausedReason: null };
+  const data = { ...off, ownerId: ctx.actor.personId ?? null, ownerName: ctx.actor.name };
   return ctx.db.job.update({ where: { id: job.id }, data });
 }
 

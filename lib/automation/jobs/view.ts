@@ -4,9 +4,10 @@ import { epoch } from "@/lib/model/time";
 import type { FiringView, JobView } from "@/lib/model/views/jobs";
 import type { Context } from "@/lib/platform/context";
 import type { Delivery, Firing, Job } from "@/lib/platform/db";
+import { resultOfCard } from "./card-outcome";
 import { hashOf, planOf } from "./plan";
 import { whyStepWaits } from "./preflight";
-import { kindOf, specOf, timingOf } from "./store";
+import { kindOf, specOf, timingOf, UNFINISHED } from "./store";
 
 const SHORT_CHARACTERS = 500;
 
@@ -19,7 +20,7 @@ export async function toJobView(ctx: Context, job: Job): Promise<JobView> {
     kind: kindOf(spec),
     state: job.state as JobState,
     ...spec,
-    plan: await planOf(ctx, job.boardSlug, spec, timingOf(job)),
+    plan: await planOf(ctx, job.boardSlug, spec, timingOf(job), job),
     hash: hashOf(job.boardSlug, spec),
     next_run_at: epoch(job.nextRunAt),
     paused_reason: job.pausedReason,
@@ -32,6 +33,12 @@ export async function toJobView(ctx: Context, job: Job): Promise<JobView> {
     created_at: epoch(job.createdAt),
     last: (await toFiringViews(ctx, last.map(shortened)))[0] ?? null,
   };
+}
+
+export async function underWay(ctx: Context, job: Job): Promise<number[]> {
+  const where = { state: UNFINISHED, jobId: job.id };
+  const firings = await ctx.db.firing.findMany({ where, select: { id: true }, orderBy: { id: "asc" } });
+  return firings.map(({ id }) => id);
 }
 
 export function shortened(firing: Firing): Firing {
@@ -47,7 +54,8 @@ export async function toFiringViews(ctx: Context, firings: Firing[]): Promise<Fi
   const views: FiringView[] = [];
   for (const firing of firings) {
     const own = deliveries.filter(({ firingId }) => firingId === firing.id);
-    views.push(toFiringView(await withReasonToWait(ctx, firing), own));
+    const view = toFiringView(await withReasonToWait(ctx, firing), own);
+    views.push(firing.cardId ? { ...view, ...(await resultOfCard(ctx, firing.cardId)) } : view);
   }
   return views;
 }
@@ -69,6 +77,7 @@ export function toFiringView(
     due_at: epoch(firing.dueAt),
     state: firing.state as FiringState,
     outcome: firing.outcome as FiringOutcome | null,
+    card_outcome: null,
     reason: firing.reason,
     output: firing.output,
     run_id: firing.runId,

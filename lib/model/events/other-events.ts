@@ -108,6 +108,7 @@ const job = payload({ job: text, name: text });
 export const JOB_EVENTS = {
   job_requested: job,
   job_scheduled: job,
+  job_confirmed: job,
   job_changed: job.extend({ fields: texts }),
   job_paused: job.extend({ reason: text.nullable() }),
   job_stopped: job,
@@ -116,6 +117,7 @@ export const JOB_EVENTS = {
   job_skipped: job.extend({ firing: number, trigger: text.optional() }),
   job_missed: job.extend({ firing: number }),
   job_ran: job.extend({ firing: number, outcome: text }),
+  job_card_ended: job.extend({ firing: number, outcome: text }),
 };
 
 const runEnded = payload({ outcome: z.enum(OUTCOMES) });

@@ -6,7 +6,8 @@ const text = z.string().nullable();
 const time = z.int().nullable();
 
 const standing = {
-  reason: text.describe("Why it is paused or done"),
+  id: z.int().optional().describe("Of the message that set it"),
+  reason: text.describe("Why it is paused, held or done"),
   reply_to: text.describe("Where it was set, and so where it answers besides the transcript"),
 };
 
@@ -56,6 +57,15 @@ const loopState = z.object({
 });
 export type LoopState = z.output<typeof loopState>;
 
+const HELD = "Held: it would be active, but its lane or its board is paused or gone";
+
+const goalView = goalState.extend({ status: z.enum(["active", "held", "paused", "done"]).describe(HELD) });
+const heartbeatView = heartbeatState.extend({ status: z.enum(["active", "held", "paused"]).describe(HELD) });
+const loopView = loopState.extend({ status: z.enum(["active", "held", "paused", "done"]).describe(HELD) });
+export type GoalView = z.output<typeof goalView>;
+export type HeartbeatView = z.output<typeof heartbeatView>;
+export type LoopView = z.output<typeof loopView>;
+
 export const messageView = z
   .object({
     id: z.int(),
@@ -86,10 +96,16 @@ export const conversationView = z
     state: z.enum(["idle", "queued", "working", "checking", "judging", "waiting"]),
     note: text.describe("Why it is queued or waiting"),
     run_id: z.int().nullable(),
+    turn_id: z.int().nullable().describe("The message that is being answered, or else is next"),
+    question: z
+      .object({ id: z.int(), text: z.string() })
+      .nullable()
+      .optional()
+      .describe("The end of the agent's last question, until its owner speaks. Only conversations.show gives it"),
     log_offset: z.int().nullable().describe("Where the turn that is under way starts in the run's log"),
-    goal: goalState.nullable(),
-    heartbeat: heartbeatState.nullable(),
-    loop: loopState.nullable(),
+    goal: goalView.nullable(),
+    heartbeat: heartbeatView.nullable(),
+    loop: loopView.nullable(),
     created_at: z.int(),
     updated_at: z.int(),
   })

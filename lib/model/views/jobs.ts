@@ -1,5 +1,13 @@
 import { z } from "zod";
-import { FIRING_OUTCOMES, FIRING_STATES, JOB_KINDS, JOB_STATES, JOB_VERBS, TRIGGERS } from "../job-words";
+import {
+  CARD_OUTCOMES,
+  FIRING_OUTCOMES,
+  FIRING_STATES,
+  JOB_KINDS,
+  JOB_STATES,
+  JOB_VERBS,
+  TRIGGERS,
+} from "../job-words";
 import { jobSpec } from "../jobs";
 
 const text = z.string().nullable();
@@ -12,7 +20,11 @@ export const firingView = z
     trigger: z.enum(TRIGGERS),
     due_at: time.describe("Null unless the schedule fired it"),
     state: z.enum(FIRING_STATES),
-    outcome: z.enum(FIRING_OUTCOMES).nullable().describe("Of one that ran. Its deliveries have their own"),
+    outcome: z
+      .enum(FIRING_OUTCOMES)
+      .nullable()
+      .describe("Of one that ran; pending until its card has ended. Its deliveries have their own"),
+    card_outcome: z.enum(CARD_OUTCOMES).nullable().describe("What has become of the card that it made"),
     reason: text.describe("Why it failed, was silent, skipped or missed"),
     output: text,
     run_id: z.int().nullable(),
@@ -56,6 +68,7 @@ export const jobView = z
     owner: text.describe("Who confirmed it"),
     created_at: z.int(),
     last: firingView.nullable().describe("With its output shortened"),
+    under_way: z.array(z.int()).optional().describe("Its queued and running records. Only jobs.show gives it"),
     moves: z.array(z.enum(JOB_VERBS)).optional().describe("What the caller may do to it now. Only jobs.show gives it"),
   })
   .meta({ id: "Job" });

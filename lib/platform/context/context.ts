@@ -25,6 +25,8 @@ export interface App {
   senders: Record<AddressKindName, Sender>;
   /** Lets higher areas close what they keep for a card, in the transaction that archives it. */
   onCardArchived(ctx: WriteContext, card: { id: string }): Promise<void>;
+  /** Lets the job that made a card hear that it is done, blocked or cancelled, in the transaction that moves it. */
+  onCardEnded(ctx: WriteContext, card: { id: string; createdByLabel: string | null }): Promise<void>;
   /** Does the landings and chores that wait for the server's runner. Only a command line with no server sets it. */
   standIn?(): Promise<void>;
   /** Tests set this, to check each event against its schema as it is written. */

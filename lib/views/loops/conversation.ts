@@ -1,4 +1,4 @@
-import type { Chat } from "@/lib/automation/conversations";
+import { type Chat, repeatersOf } from "@/lib/automation/conversations";
 import { currentGates } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
 import {
@@ -7,10 +7,10 @@ import {
   LOOP_MAX_TICKS,
   LOOP_PACE_SECONDS,
   MAX_FAILED_TURNS,
+  type Repeater,
 } from "@/lib/model/conversations";
 import { firstLine, formatInterval } from "@/lib/model/format";
 import { configOf } from "@/lib/model/lanes";
-import type { Mechanism } from "@/lib/model/manifest";
 import { runTimeLimit } from "@/lib/model/policy";
 import type { GoalState, HeartbeatState, LoopState } from "@/lib/model/views/conversations";
 import type { ManifestView } from "@/lib/model/views/manifest";
@@ -30,10 +30,11 @@ export async function conversationManifests(scene: Scene, conversation: Chat): P
   const board = await scene.board(conversation.boardSlug);
   const lane = scene.lane(conversation.lane);
   const link = conversationPath(id);
+  const shown = await repeatersOf(scene.ctx, conversation);
   const chat: Source = { kind: "conversation", name: null, link };
 
   async function describe<State extends GoalState | HeartbeatState | LoopState>(
-    mechanism: Mechanism,
+    mechanism: Repeater,
     state: State | null,
     fill: Filler<State>,
   ): Promise<ManifestView[]> {
@@ -59,7 +60,9 @@ export async function conversationManifests(scene: Scene, conversation: Chat): P
     form.add("handoff", "Also answers in", elsewhere, own);
     const title = firstLine("title" in state ? state.title : state.prompt, Number.POSITIVE_INFINITY);
     const ended = state.status === "done" || conversation.archivedAt !== null;
-    return [form.finish({ id, mechanism, title, state: state.status, link }, { ended })];
+    const { status, reason } = shown[mechanism] ?? state;
+    if (status === "held") form.add("trigger", "Held", reason, BUILT_IN);
+    return [form.finish({ id, mechanism, title, state: status, link }, { ended })];
   }
 
   return [

@@ -1,7 +1,7 @@
 import { failureTargets, findProblem, kindOf, laneOf, pinsOf, specOf, timingOf } from "@/lib/automation/jobs";
-import { withGates } from "@/lib/cards";
+import { readGates } from "@/lib/cards";
 import { policyOf } from "@/lib/cards/boards";
-import { can, OWNER } from "@/lib/model/access";
+import { can } from "@/lib/model/access";
 import { formatInterval } from "@/lib/model/format";
 import { jobPath } from "@/lib/model/job-words";
 import { DEFAULT_JOB, type JobSpec } from "@/lib/model/jobs";
@@ -86,8 +86,9 @@ async function addWork(form: Form, spec: JobSpec, assignee: string | null, own: 
   const pinnedBy = spec.model === null ? fromInstall(scene.ctx, "/cron") : own;
   const chosenBy = (card ? card.assignee : spec.lane) ? own : fromPolicy(board, "default_assignee");
   if (card) {
-    // The reader need not be allowed to write these gates.
-    const gates = cardJson.gates.write(await withGates({ ...scene.ctx, actor: OWNER }, [], card.gates ?? []));
+    const found = await readGates(scene.ctx, card.gates ?? []);
+    for (const { message } of found.problems) form.flag("blank", "checker", message);
+    const gates = cardJson.gates.write(found.gates);
     const checks = { gates, review: card.review ?? null, consequence: card.consequence ?? null };
     const work = { ...UNWORKED, ...checks, assignee, modelOverride: model, goalMode: card.goal_mode ?? false };
     return addCardWork(form, work, { own, assignee: chosenBy, model: pinnedBy });

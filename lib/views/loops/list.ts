@@ -62,7 +62,7 @@ function rank({ flags: [gravest] }: ManifestView): number {
 }
 
 function summarise({ fields, ...heading }: ManifestView): LoopSummary {
-  // A card's first line is the same for all; its last says what sets it apart.
-  const trigger = heading.mechanism === "card" ? fields.trigger.at(-1) : fields.trigger[0];
+  // A card's first line is the same for all; its last says what sets it apart, as it says why a loop is held.
+  const trigger = heading.mechanism === "card" || heading.state === "held" ? fields.trigger.at(-1) : fields.trigger[0];
   return { ...heading, trigger: trigger?.value ?? null, maker: fields.maker[0]?.value ?? null };
 }

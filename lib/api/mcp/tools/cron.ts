@@ -1,6 +1,7 @@
 import type { Input } from "@/lib/api/operations";
 import { Refusal } from "@/lib/model/errors";
 import { clip } from "@/lib/model/format";
+import type { Seen } from "@/lib/model/seen";
 import type { FiringView, JobView } from "@/lib/model/views/jobs";
 import { type Arguments, tidyArguments } from "../arguments";
 import { compact } from "../present";
@@ -14,6 +15,7 @@ interface Request {
   caller: Caller;
   job: string;
   given: Arguments;
+  seen?: Seen;
 }
 
 // Whoever's token it holds, the caller is an agent, so nothing here confirms.
@@ -31,18 +33,19 @@ const ACTIONS = {
     const { id, hash: _hash, moves: _moves, last, ...rest } = await caller.client.call("jobs.show", { job });
     return compact({ job_id: id, ...rest, last: last && fired(last) });
   },
-  async update({ caller, job, given: { board: _board, ...given } }) {
-    return standing(await caller.client.call("jobs.update", { ...fieldsOf(given), job, confirm: false }));
+  async update({ caller, job, seen, given: { board: _board, ...given } }) {
+    return standing(await caller.client.call("jobs.update", { ...fieldsOf(given), job, seen, confirm: false }));
   },
-  pause: async ({ caller, job, given }) =>
-    standing(await caller.client.call("jobs.pause", { job, reason: given.reason as string | undefined })),
-  resume: async ({ caller, job }) => standing(await caller.client.call("jobs.resume", { job, confirm: false })),
-  async run({ caller: { client }, job, given }) {
+  pause: async ({ caller, job, seen, given }) =>
+    standing(await caller.client.call("jobs.pause", { job, seen, reason: given.reason as string | undefined })),
+  resume: async ({ caller, job, seen }) =>
+    standing(await caller.client.call("jobs.resume", { job, seen, confirm: false })),
+  async run({ caller: { client }, job, seen, given }) {
     const { name, state } = await client.call("jobs.show", { job });
     if (state !== "scheduled") throw new Refusal("conflict", `"${name}" is ${state}, so an agent cannot run it.`);
-    return fired(await client.call("jobs.run", { job, context: given.context as string | undefined }));
+    return fired(await client.call("jobs.run", { job, seen, context: given.context as string | undefined }));
   },
-  remove: async ({ caller, job }) => standing(await caller.client.call("jobs.remove", { job })),
+  remove: async ({ caller, job, seen }) => standing(await caller.client.call("jobs.remove", { job, seen })),
   output: async ({ caller, job, given }) =>
     fired(await caller.client.call("jobs.output", { job, firing_id: given.run as number | undefined })),
 } satisfies Record<string, (request: Request) => Promise<object>>;
@@ -60,6 +63,10 @@ const described = toolFor("cronjob_manage", "jobs.create", {
     action: { type: "string", enum: NAMES },
     job_id: { type: "string", description: "A job's id or name, for all but create and list" },
     no_agent: { type: "boolean", description: "Run only the script, with no model" },
+    seen: {
+      type: "object",
+      description: "Fields of the job that you read, with their values then; refused if one has changed",
+    },
     reason: { type: "string", description: "For pause" },
     context: { type: "string", description: "For run: what that one run should know" },
     run: { type: "integer", description: "For output; the last run if omitted" },
@@ -70,13 +77,13 @@ export const CRON_TOOL: Tool = {
   ...described,
   inputSchema: () => ({ ...described.inputSchema(), required: ["action"] }),
   async call(caller, raw) {
-    const { action: named, job_id: job = "", ...given } = tidyArguments(raw, CRON_TOOL.inputSchema());
+    const { action: named, job_id: job = "", seen, ...given } = tidyArguments(raw, CRON_TOOL.inputSchema());
     const action = NAMES.find((name) => name === String(named).trim().toLowerCase());
     if (!action) throw new Refusal("invalid", `action must be one of ${NAMES.join(", ")}.`, { field: "action" });
     if (!job && action !== "create" && action !== "list") {
       throw new Refusal("invalid", `job_id is required to ${action} a job.`, { field: "job_id" });
     }
-    return ACTIONS[action]({ caller, job: String(job), given });
+    return ACTIONS[action]({ caller, job: String(job), given, seen: seen as Seen | undefined });
   },
 };
 
@@ -121,8 +128,9 @@ function standing(job: JobView): object {
   return { ...listed(job), ...(job.state === "pending" && { plan: compact(job.plan), next: WAITS }) };
 }
 
-function fired({ id, job_id, state, outcome, reason, output, task_id, due_at, deliveries }: FiringView): object {
+function fired(firing: FiringView): object {
+  const { id, job_id, state, outcome, card_outcome, reason, output, task_id, due_at, deliveries } = firing;
   const shown =
     output && clip(output, OUTPUT_CHARACTERS, { mark: `… [Cut. \`muster cron output ${job_id} ${id}\` prints all.]` });
-  return compact({ job_id, run: id, state, outcome, reason, output: shown, task_id, due_at, deliveries });
+  return compact({ job_id, run: id, state, outcome, card_outcome, reason, output: shown, task_id, due_at, deliveries });
 }

@@ -8,6 +8,8 @@ export interface Request {
   ctx: WriteContext;
   chat: Chat;
   replyTo: string | null;
+  /** Of the command's message. */
+  id: number;
 }
 
 /** Takes what follows the command's name, and returns Muster's answer. */

@@ -90,7 +90,7 @@ test("any slash command is answered and leaves a sound conversation, or is refus
   const { me, conversation, shown } = await startChat("judge");
   const name = fc.constantFrom("goal", "subgoal", "gate", "heartbeat", "HB", "loop", "stop", "help", "constructor");
   const words = `status pause resume clear stop add remove list gate every 5m 0s 1h30m 999999999d 1 0 -1 1e3 --times
-    --until --watch —times= Check /goal /kanban " __proto__ \0 \ud800`.split(/\s+/);
+    --until --replace please --watch —times= Check /goal /kanban " __proto__ \0 \ud800`.split(/\s+/);
   const word = fc.constantFrom(...words, "\ngate: true", "\nturns: 3", "\nturns: x", "\nverify:", "x".repeat(11_000));
   const command = fc
     .tuple(name, fc.array(word, { maxLength: 4 }))
@@ -99,7 +99,8 @@ test("any slash command is answered and leaves a sound conversation, or is refus
 
   const property = fc.asyncProperty(fc.array(command, { minLength: 4, maxLength: 8 }), async (commands) => {
     // Each case starts with one of each, whatever the last one left.
-    for (const text of ["/goal Make it pass", "/heartbeat every 5m Look", "/loop 5m Look"]) await send(text);
+    for (const text of ["/goal --replace Make it pass", "/heartbeat every 5m Look", "/loop --replace 5m Look"])
+      await send(text);
     for (const text of commands) {
       const before = await shown();
       const sent = await send(text).catch((error) => error);

@@ -2,7 +2,7 @@ import { judgeIsSet } from "@/lib/cards";
 import { LOOP_MAX_TICKS, LOOP_MIN_SECONDS, LOOP_PACE_SECONDS } from "@/lib/model/conversations";
 import { formatInterval, plural } from "@/lib/model/format";
 import { epoch } from "@/lib/model/time";
-import type { LoopState } from "@/lib/model/views/conversations";
+import { repeatersOf } from "../holds";
 import { withdrawQueued } from "../messages";
 import { pauseLoop } from "../timers";
 import {
@@ -15,28 +15,32 @@ import {
   takeFlags,
   takeInterval,
 } from "./command";
+import { newTextOf, readControl } from "./control";
 
 const NONE = "There is no loop. Start one with /loop TEXT.";
 
 export const loop: Handler = async (request, text) => {
   const { ctx, chat } = request;
-  const word = text.toLowerCase();
+  const word = readControl(text);
   const now = epoch(ctx.now);
-  if (word === "" || word === "status") return chat.loop ? describe(chat.loop, now) : NONE;
-  if (!["pause", "resume", "stop", "clear"].includes(word)) return describe(await set(request, text), now);
+  if (word === "status") return describe(request);
+  if (word === null) return set(request, text);
   if (!chat.loop) throw invalid(NONE);
   if (word === "resume") {
     if (chat.loop.status !== "paused") throw invalid(`The loop is not paused: it is ${chat.loop.status}.`);
     chat.loop = { ...chat.loop, status: "active", reason: null, next_at: now };
     chat.failures = 0;
   } else await pauseLoop(ctx, chat, `Paused by ${ctx.actor.name}.`);
-  if (word === "pause" || word === "resume") return describe(chat.loop, now);
+  if (word === "pause" || word === "resume") return describe(request);
   const { ticks } = chat.loop;
   chat.loop = null;
   return `The loop has stopped after ${plural(ticks, "tick")}.`;
 };
 
-async function set({ ctx, chat, replyTo }: Request, text: string): Promise<LoopState> {
+async function set(request: Request, typed: string): Promise<string> {
+  const { ctx, chat, replyTo, id } = request;
+  const text = newTextOf("loop", typed, chat.loop && { status: chat.loop.status, words: chat.loop.prompt });
+  const replaced = chat.loop?.status === "done" ? null : chat.loop;
   const { head, flags } = takeFlags(text, ["times", "until"]);
   const [count, afterCount] = splitWord(flags.get("times") ?? "");
   const times = flags.has("times") ? Number(count) : null;
@@ -53,6 +57,7 @@ async function set({ ctx, chat, replyTo }: Request, text: string): Promise<LoopS
     throw invalid("Of the slash commands, a loop can repeat /kanban and /blueprint.");
   await withdrawQueued(ctx, chat, ["loop"]);
   chat.loop = {
+    id,
     status: "active",
     reason: null,
     reply_to: replyTo,
@@ -67,12 +72,14 @@ async function set({ ctx, chat, replyTo }: Request, text: string): Promise<LoopS
     tick_id: null,
     unjudged: null,
   };
-  return chat.loop;
+  return (await describe(request)) + (replaced ? `\n\nIt replaces this one:\n${replaced.prompt}` : "");
 }
 
-function describe(state: LoopState, now: number): string {
+async function describe({ ctx, chat }: Request): Promise<string> {
+  const { loop: state } = await repeatersOf(ctx, chat);
+  if (!state) return NONE;
   const { status, reason, self_paced, seconds, times, until, next_at, ticks, prompt } = state;
   const pace = `${self_paced ? "self-paced, now " : ""}every ${formatInterval(seconds)}`;
-  const next = next_at === null ? (reason ?? "A tick is under way.") : describeNext(next_at, now);
+  const next = next_at === null ? (reason ?? "A tick is under way.") : describeNext(next_at, epoch(ctx.now));
   return `The loop is ${status}: ${pace}, with ${ticks} of at most ${times ?? LOOP_MAX_TICKS} ticks done. ${next}\n${prompt}${until ? `\nUntil: ${until}` : ""}`;
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
-import { loadLiveJob, noteOnJob } from "@/lib/automation/jobs";
+import { jobGuard, loadLiveJob, noteOnJob } from "@/lib/automation/jobs";
 import { jobRef } from "@/lib/model/jobs";
 import { forbid, write } from "@/lib/platform/context";
 import { publicUrlOf } from "@/lib/platform/system/server-record";
@@ -9,6 +9,7 @@ export const setJobWebhook = write({
   summary: "Make, replace or remove the secret with which a signed request fires a job",
   route: "PUT /jobs/{job}/webhook",
   access: ["route"],
+  guard: jobGuard,
   secret: true,
   input: z.strictObject({
     job: jobRef,

@@ -1,3 +1,4 @@
+import { meantBy } from "@/lib/model/conversation-facts";
 import { isRefusal, messageOf } from "@/lib/model/errors";
 import type { ConversationView } from "@/lib/model/views/conversations";
 import { follow } from "../../follow";
@@ -44,7 +45,7 @@ export async function chatLive(session: Session, opened: ConversationView): Prom
   }
 
   async function send(text: string): Promise<void> {
-    const { message } = await session.write("conversations.send", { conversation, text });
+    const { message } = await session.write("conversations.send", { conversation, text, seen: meantBy(text, view) });
     feed.typed.add(message.id);
     stopping = false;
     if (message.waiting && !(await session.call("fleet.status", {})).dispatcher.alive) feed.say(NO_DISPATCHER);
@@ -60,7 +61,13 @@ export async function chatLive(session: Session, opened: ConversationView): Prom
       if (view.state === "idle" || !view.mine || stopping) return screen.close();
       stopping = true;
       feed.say("Stopping. Another Ctrl-C leaves.");
-      act(() => session.write("conversations.stop", { conversation }));
+      const stop = { conversation, seen: { turn_id: view.turn_id } };
+      act(() =>
+        session.write("conversations.stop", stop).catch((error: unknown) => {
+          stopping = false;
+          throw error;
+        }),
+      );
     },
     close: () => left.abort(),
   });

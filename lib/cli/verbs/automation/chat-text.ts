@@ -1,3 +1,4 @@
+import { REPEATERS, type Repeater } from "@/lib/model/conversations";
 import type { ConversationView, MessageView } from "@/lib/model/views/conversations";
 import { facts, formatTime, indent, oneLine, table } from "../../text";
 
@@ -14,14 +15,17 @@ export function formatConversations(conversations: ConversationView[]): string[]
     view.board,
     view.lane,
     view.owner,
-    [view.state, ...(["goal", "heartbeat", "loop"] as const).filter((name) => view[name]?.status === "active")].join(
-      ", ",
-    ),
+    [view.state, ...REPEATERS.flatMap((name) => formatRepeater(view, name))].join(", "),
     formatTime(view.updated_at),
     view.title,
   ]);
   const none = "No conversations. Start one with: muster chat LANE";
   return table(["ID", "BOARD", "LANE", "OWNER", "STATE", "UPDATED", "TITLE"], rows, none);
+}
+
+function formatRepeater(view: ConversationView, name: Repeater): string[] {
+  const status = view[name]?.status;
+  return status === "active" ? [name] : status === "held" ? [`${name} held`] : [];
 }
 
 export function formatConversation(view: ConversationView): string[] {
@@ -31,6 +35,7 @@ export function formatConversation(view: ConversationView): string[] {
     ...facts({
       ...{ board, lane, owner, workdir, model },
       state: view.archived ? "archived" : [state, note].filter(Boolean).join(": "),
+      held: [goal, heartbeat, loop].find((one) => one?.status === "held")?.reason,
       goal: goal && `${goal.status}, turn ${goal.turns} of ${goal.max_turns}: ${goal.title}`,
       heartbeat: heartbeat && `${heartbeat.status}, every ${heartbeat.seconds}s: ${heartbeat.prompt}`,
       loop: loop && `${loop.status}, tick ${loop.ticks}: ${loop.prompt}`,

@@ -4,7 +4,7 @@ import type { ConversationView } from "@/lib/model/views/conversations";
 import { readText, STDIN } from "../../input/files";
 import { atLeast, usageError } from "../../options";
 import { group, plain } from "../../plain";
-import { verb, writeVerb } from "../../program";
+import { guardedVerb, verb, writeVerb } from "../../program";
 import type { Session } from "../../session";
 import { oneLine } from "../../text";
 import { sendOnce } from "./chat-once";
@@ -36,7 +36,7 @@ export const chatVerbs = group("chat", "Talk with an agent lane, in a conversati
 
 function talkVerbs(chat: Command, session: Session): void {
   withTalkOptions(
-    writeVerb(chat, "open", "Resume a conversation, or start one with a lane. The word may be left out", {
+    guardedVerb(chat, "open", "Resume a conversation, or start one with a lane. The word may be left out", {
       isDefault: true,
     }),
   )

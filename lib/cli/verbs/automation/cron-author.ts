@@ -1,8 +1,9 @@
 import type { Command } from "@commander-js/extra-typings";
 import { Refusal } from "@/lib/model/errors";
+import { editsOf } from "@/lib/model/seen";
 import { confirmPlan, reportStanding } from "../../confirm-job";
 import { usageError } from "../../options";
-import { writeVerb } from "../../program";
+import { guardedVerb, writeVerb } from "../../program";
 import type { Session } from "../../session";
 import { fieldsFrom, withJobOptions, yesOption } from "./cron-options";
 
@@ -20,13 +21,16 @@ export function cronAuthorVerbs(cron: Command, session: Session): void {
       await reportStanding(session, await session.write("jobs.create", { ...job, confirm, hash }));
     });
 
-  withJobOptions(writeVerb(cron, "edit", "Change a job; none clears a field. Unconfirmed, a change stops the job"))
+  withJobOptions(guardedVerb(cron, "edit", "Change a job; none clears a field. Unconfirmed, a change stops the job"))
     .alias("update")
     .argument("<job>", "its id or name")
     .option("--schedule <schedule>", "a new schedule")
     .action(async (ref, options) => {
       const { id, board, card } = await session.call("jobs.show", { job: ref });
-      const changes = { ...(await fieldsFrom(session.io, options, card)), schedule: options.schedule };
+      const { card: template, ...fields } = await fieldsFrom(session.io, options, card);
+      // Only what the flags change is sent, so that nobody else's edit of the card is undone.
+      const ofCard = card && template ? { card_changes: editsOf(template, card) } : { card: template };
+      const changes = { ...fields, ...ofCard, schedule: options.schedule };
       if (Object.values(changes).every((value) => value === undefined)) {
         throw usageError("Name something to change. `muster cron edit --help` lists the options.");
       }
@@ -35,13 +39,18 @@ export function cronAuthorVerbs(cron: Command, session: Session): void {
       await reportStanding(session, await session.write("jobs.update", { ...changes, job: id, confirm, hash }));
     });
 
-  writeVerb(cron, "confirm", "Read the plan of a job that waits, and put it on its schedule")
+  guardedVerb(cron, "confirm", "Read the plan of a job that waits, and put it on its schedule")
     .argument("<job>", "its id or name")
+    .option("--hash <hash>", "refuse unless this is the hash of the plan that you read")
     .addOption(yesOption())
-    .action(async (ref, { yes }) => {
+    .action(async (ref, { yes, hash: read }) => {
       const { id, name, state, plan, hash } = await session.call("jobs.show", { job: ref });
       if (state !== "pending") throw new Refusal("conflict", `"${name}" waits for no one: it is ${state}.`);
       if (!(await confirmPlan(session, plan, yes))) throw usageError("There is no terminal to ask on. Add --yes.");
-      await reportStanding(session, await session.write("jobs.confirm", { job: id, hash }));
+      // With --yes, the plan that was just printed has not been read.
+      await reportStanding(
+        session,
+        await session.write("jobs.confirm", { job: id, hash: read ?? (yes ? undefined : hash) }),
+      );
     });
 }

@@ -3,7 +3,7 @@ import { Refusal } from "@/lib/model/errors";
 import type { FiringView } from "@/lib/model/views/jobs";
 import { reportStanding } from "../../confirm-job";
 import { follow } from "../../follow";
-import { writeVerb } from "../../program";
+import { guardedVerb } from "../../program";
 import type { Session } from "../../session";
 import { facts } from "../../text";
 import { describeFiring, printOutput } from "./cron-read";
@@ -12,7 +12,7 @@ const LOOK_SECONDS = 2;
 
 export function cronControlVerbs(cron: Command, session: Session): void {
   const onJob = (name: string, description: string): Command<[string]> =>
-    writeVerb(cron, name, description).argument("<job>", "its id or name");
+    guardedVerb(cron, name, description).argument("<job>", "its id or name");
 
   onJob("pause", "Pause a job")
     .option("--reason <text>", "shown with the job")
@@ -24,7 +24,7 @@ export function cronControlVerbs(cron: Command, session: Session): void {
 
   onJob("run", "Run a job now, besides its schedule")
     .option("--context <text>", "for this run only")
-    .option("--wait", "wait for the run to end, and print its output")
+    .option("--wait", "wait for the run to end, or for its card to be made, and print its output")
     .action(async (job, { context, wait }) => {
       const started = await session.write("jobs.run", { job, context });
       const firing = wait ? await awaitEnd(session, started) : started;

@@ -54,8 +54,8 @@ export function describeFiring(firing: FiringView): string {
   return `Run ${firing.id}: ${resultOf(firing)}${card}.${firing.reason ? ` ${oneLine(firing.reason)}` : ""}`;
 }
 
-function resultOf({ outcome, state }: FiringView): string {
-  return outcome ?? state;
+function resultOf({ card_outcome, outcome, state }: FiringView): string {
+  return card_outcome ?? outcome ?? state;
 }
 
 function formatJobs(jobs: JobView[]): string[] {
@@ -76,7 +76,7 @@ function formatJobs(jobs: JobView[]): string[] {
 function formatJob(job: JobView): string[] {
   return [
     formatStanding(job),
-    ...formatPlan(job.state === "scheduled" || job.state === "pending" ? job.plan : { ...job.plan, next_runs: [] }),
+    ...formatPlan(job.plan),
     "",
     ...facts({
       board: job.board,
@@ -89,6 +89,7 @@ function formatJob(job: JobView): string[] {
       timeout: formatInterval(job.timeout_seconds),
       failures: `${job.failures} in a row; ${job.max_failures} pause it`,
       webhook: job.webhook,
+      hash: job.hash,
       "created by": job.created_by,
       "confirmed by": job.owner,
       "times run": job.times_run,
@@ -104,7 +105,7 @@ function formatFirings(firings: FiringView[]): string[] {
     firing.trigger,
     resultOf(firing),
     firing.deliveries.map(({ to, state }) => `${to} ${state}`).join(", ") || null,
-    clip(firing.reason ?? firing.task_id ?? firing.output ?? "-", NOTE_CHARACTERS),
+    clip([firing.task_id, firing.reason].filter(Boolean).join(": ") || (firing.output ?? "-"), NOTE_CHARACTERS),
   ]);
   return table(["RUN", "DUE", "BY", "RESULT", "DELIVERY", "NOTE"], rows, "It has not run yet.");
 }

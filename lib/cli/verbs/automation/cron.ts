@@ -1,7 +1,7 @@
 import type { Command } from "@commander-js/extra-typings";
 import { atLeast, nullIfNone, usageError } from "../../options";
 import { group } from "../../plain";
-import { verb, writeVerb } from "../../program";
+import { guardedVerb, verb } from "../../program";
 import type { Session } from "../../session";
 import { facts } from "../../text";
 import { cronAuthorVerbs } from "./cron-author";
@@ -40,7 +40,7 @@ function previewVerb(cron: Command, session: Session): void {
 }
 
 function defaultsVerb(cron: Command, session: Session): void {
-  writeVerb(cron, "defaults", "Show or change the defaults for jobs")
+  guardedVerb(cron, "defaults", "Show or change the defaults for jobs")
     .option("--model <model>", "for a job that pins none; none leaves it to the lane")
     .option("--provider <provider>", "that model's provider, or none")
     .option("--tz <zone>", "for new jobs; none means the server's")
