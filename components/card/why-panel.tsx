@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { useActivity } from "@/components/data/live/activity";
+import { useLiveFace } from "@/components/data/live/activity";
 import type { CardDetails } from "@/components/data/queries";
 import { useWhy } from "@/components/data/session";
 import { CardLink } from "@/components/shared/card-link";
@@ -17,8 +17,7 @@ export function WhyPanel({ card, children }: { card: CardDetails; children: Reac
   const { face, task } = card;
   const plain = isOnlyRequester(card);
   const asksMe = plain && task.status === "blocked" && card.moves.includes("unblock") && !task.breaker;
-  const activity = useActivity(face.run?.id ?? 0)?.line;
-  const why = useWhy(face.run && activity ? { ...face, run: { ...face.run, activity } } : face);
+  const why = useWhy(useLiveFace(face));
   const tone = toneOf(why);
   return (
     <section

@@ -5,6 +5,7 @@ import { Rows, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/notice";
 import { STATUS_LOOKS } from "@/components/ui/status";
+import { Steady, useSteadyList } from "@/components/ui/steady";
 import { formatSpend } from "@/lib/model/budgets";
 import { boardPath } from "@/lib/model/paths";
 import { COLUMNS } from "@/lib/model/statuses";
@@ -16,14 +17,17 @@ const REFETCH_MS = 10_000;
 
 export function Boards(): ReactNode {
   const boards = useSeeded("fleet.boards", {}, { refetchInterval: REFETCH_MS });
+  const { props, rows } = useSteadyList(boards, ({ slug }) => slug);
   return (
     <Section title="Boards">
-      {boards.length === 0 ? (
+      {rows.length === 0 ? (
         <p className="panel px-3 py-4 text-muted">You are on no open board. An admin can add you to one.</p>
       ) : (
-        <Rows>
-          {boards.map((board) => (
-            <BoardRow key={board.slug} {...board} />
+        <Rows {...props}>
+          {rows.map(({ key, entry, gone }) => (
+            <Steady key={key} identity={entry.slug} gone={gone}>
+              <BoardRow {...entry} />
+            </Steady>
           ))}
         </Rows>
       )}

@@ -44,6 +44,7 @@ export function FixButton({ fix, subject }: { fix: FixView; subject: string }): 
       description={cancels ? `${subject} is archived unfinished. This cannot be undone.` : subject}
       verb={label}
       danger={cancels}
+      draft={`fix:${fix.command}`}
       seen={payload.seen as Seen | undefined}
       submit={(values, key) =>
         apply({ ...(asks && { [asks]: values.text(asks) }), ...("seen" in payload && { seen: values.seen }) }, key)
@@ -52,7 +53,7 @@ export function FixButton({ fix, subject }: { fix: FixView; subject: string }): 
       {asks === "assignee" && (
         <AssigneeField name={asks} label="Assignee" nobody="Choose a lane or a person" required />
       )}
-      {asks && asks !== "assignee" && <TextArea name={asks} label={TEXT_LABELS[asks]} required />}
+      {asks && asks !== "assignee" && <TextArea name={asks} label={TEXT_LABELS[asks]} required markdown />}
     </FormButton>
   );
 }

@@ -9,13 +9,15 @@ import { Diagnostics } from "./diagnostics";
 import { Hosts } from "./host-list";
 import { Lanes } from "./lanes";
 import { PauseButton } from "./pause-button";
+import { Running } from "./running";
 
 export function Fleet(): ReactNode {
   const { pause } = useFleet();
   // While everything is paused, the banner holds the button that resumes it.
   return (
-    <Page title="Fleet" actions={!pause && <PauseButton scope={{ all: true }} what="everything" pause={null} />}>
+    <Page title="Fleet" actions={<PauseButton scope={{ all: true }} what="everything" pause={pause} pausesOnly />}>
       <Clocks />
+      <Running />
       <Diagnostics />
       <Boards />
       <Hosts />

@@ -3,6 +3,7 @@ import { useFleet } from "@/components/data/session";
 import { Rows, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Badge, type Tone } from "@/components/ui/notice";
+import { Steady, useSteadyList } from "@/components/ui/steady";
 import { type LaneState, laneState } from "@/lib/model/lane-state";
 import { hostsOfLane } from "@/lib/model/placement";
 import type { LaneView } from "@/lib/model/views/fleet";
@@ -22,16 +23,19 @@ const LOOKS: Record<LaneState, [Tone, string]> = {
 
 export function Lanes(): ReactNode {
   const fleet = useFleet();
+  const { props, rows } = useSteadyList(fleet.lanes, ({ name }) => name);
   return (
     <Section title="Lanes">
-      {fleet.lanes.length === 0 ? (
+      {rows.length === 0 ? (
         <p className="panel px-3 py-4 text-muted">
           No lanes yet. A lane is an agent or a program that works on cards, and an admin adds one in Settings.
         </p>
       ) : (
-        <Rows>
-          {fleet.lanes.map((lane) => (
-            <LaneRow key={lane.name} lane={lane} state={laneState(lane, fleet)} />
+        <Rows {...props}>
+          {rows.map(({ key, entry: lane, gone }) => (
+            <Steady key={key} identity={lane.name} gone={gone}>
+              <LaneRow lane={lane} state={laneState(lane, fleet)} />
+            </Steady>
           ))}
         </Rows>
       )}

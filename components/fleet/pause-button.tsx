@@ -1,10 +1,11 @@
 import { Pause, Play } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { usePerform } from "@/components/data/operations";
 import { useCan, useMe } from "@/components/data/session";
-import { ActionButton } from "@/components/ui/button";
-import { DialogButton, FormDialog } from "@/components/ui/dialog";
+import { ActionButton, Button } from "@/components/ui/button";
+import { FormDialog } from "@/components/ui/dialog";
 import { Options, SelectField, TextField } from "@/components/ui/fields";
+import { Steady } from "@/components/ui/steady";
 import type { Input } from "@/lib/api/operations/types";
 import type { PauseView } from "@/lib/model/views/fleet";
 
@@ -15,34 +16,44 @@ export function PauseButton({
   scope,
   what,
   pause,
+  pausesOnly,
 }: {
   scope: Input<"fleet.resume">;
   what: string;
   pause: PauseView;
+  /** Something else on the page offers to resume. */
+  pausesOnly?: boolean;
 }): ReactNode {
   const perform = usePerform();
   const { boards } = useMe();
+  const [asking, setAsking] = useState(false);
   if (!useCan("route") || (boards !== null && !scope.board)) return null;
-  if (pause) {
-    return (
-      <ActionButton aria-label={`Resume ${what}`} action={() => perform("fleet.resume", scope)}>
-        <Play /> Resume
-      </ActionButton>
-    );
-  }
-  const label = (
-    <>
-      <Pause /> Pause{scope.all && ` ${what}`}
-    </>
-  );
+  // The dialog stays open even if someone else pauses meanwhile.
   return (
-    <DialogButton
-      look={scope.all ? "plain" : "quiet"}
-      aria-label={`Pause ${what}`}
-      dialog={(onClose) => <PauseDialog scope={scope} what={what} onClose={onClose} />}
-    >
-      {label}
-    </DialogButton>
+    <>
+      <Steady identity={JSON.stringify([scope, pause])}>
+        {pause ? (
+          !pausesOnly && (
+            <ActionButton
+              aria-label={`Resume ${what}`}
+              action={() => perform("fleet.resume", { ...scope, seen: { pause } })}
+            >
+              <Play /> Resume
+            </ActionButton>
+          )
+        ) : (
+          <Button
+            look={scope.all ? "plain" : "quiet"}
+            aria-label={`Pause ${what}`}
+            aria-haspopup="dialog"
+            onClick={() => setAsking(true)}
+          >
+            <Pause /> Pause{scope.all && ` ${what}`}
+          </Button>
+        )}
+      </Steady>
+      {asking && <PauseDialog scope={scope} what={what} onClose={() => setAsking(false)} />}
+    </>
   );
 }
 
@@ -62,8 +73,14 @@ export function PauseDialog({
       title={`Pause ${what}`}
       description="Nothing new starts until someone resumes it."
       verb="Pause"
-      submit={(values) =>
-        perform("fleet.pause", { ...scope, reason: values.optional("reason"), now: values.text("now") === "stop" })
+      draft={`pause:${JSON.stringify(scope)}`}
+      seen={{ pause: null }}
+      submit={(values, key) =>
+        perform(
+          "fleet.pause",
+          { ...scope, reason: values.optional("reason"), now: values.text("now") === "stop", seen: values.seen },
+          key,
+        )
       }
     >
       <TextField name="reason" label="Reason" hint="Optional. Waiting cards show it." />

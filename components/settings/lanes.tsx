@@ -30,7 +30,11 @@ export function Lanes(): ReactNode {
               title="Slots on this server"
               description="The most workers that run here at once, over all lanes and boards."
               verb="Save"
-              submit={(values) => perform("fleet.update", { slots: Number(values.text("slots")) })}
+              draft="server-slots"
+              seen={{ slots: { total: fleet.slots.total } }}
+              submit={(values, key) =>
+                perform("fleet.update", { slots: Number(values.text("slots")), seen: values.seen }, key)
+              }
             >
               <TextField name="slots" label="Slots" type="number" min={1} defaultValue={fleet.slots.total} required />
             </FormButton>

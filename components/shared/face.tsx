@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
-import { useActivity } from "@/components/data/live/activity";
+import { useLiveFace } from "@/components/data/live/activity";
 import { useWhy } from "@/components/data/session";
 import { Age } from "@/components/ui/age";
 import { Dot, TONE_TEXT, type Tone } from "@/components/ui/notice";
@@ -66,19 +66,18 @@ interface LineProps {
 export function StateLine(line: LineProps): ReactNode {
   const { status, run, landing } = line.card;
   const isOver = status === "done" && (landing === undefined || landing.state === "landed");
-  return !isOver && (run ? <RunLine {...line} run={run} /> : <WhyLine {...line} />);
+  return !isOver && (run ? <RunLine {...line} /> : <WhyLine {...line} />);
 }
 
-function RunLine({ card, run, className }: LineProps & { run: NonNullable<CardFace["run"]> }): ReactNode {
-  const activity = useActivity(run.id)?.line ?? run.activity;
-  return <WhyLine card={{ ...card, run: { ...run, activity } }} className={className} />;
+function RunLine({ card, className }: LineProps): ReactNode {
+  return <WhyLine card={useLiveFace(card)} className={className} />;
 }
 
 function WhyLine({ card, className }: LineProps): ReactNode {
   const why = useWhy(card);
   return (
     <span title={why.reason} className={clsx("flex items-center gap-1.5 text-xs", TONE_TEXT[toneOf(why)], className)}>
-      {card.run && <Dot tone="accent" pulse />}
+      {card.run && <Dot tone={why.moving ? "accent" : toneOf(why)} pulse={why.moving} />}
       <span dir="auto" className="truncate">
         {why.reason.replace(/\s*\n\s*/g, " · ")}
       </span>
@@ -101,6 +100,7 @@ const TONES: Record<string, Tone> = {
   host_gates: "danger",
   workspace_elsewhere: "danger",
   landing_failed: "danger",
+  silent: "warn",
   unlanded: "warn",
   host_absent: "warn",
   host_drained: "warn",

@@ -6,11 +6,11 @@ import { epoch } from "@/lib/model/time";
 import type { CardFace } from "@/lib/model/views/card";
 import type { Context } from "@/lib/platform/context";
 import type { Card, Prisma } from "@/lib/platform/db";
-import { latestActivity } from "@/lib/platform/run-logs";
 import { storedGates } from "./checks";
 import { loadRepositoryParts } from "./landing-faces";
 import { BRIEF_COLUMNS } from "./store";
 import { isCancelled, toCardBrief, toHoldView } from "./view";
+import { VITAL_COLUMNS, withVitals } from "./vitals";
 
 const FACE_COLUMNS = {
   ...BRIEF_COLUMNS,
@@ -152,34 +152,20 @@ async function loadRuns(ctx: Context, ids: number[]): Promise<Map<number, CardFa
   if (ids.length === 0) return new Map();
   const runs = await ctx.db.run.findMany({
     where: { id: { in: ids } },
-    select: {
-      id: true,
-      cardId: true,
-      boardSlug: true,
-      phase: true,
-      claimedBy: true,
-      host: true,
-      note: true,
-      judgeErrors: true,
-      lastHeartbeatAt: true,
-    },
-  });
-  const cardIds = runs.flatMap((run) => run.cardId ?? []);
-  const asks = await ctx.db.ask.findMany({
-    where: { cardId: { in: cardIds }, allowed: null },
-    select: { runId: true, title: true },
+    select: { ...VITAL_COLUMNS, claimedBy: true, host: true, judgeErrors: true },
   });
   return new Map(
-    runs.map((run) => [
+    (await withVitals(ctx, runs)).map((run) => [
       run.id,
       {
         id: run.id,
         phase: run.phase,
         claimed_by: run.claimedBy,
         ...(run.host !== null && run.host !== LOCAL_HOST && { host: run.host }),
-        activity: latestActivity(ctx.app.home, run).line,
+        activity: run.line,
         ...(run.phase === "judging" && run.judgeErrors > 0 && { judge_down: true as const }),
-        asking: asks.find((ask) => ask.runId === run.id)?.title,
+        asking: run.asking,
+        silent_since: run.silentSince,
       },
     ]),
   );

@@ -26,6 +26,7 @@ import { discoverAgents } from "./lane-setup/discover";
 import { followLaneTest, startLaneTest } from "./lane-setup/probe";
 import { fleetBoards } from "./overview";
 import { pauseWork, resumeWork, setHostSlots } from "./pause";
+import { listRunning } from "./running";
 import { fleetStatus, listLanes } from "./status";
 
 export const OPERATIONS = {
@@ -35,6 +36,7 @@ export const OPERATIONS = {
   "fleet.resume": resumeWork,
   "fleet.update": setHostSlots,
   "fleet.boards": fleetBoards,
+  "fleet.running": listRunning,
   "lanes.list": listLanes,
 
   "fleet.preview": previewDispatch,

@@ -23,6 +23,7 @@ import type { Board, Lane } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
 import { endErrandRun } from "@/lib/runs/errands";
 import { laneKey, loadLane } from "@/lib/runs/lanes";
+import { type PauseTarget, pauseGuard, requireOneTarget, slotsGuard } from "./guards";
 import { loadFleet } from "./status";
 
 const target = z.strictObject({
@@ -30,12 +31,12 @@ const target = z.strictObject({
   board: field.boardSlug.optional(),
   all: z.boolean().default(false),
 });
-type Target = z.output<typeof target>;
 
 export const pauseWork = write({
   summary: "Start nothing new in a lane, on a board, or at all",
   route: "POST /fleet/pause",
   access: ["route"],
+  guard: pauseGuard,
   input: target.extend({
     reason: field.label.optional(),
     now: z.boolean().default(false).describe("Also stop the workers. Their cards are queued again, at no cost"),
@@ -52,6 +53,7 @@ export const resumeWork = write({
   summary: "Lift a pause",
   route: "POST /fleet/resume",
   access: ["route"],
+  guard: pauseGuard,
   input: target,
   output: fleetView,
   async run(ctx, scope) {
@@ -64,6 +66,7 @@ export const setHostSlots = write({
   summary: "Set how many workers may run at once on the server",
   route: "PATCH /fleet",
   access: ["install"],
+  guard: slotsGuard,
   input: z.strictObject({ slots: z.int().min(1).max(10_000) }),
   output: fleetView,
   async run(ctx, { slots }) {
@@ -75,12 +78,10 @@ export const setHostSlots = write({
 
 async function setPause(
   ctx: WriteContext,
-  { lane, board, all }: Target,
+  { lane, board, all }: PauseTarget,
   pause: Pick<Board, "pausedAt" | "pauseReason">,
 ): Promise<void> {
-  if ([lane, board, all].filter(Boolean).length !== 1) {
-    throw new Refusal("invalid", "Name exactly one of: a lane, a board, or all.");
-  }
+  requireOneTarget({ lane, board, all });
   const verb = pause.pausedAt ? "paused" : "resumed";
   const payload = { lane, reason: pause.pauseReason };
   if (board !== undefined) {
@@ -115,7 +116,7 @@ async function leaveBudgetPause(ctx: WriteContext, { pausedUntil }: Board | Lane
   await clearBudgetAlerts(ctx, meter.kind, meter.name);
 }
 
-async function interruptWorkers(ctx: WriteContext, { lane, board }: Target): Promise<void> {
+async function interruptWorkers(ctx: WriteContext, { lane, board }: PauseTarget): Promise<void> {
   // A run that has handed off is left to finish: stopping it would throw its work away.
   const runs = await ctx.db.run.findMany({
     where: { releasedAt: null, endedAt: null, host: { not: null }, submission: null, lane, boardSlug: board },

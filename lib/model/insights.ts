@@ -1,3 +1,4 @@
+import { NOBODY } from "./board-view";
 import { formatMoney } from "./format";
 import { parseZone } from "./schedules/zone-names";
 import type { LaneInsight } from "./views/insights";
@@ -5,6 +6,10 @@ import type { LaneInsight } from "./views/insights";
 export const UNKNOWN = "Unknown";
 
 /** Only a zone's own name will do, since Intl misreads abbreviations. */
+export function makerLabel(name: string): string {
+  return name === NOBODY ? "(nobody)" : name;
+}
+
 export function isTimeZone(name: string): boolean {
   try {
     return parseZone(name).toLowerCase() === name.toLowerCase();

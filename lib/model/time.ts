@@ -36,5 +36,8 @@ export function parseDay(text: string): number | null {
   return start.toJSON()?.slice(0, 10) === text ? epoch(start) : null;
 }
 
+/** A worker with no output and no heartbeat for this long is pointed out. Only its lane's own limit stops it. */
+export const UNUSUAL_SILENCE_SECONDS = 300;
+
 /** A runner that has been silent for this long is taken to be hung. */
 export const RUNNER_LEASE_SECONDS = 60;

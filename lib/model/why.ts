@@ -87,6 +87,16 @@ function explainRun(card: CardFace, fleet: FleetView): WhyView {
   if (phase === "checking") return fine("checking", "Its hand-off is being checked");
   if (phase === "judging") return fine("judging", card.run?.activity ?? "Its hand-off is with the judge");
   if (phase === "waiting") return fine("waiting", card.run?.activity ?? "Parked until what it waits for has happened");
+  if (card.run?.silent_since !== undefined) {
+    const { silent_since: since, activity } = card.run;
+    return stuck(
+      "silent",
+      `Silent for ${formatAge(fleet.now - since)}${activity ? `. Last said: ${activity}` : ""}`,
+      "an orchestrator",
+      "Read its log, and reclaim the card if its worker is stuck",
+      `reclaim ${card.id}`,
+    );
+  }
   return fine("running", card.run?.activity ?? `${card.run?.claimed_by ?? "A worker"} is working on it`);
 }
 

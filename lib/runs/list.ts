@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { loadCard } from "@/lib/cards";
+import { creditedTo, loadCard } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { clip } from "@/lib/model/format";
@@ -30,7 +30,7 @@ export const listRuns = read({
   access: ["read"],
   input: z.strictObject({
     board: field.boardSlug.optional(),
-    lane: field.name.optional(),
+    lane: field.name.optional().describe("Only what this lane or person ran"),
     outcome: z.enum([...OUTCOMES, "running"]).optional(),
     since: moment.optional().describe("Started at or after this, in seconds since the epoch"),
     until: moment.optional().describe("Started before this"),
@@ -51,7 +51,7 @@ export const listRuns = read({
       where: {
         ...visibleRuns(ctx, board),
         ...(outcome === "running" ? { releasedAt: null, endedAt: null } : { outcome }),
-        lane,
+        ...(lane && (await creditedTo(ctx, lane))),
         startedAt: { gte: dateOf(since), lt: dateOf(until), lte: last?.startedAt },
         ...(last && { NOT: { startedAt: last.startedAt, id: { gte: last.id } } }),
       },

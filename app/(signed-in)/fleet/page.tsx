@@ -9,6 +9,7 @@ export const metadata: Metadata = { title: "Fleet" };
 export default async function FleetPage(): Promise<ReactNode> {
   const { load, seed } = await visit();
   await load("fleet.boards", {});
+  await load("fleet.running", {});
   await load("fleet.diagnostics", {});
   return (
     <Seeded seed={seed}>

@@ -1,5 +1,6 @@
 import { Link2, Unlink, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { useLiveFace } from "@/components/data/live/activity";
 import { usePerform } from "@/components/data/operations";
 import { useWhy } from "@/components/data/session";
 import type { GraphLink } from "@/components/shared/graph/model";
@@ -24,7 +25,7 @@ interface SelectedProps {
 
 /** What the graph shows about the selected card, in words. */
 export function Selected({ card, graph, holders, mayUnlink, onSelect, onLink }: SelectedProps): ReactNode {
-  const why = useWhy(card);
+  const why = useWhy(useLiveFace(card));
   const gates = (id: string): GraphLink[] => graph.links.filter(({ child, kind }) => child === id && kind === "gates");
   const partial = [card, ...holders].some(({ id, waiting_on }) => (waiting_on?.count ?? 0) > gates(id).length);
   const own = graph.links.filter(({ parent, child }) => parent === card.id || child === card.id);
@@ -93,7 +94,7 @@ export function Selected({ card, graph, holders, mayUnlink, onSelect, onLink }: 
 
 function Row({ card, link, onSelect }: { card: CardFace; link?: GraphLink; onSelect(id: string): void }): ReactNode {
   const perform = usePerform();
-  const why = useWhy(card);
+  const why = useWhy(useLiveFace(card));
   return (
     <li className="grid grid-cols-[auto_1fr_auto] items-center gap-x-2">
       <StatusIcon status={card.status} />

@@ -71,10 +71,15 @@ function Filters({ filter }: { filter: RunFilter }): ReactNode {
   const interactive = useInteractive();
   const [loading, startLoading] = useTransition();
   const [shown, show] = useOptimistic(filter);
-  const lanes = new Set([...useFleet().lanes.map((lane) => lane.name), ...(filter.lane ? [filter.lane] : [])]);
+  const fleet = useFleet();
+  const lanes = new Set([
+    ...fleet.lanes.map((lane) => lane.name),
+    ...fleet.people,
+    ...(filter.lane ? [filter.lane] : []),
+  ]);
   const selects = [
     { name: "board", label: "Board", options: useBoards().map((board) => [board.slug, board.name]) },
-    { name: "lane", label: "Lane", options: [...lanes].map((lane) => [lane, lane]) },
+    { name: "lane", label: "Lane or person", options: [...lanes].map((lane) => [lane, lane]) },
     {
       name: "outcome",
       label: "Outcome",
@@ -97,7 +102,7 @@ function Filters({ filter }: { filter: RunFilter }): ReactNode {
           value={shown[name] ?? ""}
           onChange={({ target }) => choose({ ...shown, before: undefined, [name]: target.value })}
         >
-          <option value="">All {name}s</option>
+          <option value="">{name === "lane" ? "Everyone" : `All ${name}s`}</option>
           {options.map(([value, text]) => (
             <option key={value} value={value}>
               {text}

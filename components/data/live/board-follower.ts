@@ -2,6 +2,7 @@ import type { Query, QueryClient } from "@tanstack/react-query";
 import { isUnreachable, read } from "@/components/data/api";
 import type { Output } from "@/lib/api/operations/types";
 import { isFiltered, type SnapshotInput } from "@/lib/model/board-view";
+import type { Activity } from "./activity";
 import { type Patch, patchBoard, type Snapshot } from "./board-cache";
 
 const IDS_AT_ONCE = 500;
@@ -14,6 +15,8 @@ const RETRY_MS = 2000;
  */
 export class BoardFollower {
   private readonly unasked = new Map<Query, Set<string>>();
+  /** The silent cards that each board of problems was last asked about. */
+  private readonly silent = new WeakMap<Query, Set<string>>();
 
   constructor(private readonly cache: QueryClient) {}
 
@@ -31,6 +34,20 @@ export class BoardFollower {
       if (!isFiltered(input) && !input.group) this.patch(query, { ids, cards, counts });
       else if (query.getObserversCount() > 0) this.note(query, ids);
       else this.cache.getQueryCache().remove(query);
+    }
+  }
+
+  /** A worker falls silent, and speaks again, with no event. */
+  applySilence(activity: Activity): void {
+    for (const query of this.cache.getQueryCache().findAll({ queryKey: ["boards.snapshot"] })) {
+      const { board, problems } = query.queryKey[1] as SnapshotInput;
+      if (!problems) continue;
+      const shown = (query.state.data as Snapshot | undefined)?.cards ?? [];
+      const before = this.silent.get(query) ?? new Set(shown.flatMap(({ id, run }) => (run?.silent_since ? id : [])));
+      const now = new Set(activity.flatMap((run) => (run.board === board && run.silent_since && run.task_id) || []));
+      this.silent.set(query, now);
+      const changed = [...before, ...now].filter((id) => before.has(id) !== now.has(id));
+      if (changed.length > 0) this.note(query, changed);
     }
   }
 

@@ -2,6 +2,7 @@ import type { Query, QueryClient } from "@tanstack/react-query";
 import type { CardDetails } from "@/components/data/queries";
 import type { OperationName, Output } from "@/lib/api/operations/types";
 import type { EventView } from "@/lib/model/views/history";
+import { ACTIVITY_KEY, type Activity } from "./activity";
 import { BoardFollower } from "./board-follower";
 
 export type Changes = Output<"events.changes">;
@@ -34,10 +35,16 @@ export class ChangeApplier {
       ...changes.events.flatMap(operationsTouchedBy),
       ...changes.events.flatMap(manifestsTouchedBy),
     ]);
+    if (changes.events.some(({ kind, run_id }) => run_id !== null && kind !== "heartbeat")) names.add("fleet.running");
     for (const query of this.cache.getQueryCache().getAll()) {
       if (names.has(query.queryKey[0]) || showsAnyOf(query, ids) || sharesSlots(query, changes)) this.stale.add(query);
     }
     if (!this.refetching) void this.refetch();
+  }
+
+  applyActivity(activity: Activity): void {
+    this.cache.setQueryData(ACTIVITY_KEY, activity);
+    this.boards.applySilence(activity);
   }
 
   /** One round at a time: a new request would cancel the last, and under steady change none would ever land. */

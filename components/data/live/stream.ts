@@ -87,7 +87,7 @@ export class LiveStream {
       this.cursor = changes.cursor;
       this.applier.apply(changes);
     });
-    source.addEventListener("activity", ({ data }) => this.cache.setQueryData(ACTIVITY_KEY, JSON.parse(data)));
+    source.addEventListener("activity", ({ data }) => this.applier.applyActivity(JSON.parse(data)));
     source.addEventListener("refused", ({ data }) => {
       if ((JSON.parse(data) as ErrorBody).code === "unauthenticated") this.noteSignedOut();
     });

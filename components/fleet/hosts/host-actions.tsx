@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
 import { ActionButton, showWarnings } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
@@ -12,7 +12,7 @@ import { LEVEL_LABELS } from "./confinement";
 
 export function HostActions({ host }: { host: HostView }): ReactNode {
   const perform = usePerform();
-  const { name, drained } = host;
+  const { name, drained, joined_at } = host;
   const toggle = drained ? "Resume" : "Drain";
   return (
     <div className="flex flex-wrap items-center gap-1 max-md:justify-end">
@@ -23,7 +23,11 @@ export function HostActions({ host }: { host: HostView }): ReactNode {
           description="It leaves the list. Cards whose workspaces were there start afresh on another host, without those files."
           verb="Remove"
           danger
-          submit={async (_values, key) => showWarnings((await perform("hosts.remove", { name }, key)).warnings ?? [])}
+          draft={false}
+          seen={{ joined_at }}
+          submit={async ({ seen }, key) =>
+            showWarnings((await perform("hosts.remove", { name, seen }, key)).warnings ?? [])
+          }
         />
       ) : (
         <>
@@ -34,8 +38,10 @@ export function HostActions({ host }: { host: HostView }): ReactNode {
               description={`Its runner and workers are refused from now on, and their cards are queued again within ${host.lease_seconds} seconds. To come back, it needs a new line from Settings.`}
               verb="Revoke"
               danger
-              submit={async (_values, key) =>
-                showWarnings((await perform("hosts.revoke", { name }, key)).warnings ?? [])
+              draft={false}
+              seen={{ joined_at }}
+              submit={async ({ seen }, key) =>
+                showWarnings((await perform("hosts.revoke", { name, seen }, key)).warnings ?? [])
               }
             />
           )}
@@ -43,7 +49,7 @@ export function HostActions({ host }: { host: HostView }): ReactNode {
             look={drained ? "plain" : "quiet"}
             aria-label={`${toggle} the host ${name}`}
             title={drained ? undefined : "Finish its runs, and start no more there"}
-            action={() => perform("hosts.update", { name, drained: !drained })}
+            action={() => perform("hosts.update", { name, drained: !drained, seen: { drained, joined_at } })}
           >
             {toggle}
           </ActionButton>
@@ -54,34 +60,18 @@ export function HostActions({ host }: { host: HostView }): ReactNode {
   );
 }
 
-function LevelField({ level }: { level: HostView["confine"] }): ReactNode {
-  const [shown] = useState(level);
-  return (
-    <>
-      <input type="hidden" name="confine_shown" value={shown} />
-      <SelectField
-        name="confine"
-        label="Confinement"
-        hint="For scripts, and for lanes that name no level. With none, a worker can read the data folder."
-        defaultValue={shown}
-      >
-        <Options of={LEVEL_LABELS} />
-      </SelectField>
-    </>
-  );
-}
-
 function EditButton({ host }: { host: HostView }): ReactNode {
   const perform = usePerform();
-  const { name } = host;
+  const { name, labels, confine, allowed_lanes, board_env, joined_at } = host;
   const isServer = name === LOCAL_HOST;
-  const submit: Submit = (values, key) => {
-    const confine = values.choice<HostView["confine"]>("confine");
-    // A form that was left open must not put back a level that another has changed.
-    const changes = isServer
-      ? { labels: values.words("labels"), ...(confine !== values.text("confine_shown") && { confine }) }
-      : { allowed_lanes: allowedLanesOf(values), board_env: values.checked("board_env") };
-    return perform("hosts.update", { name, ...changes }, key);
+  const submit: Submit = async (values, key) => {
+    const { seen, ...changes } = values.edits(
+      isServer
+        ? { labels: values.words("labels"), confine: values.choice<HostView["confine"]>("confine") }
+        : { allowed_lanes: allowedLanesOf(values), board_env: values.checked("board_env") },
+    );
+    if (Object.keys(changes).length === 0) return;
+    await perform("hosts.update", { name, ...changes, seen: { ...seen, joined_at: values.seen.joined_at } }, key);
   };
   const description = isServer ? (
     "Its lanes and slots are in Settings, under Lanes."
@@ -97,6 +87,8 @@ function EditButton({ host }: { host: HostView }): ReactNode {
       title={`Edit ${name}`}
       description={description}
       verb="Save"
+      draft={`host:${name}`}
+      seen={{ labels, confine, allowed_lanes, board_env, joined_at }}
       submit={submit}
     >
       {isServer ? (
@@ -108,7 +100,14 @@ function EditButton({ host }: { host: HostView }): ReactNode {
             hint="A card that asks for labels runs only on a host that has them all."
             defaultValue={host.labels.join(", ")}
           />
-          <LevelField level={host.confine} />
+          <SelectField
+            name="confine"
+            label="Confinement"
+            hint="For scripts, and for lanes that name no level. With none, a worker can read the data folder."
+            defaultValue={host.confine}
+          >
+            <Options of={LEVEL_LABELS} />
+          </SelectField>
         </>
       ) : (
         <>

@@ -3,6 +3,7 @@ import { useCan, useFleet } from "@/components/data/session";
 import { Age } from "@/components/ui/age";
 import { Rows } from "@/components/ui/layout";
 import { Badge, type Tone } from "@/components/ui/notice";
+import { Steady, useSteadyList } from "@/components/ui/steady";
 import { LOCAL_HOST } from "@/lib/model/access";
 import { describeAllowedLanes, describeGatePolicy, whyHostCannotConfine } from "@/lib/model/placement";
 import type { HostView } from "@/lib/model/views/hosts";
@@ -10,10 +11,13 @@ import { HostConfinement } from "./confinement";
 import { HostActions } from "./host-actions";
 
 export function HostRows(): ReactNode {
+  const { props, rows } = useSteadyList(useFleet().hosts, ({ name }) => name);
   return (
-    <Rows>
-      {useFleet().hosts.map((host) => (
-        <HostRow key={host.name} host={host} />
+    <Rows {...props}>
+      {rows.map(({ key, entry: host, gone }) => (
+        <Steady key={key} identity={`${key} ${host.drained} ${host.state === "revoked"}`} gone={gone}>
+          <HostRow host={host} />
+        </Steady>
       ))}
     </Rows>
   );

@@ -35,6 +35,7 @@ export function HostSettings(): ReactNode {
       title="Add a host"
       description="You get one line to paste there. The host needs Muster, and a way to reach this server."
       verb="Make the line"
+      draft="new-host"
       submit={submit}
     >
       <TextField

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Bar, BarChart, XAxis, YAxis } from "recharts";
 import { Section } from "@/components/ui/layout";
 import { clip, formatMoney } from "@/lib/model/format";
-import { formatFirstPass, formatLaneCost, formatRework, UNKNOWN } from "@/lib/model/insights";
+import { formatFirstPass, formatLaneCost, formatRework, makerLabel, UNKNOWN } from "@/lib/model/insights";
 import type { LaneInsight } from "@/lib/model/views/insights";
 import { AXIS } from "./chart-style";
 import { NumberTable } from "./number-table";
@@ -19,13 +19,13 @@ const MEASURES = [
 export function LaneCharts({ lanes }: { lanes: LaneInsight[] }): ReactNode {
   if (lanes.length === 0) {
     return (
-      <Section title="Lanes">
-        <p className="panel px-3 py-4 text-muted">No lane had work reviewed, accepted or paid for in this period.</p>
+      <Section title="Lanes and people">
+        <p className="panel px-3 py-4 text-muted">No work was reviewed, accepted or paid for in this period.</p>
       </Section>
     );
   }
   return (
-    <Section title="Lanes">
+    <Section title="Lanes and people">
       <div className="panel flex flex-col gap-4 p-3">
         <div className="grid gap-x-6 gap-y-4 md:grid-cols-3">
           {MEASURES.map((measure) => (
@@ -34,9 +34,9 @@ export function LaneCharts({ lanes }: { lanes: LaneInsight[] }): ReactNode {
         </div>
         <NumberTable
           label="Lanes"
-          headings={["Lane", "Accepted", ...MEASURES.map(({ title }) => title)]}
+          headings={["Done by", "Accepted", ...MEASURES.map(({ title }) => title)]}
           rows={lanes.map((lane) => [
-            lane.lane,
+            makerLabel(lane.lane),
             lane.accepted,
             formatFirstPass(lane),
             formatRework(lane),
@@ -79,7 +79,7 @@ function LaneBars({
             dataKey="lane"
             width={96}
             interval={0}
-            tickFormatter={(name) => clip(name, 15)}
+            tickFormatter={(name) => clip(makerLabel(name), 15)}
           />
           <YAxis
             {...AXIS}

@@ -43,7 +43,12 @@ export function useCommands({ board, places, go, showHelp, askToPause }: Surroun
   const act = (command: Omit<PaletteCommand, "group">): void => void commands.push({ ...command, group: "Actions" });
   const pauseOrResume = (id: string, paused: unknown, { scope, what }: Pausing): void =>
     paused
-      ? act({ id, label: `Resume ${what}`, icon: Play, run: () => perform("fleet.resume", scope).catch(showRefusal) })
+      ? act({
+          id,
+          label: `Resume ${what}`,
+          icon: Play,
+          run: () => perform("fleet.resume", { ...scope, seen: { pause: paused } }).catch(showRefusal),
+        })
       : act({ id, label: `Pause ${what}…`, icon: Pause, run: () => askToPause({ scope, what }) });
 
   if (open && mayCreate) {

@@ -9,7 +9,15 @@ import { given } from "@/lib/model/json";
 import { hostJson } from "@/lib/model/json-columns";
 import { confineLevel } from "@/lib/model/views/confinement";
 import { type HostView, hostLabel, hostLabels, hostView } from "@/lib/model/views/hosts";
-import { type Context, read, readSetting, type WriteContext, write, writeSetting } from "@/lib/platform/context";
+import {
+  type Context,
+  read,
+  readSetting,
+  type SeenGuard,
+  type WriteContext,
+  write,
+  writeSetting,
+} from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
 import { offersOf } from "@/lib/runs/lanes";
 import { decideOffers, servedNow } from "./offers";
@@ -33,6 +41,14 @@ const hostChanges = z.strictObject({
 });
 type HostChanges = z.output<typeof hostChanges>;
 
+const hostGuard: SeenGuard<{ name: string }> = {
+  look: async (ctx, { name }) => ({ subject: `The host "${name}"`, facts: await viewOf(ctx, name) }),
+  says: {
+    joined_at: () => "a machine has joined anew under its name",
+    drained: ({ now }) => (now ? "it has been drained" : "it takes work again"),
+  },
+};
+
 export const listHosts = read({
   summary: "List the hosts, with their lanes and load",
   route: "GET /hosts",
@@ -46,6 +62,7 @@ export const updateHost = write({
   summary: "Drain a host, or change what it may do",
   route: "PATCH /hosts/{name}",
   access: ["install"],
+  guard: hostGuard,
   input: hostRef.extend(hostChanges.shape),
   output: hostView,
   async run(ctx, { name, ...changes }) {
@@ -90,6 +107,7 @@ export const revokeHost = write({
   summary: "Shut a host out. Its cards are queued again once its lease has run out",
   route: "POST /hosts/{name}/revoke",
   access: ["install"],
+  guard: hostGuard,
   input: hostRef,
   output: hostView,
   async run(ctx, { name }) {
@@ -110,6 +128,7 @@ export const removeHost = write({
   summary: "Take a revoked host off the list. Cards whose workspaces were there may start afresh elsewhere",
   route: "DELETE /hosts/{name}",
   access: ["install"],
+  guard: hostGuard,
   input: hostRef,
   output: hostView,
   async run(ctx, { name }) {
@@ -137,6 +156,6 @@ export const removeHost = write({
 
 async function viewOf(ctx: Context, name: string): Promise<HostView> {
   const view = (await loadFleet(ctx)).hosts.find((host) => host.name === name);
-  if (!view) throw new Refusal("not_found", `There is no host "${name}".`);
+  if (!view) throw new Refusal("not_found", `There is no host "${name}". \`muster hosts\` lists them.`);
   return view;
 }

@@ -154,6 +154,7 @@ export const cardFace = z
         host: z.string().optional().describe("Unless it is the server"),
         activity: text,
         asking: z.string().optional(),
+        silent_since: z.int().optional().describe("Only while its worker is unusually silent"),
         judge_down: z.literal(true).optional(),
       })
       .optional(),

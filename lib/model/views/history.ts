@@ -45,7 +45,7 @@ export type EventView = z.output<typeof eventView>;
 export const runView = z
   .object({
     id: z.int(),
-    profile: text.describe("The lane"),
+    profile: text.describe("The lane, or the assignee that its card had"),
     step_key: text,
     status: z.string(),
     outcome: text,
@@ -59,7 +59,7 @@ export const runView = z
     task_id: text,
     phase: z.enum(PHASES).nullable(),
     turns: z.int(),
-    claimed_by: z.string(),
+    claimed_by: z.string().describe("For a card, who did the work"),
     host: text.describe("Null when no runner supervises the run"),
     note: text,
     last_heartbeat_at: time,

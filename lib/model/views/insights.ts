@@ -26,7 +26,7 @@ const dayView = z.object({
 export type InsightDay = z.output<typeof dayView>;
 
 const laneInsight = z.object({
-  lane: z.string(),
+  lane: z.string().describe("The lane or person that did the work, or - for work and spend that are nobody's"),
   accepted: z.int(),
   first_reviews: z.int(),
   first_pass_approvals: z.int(),
@@ -49,7 +49,7 @@ export const insightsView = z
     waits: spread.describe("The waits for a person that ended in the period"),
     waiting_seconds: waited,
     days: z.array(dayView),
-    lanes: z.array(laneInsight),
+    lanes: z.array(laneInsight).describe("Their accepted cards add up to the total"),
   })
   .describe("Null is unknown, never zero")
   .meta({ id: "Insights" });

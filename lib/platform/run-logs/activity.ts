@@ -11,15 +11,16 @@ const TAIL_BYTES = 2048;
 export function latestActivity(
   home: Home,
   run: Pick<Run, "id" | "boardSlug" | "note" | "lastHeartbeatAt" | "phase">,
-): { line: string | null; logSize: number } {
+): { line: string | null; logSize: number; writtenAt: Date | null } {
   const log = new RunLog(home, run);
   const { size: logSize, modifiedAt } = log.stat();
+  const facts = { logSize, writtenAt: modifiedAt };
   // No worker speaks for a parked run: its note says what it waits for.
-  if (!holdsSlot(run.phase)) return { line: run.note && firstLine(run.note, 400), logSize };
+  if (!holdsSlot(run.phase)) return { line: run.note && firstLine(run.note, 400), ...facts };
   if (run.note && run.lastHeartbeatAt && (!modifiedAt || run.lastHeartbeatAt >= modifiedAt)) {
-    return { line: firstLine(run.note), logSize };
+    return { line: firstLine(run.note), ...facts };
   }
   const lines = stripVTControlCharacters(log.read(-TAIL_BYTES, TAIL_BYTES).text).split(/[\r\n]+/);
   const line = lines.findLast((candidate) => candidate.trim() !== "");
-  return { line: line ? clip(line.trim(), 200) : null, logSize };
+  return { line: line ? clip(line.trim(), 200) : null, ...facts };
 }

@@ -28,6 +28,7 @@ const RULES: [rule: string, who: string, operations: string][] = [
     "Whoever is on a board reads its cards",
     `${READERS} tenant`,
     `cards.list cards.stream cards.show cards.why cards.context cards.runs cards.usage cards.search asks.list intents.list
+    attachments.text
     attachments.list attachments.download runs.log events.list inbound.list requests.similar
     patches.list memory.list manifest.show me.show lanes.list gates.list repos.list repos.show
     fleet.status forms.list
@@ -39,6 +40,7 @@ const RULES: [rule: string, who: string, operations: string][] = [
     `boards.list boards.show boards.stats boards.assignees boards.snapshot boards.column boards.graph boards.matches
     boards.moves
     review.queue attention.list runs.list runs.steps runs.activity runs.asks runs.skills events.changes fleet.preview
+    fleet.running
     fleet.boards fleet.diagnostics fleet.insights hosts.list blueprints.list blueprints.find reports.standup
     reports.probe reports.flow conversations.list conversations.show conversations.messages docs.progress docs.sites
     docs.held docs.diff jobs.list jobs.show jobs.firings jobs.output jobs.defaults manifest.list targets.list

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { VITAL_COLUMNS, withVitals } from "@/lib/cards";
 import { type BoardFilter, NOBODY } from "@/lib/model/board-view";
 import * as field from "@/lib/model/fields";
 import { NOT_LANDED } from "@/lib/model/repositories";
@@ -12,7 +13,7 @@ export const filterFields = {
   tenant: field.label.optional().describe("Only this tenant's cards"),
   priority: field.priority.optional().describe("This priority or a larger one"),
   q: field.label.optional().describe("Words in the card, its comments or its hand-offs"),
-  problems: z.boolean().optional().describe("Only cards that are blocked, failing or cannot start"),
+  problems: z.boolean().optional().describe("Only cards that are blocked, failing, silent or cannot start"),
   unlanded: z.boolean().optional().describe("Only cards whose accepted work has not landed"),
 };
 
@@ -54,14 +55,10 @@ async function inTrouble(ctx: Context, boardSlug: string): Promise<Where> {
   const unknown = queued.map(({ assignee }) => assignee).filter((name) => !known.has(name));
   const runs = await ctx.db.run.findMany({
     where: { releasedAt: null, boardSlug },
-    select: { id: true, cardId: true, phase: true, judgeErrors: true },
+    select: { ...VITAL_COLUMNS, judgeErrors: true },
   });
-  const asks = await ctx.db.ask.findMany({
-    where: { cardId: { in: runs.flatMap((run) => run.cardId ?? []) }, allowed: null },
-    select: { runId: true },
-  });
-  const stalled = runs.filter(
-    (run) => (run.phase === "judging" && run.judgeErrors > 0) || asks.some((ask) => ask.runId === run.id),
+  const stalled = (await withVitals(ctx, runs)).filter(
+    (run) => (run.phase === "judging" && run.judgeErrors > 0) || run.asking !== undefined || run.silentSince,
   );
   return {
     status: { in: ["todo", "ready", "running", "blocked"] },

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { loadFaces } from "@/lib/cards";
+import { loadFaces, VITAL_COLUMNS, withVitals } from "@/lib/cards";
 import { countByStatus } from "@/lib/cards/boards";
 import * as field from "@/lib/model/fields";
 import { cardFace } from "@/lib/model/views/card";
@@ -7,7 +7,6 @@ import { statusCounts } from "@/lib/model/views/fleet";
 import { eventView } from "@/lib/model/views/history";
 import { boardScope, read } from "@/lib/platform/context";
 import { readEvents } from "@/lib/platform/events";
-import { latestActivity } from "@/lib/platform/run-logs";
 
 const MAX_CHILD_FACES = 500;
 
@@ -58,16 +57,21 @@ export const liveActivity = read({
       board: z.string(),
       line: z.string().nullable(),
       log_size: z.int(),
+      silent_since: z.int().optional().describe("Only while its worker is unusually silent"),
     }),
   ),
   async run(ctx, { board }) {
     const runs = await ctx.db.run.findMany({
       where: { releasedAt: null, ...boardScope(ctx.actor, board) },
-      select: { id: true, cardId: true, boardSlug: true, note: true, phase: true, lastHeartbeatAt: true },
+      select: VITAL_COLUMNS,
     });
-    return runs.map((run) => {
-      const { line, logSize } = latestActivity(ctx.app.home, run);
-      return { run_id: run.id, task_id: run.cardId, board: run.boardSlug, line, log_size: logSize };
-    });
+    return (await withVitals(ctx, runs)).map((run) => ({
+      run_id: run.id,
+      task_id: run.cardId,
+      board: run.boardSlug,
+      line: run.line,
+      log_size: run.logSize,
+      silent_since: run.silentSince,
+    }));
   },
 });

@@ -1,5 +1,6 @@
 import { epoch } from "@/lib/model/time";
 import type { FixView } from "@/lib/model/views/diagnostics";
+import type { PauseView } from "@/lib/model/views/fleet";
 import type { Suspect } from "./survey";
 
 // Commands hold only ids, slugs and lane names, so that one can be pasted into a shell whatever a card says.
@@ -89,9 +90,15 @@ export function unlink(parent: string, id: string): FixView {
   return fix("unlink", `Go on without ${parent}`, "cards.unlink", { id, parent }, `unlink ${parent} ${id}`);
 }
 
-export function resume(scope: "all" | "board" | "lane", name?: string): FixView {
+export function resume(scope: "all" | "board" | "lane", pause: PauseView, name?: string): FixView {
   const label = name ? `Resume the ${scope}` : "Resume everything";
-  return fix("resume", label, "fleet.resume", { [scope]: name ?? true }, `resume --${scope}${name ? ` ${name}` : ""}`);
+  return fix(
+    "resume",
+    label,
+    "fleet.resume",
+    { [scope]: name ?? true, seen: { pause } },
+    `resume --${scope}${name ? ` ${name}` : ""}`,
+  );
 }
 
 export function dropLabels(card: Suspect): FixView {

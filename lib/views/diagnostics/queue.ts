@@ -57,9 +57,10 @@ function causeOf(
   lane: LaneView,
   card: Pick<CardFace, "id" | "placement" | "source"> = { id: "" },
 ): { detail: string; fix?: FixView } | null {
-  if (fleet.pause) return { detail: "Everything is paused.", fix: fixes.resume("all") };
-  if (board.pause) return { detail: "Its board is paused.", fix: fixes.resume("board", board.slug) };
-  if (lane.pause) return { detail: `The lane ${lane.name} is paused.`, fix: fixes.resume("lane", lane.name) };
+  if (fleet.pause) return { detail: "Everything is paused.", fix: fixes.resume("all", fleet.pause) };
+  if (board.pause) return { detail: "Its board is paused.", fix: fixes.resume("board", board.pause, board.slug) };
+  if (lane.pause)
+    return { detail: `The lane ${lane.name} is paused.`, fix: fixes.resume("lane", lane.pause, lane.name) };
   if (lane.kind === "manual") {
     if (lane.slots !== null && lane.running >= lane.slots) return null;
     return { detail: `Muster starts nothing in the lane ${lane.name}, and nobody has claimed the card.` };

@@ -1,3 +1,4 @@
+import { loadCredit } from "@/lib/cards";
 import { loadBoard } from "@/lib/cards/boards";
 import { epoch } from "@/lib/model/time";
 import { FLOW_STATUSES, type InsightsView } from "@/lib/model/views/insights";
@@ -20,12 +21,13 @@ export async function computeInsights(ctx: Context, query: InsightsQuery): Promi
   const period = periodOf(ctx.now, query.days, query.time_zone, query.until);
   const boards = await slugsOf(ctx, query.board);
   const flow = new FlowTotals(period, await openCounts(ctx, boards));
+  const credit = await loadCredit(ctx);
   const lanes = new LaneTotals(period);
-  for await (const history of historiesSince(ctx, boards, new Date(period.start))) {
+  for await (const history of historiesSince(ctx, boards, new Date(period.start), credit)) {
     flow.add(history);
     lanes.add(history);
   }
-  await lanes.addCosts(ctx, boards);
+  await lanes.addCosts(ctx, boards, credit);
   return {
     board: query.board ?? null,
     time_zone: query.time_zone,

@@ -1,3 +1,5 @@
+import { CREDIT_COLUMNS, type Credit, HANDED_OFF } from "@/lib/cards";
+import { NOBODY } from "@/lib/model/board-view";
 import type { Status } from "@/lib/model/statuses";
 import type { Context } from "@/lib/platform/context";
 
@@ -14,12 +16,17 @@ export interface Stay {
 
 export interface History {
   stays: Stay[];
-  /** The lane that last worked on the card by then. A review is not work on it. */
-  laneAt(time: number): string | null;
+  /** The lane or person whose hand-off the card had then. */
+  makerAt(time: number): string;
 }
 
 /** The whole history of each card that has moved since a time, a batch at a time. No other card is read. */
-export async function* historiesSince(ctx: Context, boards: string[], since: Date): AsyncIterable<History> {
+export async function* historiesSince(
+  ctx: Context,
+  boards: string[],
+  since: Date,
+  credit: Credit,
+): AsyncIterable<History> {
   const moved = await movedSince(ctx, new Set(boards), since);
   for (let index = 0; index < moved.length; index += CARD_BATCH) {
     const ids = { in: moved.slice(index, index + CARD_BATCH) };
@@ -29,8 +36,8 @@ export async function* historiesSince(ctx: Context, boards: string[], since: Dat
       select: { id: true, cardId: true, kind: true, status: true, createdAt: true },
     });
     const runs = await ctx.db.run.findMany({
-      where: { cardId: ids, queue: "ready" },
-      select: { id: true, cardId: true, lane: true, startedAt: true },
+      where: { cardId: ids, ...HANDED_OFF },
+      select: { ...CREDIT_COLUMNS, id: true, cardId: true, startedAt: true, endedAt: true },
     });
     const [movesOf, runsOf] = [byCard(moves), byCard(runs)];
     for (const { id } of cards.filter((card) => !card.reference)) {
@@ -42,7 +49,10 @@ export async function* historiesSince(ctx: Context, boards: string[], since: Dat
           start: createdAt.getTime(),
           end: own[step + 1]?.createdAt.getTime() ?? Number.POSITIVE_INFINITY,
         })),
-        laneAt: (time) => runsOf.get(id)?.findLast((run) => run.startedAt.getTime() <= time)?.lane ?? null,
+        makerAt(time) {
+          const run = runsOf.get(id)?.findLast(({ startedAt, endedAt }) => (endedAt ?? startedAt).getTime() <= time);
+          return run ? credit(run) : NOBODY;
+        },
       };
     }
   }

@@ -1,4 +1,5 @@
 import { Counter, Histogram, Registry } from "prom-client";
+import { CREDIT_COLUMNS, loadCredit } from "@/lib/cards";
 import { OUTCOMES } from "@/lib/model/outcomes";
 import { addSeconds } from "@/lib/model/time";
 import type { Context } from "@/lib/platform/context";
@@ -9,7 +10,7 @@ const MOST_NEW_RUNS = 5000;
 /** Below the number of parameters at which Prisma has to split a query. */
 const IDS_A_QUERY = 500;
 const DELAY_BUCKETS = [0.025, 0.05, 0.1, 0.25, 1, 5, 30, 120, 600, 3600];
-const SELECT = { id: true, lane: true, cardId: true, runnerId: true, outcome: true, startedAt: true } as const;
+const SELECT = { ...CREDIT_COLUMNS, id: true, cardId: true, runnerId: true, outcome: true, startedAt: true } as const;
 
 type Seen = Pick<Run, keyof typeof SELECT>;
 
@@ -62,11 +63,13 @@ export class RunCounters {
       fresh.filter((run) => run.runnerId !== null),
       (runs) => delaysOf(ctx, runs),
     );
+    const credit = await loadCredit(ctx);
 
     // Only now, so that a query that fails leaves nothing counted twice.
     for (const { lane, seconds } of delays) this.delay.observe({ lane }, seconds);
     const runs = [...known, ...fresh];
-    for (const { lane, outcome } of runs) {
+    for (const { outcome, ...run } of runs) {
+      const lane = run.cardId === null ? run.lane : credit(run);
       if (lane !== null && outcome !== null && this.lanes.has(lane)) this.ended.inc({ lane, outcome });
     }
     this.open = runs.filter((run) => run.outcome === null).map((run) => run.id);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { loadBoard } from "@/lib/cards/boards";
 import * as field from "@/lib/model/fields";
 import { plural } from "@/lib/model/format";
-import { formatFirstPass, formatLaneCost, formatSpan, isTimeZone } from "@/lib/model/insights";
+import { formatFirstPass, formatLaneCost, formatSpan, isTimeZone, makerLabel } from "@/lib/model/insights";
 import { DAY_SECONDS } from "@/lib/model/time";
 import { FLOW_STATUSES, type InsightsView } from "@/lib/model/views/insights";
 import { read } from "@/lib/platform/context";
@@ -42,7 +42,7 @@ export const flowReport = read({
     const measures = Object.entries(MEASURES).map(([name, of]) => `${name}: ${of(period)} (before: ${of(before)})`);
     const lanes = period.lanes.map(
       (lane) =>
-        `${lane.lane}: ${lane.accepted} accepted; first pass: ${formatFirstPass(lane)}; cost a card: ${formatLaneCost(lane)}`,
+        `${makerLabel(lane.lane)}: ${lane.accepted} accepted; first pass: ${formatFirstPass(lane)}; cost a card: ${formatLaneCost(lane)}`,
     );
     return { text: paragraphs(listing(heading, measures), listing("Lanes", lanes)) };
   },

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { loadFaces } from "@/lib/cards";
+import { loadFaces, makersOf } from "@/lib/cards";
 import { loadBoard } from "@/lib/cards/boards";
 import { loadFleet } from "@/lib/fleet";
 import * as field from "@/lib/model/fields";
@@ -72,5 +72,10 @@ async function finished(ctx: Context, boardSlug: string, since: number): Promise
   };
   const total = await ctx.db.card.count({ where });
   const cards = await loadFaces(ctx, { where, orderBy: { statusSince: "desc" }, take: SHOWN });
-  return listing(`Finished in the last ${formatAge(epoch(ctx.now) - since)}: ${total}`, cards.map(cardLine), total);
+  const makers = await makersOf(
+    ctx,
+    cards.map(({ id }) => id),
+  );
+  const lines = cards.map((card) => cardLine({ ...card, assignee: makers.get(card.id) ?? null }));
+  return listing(`Finished in the last ${formatAge(epoch(ctx.now) - since)}: ${total}`, lines, total);
 }

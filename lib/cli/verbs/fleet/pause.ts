@@ -4,14 +4,14 @@ import { plural } from "@/lib/model/format";
 import type { FleetView } from "@/lib/model/views/fleet";
 import { follow } from "../../follow";
 import { atLeast, seconds, usageError } from "../../options";
-import { writeVerb } from "../../program";
+import { guardedVerb } from "../../program";
 import type { Session } from "../../session";
 
 type ScopeOptions = { lane?: string; all?: true };
 type Scope = ScopeOptions & { board?: string };
 
 export function pauseVerbs(program: Command, session: Session): void {
-  withScope(writeVerb(program, "pause", "Start nothing new in a --lane, on a --board, or at --all"))
+  withScope(guardedVerb(program, "pause", "Start nothing new in a --lane, on a --board, or at --all"))
     .option("--reason <text>", "shown on the cards that wait")
     .option("--now", "also stop the workers; their cards are queued again, at no cost")
     .action(async ({ reason, now, ...options }) => {
@@ -22,7 +22,7 @@ export function pauseVerbs(program: Command, session: Session): void {
       );
     });
 
-  withScope(writeVerb(program, "resume", "Lift the pause of a --lane, of a --board, or of --all")).action(
+  withScope(guardedVerb(program, "resume", "Lift the pause of a --lane, of a --board, or of --all")).action(
     async (options) => {
       const scope = scopeOf(session, options);
       await session.report(await session.write("fleet.resume", scope), () => `Resumed ${nameOf(scope)}`);
@@ -30,7 +30,7 @@ export function pauseVerbs(program: Command, session: Session): void {
   );
 
   withScope(
-    writeVerb(program, "drain", "Pause a --lane, a --board or --all, and wait until the runs under way have ended"),
+    guardedVerb(program, "drain", "Pause a --lane, a --board or --all, and wait until the runs under way have ended"),
   )
     .option("--reason <text>", "shown on the cards that wait")
     .option("--timeout <duration>", "give up waiting after this long; the pause stays", seconds)
@@ -53,7 +53,7 @@ export function pauseVerbs(program: Command, session: Session): void {
       await session.report(fleet, () => `Drained ${nameOf(scope)}. It stays paused until \`muster resume\`.`);
     });
 
-  writeVerb(program, "slots", "Show or set how many workers may run at once on the server")
+  guardedVerb(program, "slots", "Show or set how many workers may run at once on the server")
     .argument("[count]", "the new limit", atLeast(1))
     .action(async (count) => {
       const { slots } = await (count

@@ -15,7 +15,7 @@ type RunFilter = { stateType?: "status" | "outcome"; stateName?: string };
 export function runsVerb(program: Command, session: Session): void {
   withRunFilter(verb(program, "runs", "List a card's runs, or search the runs of all cards"))
     .option("--all", "over all cards, newest first; each option below implies it")
-    .option("--lane <name>", "only this lane's")
+    .option("--lane <name>", "only what this lane or person ran")
     .addOption(new Option("--outcome <outcome>", "only those that ended so").choices([...OUTCOMES, "running"] as const))
     .option("--from <day>", "started on this UTC day or later, as YYYY-MM-DD", day)
     .option("--to <day>", "started on this UTC day or earlier", day)

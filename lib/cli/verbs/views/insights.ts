@@ -1,6 +1,13 @@
 import type { Command } from "@commander-js/extra-typings";
 import { plural } from "@/lib/model/format";
-import { formatFirstPass, formatLaneCost, formatRework, formatSpan, WAIT_STATUSES } from "@/lib/model/insights";
+import {
+  formatFirstPass,
+  formatLaneCost,
+  formatRework,
+  formatSpan,
+  makerLabel,
+  WAIT_STATUSES,
+} from "@/lib/model/insights";
 import type { InsightsView, Spread } from "@/lib/model/views/insights";
 import { atLeast } from "../../options";
 import { verb } from "../../program";
@@ -33,7 +40,7 @@ function formatInsights({ days, lanes, ...total }: InsightsView): string[] {
       formatSpan(time.p85_seconds),
     ]);
   const laneRows = lanes.map((lane) => [
-    lane.lane,
+    makerLabel(lane.lane),
     lane.accepted,
     formatFirstPass(lane),
     formatRework(lane),
@@ -51,8 +58,8 @@ function formatInsights({ days, lanes, ...total }: InsightsView): string[] {
     }),
     ...section("Days", table(["DATE", "ACCEPTED", "MEDIAN", "85TH"], dayRows, "No card was accepted.")),
     ...section(
-      "Lanes",
-      table(["NAME", "ACCEPTED", "FIRST PASS", "REWORK A CARD", "COST A CARD"], laneRows, "No lane did any work."),
+      "Lanes and people",
+      table(["NAME", "ACCEPTED", "FIRST PASS", "REWORK A CARD", "COST A CARD"], laneRows, "No work was accepted."),
     ),
   ];
 }

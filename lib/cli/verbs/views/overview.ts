@@ -2,6 +2,7 @@ import type { Command } from "@commander-js/extra-typings";
 import type { Output } from "@/lib/api/operations/types";
 import { isAlarming } from "@/lib/model/backup-alarm";
 import { firstLine, formatAge } from "@/lib/model/format";
+import { makerLabel } from "@/lib/model/insights";
 import { COLUMNS } from "@/lib/model/statuses";
 import type { FleetView } from "@/lib/model/views/fleet";
 import type { AttentionView } from "@/lib/model/views/people";
@@ -69,13 +70,22 @@ function formatInbox(items: AttentionView[]): string[] {
   return table(["KIND", "CARD", "BOARD", "FOR", "WHAT"], rows, "Nothing needs you.");
 }
 
-function formatStats({ by_status, by_assignee, oldest_ready_age_seconds: age }: Output<"boards.stats">): string[] {
+function formatStats(stats: Output<"boards.stats">): string[] {
+  const { by_status, by_assignee, unassigned, done_by, oldest_ready_age_seconds: age } = stats;
+  const rows = Object.entries({
+    ...by_assignee,
+    ...(Object.keys(unassigned).length > 0 && { "(unassigned)": unassigned }),
+  });
   return [
     "By status:",
     ...facts(Object.fromEntries(COLUMNS.map((status) => [status, by_status[status] ?? 0]))),
     ...section(
       "By assignee",
-      Object.entries(by_assignee).map(([name, counts]) => `${name}: ${formatCounts(counts)}`),
+      rows.map(([name, counts]) => `${name}: ${formatCounts(counts)}`),
+    ),
+    ...section(
+      "Done by",
+      Object.entries(done_by).map(([name, count]) => `${makerLabel(name)}: ${count}`),
     ),
     ...(age === null ? [] : ["", `The oldest ready card is ${formatAge(age)} old.`]),
   ];
