@@ -1,21 +1,19 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: the rows and cells of a stored file never move.
 
-import Papa from "papaparse";
 import { type ReactNode, useMemo } from "react";
 import { Scroller } from "@/components/ui/scroller";
 
+import { readTable } from "./read-table";
+
 const MAX = { rows: 500, columns: 50 };
 
-export default function Table({ text, tabs }: { text: string; tabs: boolean }): ReactNode {
-  const { data, errors } = useMemo(
-    () => Papa.parse<string[]>(text, { delimiter: tabs ? "\t" : "", skipEmptyLines: true }),
-    [text, tabs],
-  );
+export default function Table({ text }: { text: string }): ReactNode {
+  const { rows: data, hasOpenQuote } = useMemo(() => readTable(text), [text]);
   const [head = [], ...rows] = data;
   const notes = [
     rows.length > MAX.rows && `The first ${MAX.rows} of ${rows.length.toLocaleString("en")} rows are shown.`,
     data.some((row) => row.length > MAX.columns) && `The first ${MAX.columns} columns are shown.`,
-    errors.some((error) => error.type === "Quotes") && "A quote in the file is not closed properly.",
+    hasOpenQuote && "A quote in the file is not closed properly.",
   ].filter(Boolean);
   return (
     <>
@@ -34,7 +32,7 @@ export default function Table({ text, tabs }: { text: string; tabs: boolean }): 
             {rows.slice(0, MAX.rows).map((row, place) => (
               <tr key={place}>
                 {row.slice(0, MAX.columns).map((cell, column) => (
-                  <td key={column} dir="auto" className="px-2 py-1 align-top">
+                  <td key={column} dir="auto" className="whitespace-pre-wrap px-2 py-1 align-top">
                     {cell}
                   </td>
                 ))}

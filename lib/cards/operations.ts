@@ -4,6 +4,7 @@ import { addAttachment } from "./attachments/add";
 import { attachUrl } from "./attachments/add-url";
 import { downloadAttachment, listAttachments } from "./attachments/list";
 import { removeAttachment } from "./attachments/remove";
+import { readAttachmentText } from "./attachments/text";
 import { clearAttention } from "./attention/clear";
 import { listAttention } from "./attention/list";
 import { dismissAttention } from "./attention/mentions";
@@ -65,6 +66,7 @@ export const OPERATIONS = {
   "attachments.add": addAttachment,
   "attachments.list": listAttachments,
   "attachments.download": downloadAttachment,
+  "attachments.text": readAttachmentText,
   "attachments.remove": removeAttachment,
   "attachments.addUrl": attachUrl,
 

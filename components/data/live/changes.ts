@@ -12,7 +12,13 @@ const REFETCH_GAP_MS = 200;
 /** Under steady change the gap grows to this, which leaves the server and the page time for the board. */
 const BUSY_GAP_MS = 800;
 
-const PATCHED_IN_PLACE: unknown[] = ["boards.snapshot", "runs.activity", "runs.log", "attachments.download"];
+const PATCHED_IN_PLACE: unknown[] = [
+  "boards.snapshot",
+  "runs.activity",
+  "runs.log",
+  "attachments.download",
+  "attachments.text",
+];
 
 export function isPatchedInPlace(query: Query): boolean {
   return PATCHED_IN_PLACE.includes(query.queryKey[0]);
