@@ -1,3 +1,4 @@
+import { ageRun } from "./support/database";
 import { expect, test } from "./support";
 import { expectAccessible } from "./support/axe";
 
@@ -74,3 +75,51 @@ test("insights follow the viewer's time zone, and keep their filters in the addr
   await expectAccessible(page);
   expect(await muster.json(["insights", "--days", "7"])).toMatchObject({ accepted: 1 });
 });
+
+test("a silent worker shows live, and texts and tables show as they were written", async ({ muster, pageFor }) => {
+  const printed = "  2*3*4   __init__.py";
+  const table = "printf 'sep=;\\r\\nname;city\\nRen\\351e;Z\\374rich\\r' > t.csv";
+  await muster.call("lanes.add", { name: "quiet", command: "exec sleep 600" });
+  await muster.call("lanes.add", { name: "tables", command: `${table}; muster complete $MUSTER_CARD --artifact t.csv` });
+  await muster.call("lanes.add", { name: "prints", command: `echo '${printed}'; seq 30`, finish_on_exit: true });
+  const page = await pageFor(await muster.addPerson("ola", "orchestrator"));
+
+  await page.goto("/boards/default/new");
+  await page.getByLabel("What do you want done?").fill("Count the logs");
+  await page.getByLabel("Details").fill("C:\\a\\_b\\*.log");
+  await page.getByLabel("Who should do it?").selectOption("prints");
+  await page.reload();
+  await expect(page.getByRole("region", { name: "Preview" })).toContainText("C:\\a_b*.log");
+  await shot(page, "form");
+  await page.getByRole("button", { name: "Create card" }).click();
+  await page.waitForURL(/cards\/t_/);
+  await page.goto("/requests");
+  await expect(page.getByRole("button", { name: "Show all 31 lines" })).toBeVisible();
+  expect(await page.locator("pre").textContent()).toContain(`${printed}\n1\n`);
+  await shot(page, "requests");
+
+  const listed = await muster.addCard({ assignee: "tables" });
+  await page.goto(`/boards/default/cards/${listed.id}`);
+  await page.getByRole("region", { name: "Hand-off" }).getByRole("button", { name: "t.csv" }).click();
+  await expect(page.getByRole("cell")).toHaveText(["Renée", "Zürich"]);
+  await expect(page.getByLabel("Read as")).toHaveValue("windows-1252");
+  await shot(page, "table");
+
+  const { id } = await muster.addCard({ title: "Think hard", assignee: "quiet" });
+  await page.goto("/fleet");
+  const running = page.getByRole("region", { name: "Running now" });
+  await expect(running).toContainText(/Think hard.*Working.*quiet · on local.*no usage reported/);
+  await page.goto("/boards/default?problems=1");
+  await expect(page.getByText("Think hard")).toHaveCount(0);
+  ageRun(muster, id, 360);
+  const face = page.getByRole("link", { name: /Think hard/ });
+  await expect(face).toContainText("Silent for 6m");
+  await expect(face.locator("[class*=animate]")).toHaveCount(0);
+  await shot(page, "board");
+  await page.goto("/fleet");
+  await expect(running).toContainText("1 silent");
+  await shot(page, "fleet");
+  await expectAccessible(page);
+});
+
+async function shot(page, name) { for (const width of [390, 1366]) { await page.setViewportSize({ width, height: 800 }); await page.screenshot({ path: `/tmp/fleet-pk/${name}-${width}.png` }); } }

@@ -5,7 +5,6 @@ import { useMe } from "@/components/data/session";
 import type { CommentTarget } from "@/components/shared/line-comments/drafts";
 import { Button } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
-import { decodeLossily } from "@/lib/model/decode";
 import { plural } from "@/lib/model/format";
 import { ownFileCount, sinceFor } from "@/lib/model/repositories";
 import type { ChangesView } from "@/lib/model/views/history";
@@ -70,7 +69,7 @@ export function Changes({ changes, board, flagged, commentOn }: ChangesProps): R
       )}
       {!url && !whole && <p className="border-t p-3.5 text-muted">No file has changed since your last review.</p>}
       {url && (
-        <AttachmentText key={url} url={url} decode={decodeLossily}>
+        <AttachmentText key={url} url={url}>
           {(text) => (
             <Suspense fallback={<p className="border-t p-3.5 text-muted">Loading the diff…</p>}>
               <CommentedDiff text={text} flagged={flagged} notes={notes} target={commentOn} />

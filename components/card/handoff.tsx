@@ -1,3 +1,4 @@
+import { useIsCommand } from "@/components/data/session";
 import { MessageSquareQuote } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { CardDetails } from "@/components/data/queries";
@@ -92,12 +93,14 @@ interface HandoffProps<Shown = HandoffView> {
 
 const OPEN_PREVIEWS = 3;
 
-function Handoff({ handoff, task, previews, commentOn }: HandoffProps<HandoffContent>): ReactNode {
+function Handoff({ handoff, task, previews, commentOn }: HandoffProps<HandoffContent & Partial<HandoffView>>): ReactNode {
   const { board } = task;
   const flagged = useMemo(() => handoff.checks.flatMap((check) => check.gate?.touched ?? []), [handoff.checks]);
   const { summary, result, metadata } = handoff;
   const verdict = verdictOf(metadata);
-  const printed = isOutput(handoff);
+  // A goal's turn and a failing verdict are a command's output too, though no check of its exit says so.
+  const byCommand = useIsCommand(handoff.submitted_by);
+  const printed = isOutput(handoff) || (byCommand && (handoff.kind === "progress" || verdict === "fail"));
   return (
     <div className="flex flex-col gap-2">
       <Checks checks={handoff.checks} criteria={task.goal?.criteria ?? []} />

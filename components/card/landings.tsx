@@ -82,7 +82,7 @@ function Evidence({ landing, showsLog }: { landing: LandingView; showsLog: boole
       {detail &&
         hasOwnWords(landing) &&
         (landing.status === "failed" ? (
-          <p dir="auto" className="wrap-anywhere whitespace-pre-line">
+          <p dir="auto" className="wrap-anywhere whitespace-pre-wrap">
             {detail}
           </p>
         ) : (

@@ -35,6 +35,11 @@ export function useFleet(): FleetView {
   return useProvided(FleetContext);
 }
 
+/** Whether this lane's replies are what a command printed, and not an agent's Markdown. */
+export function useIsCommand(lane: string | undefined): boolean {
+  return useFleet().lanes.some(({ name, kind }) => name === lane && kind === "command");
+}
+
 export function useMe(): SelfView {
   return useSeeded("me.show", {});
 }

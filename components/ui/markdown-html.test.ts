@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { markdownToHtml } from "./markdown-html";
+import { hasMarkup, markdownToHtml } from "./markdown-html";
 
 test.each([
   "<script>alert(1)</script>",
@@ -22,4 +22,10 @@ test("an image becomes a link, and neither its address nor its text can break ou
 
 test("headings rank below the page's own", () => {
   expect(markdownToHtml("# One\n###### Six")).toBe("<h3>One</h3><h6>Six</h6>");
+});
+
+test("a form previews exactly those texts that will not read as they were typed", () => {
+  const altered = ["C:\\a\\_b\\*.log", "2*3*4", "__init__.py", "# One", "&amp;", "[a](https://example.com)"];
+  const plain = ["", "Two lines,  \nand \"more\" <here> & there\n\nSee https://example.com/a_b", "snake_case, 2 * 3"];
+  expect([...altered, ...plain].filter(hasMarkup)).toEqual(altered);
 });

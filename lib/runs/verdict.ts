@@ -34,6 +34,10 @@ interface FailedCheck {
 /** A verifier that finishes with a failing verdict has not succeeded, so it releases none of its children. */
 export async function applyFailingVerdict(ctx: WriteContext, card: CardRow, check: FailedCheck): Promise<CardRow> {
   const { findings, runId, ending, handoffId } = check;
+  // Comments and holds are Markdown, where a command's output keeps its characters only as a code block.
+  const { claimedBy } = await ctx.db.direct.get("Run", { id: runId });
+  const printed = await ctx.db.direct.has("Lane", { name: claimedBy, kind: "command" });
+  const markdown = printed ? findings.replace(/^/gm, "    ") : findings;
   const reviewed = await reviewedParent(ctx, card);
   if (reviewed) {
     const payload = { parent: reviewed.id, reason: findings };
@@ -46,7 +50,7 @@ export async function applyFailingVerdict(ctx: WriteContext, card: CardRow, chec
       ending,
       set: { handoffId },
     });
-    await addComment(ctx, reviewed, { body: findings, move: "request_changes" });
+    await addComment(ctx, reviewed, { body: markdown, move: "request_changes" });
     await recordOutcome(ctx, reviewed.id, "changes_requested");
     await reopenCard(ctx, reviewed, { reason: findings, reviewer: card.id });
     return reconsider(ctx, waiting);
@@ -62,7 +66,7 @@ export async function applyFailingVerdict(ctx: WriteContext, card: CardRow, chec
       handoffId,
       holdKind: "needs_input",
       holdClearer: "orchestrator",
-      holdReason: `The check failed: ${findings}`,
+      holdReason: `The check failed:${printed ? "\n\n" : " "}${markdown}`,
     },
   });
   for (const { childId } of await ctx.db.link.findMany({ where: { parentId: card.id, kind: "gates" } })) {

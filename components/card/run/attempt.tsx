@@ -46,7 +46,7 @@ export function Attempt({ run, version, open, asked, onToggle, children }: Attem
         <div className="wrap-anywhere border-t">
           {facts && <p className="border-b px-3.5 py-2 text-muted text-xs">{facts}</p>}
           {run.error && (
-            <p dir="auto" className="whitespace-pre-line border-b px-3.5 py-2 text-danger">
+            <p dir="auto" className="whitespace-pre-wrap border-b px-3.5 py-2 text-danger">
               {run.error}
             </p>
           )}

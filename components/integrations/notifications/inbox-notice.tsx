@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
 import { ActionButton } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
+import { ProgramOutput } from "@/components/ui/output";
 import { Link } from "@/components/ui/link";
 import type { AttentionView } from "@/lib/model/views/people";
 
@@ -10,16 +11,7 @@ export function InboxNotice({ entry: { id, detail, link } }: { entry: AttentionV
   const perform = usePerform();
   return (
     <>
-      {detail && (
-        <div
-          // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, and a keyboard must be able to do that.
-          tabIndex={0}
-          dir="auto"
-          className="wrap-anywhere max-h-96 overflow-y-auto whitespace-pre-wrap rounded-md bg-sunken px-3 py-2"
-        >
-          {detail}
-        </div>
-      )}
+      {detail && <ProgramOutput text={detail} />}
       <div className="flex justify-end gap-2">
         <ActionButton action={() => perform("attention.clear", { entry: id })}>Dismiss</ActionButton>
         {link && (

@@ -124,3 +124,11 @@ test("the CLI defines a form, fills it in, and routes a request", async () => {
   expect(card).toMatchObject({ status: "triage", body: expect.stringContaining("> - Web\n> - Phone") });
   expect(await json(["route", card.id, "desk"])).toMatchObject({ status: "ready", assignee: "desk" });
 });
+
+test("a request that is declined gives its reason whole", async () => {
+  const { min, owner } = await withForm();
+  const { id } = await min.call("forms.submit", REPORT);
+  const reason = "We will not do this.\nAsk the help desk instead.";
+  await owner.call("cards.archive", { id, reason });
+  expect((await min.call("requests.list", {})).items).toMatchObject([{ state: "cancelled", reason }]);
+});

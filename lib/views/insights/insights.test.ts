@@ -68,7 +68,7 @@ test("the numbers match a history worked out by hand", async () => {
   expect(insights.waits).toEqual({ count: 3, median_seconds: 2 * HOUR, p85_seconds: 12 * HOUR });
   expect(insights.lanes).toMatchObject([
     { lane: "coder", accepted: 2, first_pass_rate: 0.5, rework_per_accepted: 0.5, cost_per_accepted_usd: null },
-    { lane: "writer", accepted: 1, first_pass_rate: null, rework_per_accepted: 0, cost_per_accepted_usd: null },
+    { lane: "owner", accepted: 1, first_pass_rate: null, rework_per_accepted: 0, cost_per_accepted_usd: null },
   ]);
 });
 
