@@ -1,6 +1,6 @@
-import { ageRun } from "./support/database";
 import { expect, test } from "./support";
 import { expectAccessible } from "./support/axe";
+import { ageRun } from "./support/database";
 
 test("an orchestrator mends a deadlock and a wrong assignee, and resumes a paused board", async ({
   muster,
@@ -80,7 +80,10 @@ test("a silent worker shows live, and texts and tables show as they were written
   const printed = "  2*3*4   __init__.py";
   const table = "printf 'sep=;\\r\\nname;city\\nRen\\351e;Z\\374rich\\r' > t.csv";
   await muster.call("lanes.add", { name: "quiet", command: "exec sleep 600" });
-  await muster.call("lanes.add", { name: "tables", command: `${table}; muster complete $MUSTER_CARD --artifact t.csv` });
+  await muster.call("lanes.add", {
+    name: "tables",
+    command: `${table}; muster complete $MUSTER_CARD --artifact t.csv`,
+  });
   await muster.call("lanes.add", { name: "prints", command: `echo '${printed}'; seq 30`, finish_on_exit: true });
   const page = await pageFor(await muster.addPerson("ola", "orchestrator"));
 
@@ -122,4 +125,9 @@ test("a silent worker shows live, and texts and tables show as they were written
   await expectAccessible(page);
 });
 
-async function shot(page, name) { for (const width of [390, 1366]) { await page.setViewportSize({ width, height: 800 }); await page.screenshot({ path: `/tmp/fleet-pk/${name}-${width}.png` }); } }
+async function shot(page, name) {
+  for (const width of [390, 1366]) {
+    await page.setViewportSize({ width, height: 800 });
+    await page.screenshot({ path: `/tmp/fleet-pk/${name}-${width}.png` });
+  }
+}

@@ -1,7 +1,7 @@
-import { useIsCommand } from "@/components/data/session";
 import { MessageSquareQuote } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { CardDetails } from "@/components/data/queries";
+import { useIsCommand } from "@/components/data/session";
 import { Checks } from "@/components/shared/checks";
 import type { CommentTarget } from "@/components/shared/line-comments/drafts";
 import { Mark } from "@/components/shared/mark";
@@ -93,7 +93,12 @@ interface HandoffProps<Shown = HandoffView> {
 
 const OPEN_PREVIEWS = 3;
 
-function Handoff({ handoff, task, previews, commentOn }: HandoffProps<HandoffContent & Partial<HandoffView>>): ReactNode {
+function Handoff({
+  handoff,
+  task,
+  previews,
+  commentOn,
+}: HandoffProps<HandoffContent & Partial<HandoffView>>): ReactNode {
   const { board } = task;
   const flagged = useMemo(() => handoff.checks.flatMap((check) => check.gate?.touched ?? []), [handoff.checks]);
   const { summary, result, metadata } = handoff;

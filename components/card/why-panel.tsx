@@ -41,7 +41,7 @@ export function WhyPanel({ card, children }: { card: CardDetails; children: Reac
           </CardLink>
         ))}
       </div>
-      {task.hold && <Markdown text={task.hold.reason} />}
+      {task.hold && <Markdown text={task.hold.reason} plain={task.hold.kind === "breaker"} />}
       {asksMe && <p className="text-muted">Your request waits for your answer.</p>}
       {why.who && !asksMe && (
         <dl className="wrap-anywhere grid grid-cols-[auto_1fr] gap-x-3 gap-y-0.5 [&>dt]:text-muted">

@@ -26,6 +26,6 @@ test("headings rank below the page's own", () => {
 
 test("a form previews exactly those texts that will not read as they were typed", () => {
   const altered = ["C:\\a\\_b\\*.log", "2*3*4", "__init__.py", "# One", "&amp;", "[a](https://example.com)"];
-  const plain = ["", "Two lines,  \nand \"more\" <here> & there\n\nSee https://example.com/a_b", "snake_case, 2 * 3"];
+  const plain = ["", 'Two lines,  \nand "more" <here> & there\n\nSee https://example.com/a_b', "snake_case, 2 * 3"];
   expect([...altered, ...plain].filter(hasMarkup)).toEqual(altered);
 });

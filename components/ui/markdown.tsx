@@ -2,7 +2,14 @@ import { memo, type ReactNode } from "react";
 import { Scroller } from "@/components/ui/scroller";
 import { markdownToHtml } from "./markdown-html";
 
-export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
+/** With `plain`, the text is set in the same type but not read as Markdown, as suits one that quotes a program. */
+export const Markdown = memo(function Markdown({ text, plain }: { text: string; plain?: boolean }): ReactNode {
+  if (plain)
+    return (
+      <div dir="auto" className="prose whitespace-pre-wrap">
+        {text}
+      </div>
+    );
   const html = markdownToHtml(text);
   if (html === null) {
     return (

@@ -21,7 +21,7 @@ export function ageRun(install: Install, cardId: string, seconds: number) {
   const sqlite = new Sqlite(join(install.home, "muster.db"));
   try {
     const update = sqlite.prepare('UPDATE "Run" SET "startedAt" = ? WHERE "cardId" = ? RETURNING id, "boardSlug"');
-    const run = update.get(STORED, cardId) as { id: number; boardSlug: string };
+    const run = update.get(then.getTime(), cardId) as { id: number; boardSlug: string };
     const log = join(install.home, "logs", run.boardSlug, String(run.id), "000000.log");
     if (existsSync(log)) utimesSync(log, then, then);
   } finally {

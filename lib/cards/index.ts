@@ -29,9 +29,8 @@ export {
 export { addComment, commentOnCard, toCommentView } from "./comment";
 export { createCard, insertCard, unusedCardId } from "./create";
 export { type NewCard, newCard } from "./create-input";
-export { landing, openParents, opensWith, reconsider, releaseChildren, requireOpenGate } from "./dependencies";
 export { CREDIT_COLUMNS, type Credit, creditedTo, HANDED_OFF, loadCredit, makersOf } from "./credit";
-export { landing, openParents, reconsider, releaseChildren, requireOpenGate } from "./dependencies";
+export { landing, openParents, opensWith, reconsider, releaseChildren, requireOpenGate } from "./dependencies";
 export { cardEdits, editFields, requireNotItsWorker } from "./edit";
 export { loadFaces, placementOf } from "./faces";
 export { cardGuard } from "./guard";

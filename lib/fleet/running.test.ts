@@ -82,7 +82,13 @@ test("every live run is listed for those who see its board, and unknown spend is
   await owner.call("boards.create", { slug: "other" });
   const mine = await world.card({ board: "other", title: "By hand" });
   await world.claim(mine.id, await world.person("ola", "orchestrator"));
-  const job = await owner.call("jobs.create", { name: "Digest", schedule: "every 2h", prompt: "Go", lane: "coder", board: "default" });
+  const job = await owner.call("jobs.create", {
+    name: "Digest",
+    schedule: "every 2h",
+    prompt: "Go",
+    lane: "coder",
+    board: "default",
+  });
   await owner.call("lanes.update", { name: "coder", slots: 3 });
   await owner.call("jobs.confirm", { job: job.id });
   await owner.call("jobs.run", { job: job.id });
@@ -96,7 +102,9 @@ test("every live run is listed for those who see its board, and unknown spend is
     { task_id: mine.id, by: "ola", host: null, state: "working", spend: unknown },
     { subject: "job", job_id: job.id, title: "Digest", by: "coder", spend: unknown },
   ]);
-  const outsider = world.as((await owner.call("users.add", { name: "out", roles: ["viewer"], boards: ["other"] })).token);
+  const outsider = world.as(
+    (await owner.call("users.add", { name: "out", roles: ["viewer"], boards: ["other"] })).token,
+  );
   expect(await outsider.call("fleet.running", {})).toMatchObject([{ title: "By hand" }]);
 });
 

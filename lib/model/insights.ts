@@ -5,11 +5,11 @@ import type { LaneInsight } from "./views/insights";
 
 export const UNKNOWN = "Unknown";
 
-/** Only a zone's own name will do, since Intl misreads abbreviations. */
 export function makerLabel(name: string): string {
   return name === NOBODY ? "(nobody)" : name;
 }
 
+/** Only a zone's own name will do, since Intl misreads abbreviations. */
 export function isTimeZone(name: string): boolean {
   try {
     return parseZone(name).toLowerCase() === name.toLowerCase();

@@ -24,6 +24,8 @@ export function requireVerdict(card: CardRow, metadata: Metadata | null | undefi
   );
 }
 
+const PLAIN_WORDS = /^[\p{L}\d ,.:;!?']*$/u;
+
 interface FailedCheck {
   findings: string;
   runId: number;
@@ -36,7 +38,8 @@ export async function applyFailingVerdict(ctx: WriteContext, card: CardRow, chec
   const { findings, runId, ending, handoffId } = check;
   // Comments and holds are Markdown, where a command's output keeps its characters only as a code block.
   const { claimedBy } = await ctx.db.direct.get("Run", { id: runId });
-  const printed = await ctx.db.direct.has("Lane", { name: claimedBy, kind: "command" });
+  const printed =
+    !PLAIN_WORDS.test(findings) && (await ctx.db.direct.has("Lane", { name: claimedBy, kind: "command" }));
   const markdown = printed ? findings.replace(/^/gm, "    ") : findings;
   const reviewed = await reviewedParent(ctx, card);
   if (reviewed) {

@@ -12,7 +12,7 @@ interface Part {
 }
 
 /** The turn that is under way, from its run's log. A screen reader waits for the reply that replaces it. */
-export function LiveTurn({ runId, offset }: { runId: number; offset: number }): ReactNode {
+export function LiveTurn({ runId, offset, printed }: { runId: number; offset: number; printed: boolean }): ReactNode {
   const output = useLog(runId, { from: offset }).data?.text ?? "";
   const parts = useMemo(() => partsOf(plainText(output)), [output]);
   if (parts.length === 0) return null;
@@ -24,7 +24,7 @@ export function LiveTurn({ runId, offset }: { runId: number; offset: number }): 
             {text}
           </p>
         ) : (
-          <Markdown key={line} text={text} />
+          <Markdown key={line} text={text} plain={printed} />
         ),
       )}
     </section>

@@ -5,7 +5,7 @@ import { Checks } from "@/components/shared/checks";
 import { Age } from "@/components/ui/age";
 import { Markdown } from "@/components/ui/markdown";
 import { Badge } from "@/components/ui/notice";
-import { Scroller } from "@/components/ui/scroller";
+import { ProgramOutput } from "@/components/ui/output";
 import { firstLine } from "@/lib/model/format";
 import type { MessageView } from "@/lib/model/views/conversations";
 import { REPEATER_LOOKS } from "./state";
@@ -13,9 +13,11 @@ import { REPEATER_LOOKS } from "./state";
 interface Props {
   message: MessageView;
   previous?: MessageView;
+  /** The lane is a command, whose replies are not Markdown. */
+  printed?: boolean;
 }
 
-export const Message = memo(function Message({ message, previous }: Props): ReactNode {
+export const Message = memo(function Message({ message, previous, printed }: Props): ReactNode {
   const { kind, quiet, author, text, checks } = message;
   if (kind === "goal" || kind === "heartbeat" || kind === "loop") {
     return (
@@ -37,8 +39,8 @@ export const Message = memo(function Message({ message, previous }: Props): Reac
         <bdi className="truncate font-semibold">{author}</bdi> <Age of={message.created_at} />
       </header>
       {kind === "muster" && <Answer text={text} to={previous} />}
-      {kind === "notice" && <Verbatim text={text} />}
-      {kind === "agent" && <Markdown text={text} />}
+      {kind === "notice" && <ProgramOutput text={text} />}
+      {kind === "agent" && (printed ? <ProgramOutput text={text} /> : <Markdown text={text} />)}
       <Findings checks={checks} />
     </article>
   );
@@ -69,20 +71,12 @@ function Said({ message: { kind, author, text, waiting, quiet, created_at } }: P
 /** What the CLI printed is laid out in columns. */
 function Answer({ text, to }: { text: string; to?: MessageView }): ReactNode {
   if ((to?.kind === "command" || to?.kind === "loop") && /^\/(kanban|blueprint|help)\b/.test(to.text)) {
-    return <Verbatim text={text} />;
+    return <ProgramOutput text={text} />;
   }
   return (
     <p dir="auto" className="wrap-anywhere whitespace-pre-wrap text-muted">
       {text}
     </p>
-  );
-}
-
-function Verbatim({ text }: { text: string }): ReactNode {
-  return (
-    <Scroller className="wrap-anywhere max-h-96 overflow-auto whitespace-pre-wrap rounded-md bg-sunken p-3 text-xs/4.5">
-      {text}
-    </Scroller>
   );
 }
 

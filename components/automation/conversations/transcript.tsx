@@ -1,5 +1,6 @@
 import { ArrowDown, MessagesSquare } from "lucide-react";
 import { type ReactNode, useEffect, useMemo } from "react";
+import { useIsCommand } from "@/components/data/session";
 import { WaitingPatches } from "@/components/learning/patches/conversation-patches";
 import { RunAsks } from "@/components/shared/run/run-asks";
 import { ActionButton, Button } from "@/components/ui/button";
@@ -23,13 +24,14 @@ export function Transcript({ conversation, sent }: { conversation: ConversationV
     if (sent > 0) follow();
   }, [sent, follow]);
 
+  const printed = useIsCommand(lane);
   const working = state === "working" && run_id !== null && log_offset !== null;
   // What waits behind a turn is shown after it, as that is when the agent will read it.
   const rows = (behind: boolean): ReactNode[] =>
     ordered.map(
       (message, index) =>
         (working && message.waiting && message.kind === "person") === behind && (
-          <Message key={message.id} message={message} previous={ordered[index - 1]} />
+          <Message key={message.id} message={message} previous={ordered[index - 1]} printed={printed} />
         ),
     );
   return (
@@ -52,7 +54,7 @@ export function Transcript({ conversation, sent }: { conversation: ConversationV
             </Empty>
           )}
           {rows(false)}
-          {working && <LiveTurn key={`${run_id}:${log_offset}`} runId={run_id} offset={log_offset} />}
+          {working && <LiveTurn key={`${run_id}:${log_offset}`} runId={run_id} offset={log_offset} printed={printed} />}
           {run_id !== null && <RunAsks runId={run_id} />}
           <WaitingPatches conversation={id} />
           {state !== "idle" && (

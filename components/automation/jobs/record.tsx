@@ -5,8 +5,8 @@ import { useOperation } from "@/components/data/operations";
 import { RunAsks } from "@/components/shared/run/run-asks";
 import { RunLog } from "@/components/shared/run/run-log";
 import { Link } from "@/components/ui/link";
+import { ProgramOutput } from "@/components/ui/output";
 import { Pending } from "@/components/ui/pending";
-import { Scroller } from "@/components/ui/scroller";
 import { describeAddress } from "@/lib/model/addresses";
 import { firstLine, formatAge } from "@/lib/model/format";
 import type { Trigger } from "@/lib/model/job-words";
@@ -102,14 +102,7 @@ function WholeOutput({ job, firing }: Props): ReactNode {
   const query = useOperation("jobs.output", { job: job.id, firing_id: firing.id });
   return (
     <>
-      <Scroller
-        role="region"
-        aria-label={`Output of record ${firing.id}`}
-        dir="auto"
-        className="max-h-96 overflow-auto whitespace-pre-wrap rounded-md bg-sunken p-3 text-xs"
-      >
-        {query.data?.output ?? firing.output}
-      </Scroller>
+      <ProgramOutput label={`Output of record ${firing.id}`} text={query.data?.output ?? firing.output ?? ""} />
       {query.error && <Pending query={query} />}
     </>
   );

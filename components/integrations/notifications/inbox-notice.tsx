@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
 import { ActionButton } from "@/components/ui/button";
 import { buttonClass } from "@/components/ui/button-class";
-import { ProgramOutput } from "@/components/ui/output";
 import { Link } from "@/components/ui/link";
+import { ProgramOutput } from "@/components/ui/output";
 import type { AttentionView } from "@/lib/model/views/people";
 
 /** Shown as it was written, since it may be a script's output. */

@@ -10,8 +10,10 @@ import { patchIdIn } from "@/components/learning/patches/queries";
 import { jobIdIn } from "@/components/shared/job-address";
 import { buttonClass } from "@/components/ui/button-class";
 import { Link } from "@/components/ui/link";
+import { ProgramOutput } from "@/components/ui/output";
 import { Pending } from "@/components/ui/pending";
 import { Steady } from "@/components/ui/steady";
+import { isOutput } from "@/lib/model/handoffs";
 import { stageOf } from "@/lib/model/seen";
 import type { AttentionKind, AttentionView } from "@/lib/model/views/people";
 import { isClearable, pathOf } from "./kinds";
@@ -32,7 +34,7 @@ export function Actions({ entry }: { entry: AttentionView }): ReactNode {
   if (patch) return <LoadedPatch id={patch} />;
   const onward = (
     <>
-      <Said text={entry.detail} />
+      <Said text={entry.detail} plain={entry.kind === "alert"} />
       <Onward to={pathOf(entry)}>{entry.kind === "permission" ? "Read the request" : "Look into it"}</Onward>
     </>
   );
@@ -96,7 +98,11 @@ function Act({ entry, need, card }: { entry: AttentionView; need: Need; card: Ca
     default:
       return (
         <>
-          <Said text={detail ?? (kind === "review" ? (card.latest_summary ?? task.result) : task.body)} />
+          {kind === "review" && detail === null ? (
+            <Summary card={card} />
+          ) : (
+            <Said text={detail ?? task.body} plain={kind === "alert" && detail !== null} />
+          )}
           <Onward to={pathOf({ ...entry, kind })}>{kind === "review" ? "Review the work" : "Open the card"}</Onward>
         </>
       );
@@ -109,4 +115,10 @@ function Onward({ to, children }: { to: string; children: string }): ReactNode {
       {children}
     </Link>
   );
+}
+
+function Summary({ card }: { card: CardDetails }): ReactNode {
+  const handoff = card.handoffs.findLast(({ accepted }) => accepted);
+  if (handoff?.summary && isOutput(handoff)) return <ProgramOutput text={handoff.summary} />;
+  return <Said text={card.latest_summary ?? card.task.result} />;
 }

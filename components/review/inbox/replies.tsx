@@ -39,7 +39,7 @@ export function Resume({ card }: { card: CardDetails }): ReactNode {
     : `The card no longer waits for an answer: its status is ${status}.`;
   return (
     <>
-      <Said text={hold?.reason ?? null} />
+      <Said text={hold?.reason ?? null} plain={hold?.kind === "breaker"} />
       {grants ? <Breaker card={card} /> : !open && <p className="wrap-anywhere text-muted">{obstacle}</p>}
       {(offered || typed) && (
         <ReplyForm

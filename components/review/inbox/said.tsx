@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
 import { Markdown } from "@/components/ui/markdown";
+import { Scroller } from "@/components/ui/scroller";
 
-export function Said({ text }: { text: string | null }): ReactNode {
+/** `plain` is for Muster's own words, which may quote a program's error and are not Markdown. */
+export function Said({ text, plain }: { text: string | null; plain?: boolean }): ReactNode {
   if (!text) return null;
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, and a keyboard must be able to do that.
-    <div tabIndex={0} className="max-h-72 overflow-y-auto rounded-md bg-sunken px-3 py-2">
-      <Markdown text={text} />
-    </div>
+    <Scroller as="div" className="max-h-72 overflow-y-auto rounded-md bg-sunken px-3 py-2">
+      <Markdown text={text} plain={plain} />
+    </Scroller>
   );
 }

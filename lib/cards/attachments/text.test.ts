@@ -36,6 +36,10 @@ test("a reader can name another encoding, and a binary or a large file is refuse
   });
   const polish = await attach(Buffer.from("a3f3649f", "hex"));
   expect(await owner.call("attachments.text", { ...polish, encoding: "windows-1250" })).toMatchObject({ text: "Łódź" });
-  await refused(owner.call("attachments.text", await attach(Buffer.from("1f8b0800000000000003", "hex"))), "invalid", "neither");
+  await refused(
+    owner.call("attachments.text", await attach(Buffer.from("1f8b0800000000000003", "hex"))),
+    "invalid",
+    "neither",
+  );
   await refused(owner.call("attachments.text", await attach(Buffer.alloc(600_000, "a"))), "too_large", "512 KiB");
 });

@@ -20,7 +20,8 @@ export function describeConflict(branch: string, commit: string, conflicts: stri
 export function describeRedGates(branch: string, checks: CheckView[]): string {
   return [
     `The work was found good, but it fails a check once it is merged with ${codeSpan(branch)}.`,
-    feedbackOn(checks),
+    // It becomes a comment, in which only a code block keeps the output's characters.
+    feedbackOn(checks, ">     "),
     `Your next run starts with ${codeSpan(branch)} merged in. Mend the cause, and hand off again.`,
   ].join("\n\n");
 }

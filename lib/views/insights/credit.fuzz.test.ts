@@ -69,7 +69,8 @@ test("every figure credits whoever did the work, and its rows add up to its tota
       }
 
       const { lanes, accepted } = await owner.call("fleet.insights", { board });
-      const column = (key) => Object.fromEntries(lanes.filter((row) => row[key] > 0).map((row) => [row.lane, row[key]]));
+      const column = (key) =>
+        Object.fromEntries(lanes.filter((row) => row[key] > 0).map((row) => [row.lane, row[key]]));
       expect([column("accepted"), column("sent_back")]).toEqual([truth.accepted, truth.sentBack]);
       expect(sum(lanes.map((row) => row.accepted))).toBe(accepted);
       for (const lane of LANES) expect(column("priced_usd")[lane]).toBe(truth.runs[lane]);
@@ -77,7 +78,8 @@ test("every figure credits whoever did the work, and its rows add up to its tota
       const stats = await owner.call("boards.stats", { board });
       expect(stats.done_by).toEqual(truth.done);
       const rows = [...Object.values(stats.by_assignee), stats.unassigned];
-      for (const [status, total] of Object.entries(stats.by_status)) expect(sum(rows.map((row) => row[status] ?? 0))).toBe(total);
+      for (const [status, total] of Object.entries(stats.by_status))
+        expect(sum(rows.map((row) => row[status] ?? 0))).toBe(total);
 
       const { text } = await owner.call("reports.standup", { board });
       const finished = text.split("\n\n").find((part) => part.startsWith("Finished")) ?? "";
