@@ -93,20 +93,17 @@ test("a silent worker shows live, and texts and tables show as they were written
   await page.getByLabel("Who should do it?").selectOption("prints");
   await page.reload();
   await expect(page.getByRole("region", { name: "Preview" })).toContainText("C:\\a_b*.log");
-  await shot(page, "form");
   await page.getByRole("button", { name: "Create card" }).click();
   await page.waitForURL(/cards\/t_/);
   await page.goto("/requests");
   await expect(page.getByRole("button", { name: "Show all 31 lines" })).toBeVisible();
   expect(await page.locator("pre").textContent()).toContain(`${printed}\n1\n`);
-  await shot(page, "requests");
 
   const listed = await muster.addCard({ assignee: "tables" });
   await page.goto(`/boards/default/cards/${listed.id}`);
   await page.getByRole("region", { name: "Hand-off" }).getByRole("button", { name: "t.csv" }).click();
   await expect(page.getByRole("cell")).toHaveText(["Renée", "Zürich"]);
   await expect(page.getByLabel("Read as")).toHaveValue("windows-1252");
-  await shot(page, "table");
 
   const { id } = await muster.addCard({ title: "Think hard", assignee: "quiet" });
   await page.goto("/fleet");
@@ -118,16 +115,7 @@ test("a silent worker shows live, and texts and tables show as they were written
   const face = page.getByRole("link", { name: /Think hard/ });
   await expect(face).toContainText("Silent for 6m");
   await expect(face.locator("[class*=animate]")).toHaveCount(0);
-  await shot(page, "board");
   await page.goto("/fleet");
   await expect(running).toContainText("1 silent");
-  await shot(page, "fleet");
   await expectAccessible(page);
 });
-
-async function shot(page, name) {
-  for (const width of [390, 1366]) {
-    await page.setViewportSize({ width, height: 800 });
-    await page.screenshot({ path: `/tmp/fleet-pk/${name}-${width}.png` });
-  }
-}
