@@ -52,7 +52,15 @@ export function CommentBody({ card, comment }: { card: CardDetails; comment: Com
           </>
         )}
       >
-        <TextArea name="body" label="The comment's text" hideLabel rows={4} required defaultValue={comment.body} />
+        <TextArea
+          name="body"
+          markdown
+          label="The comment's text"
+          hideLabel
+          rows={4}
+          required
+          defaultValue={comment.body}
+        />
       </Editable>
     </div>
   );

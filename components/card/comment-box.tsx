@@ -83,6 +83,7 @@ export function CommentBox({ id, offered }: { id: string; offered: boolean }): R
       <TextArea
         ref={box}
         name="body"
+        markdown
         label="Comment"
         hideLabel
         rows={3}

@@ -73,6 +73,7 @@ export function Heading({ card }: { card: CardDetails }): ReactNode {
       >
         <TextArea
           name="body"
+          markdown
           label="Details"
           hideLabel
           hint={hint}

@@ -27,7 +27,7 @@ export const block: MoveForm = {
   describe: () => "Work stops, and the card is held until someone clears it.",
   fields: () => (
     <>
-      <TextArea name="reason" label="What stands in the way" required />
+      <TextArea name="reason" markdown label="What stands in the way" required />
       <FieldRow>
         <SelectField name="kind" label="Kind">
           <Options of={KINDS} />
@@ -57,14 +57,14 @@ export const unblock: MoveForm = {
     <>
       {hold && (
         <Notice>
-          <Markdown text={hold.reason} />
+          <Markdown text={hold.reason} plain={hold.kind === "breaker"} />
         </Notice>
       )}
-      <TextArea name="reason" label="Answer" required={hold?.kind === "needs_input"} />
+      <TextArea name="reason" markdown label="Answer" required={hold?.kind === "needs_input"} />
       {now?.task.hold && (now.task.hold.reason !== hold?.reason || now.task.hold.number !== hold?.number) && (
         <Notice tone="warn">
           <p className="font-medium">Since you opened this, the card has asked:</p>
-          <Markdown text={now.task.hold.reason} />
+          <Markdown text={now.task.hold.reason} plain={now.task.hold.kind === "breaker"} />
         </Notice>
       )}
     </>

@@ -50,7 +50,7 @@ export const revert: MoveForm = {
   verb: "revert",
   describe: ({ task }) =>
     `A new card takes this change back from ${branchName(task.target_branch)}. It is checked and reviewed before it lands.`,
-  fields: () => <TextArea name="reason" label="Reason" hint="Optional." rows={2} />,
+  fields: () => <TextArea name="reason" markdown label="Reason" hint="Optional." rows={2} />,
   async submit({ id, card, values, perform }) {
     const made = await perform("cards.revert", { id, hash: shownHash(card), reason: values.optional("reason") });
     toast.success(`Created ${made.id}, which comes to review once it is checked`);

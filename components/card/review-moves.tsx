@@ -43,7 +43,7 @@ function ApprovalFields({ card }: { card: CardDetails }): ReactNode {
         <Patch key={patch.id} patch={patch} />
       ))}
       <UnsentWarning card={card.task.id} />
-      <TextArea name="note" label="Note" hint="Optional." rows={2} />
+      <TextArea name="note" markdown label="Note" hint="Optional." rows={2} />
     </>
   );
 }

@@ -66,7 +66,7 @@ export const reclaim: MoveForm = {
 };
 
 export function OptionalReason(): ReactNode {
-  return <TextArea name="reason" label="Reason" hint="Optional." rows={2} />;
+  return <TextArea name="reason" markdown label="Reason" hint="Optional." rows={2} />;
 }
 
 function HandoffFields({ card }: { card: CardDetails }): ReactNode {
@@ -95,6 +95,7 @@ function HandoffFields({ card }: { card: CardDetails }): ReactNode {
       )}
       <TextArea
         name="summary"
+        markdown
         label={card.task.verifier ? "What you found" : "What was done"}
         hint="The reviewer reads this, and cards that wait for this one start with it."
       />

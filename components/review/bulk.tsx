@@ -84,7 +84,7 @@ export function Bulk({ chosen, onDecided }: { chosen: QueueItem[]; onDecided: (i
               </li>
             ))}
           </Rows>
-          <TextArea name="note" label="Note" hint="Optional. Kept on each card." rows={2} />
+          <TextArea name="note" markdown label="Note" hint="Optional. Kept on each card." rows={2} />
         </FormDialog>
       )}
     </>

@@ -65,7 +65,7 @@ export function Route({ card: { task, attachments, moves } }: { card: CardDetail
               perform("cards.archive", { id, reason: values.text("reason"), seen: values.seen }, key)
             }
           >
-            <TextArea name="reason" label="Reason" required />
+            <TextArea name="reason" markdown label="Reason" required />
           </FormButton>
         </div>
         <FormError />

@@ -13,6 +13,7 @@ export function RequestFields({ card, handoff }: CommentTarget): ReactNode {
     <>
       <TextArea
         name="reason"
+        markdown
         label="What should change"
         required={!hasComments}
         hint={hasComments && "Optional if a line comment goes with it."}

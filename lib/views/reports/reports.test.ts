@@ -15,7 +15,9 @@ test("a stand-up names what was finished since the last, and the flow report cou
   await cli.card({ initial_status: "blocked", block_reason: "No key\nyet" });
   await cli.card({ reference: true });
   cli.clock.advance(60);
-  expect(await standup()).toMatch(/Finished in the last .*: 1\n- t_\w+ Ship it \(owner\)\n\nBlocked: 1\n- .*No key.*\n$/);
+  expect(await standup()).toMatch(
+    /Finished in the last .*: 1\n- t_\w+ Ship it \(owner\)\n\nBlocked: 1\n- .*No key.*\n$/,
+  );
   cli.clock.advance(DAY_SECONDS);
   expect(await standup()).not.toContain("Ship it");
   expect((await cli.muster(["report", "flow"])).stdout).toContain("Accepted: 1 card (before: 0 cards)");
