@@ -1,4 +1,4 @@
-import type { Locator, Page } from "@playwright/test";
+import type { Locator, Page, Request } from "@playwright/test";
 import { expect, test } from "./support";
 import { actionId } from "./support/surfaces";
 
@@ -16,7 +16,21 @@ async function open(page: Page, query = "") {
   await expect(page.getByRole("button", { name: "Switch between light and dark" })).toBeEnabled();
 }
 
+/** Holds back the requests that match, until the returned function is called. */
+async function holdBack(page: Page, matches: (request: Request) => boolean) {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/*", async (route) => {
+    if (matches(route.request())) await released;
+    await route.fallback();
+  });
+  return release;
+}
+
 async function lift(page: Page, id: string) {
+  await expect(face(page, id)).toHaveAttribute("aria-busy", "false");
   const { x, y } = await middleOf(face(page, id));
   await page.mouse.move(x, y);
   await page.mouse.down();
@@ -42,16 +56,12 @@ test("a drop shows at once, asks for a reason where one is needed, and snaps bac
   const page = await pageFor(await muster.addPerson("min", "orchestrator"));
   await open(page);
 
-  let answer = () => {};
-  const answered = new Promise<void>((resolve) => {
-    answer = resolve;
-  });
-  await page.route("**/boards/default", async (route) => answered.then(() => route.continue()));
+  const answer = await holdBack(page, (request) => request.url().endsWith("cards.move"));
   await lift(page, parent.id);
   await expect(column(page, "Done")).toHaveCSS("opacity", "0.35");
   await expect(column(page, "Ready")).toHaveCSS("opacity", "1");
   await dropOn(page, column(page, "Ready"));
-  await expect(face(column(page, "Ready"), parent.id)).toBeVisible();
+  await expect(face(column(page, "Ready"), parent.id)).toContainText("Not confirmed yet");
   expect(await muster.status(parent.id)).toBe("triage");
   answer();
   await expect.poll(() => muster.status(parent.id)).toBe("ready");
@@ -78,7 +88,7 @@ test("a drop that only the server can refuse snaps back too", async ({ muster, p
   const { id } = await muster.addCard();
   const page = await pageFor(await muster.addPerson("min", "orchestrator"));
   await open(page);
-  await page.route("**/boards/default", async (route) => {
+  await page.route("**/cards.move", async (route) => {
     await muster.call("cards.block", { id, reason: "Got there first" });
     await route.continue();
   });
@@ -86,7 +96,7 @@ test("a drop that only the server can refuse snaps back too", async ({ muster, p
   await lift(page, id);
   await dropOn(page, column(page, "Triage"));
 
-  await expect(page.getByText("has moved from ready to blocked meanwhile")).toBeVisible();
+  await expect(page.getByText("it went from ready to blocked")).toBeVisible();
   await expect(face(column(page, "Blocked"), id)).toBeVisible();
   await expect(face(column(page, "Triage"), id)).toHaveCount(0);
 });
@@ -178,8 +188,28 @@ test("the keyboard selects cards and carries them to a column", async ({ muster,
   await page.keyboard.press("Space");
 
   for (const { id } of cards) await expect.poll(() => muster.status(id)).toBe("ready");
-  await expect(face(column(page, "Ready"), cards[1].id).getByRole("link")).toBeFocused();
+  const carried = face(column(page, "Ready"), cards[1].id);
+  await expect(carried).toHaveAttribute("aria-busy", "false");
+  await expect(carried.getByRole("link")).toBeFocused();
   expect(await muster.status(left.id)).toBe("triage");
+
+  // The focus follows a card through a dialog, and through another's move, and goes next door if the card is folded away.
+  await page.keyboard.press("Space");
+  await expect(page.getByText("Over Ready.")).toBeAttached();
+  await page.keyboard.press("ArrowLeft");
+  await expect(page.getByText("Over Scheduled.")).toBeAttached();
+  await page.keyboard.press("Space");
+  await page.getByRole("dialog").getByRole("button", { name: "Schedule" }).press("Enter");
+  await expect(face(column(page, "Scheduled"), cards[1].id).getByRole("link")).toBeFocused();
+  await muster.call("cards.unblock", { id: cards[1].id });
+  await expect(carried.getByRole("link")).toBeFocused();
+  await page.keyboard.press("x");
+  const moveTo = column(page, "Selected cards").getByRole("button", { name: "Move to" });
+  await moveTo.press("Enter");
+  await expect(moveTo).toBeEnabled();
+  await page.getByRole("menuitem", { name: "Archived" }).press("Enter");
+  await page.getByRole("dialog").getByRole("button", { name: "Archive" }).press("Enter");
+  await expect(face(page, cards[0].id).getByRole("link")).toBeFocused();
 });
 
 test("a range of cards is assigned and archived together", async ({ muster, pageFor }) => {
@@ -222,7 +252,7 @@ test("the dialog that assigns a selected card stays open when the card starts", 
   await page.getByRole("dialog").getByLabel("To").selectOption("min");
   await page.getByRole("dialog").getByRole("button", { name: "Assign" }).click();
 
-  await expect(page.getByRole("dialog")).toContainText("is running");
+  await expect(page.getByRole("dialog")).toContainText("it went from ready to running");
 });
 
 test("a selected card can be started once its lane has a free slot", async ({ muster, pageFor }) => {
@@ -291,4 +321,126 @@ test("a finger holds a card, and drops it on the tray", async ({ muster, pageFor
   await touch("touchEnd");
 
   await expect.poll(() => muster.status(id)).toBe("ready");
+});
+
+test("a drop lands under the pointer while columns fold, lanes grow and a banner appears", async ({
+  muster,
+  pageFor,
+}) => {
+  for (const name of ["desk", "shop"]) await muster.call("lanes.add", { name, kind: "manual" });
+  const draft = await muster.addCard({ assignee: "desk", triage: true });
+  const { id } = await muster.addCard({ assignee: "shop", initial_status: "blocked" });
+  const parked = await muster.addCard({ assignee: "shop" });
+  await muster.call("cards.schedule", { id: parked.id });
+  const page = await pageFor(await muster.addPerson("min", "orchestrator"));
+  await open(page, "?group=lane");
+  const cell = (lane: string, name: string) => column(page, lane).getByRole("group", { name, exact: true });
+  const target = cell("shop", "Scheduled");
+  const place = await target.boundingBox();
+
+  await lift(page, id);
+  const { x, y } = await middleOf(target);
+  await page.mouse.move(x, y, { steps: 4 });
+  // Triage empties, Ready opens, and the lane above grows.
+  await muster.call("fleet.pause", { board: "default", reason: "Stocktaking" });
+  for (let count = 0; count < 3; count++) await muster.addCard({ assignee: "desk" });
+  await muster.call("cards.promote", { id: draft.id });
+  await expect(page.getByText("This board is paused")).toBeAttached();
+  await expect(face(cell("desk", "Triage"), draft.id)).toContainText("Now in Ready");
+  expect(await target.boundingBox()).toEqual(place);
+  await page.mouse.up();
+  await page.getByRole("dialog").getByRole("button", { name: "Schedule" }).click();
+  await expect.poll(async () => (await muster.show(id)).task).toMatchObject({ status: "scheduled", assignee: "shop" });
+  await expect(face(cell("desk", "Ready"), draft.id)).toBeVisible();
+
+  // A card that has moved while in the hand is not as it was picked up.
+  await lift(page, draft.id);
+  await muster.call("cards.requestReview", { id: draft.id, summary: "Done, I think" });
+  await expect(face(page, draft.id)).toContainText("Now in Review");
+  await dropOn(page, cell("desk", "Triage"));
+  await expect(page.getByText("it went from ready to review")).toBeVisible();
+
+  // A pointer that rests holds nothing back.
+  await face(page, parked.id).hover();
+  await muster.call("cards.unblock", { id: parked.id });
+  await expect(face(cell("shop", "Ready"), parked.id)).toBeVisible();
+});
+
+test("no slow request holds up a move", async ({ muster, pageFor }) => {
+  const ids: string[] = [];
+  for (let count = 0; count < 4; count++) ids.push((await muster.addCard()).id);
+  const page = await pageFor(await muster.addPerson("min", "orchestrator"));
+  await open(page);
+  // Completing is a server action, which Next would queue behind any other, and behind a navigation.
+  async function complete(id: string) {
+    await lift(page, id);
+    await dropOn(page, column(page, "Done"));
+    await page.getByRole("dialog").locator("[type=submit]").click();
+  }
+  const isAction = (request: Request) => "next-action" in request.headers();
+  const isNavigation = (request: Request) => "rsc" in request.headers();
+
+  const answer = await holdBack(page, (request) => isAction(request) || request.url().endsWith("boards.moves"));
+  const action = page.waitForRequest(isAction);
+  await complete(ids[0]);
+  await action;
+  await page.keyboard.press("Escape");
+  await lift(page, ids[1]);
+  await dropOn(page, column(page, "Triage"));
+  await expect(face(column(page, "Triage"), ids[1])).toHaveAttribute("aria-busy", "false");
+  await complete(ids[2]);
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  expect(await Promise.all(ids.map((id) => muster.status(id)))).toEqual(["ready", "triage", "done", "ready"]);
+  answer();
+  await expect(column(page, "Done").getByRole("button", { name: "Done 2" })).toBeVisible();
+
+  await holdBack(page, isNavigation);
+  const navigation = page.waitForRequest(isNavigation);
+  await page.evaluate("next.router.push('/fleet')");
+  await navigation;
+  await complete(ids[3]);
+  await expect.poll(() => muster.status(ids[3])).toBe("done");
+});
+
+test("a selection is only what is shown, and an edit outlasts its card's move", async ({ muster, pageFor }) => {
+  const [one, two] = [await muster.addCard({ title: "One", tenant: "Acme" }), await muster.addCard({ title: "Two" })];
+  const page = await pageFor(await muster.addPerson("min", "orchestrator"));
+  await open(page);
+  const link = ({ id }: { id: string }) => face(page, id).getByRole("link");
+  const bar = column(page, "Selected cards");
+
+  for (const card of [one, two]) await link(card).press("x");
+  await bar.getByRole("button", { name: "Priority" }).click();
+  await expect(page.getByRole("dialog").getByRole("listitem")).toContainText(["One", "Two"]);
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await page.getByLabel("Filter by tenant").fill("acme");
+  await expect(bar.getByRole("listitem")).toHaveText(["“One”"]);
+  await page.getByLabel("Filter by tenant").fill("nobody");
+  await page.getByRole("button", { name: "Clear the filters" }).click();
+  await expect(link(two)).toBeVisible();
+  await expect(bar).toHaveCount(0);
+
+  const title = page.getByLabel("Title", { exact: true });
+  await link(one).press("e");
+  await expect(title).toBeFocused();
+  await page.keyboard.type("Pay ");
+  await muster.call("cards.block", { id: one.id, reason: "No funds" });
+  await muster.call("cards.edit", { id: one.id, title: "Theirs", priority: 4 });
+  await expect(face(column(page, "Blocked"), one.id)).toContainText("Theirs");
+  await page.keyboard.type("five vendors");
+  await expect(title).toHaveValue("Pay five vendors");
+  await page.keyboard.press("Escape");
+  await expect(link(one)).toBeFocused();
+  await page.keyboard.press("e");
+  await expect(title).toHaveValue("Pay five vendors");
+  await title.press("Enter");
+  await expect(page.getByText('is now "Theirs"')).toBeVisible();
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(link(one)).toContainText("Pay five vendors");
+  await expect(title).toHaveCount(0);
+
+  await link(one).press("a");
+  await page.getByLabel("Assignee", { exact: true }).selectOption("min");
+  await page.keyboard.press("Enter");
+  await expect.poll(async () => (await muster.show(one.id)).task).toMatchObject({ assignee: "min", priority: 4 });
 });

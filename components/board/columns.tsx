@@ -7,6 +7,7 @@ import { STATUSES, type Status } from "@/lib/model/statuses";
 import type { StatusCounts } from "@/lib/model/views/fleet";
 import { laneLabel, type Row, startsFolded, useFolds } from "./cells";
 import { Column, ColumnHead, columnWidth } from "./column";
+import { useShownCards } from "./moves";
 
 export interface LayoutProps {
   input: SnapshotInput;
@@ -20,6 +21,9 @@ export function Columns({ input, rows, counts }: LayoutProps): ReactNode {
   const [lanesShown, setLanesShown] = useState(LANES_AT_FIRST);
   const isFolded = (status: Status): boolean =>
     !counts[status] || (choices[status] ?? startsFolded(status, counts, input));
+  const [closedLanes, closeLane] = useFolds();
+  const openRows = rows.slice(0, lanesShown).filter(({ lane }) => lane === undefined || closedLanes[lane] !== true);
+  useShownCards(openRows.flatMap((row) => row.cells.flatMap((cell) => (isFolded(cell.status) ? [] : cell.cards))));
   const columnsOf = (row: Row): ReactNode =>
     row.cells.map((cell) => (
       <Column key={cell.status} input={input} cell={cell} folded={isFolded(cell.status)} onFold={fold} />
@@ -48,7 +52,7 @@ export function Columns({ input, rows, counts }: LayoutProps): ReactNode {
         ))}
       </div>
       {rows.slice(0, lanesShown).map((row) => (
-        <Swimlane key={row.lane} row={row}>
+        <Swimlane key={row.lane} row={row} open={openRows.includes(row)} onFold={closeLane}>
           {columnsOf(row)}
         </Swimlane>
       ))}
@@ -61,8 +65,14 @@ export function Columns({ input, rows, counts }: LayoutProps): ReactNode {
   );
 }
 
-function Swimlane({ row, children }: { row: Row; children: ReactNode }): ReactNode {
-  const [open, setOpen] = useState(true);
+interface SwimlaneProps {
+  row: Row;
+  open: boolean;
+  onFold(lane: string, folded: boolean): void;
+  children: ReactNode;
+}
+
+function Swimlane({ row, open, onFold, children }: SwimlaneProps): ReactNode {
   const interactive = useInteractive();
   const label = laneLabel(row.lane ?? "");
   const total = row.cells.reduce((sum, cell) => sum + cell.count, 0);
@@ -73,7 +83,7 @@ function Swimlane({ row, children }: { row: Row; children: ReactNode }): ReactNo
           type="button"
           aria-expanded={open}
           disabled={!interactive}
-          onClick={() => setOpen(!open)}
+          onClick={() => onFold(row.lane ?? "", open)}
           className="flex h-8 max-w-full items-center gap-1.5 rounded-md px-2 font-medium -outline-offset-2 hover:bg-hover"
         >
           <ChevronRight className={clsx("size-3.5 shrink-0 text-muted", open && "rotate-90")} />

@@ -10,6 +10,7 @@ import type { CardFace } from "@/lib/model/views/card";
 import { BoardCard } from "./board-card";
 import { laneLabel, startsFolded, useDropCell, useFolds } from "./cells";
 import type { LayoutProps } from "./columns";
+import { useShownCards } from "./moves";
 import { More } from "./stack";
 import { type CellCards, useCellLoader } from "./use-cell-loader";
 import { useWindow } from "./use-window";
@@ -42,6 +43,7 @@ export function List({ input, rows, counts }: LayoutProps): ReactNode {
       return cell.cards.length < cell.count ? [head, ...cards, more] : [head, ...cards];
     });
   }, [rows, choices, counts, input]);
+  useShownCards(useMemo(() => lines.flatMap((line) => (line.kind === "card" ? line.card : [])), [lines]));
   const { scroller, items, padding, measure } = useWindow(lines, SIZES);
   return (
     <div

@@ -27,6 +27,7 @@ export function RemoveSampleButton(): ReactNode {
         description="Its workers are stopped, and its cards and lanes go. Other boards stay as they are."
         verb="Remove"
         danger
+        draft={false}
         submit={() => perform("sample.remove", {}).then(() => router.push("/"))}
       />
     )

@@ -43,6 +43,7 @@ export function SavedViews({ board, view }: { board: string; view: ViewSettings 
           title="Save this view"
           description="Its filters and layout are kept for you alone. A name that you have used replaces that view."
           verb="Save"
+          draft={`board:view:${board}`}
           onClose={() => setNaming(false)}
           submit={(values, key) => perform("views.save", { board, name: values.text("name"), ...view }, key)}
         >

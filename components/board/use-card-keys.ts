@@ -1,4 +1,5 @@
 import { useLayoutEffect } from "react";
+import { cardLinkAround, keepCardFocus } from "./card-focus";
 
 const CARD = "[data-stack] [data-card-link]";
 const BUSY = "[role=dialog], [role=menu], [data-in-hand]";
@@ -16,24 +17,21 @@ const STEPS: Record<string, Step> = {
   h: (from) => across(from, -1),
 };
 
-export function focusCard(id: string): void {
-  document.querySelector<HTMLElement>(`[data-stack] [data-card-link="${CSS.escape(id)}"]`)?.focus();
-}
-
 /** Moves the focus between cards. A column always renders a few beyond its edge, so the next one is there. */
 export function useCardKeys(): void {
+  useLayoutEffect(keepCardFocus, []);
   useLayoutEffect(() => {
-    // A card that changes column is another element, and the focus would fall back to the top of the page.
+    // The keys go on from the last card that had the focus.
     let lastId: string | undefined;
     const remember = ({ target }: FocusEvent): void => {
-      lastId = target instanceof HTMLElement ? (cardAround(target)?.dataset.cardLink ?? lastId) : lastId;
+      lastId = target instanceof HTMLElement ? (cardLinkAround(target)?.dataset.cardLink ?? lastId) : lastId;
     };
     const move = (event: KeyboardEvent): void => {
       const step = STEPS[event.key];
       const { target } = event;
       if (!step || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
       if (!(target instanceof HTMLElement) || takesKeys(target) || document.querySelector(BUSY)) return;
-      const from = cardAround(target);
+      const from = cardLinkAround(target);
       const cards = cardsIn(document);
       const next = from ? step(from) : (cards.find((card) => card.dataset.cardLink === lastId) ?? cards[0]);
       if (from || next) event.preventDefault();
@@ -52,10 +50,6 @@ export function useCardKeys(): void {
 
 function takesKeys(element: HTMLElement): boolean {
   return element.matches("input:not([type=checkbox]), textarea, select, [data-editing] *");
-}
-
-function cardAround(element: HTMLElement): HTMLElement | undefined {
-  return element.closest("[data-stack] li")?.querySelector<HTMLElement>("[data-card-link]") ?? undefined;
 }
 
 function cardsIn(root: ParentNode, selector = CARD): HTMLElement[] {

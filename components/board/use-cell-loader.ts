@@ -5,6 +5,7 @@ import { cardsIn, extendCell, type Snapshot } from "@/components/data/live/board
 import { useData } from "@/components/data/provider";
 import { type Cell, COLUMN_PAGE, type SnapshotInput } from "@/lib/model/board-view";
 import type { CardFace } from "@/lib/model/views/card";
+import { useMovesStore } from "./moves";
 
 export interface CellCards extends Cell {
   cards: CardFace[];
@@ -19,6 +20,7 @@ export function useCellLoader(
   wanted: boolean,
 ): UseMutationResult<void, Error, void> {
   const { cache, stream } = useData();
+  const store = useMovesStore();
   const loader = useMutation({
     networkMode: "always",
     async mutationFn() {
@@ -36,6 +38,8 @@ export function useCellLoader(
         limit: anchor ? 2 * COLUMN_PAGE + 1 : COLUMN_PAGE,
       });
       cache.setQueryData<Snapshot>(key, (old) => old && extendCell(old, { status, lane }, page, anchor));
+      // The person has scrolled here, so the page must not wait for their pointer to rest.
+      store.noteAct();
       stream.owe(cursor);
       stream.catchUp();
     },

@@ -1,12 +1,13 @@
 "use client";
 
 import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
-import { type Context, createContext, type ReactNode, use, useState } from "react";
+import { usePathname, useSearchParams } from "next/navigation";
+import { type Context, createContext, type ReactNode, Suspense, use, useEffect, useState } from "react";
 import { Toaster } from "sonner";
 import { LiveStream } from "@/components/data/live/stream";
 import { isRefusal } from "@/lib/model/errors";
 import { isUnreachable } from "./api";
-import type { ServerActions } from "./writes";
+import { noteArrival, type ServerActions } from "./writes";
 
 interface Data {
   cache: QueryClient;
@@ -24,8 +25,18 @@ export function DataProvider({ actions, children }: { actions: ServerActions; ch
     <DataContext value={data}>
       <QueryClientProvider client={data.cache}>{children}</QueryClientProvider>
       <Toaster position="top-center" toastOptions={{ style: TOAST_STYLE }} />
+      <Suspense>
+        <Arrivals />
+      </Suspense>
     </DataContext>
   );
+}
+
+function Arrivals(): null {
+  const address = `${usePathname()}?${useSearchParams()}`;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each new address ends a navigation.
+  useEffect(noteArrival, [address]);
+  return null;
 }
 
 function connect(actions: ServerActions): Data {

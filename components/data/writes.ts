@@ -13,6 +13,17 @@ export type ServerActions = { [Name in OperationName]?: Action<Name> };
 /** Next runs a tab's server actions and navigations one after another. This counts those that are under way. */
 let queued = 0;
 
+/** From the start of a navigation, whoever began it, until the address changes. */
+let navigating = false;
+
+export function noteNavigation(): void {
+  navigating = true;
+}
+
+export function noteArrival(): void {
+  navigating = false;
+}
+
 /** Returns the function that ends the wait. */
 export function holdRouter(): () => void {
   queued += 1;
@@ -37,7 +48,7 @@ export async function write<Name extends OperationName>(
   idempotencyKey?: string,
 ): Promise<Output<Name>> {
   const action: Action<Name> | undefined = actions[name];
-  const release = action && queued === 0 ? holdRouter() : undefined;
+  const release = action && queued === 0 && !navigating ? holdRouter() : undefined;
   const value = await (action && release
     ? unwrap(action(input, idempotencyKey)).finally(release)
     : call(name, input, idempotencyKey));

@@ -150,7 +150,8 @@ function handleEnter(event: KeyboardEvent<HTMLFormElement>): void {
   if (event.key !== "Enter") return;
   if (isComposing(event.nativeEvent)) {
     if (event.target instanceof HTMLInputElement) event.preventDefault();
-  } else if (event.metaKey || event.ctrlKey) {
+  } else if (event.metaKey || event.ctrlKey || event.target instanceof HTMLSelectElement) {
+    // A browser sends a form from a text field, but not from a list. An open list keeps the key to itself.
     event.preventDefault();
     event.currentTarget.requestSubmit();
   }

@@ -1,4 +1,4 @@
-import { type DOMAttributes, useEffect, useState } from "react";
+import { type DOMAttributes, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { onOwnWrite } from "@/components/data/writes";
 import type { Hold } from "./held-rows";
 
@@ -17,6 +17,16 @@ export function useHold(): { props: HoldProps; hold: Hold } {
   const [attention] = useState(() => new Attention(setHold));
   useEffect(() => attention.listen(), [attention]);
   return { props: attention.props, hold };
+}
+
+/** While `held`, the value that was last shown. A new `occasion` lets the present one through all the same. */
+export function useHeld<Value>(value: Value, held: boolean, occasion?: unknown): Value {
+  const last = useRef({ value, occasion });
+  const shown = held && last.current.occasion === occasion ? last.current.value : value;
+  useLayoutEffect(() => {
+    last.current = { value: shown, occasion };
+  });
+  return shown;
 }
 
 class Attention {

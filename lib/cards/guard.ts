@@ -1,6 +1,6 @@
-import { type Change, fieldLabel, quoted, type Seen } from "@/lib/model/seen";
+import { type Change, changesSince, fieldLabel, isRecord, quoted, type Seen } from "@/lib/model/seen";
 import type { HoldView } from "@/lib/model/views/card";
-import type { SeenGuard } from "@/lib/platform/context";
+import { type SeenGuard, tellChanges } from "@/lib/platform/context";
 import { loadCard } from "./store";
 import { toCardView } from "./view";
 
@@ -30,5 +30,20 @@ export const cardGuard: SeenGuard<{ id: string; board?: string }> = {
         .map(([clause, text]) => `its goal's ${fieldLabel(clause)} is now ${quoted(text)}`);
       return parts.join("; ") || "its goal is not the same";
     },
+  },
+};
+
+/** For a write to several cards: `seen` holds what was seen of each, by its id. */
+export const cardsGuard: SeenGuard<{ ids: string[]; board?: string }> = {
+  async look(ctx, { ids, board }) {
+    const facts: Record<string, unknown> = {};
+    for (const id of ids) facts[id] = (await cardGuard.look(ctx, { id, board })).facts;
+    const only = Object.keys(facts).length === 1 ? ids[0] : undefined;
+    const say = ({ field: id, saw, now }: Change): string => {
+      if (!isRecord(saw) || !isRecord(now)) return `give the fields that you saw of ${id} as an object`;
+      const told = tellChanges(changesSince(saw, now), cardGuard.says);
+      return only ? told : `${id} (${told})`;
+    };
+    return { subject: only ?? "The selection", facts, says: Object.fromEntries(ids.map((id) => [id, say])) };
   },
 };

@@ -33,7 +33,7 @@ export { CREDIT_COLUMNS, type Credit, creditedTo, HANDED_OFF, loadCredit, makers
 export { landing, openParents, opensWith, reconsider, releaseChildren, requireOpenGate } from "./dependencies";
 export { cardEdits, editFields, requireNotItsWorker } from "./edit";
 export { loadFaces, placementOf } from "./faces";
-export { cardGuard } from "./guard";
+export { cardGuard, cardsGuard } from "./guard";
 export { linkCards, unlinkCards } from "./link";
 export { annotateCard, type CardChanges, type CardEvent, moveCard, noteOnCard, requireMove } from "./move";
 export { reclaimCard, requireMayReclaim, takeBack } from "./reclaim";

@@ -66,6 +66,28 @@ test("a token that is bound to a tenant reaches that tenant's cards and no other
   await expect(bound.call("tokens.create", {})).rejects.toThrow(/bound to the tenant/);
 });
 
+test("a tenant filter does not mind letter case, but a token's tenant does", async () => {
+  const world = createWorld();
+  await world.person("min", "admin");
+  const bound = world.as((await world.owner.call("tokens.create", { person: "min", tenant: "müller" })).token);
+  const [own, twin] = [await world.card({ tenant: "müller" }), await world.card({ tenant: "Müller" })];
+  await world.card({ tenant: "Müller AG" });
+  await world.card();
+  async function found(caller: typeof bound, tenant?: string) {
+    const listed = (await caller.call("cards.list", { board: "default", tenant })).map(({ id }) => id);
+    const { events } = await caller.call("events.list", { cursor: 0, tenant });
+    expect([...new Set(events.map((event) => event.task_id))]).toEqual(listed);
+    return listed;
+  }
+
+  expect(await found(world.owner, "MÜLLER")).toEqual([own.id, twin.id]);
+  expect(await found(world.owner, "nobody")).toEqual([]);
+  const { cards, board } = await world.owner.call("boards.snapshot", { board: "default", tenant: "MÜLLER" });
+  expect([cards.length, board.counts.ready]).toEqual([2, 2]);
+  for (const tenant of [undefined, "Müller"]) expect(await found(bound, tenant)).toEqual([own.id]);
+  expect(await found(bound, "Müller AG")).toEqual([]);
+});
+
 test("a card's context shows a tenant's token nothing of a parent from another tenant", async () => {
   const world = createWorld();
   await world.person("min", "admin");

@@ -6,7 +6,7 @@ import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { CARD_SORTS, type CardSort, STATUSES } from "@/lib/model/statuses";
 import { type CardView, cardView } from "@/lib/model/views/card";
-import { type Context, read } from "@/lib/platform/context";
+import { type Context, read, tenantsMatching } from "@/lib/platform/context";
 import { type Card, cardsInOrder, type Queries, type SortKey } from "@/lib/platform/db";
 import { toCardView } from "./view";
 
@@ -43,9 +43,8 @@ const listInput = z.strictObject({
 });
 
 /** A list's input, once it is known what the caller may see of it. */
-const listQuery = listInput.omit({ mine: true }).extend({
-  tenant: field.label.nullish(),
-  none: z.boolean().describe("It asks for a tenant that the caller cannot see"),
+const listQuery = listInput.omit({ mine: true, tenant: true }).extend({
+  tenants: z.array(z.string()).optional().describe("Those that it asks for and the caller may see"),
 });
 type ListQuery = z.output<typeof listQuery>;
 
@@ -73,12 +72,11 @@ export const streamCards = read({
   }),
 });
 
-async function narrow(ctx: Context, { mine, ...input }: z.output<typeof listInput>): Promise<ListQuery> {
+async function narrow(ctx: Context, { mine, tenant, ...input }: z.output<typeof listInput>): Promise<ListQuery> {
   await loadBoard(ctx, input.board);
   await cardBefore(ctx.db, input);
-  const tenant = ctx.actor.tenant === undefined ? input.tenant : ctx.actor.tenant;
-  const none = input.tenant !== undefined && input.tenant !== tenant;
-  return { ...input, assignee: mine ? ctx.actor.name : input.assignee, tenant, none };
+  const tenants = await tenantsMatching(ctx, tenant, input.board);
+  return { ...input, assignee: mine ? ctx.actor.name : input.assignee, tenants };
 }
 
 async function cardBefore(db: Queries, { board, after }: Pick<ListQuery, "board" | "after">): Promise<Card | null> {
@@ -89,13 +87,13 @@ async function cardBefore(db: Queries, { board, after }: Pick<ListQuery, "board"
 }
 
 async function readPage(db: Queries, query: ListQuery): Promise<CardView[]> {
-  if (query.none) return [];
+  if (query.tenants?.length === 0) return [];
   const cards = await cardsInOrder(db, {
     match: {
       boardSlug: query.board,
       hiddenAt: null,
       assignee: query.assignee,
-      tenant: query.tenant,
+      tenant: query.tenants,
       sessionId: query.session,
       workflowTemplateId: query.workflow_template_id,
       currentStepKey: query.step_key,

@@ -30,7 +30,7 @@ function partSeen(saw: unknown, now: unknown): unknown {
   return Object.fromEntries(Object.entries(saw).map(([key, inner]) => [key, partSeen(inner, now[key])]));
 }
 
-function isRecord(value: unknown): value is Seen {
+export function isRecord(value: unknown): value is Seen {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 

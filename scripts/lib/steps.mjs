@@ -6,7 +6,14 @@ import { assembleWeb } from "./standalone.mjs";
 
 const MANIFESTS = ["package.json", "package-lock.json"];
 const SOURCES = ["app", "components", "lib", "prisma", "public", "scripts", "workers"];
-const CONFIGS = ["next.config.ts", "postcss.config.mjs", "proxy.ts", "instrumentation.ts", "tsconfig.json"];
+const CONFIGS = [
+  "next.config.ts",
+  "postcss.config.mjs",
+  "proxy.ts",
+  "instrumentation.ts",
+  "instrumentation-client.ts",
+  "tsconfig.json",
+];
 const NOT_BUILT_FROM = /\.test\.\w+$|^lib\/(testing|platform\/db\/generated)$/;
 
 /** Set while `install` runs npm, whose `prepare` hook would otherwise start a build of its own. */

@@ -10,6 +10,7 @@ import { type GraphCard, type GraphLink, holdersOf, type Look } from "@/componen
 import { useKey } from "@/components/ui/keys";
 import { Empty } from "@/components/ui/layout";
 import { STATUS_LOOKS, StatusIcon } from "@/components/ui/status";
+import { useHeld, useHold } from "@/components/ui/use-hold";
 import { plural } from "@/lib/model/format";
 import type { CardFace } from "@/lib/model/views/card";
 import { LinkDialog, LinkOutcome, useLinking } from "./linking";
@@ -19,22 +20,24 @@ import { Selected } from "./selected";
 const READABLE_CARDS = 40;
 
 export function BoardGraph({ asked }: { asked: { board: string; card?: string } }): ReactNode {
-  const graph = useSeeded("boards.graph", asked);
+  const linking = useLinking(asked.board);
+  // A card that comes or goes rearranges them all, and a link would be drawn to another than the one that was aimed at.
+  const { props: holding, hold } = useHold();
+  const graph = useHeld(useSeeded("boards.graph", asked), hold === "still", linking.made);
   const { cards, links, omitted } = graph;
   const frozen = useBoards().some(({ slug, archived }) => slug === asked.board && archived);
   const [mayLink, mayUnlink] = [useCan("link") && !frozen, useCan("route") && !frozen];
-  const linking = useLinking(asked.board);
   const [selectedId, setSelectedId] = useState(asked.card);
   const [centre, setCentre] = useState(
     asked.card ?? (cards.length > READABLE_CARDS ? (links[0]?.child ?? cards[0]?.id) : undefined),
   );
-  const [choosing, setChoosing] = useState(false);
+  const [linked, setLinked] = useState<CardFace>();
   const select = (id?: string): void => {
     linking.dismiss();
     setSelectedId(id);
   };
   const selected = cards.find(({ id }) => id === selectedId);
-  useKey("l", () => setChoosing(true), mayLink && selected !== undefined);
+  useKey("l", () => setLinked(selected), mayLink && selected !== undefined);
   useKey("escape", select, selected !== undefined);
 
   // A finished parent is drawn only when the graph is centred on it, and holds nothing back.
@@ -81,7 +84,7 @@ export function BoardGraph({ asked }: { asked: { board: string; card?: string } 
             <div className="absolute inset-x-3 top-3 z-10 mx-auto max-w-2xl rounded-md bg-surface shadow-lg empty:hidden">
               <LinkOutcome linking={linking} cards={cards} />
             </div>
-            <div className="absolute inset-0">
+            <div className="absolute inset-0" {...holding}>
               <LazyCanvas
                 label="Dependency graph"
                 cards={cards.map((card) => ({ ...drawn(card), look: lookOf(card.id) }))}
@@ -102,14 +105,12 @@ export function BoardGraph({ asked }: { asked: { board: string; card?: string } 
                 select(id);
                 if (id) setCentre(id);
               }}
-              onLink={mayLink ? () => setChoosing(true) : undefined}
+              onLink={mayLink ? () => setLinked(selected) : undefined}
             />
           )}
         </div>
       )}
-      {choosing && selected && (
-        <LinkDialog card={selected} cards={cards} link={linking.link} onClose={() => setChoosing(false)} />
-      )}
+      {linked && <LinkDialog card={linked} cards={cards} link={linking.link} onClose={() => setLinked(undefined)} />}
     </>
   );
 }

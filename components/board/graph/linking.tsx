@@ -21,6 +21,8 @@ interface Attempt extends GraphLink {
 
 export interface Linking {
   attempt?: Attempt;
+  /** How many links the person has made here. */
+  made: number;
   link(link: GraphLink): Promise<void>;
   dismiss(): void;
 }
@@ -28,12 +30,15 @@ export interface Linking {
 export function useLinking(board: string): Linking {
   const perform = usePerform();
   const [attempt, setAttempt] = useState<Attempt>();
+  const [made, setMade] = useState(0);
   return {
     attempt,
+    made,
     dismiss: () => setAttempt(undefined),
     async link({ parent, child, kind }) {
       try {
         const { warnings } = await perform("cards.link", { board, id: child, parent, kind });
+        setMade((count) => count + 1);
         setAttempt({ parent, child, kind, refused: false, message: warnings.join(" "), cycle: [] });
       } catch (error) {
         const path = (isRefusal(error, "conflict") && error.details.cards) || [];

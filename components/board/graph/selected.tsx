@@ -9,6 +9,7 @@ import { buttonClass } from "@/components/ui/button-class";
 import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
+import { Steady } from "@/components/ui/steady";
 import type { Output } from "@/lib/api/operations/types";
 import { plural } from "@/lib/model/format";
 import { cardPath, graphPath } from "@/lib/model/paths";
@@ -35,7 +36,9 @@ export function Selected({ card, graph, holders, mayUnlink, onSelect, onLink }: 
       return other ? [row(other, link)] : [];
     });
   const row = (other: CardFace, link?: GraphLink): ReactNode => (
-    <Row key={other.id} card={other} link={mayUnlink ? link : undefined} onSelect={onSelect} />
+    <Steady key={other.id} identity={link && `${link.parent} ${link.child}`}>
+      <Row card={other} link={mayUnlink ? link : undefined} onSelect={onSelect} />
+    </Steady>
   );
   const directLink = (holder: CardFace): GraphLink | undefined =>
     gates(card.id).find(({ parent }) => parent === holder.id);

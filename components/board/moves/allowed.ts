@@ -10,6 +10,7 @@ export type Allowed = Output<"boards.moves">[number];
  * stall it. The move itself checks the rest of the cards.
  */
 const MOST_ASKED = 25;
+const PATIENCE_MS = 1000;
 
 interface AllowedQuery {
   queryKey: unknown[];
@@ -29,6 +30,12 @@ export function useAllowed(cards: CardFace[]): Allowed[] | undefined {
 }
 
 /** A quick drop can come before the answer that the lift asked for. */
-export function awaitAllowed(cache: QueryClient, cards: CardFace[]): Promise<Allowed[]> {
-  return cache.fetchQuery(queryOf(cards));
+export function knownAllowed(cache: QueryClient, cards: CardFace[]): Allowed[] | undefined {
+  return cache.getQueryData(queryOf(cards).queryKey);
+}
+
+/** The answer only picks the dialog, and the move checks it all again, so a slow one is not waited for. */
+export function awaitAllowed(cache: QueryClient, cards: CardFace[]): Promise<Allowed[] | undefined> {
+  const impatience = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
+  return Promise.race([cache.fetchQuery(queryOf(cards)).catch(() => undefined), impatience]);
 }

@@ -1,11 +1,12 @@
-import { type Active, type Announcements, DndContext, DragOverlay, type Over } from "@dnd-kit/core";
+import { type Active, type Announcements, DndContext, type DragEndEvent, DragOverlay, type Over } from "@dnd-kit/core";
 import { type ReactNode, useId, useState } from "react";
 import { Badge } from "@/components/ui/notice";
 import { STATUS_LOOKS } from "@/components/ui/status";
 import { plural } from "@/lib/model/format";
 import type { CardFace } from "@/lib/model/views/card";
 import { BulkBar } from "./bulk-bar";
-import type { DropData } from "./drop-column";
+import { type DropData, IN_HAND } from "./drop-column";
+import { useDropPoint } from "./drop-point";
 import { DropTray } from "./drop-tray";
 import { findTarget, useCardSensors } from "./sensors";
 import { MovesContext, MovesStore, useMoves } from "./store";
@@ -22,17 +23,27 @@ const ANNOUNCEMENTS: Announcements = {
 export function BoardMoves({ board, children }: { board: string; children: ReactNode }): ReactNode {
   const [store] = useState(() => new MovesStore());
   const drops = useDrops(board, store);
+  const droppedOn = useDropPoint();
 
   function lift(active: Active): void {
     const card: CardFace = active.data.current?.card;
     store.set({ dragged: store.state.selected.has(card.id) ? store.selectedCards() : [card] });
   }
 
-  async function release(active: Active, over: Over | null, byKeyboard: boolean): Promise<void> {
+  function release({ active, over, activatorEvent }: DragEndEvent): void {
     const { dragged } = store.state;
+    // The pointer's column is read before the board is let go, and may move.
+    const column =
+      activatorEvent instanceof KeyboardEvent
+        ? (over?.data.current as DropData | undefined)
+        : droppedOn(activatorEvent);
     store.set({ dragged: [] });
-    if (over) await drops.drop(dragged, (over.data.current as DropData).target);
-    if (byKeyboard) requestAnimationFrame(() => refocus(String(active.id)));
+    if (column)
+      void drops.drop(
+        dragged,
+        column.target,
+        dragged.find(({ id }) => id === active.id),
+      );
   }
 
   return (
@@ -43,8 +54,8 @@ export function BoardMoves({ board, children }: { board: string; children: React
         collisionDetection={findTarget}
         accessibility={{ announcements: ANNOUNCEMENTS, restoreFocus: false }}
         onDragStart={({ active }) => lift(active)}
-        onDragEnd={({ active, over, activatorEvent }) => release(active, over, activatorEvent instanceof KeyboardEvent)}
-        onDragCancel={({ active, activatorEvent }) => release(active, null, activatorEvent instanceof KeyboardEvent)}
+        onDragEnd={release}
+        onDragCancel={() => store.set({ dragged: [] })}
       >
         {children}
         <InHand />
@@ -60,7 +71,7 @@ function InHand(): ReactNode {
   const [first] = cards;
   return (
     <>
-      <DragOverlay dropAnimation={null} zIndex={40}>
+      <DragOverlay dropAnimation={null} zIndex={40} className={IN_HAND}>
         {first && (
           <div
             data-in-hand
@@ -76,12 +87,6 @@ function InHand(): ReactNode {
       {first && <DropTray />}
     </>
   );
-}
-
-/** A card that changes column is made anew, which loses the focus. */
-function refocus(id: string): void {
-  if (document.querySelector("[role=dialog]")) return;
-  document.querySelector<HTMLElement>(`[data-movable="${CSS.escape(id)}"] a`)?.focus();
 }
 
 function nameOf(over: Over): string {

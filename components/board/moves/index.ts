@@ -1,4 +1,6 @@
 export { BoardMoves } from "./board-moves";
 export { useDropColumn } from "./drop-column";
 export { Movable } from "./movable";
-export { useShownSnapshot } from "./shown";
+export { Pinned } from "./pinned";
+export { type ShownBoard, useShownCards, useSteadyBoard } from "./shown";
+export { useMovesStore } from "./store";

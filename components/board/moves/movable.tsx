@@ -11,7 +11,11 @@ export function Movable({ card, children }: { card: CardFace; children: ReactNod
   const selected = useMoves((state) => state.selected.has(card.id));
   const selecting = useMoves((state) => state.selected.size > 0);
   const lifted = useMoves((state) => state.dragged.some(({ id }) => id === card.id));
-  const { setNodeRef, listeners } = useDraggable({ id: card.id, data: { card } });
+  const unconfirmed = store.isUnconfirmed(card);
+  const departure = useMoves((state) => state.departed.get(card.id));
+  const note = unconfirmed ? "Not confirmed yet" : departure;
+  // Nobody has seen what a card will be once its move is confirmed, so it cannot be moved on before.
+  const { setNodeRef, listeners } = useDraggable({ id: card.id, data: { card }, disabled: unconfirmed });
 
   function handleKey(event: KeyboardEvent): void {
     if (!(event.target instanceof HTMLAnchorElement) || event.metaKey || event.ctrlKey || event.altKey) return;
@@ -31,6 +35,7 @@ export function Movable({ card, children }: { card: CardFace; children: ReactNod
     <div
       ref={setNodeRef}
       data-movable={card.id}
+      aria-busy={unconfirmed}
       {...listeners}
       onKeyDown={handleKey}
       onClickCapture={selectOnShift}
@@ -40,10 +45,16 @@ export function Movable({ card, children }: { card: CardFace; children: ReactNod
       className={clsx(
         "group/movable relative touch-manipulation rounded-md [-webkit-touch-callout:none]",
         selected && "outline-2 outline-accent -outline-offset-1",
-        lifted && "opacity-40",
+        unconfirmed && !selected && "outline-dashed outline-1 outline-accent -outline-offset-1",
+        (lifted || note) && "[&>a]:opacity-50",
       )}
     >
       {children}
+      {note && (
+        <span className="panel pointer-events-none absolute end-1.5 top-1.5 max-w-[calc(100%-0.75rem)] truncate rounded px-1.5 font-medium text-xs">
+          {note}
+        </span>
+      )}
       <label
         className={clsx(
           "absolute -start-1.5 -top-1.5 z-1 grid size-6 cursor-pointer place-items-center",

@@ -61,7 +61,8 @@ function chooseMove(card: CardFace, to: Status, allowed: Allowed | undefined, pl
   const fitting = possible.filter((move) => !plainOnly || isPlainMove(move));
   const [first] = fitting;
   if (!first) return refuse("Cards are started, handed in and approved one at a time, within their lane.");
-  const refusal = allowed?.refusals[first];
+  if (!allowed) return waitOf(card, to) ?? first;
+  const refusal = allowed.refusals[first];
   if (!refusal) return first;
   const other = fitting.find((move) => allowed.moves.includes(move));
   return other ?? waitOf(card, to) ?? refuse(refusal.message, ...(refusal.cards ?? []));

@@ -6,7 +6,11 @@ import { Markdown } from "@/components/ui/markdown";
 import { Notice } from "@/components/ui/notice";
 import type { PlainMove } from "@/lib/model/drops";
 import { firstLine, plural } from "@/lib/model/format";
+import { cardPath } from "@/lib/model/paths";
+import type { Seen } from "@/lib/model/seen";
+import { CardNames } from "./card-names";
 import type { Plan } from "./plan";
+import { draftName } from "./seen";
 import type { Change } from "./use-drops";
 
 type PlainPlan = Extract<Plan, { kind: "plain" }>;
@@ -60,11 +64,12 @@ export function asksFirst(plan: PlainPlan): boolean {
 
 interface ReasonDialogProps {
   plan: PlainPlan;
+  seen: Seen;
   send(change: Change, key: string): Promise<void>;
   onClose(): void;
 }
 
-export function ReasonDialog({ plan, send, onClose }: ReasonDialogProps): ReactNode {
+export function ReasonDialog({ plan, seen, send, onClose }: ReasonDialogProps): ReactNode {
   const question = questionOf(plan) ?? ANSWER;
   const { verb, consequence, label = "Reason", required } = question;
   const only = plan.cards.length === 1 ? plan.cards[0] : undefined;
@@ -74,16 +79,26 @@ export function ReasonDialog({ plan, send, onClose }: ReasonDialogProps): ReactN
       description={consequence}
       verb={verb}
       danger={plan.moves.includes("archive")}
-      submit={(values, key) => send({ reason: values.optional("reason"), wake_at: wakeTimeOf(values) }, key)}
+      draft={draftName(verb, plan.cards)}
+      seen={seen}
+      submit={(values, key) =>
+        send({ reason: values.optional("reason"), wake_at: wakeTimeOf(values), seen: values.seen }, key)
+      }
       onClose={onClose}
     >
       {question === ANSWER && only?.hold && (
         <Notice>
           <Markdown text={only.hold.reason} />
+          {only.hold.reason.endsWith("…") && (
+            <a href={cardPath(only)} target="_blank" rel="noopener" className="link">
+              Read the whole question
+            </a>
+          )}
         </Notice>
       )}
       {plan.moves.includes("schedule") && <WakeField />}
       <TextArea name="reason" label={label} required={required} hint={!required && "Optional."} rows={3} />
+      {!only && <CardNames cards={plan.cards} />}
     </FormDialog>
   );
 }

@@ -12,7 +12,7 @@ import {
   useSensors,
 } from "@dnd-kit/core";
 import type { SyntheticEvent } from "react";
-import type { DropData } from "./drop-column";
+import { columnAt, type DropData } from "./drop-column";
 
 const ARROWS: Record<string, { axis: "x" | "y"; sign: number }> = {
   ArrowLeft: { axis: "x", sign: -1 },
@@ -90,8 +90,12 @@ export function useCardSensors(): ReturnType<typeof useSensors> {
 
 /** What is under the pointer; for the keyboard, what is under the middle of the card. */
 export const findTarget: CollisionDetection = (drag) => {
-  const under = pointerWithin({ ...drag, pointerCoordinates: drag.pointerCoordinates ?? centre(drag.collisionRect) });
+  if (drag.pointerCoordinates) {
+    const column = columnAt(drag.pointerCoordinates);
+    return column ? [{ id: column.id }] : [];
+  }
+  const under = pointerWithin({ ...drag, pointerCoordinates: centre(drag.collisionRect) });
   const floating = under.filter(({ data }) => data?.droppableContainer.data.current.floating);
   if (floating.length > 0) return floating;
-  return under.length > 0 || drag.pointerCoordinates ? under : closestCenter(drag);
+  return under.length > 0 ? under : closestCenter(drag);
 };

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Rows } from "@/components/ui/layout";
 import { STATUS_LOOKS, StatusIcon } from "@/components/ui/status";
+import { Steady } from "@/components/ui/steady";
 import type { CardBrief } from "@/lib/model/views/card";
 import { QUERY_CHARACTERS } from "@/lib/model/views/search";
 import { useTypedSearch } from "./use-search";
@@ -44,19 +45,21 @@ export function CardPicker({ board, label, suggestions, fits, onPick }: CardPick
       ) : (
         <Rows>
           {choices.map(({ id, title, status }) => (
-            <li key={id}>
-              <button
-                type="button"
-                className="flex min-h-9 w-full items-center gap-2 px-3 -outline-offset-2 hover:bg-hover"
-                onClick={() => onPick(id)}
-              >
-                <StatusIcon status={status} />
-                <bdi className="me-auto truncate">{title}</bdi>
-                <span className="shrink-0 text-muted text-xs">
-                  {STATUS_LOOKS[status].label} · {id}
-                </span>
-              </button>
-            </li>
+            <Steady key={id} identity={undefined}>
+              <li>
+                <button
+                  type="button"
+                  className="flex min-h-9 w-full items-center gap-2 px-3 -outline-offset-2 hover:bg-hover"
+                  onClick={() => onPick(id)}
+                >
+                  <StatusIcon status={status} />
+                  <bdi className="me-auto truncate">{title}</bdi>
+                  <span className="shrink-0 text-muted text-xs">
+                    {STATUS_LOOKS[status].label} · {id}
+                  </span>
+                </button>
+              </li>
+            </Steady>
           ))}
         </Rows>
       )}

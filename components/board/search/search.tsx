@@ -25,6 +25,8 @@ export function Search({ asked }: Asked): ReactNode {
     <Page title="Search">
       <Form
         key={`${asked.board} ${asked.query}`}
+        // The address holds the search, and an old draft would stand above another search's results.
+        draft={false}
         className="grid grid-cols-[1fr_auto] items-center gap-2 md:grid-cols-[1fr_12rem_auto]"
         submit={async (values) => router.push(searchPath(values.text("q"), { board: values.optional("board") }))}
       >

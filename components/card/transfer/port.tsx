@@ -26,7 +26,14 @@ export const port: MoveForm = {
   submit: ({ id, values, perform }) => copy(perform, [id], values.text("to")),
 };
 
-export function PortButton({ cards }: { cards: { id: string; board: string }[] }): ReactNode {
+/** `children` name the cards in the dialog. */
+export function PortButton({
+  cards,
+  children,
+}: {
+  cards: { id: string; board: string }[];
+  children: ReactNode;
+}): ReactNode {
   const perform = usePerform();
   const from = cards[0]?.board;
   if (useOtherBoards(from).length === 0) return null;
@@ -41,6 +48,7 @@ export function PortButton({ cards }: { cards: { id: string; board: string }[] }
       submit={(values) => copy(perform, ids, values.text("to"))}
     >
       <TargetField from={from} />
+      {children}
     </FormButton>
   );
 }

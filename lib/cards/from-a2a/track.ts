@@ -3,7 +3,7 @@ import { archiveCard, type CardRow, loadCard } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { INBOUND_STATES, inboundView } from "@/lib/model/views/inbound";
-import { boardScope, read, write } from "@/lib/platform/context";
+import { boardScope, read, tenantsMatching, write } from "@/lib/platform/context";
 import { STATE_COLUMNS, stateOf, toInboundView } from "./view";
 
 export const showInbound = read({
@@ -48,10 +48,11 @@ export const listInbound = read({
   output: z.object({ items: z.array(inboundView), total: z.int(), next: z.string().nullable() }),
   async run(ctx, { board, tenant, context_id: contextId, state, since, cursor, limit }) {
     const { actor, db } = ctx;
+    const tenants = await tenantsMatching(ctx, tenant, board);
     const sent = await db.card.findMany({
       where: {
         ...boardScope(actor, board),
-        AND: [{ tenant: actor.tenant }, { tenant }],
+        tenant: tenants && { in: tenants },
         createdByKey: actor.key,
         hiddenAt: null,
         statusSince: { gte: since },

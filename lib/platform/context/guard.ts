@@ -9,13 +9,17 @@ export interface Sight {
   subject: string;
   /** The JSON that shows the subject to this caller, and nothing that the caller may not read. */
   facts: Seen;
+  /** For facts whose names are not known beforehand, such as ids. */
+  says?: Sayings;
 }
+
+/** Each tells a change in better words than its values do. Null leaves out a change that another one implies. */
+type Sayings = Record<string, (change: Change, all: Change[]) => string | null>;
 
 /** Lets a write take `seen`, and refuses the write if any field of `seen` has changed. */
 export interface SeenGuard<Input> {
   look(ctx: Context, input: Input): Promise<Sight>;
-  /** Tells a change in better words than its values do. Null leaves out a change that another one implies. */
-  says?: Record<string, (change: Change, all: Change[]) => string | null>;
+  says?: Sayings;
 }
 
 /** The write has a field of its own that names what was seen, such as a hand-off's hash, and its handler checks it. */
@@ -41,7 +45,7 @@ export async function requireAsSeen<Input>(
   seen: Seen | undefined,
 ): Promise<void> {
   if (seen === undefined) return;
-  const { subject, facts } = await guard.look(ctx, input);
+  const { subject, facts, says = guard.says } = await guard.look(ctx, input);
   const unknown = Object.keys(seen).find((field) => !Object.hasOwn(facts, field));
   if (unknown !== undefined) {
     const message = `seen has no field named ${quoted(unknown)}. Its fields are ${Object.keys(facts).join(", ")}.`;
@@ -49,9 +53,12 @@ export async function requireAsSeen<Input>(
   }
   const changed = changesSince(seen, facts);
   if (changed.length === 0) return;
-  const sentences = changed.flatMap((change) => (guard.says?.[change.field] ?? sayPlainly)(change, changed) ?? []);
-  const message = `${subject} has changed since you saw it: ${sentences.join("; ")}. Nothing was done.`;
+  const message = `${subject} has changed since you saw it: ${tellChanges(changed, says)}. Nothing was done.`;
   throw new Refusal("conflict", message, { changed });
+}
+
+export function tellChanges(changed: Change[], says: Sayings = {}): string {
+  return changed.flatMap((change) => (says[change.field] ?? sayPlainly)(change, changed) ?? []).join("; ");
 }
 
 function sayPlainly({ field, saw, now }: Change): string {

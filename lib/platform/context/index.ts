@@ -1,6 +1,6 @@
 export { checkMoves, type MoveGuard } from "./check-moves";
 export { type App, type Context, inReadTransaction, inWriteTransaction, type WriteContext } from "./context";
-export { requireAsSeen, type SeenGuard, seenField, takesSeen } from "./guard";
+export { requireAsSeen, type SeenGuard, seenField, takesSeen, tellChanges } from "./guard";
 export { NotedRefusal } from "./noted-refusal";
 export {
   type Download,
@@ -15,4 +15,5 @@ export {
 } from "./operation";
 export { boardScope, FENCE_MESSAGE, forbid, requireAccess, requirePermission } from "./permit";
 export { readSetting, writeSetting } from "./settings";
+export { tenantsMatching } from "./tenants";
 export { waitFor } from "./wait";

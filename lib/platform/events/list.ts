@@ -4,7 +4,7 @@ import { type EventKind, readPayload, type StoredPayload } from "@/lib/model/eve
 import * as field from "@/lib/model/fields";
 import { eventJson } from "@/lib/model/json-columns";
 import { type EventView, eventView } from "@/lib/model/views/history";
-import { boardScope, type Context, read } from "@/lib/platform/context";
+import { boardScope, type Context, read, tenantsMatching } from "@/lib/platform/context";
 import type { Event, Prisma } from "@/lib/platform/db";
 import { serveEvents } from "./served";
 
@@ -26,11 +26,12 @@ export const listEvents = read({
   async run(ctx, { cursor, board, task_id, assignee, tenant, kinds }) {
     if (cursor === undefined) return { events: [], cursor: await latestCursor(ctx), more: false };
     const page = await readEvents(ctx, cursor, board, { cardId: task_id, kind: kinds && { in: kinds } });
-    const bound = ctx.actor.tenant;
-    if (assignee === undefined && tenant === undefined && bound === undefined) return page;
+    if (page.events.length === 0) return page;
+    const tenants = await tenantsMatching(ctx, tenant, board);
+    if (assignee === undefined && tenants === undefined) return page;
     const ids = [...new Set(page.events.flatMap((event) => event.task_id ?? []))];
     const cards = await ctx.db.card.findMany({
-      where: { id: { in: ids }, assignee, tenant, AND: { tenant: bound } },
+      where: { id: { in: ids }, assignee, tenant: tenants && { in: tenants } },
       select: { id: true },
     });
     const wanted = new Set<string | null>(cards.map((card) => card.id));

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { pick, type Seen, stageOf } from "@/lib/model/seen";
 import { createWorld } from "@/lib/testing/world";
 
 test("each card makes the move that leads to the column, and is routed with it", async () => {
@@ -77,4 +78,39 @@ test("a card goes back to triage, is parked until a time, and is taken up again 
 
   expect(await move("ready", { reason: "The totals are wrong" })).toMatchObject({ status: "ready" });
   expect(await world.status(child.id)).toBe("todo");
+});
+
+test("a move is refused for a card that has come back, asks something else, or has another run", async () => {
+  const world = createWorld();
+  const [{ id }, other] = [await world.card(), await world.card()];
+  const look = async () => {
+    const { cards } = await world.owner.call("boards.snapshot", { board: "default" });
+    return Object.fromEntries(cards.map((face) => [face.id, stageOf(face)]));
+  };
+  const move = (to: "ready" | "archived", seen: Seen, ids = [id]) =>
+    world.owner.call("cards.move", { ids, to, seen: pick(seen, ids) });
+
+  const untouched = await look();
+  await world.owner.call("cards.block", { id, reason: "Which region?" });
+  const asking = await look();
+  world.clock.advance(1);
+  await world.owner.call("cards.unblock", { id });
+  await expect(move("archived", untouched)).rejects.toThrow(
+    `${id} has changed since you saw it: it has moved, and come`,
+  );
+  await world.owner.call("cards.block", { id, reason: `May I delete the data? ${"It is old. ".repeat(60)}` });
+  await expect(move("ready", asking, [other.id, id])).rejects.toThrow(
+    `${id} (it waited on "Which region?", and now waits on "May I delete the data?`,
+  );
+
+  // The board shows only the start of so long a question, and a comment changes nothing that a move is about.
+  const fresh = await look();
+  await world.owner.call("cards.comment", { id, body: "Looking" });
+  await move("ready", fresh);
+  await world.owner.call("cards.claim", { id });
+  const running = await look();
+  await world.owner.call("cards.reclaim", { id });
+  await world.owner.call("cards.claim", { id });
+  await expect(move("archived", running, [id, other.id])).rejects.toThrow(/run \d+ has begun/);
+  expect(await world.status(other.id)).toBe("ready");
 });

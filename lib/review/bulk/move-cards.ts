@@ -51,6 +51,7 @@ export const moveCards = write({
   summary: "Move, assign or reprioritise several cards. All of them change, or none",
   route: "POST /moves",
   access: ["tend", "route", "review"],
+  guard: cards.cardsGuard,
   input: change,
   output: z.array(cardFace),
   async run(ctx, input) {

@@ -4,13 +4,13 @@ import { type BoardFilter, NOBODY } from "@/lib/model/board-view";
 import * as field from "@/lib/model/fields";
 import { NOT_LANDED } from "@/lib/model/repositories";
 import { STATUSES, type Status } from "@/lib/model/statuses";
-import type { Context } from "@/lib/platform/context";
+import { type Context, tenantsMatching } from "@/lib/platform/context";
 import type { Prisma } from "@/lib/platform/db";
 import { offersOf } from "@/lib/runs/lanes";
 
 export const filterFields = {
   assignee: field.label.toLowerCase().optional().describe(`A lane or a person, or ${NOBODY} for unassigned cards`),
-  tenant: field.label.optional().describe("Only this tenant's cards"),
+  tenant: field.label.optional().describe("Only this tenant's cards, in any letter case"),
   priority: field.priority.optional().describe("This priority or a larger one"),
   q: field.label.optional().describe("Words in the card, its comments or its hand-offs"),
   problems: z.boolean().optional().describe("Only cards that are blocked, failing, silent or cannot start"),
@@ -34,7 +34,8 @@ export function inLane(lane: string | undefined): Where {
 /** The cards of a board that pass a filter, but for its text. */
 export async function filterCards(ctx: Context, board: string, filter: BoardFilter): Promise<Where> {
   const { assignee, tenant, priority, problems } = filter;
-  const tests: Where[] = [inLane(assignee), { tenant }];
+  const tenants = await tenantsMatching(ctx, tenant, board);
+  const tests: Where[] = [inLane(assignee), { tenant: tenants && { in: tenants } }];
   if (priority !== undefined) tests.push({ priority: { gte: priority } });
   if (problems) tests.push(await inTrouble(ctx, board));
   if (filter.unlanded) tests.push({ landing: { in: [...NOT_LANDED] }, status: { not: "archived" } });

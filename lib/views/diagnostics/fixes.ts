@@ -25,7 +25,8 @@ export function reassign(card: Suspect): FixView {
   const { id, status } = card;
   if (status === "blocked") {
     const verb = `move ${id} --to ready --assignee LANE`;
-    return fix("reassign", "Reassign and release", "cards.move", { ids: [id], to: "ready" }, verb, "assignee");
+    const payload = { ids: [id], to: "ready", seen: { [id]: asFound(card).seen } };
+    return fix("reassign", "Reassign and release", "cards.move", payload, verb, "assignee");
   }
   const reclaim = status === "running";
   const verb = `reassign ${id} LANE${reclaim ? " --reclaim" : ""}`;
