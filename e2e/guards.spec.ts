@@ -101,7 +101,7 @@ test("a browser that does not say it navigates signs in with one press", async (
   await page.goto(sign_in_url);
   await page.reload();
   await page.getByRole("button", { name: "Sign in" }).click();
-  await expect(page.getByRole("link", { name: "Account of chief" })).toBeVisible();
+  await expect(page.getByLabel("Name")).toHaveValue("chief");
   await page.close();
 });
 

@@ -210,6 +210,7 @@ test("an admin sets up a board, a lane and a person in Settings", async ({ muste
   await page.getByRole("link", { name: "People" }).click();
   await answer(page, "Add a person", { Name: "newcomer" }, "Add");
   await newcomer.goto(await page.getByLabel("Sign-in link").inputValue());
+  await newcomer.getByRole("link", { name: "Skip for now" }).click();
   await expect(newcomer).toHaveURL(/boards\/default$/);
   await expect(newcomer.getByText("Set a password")).toBeVisible();
   await press(page, "Close");

@@ -90,6 +90,6 @@ test("on a phone, an admin adds a repository and makes it the board's, and new c
 
   await page.goto("/settings/repositories");
   await press(shop, "Remove");
-  await press(dialog, "Remove");
-  await expect(dialog.getByRole("alert")).toContainText(`still used by ${usual.id}, the board default`);
+  await expect(dialog.getByRole("link")).toContainText(["board default", usual.id]);
+  await expect(dialog.getByRole("button", { name: "Remove" })).toBeDisabled();
 });

@@ -1,9 +1,9 @@
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { usePerform } from "@/components/data/operations";
-import { useCan } from "@/components/data/session";
+import { useBoards, useCan } from "@/components/data/session";
+import { RemoveButton } from "@/components/shared/remove-button";
 import { ActionButton, type ButtonProps } from "@/components/ui/button";
-import { FormButton } from "@/components/ui/dialog";
 import { boardPath } from "@/lib/model/paths";
 
 export function AddSampleButton(button: ButtonProps): ReactNode {
@@ -19,16 +19,16 @@ export function AddSampleButton(button: ButtonProps): ReactNode {
 export function RemoveSampleButton(): ReactNode {
   const perform = usePerform();
   const router = useRouter();
+  const sample = useBoards().find((board) => board.sample);
   return (
-    useCan("install") && (
-      <FormButton
-        button={{ look: "quiet", children: "Remove sample" }}
+    useCan("install") &&
+    sample && (
+      <RemoveButton
+        button={{ children: "Remove sample" }}
+        subject={{ kind: "sample", name: sample.slug }}
         title="Remove the sample board"
         description="Its workers are stopped, and its cards and lanes go. Other boards stay as they are."
-        verb="Remove"
-        danger
-        draft={false}
-        submit={() => perform("sample.remove", {}).then(() => router.push("/"))}
+        remove={({ dependents }, key) => perform("sample.remove", { dependents }, key).then(() => router.push("/"))}
       />
     )
   );

@@ -1,25 +1,29 @@
 import type { ReactNode } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
+import { ALL_BOARDS } from "@/components/data/queries";
 import { useBoards } from "@/components/data/session";
 import { AssigneeField } from "@/components/shared/assignee-field";
 import { CONSEQUENCE_WORDS, type Consequence } from "@/components/shared/check-fields";
+import { GateBoxes } from "@/components/shared/gate-boxes";
+import { LiveRows } from "@/components/shared/live-rows";
 import { RepositoryField } from "@/components/shared/repository-field";
 import { Row } from "@/components/shared/settings-row";
+import { inOrderOf } from "@/components/shared/ticks";
 import { Dialog, DialogButton, FormButton } from "@/components/ui/dialog";
-import { Checkbox, FieldGroup, FieldRow, Options, SelectField, TextArea, TextField } from "@/components/ui/fields";
+import { FieldRow, Options, SelectField, TextArea, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form-values";
-import { Rows, Section } from "@/components/ui/layout";
+import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Badge, Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import { Secret } from "@/components/ui/secret";
-import type { Input } from "@/lib/api/operations/types";
+import type { Input, Output } from "@/lib/api/operations/types";
 import { plural } from "@/lib/model/format";
 import type { FormView } from "@/lib/model/forms";
 import { QuestionEditor, questionsOf } from "./question-editor";
 
 export function FormSettings(): ReactNode {
-  const query = useOperation("forms.list", {});
+  const query = useOperation("forms.list", ALL_BOARDS);
   const perform = usePerform();
   const forms = query.data;
   const add = (
@@ -28,7 +32,8 @@ export function FormSettings(): ReactNode {
       title="Add a form"
       description="Teammates answer its questions. Who does the work, and how it is checked, is settled here."
       verb="Add"
-      submit={(values, key) => perform("forms.add", definitionOf(values.text("name"), values), key)}
+      draft="new-form"
+      submit={(values, key) => perform("forms.add", { name: values.text("name"), ...definitionOf(values) }, key)}
     >
       <TextField name="name" label="Name" placeholder="bug-report" hint="Its link is /forms/NAME." required />
       <DefinitionFields />
@@ -37,21 +42,20 @@ export function FormSettings(): ReactNode {
   return (
     <Section title="Forms" actions={add}>
       {!forms && <Pending query={query} />}
-      {forms?.length === 0 && (
-        <Notice>No forms. A form asks the right questions for one kind of request, and has a link to share.</Notice>
-      )}
-      {forms && forms.length > 0 && (
-        <Rows>
-          {forms.map((form) => (
-            <FormRow key={form.name} form={form} />
-          ))}
-        </Rows>
-      )}
+      <LiveRows
+        of={forms}
+        keyOf={({ name }) => name}
+        empty={
+          <Notice>No forms. A form asks the right questions for one kind of request, and has a link to share.</Notice>
+        }
+      >
+        {(form) => <FormRow form={form} />}
+      </LiveRows>
     </Section>
   );
 }
 
-function FormRow({ form }: { form: FormView }): ReactNode {
+function FormRow({ form }: { form: Output<"forms.list">[number] }): ReactNode {
   const perform = usePerform();
   const { name, title, path, board, lane, repo, gates, consequence, fields } = form;
   const defined = useOperation("gates.list", {}).data;
@@ -71,7 +75,9 @@ function FormRow({ form }: { form: FormView }): ReactNode {
           {title}
         </Link>
       }
-      badges={broken && <Badge tone="danger">A gate was removed</Badge>}
+      badges={
+        form.archived ? <Badge>Its board is archived</Badge> : broken && <Badge tone="danger">A gate was removed</Badge>
+      }
       detail={[path, ...facts].filter(Boolean).join(" · ")}
     >
       <DialogButton
@@ -92,7 +98,9 @@ function FormRow({ form }: { form: FormView }): ReactNode {
         title={`Edit ${title}`}
         description="Cards already made from it stay as they are."
         verb="Save"
-        submit={(values) => perform("forms.update", definitionOf(name, values))}
+        draft={`form-definition:${name}`}
+        seen={form}
+        submit={(values) => perform("forms.update", { name, ...values.edits(definitionOf(values)) })}
       >
         <DefinitionFields form={form} />
       </FormButton>
@@ -102,15 +110,16 @@ function FormRow({ form }: { form: FormView }): ReactNode {
         description="Its link stops working. Cards made from it stay."
         verb="Remove"
         danger
-        submit={() => perform("forms.remove", { name })}
+        draft={false}
+        seen={{ board, title, fields }}
+        submit={({ seen }) => perform("forms.remove", { name, seen })}
       />
     </Row>
   );
 }
 
 function DefinitionFields({ form }: { form?: FormView }): ReactNode {
-  const boards = useBoards().filter((board) => !board.archived);
-  const gates = useOperation("gates.list", {}).data ?? [];
+  const boards = useBoards().filter(({ slug, archived }) => !archived || slug === form?.board);
   return (
     <>
       <TextField name="title" label="Title" placeholder="Report a bug" defaultValue={form?.title} required />
@@ -118,27 +127,18 @@ function DefinitionFields({ form }: { form?: FormView }): ReactNode {
       <QuestionEditor questions={form?.fields ?? []} />
       <FieldRow>
         <SelectField name="board" label="Board" defaultValue={form?.board}>
-          <Options of={Object.fromEntries(boards.map(({ slug, name }) => [slug, name]))} />
+          <Options
+            of={Object.fromEntries(
+              boards.map(({ slug, name, archived }) => [slug, archived ? `${name} (archived)` : name]),
+            )}
+          />
         </SelectField>
         <AssigneeField name="lane" label="Who does the work" nobody="An orchestrator decides" current={form?.lane} />
       </FieldRow>
       <RepositoryField name="repo" current={form?.repo}>
         <option value="">As the board says</option>
       </RepositoryField>
-      {gates.length > 0 && (
-        <FieldGroup legend="Checks that must pass">
-          {gates.map(({ name, description }) => (
-            <Checkbox
-              key={name}
-              name="gates"
-              value={name}
-              label={name}
-              hint={description}
-              defaultChecked={form?.gates.includes(name)}
-            />
-          ))}
-        </FieldGroup>
-      )}
+      <GateBoxes name="gates" legend="Checks that must pass" chosen={form?.gates ?? []} />
       <SelectField name="consequence" label="How much is at stake?" defaultValue={form?.consequence ?? ""}>
         <Options of={{ "": "As the board says", ...CONSEQUENCE_WORDS }} />
       </SelectField>
@@ -146,16 +146,15 @@ function DefinitionFields({ form }: { form?: FormView }): ReactNode {
   );
 }
 
-function definitionOf(name: string, values: FormValues): Input<"forms.add"> {
+function definitionOf(values: FormValues): Omit<Input<"forms.add">, "name"> {
   return {
-    name,
     board: values.text("board"),
     title: values.text("title"),
     description: values.text("description"),
     fields: questionsOf(values),
     lane: values.optional("lane") ?? null,
     repo: values.optional("repo") ?? null,
-    gates: values.all("gates"),
+    gates: inOrderOf(values.seen.gates, values.all("gates")),
     consequence: values.choice<Consequence>("consequence") ?? null,
   };
 }

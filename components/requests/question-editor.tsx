@@ -1,9 +1,12 @@
 import { ArrowDown, ArrowUp, Plus, Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
+import { newIdempotencyKey } from "@/components/data/api";
 import { linesOf } from "@/components/shared/lines";
 import { Button } from "@/components/ui/button";
 import { Checkbox, FieldGroup, FieldRow, Options, SelectField, TextArea, TextField } from "@/components/ui/fields";
+import { fill } from "@/components/ui/form-controls";
 import type { FormValues } from "@/components/ui/form-values";
+import { Steady } from "@/components/ui/steady";
 import type { Input } from "@/lib/api/operations/types";
 import { hasOptions, type Question, type QuestionType } from "@/lib/model/forms";
 
@@ -18,53 +21,56 @@ const TYPES: Record<QuestionType, string> = {
   checkbox: "Yes or no",
 };
 
-interface Slot {
-  id: number;
-  question?: Question;
-}
+/** Starts the id of a question that has no key yet. No key does. */
+const NEW = "+";
 
-export function QuestionEditor({ questions }: { questions: Question[] }): ReactNode {
-  const [slots, setSlots] = useState<Slot[]>(() => questions.map((question, id) => ({ id, question })));
-  const move = (slot: Slot, to: number): void =>
-    setSlots(slots.filter((other) => other !== slot).toSpliced(to, 0, slot));
+export function QuestionEditor({ questions: current }: { questions: Question[] }): ReactNode {
+  const [questions] = useState(current);
+  // Their order is a field, so that the form's draft keeps the questions that were added, moved or removed.
+  const [order, setOrder] = useState(questions.map(({ key }) => key).join(" "));
+  const field = useRef<HTMLInputElement>(null);
+  const ids = order.split(" ").filter(Boolean);
+  const arrange = (next: string[]): void => {
+    if (field.current?.form) fill(field.current.form, "questions", [next.join(" ")]);
+  };
+  const move = (id: string, to: number): void => arrange(ids.filter((other) => other !== id).toSpliced(to, 0, id));
   return (
     <FieldGroup legend="Questions">
+      <input ref={field} hidden name="questions" value={order} onChange={({ target }) => setOrder(target.value)} />
       <p className="text-muted text-xs">Every form first asks “What do you want done?”, and takes files.</p>
-      {slots.map((slot, index) => (
-        <QuestionFields key={slot.id} slot={slot} number={index + 1}>
-          <Button look="quiet" aria-label="Move up" disabled={index === 0} onClick={() => move(slot, index - 1)}>
+      {ids.map((id, index) => (
+        <QuestionFields key={id} id={id} question={questions.find(({ key }) => key === id)} number={index + 1}>
+          <Button look="quiet" aria-label="Move up" disabled={index === 0} onClick={() => move(id, index - 1)}>
             <ArrowUp />
           </Button>
-          <Button
-            look="quiet"
-            aria-label="Move down"
-            disabled={slot === slots.at(-1)}
-            onClick={() => move(slot, index + 1)}
-          >
+          <Button look="quiet" aria-label="Move down" disabled={id === ids.at(-1)} onClick={() => move(id, index + 1)}>
             <ArrowDown />
           </Button>
-          <Button look="quiet" aria-label="Remove the question" onClick={() => setSlots(slots.toSpliced(index, 1))}>
-            <Trash2 />
-          </Button>
+          <Steady identity={String(ids.length)}>
+            <Button look="quiet" aria-label="Remove the question" onClick={() => arrange(ids.toSpliced(index, 1))}>
+              <Trash2 />
+            </Button>
+          </Steady>
         </QuestionFields>
       ))}
-      <Button
-        className="w-fit"
-        onClick={() => setSlots([...slots, { id: Math.max(0, ...slots.map(({ id }) => id)) + 1 }])}
-      >
+      <Button className="w-fit" onClick={() => arrange([...ids, NEW + newIdempotencyKey()])}>
         <Plus /> Add a question
       </Button>
     </FieldGroup>
   );
 }
 
-function QuestionFields({ slot, number, children }: { slot: Slot; number: number; children: ReactNode }): ReactNode {
-  const { id, question } = slot;
+interface QuestionProps {
+  id: string;
+  question?: Question;
+  number: number;
+  children: ReactNode;
+}
+
+function QuestionFields({ id, question, number, children }: QuestionProps): ReactNode {
   const [type, setType] = useState(question?.type ?? "text");
   return (
     <fieldset aria-label={`Question ${number}`} className="flex min-w-0 flex-col gap-3 rounded-md border p-3">
-      <input type="hidden" name="questions" value={id} />
-      <input type="hidden" name={`${id}.key`} value={question?.key ?? ""} />
       <FieldRow>
         <TextField name={`${id}.label`} label="Label" defaultValue={question?.label} autoFocus={!question} required />
         <SelectField
@@ -86,7 +92,7 @@ function QuestionFields({ slot, number, children }: { slot: Slot; number: number
           required
         />
       )}
-      <TextField name={`${id}.help`} label="Help" defaultValue={question?.help} />
+      <TextArea name={`${id}.help`} label="Help" rows={1} defaultValue={question?.help} />
       <div className="flex items-center justify-between">
         <Checkbox name={`${id}.required`} label="Required" defaultChecked={question?.required} />
         <div className="flex">{children}</div>
@@ -96,8 +102,8 @@ function QuestionFields({ slot, number, children }: { slot: Slot; number: number
 }
 
 export function questionsOf(values: FormValues): Input<"forms.add">["fields"] {
-  return values.all("questions").map((id) => ({
-    key: values.optional(`${id}.key`),
+  return values.words("questions").map((id) => ({
+    key: id.startsWith(NEW) ? undefined : id,
     label: values.text(`${id}.label`),
     type: values.choice<QuestionType>(`${id}.type`),
     options: linesOf(values, `${id}.options`),

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { useBoards } from "@/components/data/session";
+import { inOrderOf } from "@/components/shared/ticks";
 import { Checkbox, FieldGroup } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form-values";
 import { ROLES, type Role } from "@/lib/model/access";
@@ -54,7 +55,7 @@ export function BoardsField({ chosen }: { chosen?: string[] | null }): ReactNode
 }
 
 export function boardsOf(values: FormValues): string[] | null {
-  return values.checked("everywhere") ? null : values.all("boards");
+  return values.checked("everywhere") ? null : inOrderOf(values.seen.boards, values.all("boards"));
 }
 
 export function accessOf(values: FormValues): Pick<PersonView, "roles" | "boards"> {

@@ -29,6 +29,7 @@ export function Account({ signOut }: { signOut: () => Promise<Result<void>> }): 
               title="Change your name"
               description="You sign in with the new name. Cards that are assigned to the old one keep it."
               verb="Save"
+              draft="my-name"
               submit={(values) => perform("me.update", { name: values.text("name") })}
             >
               <TextField name="name" label="Name" defaultValue={me.name} required />
@@ -71,6 +72,7 @@ function PasswordRow(): ReactNode {
         title={title}
         description="This signs you out everywhere else."
         verb="Save"
+        draft={false}
         submit={submit}
       >
         {has_password && (

@@ -100,14 +100,19 @@ function ChangeSettings({ settings }: { settings: BackupSettings }): ReactNode {
       title="Change the daily backup"
       description="Older daily backups are removed after the next one succeeds. Those taken by hand stay."
       verb="Save"
+      draft="backups"
+      seen={settings}
       submit={(values) =>
-        perform("backups.update", {
-          daily: values.checked("daily"),
-          hour: values.number("hour"),
-          keep_days: values.number("keep_days"),
-          keep_weeks: values.number("keep_weeks"),
-          folder: values.optional("folder")?.trim() ?? null,
-        })
+        perform(
+          "backups.update",
+          values.edits({
+            daily: values.checked("daily"),
+            hour: values.number("hour"),
+            keep_days: values.number("keep_days"),
+            keep_weeks: values.number("keep_weeks"),
+            folder: values.optional("folder")?.trim() ?? null,
+          }),
+        )
       }
     >
       <Checkbox name="daily" label="Back up every day" defaultChecked={settings.daily} />

@@ -3,26 +3,19 @@ import { usePerform } from "@/components/data/operations";
 import { AssigneeField } from "@/components/shared/assignee-field";
 import { RepositoryField } from "@/components/shared/repository-field";
 import { FormButton } from "@/components/ui/dialog";
-import { Checkbox, FieldRow, MoreOptions, Options, SelectField, TextField } from "@/components/ui/fields";
+import { Checkbox, FieldRow, MoreOptions, Options, SelectField, TextArea, TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
+import { pick } from "@/lib/model/seen";
 import type { BoardView } from "@/lib/model/views/fleet";
 import { DailyBudgetFields, dailyBudgetOf } from "./daily-budget";
-import { EnvironmentFields, environmentOf } from "./environment";
+import { EnvironmentFields, variableEdits, variablesSeen } from "./environment";
 
 export function AddBoardButton(): ReactNode {
   const perform = usePerform();
   const submit: Submit = (values, key) => {
-    const name = values.text("name");
-    return perform(
-      "boards.create",
-      {
-        name,
-        slug: values.optional("slug") ?? slugFrom(name),
-        description: values.text("description"),
-        default_repo: values.optional("default_repo"),
-      },
-      key,
-    );
+    const [slug, default_repo] = [values.optional("slug"), values.optional("default_repo")];
+    const board = { name: values.text("name"), slug, description: values.text("description"), default_repo };
+    return perform("boards.create", board, key);
   };
   return (
     <FormButton
@@ -30,6 +23,7 @@ export function AddBoardButton(): ReactNode {
       title="Add a board"
       description="A board has its own cards, policy and environment."
       verb="Add"
+      draft="new-board"
       submit={submit}
     >
       <TextField name="name" label="Name" required />
@@ -50,16 +44,6 @@ function DefaultRepository({ current }: { current?: string | null }): ReactNode 
       <option value="">None: a scratch folder</option>
     </RepositoryField>
   );
-}
-
-function slugFrom(name: string): string {
-  const words =
-    name
-      .normalize("NFKD")
-      .replace(/\p{M}/gu, "")
-      .toLowerCase()
-      .match(/[a-z0-9]+/g) ?? [];
-  return words.join("-").slice(0, 64);
 }
 
 const LIMIT_FIELDS = [
@@ -83,34 +67,43 @@ const CONSEQUENCES: Record<BoardView["policy"]["consequence"], string> = {
 export function EditBoardButton({ board }: { board: BoardView }): ReactNode {
   const perform = usePerform();
   const { policy } = board;
-  const submit: Submit = (values) =>
-    perform("boards.update", {
-      board: board.slug,
+  const submit: Submit = (values) => {
+    const plain = values.edits({
       name: values.text("name"),
       description: values.text("description"),
       default_workdir: values.optional("default_workdir") ?? null,
       default_repo: values.optional("default_repo") ?? null,
-      ...environmentOf(values),
-      policy: {
-        review: values.checked("review") ? "always" : "on_request",
-        auto_accept: values.checked("auto_accept"),
-        default_assignee: values.optional("policy.default_assignee") ?? null,
-        slots: values.number("policy.slots") ?? null,
-        consequence: values.choice<keyof typeof CONSEQUENCES>("policy.consequence"),
-        ...dailyBudgetOf(values, "policy."),
-        ...Object.fromEntries(LIMIT_FIELDS.map(([field]) => [field, values.number(`policy.${field}`)])),
-      },
     });
+    const { seen, ...edited } = values.edits({
+      review: values.checked("review") ? ("always" as const) : ("on_request" as const),
+      auto_accept: values.checked("auto_accept"),
+      default_assignee: values.optional("policy.default_assignee") ?? null,
+      slots: values.number("policy.slots") ?? null,
+      consequence: values.choice<keyof typeof CONSEQUENCES>("policy.consequence"),
+      ...dailyBudgetOf(values, "policy."),
+      ...Object.fromEntries(LIMIT_FIELDS.map(([field]) => [field, values.number(`policy.${field}`)])),
+    });
+    const variables = variableEdits(values);
+    const all = { ...plain.seen, ...seen, ...variables.seen };
+    return perform("boards.update", { board: board.slug, ...plain, ...variables, policy: edited, seen: all });
+  };
   return (
     <FormButton
       button={{ children: "Edit" }}
+      offered={!board.archived}
       title={`Edit ${board.name}`}
       description="Changes apply to runs that start from now on."
       verb="Save"
+      draft={`board:${board.slug}`}
+      seen={{
+        ...pick(board, ["name", "description", "default_workdir", "default_repo"]),
+        ...policy,
+        ...variablesSeen(board),
+      }}
       submit={submit}
     >
       <TextField name="name" label="Name" defaultValue={board.name} required />
-      <TextField name="description" label="Description" defaultValue={board.description} />
+      <TextArea name="description" label="Description" rows={2} defaultValue={board.description} />
       <DefaultRepository current={board.default_repo} />
       <FieldRow>
         <AssigneeField
@@ -153,6 +146,7 @@ export function EditBoardButton({ board }: { board: BoardView }): ReactNode {
               hint={hint}
               type="number"
               defaultValue={policy[field]}
+              required
             />
           ))}
           <DailyBudgetFields budget={policy} prefix="policy." />

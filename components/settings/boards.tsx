@@ -4,10 +4,11 @@ import { ExportLink, ImportButton } from "@/components/card/transfer/archive";
 import { usePerform } from "@/components/data/operations";
 import { useBoards, useCan } from "@/components/data/session";
 import { VaultButton } from "@/components/integrations/obsidian/button";
+import { LiveRows } from "@/components/shared/live-rows";
 import { Row } from "@/components/shared/settings-row";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
-import { Rows, Section } from "@/components/ui/layout";
+import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Badge, Notice } from "@/components/ui/notice";
 import { boardPath } from "@/lib/model/paths";
@@ -28,11 +29,14 @@ export function Boards(): ReactNode {
   );
   return (
     <Section title="Boards" actions={actions}>
-      {boards.length === 0 && <Notice>You are on no board yet. Ask an admin to add you to one.</Notice>}
-      <Rows>
-        {boards.map((board) => (
+      <LiveRows
+        of={boards}
+        keyOf={({ slug }) => slug}
+        stateOf={({ archived }) => archived}
+        empty={<Notice>You are on no board yet. Ask an admin to add you to one.</Notice>}
+      >
+        {(board) => (
           <Row
-            key={board.slug}
             name={
               <Link href={boardPath(board.slug)} className="hover:underline">
                 {board.name}
@@ -52,26 +56,31 @@ export function Boards(): ReactNode {
             {administers && <ExportLink board={board} />}
             {administers && <BoardActions board={board} />}
           </Row>
-        ))}
-      </Rows>
+        )}
+      </LiveRows>
     </Section>
   );
 }
 
 function BoardActions({ board }: { board: BoardView }): ReactNode {
   const perform = usePerform();
-  if (board.archived)
-    return <ActionButton action={() => perform("boards.restore", { board: board.slug })}>Restore</ActionButton>;
+  const { slug, archived, sample } = board;
   return (
     <>
-      {board.sample && <RemoveSampleButton />}
-      {!board.sample && board.slug !== DEFAULT_BOARD && (
+      {archived && (
+        <ActionButton action={() => perform("boards.restore", { board: slug, seen: { archived } })}>
+          Restore
+        </ActionButton>
+      )}
+      {!archived && sample && <RemoveSampleButton />}
+      {!archived && !sample && slug !== DEFAULT_BOARD && (
         <FormButton
           button={{ look: "quiet", children: "Archive" }}
           title={`Archive ${board.name}`}
           description="It can still be read, and nothing on it starts. You can restore it here."
           verb="Archive"
-          submit={() => perform("boards.archive", { board: board.slug })}
+          draft={false}
+          submit={() => perform("boards.archive", { board: slug, seen: { archived } })}
         />
       )}
       <EditBoardButton board={board} />

@@ -21,6 +21,7 @@ export function EraseSettings(): ReactNode {
         </p>
         <Form
           ref={textForm}
+          draft={false}
           className="flex max-w-xl flex-col gap-3"
           submit={async (values) => setTarget({ text: values.text("text") })}
         >
@@ -40,6 +41,7 @@ export function EraseSettings(): ReactNode {
       </Section>
       <Section title="Erase a file">
         <Form
+          draft={false}
           className="flex max-w-xl flex-col gap-3"
           submit={async (values) => setTarget({ attachment_id: values.number("attachment_id") })}
         >

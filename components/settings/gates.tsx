@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
 import { linesOf } from "@/components/shared/lines";
+import { LiveRows } from "@/components/shared/live-rows";
+import { RemoveButton } from "@/components/shared/remove-button";
 import { Row } from "@/components/shared/settings-row";
 import { FormButton } from "@/components/ui/dialog";
 import { Checkbox, TextArea, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form-values";
-import { Command, Rows, Section } from "@/components/ui/layout";
+import { Command, Section } from "@/components/ui/layout";
 import { Badge, Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import type { Input, Output } from "@/lib/api/operations/types";
@@ -23,7 +25,11 @@ export function Gates(): ReactNode {
       title="Add a gate"
       description="Anyone who creates a card can pick it. It runs once the worker has stopped: in a repository, on a clean checkout of its commit."
       verb="Add"
-      submit={(values, key) => perform("gates.add", definitionOf(values.text("name"), values), key)}
+      draft="new-gate"
+      submit={(values, key) => {
+        const { timeout_seconds: timeout, ...gate } = definitionOf(values);
+        return perform("gates.add", { name: values.text("name"), ...gate, timeout }, key);
+      }}
     >
       <TextField name="name" label="Name" placeholder="tests" required />
       <GateFields />
@@ -32,16 +38,15 @@ export function Gates(): ReactNode {
   return (
     <Section title="Gates" actions={add}>
       {!gates && <Pending query={query} />}
-      {gates?.length === 0 && (
-        <Notice>No gates. A gate is a command, such as a test suite, that must succeed before a card is done.</Notice>
-      )}
-      {gates && gates.length > 0 && (
-        <Rows>
-          {gates.map((gate) => (
-            <GateRow key={gate.name} gate={gate} />
-          ))}
-        </Rows>
-      )}
+      <LiveRows
+        of={gates}
+        keyOf={({ name }) => name}
+        empty={
+          <Notice>No gates. A gate is a command, such as a test suite, that must succeed before a card is done.</Notice>
+        }
+      >
+        {(gate) => <GateRow gate={gate} />}
+      </LiveRows>
     </Section>
   );
 }
@@ -62,17 +67,21 @@ function GateRow({ gate }: { gate: Gate }): ReactNode {
         title={`Edit ${name}`}
         description="Every card that has this gate follows the change."
         verb="Save"
-        submit={(values) => perform("gates.update", definitionOf(name, values))}
+        draft={`gate:${name}`}
+        seen={gate}
+        submit={(values) => {
+          const { timeout_seconds: timeout, ...edits } = values.edits(definitionOf(values));
+          return perform("gates.update", { name, ...edits, timeout });
+        }}
       >
         <GateFields gate={gate} />
       </FormButton>
-      <FormButton
-        button={{ look: "quiet", children: "Remove" }}
+      <RemoveButton
+        subject={{ kind: "gate", name }}
         title={`Remove ${name}`}
-        description="Nobody can pick it any more. Cards that have it keep their own copy."
-        verb="Remove"
-        danger
-        submit={() => perform("gates.remove", { name })}
+        description="Nobody can pick it any more."
+        seen={{ command: gate.command }}
+        remove={(shown, key) => perform("gates.remove", { name, ...shown }, key)}
       />
     </Row>
   );
@@ -81,7 +90,8 @@ function GateRow({ gate }: { gate: Gate }): ReactNode {
 function GateFields({ gate }: { gate?: Gate }): ReactNode {
   return (
     <>
-      <TextField
+      <TextArea
+        rows={1}
         name="description"
         label="What it proves"
         placeholder="The test suite passes"
@@ -121,12 +131,14 @@ function GateFields({ gate }: { gate?: Gate }): ReactNode {
   );
 }
 
-function definitionOf(name: string, values: FormValues): Input<"gates.add"> {
+type Definition = Omit<Input<"gates.add">, "name" | "timeout"> & { timeout_seconds?: number | string };
+
+function definitionOf(values: FormValues): Definition {
+  const timeout = values.optional("timeout")?.trim();
   return {
-    name,
     description: values.text("description"),
     command: values.text("command"),
-    timeout: values.optional("timeout"),
+    timeout_seconds: /^\d+$/.test(timeout ?? "") ? Number(timeout) : timeout,
     files: linesOf(values, "files"),
     probe: values.checked("probe"),
   };

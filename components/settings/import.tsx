@@ -26,7 +26,12 @@ export function ImportSettings(): ReactNode {
           Brings in boards with all their history, profiles and jobs. Hermes’ files are only read, boards arrive paused,
           and a second import adds only what is new.
         </p>
-        <Form submit={rehearse} onChange={() => setShown(null)} className="panel flex flex-col gap-4 p-4">
+        <Form
+          draft="hermes-import"
+          submit={rehearse}
+          onChange={() => setShown(null)}
+          className="panel flex flex-col gap-4 p-4"
+        >
           <TextField
             name="path"
             label="Folder on the server"

@@ -17,15 +17,10 @@ const HINTS: Record<ConfineLevel | "", string> = {
 export function ConfinementFields({ kind, settings }: SettingProps): ReactNode {
   const [level, setLevel] = useState<ConfineLevel | "">(settings?.confine ?? "");
   const [isLimited, setLimited] = useState(Boolean(settings?.network));
-  const [shown] = useState(() => {
-    const { confine = null, network = null, readable = [], writable = [] } = settings ?? {};
-    return JSON.stringify({ confine, network, readable, writable });
-  });
   const startsWorkers = takesSetting(kind, "network");
   const hasPaths = level === "strict" || level === "";
   return (
     <>
-      <input type="hidden" name="confinement_shown" value={shown} />
       <SelectField
         name="confine"
         label="Confinement"
@@ -66,18 +61,16 @@ function PathsField({ name, label, paths = [] }: { name: string; label: string; 
   return <TextArea name={name} label={label} rows={2} placeholder="One path a line" defaultValue={paths.join("\n")} />;
 }
 
-/** Nothing unless it was changed here, so that a form which was left open does not loosen what another has tightened. */
 export function confinementSettingsOf(values: FormValues): Partial<LaneSettings> {
   const paths = (name: string): string[] =>
     values
       .text(name)
       .split("\n")
       .flatMap((line) => line.trim() || []);
-  const chosen = {
+  return {
     confine: values.choice<ConfineLevel>("confine") ?? null,
     network: values.checked("limits_network") ? values.words("network") : null,
     readable: paths("readable"),
     writable: paths("writable"),
   };
-  return JSON.stringify(chosen) === values.text("confinement_shown") ? {} : chosen;
 }

@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from "react";
 import { usePerform } from "@/components/data/operations";
+import { showWarnings } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
-import { FieldRow, Options, SelectField, TextField } from "@/components/ui/fields";
+import { FieldRow, Options, SelectField, TextArea, TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
 import { Command } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
@@ -9,7 +10,7 @@ import type { LaneKind } from "@/lib/model/lanes";
 import type { LaneView } from "@/lib/model/views/fleet";
 import { SettingFields } from "./lane-fields";
 import { LimitFields } from "./lane-more-fields";
-import { settingsOf } from "./lane-values";
+import { laneEdits, laneSeen, newLaneOf } from "./lane-values";
 
 const KINDS: Record<LaneKind, string> = {
   command: "Muster runs a command",
@@ -26,16 +27,10 @@ const KINDS: Record<LaneKind, string> = {
 /** Edits the lane, or without one adds a lane. */
 export function LaneButton({ lane }: { lane?: LaneView }): ReactNode {
   const perform = usePerform();
-  const submit: Submit = (values, key) => {
-    const kind = lane?.kind ?? values.choice<LaneKind>("kind") ?? "command";
-    const input = {
-      name: lane?.name ?? values.text("name"),
-      description: values.text("description"),
-      ...(!lane?.remote && { slots: values.number("slots") ?? null }),
-      ...settingsOf(kind, values, lane?.remote),
-    };
-    return lane ? perform("lanes.update", input, key) : perform("lanes.add", { ...input, kind }, key);
-  };
+  const submit: Submit = (values, key) =>
+    lane
+      ? perform("lanes.update", { name: lane.name, ...laneEdits(lane, values) }, key)
+      : perform("lanes.add", newLaneOf(values), key).then(({ warnings }) => showWarnings(warnings));
   return (
     <FormButton
       button={{ children: lane ? "Edit" : "Add a lane" }}
@@ -46,6 +41,8 @@ export function LaneButton({ lane }: { lane?: LaneView }): ReactNode {
           : "Cards that are assigned to its name go to it."
       }
       verb={lane ? "Save" : "Add"}
+      draft={lane ? `lane:${lane.name}` : "new-lane"}
+      seen={lane && laneSeen(lane)}
       submit={submit}
     >
       <LaneFields lane={lane} />
@@ -65,7 +62,8 @@ function LaneFields({ lane }: { lane?: LaneView }): ReactNode {
           </SelectField>
         </FieldRow>
       )}
-      <TextField
+      <TextArea
+        rows={2}
         name="description"
         label="Description"
         hint="What it is good for. People and agents choose a lane by this."

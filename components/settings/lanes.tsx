@@ -5,6 +5,8 @@ import { useCan, useFleet } from "@/components/data/session";
 import { ConfinementBadge } from "@/components/fleet/hosts/confinement";
 import { PauseButton } from "@/components/fleet/pause-button";
 import { FleetStrip } from "@/components/fleet/strip";
+import { LiveRows } from "@/components/shared/live-rows";
+import { RemoveButton } from "@/components/shared/remove-button";
 import { Row } from "@/components/shared/settings-row";
 import { FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
@@ -53,18 +55,19 @@ export function Lanes(): ReactNode {
           )
         }
       >
-        {fleet.lanes.length === 0 ? (
-          <Empty icon={Bot} title="No lanes yet">
-            A lane is an agent or a program that cards can be assigned to.{" "}
-            {installs ? "Find the agents that are installed here, or add a command." : "An admin can add one."}
-          </Empty>
-        ) : (
-          <Rows>
-            {fleet.lanes.map((lane) => (
-              <LaneRow key={lane.name} lane={lane} />
-            ))}
-          </Rows>
-        )}
+        <LiveRows
+          of={fleet.lanes}
+          keyOf={({ name }) => name}
+          stateOf={({ pause }) => pause !== null}
+          empty={
+            <Empty icon={Bot} title="No lanes yet">
+              A lane is an agent or a program that cards can be assigned to.{" "}
+              {installs ? "Find the agents that are installed here, or add a command." : "An admin can add one."}
+            </Empty>
+          }
+        >
+          {(lane) => <LaneRow lane={lane} />}
+        </LiveRows>
       </Section>
     </>
   );
@@ -93,13 +96,12 @@ function LaneRow({ lane }: { lane: LaneView }): ReactNode {
       <PauseButton scope={{ lane: name }} what={name} pause={pause} />
       {useCan("install") && (
         <>
-          <FormButton
-            button={{ look: "quiet", children: "Remove" }}
+          <RemoveButton
+            subject={{ kind: "lane", name }}
             title={`Remove ${name}`}
             description={describeRemoval(lane, others)}
-            verb="Remove"
-            danger
-            submit={() => perform("lanes.remove", { name })}
+            seen={{ kind: lane.kind, remote: lane.remote }}
+            remove={(shown, key) => perform("lanes.remove", { name, ...shown }, key)}
           />
           {lane.kind !== "manual" && <TestButton lane={name} />}
           <LaneButton lane={lane} />

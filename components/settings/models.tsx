@@ -1,12 +1,14 @@
 import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { useOperation, usePerform } from "@/components/data/operations";
+import { LiveRows } from "@/components/shared/live-rows";
+import { RemoveButton } from "@/components/shared/remove-button";
 import { Row } from "@/components/shared/settings-row";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { Checkbox, FieldGroup, FieldRow, Options, SelectField, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form-values";
-import { Rows, Section } from "@/components/ui/layout";
+import { Section } from "@/components/ui/layout";
 import { Badge, Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import type { Input } from "@/lib/api/operations/types";
@@ -43,7 +45,8 @@ export function Models(): ReactNode {
       title="Add a model"
       description={KEY_NOTE}
       verb="Add"
-      submit={(values, key) => perform("models.add", settingsOf(values.text("name"), values), key)}
+      draft="new-model"
+      submit={(values, key) => perform("models.add", { name: values.text("name"), ...settingsOf(values) }, key)}
     >
       <TextField name="name" label="Name" required />
       <ModelFields model={{ roles: vacant }} />
@@ -52,16 +55,17 @@ export function Models(): ReactNode {
   return (
     <Section title="Models" actions={add}>
       {!models && <Pending query={query} />}
-      {models?.length === 0 && (
-        <Notice>No models. Muster asks one to judge, sharpen or split a card; agents in lanes bring their own.</Notice>
-      )}
-      {models && models.length > 0 && (
-        <Rows>
-          {models.map((model) => (
-            <ModelRow key={model.name} model={model} />
-          ))}
-        </Rows>
-      )}
+      <LiveRows
+        of={models}
+        keyOf={({ name }) => name}
+        empty={
+          <Notice>
+            No models. Muster asks one to judge, sharpen or split a card; agents in lanes bring their own.
+          </Notice>
+        }
+      >
+        {(model) => <ModelRow model={model} />}
+      </LiveRows>
     </Section>
   );
 }
@@ -89,17 +93,18 @@ function ModelRow({ model }: { model: ModelView }): ReactNode {
         title={`Edit ${name}`}
         description={KEY_NOTE}
         verb="Save"
-        submit={(values) => perform("models.update", settingsOf(name, values))}
+        draft={`model:${name}`}
+        seen={model}
+        submit={(values) => perform("models.update", { name, ...values.edits(settingsOf(values)) })}
       >
         <ModelFields model={model} />
       </FormButton>
-      <FormButton
-        button={{ look: "quiet", children: "Remove" }}
+      <RemoveButton
+        subject={{ kind: "model", name }}
         title={`Remove ${name}`}
         description="Its roles fall vacant until another model is given them."
-        verb="Remove"
-        danger
-        submit={() => perform("models.remove", { name })}
+        seen={{ model_id: model.model_id, roles: model.roles }}
+        remove={(shown, key) => perform("models.remove", { name, ...shown }, key)}
       />
     </Row>
   );
@@ -120,7 +125,9 @@ function ModelFields({ model }: { model: Partial<ModelView> }): ReactNode {
         hint="Such as https://example.com/v1. Left empty, it is OpenAI's or Anthropic's own."
         defaultValue={model.base_url ?? ""}
       />
+      {/* People paste the key itself here. */}
       <TextField
+        data-secret
         name="key_variable"
         label="Key variable"
         hint="The variable's name, such as OPENAI_API_KEY. Leave it empty if no key is needed."
@@ -165,9 +172,8 @@ function ModelFields({ model }: { model: Partial<ModelView> }): ReactNode {
   );
 }
 
-function settingsOf(name: string, values: FormValues): Input<"models.add"> {
+function settingsOf(values: FormValues): Omit<Input<"models.add">, "name"> {
   return {
-    name,
     api: values.choice<ModelApi>("api"),
     model_id: values.text("model_id"),
     base_url: values.optional("base_url") ?? null,

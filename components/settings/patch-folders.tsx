@@ -1,9 +1,11 @@
 import type { ReactNode } from "react";
 import { usePerform, useSeeded } from "@/components/data/operations";
+import { LiveRows } from "@/components/shared/live-rows";
+import { RemoveButton } from "@/components/shared/remove-button";
 import { Row } from "@/components/shared/settings-row";
 import { FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
-import { Command, Rows, Section } from "@/components/ui/layout";
+import { Command, Section } from "@/components/ui/layout";
 import { BoardsField, boardsOf } from "./access-fields";
 
 export function PatchFolders(): ReactNode {
@@ -15,6 +17,7 @@ export function PatchFolders(): ReactNode {
       title="Name a folder"
       description="Workers can then read its files, and propose patches to them. Keep secrets out of it."
       verb="Add"
+      draft="new-patch-folder"
       submit={(values, key) => {
         const folder = { name: values.text("name").trim(), path: values.text("path").trim(), boards: boardsOf(values) };
         return perform("patchFolders.add", folder, key);
@@ -31,31 +34,31 @@ export function PatchFolders(): ReactNode {
         A worker can propose a patch to a skill, to memory, or to a config file in a folder that is named here. Only a
         person’s approval writes it.
       </p>
-      {folders.length === 0 ? (
-        <p className="text-muted">No folder is named, so only skills and memory can be patched.</p>
-      ) : (
-        <Rows>
-          {folders.map(({ name, path, boards }) => (
-            <Row
-              key={name}
-              name={name}
-              detail={
-                <>
-                  <Command>{path}</Command> · {boards ? `Boards: ${boards.join(", ")}` : "Every board"}
-                </>
-              }
-            >
-              <FormButton
-                button={{ look: "quiet", "aria-label": `Remove ${name}`, children: "Remove" }}
-                title="Remove the folder"
-                description={`No patch to ${name} can be proposed, approved or reverted any more. Its files stay as they are.`}
-                verb="Remove"
-                submit={(_values, key) => perform("patchFolders.remove", { name }, key)}
-              />
-            </Row>
-          ))}
-        </Rows>
-      )}
+      <LiveRows
+        of={folders}
+        keyOf={({ name }) => name}
+        empty={<p className="text-muted">No folder is named, so only skills and memory can be patched.</p>}
+      >
+        {({ name, path, boards }) => (
+          <Row
+            name={name}
+            detail={
+              <>
+                <Command>{path}</Command> · {boards ? `Boards: ${boards.join(", ")}` : "Every board"}
+              </>
+            }
+          >
+            <RemoveButton
+              button={{ "aria-label": `Remove ${name}` }}
+              subject={{ kind: "folder", name }}
+              title="Remove the folder"
+              description={`No patch to ${name} can be proposed, approved or reverted any more. Its files stay as they are.`}
+              seen={{ path }}
+              remove={(shown, key) => perform("patchFolders.remove", { name, ...shown }, key)}
+            />
+          </Row>
+        )}
+      </LiveRows>
     </Section>
   );
 }

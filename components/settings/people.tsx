@@ -1,11 +1,13 @@
 import { type ReactNode, useState } from "react";
 import { usePerform, useSeeded } from "@/components/data/operations";
 import { useMe } from "@/components/data/session";
+import { LiveRows } from "@/components/shared/live-rows";
+import { RemoveButton } from "@/components/shared/remove-button";
 import { Row } from "@/components/shared/settings-row";
 import { ActionButton } from "@/components/ui/button";
 import { Dialog, DialogButton, FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
-import { Rows, Section } from "@/components/ui/layout";
+import { Section } from "@/components/ui/layout";
 import { Badge } from "@/components/ui/notice";
 import { Secret } from "@/components/ui/secret";
 import type { PersonView } from "@/lib/model/views/people";
@@ -28,6 +30,7 @@ export function People(): ReactNode {
       title="Add a person"
       description="You get a sign-in link to pass on to them."
       verb="Add"
+      draft="new-person"
       submit={(values, key) =>
         perform("users.add", { name: values.text("name"), ...accessOf(values) }, key).then(setIssued)
       }
@@ -38,15 +41,13 @@ export function People(): ReactNode {
   );
   return (
     <Section title="People" actions={add}>
-      <Rows>
-        {people.map((person) => (
-          <PersonRow key={person.name} person={person} onLink={setIssued} />
-        ))}
-      </Rows>
+      <LiveRows of={people} keyOf={({ name }) => name} stateOf={({ disabled }) => disabled}>
+        {(person) => <PersonRow person={person} onLink={setIssued} />}
+      </LiveRows>
       {issued && (
         <Dialog
           title={`A way in for ${issued.name}`}
-          description="Copy it now: it is not shown again. The link works once, within a week."
+          description="Copy it now: it is not shown again. The link works once, within a week, and earlier ones no longer do."
           onClose={() => setIssued(null)}
         >
           <div className="flex flex-col gap-4">
@@ -60,39 +61,42 @@ export function People(): ReactNode {
 }
 
 function PersonRow({ person, onLink }: { person: PersonView; onLink: (issued: Issued) => void }): ReactNode {
-  const { name } = person;
+  const { name, roles, disabled } = person;
+  const access = { roles, boards: person.boards };
   const perform = usePerform();
   const isSelf = useMe().name === name;
   const boards = person.boards === null ? "every board" : person.boards.join(", ") || "no board";
-  const detail = [person.roles.join(", "), boards, !person.has_password && "no password"].filter(Boolean).join(" · ");
-  if (person.disabled) {
-    return (
-      <Row name={name} badges={<Badge tone="danger">Disabled</Badge>} detail={detail}>
-        <ActionButton action={() => perform("users.update", { name, disabled: false })}>Enable</ActionButton>
-      </Row>
-    );
-  }
+  const detail = [roles.join(", "), boards, !person.has_password && "no password"].filter(Boolean).join(" · ");
   const tokens = (onClose: () => void): ReactNode => (
     <Dialog title={`Tokens of ${name}`} description="A token may do whatever its person may." onClose={onClose}>
       <Tokens person={name} />
     </Dialog>
   );
   return (
-    <Row name={name} badges={isSelf && <Badge>You</Badge>} detail={detail}>
-      {!isSelf && (
-        <FormButton
-          button={{ look: "quiet", children: "Disable" }}
+    <Row
+      name={name}
+      badges={disabled ? <Badge tone="danger">Disabled</Badge> : isSelf && <Badge>You</Badge>}
+      detail={detail}
+    >
+      {disabled && (
+        <ActionButton action={() => perform("users.update", { name, disabled: false, seen: { disabled, ...access } })}>
+          Enable
+        </ActionButton>
+      )}
+      {!disabled && !isSelf && (
+        <RemoveButton
+          subject={{ kind: "person", name }}
           title={`Disable ${name}`}
           description="They are signed out, and every token and link of theirs is revoked for good. Their history stays."
           verb="Disable"
-          danger
-          submit={() => perform("users.update", { name, disabled: true })}
+          seen={{ disabled }}
+          remove={(shown, key) => perform("users.update", { name, disabled: true, ...shown }, key)}
         />
       )}
-      <ActionButton look="quiet" action={() => perform("users.link", { name }).then(onLink)}>
+      <ActionButton look="quiet" hidden={disabled} action={() => perform("users.link", { name }).then(onLink)}>
         Sign-in link
       </ActionButton>
-      <DialogButton look="quiet" dialog={tokens}>
+      <DialogButton look="quiet" hidden={disabled} dialog={tokens}>
         Tokens
       </DialogButton>
       <FormButton
@@ -100,7 +104,9 @@ function PersonRow({ person, onLink }: { person: PersonView; onLink: (issued: Is
         title={`Edit ${name}`}
         description="Changes apply at once."
         verb="Save"
-        submit={(values) => perform("users.update", { name, ...accessOf(values) })}
+        draft={`person:${name}`}
+        seen={access}
+        submit={(values) => perform("users.update", { name, ...values.edits(accessOf(values)) })}
       >
         <AccessFields person={person} />
       </FormButton>

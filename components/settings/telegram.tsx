@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
+import { LiveRows } from "@/components/shared/live-rows";
 import { Row } from "@/components/shared/settings-row";
 import { Age } from "@/components/ui/age";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
-import { Rows, Section } from "@/components/ui/layout";
+import { Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import { Secret } from "@/components/ui/secret";
@@ -34,13 +35,9 @@ export function Telegram({ person }: { person: string }): ReactNode {
             : "No Telegram bot is set up. An admin adds one under Notifications."}
         </Notice>
       )}
-      {chats && chats.length > 0 && (
-        <Rows>
-          {chats.map((chat) => (
-            <ChatRow key={chat.chat_id} chat={chat} />
-          ))}
-        </Rows>
-      )}
+      <LiveRows of={chats} keyOf={({ chat_id }) => chat_id}>
+        {(chat) => <ChatRow chat={chat} />}
+      </LiveRows>
     </Section>
   );
 }
@@ -59,6 +56,7 @@ function ChatRow({ chat }: { chat: TelegramChatView }): ReactNode {
         title="Unpair this chat"
         description="It can no longer act as you, and nothing more is sent there. Goals, heartbeats and loops that were set there pause."
         verb="Unpair"
+        draft={false}
         danger
         submit={() => perform("telegram.unpair", { chat_id: chat.chat_id })}
       />

@@ -1,12 +1,13 @@
 import { type ReactNode, useState } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
 import { useBoards } from "@/components/data/session";
+import { LiveRows } from "@/components/shared/live-rows";
 import { Row } from "@/components/shared/settings-row";
 import { Age } from "@/components/ui/age";
 import { FormButton } from "@/components/ui/dialog";
 import { FieldRow, Options, SelectField, TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
-import { Rows, Section } from "@/components/ui/layout";
+import { Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import { Secret } from "@/components/ui/secret";
@@ -35,6 +36,7 @@ export function Tokens({ person }: { person: string }): ReactNode {
       title="New API token"
       description="Set it as MUSTER_TOKEN, or send it as a bearer token."
       verb="Create"
+      draft={`new-token:${person}`}
       submit={submit}
     >
       <TextField name="label" label="What it is for" />
@@ -58,14 +60,13 @@ export function Tokens({ person }: { person: string }): ReactNode {
         </Notice>
       )}
       {!tokens && <Pending query={query} />}
-      {tokens?.length === 0 && <Notice>No tokens. The CLI on another machine needs one, as does a script.</Notice>}
-      {tokens && tokens.length > 0 && (
-        <Rows>
-          {tokens.map((token) => (
-            <TokenRow key={token.id} token={token} />
-          ))}
-        </Rows>
-      )}
+      <LiveRows
+        of={tokens}
+        keyOf={({ id }) => id}
+        empty={<Notice>No tokens. The CLI on another machine needs one, as does a script.</Notice>}
+      >
+        {(token) => <TokenRow token={token} />}
+      </LiveRows>
     </Section>
   );
 }
@@ -88,6 +89,7 @@ function TokenRow({ token }: { token: TokenView }): ReactNode {
         title={`Revoke ${name}`}
         description="Whatever uses it is refused from now on."
         verb="Revoke"
+        draft={false}
         danger
         submit={() => perform("tokens.revoke", { token_id: token.id })}
       />

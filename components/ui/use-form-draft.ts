@@ -4,6 +4,9 @@ import { useDraft, useDraftPlace } from "@/components/data/drafts";
 import type { Seen } from "@/lib/model/seen";
 import { type Entries, fill, isKept, typedEarly, valuesOf } from "./form-controls";
 
+/** As a clone's URL is often pasted, with a token or a password in it. */
+const URL_WITH_CREDENTIALS = /^\s*(https?:\/\/[^/\s]*|\w+:\/\/[^/\s:]*:[^/\s]*)@/i;
+
 interface Stored {
   /** Only the fields that were touched, so that a draft undoes nobody's change to the others. */
   entries: Entries;
@@ -53,6 +56,7 @@ export function useFormDraft(ref: RefObject<HTMLFormElement | null>, name: strin
     // A text that was typed and deleted again is no draft, and no longer ties the form to what was seen then.
     const isText = control instanceof HTMLTextAreaElement || control instanceof HTMLInputElement;
     if (isText && values[0] === "" && control.defaultValue === "") delete entries[field];
+    if (control instanceof HTMLInputElement && URL_WITH_CREDENTIALS.test(control.value)) delete entries[field];
     const isEmpty = Object.keys(entries).length === 0;
     keep({ key: draft.current.key, entries, seen: isEmpty ? undefined : (draft.current.seen ?? onScreen) });
   }

@@ -7,6 +7,7 @@ import { connect } from "./identity";
 import type { Connection, Io } from "./io";
 import { usageError } from "./options";
 import { Printer } from "./printer";
+import { describeDependent } from "./text";
 
 export interface SharedOptions {
   board?: string;
@@ -128,7 +129,7 @@ export class Session {
     const refusal = isRefusal(error) ? error : new Refusal("internal", messageOf(error));
     this.exitCode = Math.max(this.exitCode, refusal.code === "invalid" ? 2 : 1);
     if (this.options.json) this.print.note(JSON.stringify({ error: refusal }));
-    else this.warn(refusal.details.flag ? `${refusal.message} (${refusal.details.flag})` : refusal.message);
+    else this.warn(...linesOf(refusal));
   }
 
   async close(): Promise<void> {
@@ -136,4 +137,8 @@ export class Session {
     const connection = await this.opened?.catch(() => undefined);
     await connection?.close();
   }
+}
+
+function linesOf({ message, details: { flag, dependents = [] } }: Refusal): string[] {
+  return [flag ? `${message} (${flag})` : message, ...dependents.map(describeDependent)];
 }

@@ -23,7 +23,7 @@ test("lanes take every setting, and none clears one", async () => {
   await json(["create", "x", "--assignee", "w"]);
   expect((await json(["dispatch", "--dry-run"])).spawned).toMatchObject([{ assignee: "w" }]);
   expect((await muster(["lanes", "add", "x", "--kind", "nope"])).code).toBe(2);
-  await json(["lanes", "rm", "w"]);
+  await json(["lanes", "rm", "w", "--force"]);
   expect(await json(["lanes"])).toEqual([]);
   expect(await json(["slots", "3"])).toEqual({ used: 0, total: 3 });
 });

@@ -1,3 +1,4 @@
+import type { DependentView } from "@/lib/model/dependents";
 import { STATUSES } from "@/lib/model/statuses";
 import type { PauseView, StatusCounts } from "@/lib/model/views/fleet";
 import type { EventView } from "@/lib/model/views/history";
@@ -86,4 +87,8 @@ export function facts(values: Record<string, Cell | boolean>): string[] {
 
 export function section(heading: string, content: string | readonly string[] | null): string[] {
   return content?.length ? ["", `${heading}:`, indent([content].flat().join("\n"))] : [];
+}
+
+export function describeDependent({ label, effect }: DependentView): string {
+  return oneLine(`${label}: ${effect}`);
 }

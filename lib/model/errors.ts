@@ -1,3 +1,4 @@
+import type { DependentView } from "./dependents";
 import type { Change } from "./seen";
 
 export const ERROR_CODES = [
@@ -22,6 +23,8 @@ export interface ErrorDetails {
   cards?: string[];
   /** What is no longer as the sender saw it. */
   changed?: Change[];
+  /** What depends on the thing that was to be removed. */
+  dependents?: DependentView[];
 }
 
 export interface ErrorBody extends ErrorDetails {

@@ -31,7 +31,10 @@ export const boardSlug = z
   .string()
   .trim()
   .toLowerCase()
-  .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "must be 1 to 64 letters, digits, - or _, and start with a letter or digit");
+  .regex(
+    /^[a-z0-9][a-z0-9_-]{0,63}$/,
+    "must be 1 to 64 of the letters a to z, digits, - or _, and start with a letter or digit",
+  );
 
 /** The name of a lane or a person, since either can be an assignee. */
 export const name = z

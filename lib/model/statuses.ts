@@ -48,3 +48,6 @@ export const CARD_SORTS = [
 export type CardSort = (typeof CARD_SORTS)[number];
 
 export const DEFAULT_BOARD = "default";
+
+/** Holds the cards with which lanes are tested. Their outcome is the test's, and needs nobody's decision. */
+export const PROBE_BOARD = "muster-lane-tests";

@@ -4,6 +4,7 @@ import { boardGraph } from "./board/graph";
 import { liveActivity, liveChanges } from "./board/live";
 import { boardMoves } from "./board/moves";
 import { showRunSteps } from "./board/steps";
+import { showDependents } from "./dependents/list";
 import { listDiagnostics } from "./diagnostics/list";
 import { showInsights } from "./insights/show";
 import { listLoops } from "./loops/list";
@@ -42,6 +43,8 @@ export const OPERATIONS = {
   "reports.probe": probeReport,
   "reports.flow": flowReport,
   "reports.jobs": registryReport,
+
+  "dependents.list": showDependents,
 
   "views.list": listViews,
   "views.save": saveView,

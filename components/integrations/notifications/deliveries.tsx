@@ -3,13 +3,14 @@ import { toast } from "sonner";
 import { useTimed } from "@/components/data/live/clock";
 import { useOperation, usePerform } from "@/components/data/operations";
 import { AddressField } from "@/components/shared/address-field";
+import { LiveRows } from "@/components/shared/live-rows";
 import { Row } from "@/components/shared/settings-row";
 import { Age } from "@/components/ui/age";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { Options, SelectField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
-import { Rows, Section } from "@/components/ui/layout";
+import { Section } from "@/components/ui/layout";
 import { Badge, Notice, type Tone } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import { describeAddress } from "@/lib/model/addresses";
@@ -47,6 +48,7 @@ export function Deliveries(): ReactNode {
         title="Send a test"
         description="It is sent at once, and you are told whether it arrived."
         verb="Send"
+        draft="test-delivery"
         submit={test}
       >
         <AddressField name="to" label="Send to" single />
@@ -57,16 +59,13 @@ export function Deliveries(): ReactNode {
   return (
     <Section title="Deliveries" actions={actions}>
       {!rows && <Pending query={query} />}
-      {rows?.length === 0 && (
-        <Notice>None here. Each notice is listed with whether it arrived, and if not, why.</Notice>
-      )}
-      {rows && rows.length > 0 && (
-        <Rows>
-          {rows.map((row) => (
-            <DeliveryRow key={row.id} row={row} />
-          ))}
-        </Rows>
-      )}
+      <LiveRows
+        of={rows}
+        keyOf={({ id }) => id}
+        empty={<Notice>None here. Each notice is listed with whether it arrived, and if not, why.</Notice>}
+      >
+        {(row) => <DeliveryRow row={row} />}
+      </LiveRows>
       <Older
         rows={rows}
         limit={DELIVERIES_PAGE.limit}

@@ -2,12 +2,13 @@ import { type ReactNode, useState } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
 import { useBoards, useMe } from "@/components/data/session";
 import { AddressField } from "@/components/shared/address-field";
+import { LiveRows } from "@/components/shared/live-rows";
 import { Row } from "@/components/shared/settings-row";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { SelectField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
-import { Rows, Section } from "@/components/ui/layout";
+import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
@@ -31,6 +32,7 @@ export function Subscriptions(): ReactNode {
       title="Subscribe"
       description="To follow one card, subscribe on its page."
       verb="Subscribe"
+      draft="subscribe"
       submit={subscribe}
     >
       <SubscriptionFields />
@@ -40,16 +42,13 @@ export function Subscriptions(): ReactNode {
   return (
     <Section title="Subscriptions" actions={add}>
       {!rows && <Pending query={query} />}
-      {rows?.length === 0 && (
-        <Notice>No subscriptions. Have your inbox, or a board’s news, sent to where you will see it.</Notice>
-      )}
-      {rows && rows.length > 0 && (
-        <Rows>
-          {rows.map((row) => (
-            <SubscriptionRow key={row.id} row={row} />
-          ))}
-        </Rows>
-      )}
+      <LiveRows
+        of={rows}
+        keyOf={({ id }) => id}
+        empty={<Notice>No subscriptions. Have your inbox, or a board’s news, sent to where you will see it.</Notice>}
+      >
+        {(row) => <SubscriptionRow row={row} />}
+      </LiveRows>
       <Older rows={rows} limit={SUBSCRIPTIONS_PAGE.limit} before={before} onPage={setBefore} />
     </Section>
   );

@@ -32,6 +32,7 @@ const KINDS: Record<string, { label: string; location?: Words; variable?: Words 
   "file:": { label: "File", location: ["Path", "An absolute path on the server. Notices are added to its end."] },
 };
 
+/** A URL can be a secret, and people paste a token in place of its variable, so no draft keeps either. */
 export function TargetFields({ target }: { target?: TargetView }): ReactNode {
   const [kind, setKind] = useState(target?.address.replace(/:.*/, ":") ?? "webhook:");
   const named = kind.endsWith(":");
@@ -51,7 +52,14 @@ export function TargetFields({ target }: { target?: TargetView }): ReactNode {
         const words = KINDS[kind]?.[name];
         return (
           words && (
-            <TextField key={name} name={name} label={words[0]} hint={words[1]} defaultValue={target?.[name] ?? ""} />
+            <TextField
+              data-secret
+              key={name}
+              name={name}
+              label={words[0]}
+              hint={words[1]}
+              defaultValue={target?.[name] ?? ""}
+            />
           )
         );
       })}
@@ -65,9 +73,8 @@ export function TargetFields({ target }: { target?: TargetView }): ReactNode {
   );
 }
 
-export function settingsOf(values: FormValues, address?: string): Input<"targets.add"> {
+export function settingsOf(values: FormValues): Omit<Input<"targets.add">, "address"> {
   return {
-    address: address ?? values.text("kind") + values.text("address").trim(),
     location: values.optional("location")?.trim() ?? null,
     variable: values.optional("variable")?.trim() ?? null,
     shared: values.checked("shared"),

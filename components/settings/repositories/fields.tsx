@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
-import { useOperation } from "@/components/data/operations";
 import { useFleet } from "@/components/data/session";
-import { Checkbox, FieldGroup, FieldRow, Options, SelectField, TextArea, TextField } from "@/components/ui/fields";
+import { GateBoxes } from "@/components/shared/gate-boxes";
+import { FieldRow, Options, SelectField, TextArea, TextField } from "@/components/ui/fields";
 import { LOCAL_HOST } from "@/lib/model/access";
 import type { GateSpec } from "@/lib/model/checks";
 import type { LandMethod } from "@/lib/model/repositories";
@@ -69,6 +69,7 @@ export function SettingFields({ repository }: { repository?: RepositoryView }): 
             <Options of={{ "": "As its remote suggests", github: "GitHub", gitea: "Gitea" }} />
           </SelectField>
           <TextField
+            data-secret
             name="token_variable"
             label="Token’s variable"
             hint="Its name in the server’s environment."
@@ -110,25 +111,14 @@ export function SettingFields({ repository }: { repository?: RepositoryView }): 
 }
 
 function GateFields({ present }: { present: GateSpec[] }): ReactNode {
-  const defined = useOperation("gates.list", {}).data ?? [];
-  // A named gate that has been removed lives on here as its command.
-  const lines = present.filter((gate) => !defined.some(({ name }) => name === gate.name));
+  const lines = present.filter(({ name }) => name === null);
   return (
     <>
-      {defined.length > 0 && (
-        <FieldGroup legend="Gates that each card must pass">
-          {defined.map(({ name, description }) => (
-            <Checkbox
-              key={name}
-              name="named_gates"
-              value={name}
-              label={name}
-              hint={description}
-              defaultChecked={present.some((gate) => gate.name === name)}
-            />
-          ))}
-        </FieldGroup>
-      )}
+      <GateBoxes
+        name="named_gates"
+        legend="Gates that each card must pass"
+        chosen={present.flatMap(({ name }) => name ?? [])}
+      />
       <TextArea
         name="gates"
         label="Commands that must succeed"

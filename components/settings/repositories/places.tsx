@@ -42,6 +42,7 @@ function PlaceActions({ repository, place, isRevoked }: PlaceProps & { isRevoked
   const perform = usePerform();
   const { name, home, method } = repository;
   const { host, location, problem } = place;
+  const locations = { [host]: location };
   const where = `${name} on ${hostLabel(host)}`;
   const unmoved = method === "merge" ? ` What was merged on ${hostLabel(home)} is not copied: pull it first.` : "";
   return (
@@ -56,7 +57,11 @@ function PlaceActions({ repository, place, isRevoked }: PlaceProps & { isRevoked
           title={`Where is ${where}?`}
           description="The host looks there again, even if you change nothing. No file is moved."
           verb="Save"
-          submit={(values, key) => perform("repos.update", { name, host, location: values.text("location") }, key)}
+          draft={`place:${name}:${host}`}
+          seen={{ locations }}
+          submit={(values, key) =>
+            perform("repos.update", { name, host, location: values.text("location"), seen: values.seen }, key)
+          }
         >
           <LocationField current={location} />
         </FormButton>
@@ -67,7 +72,9 @@ function PlaceActions({ repository, place, isRevoked }: PlaceProps & { isRevoked
           title={`Make ${hostLabel(host)} the home of ${name}`}
           description={`Work from every host then lands through ${location}.${unmoved}`}
           verb="Make home"
-          submit={(_values, key) => perform("repos.update", { name, home: host }, key)}
+          draft={false}
+          seen={{ home, locations }}
+          submit={({ seen }, key) => perform("repos.update", { name, home: host, seen }, key)}
         />
       )}
       {host !== home && (
@@ -77,7 +84,9 @@ function PlaceActions({ repository, place, isRevoked }: PlaceProps & { isRevoked
           description="That host then gets its commits from the home. No file is touched."
           verb="Remove"
           danger
-          submit={(_values, key) => perform("repos.removePlace", { name, host }, key)}
+          draft={false}
+          seen={{ locations }}
+          submit={({ seen }, key) => perform("repos.removePlace", { name, host, seen }, key)}
         />
       )}
     </>
@@ -87,13 +96,14 @@ function PlaceActions({ repository, place, isRevoked }: PlaceProps & { isRevoked
 export function AddPlaceButton({ repository: { name, named, places } }: { repository: RepositoryView }): ReactNode {
   const perform = usePerform();
   const hosts = useLiveHosts().filter((host) => !places.some((place) => place.host === host));
-  if (hosts.length === 0 || !named) return null;
   return (
     <FormButton
       button={{ look: "quiet", children: "Add a place" }}
+      offered={hosts.length > 0 && named}
       title={`Add a place for ${name}`}
       description="A host needs none to work on it: without one, it gets the commits from the home."
       verb="Add"
+      draft={`new-place:${name}`}
       submit={(values, key) =>
         perform("repos.add", { name, host: values.text("host"), location: values.text("location") }, key)
       }

@@ -1,20 +1,22 @@
 import { FolderGit2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useOperation, usePerform } from "@/components/data/operations";
 import { useBoards } from "@/components/data/session";
+import { RemoveButton } from "@/components/shared/remove-button";
 import { Row } from "@/components/shared/settings-row";
-import { DialogButton, FormButton, FormDialog } from "@/components/ui/dialog";
+import { FormButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
 import { Command, Empty, Section } from "@/components/ui/layout";
 import { Badge } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
+import { Steady, useSteadyList } from "@/components/ui/steady";
 import { firstLine } from "@/lib/model/format";
 import type { LandMethod } from "@/lib/model/repositories";
 import type { RepositoryView } from "@/lib/model/views/repositories";
 import { HostField, LocationField, SettingFields, useLiveHosts } from "./fields";
 import { AddPlaceButton, PlaceRow } from "./places";
-import { changedSettings, settingsOf } from "./values";
+import { repositoryEdits, repositorySeen, settingsOf } from "./values";
 
 const LANDS: Record<LandMethod, string> = {
   merge: "Merges into",
@@ -22,21 +24,28 @@ const LANDS: Record<LandMethod, string> = {
   "pull-request": "Opens a pull request for",
 };
 
+const NONE: RepositoryView[] = [];
+
 export function Repositories(): ReactNode {
   const query = useOperation("repos.list", {});
   const repositories = query.data;
+  const { props, rows } = useSteadyList(repositories ?? NONE, ({ name }) => name);
   return (
-    <Section title="Repositories" actions={Boolean(repositories?.length) && <AddButton />}>
+    <Section title="Repositories" actions={<AddButton />}>
       {!repositories && <Pending query={query} />}
-      {repositories?.length === 0 && (
-        <Empty icon={FolderGit2} title="No repositories yet" actions={<AddButton />}>
+      {repositories && rows.length === 0 && (
+        <Empty icon={FolderGit2} title="No repositories yet">
           Add a git repository, and cards can name it. Each worker gets a private checkout, and your branch changes only
           when approved work lands.
         </Empty>
       )}
-      {repositories?.map((repository) => (
-        <RepositoryPanel key={repository.name} repository={repository} />
-      ))}
+      <div className="flex flex-col gap-2" {...props}>
+        {rows.map(({ key, entry, gone }) => (
+          <Steady key={key} identity={[key, entry.named, entry.home, entry.places.length].join()} gone={gone}>
+            <RepositoryPanel repository={entry} />
+          </Steady>
+        ))}
+      </div>
     </Section>
   );
 }
@@ -55,6 +64,7 @@ function AddButton({ met }: { met?: RepositoryView }): ReactNode {
       title="Add a repository"
       description="Anyone who creates a card can pick it. Its host checks it before it is saved."
       verb="Add"
+      draft={met ? `name-repository:${met.name}` : "new-repository"}
       submit={submit}
     >
       <TextField name="name" label="Name" placeholder="app" autoCapitalize="none" defaultValue={met?.name} required />
@@ -73,40 +83,33 @@ function RepositoryPanel({ repository }: { repository: RepositoryView }): ReactN
       <Row name={name} badges={!named && <Badge>Met through a card’s path</Badge>} detail={<Facts {...repository} />}>
         <AddPlaceButton repository={repository} />
         {named ? (
-          <DialogButton dialog={(onClose) => <EditDialog current={repository} onClose={onClose} />}>Edit</DialogButton>
+          <FormButton
+            button={{ children: "Edit" }}
+            title={`Edit ${name}`}
+            description="Cards that have started keep their target. New gates apply to new cards, and to every landing."
+            verb="Save"
+            draft={`repository:${name}`}
+            seen={repositorySeen(repository)}
+            submit={(values, key) => perform("repos.update", { name, ...repositoryEdits(values) }, key)}
+          >
+            <SettingFields repository={repository} />
+          </FormButton>
         ) : (
           <AddButton met={repository} />
         )}
-        <FormButton
-          button={{ look: "quiet", children: "Remove" }}
+        <RemoveButton
+          subject={{ kind: "repo", name }}
           title={`Remove ${name}`}
-          description="Muster forgets it, if no card, board, form or job still uses it. No file is touched."
-          verb="Remove"
-          danger
-          submit={(_values, key) => perform("repos.remove", { name }, key)}
+          description="Muster forgets it. No file is touched."
+          onlyUnused
+          seen={{ named, home: repository.home }}
+          remove={({ seen }, key) => perform("repos.remove", { name, seen }, key)}
         />
       </Row>
       {places.map((place) => (
         <PlaceRow key={place.host} repository={repository} place={place} />
       ))}
     </ul>
-  );
-}
-
-function EditDialog({ current, onClose }: { current: RepositoryView; onClose: () => void }): ReactNode {
-  const perform = usePerform();
-  const [repository] = useState(current);
-  const { name } = repository;
-  return (
-    <FormDialog
-      title={`Edit ${name}`}
-      description="Cards that have started keep their target. New gates apply to new cards, and to every landing."
-      verb="Save"
-      submit={(values, key) => perform("repos.update", { name, ...changedSettings(values, repository) }, key)}
-      onClose={onClose}
-    >
-      <SettingFields repository={repository} />
-    </FormDialog>
   );
 }
 

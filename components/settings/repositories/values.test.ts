@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { FormValues } from "@/components/ui/form-values";
 import type { RepositoryView } from "@/lib/model/views/repositories";
-import { changedSettings } from "./values";
+import { repositoryEdits, repositorySeen } from "./values";
 
 const before = {
   ...{ branch: "main", land: "push", forge: null, forge_url: null, token_variable: null, setup: null, copy: [".env"] },
@@ -14,12 +14,14 @@ const shown = { branch: "main", land: "push", copy: ".env", named_gates: "tests"
 
 function saved(typed: Record<string, string>) {
   const data = new URLSearchParams({ ...shown, ...typed });
-  return changedSettings(Object.assign(Object.create(FormValues.prototype), { data }), before);
+  const versions = { first: repositorySeen(before), now: repositorySeen(before), told: {} };
+  return repositoryEdits(Object.assign(Object.create(FormValues.prototype), { data, shown: versions }));
 }
 
 test("saving a repository sends only what was changed", () => {
-  expect(saved({ setup: "npm ci" })).toEqual({ setup: "npm ci" });
-  expect(saved({ land: "", copy: "" })).toEqual({ land: null, copy: [] });
-  expect(saved({ gate_timeout: "10m" })).toEqual({ gates: ["make", "tests"], gate_timeout: "10m" });
-  expect(saved({ gates: "" })).toEqual({ gates: ["tests"] });
+  const seen = { gates: before.gates };
+  expect(saved({ setup: "npm ci" })).toEqual({ setup: "npm ci", seen: { setup: null } });
+  expect(saved({ land: "", copy: "" })).toEqual({ land: null, copy: [], seen: { land: "push", copy: [".env"] } });
+  expect(saved({ gate_timeout: "10m" })).toEqual({ gates: ["make", "tests"], gate_timeout: "10m", seen });
+  expect(saved({ gates: "" })).toEqual({ gates: ["tests"], seen });
 });

@@ -1,24 +1,33 @@
 import { linesOf } from "@/components/shared/lines";
+import { inOrderOf } from "@/components/shared/ticks";
 import type { FormValues } from "@/components/ui/form-values";
 import type { Input } from "@/lib/api/operations/types";
 import type { LandMethod } from "@/lib/model/repositories";
+import { pick, type Seen } from "@/lib/model/seen";
 import type { RepositoryView } from "@/lib/model/views/repositories";
 
 type Settings = Omit<Input<"repos.add">, "name" | "location" | "host">;
 
-export function settingsOf(values: FormValues, before?: RepositoryView): Settings {
-  const named = values.all("named_gates");
+/** The form shows gates as names, lines and one time limit, so it keeps what it saw of them in that shape too. */
+export function repositorySeen(repository: RepositoryView): Seen {
+  const { gates } = repository;
+  return {
+    ...pick(repository, ["branch", "land", "forge", "forge_url", "token_variable", "setup", "copy", "gates"]),
+    gate_lines: gates.map(({ name, command }) => name ?? command),
+    gate_timeout: gates.find(({ name }) => name === null)?.timeout_seconds.toString(),
+  };
+}
+
+export function settingsOf(values: FormValues): Settings {
+  const before = (values.seen.gate_lines ?? []) as string[];
   // A command may have several lines, which the field cannot tell from several commands.
   let typed = `\n${values.text("gates").replaceAll("\r", "")}\n`;
-  const whole = (before?.gates ?? []).flatMap(({ command }) => {
-    if (!command.includes("\n") || !typed.includes(`\n${command}\n`)) return [];
+  const whole = before.filter((command) => {
+    if (!command.includes("\n") || !typed.includes(`\n${command}\n`)) return false;
     typed = typed.replace(`\n${command}\n`, "\n");
-    return command;
+    return true;
   });
   const lines = [...whole, ...typed.split("\n").flatMap((line) => line.trim() || [])];
-  const order = (before?.gates ?? []).map(({ name, command }) => (name && named.includes(name) ? name : command));
-  const gates = [...named, ...lines];
-  const isSame = gates.length === order.length && gates.every((gate) => order.includes(gate));
   return {
     branch: values.optional("branch")?.trim(),
     land: values.choice<LandMethod>("land") ?? null,
@@ -27,18 +36,17 @@ export function settingsOf(values: FormValues, before?: RepositoryView): Setting
     token_variable: values.optional("token_variable")?.trim() ?? null,
     setup: values.optional("setup") ?? null,
     copy: linesOf(values, "copy"),
-    gates: isSame ? order : gates,
+    gates: inOrderOf(before, [...values.all("named_gates"), ...lines]),
     gate_timeout: lines.length > 0 ? values.optional("gate_timeout") : undefined,
   };
 }
 
-/** Only what differs from the settings that the form opened with, so that another admin's change meanwhile stays. */
-export function changedSettings(values: FormValues, before: RepositoryView): Settings {
-  const { gates, gate_timeout, ...plain } = settingsOf(values, before);
-  const differs = (one: unknown, other: unknown): boolean => JSON.stringify(one) !== JSON.stringify(other);
-  const changed = Object.entries(plain).filter(([key, value]) => differs(value, before[key as keyof typeof plain]));
-  const oldGates = before.gates.map(({ name, command }) => name ?? command);
-  const oldTimeout = before.gates.find(({ name }) => name === null)?.timeout_seconds.toString();
-  const changesGates = differs(gates, oldGates) || gate_timeout !== oldTimeout;
-  return { ...Object.fromEntries(changed), ...(changesGates && { gates, gate_timeout }) };
+export function repositoryEdits(values: FormValues): Settings & { seen: Seen } {
+  const { gates, gate_timeout, ...plain } = settingsOf(values);
+  const edits = values.edits(plain);
+  // The gates and their time limit are set together.
+  const hasLines = values.optional("gates") !== undefined;
+  const { seen } = values.edits({ gate_lines: gates, gate_timeout: hasLines ? (gate_timeout ?? null) : undefined });
+  if (Object.keys(seen).length === 0) return edits;
+  return { ...edits, gates, gate_timeout, seen: { ...edits.seen, gates: values.seen.gates } };
 }

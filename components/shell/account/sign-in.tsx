@@ -31,7 +31,9 @@ export function SignIn({ signIn, next, link, signedInAs }: SignInProps): ReactNo
   return (
     <Doorway title="Sign in to Muster" footer={footer}>
       {link === "used" && (
-        <Notice tone="warn">That sign-in link has been used or has expired. Each link works once.</Notice>
+        <Notice tone="warn">
+          That sign-in link has been used or has expired. Only your newest link works, once, and none after you sign in.
+        </Notice>
       )}
       {link === "failed" && <Notice tone="danger">Muster could not check that link. Open it again in a moment.</Notice>}
       {signedInAs && (
@@ -39,7 +41,7 @@ export function SignIn({ signIn, next, link, signedInAs }: SignInProps): ReactNo
           Continue as {signedInAs}
         </a>
       )}
-      <Form submit={submit} after="leave" className="flex flex-col gap-4">
+      <Form draft={false} submit={submit} after="leave" className="flex flex-col gap-4">
         <TextField name="name" label="Name" autoComplete="username" autoCapitalize="none" required autoFocus />
         <TextField name="password" label="Password" type="password" autoComplete="current-password" required />
         <FormError />

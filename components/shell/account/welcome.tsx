@@ -21,7 +21,7 @@ export function Welcome({ me }: { me: SelfView }): ReactNode {
   return (
     <Doorway title="Welcome to Muster" footer={skip}>
       <p className="text-muted">You are signed in. Your link worked once, so choose how you will sign in next time.</p>
-      <Form submit={submit} after="leave" className="flex flex-col gap-4">
+      <Form draft={false} submit={submit} after="leave" className="flex flex-col gap-4">
         <TextField
           name="name"
           label="Name"

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { OPERATIONS, type Operation } from "@/lib/api/operations";
+import { dependentView } from "@/lib/model/dependents";
 import { ERROR_CODES } from "@/lib/model/errors";
 import { VERSION } from "@/lib/model/version";
 import { inputSchemaOf, type JsonSchema, takesJsonBody } from "./input";
@@ -14,6 +15,7 @@ const errorBody = z
       flag: z.string().optional(),
       cards: z.array(z.string()).optional(),
       changed: z.array(z.object({ field: z.string(), saw: z.unknown(), now: z.unknown() })).optional(),
+      dependents: z.array(dependentView).optional(),
     }),
   })
   .meta({ id: "Error" });

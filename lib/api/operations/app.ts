@@ -10,6 +10,7 @@ import { type Clock, systemClock } from "@/lib/platform/system/clock";
 import { type Environment, homeFrom } from "@/lib/platform/system/environment";
 import { createLogger } from "@/lib/platform/system/logger";
 import { drawCardId } from "@/lib/platform/system/random";
+import { dependentsOf } from "@/lib/views/dependents";
 
 interface AppOptions {
   /** Names the process in its log. */
@@ -35,6 +36,7 @@ export function openApp({ name, env, clock = systemClock, thorough }: AppOptions
     redactor,
     drawCardId,
     senders: { ...SENDERS, conversation: conversationSender },
+    dependentsOf,
     onCardArchived: (ctx, card) => closePatches(ctx, { cardId: card.id }, "dropped"),
     onCardEnded: hearOfCard,
   };

@@ -109,7 +109,7 @@ test.each(["has-done", "pytest"])("once the gate %s is gone, its job fails by na
   const { owner, job, fire, last, notices } = await start();
   await owner.call("gates.add", { name: "pytest", command: "python -m pytest -x" });
   await owner.call("jobs.update", { job, card_changes: { gates: [name] }, confirm: true });
-  await owner.call("gates.remove", { name });
+  await owner.call("gates.remove", { name, force: true });
 
   await fire();
 

@@ -1,5 +1,6 @@
 import type { Role } from "@/lib/model/access";
 import { isDocHold } from "@/lib/model/doc-watch";
+import { PROBE_BOARD } from "@/lib/model/statuses";
 import type { AttentionKind } from "@/lib/model/views/people";
 import type { Card } from "@/lib/platform/db";
 
@@ -14,6 +15,7 @@ const NOT_LANDED = "Its work could not land";
 
 /** What a card needs from a person, if anything. It follows from the card alone, so it cannot go stale. */
 export function needOf(card: Card): Need | null {
+  if (card.boardSlug === PROBE_BOARD) return null;
   switch (card.status) {
     case "review":
       if (card.landing === "queued") return null;

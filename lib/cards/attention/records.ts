@@ -1,4 +1,5 @@
 import { docQueueKey, docQueueTitle, isDocHold } from "@/lib/model/doc-watch";
+import { PROBE_BOARD } from "@/lib/model/statuses";
 import type { WriteContext } from "@/lib/platform/context";
 import type { Card } from "@/lib/platform/db";
 import { forwardAttention, retitleNotices } from "@/lib/platform/outbox";
@@ -65,6 +66,8 @@ export async function openAttention(
   openKey: string,
   record: Need & { title: string; boardSlug?: string; cardId?: string; link?: string },
 ): Promise<void> {
+  // A test waits for a permission that its agent asks, and tells whoever runs it of all else.
+  if (record.boardSlug === PROBE_BOARD && record.kind !== "permission") return;
   if (await ctx.db.attention.findUnique({ where: { openKey }, select: { id: true } })) return;
   const opened = await ctx.db.attention.create({ data: { ...record, openKey, createdAt: ctx.now } });
   await forwardAttention(ctx, opened, (person) => isAddressedTo(opened, person));

@@ -6,12 +6,14 @@ import { DEFAULT_BOARD } from "@/lib/model/statuses";
 import { boardView } from "@/lib/model/views/fleet";
 import { write } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
+import { boardGuard } from "./guard";
 import { loadBoard, loadOpenBoard, toBoardView } from "./store";
 
 export const archiveBoard = write({
   summary: "Archive a board: it can still be read, and nothing on it starts",
   route: "POST /boards/{board}/archive",
   access: ["administer"],
+  guard: boardGuard,
   input: z.strictObject({ board: field.boardSlug }),
   output: boardView,
   async run(ctx, { board: slug }) {
@@ -43,6 +45,7 @@ export const restoreBoard = write({
   summary: "Bring an archived board back",
   route: "POST /boards/{board}/restore",
   access: ["administer"],
+  guard: boardGuard,
   input: z.strictObject({ board: field.boardSlug }),
   output: boardView,
   async run(ctx, { board: slug }) {

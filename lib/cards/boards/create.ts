@@ -4,15 +4,17 @@ import { boardView } from "@/lib/model/views/fleet";
 import { write } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
 import { boardSettings, toColumns } from "./settings-input";
+import { slugFor } from "./slug";
 import { toBoardView } from "./store";
 
 export const createBoard = write({
   summary: "Create a board",
   route: "POST /boards",
   access: ["install"],
-  input: boardSettings.extend({ slug: field.boardSlug }),
+  input: boardSettings.extend({ slug: field.boardSlug.optional().describe("Made from the name if omitted") }),
   output: boardView,
-  async run(ctx, { slug, ...settings }) {
+  async run(ctx, { slug: chosen, ...settings }) {
+    const slug = chosen ?? (await slugFor(ctx, settings.name));
     const existing = await ctx.db.board.findUnique({ where: { slug } });
     if (existing) {
       const hint = existing.archivedAt ? " It is archived, and can be restored." : "";

@@ -2,6 +2,7 @@ import * as field from "@/lib/model/fields";
 import { boardView } from "@/lib/model/views/fleet";
 import { write } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
+import { boardGuard } from "./guard";
 import { boardSettings, toColumns } from "./settings-input";
 import { loadOpenBoard, toBoardView } from "./store";
 
@@ -9,6 +10,7 @@ export const updateBoard = write({
   summary: "Change a board's name, policy or environment",
   route: "PATCH /boards/{board}",
   access: ["administer"],
+  guard: boardGuard,
   input: boardSettings.extend({ board: field.boardSlug }),
   output: boardView,
   async run(ctx, { board: slug, ...settings }) {

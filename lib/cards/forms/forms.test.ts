@@ -61,7 +61,7 @@ test("a form that could not work is refused to the admin, and a removed gate's n
   await expect(change({ consequence: "standard" })).rejects.toThrow("needs a judge");
   await expect(change({ fields: [{ label: "A" }, { label: "a" }] })).rejects.toThrow("same key");
   expect(await change({ title: "Bugs" })).toMatchObject({ lane: "desk", gates: ["tests"], fields: { length: 5 } });
-  await owner.call("gates.remove", { name: "tests" });
+  await owner.call("gates.remove", { name: "tests", force: true });
   await expect(owner.call("forms.submit", REPORT)).rejects.toThrow("was removed");
 });
 
@@ -131,4 +131,17 @@ test("a request that is declined gives its reason whole", async () => {
   const reason = "We will not do this.\nAsk the help desk instead.";
   await owner.call("cards.archive", { id, reason });
   expect((await min.call("requests.list", {})).items).toMatchObject([{ state: "cancelled", reason }]);
+});
+
+test("a form on an archived board is found, says why its name is taken, and can be moved", async () => {
+  const { owner } = createWorld();
+  await owner.call("boards.create", { slug: "old" });
+  await owner.call("forms.add", { name: "bug", board: "old", title: "Bug" });
+  await owner.call("boards.archive", { board: "old" });
+  expect(await owner.call("forms.list", {})).toEqual([]);
+  expect(await owner.call("forms.list", { archived: true })).toMatchObject([{ name: "bug", archived: true }]);
+  const again = owner.call("forms.add", { name: "bug", board: "default", title: "Bug" });
+  await expect(again).rejects.toThrow('a form on the archived board "old"');
+  await owner.call("forms.update", { name: "bug", board: "default" });
+  expect(await owner.call("forms.list", {})).toMatchObject([{ name: "bug", archived: false }]);
 });

@@ -1,14 +1,16 @@
 import { z } from "zod";
 import { requireNotBelowBoard, requireProvable, withGates } from "@/lib/cards";
-import { loadOpenBoard, openBoardSlugs } from "@/lib/cards/boards";
+import { loadBoard, loadOpenBoard } from "@/lib/cards/boards";
 import { loadNamedRepository } from "@/lib/cards/repositories";
+import { seesBoard } from "@/lib/model/access";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { formView, hasOptions, type Question, question } from "@/lib/model/forms";
 import { given } from "@/lib/model/json";
 import { cardJson, formJson, repositoryJson } from "@/lib/model/json-columns";
+import { quoted } from "@/lib/model/seen";
 import { CONSEQUENCES } from "@/lib/model/statuses";
-import { type Context, read, write } from "@/lib/platform/context";
+import { boardScope, type Context, read, type SeenGuard, write } from "@/lib/platform/context";
 import type { Form } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
 import { requireAssignee } from "./route";
@@ -33,15 +35,34 @@ const definition = z.strictObject({
 });
 type Definition = z.output<typeof definition>;
 
+const formGuard: SeenGuard<{ name: string }> = {
+  look: async (ctx, { name }) => ({ subject: `The form "${name}"`, facts: await loadForm(ctx, name) }),
+  says: {
+    fields: ({ now }) =>
+      `its questions have been edited, and are now ${quoted((now as Question[]).map(({ label }) => label).join(", "))}`,
+  },
+};
+
 export const listForms = read({
   summary: "List the forms",
   route: "GET /forms",
   access: ["read"],
-  input: z.strictObject({ board: field.boardSlug.optional() }),
-  output: z.array(formView),
-  async run(ctx, { board }) {
-    const where = { boardSlug: { in: await openBoardSlugs(ctx, board) } };
-    return (await ctx.db.form.findMany({ where, orderBy: { name: "asc" } })).map(toFormView);
+  input: z.strictObject({
+    board: field.boardSlug.optional(),
+    archived: z.boolean().default(false).describe("Include the forms of archived boards"),
+  }),
+  output: z.array(
+    formView.extend({ archived: z.boolean().describe("Its board is archived, so it takes no requests") }),
+  ),
+  async run(ctx, { board, archived }) {
+    const where = { slug: boardScope(ctx.actor).boardSlug, archivedAt: archived ? undefined : null };
+    const boards = board ? [await loadBoard(ctx, board)] : await ctx.db.board.findMany({ where });
+    const isArchived = new Map(boards.map(({ slug, archivedAt }) => [slug, archivedAt !== null]));
+    const forms = await ctx.db.form.findMany({
+      where: { boardSlug: { in: [...isArchived.keys()] } },
+      orderBy: { name: "asc" },
+    });
+    return forms.map((form) => ({ ...toFormView(form), archived: isArchived.get(form.boardSlug) ?? false }));
   },
 });
 
@@ -61,9 +82,8 @@ export const addForm = write({
   input: definition,
   output: formView,
   async run(ctx, input) {
-    if (await ctx.db.form.findUnique({ where: { name: input.name } })) {
-      throw new Refusal("conflict", `The name "${input.name}" is taken. Choose another.`, { field: "name" });
-    }
+    const holder = await ctx.db.form.findUnique({ where: { name: input.name } });
+    if (holder) throw new Refusal("conflict", await whyTaken(ctx, holder), { field: "name" });
     const form = await ctx.db.form.create({ data: { ...(await columnsOf(ctx, input)), createdAt: ctx.now } });
     await appendEvent(ctx, { kind: "form_added", boardSlug: form.boardSlug, payload: { form: form.name } });
     return toFormView(form);
@@ -74,6 +94,7 @@ export const updateForm = write({
   summary: "Change a form. Cards already made from it stay as they are",
   route: "PATCH /forms/{name}",
   access: ["administer"],
+  guard: formGuard,
   input: definition.partial({ board: true, title: true }),
   output: formView,
   async run(ctx, { name, ...changes }) {
@@ -89,6 +110,7 @@ export const removeForm = write({
   summary: "Remove a form. Cards made from it stay",
   route: "DELETE /forms/{name}",
   access: ["administer"],
+  guard: formGuard,
   input: z.strictObject({ name: formName }),
   output: formView,
   async run(ctx, { name }) {
@@ -98,6 +120,12 @@ export const removeForm = write({
     return form;
   },
 });
+
+async function whyTaken(ctx: Context, { name, boardSlug }: Form): Promise<string> {
+  if (!seesBoard(ctx.actor, boardSlug)) return `The name "${name}" is taken. Choose another.`;
+  const board = `${(await loadBoard(ctx, boardSlug)).archivedAt ? "archived " : ""}board "${boardSlug}"`;
+  return `The name "${name}" is taken by a form on the ${board}. Move or remove that one, or choose another name.`;
+}
 
 /** Refuses now, to the admin, whatever would otherwise be refused to each teammate who fills the form in. */
 async function columnsOf(ctx: Context, form: Definition): Promise<Omit<Form, "createdAt">> {

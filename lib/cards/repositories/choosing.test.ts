@@ -106,7 +106,11 @@ test("a repository is removed only once nothing uses it", async () => {
   const job = await owner.call("jobs.create", template);
   const { id } = await card({ repo: "app" });
   const remove = () => owner.call("repos.remove", { name: "app" });
-  await refused(remove(), "conflict", `${id}, the board old, the form bug, the job ${job.id}.`);
+  await refused(
+    remove(),
+    "conflict",
+    new RegExp(`the board old, the form bug, the job ${job.id} .* and the card ${id} `),
+  );
 
   await owner.call("cards.archive", { id });
   await owner.call("boards.archive", { board: "old" });

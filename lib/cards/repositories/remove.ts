@@ -1,22 +1,22 @@
 import { z } from "zod";
 import { LOCAL_HOST } from "@/lib/model/access";
+import { listDependents, nameDependents } from "@/lib/model/dependents";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { jobJson } from "@/lib/model/json-columns";
 import { UNDER_WAY } from "@/lib/model/repositories";
 import { repositoryView } from "@/lib/model/views/repositories";
 import { type Context, type WriteContext, write } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
 import { dropChores } from "./chores";
+import { repositoryGuard } from "./guard";
 import { toRepositoryView } from "./list";
 import { loadRepository, noteUpdate } from "./store";
-
-const LISTED_CARDS = 5;
 
 export const removePlace = write({
   summary: "Remove a repository's place on a host, which then gets its commits from the home. No file is touched",
   route: "DELETE /repos/{name}/places/{host}",
   access: ["install"],
+  guard: repositoryGuard,
   input: z.strictObject({ name: field.boardSlug, host: field.name }),
   output: repositoryView,
   async run(ctx, { name, host }) {
@@ -34,12 +34,17 @@ export const removeRepository = write({
   summary: "Forget a repository that nothing uses any more. No file is touched",
   route: "DELETE /repos/{name}",
   access: ["install"],
+  guard: repositoryGuard,
   input: z.strictObject({ name: field.boardSlug }),
   output: repositoryView,
   async run(ctx, { name }) {
     const view = await toRepositoryView(ctx, await loadRepository(ctx, name));
-    const users = [...(await cardsUsing(ctx, name)), ...(await settingsUsing(ctx, name))];
-    if (users.length > 0) throw new Refusal("conflict", `${name} is still used by ${users.join(", ")}.`);
+    // Unlike other removals it cannot be forced: approved work would lose its gates and its way to land.
+    const users = await ctx.app.dependentsOf(ctx, { kind: "repo", name });
+    if (users.length > 0)
+      throw new Refusal("conflict", `${name} is still used by ${nameDependents(users)}.`, {
+        dependents: listDependents(users),
+      });
     await forget(ctx, name);
     return view;
   },
@@ -78,8 +83,8 @@ async function rehome(ctx: WriteContext, name: string, from: string): Promise<st
     await ctx.db.direct.update("Repository", { name }, { homeHost: next.host });
     return `The work of ${name} now lands in ${next.location} on ${next.host}.`;
   }
-  const [waiting] = await landingCards(ctx, name);
-  if (waiting) throw stillHome(from, name, `, or archive ${waiting}, which waits to land there`);
+  const waiting = await ctx.db.direct.one("Landing", { repoName: name, status: [...UNDER_WAY, "open"] });
+  if (waiting) throw stillHome(from, name, `, or archive ${waiting.cardId}, which waits to land there`);
   await forget(ctx, name);
   return `The repository ${name} was only on ${from}, and is forgotten. Its cards look for their path on the next host.`;
 }
@@ -98,35 +103,4 @@ async function forget(ctx: WriteContext, name: string): Promise<void> {
   await ctx.db.place.deleteMany({ where: { repoName: name } });
   await ctx.db.repository.delete({ where: { name } });
   await appendEvent(ctx, { kind: "repo_removed", payload: { name } });
-}
-
-/** Approved work that has not landed would lose the repository's gates and its way to land. */
-async function cardsUsing(ctx: Context, repoName: string): Promise<string[]> {
-  const cards = await ctx.db.card.findMany({
-    where: {
-      ...{ repoName, board: { archivedAt: null } },
-      OR: [{ status: { notIn: ["done", "archived"] } }, { status: "done", landing: { in: ["unlanded", "failed"] } }],
-    },
-    select: { id: true, status: true },
-    take: LISTED_CARDS,
-  });
-  const others = (await landingCards(ctx, repoName)).filter((id) => !cards.some((card) => card.id === id));
-  return [...cards.map(({ id, status }) => (status === "done" ? `${id} (not landed)` : id)), ...others];
-}
-
-async function landingCards(ctx: Context, repoName: string): Promise<string[]> {
-  const landings = await ctx.db.direct.all("Landing", { repoName, status: [...UNDER_WAY, "open"] }, ["cardId"]);
-  return landings.slice(0, LISTED_CARDS).map(({ cardId }) => cardId);
-}
-
-async function settingsUsing(ctx: Context, name: string): Promise<string[]> {
-  const boards = await ctx.db.direct.all("Board", { archivedAt: null }, ["slug", "defaultRepo"]);
-  const boardSlug = { in: boards.map(({ slug }) => slug) };
-  const forms = await ctx.db.form.findMany({ where: { boardSlug, repo: name } });
-  const jobs = await ctx.db.job.findMany({ where: { boardSlug, state: { notIn: ["completed", "removed"] } } });
-  return [
-    ...boards.filter(({ defaultRepo }) => defaultRepo === name).map(({ slug }) => `the board ${slug}`),
-    ...forms.map((form) => `the form ${form.name}`),
-    ...jobs.filter((job) => jobJson.spec.read(job).card?.repo === name).map(({ id }) => `the job ${id}`),
-  ];
 }

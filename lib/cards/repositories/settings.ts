@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import { gateCommand } from "@/lib/model/checks";
+import { type GateSpec, gateCommand } from "@/lib/model/checks";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
@@ -9,6 +9,8 @@ import { BRANCH_NAME, FORGES, isUrl, LAND_METHODS } from "@/lib/model/repositori
 import type { Context } from "@/lib/platform/context";
 import type { Repository } from "@/lib/platform/db";
 import { withGates } from "../check-choice";
+import { currentGates } from "../checks";
+import { distinctGates } from "./identify";
 
 const GIT_URL = /^(?:(?:https?|ssh|git|file):\/\/\S+|[\w.][\w.@-]*:(?!:|\/\/)\S+)$/i;
 
@@ -54,15 +56,30 @@ export const repositorySettings = z.strictObject({
 type Settings = z.output<typeof repositorySettings>;
 
 /** The columns for the settings that were given. */
-export async function settingColumns(ctx: Context, settings: Settings): Promise<Partial<Repository>> {
+export async function settingColumns(
+  ctx: Context,
+  settings: Settings,
+  known?: Repository,
+): Promise<Partial<Repository>> {
   const { branch, setup, copy, gates, gate_timeout: timeout, land, forge } = settings;
   if (timeout !== undefined && !gates?.length)
     throw new Refusal("invalid", "A gate timeout needs the gates that it is for.", { field: "gate_timeout" });
   return given({
     ...{ branch, setup, land, forge, forgeUrl: settings.forge_url, tokenVariable: settings.token_variable },
     copy: copy && repositoryJson.copy.write([...new Set(copy)]),
-    gates: gates && repositoryJson.gates.write(await withGates(ctx, [], gates, timeout)),
+    gates: gates && repositoryJson.gates.write(await chooseGates(ctx, gates, timeout, known)),
   });
+}
+
+/** A named gate that has been removed lives on in the repository's copy, for as long as its name is given again. */
+async function chooseGates(ctx: Context, asked: string[], timeout?: number, known?: Repository): Promise<GateSpec[]> {
+  const copies = known ? await currentGates(ctx, repositoryJson.gates.read(known)) : [];
+  let gates: GateSpec[] = [];
+  for (const text of asked) {
+    const copy = copies.find(({ name }) => name === text.trim().toLowerCase());
+    gates = copy ? distinctGates([...gates, copy]) : await withGates(ctx, gates, [text], timeout);
+  }
+  return gates;
 }
 
 export function requireWayToLand(land: string | null, home: string): void {

@@ -5,6 +5,7 @@ import { given } from "@/lib/model/json";
 import { repositoryView } from "@/lib/model/views/repositories";
 import { type Context, write } from "@/lib/platform/context";
 import type { Repository } from "@/lib/platform/db";
+import { repositoryGuard } from "./guard";
 import { toRepositoryView } from "./list";
 import { type Draft, lookAt, requireHost, savePlace } from "./look";
 import { locationField, repositorySettings, requireWayToLand, settingColumns } from "./settings";
@@ -24,6 +25,7 @@ export const updateRepository = write({
     "Change a repository's settings, its home, or its place on a host. Cards that have started keep their target",
   route: "PATCH /repos/{name}",
   access: ["install"],
+  guard: repositoryGuard,
   input: updatedInput,
   output: repositoryView,
   prepare: (outer, input) => lookAt(outer, async (ctx) => (await planChange(ctx, input)).draft),
@@ -51,7 +53,7 @@ async function planChange(
   if (asked !== undefined && location === undefined)
     throw new Refusal("invalid", "A host goes with the location of its place.", { field: "location" });
   const homeHost = home ?? known.homeHost;
-  const repository = { ...known, ...(await settingColumns(ctx, settings)), named: true, homeHost };
+  const repository = { ...known, ...(await settingColumns(ctx, settings, known)), named: true, homeHost };
   const host = asked ?? homeHost;
   const movesHome = homeHost !== known.homeHost;
   const isForHome = movesHome || repository.branch !== known.branch || repository.land !== known.land;

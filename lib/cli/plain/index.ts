@@ -22,7 +22,7 @@ interface Settings<Name extends OperationName> extends Layout<Name> {
   /** Takes `--idempotency-key` although the operation is no write. */
   takesKey?: true;
   /** Returns the fields to change, just before the call. */
-  adjust?(input: Input<Name>, session: Session): Partial<Input<Name>>;
+  adjust?(input: Input<Name>, session: Session): Partial<Input<Name>> | Promise<Partial<Input<Name>>>;
   warnings?(output: Output<Name>): readonly string[];
 }
 
@@ -85,7 +85,7 @@ async function inputOf<Name extends OperationName>(
     Object.assign(input, fields.run_id ? session.guardedCard(id) : session.card(id));
   } else if (board === "flag") input.board = session.options.board;
   else if (fields.board) input.board ??= board || fields.board.required ? session.board : session.namedBoard;
-  Object.assign(input, adjust?.(input as Input<Name>, session));
+  Object.assign(input, await adjust?.(input as Input<Name>, session));
 
   const missing = sources.find(({ name, within, field }) => field.required && !within && input[name] === undefined);
   if (missing) throw usageError(`Give ${missing.label}${missing.help && `: ${missing.help}`}.`);

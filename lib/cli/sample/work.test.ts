@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { expect, test } from "vitest";
+import { sampleJobOf } from "@/lib/model/sample";
 import { createCli } from "@/lib/testing/cli";
 import { tempFolder } from "@/lib/testing/world";
 
@@ -12,7 +13,7 @@ async function createSample() {
   await owner.call("sample.add", {});
   const cards = await owner.call("cards.list", { board: "sample" });
   // Its gate needs a runner, so it is tried end to end.
-  await owner.call("cards.archive", { id: cards.find((card) => card.skills[0] === "fix-shipping").id });
+  await owner.call("cards.archive", { id: cards.find((card) => sampleJobOf(card) === "fixShipping").id });
   const download = async (id: number) => (await owner.download("attachments.download", { attachment_id: id })).content;
 
   async function work(id: string) {
@@ -30,7 +31,7 @@ async function createSample() {
 
   return {
     ...cli,
-    idOf: (skill: string) => cards.find((card) => card.skills[0] === skill).id,
+    idOf: (job: string) => cards.find((card) => sampleJobOf(card) === job).id,
     file: async (id: string, name: string) =>
       text(await download((await show(id)).attachments.findLast((file) => file.filename === name).id)),
     async workAll() {
@@ -45,7 +46,9 @@ async function createSample() {
 
 test("the sample's cards work on their input, and heed the people who answer and review them", async () => {
   const { owner, show, status, person, idOf, file, workAll } = await createSample();
-  const [clean, large, report] = ["clean-orders", "large-orders", "write-report"].map(idOf);
+  const [clean, large, report] = ["cleanOrders", "largeOrders", "writeReport"].map(idOf);
+  for (const card of await owner.call("cards.list", { board: "sample" })) expect(card.skills).toEqual([]);
+  await owner.call("cards.edit", { id: clean, title: "Look over the export" });
   await workAll();
   expect([await status(large), await status(report)]).toEqual(["blocked", "review"]);
 
@@ -65,11 +68,11 @@ test("the sample's cards work on their input, and heed the people who answer and
 
   await reviewer.call("cards.approve", { id: report });
   await owner.call("cards.unblock", { id: large, reason: "Above $1,000, please" });
-  await owner.call("cards.promote", { id: idOf("refund-rates") });
+  await owner.call("cards.promote", { id: idOf("refundRates") });
   await workAll();
   const above = orders.filter((cells) => Number(cells[5]) > 1000).length;
   expect((await show(large)).handoffs[0].metadata).toEqual({ threshold: 1000, orders: above });
-  expect((await show(idOf("refund-rates"))).latest_summary).toMatch(/^Office chair is refunded most/);
+  expect((await show(idOf("refundRates"))).latest_summary).toMatch(/^Office chair is refunded most/);
   expect((await owner.call("boards.show", { board: "sample" })).counts).toEqual({
     archived: 1,
     done: 8,

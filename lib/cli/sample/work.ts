@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Output } from "@/lib/api/operations/types";
 import { plural } from "@/lib/model/format";
+import { type SampleJob, sampleJobOf } from "@/lib/model/sample";
 import { declareArtifacts } from "../input/artifacts";
 import { usageError } from "../options";
 import type { Session } from "../session";
@@ -11,24 +12,17 @@ import type { Bench, Finished, Job } from "./job";
 import { checkMachine } from "./ops";
 import { draftNote, writeReport } from "./writer";
 
-/** By the skill that a card names. */
-const JOBS = new Map<string | undefined, Job>([
-  ["clean-orders", cleanOrders],
-  ["total-revenue", totalRevenue],
-  ["large-orders", largeOrders],
-  ["repeat-customers", repeatCustomers],
-  ["refund-rates", refundRates],
-  ["write-report", writeReport],
-  ["draft-note", draftNote],
-  ["check-machine", checkMachine],
-  ["fix-shipping", fixShipping],
-]);
+const JOBS: Record<SampleJob, Job> = {
+  ...{ cleanOrders, totalRevenue, largeOrders, repeatCustomers, refundRates, writeReport, draftNote, fixShipping },
+  ...{ checkMachine, checkMachineAgain: checkMachine },
+};
 
 /** A worker like any other: it has only its run's token, its workspace and its inputs. */
 export async function workOnSampleCard(session: Session, paceSeconds: number): Promise<void> {
   const detail = await session.call("cards.show", session.card());
   const bench = benchFor(session, detail, paceSeconds);
-  const outcome = await (JOBS.get(detail.task.skills[0]) ?? measureCard)(bench);
+  const job = sampleJobOf(detail.task);
+  const outcome = await (job ? JOBS[job] : measureCard)(bench);
   const ref = session.guardedCard();
   if ("question" in outcome) {
     await session.print.lines(`Asking: ${outcome.question}`);

@@ -55,6 +55,7 @@ import { sampleVerbs } from "./upkeep/sample";
 import { portVerb } from "./upkeep/transfer";
 import { upkeepVerbs } from "./upkeep/upkeep";
 import { vaultVerbs } from "./upkeep/vault";
+import { dependentsVerb } from "./views/dependents";
 import { diagnosticsVerb } from "./views/diagnostics";
 import { eventVerbs } from "./views/events";
 import { insightsVerb } from "./views/insights";
@@ -84,5 +85,15 @@ export const VERBS: Record<string, readonly Verbs[]> = {
   Conversations: [chatVerbs],
   Watching: [overviewVerbs, fleetVerb, diagnosticsVerb, insightsVerb, eventVerbs, logVerb, watcherVerbs, viewVerbs],
   Notifications: [notifyVerbs, deliveryVerbs, targetVerbs, telegramVerbs],
-  Settings: [boardVerbs, repoVerbs, laneVerbs, hostVerbs, modelVerbs, pauseVerbs, userVerbs, tokenVerbs],
+  Settings: [
+    boardVerbs,
+    repoVerbs,
+    laneVerbs,
+    hostVerbs,
+    modelVerbs,
+    pauseVerbs,
+    userVerbs,
+    tokenVerbs,
+    dependentsVerb,
+  ],
 };

@@ -1,7 +1,5 @@
 import { randomBytes } from "node:crypto";
 
-export const PROBE_BOARD = "muster-lane-tests";
-
 /** The code word is in the body only, so a summary that holds it proves that the card was read. */
 export function probeBody(): string {
   return [

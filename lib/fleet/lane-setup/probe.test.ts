@@ -31,13 +31,15 @@ test.each([
   ["muster comment hello", "Reported", "must report", ""],
   ["muster block no key", "Reported", "blocked", ""],
 ])("%s fails with its cause", async (command, name, cause, log) => {
-  const { dispatch, verdict } = await probing(command);
+  const { dispatch, verdict, app } = await probing(command);
   await dispatch();
   expect(await verdict()).toMatchObject({
     state: "failed",
     fault: { name, detail: expect.stringContaining(cause) },
     log_tail: expect.stringContaining(log),
   });
+  // Nobody's inbox had it even for a moment, so no notice of it went out.
+  expect(await app.database.read((db) => db.attention.count())).toBe(0);
 });
 
 test("a dead dispatcher and a pause are named at once", async () => {

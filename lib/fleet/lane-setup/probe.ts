@@ -4,6 +4,7 @@ import { archiveBoard, createBoard, restoreBoard } from "@/lib/cards/boards";
 import { loadFleet } from "@/lib/fleet";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
+import { PROBE_BOARD as board } from "@/lib/model/statuses";
 import { addSeconds } from "@/lib/model/time";
 import { type LaneTestView, laneTestView } from "@/lib/model/views/lane-setup";
 import {
@@ -16,7 +17,7 @@ import {
 } from "@/lib/platform/context";
 import { RunLog } from "@/lib/platform/run-logs";
 import { loadLane, spawnsWorkers } from "@/lib/runs/lanes";
-import { PROBE_BOARD as board, codeWordIn, probeBody } from "./probe-card";
+import { codeWordIn, probeBody } from "./probe-card";
 import { judgeSteps } from "./steps";
 
 const LOG_TAIL_BYTES = 4000;

@@ -1,9 +1,18 @@
 import { z } from "zod";
 import { loadBoard } from "@/lib/cards/boards";
+import { affected, consent } from "@/lib/model/dependents";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
-import { namedFolder } from "@/lib/model/views/patches";
-import { read, readSetting, write, writeSetting } from "@/lib/platform/context";
+import { type NamedFolder, namedFolder } from "@/lib/model/views/patches";
+import {
+  type Context,
+  read,
+  readSetting,
+  requireConsent,
+  type SeenGuard,
+  write,
+  writeSetting,
+} from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
 import { isWithin } from "@/lib/platform/system/paths";
 import { realFolder } from "./files";
@@ -47,18 +56,29 @@ export const addFolder = write({
   },
 });
 
+const folderGuard: SeenGuard<{ name: string }> = {
+  look: async (ctx, { name }) => ({ subject: `The folder "${name}"`, facts: await loadFolder(ctx, name) }),
+};
+
 export const removeFolder = write({
   summary: "Stop patches to a folder. Its files stay as they are",
   route: "DELETE /patch-folders/{name}",
   access: ["install"],
-  input: z.strictObject({ name: field.boardSlug }),
-  output: namedFolder,
-  async run(ctx, { name }) {
-    const folders = await readSetting(ctx, "patch_folders");
-    const folder = folders.find((one) => one.name === name);
-    if (!folder) throw new Refusal("not_found", `No folder is named "${name}".`);
-    await writeSetting(ctx, "patch_folders", folders.toSpliced(folders.indexOf(folder), 1));
+  guard: folderGuard,
+  input: z.strictObject({ name: field.boardSlug, ...consent }),
+  output: namedFolder.extend(affected),
+  async run(ctx, { name, ...sent }) {
+    const folder = await loadFolder(ctx, name);
+    const dependents = await requireConsent(ctx, { kind: "folder", name }, sent);
+    const others = (await readSetting(ctx, "patch_folders")).filter((one) => one.name !== name);
+    await writeSetting(ctx, "patch_folders", others);
     await appendEvent(ctx, { kind: "patch_folder_removed", payload: { name } });
-    return folder;
+    return { ...folder, dependents };
   },
 });
+
+async function loadFolder(ctx: Context, name: string): Promise<NamedFolder> {
+  const folder = (await readSetting(ctx, "patch_folders")).find((one) => one.name === name);
+  if (!folder) throw new Refusal("not_found", `No folder is named "${name}".`);
+  return folder;
+}

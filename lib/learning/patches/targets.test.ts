@@ -31,7 +31,7 @@ test("a target stays inside a folder that an admin named", async () => {
   symlinkSync(outside, join(folder, "etc"));
   await refused(approve(patch), "forbidden", "symbolic link");
   rmSync(join(folder, "etc"));
-  await owner.call("patchFolders.remove", { name: "app" });
+  await owner.call("patchFolders.remove", { name: "app", force: true });
   await refused(approve(patch), "not_found", "No folder named");
   await owner.call("patchFolders.add", { name: "app", path: outside });
   await refused(approve(patch), "conflict", "another folder");

@@ -6,6 +6,7 @@ export const targetView = z
     address: z.string().describe("file:NAME, webhook:NAME or slack:NAME; slack or telegram for the bot"),
     shared: z.boolean(),
     location: z.string().nullable().describe("Its path or URL. Only admins are told"),
+    location_digest: z.string().nullable().describe("Changes with the location, and stands for it in `seen`"),
     variable: z.string().nullable().describe("Only admins are told"),
     variable_set: z.boolean().nullable(),
   })

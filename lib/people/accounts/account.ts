@@ -8,6 +8,7 @@ import { personActor } from "@/lib/people/credentials";
 import { type Context, forbid, inReadTransaction, read, type TaskContext, write } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
 import { hashPassword, password, verifyPassword } from "./passwords";
+import { endLinks } from "./sign-in";
 import { loadPerson, requireFreeName } from "./store";
 
 /** Someone who has only just signed in, by a link say, may set a password without knowing the old one. */
@@ -49,6 +50,7 @@ export const updateSelf = write({
     }
     const person = await ctx.db.person.update({ where: { name: actor.name }, data: { name, passwordHash } });
     if (passwordHash) {
+      await endLinks(ctx, person);
       await ctx.db.credential.updateMany({
         where: { personId: person.id, kind: "session", revokedAt: null, id: { not: actor.credentialId } },
         data: { revokedAt: ctx.now },

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { clientFor } from "@/lib/api/operations";
 import { STRANGER } from "@/lib/model/access";
+import { scriptedHost } from "@/lib/testing/hosts";
 import { refused } from "@/lib/testing/refusals";
 import { createWorld } from "@/lib/testing/world";
 
@@ -18,7 +19,8 @@ test("the first link makes the first admin, and no other set-up link works after
   const setup = async () => (await owner.call("users.setupLink", {})).sign_in_url;
   const [first, second] = [await setup(), await setup()];
 
-  const { session, first_admin } = await redeem(first);
+  await refused(redeem(first), "unauthenticated");
+  const { session, first_admin } = await redeem(second);
 
   expect([first_admin, (await as(session).call("me.show", {})).roles]).toEqual([true, ["admin"]]);
   await refused(redeem(second), "unauthenticated");
@@ -99,4 +101,48 @@ test("names are unique and not reserved, and only admins hear of accounts", asyn
   await refused(world.person("owner", "viewer"), "invalid");
   await refused(member.call("me.update", { name: "builder" }), "forbidden");
   expect((await member.call("events.list", { cursor: 0 })).events).toEqual([]);
+});
+
+test("a newer link, a sign-in or a new password ends a person's older links, and nobody else's", async () => {
+  const { owner, redeem, signIn, as } = peopleWorld();
+  const invited = await owner.call("users.add", { name: "mem", roles: ["member"] });
+  const other = await owner.call("users.add", { name: "other", roles: ["member"] });
+  const link = async () => (await owner.call("users.link", { name: "mem" })).sign_in_url;
+  const newer = await link();
+  await refused(redeem(invited.sign_in_url), "unauthenticated", "replaced");
+  const { session } = await redeem(newer);
+
+  const beforePassword = await link();
+  await as(session).call("me.update", { password: "a long password" });
+  await refused(redeem(beforePassword), "unauthenticated");
+  const beforeSignIn = await link();
+  await signIn("mem", "a long password");
+  await refused(redeem(beforeSignIn), "unauthenticated");
+  expect((await redeem(other.sign_in_url)).name).toBe("other");
+});
+
+test("a link is kept, and not used, where someone else is signed in", async () => {
+  const { owner, secretOf, app } = peopleWorld();
+  const token = secretOf((await owner.call("users.add", { name: "mem", roles: ["member"] })).sign_in_url);
+  const open = (signed_in_as: string) => clientFor(app, STRANGER).call("sessions.redeemLink", { token, signed_in_as });
+  await refused(open("chief"), "conflict", "signed in as chief, and this link is for mem");
+  expect((await open("mem")).name).toBe("mem");
+});
+
+test("a person and a lane that starts workers never share a name", async () => {
+  const world = peopleWorld();
+  const { owner } = world;
+  for (const name of ["coder", "admin"]) await owner.call("lanes.add", { name, command: "true" });
+  await owner.call("lanes.add", { name: "desk", kind: "manual" });
+  await scriptedHost(world, "far");
+  const hosted = (await owner.call("lanes.list", {})).find(({ remote }) => remote).name;
+  const { name, session } = await world.redeem((await owner.call("users.setupLink", {})).sign_in_url);
+  expect(name).toBe("admin-2");
+
+  for (const taken of ["Coder", hosted]) await refused(world.person(taken, "member"), "conflict", "A lane is named");
+  for (const taken of ["coder", "desk", hosted])
+    await refused(world.as(session).call("me.update", { name: taken }), "conflict", "A lane is named");
+  await refused(owner.call("lanes.add", { name, command: "true" }), "conflict", "A person is named");
+  const claimer = await world.person("desk", "member");
+  expect((await world.claim((await world.card({ assignee: "desk" })).id, claimer)).runId).toBeGreaterThan(0);
 });

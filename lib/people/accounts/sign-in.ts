@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Refusal } from "@/lib/model/errors";
+import * as field from "@/lib/model/fields";
 import { SESSION_SECONDS } from "@/lib/model/limits";
 import { issueCredential } from "@/lib/people/credentials";
 import { inReadTransaction, type WriteContext, write } from "@/lib/platform/context";
@@ -41,9 +42,12 @@ export const redeemLink = write({
   route: "POST /sessions/link",
   access: "public",
   secret: true,
-  input: z.strictObject({ token: z.string().max(200) }),
+  input: z.strictObject({
+    token: z.string().max(200),
+    signed_in_as: field.name.optional().describe("Who is signed in already. Anyone else's link is refused, and kept"),
+  }),
   output: sessionView,
-  async run(ctx, { token }) {
+  async run(ctx, { token, signed_in_as }) {
     const link = await ctx.db.credential.findFirst({
       where: { hash: sha256(token), kind: { in: ["link", "setup"] }, revokedAt: null, expiresAt: { gt: ctx.now } },
       include: { person: true },
@@ -51,8 +55,12 @@ export const redeemLink = write({
     if (!link || (link.kind === "setup" && (await countAdmins(ctx)) > 0)) {
       throw new Refusal(
         "unauthenticated",
-        "This sign-in link has been used or has expired. Ask an admin for a new one.",
+        "This sign-in link has been used or replaced, or has expired. Ask an admin for a new one.",
       );
+    }
+    if (signed_in_as !== undefined && signed_in_as !== link.person?.name) {
+      const holder = link.person?.name ?? "the first admin";
+      throw new Refusal("conflict", `You are signed in as ${signed_in_as}, and this link is for ${holder}.`);
     }
     await ctx.db.credential.update({ where: { id: link.id }, data: { revokedAt: ctx.now } });
     return openSession(ctx, link.person ?? (await addFirstAdmin(ctx)), link.kind === "setup");
@@ -88,13 +96,22 @@ export const issueSetupLink = write({
 
 export async function issueSignInLink(ctx: WriteContext, person: Person | null): Promise<string> {
   const kind = person ? "link" : "setup";
+  await endLinks(ctx, person);
   const { secret } = await issueCredential(ctx, { kind, personId: person?.id, lifeSeconds: LINK_SECONDS });
   return `${publicUrlOf(ctx.app.home)}/sign-in/${secret}`;
 }
 
+/** A link lies in a chat or a mailbox for good, so only the newest works, and none once its person has got in. */
+export async function endLinks(ctx: WriteContext, person: Person | null): Promise<void> {
+  const whose = person ? { kind: "link", personId: person.id } : { kind: "setup" };
+  await ctx.db.credential.updateMany({ where: { ...whose, revokedAt: null }, data: { revokedAt: ctx.now } });
+}
+
 async function addFirstAdmin(ctx: WriteContext): Promise<Person> {
   let name = "admin";
-  for (let suffix = 2; await ctx.db.person.findUnique({ where: { name } }); suffix++) name = `admin-${suffix}`;
+  const isTaken = async (): Promise<unknown> =>
+    (await ctx.db.direct.one("Person", { name })) ?? (await ctx.db.direct.one("Lane", { name }));
+  for (let suffix = 2; await isTaken(); suffix++) name = `admin-${suffix}`;
   await appendEvent(
     { ...ctx, actor: { ...ctx.actor, name } },
     { kind: "person_added", payload: { name, roles: ["admin"] } },
@@ -107,6 +124,7 @@ async function openSession(
   person: Person,
   firstAdmin: boolean,
 ): Promise<z.output<typeof sessionView>> {
+  await endLinks(ctx, person);
   const { secret } = await issueCredential(ctx, { kind: "session", personId: person.id, lifeSeconds: SESSION_SECONDS });
   return { name: person.name, session: secret, first_admin: firstAdmin, has_password: person.passwordHash !== null };
 }

@@ -18,12 +18,18 @@ export async function loadActivePerson(ctx: Context, name: string): Promise<Pers
   return person;
 }
 
-export async function requireFreeName(ctx: Context, name: string): Promise<void> {
+export async function requireFreeName(ctx: Context, name: string, { mayServeLane = false } = {}): Promise<void> {
   if ([OWNER.name, SYSTEM.name, "none"].includes(name)) {
     throw new Refusal("invalid", `"${name}" has a meaning of its own here. Choose another name.`, { field: "name" });
   }
   if (await ctx.db.person.findUnique({ where: { name } })) {
     throw new Refusal("conflict", `Someone is already named "${name}".`, { field: "name" });
+  }
+  // The program that claims a manual lane's cards is given an account of the lane's name.
+  const lane = await ctx.db.lane.findUnique({ where: { name } });
+  if (lane && !(mayServeLane && lane.kind === "manual")) {
+    const message = `A lane is named "${name}", and gets the cards of that name. Choose another.`;
+    throw new Refusal("conflict", message, { field: "name" });
   }
 }
 

@@ -3,14 +3,16 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { can } from "@/lib/model/access";
 import { parseAddress, splitAddress } from "@/lib/model/addresses";
+import { affected, consent } from "@/lib/model/dependents";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
 import { type TargetView, targetView } from "@/lib/model/views/notifications";
-import { type Context, read, write } from "@/lib/platform/context";
+import { type Context, read, requireConsent, type SeenGuard, write } from "@/lib/platform/context";
 import type { Target } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
 import { alertKey, mayUseTarget } from "@/lib/platform/outbox";
+import { sha256 } from "@/lib/platform/system/random";
 import { noteRecovery } from "./attempt";
 
 const BOTS = ["slack", "telegram"];
@@ -39,6 +41,15 @@ const settings = z.strictObject({
 });
 
 const saved = targetView.extend({ secret: z.string().nullable().describe("A new signing secret. It is shown once") });
+
+/** Whoever knows a webhook's URL can often post to it, so no refusal repeats a location. */
+const targetGuard: SeenGuard<{ address: string }> = {
+  async look(ctx, { address }) {
+    const { location: _, ...facts } = toView(ctx, await loadTarget(ctx, address));
+    return { subject: `The target ${address}`, facts };
+  },
+  says: { location_digest: () => "it has been given another location" },
+};
 
 export const listTargets = read({
   summary: "List the targets that the caller may send notices to",
@@ -80,6 +91,7 @@ export const updateTarget = write({
   route: "PATCH /targets/{address}",
   access: ["install"],
   secret: true,
+  guard: targetGuard,
   input: settings,
   output: saved,
   async run(ctx, input) {
@@ -95,10 +107,12 @@ export const removeTarget = write({
   summary: "Remove a target, with its subscriptions. What waits for it fails",
   route: "DELETE /targets/{address}",
   access: ["install"],
-  input: z.strictObject({ address }),
-  output: targetView,
+  guard: targetGuard,
+  input: z.strictObject({ address, ...consent }),
+  output: targetView.extend(affected),
   async run(ctx, input) {
     const target = await loadTarget(ctx, input.address);
+    const dependents = await requireConsent(ctx, { kind: "target", name: target.address }, input);
     const leadsHere = (to: string): boolean => parseAddress(to)?.target === target.address;
     await ctx.db.target.delete({ where: { address: target.address } });
     for (const { to } of await ctx.db.subscription.groupBy({ by: ["to"] })) {
@@ -115,7 +129,7 @@ export const removeTarget = write({
       if (leadsHere(to)) await noteRecovery(ctx, to);
     }
     await appendEvent(ctx, { kind: "target_removed", payload: { address: target.address } });
-    return toView(ctx, target);
+    return { ...toView(ctx, target), dependents };
   },
 });
 
@@ -153,6 +167,10 @@ function checked(ctx: Context, target: Target): Target {
 }
 
 function toView({ actor, app }: Context, { address, shared, location, variable }: Target): TargetView {
-  if (!can(actor, "install")) return { address, shared, location: null, variable: null, variable_set: null };
-  return { address, shared, location, variable, variable_set: variable ? Boolean(app.env[variable]) : null };
+  const hidden = { location: null, location_digest: null, variable: null, variable_set: null };
+  if (!can(actor, "install")) return { address, shared, ...hidden };
+  // The owner's key keeps anyone who finds the digest from testing guesses against it.
+  const location_digest = location && sha256(`${app.ownerKey} ${location}`).slice(0, 16);
+  const variable_set = variable ? Boolean(app.env[variable]) : null;
+  return { address, shared, location, location_digest, variable, variable_set };
 }

@@ -1,5 +1,6 @@
 import type { Actor } from "@/lib/model/access";
 import type { AddressKindName } from "@/lib/model/addresses";
+import type { Dependent, Removable } from "@/lib/model/dependents";
 import type { NewEvent } from "@/lib/model/events";
 import type { Redactor } from "@/lib/model/redact";
 import type { Database, Queries } from "@/lib/platform/db";
@@ -27,6 +28,8 @@ export interface App {
   onCardArchived(ctx: WriteContext, card: { id: string }): Promise<void>;
   /** Lets the job that made a card hear that it is done, blocked or cancelled, in the transaction that moves it. */
   onCardEnded(ctx: WriteContext, card: { id: string; createdByLabel: string | null }): Promise<void>;
+  /** Lets any area ask what depends on a setting of its own, which only the higher areas know. */
+  dependentsOf(ctx: Context, subject: Removable): Promise<Dependent[]>;
   /** Does the landings and chores that wait for the server's runner. Only a command line with no server sets it. */
   standIn?(): Promise<void>;
   /** Tests set this, to check each event against its schema as it is written. */

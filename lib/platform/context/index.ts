@@ -14,6 +14,7 @@ export {
   write,
 } from "./operation";
 export { boardScope, FENCE_MESSAGE, forbid, requireAccess, requirePermission } from "./permit";
+export { requireConsent } from "./removal";
 export { readSetting, writeSetting } from "./settings";
 export { tenantsMatching } from "./tenants";
 export { waitFor } from "./wait";

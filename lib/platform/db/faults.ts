@@ -14,6 +14,10 @@ const FAULTS: [RegExp, string][] = [
     /SQLITE_IOERR|disk I\/O error|^(EFBIG|EIO):/,
     "The disk that holds Muster's data reported an error, and may be full. Nothing was written.",
   ],
+  [
+    /SQLITE_READONLY|attempt to write a readonly database|^EROFS:/,
+    "Muster's data folder is read-only, or belongs to another user. Nothing was written. Make it writable on the server.",
+  ],
   [/^E[MN]FILE:/, "The server has run out of file descriptors. Nothing was written; try again."],
   [/Unable to start a transaction in the given time/, "The database is too busy. Nothing was written; try again."],
 ];

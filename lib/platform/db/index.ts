@@ -27,6 +27,7 @@ export type {
   Conversation,
   Credential,
   Delivery,
+  DocSite,
   Event,
   Firing,
   Form,

@@ -1,10 +1,19 @@
 import { z } from "zod";
+import { affected, consent } from "@/lib/model/dependents";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
 import { MODEL_APIS, MODEL_ROLES } from "@/lib/model/orchestration";
 import { modelUsage, modelView } from "@/lib/model/views/orchestration";
-import { inReadTransaction, read, readSetting, task, write } from "@/lib/platform/context";
+import {
+  inReadTransaction,
+  read,
+  readSetting,
+  requireConsent,
+  type SeenGuard,
+  task,
+  write,
+} from "@/lib/platform/context";
 import type { Model } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
 import { askForJson } from "./ask";
@@ -57,6 +66,12 @@ function toColumns(input: z.output<typeof settings>): Partial<Model> {
   });
 }
 
+const modelGuard: SeenGuard<{ name: string }> = {
+  async look(ctx, { name }) {
+    return { subject: `The model "${name}"`, facts: await toModelView(ctx, await loadModel(ctx, name)) };
+  },
+};
+
 export const listModels = read({
   summary: "List the models that Muster itself asks",
   route: "GET /models",
@@ -95,6 +110,7 @@ export const updateModel = write({
   summary: "Change a model, or the roles that it serves",
   route: "PATCH /models/{name}",
   access: ["install"],
+  guard: modelGuard,
   input: settings,
   output: modelView,
   async run(ctx, input) {
@@ -111,14 +127,16 @@ export const removeModel = write({
   summary: "Remove a model. Its roles fall vacant",
   route: "DELETE /models/{name}",
   access: ["install"],
-  input: z.strictObject({ name: field.name }),
-  output: modelView,
-  async run(ctx, { name }) {
+  guard: modelGuard,
+  input: z.strictObject({ name: field.name, ...consent }),
+  output: modelView.extend(affected),
+  async run(ctx, { name, ...sent }) {
     const removed = await toModelView(ctx, await loadModel(ctx, name));
+    const dependents = await requireConsent(ctx, { kind: "model", name }, sent);
     await ctx.db.model.delete({ where: { name } });
     await setRoles(ctx, name, []);
     await appendEvent(ctx, { kind: "model_removed", payload: { name } });
-    return removed;
+    return { ...removed, dependents };
   },
 });
 

@@ -1,12 +1,21 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { accessSync, constants, mkdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { createOnce, readIfPresent } from "./files";
+import { Refusal } from "@/lib/model/errors";
+import { createOnce, errorCode, readIfPresent } from "./files";
 import { isWithin } from "./paths";
 import { drawToken, sha256 } from "./random";
 
 /** What a work folder holds. A worker gets only its own part of these. */
 const PRIVATE = ["workspaces", "checkouts", "checks", "repositories", "runs", "homes"];
+
+const NO_PERMISSION =
+  "this user has no permission to. Run it as the folder's owner, make the folder and its files writable";
+const UNWRITABLE: Record<string, string> = {
+  EACCES: NO_PERMISSION,
+  EPERM: NO_PERMISSION,
+  EROFS: "it is on a read-only file system. Mount that for writing",
+};
 
 /** The layout of the data folder, and of the work folder, which is outside it because workers must reach it. */
 export class Home {
@@ -123,8 +132,12 @@ export class Home {
     return new Home(this.root, this.chosenRoot, this.stateFolder, "runner");
   }
 
+  /** Makes the folder, or refuses one that this process could not work in. SQLite writes beside a database even to read it. */
   create(): void {
-    mkdirSync(this.root, { recursive: true, mode: 0o700 });
+    requireWritable(this.root, () => mkdirSync(this.root, { recursive: true, mode: 0o700 }));
+    for (const path of [this.root, this.database, `${this.database}-wal`, `${this.database}-shm`]) {
+      requireWritable(path, () => accessSync(path, constants.W_OK));
+    }
   }
 
   /** All are made at once, since a sandbox can hide only a folder that exists. */
@@ -146,5 +159,17 @@ export class Home {
     const key = this.readOwnerKey();
     if (!key) throw new Error(`${this.ownerKeyFile} is empty. Delete it, and Muster makes a new key.`);
     return key;
+  }
+}
+
+function requireWritable(path: string, attempt: () => void): void {
+  try {
+    attempt();
+  } catch (error) {
+    const code = errorCode(error);
+    if (code === "ENOENT") return;
+    const cause = UNWRITABLE[code ?? ""];
+    if (!cause) throw error;
+    throw new Refusal("unavailable", `Muster cannot write to ${path}: ${cause}, or set MUSTER_HOME to another folder.`);
   }
 }

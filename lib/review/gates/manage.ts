@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { can } from "@/lib/model/access";
 import { DEFAULT_GATE_SECONDS, gateCommand } from "@/lib/model/checks";
+import { affected, consent } from "@/lib/model/dependents";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { given } from "@/lib/model/json";
 import { gateJson } from "@/lib/model/json-columns";
-import { type Context, read, write } from "@/lib/platform/context";
+import { type Context, read, requireConsent, type SeenGuard, write } from "@/lib/platform/context";
 import type { Gate } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
 
@@ -31,6 +32,10 @@ const gateInput = z.strictObject({
     .optional()
     .describe("It checks what the worker left running: it runs in the workspace, and not at the landing"),
 });
+
+const gateGuard: SeenGuard<{ name: string }> = {
+  look: async (ctx, { name }) => ({ subject: `The gate "${name}"`, facts: toGateView(ctx, await loadGate(ctx, name)) }),
+};
 
 export const listGates = read({
   summary: "List the named gates that a card can be given",
@@ -65,6 +70,7 @@ export const updateGate = write({
   summary: "Change a named gate, for every card that has it",
   route: "PATCH /gates/{name}",
   access: ["install"],
+  guard: gateGuard,
   input: gateInput.partial({ command: true }),
   output: gateView,
   async run(ctx, { name, ...changes }) {
@@ -83,13 +89,15 @@ export const removeGate = write({
   summary: "Remove a named gate. Cards that have it keep their own copy",
   route: "DELETE /gates/{name}",
   access: ["install"],
-  input: z.strictObject({ name: field.name }),
-  output: gateView,
-  async run(ctx, { name }) {
+  guard: gateGuard,
+  input: z.strictObject({ name: field.name, ...consent }),
+  output: gateView.extend(affected),
+  async run(ctx, { name, ...sent }) {
     const gate = await loadGate(ctx, name);
+    const dependents = await requireConsent(ctx, { kind: "gate", name }, sent);
     await ctx.db.gate.delete({ where: { name } });
     await appendEvent(ctx, { kind: "gate_removed", payload: { gate: name } });
-    return toGateView(ctx, gate);
+    return { ...toGateView(ctx, gate), dependents };
   },
 });
 

@@ -95,7 +95,7 @@ test.each([{}, { goal: { criteria: ["Has totals"] } }])(
   "a goal whose judge is removed goes to a person: %j",
   async (card) => {
     const goal = await handOff(card);
-    await goal.owner.call("models.remove", { name: "judge" });
+    await goal.owner.call("models.remove", { name: "judge", force: true });
     await goal.submit();
     expect(await goal.statuses()).toEqual(["review", "todo"]);
     expect((await goal.show(goal.id)).task.mark).toBe("unjudged");

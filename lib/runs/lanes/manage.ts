@@ -2,6 +2,7 @@ import { z } from "zod";
 import { markRoutable } from "@/lib/cards";
 import { resolveAttention } from "@/lib/cards/attention";
 import { clearBudgetAlerts } from "@/lib/cards/budgets";
+import { affected, consent } from "@/lib/model/dependents";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { plural } from "@/lib/model/format";
@@ -18,8 +19,9 @@ import {
   laneSettings,
 } from "@/lib/model/lanes";
 import { patchMarks, secretMarksPatch } from "@/lib/model/secrets";
+import { sayVariables, variableStates } from "@/lib/model/variables";
 import { type LaneView, laneView } from "@/lib/model/views/fleet";
-import { type Context, write } from "@/lib/platform/context";
+import { type Context, requireConsent, type SeenGuard, write } from "@/lib/platform/context";
 import type { Lane } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
 import { servedBy } from "./offers";
@@ -32,6 +34,16 @@ const laneInput = laneSettings.partial().extend({
   env: field.environmentPatch.optional().describe("Variables for this lane's workers; null removes one"),
   secret_env: secretMarksPatch.optional(),
 });
+
+/** The keys of the settings are facts of their own as well, so that a change to one is told by its name. */
+const laneGuard: SeenGuard<{ name: string }> = {
+  async look(ctx, { name }) {
+    const view = await withLoad(ctx, await loadLane(ctx, name));
+    const facts = { ...view, ...view.settings, variables: variableStates(view.settings) };
+    return { subject: `The lane "${name}"`, facts };
+  },
+  says: { variables: sayVariables },
+};
 
 export const addLane = write({
   summary: "Add a lane",
@@ -48,6 +60,12 @@ export const addLane = write({
       const where = known.remote ? ` on another host, as a lane of the kind ${known.kind}` : "";
       throw new Refusal("conflict", `The lane "${name}" already exists${where}.`, { field: "name" });
     }
+    // A manual lane starts nothing, so it takes no card from the person who claims under its name.
+    const isPerson = (await ctx.db.person.count({ where: { name } })) > 0;
+    if (isPerson && kind !== "manual" && !known) {
+      const message = `A person is named "${name}", and the lane would take their cards. Choose another name.`;
+      throw new Refusal("conflict", message, { field: "name" });
+    }
     const config = merge(kind, { ...DEFAULT_LANE_CONFIG, ...(known && boardSettingsOf(configOf(known))) }, settings);
     const data = { description, slots: slotsFor(kind, slots), config, remote: false };
     const lane = await ctx.db.lane.upsert({
@@ -57,10 +75,7 @@ export const addLane = write({
     });
     await appendEvent(ctx, { kind: "lane_added", payload: { lane: name, kind } });
     await markRoutable(ctx, name);
-    const shadows = kind !== "manual" && (await ctx.db.person.count({ where: { name } })) > 0;
-    const warnings = shadows
-      ? [`A person is also named "${name}". Cards assigned to that name now go to this lane.`]
-      : [];
+    const warnings = isPerson ? [`A person is also named "${name}". Cards assigned to that name go to this lane.`] : [];
     return { ...(await withLoad(ctx, lane)), warnings };
   },
 });
@@ -69,6 +84,7 @@ export const updateLane = write({
   summary: "Change a lane. Runs under way keep the settings that they started with",
   route: "PATCH /lanes/{name}",
   access: ["install"],
+  guard: laneGuard,
   input: laneInput,
   output: laneView,
   async run(ctx, { name, description, slots, ...settings }) {
@@ -95,9 +111,10 @@ export const removeLane = write({
   summary: "Remove a lane. Its cards stay where they are. If other hosts serve it too, only the server stops",
   route: "DELETE /lanes/{name}",
   access: ["install"],
-  input: z.strictObject({ name: field.name }),
-  output: laneView,
-  async run(ctx, { name }) {
+  guard: laneGuard,
+  input: z.strictObject({ name: field.name, ...consent }),
+  output: laneView.extend(affected),
+  async run(ctx, { name, ...sent }) {
     const row = await loadLane(ctx, name);
     const lane = await withLoad(ctx, row);
     const hosts = (await servedBy(ctx, name)).map(({ host }) => host).join(", ");
@@ -108,17 +125,18 @@ export const removeLane = write({
     if (lane.running > 0) {
       throw new Refusal("conflict", `The lane "${name}" has ${plural(lane.running, "run")} under way. Drain it first.`);
     }
+    const dependents = await requireConsent(ctx, { kind: "lane", name }, sent);
     if (hosts) {
       const config = laneJson.config.write(boardSettingsOf(configOf(row)));
       const left = await ctx.db.lane.update({ where: { name }, data: { remote: true, slots: null, config } });
       await appendEvent(ctx, { kind: "lane_updated", payload: { lane: name, fields: ["remote"] } });
-      return withLoad(ctx, left);
+      return { ...(await withLoad(ctx, left)), dependents };
     }
     await ctx.db.lane.delete({ where: { name } });
     await resolveAttention(ctx, laneKey(name));
     await clearBudgetAlerts(ctx, "lane", name);
     await appendEvent(ctx, { kind: "lane_removed", payload: { lane: name } });
-    return lane;
+    return { ...lane, dependents };
   },
 });
 

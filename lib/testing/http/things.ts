@@ -26,6 +26,7 @@ export async function makeShared(world: World) {
   const hermes = createHermesHome();
   hermes.board().card("t_1");
   put(app.home.path("skills", "deploy", "SKILL.md"), SKILL);
+  put(app.home.path("plugins", "fresh.mjs"), "export default {};\n");
 
   const people = {} as Record<Role, Awaited<ReturnType<World["person"]>>>;
   for (const role of ROLES) people[role] = await world.person(role, role);

@@ -4,8 +4,10 @@ export const UNGUARDED: Record<string, string> = {
     cards.create cards.createWithFiles cards.createGraph cards.swarm cards.port requests.create forms.submit
     uploads.add attachments.add attachments.addUrl inbound.send patches.propose docs.scan conversations.create jobs.create
     boards.create boards.import repos.add forms.add lanes.add gates.add models.add targets.add patchFolders.add users.add
-    users.link users.setupLink tokens.create hosts.invite subscriptions.add telegram.pair sample.add backups.request
+    tokens.create hosts.invite subscriptions.add telegram.pair sample.add backups.request
     import.hermes`,
+  "replaces a sign-in link, which nobody can read again": `
+    users.link users.setupLink`,
   "names by its id one thing that never changes": `
     attachments.remove tokens.revoke deliveries.retry subscriptions.remove telegram.unpair erase.run`,
   "adds or removes the one entry that it names, and leaves the rest": `

@@ -129,7 +129,7 @@ const RULES: [rule: string, who: string, operations: string][] = [
     repos.add repos.update repos.remove repos.removePlace
     hosts.invite hosts.update hosts.revoke hosts.remove jobs.setDefaults targets.add targets.update targets.remove
     models.list models.add models.update models.remove models.test patchFolders.list patchFolders.add
-    patchFolders.remove network.show network.update telegram.unpair backups.show
+    patchFolders.remove dependents.list network.show network.update telegram.unpair backups.show
     backups.request backups.update`,
   ],
   [

@@ -1,4 +1,4 @@
-import { execFileSync, fork } from "node:child_process";
+import { execFileSync, fork, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -56,6 +56,20 @@ export function createMachine({ mechanism, user }: { mechanism: string; user: st
     ...{ root, home, install, shared, put },
     lane: (name: string, command: string, settings = {}) =>
       fleet.lane(name, command, { ...settings, env: { SHARED: shared, ROOT: root } }),
+
+    /** Runs the CLI as the machine's user, on a data folder of its own. */
+    muster(args: readonly string[], MUSTER_HOME: string) {
+      if (uid) execFileSync("chown", ["-R", `${uid}:${uid}`, root]);
+      const env = { PATH, HOME: home, MUSTER_HOME };
+      return spawnSync(node, [join(install, "dist/muster.mjs"), ...args], {
+        uid,
+        gid: uid,
+        cwd: root,
+        env,
+        encoding: "utf8",
+        timeout: 60_000,
+      });
+    },
 
     start() {
       if (uid) execFileSync("chown", ["-R", `${uid}:${uid}`, root]);

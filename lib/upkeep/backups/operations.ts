@@ -5,7 +5,7 @@ import { dispatcherState } from "@/lib/fleet";
 import { type BackupsView, backupSettings, backupsView, conditionOf, nextBackupAt } from "@/lib/model/backups";
 import { Refusal } from "@/lib/model/errors";
 import { epoch } from "@/lib/model/time";
-import { type App, inReadTransaction, inWriteTransaction, read, task } from "@/lib/platform/context";
+import { type App, inReadTransaction, inWriteTransaction, read, type SeenGuard, task } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
 import { listBackups } from "@/lib/platform/system/backup-catalog";
 import {
@@ -44,10 +44,15 @@ export const requestBackup = task({
   },
 });
 
+const settingsGuard: SeenGuard<unknown> = {
+  look: async ({ app }) => ({ subject: "The daily backup", facts: readBackupSettings(app.home) }),
+};
+
 export const updateBackups = task({
   summary: "Change when the daily backup is taken, where it goes, and how many are kept",
   route: "PATCH /backups",
   access: ["install"],
+  guard: settingsGuard,
   input: backupSettings.partial(),
   output: backupsView,
   async run(scope, input) {

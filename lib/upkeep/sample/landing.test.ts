@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { sampleJobOf } from "@/lib/model/sample";
 import { createFleet } from "@/lib/testing/workers/fleet";
 
 test("the sample's fix lands, and removing the sample calls off a landing and forgets its repository", async () => {
@@ -8,7 +9,7 @@ test("the sample's fix lands, and removing the sample calls off a landing and fo
   await owner.call("sample.add", {});
   await owner.call("lanes.update", { name: "sample-developer", command: "muster sample work --pace 0" });
   const cards = await owner.call("cards.list", { board: "sample", status: "ready" });
-  const fix = cards.find(({ skills }) => skills[0] === "fix-shipping");
+  const fix = cards.find((card) => sampleJobOf(card) === "fixShipping");
   for (const { id } of cards.filter((card) => card !== fix)) await owner.call("cards.archive", { id });
   const { stop } = await fleet.dispatch();
   await fleet.reaches(fix.id, "review");

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { createCard } from "@/lib/cards";
+import { SAMPLE_JOBS } from "@/lib/model/sample";
 
 export const BOARD = {
   name: "Shop operations",
@@ -24,7 +25,6 @@ interface PlannedCard {
   /** It works in the sample's repository, and is left out where there is no git. */
   repository?: true;
   wakeIn?: string;
-  /** The card's skill tells the worker which of its jobs to do. */
   card: Omit<z.input<typeof createCard.input>, "board">;
 }
 
@@ -53,27 +53,21 @@ export const CARDS: readonly PlannedCard[] = [
     lane: "analyst",
     orders: true,
     card: {
-      title: "Check last quarter's order export for bad rows",
-      body: "The export is attached. Drop repeated orders and rows without an amount, and hand on a clean copy.",
-      skills: ["clean-orders"],
+      ...SAMPLE_JOBS.cleanOrders,
       priority: 2,
     },
   },
   {
     lane: "ops",
     card: {
-      title: "Check disk, memory and load on the server",
-      body: "Take a few readings, and say whether there is room for more workers.",
-      skills: ["check-machine"],
+      ...SAMPLE_JOBS.checkMachine,
     },
   },
   {
     lane: "developer",
     repository: true,
     card: {
-      title: "Fix free shipping for orders of $50 or more",
-      body: "Customers are charged for shipping that should be free. The tests in `shipping.test.mjs` must pass.",
-      skills: ["fix-shipping"],
+      ...SAMPLE_JOBS.fixShipping,
       gates: ["node --test shipping.test.mjs"],
       workspace_kind: "worktree",
       review: true,
@@ -85,9 +79,7 @@ export const CARDS: readonly PlannedCard[] = [
     after: "clean",
     lane: "analyst",
     card: {
-      title: "Total the revenue by region, product and month",
-      body: "Count paid orders only. Hand the totals on as JSON.",
-      skills: ["total-revenue"],
+      ...SAMPLE_JOBS.totalRevenue,
       priority: 2,
     },
   },
@@ -95,9 +87,7 @@ export const CARDS: readonly PlannedCard[] = [
     after: "clean",
     lane: "analyst",
     card: {
-      title: "List the large orders that need a second signature",
-      body: "Finance wants to countersign large orders. Ask if it is not clear what counts as large.",
-      skills: ["large-orders"],
+      ...SAMPLE_JOBS.largeOrders,
       priority: 1,
     },
   },
@@ -105,9 +95,7 @@ export const CARDS: readonly PlannedCard[] = [
     after: "clean",
     lane: "analyst",
     card: {
-      title: "Count the customers who ordered again",
-      body: "How many customers came back within the quarter, and which ordered most often?",
-      skills: ["repeat-customers"],
+      ...SAMPLE_JOBS.repeatCustomers,
     },
   },
   {
@@ -115,9 +103,7 @@ export const CARDS: readonly PlannedCard[] = [
     after: "totals",
     lane: "writer",
     card: {
-      title: "Write the quarterly sales report",
-      body: "One page of Markdown, from the totals. A person reads it before it goes any further.",
-      skills: ["write-report"],
+      ...SAMPLE_JOBS.writeReport,
       review: true,
       priority: 2,
     },
@@ -126,9 +112,7 @@ export const CARDS: readonly PlannedCard[] = [
     after: "report",
     lane: "writer",
     card: {
-      title: "Draft a note to the team from the approved report",
-      body: "A few lines, with the headline figures.",
-      skills: ["draft-note"],
+      ...SAMPLE_JOBS.draftNote,
       priority: 1,
     },
   },
@@ -136,9 +120,7 @@ export const CARDS: readonly PlannedCard[] = [
     after: "clean",
     lane: "analyst",
     card: {
-      title: "Refunds feel high. Is one product to blame?",
-      body: "Compare the refund rates of the products.",
-      skills: ["refund-rates"],
+      ...SAMPLE_JOBS.refundRates,
       triage: true,
     },
   },
@@ -146,9 +128,7 @@ export const CARDS: readonly PlannedCard[] = [
     lane: "ops",
     wakeIn: "1d",
     card: {
-      title: "Check the server again tomorrow",
-      body: "The same readings, a day later.",
-      skills: ["check-machine"],
+      ...SAMPLE_JOBS.checkMachineAgain,
     },
   },
 ];

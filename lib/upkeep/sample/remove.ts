@@ -3,9 +3,10 @@ import { callOffLandings, cancelCard, hideCard, loadCard } from "@/lib/cards";
 import { archiveBoard, restoreBoard } from "@/lib/cards/boards";
 import { removeRepository } from "@/lib/cards/repositories";
 import { LOCAL_HOST } from "@/lib/model/access";
+import { affected, consent } from "@/lib/model/dependents";
 import { isRefusal, Refusal } from "@/lib/model/errors";
 import { UNDER_WAY } from "@/lib/model/repositories";
-import { type WriteContext, write } from "@/lib/platform/context";
+import { requireConsent, type WriteContext, write } from "@/lib/platform/context";
 import { appendEvent } from "@/lib/platform/events";
 import { isWithin } from "@/lib/platform/system/paths";
 
@@ -13,18 +14,20 @@ export const removeSample = write({
   summary: "Remove the sample board: its cards are cancelled and hidden, and its lanes go",
   route: "DELETE /sample",
   access: ["install"],
-  input: z.strictObject({}),
-  output: z.object({ board: z.string().describe("Its slug") }),
-  async run(ctx) {
+  guard: { field: "dependents" },
+  input: z.strictObject(consent),
+  output: z.object({ board: z.string().describe("Its slug"), ...affected }),
+  async run(ctx, sent) {
     const found = await ctx.db.board.findFirst({ where: { sample: true } });
     if (!found || (found.archivedAt && (await ctx.db.lane.count({ where: { sample: true } })) === 0)) {
       throw new Refusal("not_found", "There is no sample board to remove.");
     }
     const board = found.slug;
+    const dependents = await requireConsent(ctx, { kind: "sample", name: board }, sent);
     if (found.archivedAt) await restoreBoard.run(ctx, { board }, undefined);
     await clearSample(ctx, board);
     await archiveBoard.run(ctx, { board }, undefined);
-    return { board };
+    return { board, dependents };
   },
 });
 

@@ -74,7 +74,8 @@ test("it stays whole while one of its lanes works on another board", async () =>
   const world = createWorld();
   await world.owner.call("sample.add", {});
   await world.claim((await world.card({ assignee: "sample-ops" })).id);
-  await expect(world.owner.call("sample.remove", {})).rejects.toThrow(/Drain the lane first/);
+  await expect(world.owner.call("sample.remove", {})).rejects.toThrow(/would break the card/);
+  await expect(world.owner.call("sample.remove", { force: true })).rejects.toThrow(/Drain the lane first/);
   expect(await world.owner.call("cards.list", { board: "sample" })).toHaveLength(11);
 });
 

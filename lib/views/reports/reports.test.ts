@@ -44,7 +44,7 @@ test("the probe says what changed, and nothing when nothing did", async () => {
   expect(await probe()).toBe("");
   await cli.muster(["pause", "--lane", "writer"]);
   expect(await probe()).toMatch(/^Changes in the fleet\n- Lane writer: paused \(was available\).*\n$/);
-  await cli.muster(["lanes", "rm", "writer"]);
+  await cli.muster(["lanes", "rm", "writer", "--force"]);
   expect(await probe()).toContain("Lane writer");
   expect(await probe()).toBe("");
 

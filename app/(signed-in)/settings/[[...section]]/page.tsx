@@ -3,6 +3,7 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { visit } from "@/app/_server/visit";
 import { signOut } from "@/app/sign-in/actions";
+import { ALL_BOARDS } from "@/components/data/queries";
 import { Seeded } from "@/components/data/seeded";
 import { DELIVERIES_PAGE, SUBSCRIPTIONS_PAGE } from "@/components/integrations/notifications/queries";
 import { sectionsFor } from "@/components/settings/sections";
@@ -19,7 +20,7 @@ export default async function SettingsPage({
   const { actor, load, seed } = await visit();
   const asked = (await params).section?.join("/") ?? (can(actor, "administer") ? "boards" : "account");
   const section = sectionsFor(actor).find((candidate) => candidate === asked) ?? notFound();
-  if (section === "forms") await load("forms.list", {});
+  if (section === "forms") await load("forms.list", ALL_BOARDS);
   if (["boards", "repositories", "forms"].includes(section)) await load("repos.list", {});
   if (["repositories", "gates", "forms"].includes(section)) await load("gates.list", {});
   if (section === "models") await load("models.list", {});

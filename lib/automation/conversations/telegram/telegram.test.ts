@@ -115,7 +115,7 @@ test("polling resumes from the stored offset, and follows the target without a r
   await say(7, "Hi");
   await owner.call("targets.update", { address: "telegram", variable: "OTHER_BOT" });
   expect((await server.until(() => server.polls.find(({ token }) => token === "2:made-up"))).offset).toBeUndefined();
-  await owner.call("targets.remove", { address: "telegram" });
+  await owner.call("targets.remove", { address: "telegram", force: true });
   await addTarget();
   await server.until(() => server.polls.at(-1)?.token === "1:made-up");
 });
@@ -135,7 +135,7 @@ test("a refused token backs off and alerts once, until it works or the target go
   server.bot.refuse = 401;
   server.expirePoll();
   await until(async () => (await alerts()).length === 1);
-  await owner.call("targets.remove", { address: "telegram" });
+  await owner.call("targets.remove", { address: "telegram", force: true });
   await until(async () => (await alerts()).length === 0);
 });
 

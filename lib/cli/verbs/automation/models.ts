@@ -1,6 +1,7 @@
 import { describeUsage } from "@/lib/model/orchestration";
 import type { ModelView } from "@/lib/model/views/orchestration";
 import { group, plain } from "../../plain";
+import { removing } from "../../removal";
 import { tableOf } from "../../text";
 
 const formatModels = tableOf<ModelView>("No models.", {
@@ -20,6 +21,6 @@ export const modelVerbs = group("models", "Name the models that Muster itself as
   plain("list|ls", "models.list", formatModels, { isDefault: true }),
   plain("add <name>", "models.add", formatModels, { fields }),
   plain("update|set <name>", "models.update", formatModels, { fields }),
-  plain("remove|rm <name>", "models.remove", (model) => `Removed the model ${model.name}.`),
+  plain("remove|rm <name>", "models.remove", (model) => `Removed the model ${model.name}.`, removing("model")),
   plain("test <name>", "models.test", ({ name, usage }) => `${name} answered (${describeUsage(usage)}).`),
 ]);

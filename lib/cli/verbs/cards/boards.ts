@@ -5,7 +5,7 @@ import type { BoardView } from "@/lib/model/views/fleet";
 import { forgetBoard, requireMaySwitch, saveBoard } from "../../current-board";
 import { SECRET_FLAGS, VARIABLE_FLAGS } from "../../input/variables";
 import { addFields, group, plain, readFields, type Spellings } from "../../plain";
-import { verb, writeVerb } from "../../program";
+import { guardedVerb, verb, writeVerb } from "../../program";
 import type { Session } from "../../session";
 import { facts, formatCounts, formatPause, table } from "../../text";
 import { dailyFacts, dollars } from "../runs/budget";
@@ -58,7 +58,7 @@ function choosingVerbs(boards: Command, session: Session): void {
     });
 
   const create = writeVerb(boards, "create", "Create a board. If it exists, nothing changes").alias("new");
-  const sources = addFields(create, "boards.create", ["<slug>"], { fields });
+  const sources = addFields(create, "boards.create", ["[slug]"], { fields });
   create.option("--switch", "make it the current board").action(async () => {
     const { board, created } = await createOrFind(session, await readFields<"boards.create">(sources, session));
     if (create.getOptionValue("switch")) switchTo(session, board);
@@ -77,7 +77,7 @@ function choosingVerbs(boards: Command, session: Session): void {
 }
 
 function removeVerb(boards: Command, session: Session): void {
-  writeVerb(boards, "rm", "Archive a board: it can still be read, and nothing on it starts")
+  guardedVerb(boards, "rm", "Archive a board: it can still be read, and nothing on it starts")
     .aliases(["remove", "delete", "archive"])
     .argument("<slug>")
     .option("--delete", "accepted; nothing is ever deleted")
@@ -100,7 +100,7 @@ async function createOrFind(
   try {
     return { board: await session.write("boards.create", input), created: true };
   } catch (error) {
-    if (!isRefusal(error, "conflict") || error.details.field !== "slug") throw error;
+    if (!isRefusal(error, "conflict") || error.details.field !== "slug" || !input.slug) throw error;
     const board = await session.call("boards.show", { board: input.slug });
     if (board.archived) throw error;
     return { board, created: false };

@@ -27,7 +27,7 @@ const definition: Spellings<"forms.update"> = {
 const uploads: Spelling = { flag: "--attach <path>", help: "a file; repeatable", parse: repeated, read: sendAhead };
 
 export const formVerbs = group("forms", "Define the forms that teammates fill in", [
-  plain("list|ls", "forms.list", formatForms, { isDefault: true }),
+  plain("list|ls", "forms.list", formatForms, { isDefault: true, defaults: { archived: true } }),
   plain("show <name>", "forms.show", formatForm),
   plain("add <name>", "forms.add", formatForm, {
     fields: { ...definition, title: { help: "its name unless given" } },
@@ -91,8 +91,14 @@ function formatFiled({ id, status, assignee }: CardView): string {
   return `Created ${id}. ${status === "triage" ? "It waits for an orchestrator to route it." : `It is in line for ${assignee}.`}`;
 }
 
-function formatForms(forms: FormView[]): string[] {
-  const rows = forms.map((form) => [form.name, form.board, form.lane ?? "(to be routed)", form.path, form.title]);
+function formatForms(forms: Output<"forms.list">): string[] {
+  const rows = forms.map((form) => [
+    form.name,
+    form.archived ? `${form.board} (archived)` : form.board,
+    form.lane ?? "(to be routed)",
+    form.path,
+    form.title,
+  ]);
   return table(["NAME", "BOARD", "LANE", "LINK", "TITLE"], rows, "No forms. `muster forms add` makes one.");
 }
 

@@ -6,7 +6,7 @@ import type { RepositoryView } from "@/lib/model/views/repositories";
 import { formatGate } from "../../evidence";
 import { usageError } from "../../options";
 import { group, plain, type Spellings } from "../../plain";
-import { writeVerb } from "../../program";
+import { guardedVerb } from "../../program";
 import type { Session } from "../../session";
 import { facts, oneLine, section, tableOf } from "../../text";
 
@@ -52,7 +52,7 @@ export const repoVerbs = group("repos", "Name the git repositories that cards wo
 ]);
 
 function removeVerb(repos: Command, session: Session): void {
-  writeVerb(repos, "remove", "Forget a repository that nothing uses any more. No file is touched")
+  guardedVerb(repos, "remove", "Forget a repository that nothing uses any more. No file is touched")
     .alias("rm")
     .argument("<name>")
     .option("--host <name>", "forget only its place on this host, which then gets its commits from the home")

@@ -9,6 +9,7 @@ import { absolutePath, readText } from "../../input/files";
 import { repeated, usageError } from "../../options";
 import { group, plain } from "../../plain";
 import { writeVerb } from "../../program";
+import { removing } from "../../removal";
 import type { Session } from "../../session";
 import { facts, formatTime, tableOf } from "../../text";
 
@@ -78,7 +79,12 @@ export const patchVerbs = group("patches", "Read, approve and revert proposed ch
         boards: { flag: "--for-board <slug>", help: "only this board's workers; repeatable", parse: repeated },
       },
     }),
-    plain("remove|rm <name>", "patchFolders.remove", (_, { name }) => `The folder ${name} is closed.`),
+    plain(
+      "remove|rm <name>",
+      "patchFolders.remove",
+      (_, { name }) => `The folder ${name} is closed.`,
+      removing("folder"),
+    ),
   ]),
 ]);
 

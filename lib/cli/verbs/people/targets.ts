@@ -2,6 +2,7 @@ import type { Output } from "@/lib/api/operations/types";
 import type { TargetView } from "@/lib/model/views/notifications";
 import { absolutePath } from "../../input/files";
 import { group, plain, type Spellings } from "../../plain";
+import { removing } from "../../removal";
 import { tableOf } from "../../text";
 
 const formatTargets = tableOf<TargetView>("No targets.", {
@@ -24,7 +25,7 @@ export const targetVerbs = group("targets", "Set up the places that notices can 
   plain("list|ls", "targets.list", formatTargets, { isDefault: true }),
   plain("add <address>", "targets.add", formatWithSecret, { fields }),
   plain("update|set <address>", "targets.update", formatWithSecret, { fields }),
-  plain("remove|rm <address>", "targets.remove", (_, { address }) => `Removed ${address}.`),
+  plain("remove|rm <address>", "targets.remove", (_, { address }) => `Removed ${address}.`, removing("target")),
 ]);
 
 function formatWithSecret({ secret, ...target }: Output<"targets.add">): string[] {

@@ -6,6 +6,7 @@ import type { PersonView } from "@/lib/model/views/people";
 import { usageError } from "../../options";
 import { group, plain, several } from "../../plain";
 import { verb, writeVerb } from "../../program";
+import { removing } from "../../removal";
 import type { Session } from "../../session";
 import { facts, tableOf } from "../../text";
 
@@ -27,10 +28,13 @@ export const userVerbs = several([
     plain("set <name>", "users.update", formatPeople, {
       fields: { roles, boards: [boards, { flag: "--all-boards", help: "put them on every board", sets: null }] },
       adjust: addNamedBoard,
+      warnings: removing("person").warnings,
     }),
     plain("disable <name>", "users.update", formatPeople, {
       summary: "Disable an account, and revoke its tokens, sessions and links for good",
-      only: { disabled: true },
+      fields: { roles: false, boards: false, disabled: false },
+      defaults: { disabled: true },
+      ...removing("person"),
     }),
     plain("enable <name>", "users.update", formatPeople, {
       summary: "Enable an account again",

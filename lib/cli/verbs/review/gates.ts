@@ -1,6 +1,7 @@
 import type { Output } from "@/lib/api/operations/types";
 import { formatInterval } from "@/lib/model/format";
 import { group, plain } from "../../plain";
+import { removing } from "../../removal";
 import { tableOf } from "../../text";
 
 const formatGates = tableOf<Output<"gates.add">>("No gates.", {
@@ -18,5 +19,5 @@ export const gateVerbs = group("gates", "Name the commands that a card can be ma
   plain("list|ls", "gates.list", formatGates, { isDefault: true }),
   plain("add <name>", "gates.add", formatGates, { fields }),
   plain("set|update <name>", "gates.update", formatGates, { fields }),
-  plain("remove|rm <name>", "gates.remove", (gate) => `Removed the gate ${gate.name}.`),
+  plain("remove|rm <name>", "gates.remove", (gate) => `Removed the gate ${gate.name}.`, removing("gate")),
 ]);

@@ -58,7 +58,9 @@ function withLaneFields<Name extends "lanes.add" | "lanes.update">(
   operation: Name,
   session: Session,
 ): () => Promise<Input<Name>> {
-  const sources = addFields<"lanes.add" | "lanes.update">(command, operation, ["<name>"], { fields: LANE_FIELDS });
+  // A host's lanes are in its own file, and pass no guard.
+  const fields = { ...LANE_FIELDS, seen: false as const };
+  const sources = addFields<"lanes.add" | "lanes.update">(command, operation, ["<name>"], { fields });
   for (const option of command.options) if (BOARD_FLAGS.test(option.flags)) option.hideHelp();
   return () => readFields<Name>(sources, session);
 }

@@ -6,6 +6,7 @@ import type { LaneView } from "@/lib/model/views/fleet";
 import type { HostView } from "@/lib/model/views/hosts";
 import { group, plain } from "../../plain";
 import { verb } from "../../program";
+import { removing } from "../../removal";
 import type { Session } from "../../session";
 import { facts, formatPause, table } from "../../text";
 import { discoverVerb } from "../fleet/lanes-discover";
@@ -22,9 +23,14 @@ export const laneVerbs = group("lanes", "List and set up the lanes that run card
   plain("set <name>", "lanes.update", (lane) => formatLane(lane), { fields: LANE_FIELDS }),
   discoverVerb,
   testVerb,
-  plain("rm|remove <name>", "lanes.remove", ({ name, remote, slots }) => {
-    return `Removed the lane "${name}"${remote && slots ? " from the server. Other hosts still serve it" : ""}.`;
-  }),
+  plain(
+    "rm|remove <name>",
+    "lanes.remove",
+    ({ name, remote, slots }) => {
+      return `Removed the lane "${name}"${remote && slots ? " from the server. Other hosts still serve it" : ""}.`;
+    },
+    removing("lane"),
+  ),
 ]);
 
 function readVerbs(lanes: Command, session: Session): void {

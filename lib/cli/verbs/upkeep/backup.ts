@@ -11,7 +11,7 @@ import { homeFrom } from "@/lib/platform/system/environment";
 import { liveServer } from "@/lib/platform/system/server-record";
 import { actsAsOwner } from "../../identity";
 import { openSite } from "../../maintenance";
-import { atLeast, nullIfNone, usageError } from "../../options";
+import { atLeast, nullIfNone, parseJson, usageError } from "../../options";
 import { verb } from "../../program";
 import type { Session } from "../../session";
 import { facts, formatTime, table } from "../../text";
@@ -60,6 +60,11 @@ export function backupVerbs(program: Command, session: Session): void {
     .option("--keep-days <count>", "keep the last of each of this many days", atLeast(1))
     .option("--keep-weeks <count>", "and the last of each of this many weeks", atLeast(0))
     .option("--folder <folder>", "where backups go; none for the data folder")
+    .option(
+      "--seen <json>",
+      "the settings that you read, with their values then; refused if one has changed",
+      parseJson,
+    )
     .action(async ({ daily, hour, keepDays, keepWeeks, folder }) => {
       const chosen = folder === undefined ? undefined : nullIfNone(folder);
       const changes = {
@@ -70,7 +75,7 @@ export function backupVerbs(program: Command, session: Session): void {
         folder: chosen && !io.env.MUSTER_URL ? resolve(io.cwd(), chosen) : chosen,
       };
       if (Object.values(changes).every((value) => value === undefined)) throw usageError("Name a setting to change.");
-      await session.report(await session.call("backups.update", changes), formatState);
+      await session.report(await session.write("backups.update", changes), formatState);
     });
 
   verb(program, "restore", "Go back to a backup, keeping what it replaces")
