@@ -5,12 +5,13 @@ import { expectAccessible } from "./support/axe";
 
 const node = (page: Page, title: string): Locator => page.getByRole("button", { name: new RegExp(`^${title},`) });
 
-async function drag(page: Page, from: string, to: string): Promise<void> {
+async function drag(page: Page, from: string, to: string, meanwhile?: () => Promise<void>): Promise<void> {
   await node(page, from).hover();
   await page.mouse.down();
   const box = await node(page, to).boundingBox();
   if (!box) throw new Error(`${to} is not drawn`);
   await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 5 });
+  await meanwhile?.();
   await page.mouse.up();
 }
 
@@ -29,7 +30,16 @@ test("the graph says what holds a card back, and links by drag and by keyboard",
 
   await muster.call("cards.block", { id: design.id, reason: "Which colour?" });
   await expect(node(page, "Design")).toContainText("Blocked");
-  await drag(page, "Design", "Help");
+  await drag(page, "Design", "Help", async () => {
+    const heard = page.waitForResponse(
+      async (response) => /boards\.graph/.test(response.url()) && (await response.text()).includes("Late"),
+    );
+    await muster.addCard({ title: "Late" });
+    await heard;
+    await page.evaluate(() => new Promise((resolve) => requestIdleCallback(resolve)));
+    await expect(node(page, "Late")).toHaveCount(0);
+  });
+  await expect(node(page, "Late")).toBeAttached();
   await expect(page.getByText("that is a deadlock")).toBeVisible();
   await page.getByRole("button", { name: "Use a related link" }).click();
   await expect(page.getByText("is now related to")).toBeVisible();
@@ -40,7 +50,18 @@ test("the graph says what holds a card back, and links by drag and by keyboard",
   await expect(panel).toContainText("2 cards must be done");
   await expect(panel).toContainText("Which colour?");
   await expectAccessible(page);
-  await panel.getByRole("button", { name: "Unlink Build" }).click();
+  // A banner pushes the rows down, and for a moment the pointer cannot press what it finds there.
+  const unlink = panel.getByRole("button", { name: "Unlink Build" });
+  await expect(unlink).toHaveCSS("pointer-events", "auto");
+  await unlink.evaluate((button) => {
+    const note = () => Object.assign(button.dataset, { whenPushed: getComputedStyle(button).pointerEvents });
+    new MutationObserver(() => button.dataset.whenPushed ?? note()).observe(button.closest("li") ?? button, {
+      attributeFilter: ["data-pushed"],
+    });
+  });
+  await muster.call("fleet.pause", { all: true });
+  await expect(unlink).toHaveAttribute("data-when-pushed", "none");
+  await unlink.click();
   await expect(panel).toContainText("No other card holds this one back.");
 
   await node(page, "Help").press("Enter");
