@@ -46,6 +46,7 @@ test("a day of a teammate, an orchestrator with only a keyboard, and a reviewer 
     await keys("j");
     await expect(lead.getByText("It shows each month")).toBeVisible();
     await expect(lead.getByRole("option", { name: /^analyst/ })).toBeAttached();
+    await expect(lead.getByRole("button", { name: "Route" })).toBeEnabled();
     await keys("a", "a", "Tab", "Enter");
     await expect(lead.getByText("Routed to analyst")).toBeVisible();
   });

@@ -116,7 +116,10 @@ test("line comments go back to the maker, a stale page cannot approve, and the s
   ]);
   await expect(region(stale, "Diff")).not.toContainText("left + right");
   await button(stale, LAND).click();
+  await expect(stale.getByText("1 line comment will not be sent")).toBeVisible();
+  await stale.getByRole("dialog").getByRole("button", { name: LAND }).click();
   await expect(stale.getByText("has a newer hand-off than the one that you read")).toBeVisible();
+  await button(stale, "Cancel").click();
   expect(await muster.status(id)).toBe("review");
 
   // Only the reviewer who decided on the first hand-off is shown just what has changed since.
@@ -131,6 +134,7 @@ test("line comments go back to the maker, a stale page cannot approve, and the s
   await button(stale, "Request changes (1)").click();
   await expect(stale.getByLabel("Send this too")).not.toBeChecked();
   await stale.keyboard.press("Escape");
+  await expect(stale.getByRole("dialog")).toBeHidden();
   await stale.keyboard.press("m");
   await stale.getByRole("dialog").getByRole("button", { name: LAND }).click();
   await expect(stale.getByText("has landed on main")).toBeVisible();

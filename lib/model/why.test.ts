@@ -109,7 +109,8 @@ const CASES: [code: string, card: Partial<CardFace>, fleet: Partial<FleetView>, 
   ["blocked", { status: "blocked", hold }, {}, 'unblock t_1 --reason "…"'],
   ["review", { status: "review", reviewer: "builder" }, {}, "approve t_1"],
   ["starting", { status: "review", reviewer: "builder" }, { lanes: [{ ...lane, roles: ["reviewer"] }] }],
-  ["cancelled", { status: "archived", cancelled: true, reference: true }, {}],
+  ["cancelled", { status: "archived", cancelled: true }, {}],
+  ["archived", { status: "archived", reference: true }, {}],
 ];
 
 test.each(CASES)("%s: %j", (code, face, state, command) => {
