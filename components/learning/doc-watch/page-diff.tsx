@@ -9,7 +9,7 @@ const WASH: Record<string, string> = { "+": "bg-ok/10", "-": "bg-danger/10", "@"
 export function PageDiff({ card }: { card: string }): ReactNode {
   const query = useOperation("docs.diff", { card });
   if (!query.data) return <Pending query={query} />;
-  const lines = query.data.diff.split("\n").slice(1);
+  const lines = query.data.diff.replace(/^@@ -.*\n/, "").split("\n");
   return (
     <section
       aria-label="Text diff"
@@ -22,7 +22,7 @@ export function PageDiff({ card }: { card: string }): ReactNode {
         <div key={place} className={clsx("flex pe-3 leading-6", WASH[line.charAt(0)])}>
           <span className="w-7 shrink-0 select-none text-center text-muted">{/^[+-]/.exec(line)?.[0]}</span>
           <span dir="auto" className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap">
-            {line.startsWith("@") ? "…" : line.slice(1) || " "}
+            {line.startsWith("@") ? (/^@@ (\w.*) @@$/.exec(line)?.[1] ?? "…") : line.slice(1) || " "}
           </span>
         </div>
       ))}

@@ -4,6 +4,7 @@ import { resolves } from "@/lib/cards";
 import { Refusal } from "@/lib/model/errors";
 import * as field from "@/lib/model/fields";
 import { jobSpec, type NewJob } from "@/lib/model/jobs";
+import { parseZone } from "@/lib/model/schedules";
 import { blueprintPreview } from "@/lib/model/views/blueprints";
 import { jobView } from "@/lib/model/views/jobs";
 import { type Context, read, readSetting, requirePermission, write } from "@/lib/platform/context";
@@ -52,7 +53,7 @@ async function draft(
   const blueprint = await loadBlueprint(ctx, key);
   if (blueprint.permission) requirePermission(ctx.actor, [blueprint.permission], `use the blueprint ${blueprint.key}`);
   const zone = timezone ?? (await readSetting(ctx, "job_defaults")).timezone;
-  const job = fill(blueprint, values, zone ?? Intl.DateTimeFormat().resolvedOptions().timeZone);
+  const job = fill(blueprint, values, parseZone(zone ?? Intl.DateTimeFormat().resolvedOptions().timeZone));
   const lane = job.card?.assignee ?? job.lane;
   if (lane && !(await resolves(ctx, lane)))
     throw new Refusal("invalid", `There is no lane "${lane}".`, { field: "lane" });

@@ -81,6 +81,7 @@ test("the CLI reads JSON and YAML, and names the card at fault", async () => {
     ["Plan:\n```yaml\n- title: a\n\tbody: b\n```", "Line 4"],
     ["- title: a\n  workspace: ./site", 'Card "#1" has the workspace "./site". It must be scratch'],
     ["- title: a\n  gate: x\n  gates: [y]", 'both "gate" and "gates"'],
+    ['// Plan\n{"cards":[{"title":"a"}]}', "has a comment"],
     ["", "must hold a list of cards"],
   ]) {
     expect(await muster(["graph", "-"], { stdin })).toMatchObject({

@@ -42,6 +42,7 @@ export async function parseGraph(io: Io, text: string, source: string): Promise<
     ...rest
   } = (Array.isArray(value) ? { cards: value } : (value ?? {})) as Fields;
   if (!Array.isArray(cards)) {
+    if (/^\s*\/[/*]/m.test(text)) throw usageError(`${source} has a comment that starts with /. Start it with #.`);
     throw usageError(`${source} must hold a list of cards, or an object with one under "cards".`);
   }
   const [stray] = Object.keys(rest);

@@ -39,7 +39,7 @@ const WHOLE_PAGE = "@@ The whole page, with its latest change marked @@";
 const EARLIER = "@@ An earlier change, which nobody had decided on @@";
 
 /** The hunks of a unified diff. */
-export function diffOf(before: string, after: string): string {
+function diffOf(before: string, after: string): string {
   return unified(hunksOf(before, after, 2) ?? [rewrite(before, after)]);
 }
 

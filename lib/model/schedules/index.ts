@@ -5,4 +5,4 @@ export { parseInstant } from "./once";
 export { parseMoment, parseSchedule } from "./parse";
 export type { Schedule } from "./schedule";
 export { parseTimeOfDay } from "./times";
-export { parseZone } from "./zone-names";
+export { knownAs, parseZone } from "./zone-names";

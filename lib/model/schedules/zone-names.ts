@@ -72,7 +72,8 @@ export function takeZone(text: string): { rest: string; zone?: string } {
   return isZone ? { rest: rest.replace(/,$| in$/i, ""), zone: parseZone(name) } : { rest: text };
 }
 
-function knownAs(name: string): string | undefined {
+/** The name in its proper case, if Intl has a zone of that name. */
+export function knownAs(name: string): string | undefined {
   try {
     const known = formatFor(name).resolvedOptions().timeZone;
     // Intl swaps some names for older ones, such as Asia/Calcutta for Asia/Kolkata.

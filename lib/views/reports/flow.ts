@@ -2,7 +2,8 @@ import { z } from "zod";
 import { loadBoard } from "@/lib/cards/boards";
 import * as field from "@/lib/model/fields";
 import { plural } from "@/lib/model/format";
-import { formatFirstPass, formatLaneCost, formatSpan, isTimeZone, makerLabel } from "@/lib/model/insights";
+import { formatFirstPass, formatLaneCost, formatSpan, makerLabel } from "@/lib/model/insights";
+import { knownAs } from "@/lib/model/schedules";
 import { DAY_SECONDS } from "@/lib/model/time";
 import { FLOW_STATUSES, type InsightsView } from "@/lib/model/views/insights";
 import { read } from "@/lib/platform/context";
@@ -28,7 +29,8 @@ export const flowReport = read({
   input: z.strictObject({
     board: field.boardSlug,
     days: z.int().min(1).max(366).default(7),
-    time_zone: z.string().max(64).refine(isTimeZone, "must be a time zone such as Europe/Paris").default("UTC"),
+    // A stored job passes its own zone, and must go on running even if that is an abbreviation.
+    time_zone: z.string().max(64).refine(knownAs, "must be a time zone such as Europe/Paris").default("UTC"),
   }),
   output: reportView,
   async run(ctx, query) {
