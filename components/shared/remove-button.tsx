@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useOperation } from "@/components/data/operations";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { Dialog, DialogButton } from "@/components/ui/dialog";
-import { Form, FormError, SubmitButton } from "@/components/ui/form";
+import { Form, FormError, type Submit, SubmitButton } from "@/components/ui/form";
 import { Rows, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
@@ -10,7 +10,7 @@ import { Pending } from "@/components/ui/pending";
 import { Scroller } from "@/components/ui/scroller";
 import { Steady } from "@/components/ui/steady";
 import type { DependentView, Removable } from "@/lib/model/dependents";
-import type { Seen } from "@/lib/model/seen";
+import { pick, type Seen } from "@/lib/model/seen";
 
 interface RemoveProps {
   subject: Removable;
@@ -36,7 +36,7 @@ export function RemoveButton({ button, ...props }: RemoveProps & { button?: Butt
 function RemoveDialog({
   subject,
   verb = "Remove",
-  seen,
+  seen = {},
   onlyUnused,
   remove,
   ...dialog
@@ -44,16 +44,13 @@ function RemoveDialog({
   const query = useOperation("dependents.list", subject, { gcTime: 0 });
   const dependents = query.data;
   const keys = dependents?.map(({ key }) => key) ?? [];
+  // A refusal tells the form of new dependents too, but those count as seen only once they are listed.
+  const submit: Submit = (values, key) =>
+    remove({ seen: pick(values.seen, Object.keys(seen)), dependents: keys }, key).then(dialog.onClose);
   const isHeld = onlyUnused && keys.length > 0;
   return (
     <Dialog {...dialog}>
-      <Form
-        draft={false}
-        seen={seen}
-        seenOnOpening
-        className="flex flex-col gap-4"
-        submit={(values, key) => remove({ seen: values.seen, dependents: keys }, key).then(dialog.onClose)}
-      >
+      <Form draft={false} seen={seen} seenOnOpening className="flex flex-col gap-4" submit={submit}>
         {dependents ? <Dependents of={dependents} /> : <Pending query={query} />}
         {isHeld && <Notice tone="warn">It cannot be removed while these use it.</Notice>}
         <FormError />

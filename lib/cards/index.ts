@@ -25,6 +25,7 @@ export {
   needsReview,
   requireMayWaiveReview,
   storedGates,
+  toGateSpec,
 } from "./checks";
 export { addComment, commentOnCard, toCommentView } from "./comment";
 export { createCard, insertCard, unusedCardId } from "./create";

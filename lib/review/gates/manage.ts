@@ -9,6 +9,7 @@ import { gateJson } from "@/lib/model/json-columns";
 import { type Context, read, requireConsent, type SeenGuard, write } from "@/lib/platform/context";
 import type { Gate } from "@/lib/platform/db";
 import { appendEvent } from "@/lib/platform/events";
+import { renewCopies } from "./copies";
 
 const gateView = z
   .object({
@@ -95,6 +96,7 @@ export const removeGate = write({
   async run(ctx, { name, ...sent }) {
     const gate = await loadGate(ctx, name);
     const dependents = await requireConsent(ctx, { kind: "gate", name }, sent);
+    await renewCopies(ctx, gate);
     await ctx.db.gate.delete({ where: { name } });
     await appendEvent(ctx, { kind: "gate_removed", payload: { gate: name } });
     return { ...toGateView(ctx, gate), dependents };

@@ -98,3 +98,11 @@ test("past the listed ones a count stands for the rest, and may shrink but not g
   expect(unseenDependents(cards(5, 60), keys)).toEqual([]);
   expect(unseenDependents(cards(5, 61), keys)).toMatchObject([{ id: 60 }]);
 });
+
+test("removing a gate that was edited brings no earlier command back", async () => {
+  const { owner, open, show, keys } = await withDependents();
+  await owner.call("gates.update", { name: "tests", command: "make check" });
+  await owner.call("gates.remove", { name: "tests", force: true });
+  const { goal } = await owner.call("conversations.show", { conversation: keys.chat.split(":")[1] });
+  for (const { gates } of [(await show(open.id)).task, goal]) expect(gates).toMatchObject([{ command: "make check" }]);
+});

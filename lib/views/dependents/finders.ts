@@ -28,7 +28,7 @@ function addressesOf({ deliver, failure_deliver }: JobSpec): string[] {
 
 export async function onGate(scene: Scene, name: string): Promise<Dependent[]> {
   const has = (gates: GateSpec[] = []): boolean => gates.some((gate) => gate.name === name);
-  const keeps = survives("Keeps its own copy of the gate, as that was when it was given.");
+  const keeps = survives("Keeps its own copy of the gate.");
   return [
     ...(await scene.repositories(keeps, (repository) => has(repositoryJson.gates.read(repository)))),
     ...(await scene.forms(breaks("Refuses requests until it is edited."), (form) =>

@@ -20,7 +20,7 @@ type CardFacts = Pick<Card, (typeof CARD_COLUMNS)[number]>;
 type CardMatch = Partial<Pick<Card, "assignee" | "reviewer" | "repoName">> & { id?: string[] };
 
 /** What a removal does to a dependent. */
-export type Fate = Pick<Dependent, "effect" | "breaks">;
+type Fate = Pick<Dependent, "effect" | "breaks">;
 
 export const breaks = (effect: string): Fate => ({ effect, breaks: true });
 export const survives = (effect: string): Fate => ({ effect, breaks: false });
