@@ -23,7 +23,7 @@ export function CardFields({ job }: Props): ReactNode {
         hint="{date} and {time} become the due time."
         defaultValue={job?.card?.title}
       />
-      <TextArea name="card.body" label="Card description" defaultValue={job?.card?.body ?? ""} />
+      <TextArea name="card.body" label="Card description" markdown defaultValue={job?.card?.body ?? ""} />
       <AssigneeField name="card.assignee" label="Assignee" nobody="Unassigned" current={job?.card?.assignee} />
       <RepositoryField name="card.repo" current={job?.card?.repo}>
         <option value="">As the board says</option>

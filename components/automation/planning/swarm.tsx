@@ -82,7 +82,7 @@ function SwarmDialog({ board, onClose }: { board: string; onClose: () => void })
         onChange={() => setPreview(undefined)}
       >
         <DraftNotice onDiscard={() => setCount(undefined)} />
-        <TextArea name="goal" label="Goal" rows={2} required />
+        <TextArea name="goal" label="Goal" rows={2} required markdown />
         {rows.map((index) => (
           <div key={index} className="grid grid-cols-[2fr_3fr_auto] items-end gap-2">
             <AssigneeField name={`workers.${index}.assignee`} label={`Worker ${index + 1}`} {...CHOOSE} />

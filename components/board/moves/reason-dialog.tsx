@@ -88,7 +88,7 @@ export function ReasonDialog({ plan, seen, send, onClose }: ReasonDialogProps): 
     >
       {question === ANSWER && only?.hold && (
         <Notice>
-          <Markdown text={only.hold.reason} />
+          <Markdown text={only.hold.reason} plain={only.hold.kind === "breaker"} />
           {only.hold.reason.endsWith("…") && (
             <a href={cardPath(only)} target="_blank" rel="noopener" className="link">
               Read the whole question
@@ -97,7 +97,7 @@ export function ReasonDialog({ plan, seen, send, onClose }: ReasonDialogProps): 
         </Notice>
       )}
       {plan.moves.includes("schedule") && <WakeField />}
-      <TextArea name="reason" label={label} required={required} hint={!required && "Optional."} rows={3} />
+      <TextArea name="reason" label={label} required={required} hint={!required && "Optional."} rows={3} markdown />
       {!only && <CardNames cards={plan.cards} />}
     </FormDialog>
   );
