@@ -24,7 +24,9 @@ test("a reply streams in while the next message waits, and others can only read"
   await expect(box).toBeEnabled();
   // The second is typed and entered while the first is still on its way.
   const held = new Promise<Route>((resolve) => {
-    void page.route(({ pathname }) => pathname.startsWith("/conversations/"), resolve, { times: 1 });
+    void page.route(/conversations/, (route) =>
+      route.request().postData()?.includes("Open crate 1") ? resolve(route) : route.continue(),
+    );
   });
   await box.fill("Open crate 1");
   await box.press("Enter");

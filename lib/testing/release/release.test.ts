@@ -100,6 +100,8 @@ describe.each(RELEASES)("release %s", (release) => {
     for (const { name, input, answer } of facts.answers) {
       // The sentences that say why a card waits are not stored, and may be reworded.
       const { why: _, ...stored } = answer;
+      // Nor are a plan's next runs, which that release also gave for a paused job.
+      if (name === "jobs.list") for (const job of answer) if (job.state === "paused") job.plan.next_runs = [];
       expect({ ...(await world.owner.call(name, input)) }, name).toMatchObject(stored);
     }
     const { session } = await world.owner.call("sessions.signIn", { name: "author", password: facts.password });
