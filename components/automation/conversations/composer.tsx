@@ -22,10 +22,6 @@ export function Composer({ conversation, onSent }: { conversation: ConversationV
   const hints = hintsFor(text);
   // The form takes one message at a time, so an Enter that comes while one is on its way is kept for afterwards.
   const sending = useRef<{ again: boolean } | null>(null);
-  const [repeats, setRepeats] = useState(0);
-  useEffect(() => {
-    if (repeats > 0) box.current?.form?.requestSubmit();
-  }, [repeats]);
 
   useEffect(() => {
     // On a phone the keyboard would cover what one came to read.
@@ -45,7 +41,8 @@ export function Composer({ conversation, onSent }: { conversation: ConversationV
       sending.current = null;
     });
     if (seen.question) answered.current = shown.question?.id;
-    if (attempt.again) setRepeats((count) => count + 1);
+    // The form is busy until it has taken the sent text out of the box, which it does as soon as this returns.
+    if (attempt.again) setTimeout(() => box.current?.form?.requestSubmit());
     onSent();
   };
   const complete = (usage: string): void => {
