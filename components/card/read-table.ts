@@ -6,7 +6,7 @@ const SAMPLED_ROWS = 50;
 /** Excel's way to name the separator, on a first line of its own. */
 const DECLARED = /^"?sep=(.)"?[^\S\n]*\n/i;
 
-export interface TableContent {
+interface TableContent {
   rows: string[][];
   hasOpenQuote: boolean;
 }
