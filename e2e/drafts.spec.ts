@@ -97,4 +97,27 @@ test("what is typed on a card is kept for its person, and reaches nothing that t
     await expect(box(page, "Steering note")).toHaveCount(0);
     expect(await page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("drafts")))).toEqual([]);
   });
+
+  await test.step("the keys that follow a vanished field are no shortcuts", async () => {
+    await page.evaluate(() => {
+      const press = (target: Element, key: string) =>
+        target.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+      const field = document.body.appendChild(document.createElement("input"));
+      press(field, "r");
+      field.remove();
+      press(document.body, "e");
+    });
+    await button(page, "Change the priority: 0").click();
+    await expect(button(page, "Edit the title")).toBeVisible();
+  });
+});
+
+test("a field that React controls comes back, with the field that it brings", async ({ muster, pageFor }) => {
+  const page = await pageFor(await muster.addPerson("lead", "orchestrator"));
+  await page.goto("/cron/new");
+  await page.getByLabel("At each due time").selectOption("script");
+  await page.getByLabel("Script file").fill("probe.sh");
+  await page.reload();
+  await expect(page.getByLabel("At each due time")).toHaveValue("script");
+  await expect(page.getByLabel("Script file")).toHaveValue("probe.sh");
 });

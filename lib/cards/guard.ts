@@ -26,8 +26,8 @@ export const cardGuard: SeenGuard<{ id: string; board?: string }> = {
     },
     goal({ saw, now }) {
       const parts = Object.entries((now ?? {}) as Seen)
-        .filter(([clause, text]) => quoted(text) !== quoted((saw as Seen | null)?.[clause]))
-        .map(([clause, text]) => `its goal's ${fieldLabel(clause)} is now ${quoted(text)}`);
+        .filter(([clause, text]) => String(text ?? "") !== String((saw as Seen | null)?.[clause] ?? ""))
+        .map(([clause, text]) => `under ${fieldLabel(clause)}, its goal now has ${quoted(text)}`);
       return parts.join("; ") || "its goal is not the same";
     },
   },

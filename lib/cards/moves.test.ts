@@ -44,7 +44,7 @@ test("a scheduled card wakes at its time, into todo if a parent is unfinished", 
   ];
   await refused(world.owner.call("cards.schedule", { id: free, wake_in: 5, wake_at: 5 }), "invalid", "not both");
   const now = world.clock.now().getTime() / 1000;
-  await refused(world.owner.call("cards.schedule", { id: free, wake_at: 5 }), "invalid", "00:00:05Z has passed");
+  await refused(world.owner.call("cards.schedule", { id: free, wake_at: 5 }), "invalid", "00:00:05 UTC has passed");
   await refused(world.owner.call("cards.schedule", { id: free, wake_at: now }), "invalid", "has passed");
   await world.owner.call("cards.schedule", { id: free, wake_in: "1m" });
   await world.owner.call("cards.schedule", { id: waiting, wake_at: "2030-01-07T10:01+01:00" });

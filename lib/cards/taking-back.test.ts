@@ -100,7 +100,9 @@ test("a person edits and deletes their own comment, and search, mentions and the
   expect([await found("walrus"), await found("otter")]).toEqual([false, true]);
   expect(await inbox()).toContain("ann: @bob try otter");
   expect((await world.muster(["show", id], asAnn)).stdout).toContain("ann (edited, version 2):");
-  expect((await world.muster([...edit, "Stale", "--seen", "1"], asAnn)).stderr).toContain("at version 2, not 1");
+  expect((await world.muster([...edit, "Stale", "--seen-version", "1"], asAnn)).stderr).toContain(
+    "at version 2, not 1",
+  );
   await expect(bob.call("cards.deleteComment", { id, comment_id })).rejects.toThrow("Only the person who wrote");
 
   expect(await world.json(["comment-rm", id, String(comment_id)], asAnn)).toMatchObject({ body: "", version: 3 });

@@ -204,6 +204,15 @@ describe("a late hand-off", () => {
     expect((await deliver()).too_late).toBe("Its run had ended (reclaimed).");
   });
 
+  test("is refused if what its worker says it saw has changed", async () => {
+    const { owner, laptop, id, run_id } = await working({ body: "Build it" });
+    await owner.call("cards.edit", { id, body: "Build it twice" });
+    const deliver = (body: string) =>
+      laptop.client.call("runner.deliver", { run_id, "cards.block": { id, reason: "How?", seen: { body } } });
+    await expect(deliver("Build it")).rejects.toThrow('is now "Build it twice"');
+    expect((await deliver("Build it twice")).card.status).toBe("blocked");
+  });
+
   test.each([`${"é".repeat(125)}.json`, `a.${"한".repeat(84)}`])(
     "keeps a long file name within the limit",
     async (name) => {
