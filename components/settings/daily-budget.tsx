@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form-values";
+import { Message } from "@/components/ui/message";
 import type { BoardPolicy } from "@/lib/model/policy";
 
 const FIELDS = [
@@ -24,7 +25,7 @@ export function DailyBudgetFields({ budget, prefix = "", runsHint, runsOnly }: P
       key={field}
       name={prefix + field}
       label={label}
-      hint={(field === "daily_runs" && runsHint) || "At the limit it pauses until 00:00 UTC."}
+      hint={(field === "daily_runs" && runsHint) || <Message>At the limit it pauses until 00:00 UTC.</Message>}
       type="number"
       step={field === "daily_usd" ? "any" : 1}
       placeholder="No limit"

@@ -80,7 +80,7 @@ interface FormButtonProps extends Omit<FormDialogProps, "onClose"> {
 
 /** A button that opens a form in a dialog. */
 export function FormButton({ button, offered = true, ...dialog }: FormButtonProps): ReactNode {
-  const hasDraft = useHasDraft(dialog.draft ?? false);
+  const hasDraft = useHasDraft(dialog.draft);
   return (
     <DialogButton
       hidden={!offered && !hasDraft}

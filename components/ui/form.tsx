@@ -32,7 +32,7 @@ export interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
   /** After a success: empty the fields, stay busy because the page is about to change, or keep the draft, as for a preview. */
   after?: "reset" | "leave" | "keep";
   /** The name under which what is typed is kept, which must name its subject too. `false` keeps nothing. */
-  draft?: string | false;
+  draft: string | false;
   /** The subject as it is on screen. Once the typing begins, `submit` gets it as it was then. */
   seen?: Seen;
   /** `submit` gets the subject as it was when the form appeared, as suits a dialog, which covers the page. */
@@ -66,7 +66,7 @@ export function Form(props: FormProps): ReactNode {
 function OneForm({
   submit,
   after,
-  draft: name = false,
+  draft: name,
   seen = {},
   seenOnOpening,
   ref,

@@ -8,7 +8,7 @@ import { OPERATIONS } from "./registry";
 
 const guardFor = (name) => guardOf(OPERATIONS[name]);
 
-test.todo("every write describes its guard, or is listed with the reason why it needs none", () => {
+test("every write describes its guard, or is listed with the reason why it needs none", () => {
   // A runner's writes are bound to its own id and its runs' ids.
   const writes = NAMES.filter((name) => OPERATIONS[name].mode !== "read" && !name.startsWith("runner."));
   const listed = Object.values(UNGUARDED).flatMap((names) => names.trim().split(/\s+/));

@@ -4,7 +4,7 @@ import { type Change, changesSince, fieldLabel, quoted, type Seen } from "@/lib/
 import type { Context } from "./context";
 
 /** What a write is about, as its sender could read it now. */
-export interface Sight {
+interface Sight {
   /** As a sentence begins with it: "t_1a2b3c4d", or 'The lane "coder"'. */
   subject: string;
   /** The JSON that shows the subject to this caller, and nothing that the caller may not read. */

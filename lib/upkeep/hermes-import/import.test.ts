@@ -111,7 +111,7 @@ test("another source is never merged: it takes a prefix, and a taken id is chang
   board.card("t_00000002", { status: "todo" });
   board.link("t_00000001", "t_00000002");
 
-  await refused(bring({ path: other.root }), "conflict", "--prefix");
+  await refused(bring({ path: other.root }), "conflict", "Give a prefix");
   await refused(world.show("t_00000009"), "not_found");
   const report = await bring({ path: other.root, prefix: "laptop" });
 
