@@ -34,11 +34,11 @@ test("a reply streams in while the next message waits, and others can only read"
   await box.pressSequentially("Open crate 2\n");
   await first.continue();
   await expect(box).toHaveValue("");
-  await expect(page.getByRole("region", { name: "The turn so far" })).toContainText("Heard crate 1");
+  await expect(page.getByRole("region", { name: "The turn so far" })).toContainText("Heard **crate 1**");
   await expect(transcript.getByRole("article").last()).toContainText("Queued");
   await expectAccessible(page);
   writeFileSync(go, "");
-  await expect(transcript.getByRole("article").locator("strong")).toHaveText(["crate 1", "crate 2"]);
+  await expect(transcript.locator("pre")).toHaveText(["Heard **crate 1**", "Heard **crate 2**"]);
 
   await box.fill("/hea");
   await box.press("Tab");
@@ -54,7 +54,7 @@ test("a reply streams in while the next message waits, and others can only read"
   await page.getByRole("button", { name: "Pause the heartbeat" }).click();
   await expect(page.getByRole("region", { name: "Heartbeat", exact: true })).toContainText("Paused");
   await say("/kanban list");
-  await expect(transcript.locator("pre")).toContainText("Count the stock");
+  await expect(transcript.locator("pre").last()).toContainText("Count the stock");
   await expectAccessible(page);
 
   const reader = await pageFor(await muster.addPerson("reader", "viewer"), { viewport: { width: 390, height: 400 } });
@@ -64,7 +64,7 @@ test("a reply streams in while the next message waits, and others can only read"
     .first()
     .click();
   await expect(reader.getByText("Only chief can speak here.")).toBeVisible();
-  await expect(reader.getByRole("log").locator("pre")).toBeInViewport();
+  await expect(reader.getByRole("log").locator("pre").last()).toBeInViewport();
 });
 
 test("each conversation keeps its unsent text, and a command reaches only its own loop", async ({
