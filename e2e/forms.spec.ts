@@ -89,7 +89,7 @@ test("the default form hints, survives a lost answer, and its question is answer
   await expect(page.getByRole("region", { name: "Similar cards" })).toContainText("Quarterly sales chart");
   await expectAccessible(page);
 
-  await page.route("**/boards/default/new", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await page.route("**/operations/requests.create", (route) => route.fetch().then(() => route.abort()), { times: 1 });
   await send.click();
   await expect(page.getByText("Muster did not answer")).toBeVisible();
   await page.reload();

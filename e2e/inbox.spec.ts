@@ -75,7 +75,7 @@ test("an answer goes only to the question that it was typed for, and a second ta
   await page.getByRole("button", { name: "Act on Deploy" }).click();
   await expect(box).toHaveValue("Yes, go ahead");
   await send.click();
-  await expect(page.getByText('it now waits on "May I delete the data?"')).toBeVisible();
+  await expect(page.getByText('now waits on "May I delete the data?"')).toBeVisible();
   await expect(box).toHaveValue("Yes, go ahead");
   expect(await muster.status(id)).toBe("blocked");
 

@@ -115,7 +115,7 @@ test("nothing is applied to what its sender did not see, while the stream is cut
     await expect(lost(inbox)).toHaveCount(0);
     await expect(inbox.getByText("May I delete the data?")).toBeVisible();
     await send.click();
-    await expect(refusal(inbox)).toContainText('it now waits on "May I delete the data?"');
+    await expect(refusal(inbox)).toContainText('now waits on "May I delete the data?"');
     await expect(answer).toHaveValue("Yes, go ahead");
   });
 
