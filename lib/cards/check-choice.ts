@@ -8,7 +8,7 @@ import { type Context, forbid } from "@/lib/platform/context";
 import type { Board, Card, Repository } from "@/lib/platform/db";
 import { consequenceOf, highestConsequence, judgeIsSet, storedGates, toGateSpec } from "./checks";
 import type { NewCard } from "./create-input";
-import { suggestGate, whyNoCommand } from "./gate-names";
+import { type GateProblem, suggestGate, whyNoCommand } from "./gate-names";
 import type { CardChanges } from "./move";
 import { distinctGates, withRepositoryGates } from "./repositories/identify";
 
@@ -67,16 +67,16 @@ export async function readGates(
   ctx: Context,
   asked: string[],
   timeoutSeconds = DEFAULT_GATE_SECONDS,
-): Promise<{ gates: GateSpec[]; problems: { text: string; message: string }[] }> {
+): Promise<{ gates: GateSpec[]; problems: GateProblem[] }> {
   const defined = await ctx.db.gate.findMany({
     where: { name: { in: asked.map((text) => text.trim().toLowerCase()) } },
   });
   const gates: GateSpec[] = [];
-  const problems: { text: string; message: string }[] = [];
+  const problems: GateProblem[] = [];
   for (const text of asked) {
     const named = defined.find((gate) => gate.name === text.trim().toLowerCase());
-    const message = named ? null : await whyNoCommand(ctx, text);
-    if (message) problems.push({ text, message });
+    const problem = named ? null : await whyNoCommand(ctx, text);
+    if (problem) problems.push({ text, ...problem });
     else
       gates.push(named ? toGateSpec(named) : { name: null, command: text, timeout_seconds: timeoutSeconds, files: [] });
   }

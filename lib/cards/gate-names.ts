@@ -15,23 +15,30 @@ const CHECKERS = new Set(
   rspec rubocop phpunit`.split(/\s+/),
 );
 
+export interface GateProblem {
+  text: string;
+  message: string;
+  /** It was a gate's name. Any other word may be a program that only another host has. */
+  removed?: boolean;
+}
+
 /** For a text that names no gate: why it is no shell line either. Null if it is one. */
-export async function whyNoCommand(ctx: Context, written: string): Promise<string | null> {
+export async function whyNoCommand(ctx: Context, written: string): Promise<Omit<GateProblem, "text"> | null> {
   const text = written.trim();
   const words = text.split(/[\s,]+/).filter(Boolean);
   const [first] = words;
   if (!first || text.length > MAX_CHARACTERS || !words.every((word) => NAME.test(word))) return null;
   const advice = `\`muster gates\` lists the named ones. To run a program of that name, write "command ${text}".`;
   if (words.length === 1 && (await wasRemoved(ctx, first.toLowerCase())))
-    return `The gate "${first}" has been removed. ${advice}`;
+    return { message: `The gate "${first}" has been removed. ${advice}`, removed: true };
   // With no argument, `test` always fails.
   if (text !== "test" && (await isProgram(ctx, first))) return null;
   const names = await gateNames(ctx);
   if (words.length > 1 && words.every((word) => names.includes(word.toLowerCase())))
-    return `"${text}" names several gates. Give each as a gate of its own.`;
+    return { message: `"${text}" names several gates. Give each as a gate of its own.` };
   const hint = suggest(text, names);
   const isName = words.length === 1 || names.includes(words.join("-").toLowerCase());
-  return isName ? `No gate is named "${text}".${hint} ${advice}` : null;
+  return isName ? { message: `No gate is named "${text}".${hint} ${advice}` } : null;
 }
 
 /** A sentence that starts with a space, or nothing. */

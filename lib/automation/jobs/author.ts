@@ -190,7 +190,7 @@ async function draftChange(
   const wanted = { ...before, ...given(changes) };
   if (card_changes) wanted.card = changedTemplate(wanted, card_changes);
   const spec = await checkSpec(ctx, job.boardSlug, wanted, before, {});
-  if (changes.card || card_changes || changes.workdir) await requireMakeable(ctx, board, spec);
+  if (changes.card || card_changes || changes.workdir) await requireMakeable(ctx, board, spec, before);
   return { spec, ...retime(job, spec, changes.schedule !== undefined, ctx.now) };
 }
 

@@ -59,7 +59,7 @@ test("a record follows its card to the end, and its first trouble is told once",
   expect(await last()).toMatchObject({ outcome: "ok", card_outcome: "done", deliveries: [] });
 });
 
-test("cards that crash are failures in a row, which pause the job", async () => {
+test("every crash is told, also after a question, and each card that crashes counts once toward a pause", async () => {
   const world = await start({ max_failures: 2 });
   const { client, runner_id } = await scriptedRunner(world);
   async function crash(id: string) {
@@ -73,12 +73,19 @@ test("cards that crash are failures in a row, which pause the job", async () => 
   }
   const shown = () => world.owner.call("jobs.show", { job: world.job });
 
-  await crash(await world.fire());
+  const id = await world.fire();
+  await world.owner.call("cards.block", { id, reason: "Which shelf?" });
+  for (const reason of ["The top one", "Try again"]) {
+    await world.owner.call("cards.unblock", { id, reason });
+    await crash(id);
+  }
   expect(await shown()).toMatchObject({ state: "scheduled", failures: 1, last: { card_outcome: "crashed" } });
   await crash(await world.fire());
 
   expect(await shown()).toMatchObject({ state: "paused", failures: 2 });
   expect((await world.notices()).map(({ title }) => title)).toEqual([
+    "Count failed: its card is blocked",
+    "Count failed: its card crashed",
     "Count failed: its card crashed",
     "Count failed again, and is paused",
   ]);
@@ -120,4 +127,17 @@ test.each(["has-done", "pytest"])("once the gate %s is gone, its job fails by na
   expect((await owner.call("manifest.show", { id: job }))[0].flags).toContainEqual(
     expect.objectContaining({ message: reason }),
   );
+});
+
+test("a stored job whose gate is a program that this server lacks still makes its cards, and can be edited", async () => {
+  const { app, owner, job, fire, show } = await start({ card: { title: "Count", gates: ["make"] } });
+  await app.database.write(async (db) => {
+    const { spec } = await db.job.findUniqueOrThrow({ where: { id: job } });
+    await db.job.update({ where: { id: job }, data: { spec: spec.replace('"make"', '"gpu-check"') } });
+  });
+
+  const { plan } = await owner.call("jobs.update", { job, card_changes: { title: "Recount" }, confirm: true });
+
+  expect(plan.warnings).toEqual([expect.stringContaining('No gate is named "gpu-check"')]);
+  expect((await show(await fire())).task.gates).toMatchObject([{ command: "command gpu-check" }]);
 });

@@ -41,7 +41,7 @@ export async function resultOfCard({ db }: Context, id: string): Promise<CardRes
   return failed(HALTS[run?.outcome ?? ""] ?? "halted");
 }
 
-/** Counts the ending of a job's card, and reports the first trouble that the card has. */
+/** Counts the ending of a job's card, and reports its first trouble and every halt. */
 export async function hearOfCard(
   ctx: WriteContext,
   card: { id: string; createdByLabel: string | null },
@@ -59,11 +59,14 @@ export async function hearOfCard(
     if (job.failures > 0) await ctx.db.job.update({ where: { id: job.id }, data: { failures: 0 } });
     return;
   }
-  // The stored outcome remembers that it has been reported.
-  if (firing.outcome === "failed") return;
-  await ctx.db.firing.update({ where: { id: firing.id }, data: { outcome: "failed" } });
   // A question, and a person's choice to cancel, are no fault of the job's.
-  const pauses = how !== "blocked" && how !== "cancelled" && (await countFailure(ctx, job, firstLine(reason, 500)));
+  const isHalt = how !== "blocked" && how !== "cancelled";
+  // The stored outcome remembers that a trouble has been reported, and the stored reason that the card has been counted.
+  if (firing.outcome === "failed" && !isHalt) return;
+  const counts = isHalt && firing.reason === null;
+  const data = { outcome: "failed", ...(counts && { reason: `Its card ${TROUBLES[how]}` }) };
+  await ctx.db.firing.update({ where: { id: firing.id }, data });
+  const pauses = counts && (await countFailure(ctx, job, firstLine(reason, 500)));
   const { deliver, failure_deliver } = specOf(job);
   // With no address for failures, they go to the card's subscribers, who have just been told.
   if (failure_deliver.length === 0 && deliver.length > 0 && !pauses) return;

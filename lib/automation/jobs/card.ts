@@ -14,15 +14,16 @@ import { authorityOf } from "./preflight";
 import { noteOnJob, specOf } from "./store";
 
 /** Refuses now what would otherwise be refused at the job's due time, when nobody is there to read the refusal. */
-export async function requireMakeable(ctx: Context, board: Board, spec: JobSpec): Promise<void> {
+export async function requireMakeable(ctx: Context, board: Board, spec: JobSpec, before?: JobSpec): Promise<void> {
   if (!spec.card) return;
   if (spec.card.repo && spec.workdir)
     throw new Refusal("invalid", "A card works in a repository or in a folder: choose one.", { field: "workdir" });
   const name = spec.workdir ? null : (spec.card.repo ?? board.defaultRepo);
   const repository = name === null ? null : await loadNamedRepository(ctx, name, "card.repo");
-  const [wrong] = (await readGates(ctx, spec.card.gates ?? [])).problems;
+  const gates = await asAccepted(ctx, spec.card.gates ?? [], before?.card?.gates ?? []);
+  const [wrong] = (await readGates(ctx, gates)).problems;
   if (wrong) throw new Refusal("invalid", wrong.message, { field: "card.gates" });
-  await chooseChecks(ctx, board, cardFrom(spec, ctx.now), { origin: null, repository, isCode: false });
+  await chooseChecks(ctx, board, { ...cardFrom(spec, ctx.now), gates }, { origin: null, repository, isCode: false });
   if (spec.card.review === false) requireMayWaiveReview(ctx.actor, board, null);
 }
 
@@ -45,6 +46,7 @@ export async function makeCard(ctx: WriteContext, job: Job, firing: Firing): Pro
   const { card } = await insertCard(asOwner, await loadOpenBoard(asOwner, job.boardSlug), {
     ...input,
     body,
+    gates: await asAccepted(ctx, input.gates, input.gates),
     parents: previous ? [previous] : [],
     created_by: `job ${job.id}`,
     ...(await pinsOf(ctx, spec)),
@@ -60,6 +62,15 @@ export async function makeCard(ctx: WriteContext, job: Job, firing: Firing): Pro
     });
   }
   await finishFiring(ctx, firing, { outcome: "pending", cardId: card.id, output: `Made ${card.id}: ${card.title}` });
+}
+
+/** A gate that a job has been given stays a command, also where this process cannot find its program. */
+async function asAccepted(ctx: Context, gates: string[], accepted: string[]): Promise<string[]> {
+  if (accepted.length === 0) return gates;
+  const { problems } = await readGates(ctx, accepted);
+  return gates.map((gate) =>
+    problems.some(({ text, removed }) => text === gate && !removed) ? `command ${gate}` : gate,
+  );
 }
 
 function cardFrom({ card, timezone: timeZone, skills, workdir, effort }: JobSpec, due: Date): NewCard {

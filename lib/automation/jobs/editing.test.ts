@@ -104,3 +104,16 @@ test.each([
   expect(await owner.call("jobs.confirm", { job })).toMatchObject(over);
   expect(await edit({ schedule: "in 2h" })).toMatchObject({ state: "scheduled", times_run: 0 });
 });
+
+test.each(["in 3 days at 9pm", "weekly at 9pm", "every 3 days at 9pm"])(
+  'a new zone leaves "%s" on its days',
+  async (schedule) => {
+    const { pass, shown, edit } = await start({ schedule });
+    await pass(24);
+    const before = (await shown()).plan.next_runs;
+
+    const { plan } = await edit({ timezone: "Africa/Lagos" });
+
+    expect(plan.next_runs).toEqual(before.map((run) => run - 3600));
+  },
+);

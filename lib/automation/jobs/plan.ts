@@ -1,3 +1,4 @@
+import { readGates } from "@/lib/cards";
 import { renderSkills } from "@/lib/learning/skills";
 import { parseAddress } from "@/lib/model/addresses";
 import { clip, plural } from "@/lib/model/format";
@@ -103,6 +104,10 @@ async function findDoubts(ctx: Context, board: Board, spec: JobSpec, laneName: s
   const lane = name ? await ctx.db.lane.findUnique({ where: { name } }) : null;
   if (spec.card && name && !lane && !(await ctx.db.person.findUnique({ where: { name } }))) {
     doubts.push(`No lane or person is named "${name}", so nothing will start its cards.`);
+  }
+  if (spec.card?.gates?.length) {
+    const { problems } = await readGates(ctx, spec.card.gates);
+    doubts.push(...problems.flatMap(({ message, removed }) => (removed ? [] : message)));
   }
   if (lane && isPaused(lane, ctx.now)) doubts.push(`The lane ${lane.name} is paused.`);
   const unconfinable =

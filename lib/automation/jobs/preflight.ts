@@ -18,7 +18,8 @@ export async function laneOf(ctx: Context, slug: string, spec: JobSpec): Promise
 export async function findProblem(ctx: Context, slug: string, spec: JobSpec): Promise<string | null> {
   const missing = spec.script && scriptProblem(ctx.app.home, spec.script);
   if (missing) return missing;
-  if (spec.card?.gates?.length) return (await readGates(ctx, spec.card.gates)).problems[0]?.message ?? null;
+  if (spec.card?.gates?.length)
+    return (await readGates(ctx, spec.card.gates)).problems.find(({ removed }) => removed)?.message ?? null;
   if (kindOf(spec) !== "prompt") return null;
   const name = await laneOf(ctx, slug, spec);
   if (name === null) return "It names no lane to answer its prompt, and its board has no default assignee.";

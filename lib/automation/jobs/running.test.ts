@@ -45,11 +45,16 @@ test("a scheduled run can make cards, but no job, and approves nothing", async (
   const { id } = await fleet.card();
   await fleet.owner.call("cards.requestReview", { id, summary: "Done" });
   const post = `node -e 'fetch(process.env.MUSTER_URL + "/api/v1/boards/default/jobs", {method: "POST", headers: {authorization: "Bearer " + process.env.MUSTER_TOKEN, "content-type": "application/json"}, body: JSON.stringify({schedule: "1h", prompt: "Again"})}).then((r) => r.text()).then(console.log)'`;
-  const job = await fleet.add({ name: "Probe", command: `muster create Found; muster approve ${id} 2>&1; ${post}` });
+  const job = await fleet.add({
+    name: "Probe",
+    command: `muster create Found; muster approve ${id} 2>&1; ${post}; muster report flow --time-zone BST`,
+  });
 
   const { output } = await fleet.run(job);
 
   expect(output).toMatch(/may not approve.*A scheduled run cannot create/s);
+  // A report that was stored with an abbreviation for its zone goes on.
+  expect(output).toMatch(/Flow of .* \(BST\)/);
   expect(await fleet.owner.call("cards.list", { board: "default", status: "ready" })).toMatchObject([
     { title: "Found" },
   ]);

@@ -1,5 +1,5 @@
 import type { JobSpec } from "@/lib/model/jobs";
-import { nextRun, parseSchedule, parseZone, type Schedule } from "@/lib/model/schedules";
+import { doubtAbout, nextRun, parseInstant, parseSchedule, parseZone, type Schedule } from "@/lib/model/schedules";
 import type { Job } from "@/lib/platform/db";
 import { specOf, timingOf } from "./store";
 
@@ -45,5 +45,15 @@ export function retime(
     (old.kind === "once" && (!nextRun(old, now) || firstIn(spec.timezone) === firstIn(old.zone)));
   if (isFixed || standing.state === "completed")
     return { timing: { ...old, zone: parseZone(spec.timezone) }, standing };
-  return { timing: read(spec.timezone), standing: { ...standing, nextRunAt: null } };
+  const fresh = read(spec.timezone);
+  const isMisread = old.kind === "cron" && doubtAbout(old, spec.schedule, before.timezone, now) !== null;
+  return { timing: isMisread ? fresh : inZone(old, fresh.zone), standing: { ...standing, nextRunAt: null } };
+}
+
+/** The same days and times on other clocks. Read again, "tomorrow" and "every other week" would count from today. */
+function inZone(timing: Schedule, zone: string): Schedule {
+  if (timing.kind !== "once") return { ...timing, zone };
+  // Swedish writes dates and times as ISO does.
+  const wall = new Date(timing.at).toLocaleString("sv", { timeZone: timing.zone });
+  return { ...timing, zone, at: parseInstant(wall, zone)?.toISOString() ?? timing.at };
 }

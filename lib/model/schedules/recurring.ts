@@ -30,6 +30,7 @@ export function readRecurring(text: string, zone: string, now: Date): Calendar |
     }
     if (weekdayOf(phrase) !== null && !/\bevery\b/.test(text) && !phrase.endsWith("days")) {
       const at = joinList(times.map(clockText));
+      if (times.length > 1) refuse(`A one-shot has one time. To repeat, write "every ${phrase} at ${at}".`);
       ambiguous(text, `"this ${phrase} at ${at}", once,`, `"every ${phrase} at ${at}"`);
     }
     const schedule: Calendar = {

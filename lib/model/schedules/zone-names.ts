@@ -56,12 +56,13 @@ function placesOf(name: string): string[] {
 }
 
 /** A zone's proper name, from that name in any case, its city, or an abbreviation that stands for one place. */
-export function parseZone(text: string): string {
+export function parseZone(text: string, field = "timezone"): string {
   const name = text.trim();
   const places = placesOf(name);
-  if (places.length > 1) refuseZone(`"${name}" could mean ${joinList(places, "disjunction")}. Give one of those.`);
+  if (places.length > 1)
+    refuseZone(`"${name}" could mean ${joinList(places, "disjunction")}. Give one of those.`, field);
   const zone = places[0] ?? (ABBREVIATION.test(name) ? undefined : (knownAs(name) ?? zoneOfCity(name)));
-  return zone ?? refuseZone(`"${name}" is not a time zone. Give one such as Europe/Berlin or UTC.`);
+  return zone ?? refuseZone(`"${name}" is not a time zone. Give one such as Europe/Berlin or UTC.`, field);
 }
 
 /** Takes a zone off the end of "every day at 9am UTC". */
@@ -90,6 +91,6 @@ function zoneOfCity(name: string): string | undefined {
   );
 }
 
-function refuseZone(message: string): never {
-  throw new Refusal("invalid", message, { field: "timezone" });
+function refuseZone(message: string, field: string): never {
+  throw new Refusal("invalid", message, { field });
 }

@@ -3,7 +3,7 @@ import { loadBoard } from "@/lib/cards/boards";
 import * as field from "@/lib/model/fields";
 import { plural } from "@/lib/model/format";
 import { formatFirstPass, formatLaneCost, formatSpan, makerLabel } from "@/lib/model/insights";
-import { knownAs } from "@/lib/model/schedules";
+import { knownAs, parseZone } from "@/lib/model/schedules";
 import { DAY_SECONDS } from "@/lib/model/time";
 import { FLOW_STATUSES, type InsightsView } from "@/lib/model/views/insights";
 import { read } from "@/lib/platform/context";
@@ -29,11 +29,13 @@ export const flowReport = read({
   input: z.strictObject({
     board: field.boardSlug,
     days: z.int().min(1).max(366).default(7),
-    // A stored job passes its own zone, and must go on running even if that is an abbreviation.
-    time_zone: z.string().max(64).refine(knownAs, "must be a time zone such as Europe/Paris").default("UTC"),
+    time_zone: z.string().max(64).default("UTC"),
   }),
   output: reportView,
-  async run(ctx, query) {
+  async run(ctx, asked) {
+    // A job passes its own zone, and keeps the days that were confirmed even if that is an abbreviation.
+    const kept = ctx.actor.run?.subject === "job" ? knownAs(asked.time_zone) : undefined;
+    const query = { ...asked, time_zone: kept ?? parseZone(asked.time_zone, "time_zone") };
     const board = await loadBoard(ctx, query.board);
     // Swedish writes dates as ISO does.
     const today = Date.parse(ctx.now.toLocaleDateString("sv", { timeZone: query.time_zone }));

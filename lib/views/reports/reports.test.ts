@@ -21,6 +21,7 @@ test("a stand-up names what was finished since the last, and the flow report cou
   cli.clock.advance(DAY_SECONDS);
   expect(await standup()).not.toContain("Ship it");
   expect((await cli.muster(["report", "flow"])).stdout).toContain("Accepted: 1 card (before: 0 cards)");
+  expect((await cli.muster(["report", "flow", "--time-zone", "BST"])).stderr).toContain("Europe/London or Asia/Dhaka");
 });
 
 test("the sweep is silent until a card is stale, and comments on it once", async () => {
