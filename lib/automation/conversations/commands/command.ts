@@ -16,9 +16,9 @@ export interface Request {
 export type Handler = (request: Request, rest: string) => Promise<string>;
 
 const MAX_INTERVAL_SECONDS = 31 * DAY_SECONDS;
-const UNIT = "s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?";
+const UNIT = "s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?";
 const INTERVAL = new RegExp(
-  `^(every\\s+)?((?:\\d{1,9}(?:\\.\\d{1,9})? ?(?:${UNIT})(?![a-z]) ?){1,4}?|minute|hour|day)(?:[\\s,:]+|$)`,
+  `^(every\\s+)?((?:\\d{1,9}(?:\\.\\d{1,9})? ?(?:${UNIT})(?![a-z]) ?){1,4}?|minute|hour|day|week)(?:[\\s,:]+|$)`,
   "i",
 );
 

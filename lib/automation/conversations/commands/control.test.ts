@@ -8,7 +8,7 @@ test("a control is understood in any case, punctuation and courtesy, and only wh
     stop: ["stop it", "STOP!", "please stop the loop, thanks", "Could you cancel that?", "stop stop", "turn it off 🙏"],
     pause: ["pause.", "Hold on", "stop for now", "pause it for a moment please"],
     resume: ["resume please", "ok, carry on", "Continue the goal"],
-    status: ["", "?", "Status?", "how's it going?", "what is the status"],
+    status: ["", "?", "Status?", "how's it going?", "what is the status", "will it stop?", "Is the loop off"],
     null: ["don't stop", "stop the leak", "pause, then resume", "please", "멈춰"],
   };
   for (const [control, texts] of Object.entries(said))
@@ -35,6 +35,7 @@ test("a goal or a loop that is not over is replaced only by a command that says 
   for (const text of ["/goal gate clear 2", "/subgoal stop it"]) await expect(say(text)).rejects.toThrow("Write");
   expect(await shown()).toEqual(before);
 
+  expect(await say("/heartbeat every 2 weeks Look")).toMatch(/every (14d|2w)/);
   expect(await say("/loop —replace 10m Look")).toContain("It replaces this one:\nPoll");
   await say("/goal --replace Weigh it\ngate: scale --replace");
   await say("/stop the loop.");

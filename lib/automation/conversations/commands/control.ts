@@ -17,6 +17,8 @@ const POLITE = new Set(
 );
 const NAMES = /^(goal|loop|looping|heartbeat)$/;
 const BRIEFLY = /\bfor (now|a (bit|moment|minute|second|while))\b/;
+/** "Will it stop?" asks about the goal, where "will you stop?" asks for something. */
+const ENQUIRY = /\b(is|will|would|can|could) (it|this|that|the|my|our)\b/;
 
 function wordsOf(text: string): string {
   return text
@@ -46,6 +48,7 @@ function controlIn(text: string, pattern: (synonyms: string) => string): Control
 export function readControl(text: string): Control | null {
   if (/^\?*$/.test(text)) return "status";
   const control = controlIn(text, (synonyms) => `^(${synonyms})( (${synonyms}))*$`);
+  if (control && ENQUIRY.test(wordsOf(text))) return "status";
   // Whoever stops something for now means to come back to it.
   return control === "stop" && BRIEFLY.test(wordsOf(text)) ? "pause" : (control ?? null);
 }
