@@ -38,6 +38,9 @@ export const docQueueTitle = (prefix: string, held: number): string =>
 export const CHANGE_KINDS = ["new", "changed", "removed"] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
+/** Starts the `bound` of a scan that found a single page. */
+export const ONE_PAGE = "No other page was found";
+
 export function describeScan(scan: ScanView): string {
   if (scan.state === "queued") return "Waiting to start.";
   if (scan.state === "failed") return scan.error ?? "It failed.";

@@ -1,3 +1,4 @@
+import { ONE_PAGE } from "@/lib/model/doc-watch";
 import { Refusal } from "@/lib/model/errors";
 import { clip, plural } from "@/lib/model/format";
 import type { ScanProgress } from "@/lib/model/views/doc-watch";
@@ -54,11 +55,15 @@ export class Crawl {
     for (const { url } of known.slice(first)) this.add(new URL(url));
     const knownCount = this.queue.length;
     for (const url of listing.pages.values()) this.add(url);
+    // Pages that only links led to must not crowd out what the sitemap lists.
+    const listedCount = keys.filter((key) => listing.pages.has(key)).length;
+    const room = Math.min(site.maxPages - listedCount, 2 * site.maxPages - keys.length);
+    const owedCount = Math.min(this.queue.length, knownCount + Math.max(0, room));
     if (!isSitemap(this.start)) this.add(this.start);
     else if (listing.pages.size > 0 || progress.failed === 0) this.add(new URL(site.prefix));
 
     try {
-      await this.readQueue(knownCount);
+      await this.readQueue(owedCount);
       this.queue = readLastTime;
       await this.readQueue(readLastTime.length);
     } finally {
@@ -66,9 +71,9 @@ export class Crawl {
     }
     progress.stopped_at = undefined;
     if (this.answered === 0) throw new Refusal("unavailable", `No page could be read. ${this.whyNone()}`);
-    if (known.length === 0 && snapshots.known.size === 1) {
+    if (snapshots.known.size === 1) {
       const causes = "Links that scripts make are not seen, and pages beside it need a shorter prefix.";
-      progress.bound ??= `No other page was found under ${site.prefix}. ${causes}`;
+      progress.bound ??= `${ONE_PAGE} under ${site.prefix}. ${causes}`;
     }
   }
 
@@ -80,11 +85,11 @@ export class Crawl {
     else Object.assign(progress, { source: "links", dead_links: progress.dead_links + this.missing.length });
   }
 
-  /** The queue starts with `knownCount` known pages, which the limit on pages never stops. */
-  private async readQueue(knownCount: number): Promise<void> {
+  /** The queue starts with `owedCount` pages that the limit on pages never stops. */
+  private async readQueue(owedCount: number): Promise<void> {
     const { site, get, robots, snapshots, progress } = this.setting;
     for (let next = 0; next < this.queue.length; ) {
-      const room = Math.max(knownCount - next, site.maxPages - snapshots.known.size);
+      const room = Math.max(owedCount - next, site.maxPages - snapshots.known.size);
       if (room <= 0) {
         progress.bound = `The limit of ${plural(site.maxPages, "page")} left ${this.queue.length - next} unread.`;
         break;
@@ -122,6 +127,11 @@ export class Crawl {
     const matters = known !== undefined || listed || (key === keyOf(this.start) && progress.source === "links");
     progress.checked += 1;
     if (reading.outcome === "read") {
+      if (!matters && progress.source === "sitemap" && snapshots.repeatsOneAbove(key, reading.text)) {
+        progress.checked -= 1;
+        progress.found -= 1;
+        return;
+      }
       for (const link of reading.links) this.add(link);
       if (reading.text === "") return this.report(url.href, "It has no text. Scripts are not run.");
       this.answered += 1;

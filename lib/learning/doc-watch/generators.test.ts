@@ -21,8 +21,8 @@ async function setUp() {
   });
   onTestFinished(site.close);
   await world.owner.call("network.update", { add: [site.host] });
-  const scan = async (path = ROOT) => {
-    const started = await world.owner.call("docs.scan", { board: "default", url: site.origin + path });
+  const scan = async (path = ROOT, max_pages?: number) => {
+    const started = await world.owner.call("docs.scan", { board: "default", url: site.origin + path, max_pages });
     return world.owner.call("docs.work", { scan: started.scan.id });
   };
   const held = async () => (await world.owner.call("docs.held", {})).items;
@@ -61,9 +61,21 @@ test.each<[string, (origin: string) => Record<string, string | Buffer>, number, 
 test("a scan that may have found only part of a site says so", async () => {
   const { scan, files, origin } = await setUp();
   files["/docs/intro"] = page(`<p>Intro</p>${links("/docs/setup")}`);
-  expect(describeScan(await scan("/docs/intro"))).toContain(`No other page was found under ${origin}/docs/intro/`);
+  for (const _ of ["first", "second"])
+    expect(describeScan(await scan("/docs/intro"))).toContain(`No other page was found under ${origin}/docs/intro/`);
   Object.assign(files, own(sitemap(origin + ROOT, `${origin}${ROOT}lost.html`, `${origin}${ROOT}gone.html`)));
   expect(describeScan(await scan())).toContain("2 could not be read");
+});
+
+test("links that repeat a page make no cards, and linked pages leave room for those of the sitemap", async () => {
+  const { scan, files, origin } = await setUp();
+  const front = page(`<p>Top</p>${links("?tab=2", "lost/", "a.html", "b.html", "guide/")}`);
+  for (const name of ["", "?tab=2", "lost/", "lost/lost/"]) files[ROOT + name] = front;
+  Object.assign(files, own(sitemap(origin + ROOT)));
+  expect(await scan(ROOT, 5)).toMatchObject({ new: 5, checked: 5, failed: 0 });
+
+  Object.assign(files, own(sitemap(origin + ROOT, `${origin}${ROOT}orphan.html`)));
+  expect(await scan()).toMatchObject({ new: 1 });
 });
 
 test("a page has one held card, which leaves out nothing that is undecided, and a stale decision is refused", async () => {

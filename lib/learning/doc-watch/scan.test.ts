@@ -155,9 +155,12 @@ test("held cards are one inbox entry, and only a reviewer of their board decides
 });
 
 test("the CLI scans with no server, and says how to allow a private host", async () => {
-  const { muster, url, host, owner } = await setUp();
+  const { muster, url, host, owner, files, origin } = await setUp();
   expect((await muster(["learn", "docs", url])).stdout).toContain("Checked 3 pages: 3 new.");
   expect(await muster(["learn", "docs", url, "--quiet"])).toMatchObject({ code: 0, stdout: "", stderr: "" });
+  files["/news/"] = page("<p>News</p>");
+  const single = async () => (await muster(["learn", "docs", `${origin}/news/`, "--quiet"])).stdout;
+  expect([await single(), await single()]).toEqual([expect.stringContaining("No other page"), ""]);
   await owner.call("network.update", { remove: [host] });
   const refused = { code: 1, stderr: expect.stringContaining(`muster network allow ${host}`) };
   expect(await muster(["learn", "docs", url])).toMatchObject(refused);

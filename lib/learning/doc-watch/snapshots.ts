@@ -51,8 +51,14 @@ export class Snapshots {
     return new Snapshots(claim, progress, new Map(pages.map(({ key, ...page }) => [key, page])), held);
   }
 
+  /** `?tab=2` gives the same page again, and so does each wrong link on a site that answers any address. */
+  repeatsOneAbove(key: string, text: string): boolean {
+    const hash = hashOf(text);
+    return [...key.matchAll(/[/?]/g)].some(({ index }) => this.known.get(key.slice(0, index))?.hash === hash);
+  }
+
   async save(key: string, { url: { href: url, pathname }, text, ...page }: Read): Promise<void> {
-    const hash = createHash("sha256").update(text).digest("hex");
+    const hash = hashOf(text);
     const known = this.known.get(key);
     const listed = page.listed || (known?.listed ?? false);
     if (known?.hash === hash && known.listed === listed) return;
@@ -122,4 +128,8 @@ export class Snapshots {
     for (const old of stale)
       await cancelCard(ctx, old, "archive", `Its page has changed again. ${card.id} replaces it.`);
   }
+}
+
+function hashOf(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
 }

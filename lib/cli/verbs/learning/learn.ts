@@ -1,6 +1,6 @@
 import type { Command } from "@commander-js/extra-typings";
 import type { Output } from "@/lib/api/operations/types";
-import { DOC_LIMITS, describeScan } from "@/lib/model/doc-watch";
+import { DOC_LIMITS, describeScan, ONE_PAGE } from "@/lib/model/doc-watch";
 import { Refusal } from "@/lib/model/errors";
 import { plural } from "@/lib/model/format";
 import type { ChangeView, ScanView } from "@/lib/model/views/doc-watch";
@@ -130,7 +130,9 @@ async function follow(session: Session, started: ScanView, quiet: boolean): Prom
 function describe(scan: ScanView, quiet: boolean): string[] {
   const problems = scan.problems.map(({ url, message }) => oneLine(`  ${url}: ${message}`));
   if (scan.state === "failed") return problems.length > 1 ? problems : [];
-  if (quiet && scan.failed === 0 && scan.bound === null) return [];
+  // A single page may be all that was wanted, so a quiet scan says that only when the page is new.
+  const isCut = scan.bound !== null && (scan.new > 0 || !scan.bound.startsWith(ONE_PAGE));
+  if (quiet && scan.failed === 0 && !isCut) return [];
   const unlisted = scan.failed - problems.length;
   const cards = scan.new + scan.changed + scan.removed;
   return [
