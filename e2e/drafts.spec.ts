@@ -98,6 +98,30 @@ test("what is typed on a card is kept for its person, and reaches nothing that t
     expect(await page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("drafts")))).toEqual([]);
   });
 
+  await test.step("a comment that is sent from another tab leaves this tab's draft", async () => {
+    const tab = await page.context().newPage();
+    await tab.goto(page.url());
+    await expect(button(tab, "Comment")).toBeEnabled();
+    await box(page, "Comment").fill("A long thought");
+    await box(tab, "Comment").fill("A short one");
+    await button(tab, "Comment").click();
+    await expect(box(tab, "Comment")).toHaveValue("");
+    await tab.reload();
+    await expect(box(tab, "Comment")).toHaveValue("A long thought");
+    await tab.close();
+  });
+
+  await test.step("a second press on Complete does not approve what someone else has handed off", async () => {
+    await button(page, "More").click();
+    await page.getByRole("menuitem", { name: "Complete" }).click();
+    await muster.call("cards.requestReview", { id, summary: "Unread" });
+    for (const says of ["it went from ready to review", "has been handed off meanwhile"]) {
+      await button(page.getByRole("dialog"), "Complete").click();
+      await expect(refusal).toContainText(says);
+    }
+    await page.keyboard.press("Escape");
+  });
+
   await test.step("the keys that follow a vanished field are no shortcuts", async () => {
     await page.evaluate(() => {
       const press = (target: Element, key: string) =>

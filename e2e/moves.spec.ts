@@ -443,4 +443,25 @@ test("a selection is only what is shown, and an edit outlasts its card's move", 
   await page.getByLabel("Assignee", { exact: true }).selectOption("min");
   await page.keyboard.press("Enter");
   await expect.poll(async () => (await muster.show(one.id)).task).toMatchObject({ assignee: "min", priority: 4 });
+
+  // In a dialog, Enter on a list sends nothing. A second press on Unblock stops no worker who has begun since.
+  const dialog = page.getByRole("dialog");
+  await link(one).press("x");
+  await bar.getByRole("button", { name: "Assign" }).click();
+  await dialog.getByRole("combobox").dispatchEvent("keydown", { key: "Enter" });
+  await dialog.getByRole("button", { name: "Cancel" }).click();
+  expect((await muster.show(one.id)).task.assignee).toBe("min");
+  await bar.getByRole("button", { name: "Move to" }).click();
+  await page.getByRole("menuitem", { name: "Ready" }).click();
+  await dialog.getByRole("textbox").fill("There are funds now");
+  await muster.call("cards.unblock", { id: one.id });
+  await muster.call("cards.assign", { id: one.id, assignee: null });
+  await muster.call("cards.claim", { id: one.id });
+  for (let press = 0; press < 2; press++) {
+    const answered = page.waitForResponse(/cards\.move/);
+    await dialog.getByRole("button", { name: "Unblock" }).click();
+    expect((await answered).status()).toBe(409);
+    await expect(dialog.getByRole("alert")).toContainText("it went from blocked to running");
+  }
+  expect(await muster.status(one.id)).toBe("running");
 });

@@ -84,11 +84,6 @@ function Editor({
   }, [takesFocus]);
   const handleKey = (event: KeyboardEvent): void => {
     if (event.key === "Escape" && !isComposing(event.nativeEvent)) close();
-    // A browser would open the list instead. While that is open, its keys do not come here.
-    if (event.key === "Enter" && event.target instanceof HTMLSelectElement) {
-      event.preventDefault();
-      form.current?.requestSubmit();
-    }
   };
   return (
     <Form

@@ -5,6 +5,7 @@ import type { CardDetails } from "@/components/data/queries";
 import { AssigneeField } from "@/components/shared/assignee-field";
 import { Checkbox, FieldGroup, TextArea } from "@/components/ui/fields";
 import type { Output } from "@/lib/api/operations/types";
+import { Refusal } from "@/lib/model/errors";
 import type { MoveCall, MoveForm } from "./move-form";
 
 export const claim: MoveForm = {
@@ -32,7 +33,12 @@ export const complete: MoveForm = {
       : "It is done, and cards that wait for it can start.") +
     takeoverWarning(card),
   fields: (card) => <HandoffFields card={card} />,
-  submit: (call) => call.perform("cards.complete", handoffOf(call)).then(sayIfChecked),
+  async submit(call) {
+    // A second press overrules a conflict, but must not turn a hand-off into the approval of someone else's.
+    if (call.seen.status === "review" || call.card.under_review)
+      throw new Refusal("conflict", `${call.id} has been handed off meanwhile, and is in review. Nothing was done.`);
+    sayIfChecked(await call.perform("cards.complete", handoffOf(call)));
+  },
 };
 
 export const requestReview: MoveForm = {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { type Change, fieldLabel } from "@/lib/model/seen";
 
-/** The other person's version of each text that the form also holds, whole, to be read beside it or copied from. */
+/** The other person's version of each long text, whole, to be read or copied from. */
 export function TheirTexts({ changed }: { changed: Change[] }): ReactNode {
   return changed.map(({ field, now }) => (
     <figure key={field} className="mt-2">

@@ -13,7 +13,7 @@ import {
 } from "react";
 import { isUnreachable } from "@/components/data/api";
 import { isRefusal, messageOf } from "@/lib/model/errors";
-import type { Change, Seen } from "@/lib/model/seen";
+import { type Change, QUOTED_CHARACTERS, type Seen } from "@/lib/model/seen";
 import { Button, type ButtonProps } from "./button";
 import { CardIdLinks } from "./card-id-links";
 import { TheirTexts } from "./form-conflict";
@@ -45,7 +45,7 @@ interface FormState {
   field?: string;
   /** Cards that stand in the way. */
   cards?: string[];
-  /** Someone else's changes to texts that this form holds too. */
+  /** Someone else's changes to texts that this form holds too, or that the message cuts short. */
   theirs?: Change[];
 }
 
@@ -54,6 +54,9 @@ interface FormHandle extends FormState {
   /** Throws the draft away, and shows the fields as they first were. */
   discard(): void;
 }
+
+const ARRIVED =
+  "What you sent earlier did arrive, though its answer was lost. This differs from it, so nothing more was done. Send it again if you want both.";
 
 const FormContext = createContext<FormHandle>({ busy: false, restored: false, discard: () => undefined });
 
@@ -90,8 +93,9 @@ function OneForm({
     if (busy || !ready) return;
     attempt.current = { busy: true, told };
     setState({ busy: true });
+    const key = draft.noteSent();
     try {
-      await submit(new FormValues(form, { first: draft.seen(), now: seen, told }), draft.noteSent());
+      await submit(new FormValues(form, { first: draft.seen(), now: seen, told }), key);
       if (after === "keep") draft.noteRefused();
       else draft.noteAccepted(after === "reset");
       if (after === "leave") return;
@@ -104,8 +108,11 @@ function OneForm({
       attempt.current = { busy: false, told: { ...told, ...news } };
       if (changed.length > 0) setConflict(JSON.stringify(changed));
       const isLongText = ({ field, now }: Change): boolean =>
-        Boolean(now) && form.elements.namedItem(field) instanceof HTMLTextAreaElement;
-      setState({ busy: false, theirs: changed.filter(isLongText), ...pointAtFault(form, error) });
+        (typeof now === "string" && now.length > QUOTED_CHARACTERS) ||
+        (Boolean(now) && form.elements.namedItem(field) instanceof HTMLTextAreaElement);
+      const isKeyUsed = isRefusal(error, "conflict") && error.message.includes(key);
+      const fault = isKeyUsed ? { message: ARRIVED } : pointAtFault(form, error);
+      setState({ busy: false, theirs: changed.filter(isLongText), ...fault });
     }
   }
 
@@ -147,11 +154,17 @@ export function isComposing(event: { isComposing: boolean; keyCode: number }): b
 }
 
 function handleEnter(event: KeyboardEvent<HTMLFormElement>): void {
-  if (event.key !== "Enter") return;
+  // React passes a dialog's keys up to the form that opened it, which must not be sent along with the dialog.
+  if (event.key !== "Enter" || !event.currentTarget.contains(event.target as Node)) return;
+  // Enter opens a list, except in an edit in place. A dialog would be sent with the list's first choice.
+  const savesChoice = event.target instanceof HTMLSelectElement && event.currentTarget.hasAttribute("data-editing");
+  const sends = event.metaKey || event.ctrlKey || savesChoice;
   if (isComposing(event.nativeEvent)) {
     if (event.target instanceof HTMLInputElement) event.preventDefault();
-  } else if (event.metaKey || event.ctrlKey || event.target instanceof HTMLSelectElement) {
-    // A browser sends a form from a text field, but not from a list. An open list keeps the key to itself.
+  } else if (event.repeat && (sends || !(event.target instanceof HTMLTextAreaElement))) {
+    // A key that is held down must neither confirm the dialog that it opened, nor overrule a refusal.
+    event.preventDefault();
+  } else if (sends) {
     event.preventDefault();
     event.currentTarget.requestSubmit();
   }

@@ -14,6 +14,10 @@ interface Stored {
   seen?: Seen;
   /** Of a request that got no answer, so that sending it again, even after a reload, cannot do the thing twice. */
   key?: string;
+  /** Tells it from the drafts that other tabs have begun in the same form. */
+  id?: string;
+  /** Those drafts, newest first. The next comes back once this one is sent or discarded. */
+  others?: Stored[];
 }
 
 export interface FormDraft {
@@ -44,8 +48,13 @@ export function useFormDraft(ref: RefObject<HTMLFormElement | null>, name: strin
   const [restored, setRestored] = useState(false);
 
   function keep(next: Stored): void {
-    draft.current = next;
-    place.write(Object.keys(next.entries).length > 0 ? next : undefined);
+    const { id = newIdempotencyKey() } = draft.current;
+    const isEmpty = Object.keys(next.entries).length === 0;
+    draft.current = isEmpty ? next : { ...next, id };
+    const stored = place.read();
+    const others = (stored ? [stored, ...(stored.others ?? [])] : []).filter((one) => one.id !== id);
+    const [newest, ...older] = (isEmpty ? others : [draft.current, ...others]).map(({ others: _, ...one }) => one);
+    place.write(newest && { ...newest, others: older });
   }
 
   function note(form: HTMLFormElement, field: string): void {
@@ -58,7 +67,7 @@ export function useFormDraft(ref: RefObject<HTMLFormElement | null>, name: strin
     if (isText && values[0] === "" && control.defaultValue === "") delete entries[field];
     if (control instanceof HTMLInputElement && URL_WITH_CREDENTIALS.test(control.value)) delete entries[field];
     const isEmpty = Object.keys(entries).length === 0;
-    keep({ key: draft.current.key, entries, seen: isEmpty ? undefined : (draft.current.seen ?? onScreen) });
+    keep(isEmpty ? { entries } : { key: draft.current.key, entries, seen: draft.current.seen ?? onScreen });
   }
 
   function forget(): void {

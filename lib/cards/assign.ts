@@ -33,6 +33,11 @@ export const reassignCard = write({
   output: cardView,
   async run(ctx, { assignee, reclaim, reason, ...ref }) {
     const { card } = await loadOpenCard(ctx, ref);
+    // The run that was to be stopped has handed off, and the new assignee would become the judge of its work.
+    if (reclaim && card.status === "review") {
+      const message = `${card.id} is in review, so it has no worker to stop. To choose its reviewer, assign it.`;
+      throw new Refusal("conflict", message);
+    }
     const idle = reclaim && card.status === "running" ? await takeBack(ctx, card, reason) : card;
     return toCardView(await assign(ctx, idle, assignee));
   },

@@ -97,3 +97,43 @@ test.each(["done", "archived"] as const)("a card that is %s keeps its assignee, 
   await refused(world.owner.call("cards.reassign", { id, assignee: "other", reclaim: true }), "conflict", says);
   expect((await world.show(id)).moves).not.toContain("reassign");
 });
+
+test("a reassignment that was to stop a worker does not choose the reviewer of its hand-off", async () => {
+  const world = createWorld();
+  const id = await cardIn(world, "review");
+  const reassign = (reclaim: boolean) => world.owner.call("cards.reassign", { id, assignee: "other", reclaim });
+  await refused(reassign(true), "conflict", "no worker to stop");
+  expect(await reassign(false)).toMatchObject({ reviewer: "other" });
+});
+
+test("a refused answer is told the whole of the new question, even if its sender saw only a face", async () => {
+  const world = createWorld();
+  const { id } = await world.card();
+  await world.owner.call("cards.block", { id, reason: "Which year? ".repeat(100) });
+  const seen = stageOf((await world.show(id)).face);
+  const question = `${"It is old. ".repeat(100)}May I delete it?`;
+  await askAgain(question)(world, id);
+  await refused(world.owner.call("cards.move", { ids: [id], to: "ready", seen: { [id]: seen } }), "conflict", question);
+});
+
+test("a repeat gets its first result, and the same key does not pass for an answer to the next question", async () => {
+  const { owner, card, show } = createWorld();
+  const { id } = await card();
+  const ask = async (reason: string) => stageOf(await owner.call("cards.block", { id, reason }));
+  const answer = (seen) => owner.call("cards.unblock", { id, reason: "Yes", seen }, { idempotencyKey: "k" });
+  const seen = await ask("May I go on?");
+  const first = await answer(seen);
+  const next = await ask("May I delete the data?");
+  expect(await answer(seen)).toEqual(first);
+  await refused(answer(next), "conflict", "different request");
+  expect((await show(id)).task.status).toBe("blocked");
+});
+
+test("a card is as it was shown, though one of its named gates had been edited", async () => {
+  const { owner, card, show } = createWorld();
+  await owner.call("gates.add", { name: "tests", command: "npm test" });
+  const { id } = await card({ gates: ["tests"] });
+  await owner.call("gates.update", { name: "tests", command: "npm run check" });
+  const seen = (await show(id)).task;
+  expect(await owner.call("cards.setChecks", { id, remove_gates: ["tests"], seen })).toMatchObject({ gates: [] });
+});

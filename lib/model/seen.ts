@@ -12,7 +12,7 @@ export interface Change {
   now: unknown;
 }
 
-const QUOTED_CHARACTERS = 200;
+export const QUOTED_CHARACTERS = 200;
 
 /** The fields of `seen` that no longer hold. Inside an object, too, only the keys that were seen count. */
 export function changesSince(seen: Seen, facts: Seen): Change[] {

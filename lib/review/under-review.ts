@@ -25,7 +25,6 @@ export const decisionGuard: SeenGuard<{ id: string; board?: string; hash?: strin
     if (hash !== undefined && isUnderReview(card)) await handoffUnderReview(ctx, card, hash);
     return cardGuard.look(ctx, { id, board });
   },
-  says: cardGuard.says,
 };
 
 /** Whether the card is in review, or a reviewer has claimed it from there. */

@@ -1,6 +1,6 @@
-import { ArrowRightLeft, ArrowUpDown, UserRound, X } from "lucide-react";
+import { ArrowRightLeft, ArrowUpDown, Copy, UserRound, X } from "lucide-react";
 import type { ComponentType, ReactNode } from "react";
-import { PortButton } from "@/components/card/transfer/port";
+import { useOtherBoards } from "@/components/card/transfer/port";
 import { Button } from "@/components/ui/button";
 import { useKey } from "@/components/ui/keys";
 import { Menu, MenuItem } from "@/components/ui/menu";
@@ -10,8 +10,7 @@ import { firstLine } from "@/lib/model/format";
 import type { CardVerb } from "@/lib/model/moves";
 import { STATUSES } from "@/lib/model/statuses";
 import { useAllowed } from "./allowed";
-import { AssignDialog, type BulkDialogProps, PriorityDialog } from "./bulk-dialogs";
-import { CardNames } from "./card-names";
+import { AssignDialog, type BulkDialogProps, CopyDialog, PriorityDialog } from "./bulk-dialogs";
 import { planDrop } from "./plan";
 import { useMoves, useMovesStore } from "./store";
 import type { Drops } from "./use-drops";
@@ -22,6 +21,7 @@ export function BulkBar({ drops }: { drops: Drops }): ReactNode {
   const dragging = useMoves((state) => state.dragged.length > 0);
   const cards = store.selectedCards();
   const allowed = useAllowed(cards);
+  const otherBoards = useOtherBoards(cards[0]?.board);
   // If only some of the cards allow a change, its refusal names one that does not.
   const offers = (verb: CardVerb): boolean => allowed?.some(({ moves }) => moves.includes(verb)) ?? false;
   useKey("escape", () => store.deselect(), cards.length > 0 && !dragging);
@@ -74,10 +74,10 @@ export function BulkBar({ drops }: { drops: Drops }): ReactNode {
             <ArrowUpDown className="max-sm:hidden" /> Priority
           </Button>
         )}
-        {offers("port") && (
-          <PortButton cards={cards}>
-            <CardNames cards={cards} />
-          </PortButton>
+        {offers("port") && otherBoards.length > 0 && (
+          <Button look="quiet" aria-haspopup="dialog" onClick={() => open(CopyDialog)}>
+            <Copy className="max-sm:hidden" /> Copy to another board
+          </Button>
         )}
         <Button look="quiet" aria-label="Clear the selection" onClick={() => store.deselect()}>
           <X />

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { PortDialog } from "@/components/card/transfer/port";
 import { AssigneeField } from "@/components/shared/assignee-field";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/fields";
@@ -28,6 +29,14 @@ export function AssignDialog({ cards, change, onClose }: BulkDialogProps): React
       <AssigneeField name="assignee" label="To" nobody="Nobody" />
       <CardNames cards={cards} />
     </FormDialog>
+  );
+}
+
+export function CopyDialog({ cards, onClose }: BulkDialogProps): ReactNode {
+  return (
+    <PortDialog cards={cards} onClose={onClose}>
+      <CardNames cards={cards} />
+    </PortDialog>
   );
 }
 

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { WakeField, wakeTimeOf } from "@/components/card/wake-field";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/fields";
+import type { Submit } from "@/components/ui/form";
 import { Markdown } from "@/components/ui/markdown";
 import { Notice } from "@/components/ui/notice";
 import type { PlainMove } from "@/lib/model/drops";
@@ -10,7 +11,7 @@ import { cardPath } from "@/lib/model/paths";
 import type { Seen } from "@/lib/model/seen";
 import { CardNames } from "./card-names";
 import type { Plan } from "./plan";
-import { draftName } from "./seen";
+import { draftName, fromTheirColumns } from "./seen";
 import type { Change } from "./use-drops";
 
 type PlainPlan = Extract<Plan, { kind: "plain" }>;
@@ -73,6 +74,12 @@ export function ReasonDialog({ plan, seen, send, onClose }: ReasonDialogProps): 
   const question = questionOf(plan) ?? ANSWER;
   const { verb, consequence, label = "Reason", required } = question;
   const only = plan.cards.length === 1 ? plan.cards[0] : undefined;
+  // The way to Ready depends on the column, so a second press on Unblock could stop a worker, or reopen finished work.
+  const anyColumn = plan.moves.every((move) => ["archive", "block", "schedule"].includes(move));
+  const submit: Submit = (values, key) => {
+    const known = anyColumn ? values.seen : fromTheirColumns(values.seen, plan.cards);
+    return send({ reason: values.optional("reason"), wake_at: wakeTimeOf(values), seen: known }, key);
+  };
   return (
     <FormDialog
       title={`${verb} ${only ? `“${firstLine(only.title, 60)}”` : plural(plan.cards.length, "card")}`}
@@ -81,9 +88,7 @@ export function ReasonDialog({ plan, seen, send, onClose }: ReasonDialogProps): 
       danger={plan.moves.includes("archive")}
       draft={draftName(verb, plan.cards)}
       seen={seen}
-      submit={(values, key) =>
-        send({ reason: values.optional("reason"), wake_at: wakeTimeOf(values), seen: values.seen }, key)
-      }
+      submit={submit}
       onClose={onClose}
     >
       {question === ANSWER && only?.hold && (

@@ -8,6 +8,11 @@ export function stagesOf(cards: CardFace[], assigning: boolean): Seen {
   );
 }
 
+/** `seen`, but with each card's status as it was picked up, whatever a refusal has told since. */
+export function fromTheirColumns(seen: Seen, cards: CardFace[]): Seen {
+  return Object.fromEntries(cards.map(({ id, status }) => [id, { ...(seen[id] as Seen), status }]));
+}
+
 export function prioritiesOf(cards: CardFace[]): Seen {
   return Object.fromEntries(cards.map(({ id, priority }) => [id, { priority }]));
 }

@@ -1,11 +1,10 @@
-import { Copy } from "lucide-react";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
 import type { MoveForm } from "@/components/card/move-form";
 import { type Perform, usePerform } from "@/components/data/operations";
 import { useBoards } from "@/components/data/session";
 import { CardLink } from "@/components/shared/card-link";
-import { FormButton } from "@/components/ui/dialog";
+import { FormDialog } from "@/components/ui/dialog";
 import { SelectField } from "@/components/ui/fields";
 import { plural } from "@/lib/model/format";
 import type { BoardView } from "@/lib/model/views/fleet";
@@ -14,7 +13,7 @@ import type { PortView } from "@/lib/model/views/transfer";
 const WHAT_HAPPENS =
   "A copy keeps its checks, holds, comments and files, and starts there once it is ready. The original stays as it is.";
 
-function useOtherBoards(slug: string | undefined): BoardView[] {
+export function useOtherBoards(slug: string | undefined): BoardView[] {
   return useBoards().filter((board) => !board.archived && board.slug !== slug);
 }
 
@@ -26,30 +25,28 @@ export const port: MoveForm = {
   submit: ({ id, values, perform }) => copy(perform, [id], values.text("to")),
 };
 
-/** `children` name the cards in the dialog. */
-export function PortButton({
-  cards,
-  children,
-}: {
+interface PortDialogProps {
   cards: { id: string; board: string }[];
+  /** They name the cards. */
   children: ReactNode;
-}): ReactNode {
+  onClose(): void;
+}
+
+export function PortDialog({ cards, children, onClose }: PortDialogProps): ReactNode {
   const perform = usePerform();
-  const from = cards[0]?.board;
-  if (useOtherBoards(from).length === 0) return null;
   const ids = cards.map((card) => card.id);
   return (
-    <FormButton
-      button={{ look: "quiet", children: [<Copy key="icon" className="max-sm:hidden" />, "Copy to another board"] }}
+    <FormDialog
       title={`Copy ${plural(cards.length, "card")} to another board`}
       description={`${WHAT_HAPPENS} Links between these cards are kept.`}
       verb="Copy"
       draft={false}
       submit={(values) => copy(perform, ids, values.text("to"))}
+      onClose={onClose}
     >
-      <TargetField from={from} />
+      <TargetField from={cards[0]?.board} />
       {children}
-    </FormButton>
+    </FormDialog>
   );
 }
 

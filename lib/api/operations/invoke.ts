@@ -59,7 +59,8 @@ export async function invoke<Name extends OperationName>(
       };
       const key = options.idempotencyKey;
       if (key === undefined || operation.access === "public") return work();
-      const identity = [name, input, operation.fingerprint?.(prepared)];
+      // The same answer to another question is another request.
+      const identity = [name, input, operation.fingerprint?.(prepared), ...(seen ? [seen] : [])];
       return once(ctx, { key, identity, secret: operation.secret ?? false }, work);
     });
     return (operation.follow ? await operation.follow(scope, input, result) : result) as Output<Name>;

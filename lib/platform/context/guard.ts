@@ -14,7 +14,7 @@ interface Sight {
 }
 
 /** Each tells a change in better words than its values do. Null leaves out a change that another one implies. */
-type Sayings = Record<string, (change: Change, all: Change[]) => string | null>;
+export type Sayings = Record<string, (change: Change, all: Change[]) => string | null>;
 
 /** Lets a write take `seen`, and refuses the write if any field of `seen` has changed. */
 export interface SeenGuard<Input> {

@@ -1,6 +1,6 @@
 export { checkMoves, type MoveGuard } from "./check-moves";
 export { type App, type Context, inReadTransaction, inWriteTransaction, type WriteContext } from "./context";
-export { requireAsSeen, type SeenGuard, seenField, takesSeen, tellChanges } from "./guard";
+export { requireAsSeen, type Sayings, type SeenGuard, seenField, takesSeen, tellChanges } from "./guard";
 export { NotedRefusal } from "./noted-refusal";
 export {
   type Download,

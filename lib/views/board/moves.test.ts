@@ -141,7 +141,7 @@ async function attempt(cast: Cast, caller: Client, verb: CardVerb, id: string, h
     override: ["cards.override", { reason: "Because" }],
     route: ["cards.route", { assignee: "member" }],
     assign: ["cards.assign", { assignee: "member" }],
-    reassign: ["cards.reassign", { assignee: "member", reclaim: true }],
+    reassign: ["cards.reassign", { assignee: "member", reclaim: (await cast.status(id)) !== "review" }],
     edit: ["cards.edit", { priority: 3 }],
     set_checks: ["cards.setChecks", { add_criteria: ["It works"] }],
     comment: ["cards.comment", { body: "Hello" }],
