@@ -1,3 +1,5 @@
+"use client";
+
 import type { ReactNode } from "react";
 import { withLocalTimes } from "@/lib/model/local-times";
 import { useInteractive } from "./button";

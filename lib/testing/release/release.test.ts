@@ -29,6 +29,15 @@ test("each deliberate break has its upgrade step in the changelog", () => {
   expect(headings.filter((heading) => !changelog.includes(`\n${heading}\n`))).toEqual([]);
 });
 
+test("a result may gain keys beyond its named schema, but lose none", () => {
+  const schema = ["schema Gate .name = string", "schema Gate .probe = boolean"];
+  const released = { offers: ["remove returns = Gate", ...schema], demands: [] };
+  const breaks = (...keys) =>
+    breaksBetween(released, { offers: [...schema, ...keys.map((key) => `remove returns ${key}`)], demands: [] });
+  expect(breaks(".name = string", ".probe = boolean", ".more = string")).toEqual([]);
+  expect(breaks(".name = string", ".more = string")).toEqual(["remove returns = Gate"]);
+});
+
 test("a name that has gone is a break, and so is a new demand on an old caller", () => {
   const released = { offers: ["muster list", "muster list --mine"], demands: [] };
   const demands = ["muster list requires --all", "muster land requires argument 1"];

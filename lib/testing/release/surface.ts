@@ -31,7 +31,16 @@ export function currentSurface(): Surface {
 export function breaksBetween(released: Surface, now: Surface) {
   const [offered, stillOffered, demanded] = [released.offers, now.offers, released.demands].map((all) => new Set(all));
   const isNewDemand = (line) => !demanded.has(line) && offered.has(line.split(" requires ")[0]);
-  return [...released.offers.filter((line) => !stillOffered.has(line)), ...now.demands.filter(isNewDemand)];
+  /** A result may grow out of its named schema, if it keeps all that the schema had. */
+  function keepsItsSchema(line: string): boolean {
+    const [, at, name] = /^(.*) = ([A-Z]\w+)$/.exec(line) ?? [];
+    const parts = name ? released.offers.filter((part) => part.startsWith(`schema ${name} `)) : [];
+    return parts.length > 0 && parts.every((part) => stillOffered.has(part.replace(`schema ${name}`, at)));
+  }
+  return [
+    ...released.offers.filter((line) => !stillOffered.has(line) && !keepsItsSchema(line)),
+    ...now.demands.filter(isNewDemand),
+  ];
 }
 
 export function migrationHashes() {
