@@ -82,11 +82,11 @@ test("a run shows its turns and gates, takes a note, and stays stopped", async (
   await page.goto("/runs?outcome=blocked");
   await expect(page.getByRole("link", { name: /Fix it/ })).toBeVisible();
   await expectAccessible(page);
-  await page.getByLabel("To (UTC)").fill("2020-01-01");
-  await expect(page).toHaveURL("/runs?outcome=blocked&to=2020-01-01");
+  await page.getByLabel("To", { exact: true }).fill("2020-01-01");
+  await expect(page).toHaveURL(/\/runs\?outcome=blocked&to=2020-01-01&zone=\w/);
   await expect(page.getByText("No run matches")).toBeVisible();
   await page.getByRole("link", { name: "Clear the filters" }).click();
-  await expect(page.getByLabel("To (UTC)")).toHaveValue("");
+  await expect(page.getByLabel("To", { exact: true })).toHaveValue("");
 });
 
 test("a member answers and cancels their own request, in those words", async ({ muster, pageFor }) => {

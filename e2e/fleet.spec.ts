@@ -82,7 +82,7 @@ test("a silent worker shows live, and texts and tables show as they were written
   await muster.call("lanes.add", { name: "quiet", command: "exec sleep 600" });
   await muster.call("lanes.add", {
     name: "tables",
-    command: `${table}; muster complete $MUSTER_CARD --artifact t.csv`,
+    command: `${table}; muster complete $MUSTER_CARD --summary '${printed}' --artifact t.csv`,
   });
   await muster.call("lanes.add", { name: "prints", command: `echo '${printed}'; seq 30`, finish_on_exit: true });
   const page = await pageFor(await muster.addPerson("ola", "orchestrator"));
@@ -103,6 +103,7 @@ test("a silent worker shows live, and texts and tables show as they were written
   await page.goto(`/boards/default/cards/${listed.id}`);
   await page.getByRole("region", { name: "Hand-off" }).getByRole("button", { name: "t.csv" }).click();
   await expect(page.getByRole("cell")).toHaveText(["Renée", "Zürich"]);
+  await expect(page.getByRole("region", { name: "The agent says" })).toContainText(printed);
   await expect(page.getByLabel("Read as")).toHaveValue("windows-1252");
 
   const { id } = await muster.addCard({ title: "Think hard", assignee: "quiet" });

@@ -103,9 +103,8 @@ function Handoff({
   const flagged = useMemo(() => handoff.checks.flatMap((check) => check.gate?.touched ?? []), [handoff.checks]);
   const { summary, result, metadata } = handoff;
   const verdict = verdictOf(metadata);
-  // A goal's turn and a failing verdict are a command's output too, though no check of its exit says so.
-  const byCommand = useIsCommand(handoff.submitted_by);
-  const printed = isOutput(handoff) || (byCommand && (handoff.kind === "progress" || verdict === "fail"));
+  const printed = isOutput(handoff, useIsCommand(handoff.submitted_by));
+  const Text = printed ? ProgramOutput : Markdown;
   return (
     <div className="flex flex-col gap-2">
       <Checks checks={handoff.checks} criteria={task.goal?.criteria ?? []} />
@@ -116,7 +115,7 @@ function Handoff({
         <h3 className="flex items-center gap-1.5 font-medium">
           <MessageSquareQuote className="size-3.5 text-muted" /> The agent says
           <span className="ms-auto font-normal text-muted text-xs">
-            {printed ? "The output of its command" : "Its own words, not verified"}
+            {printed ? "As its command gave it, not verified" : "Its own words, not verified"}
           </span>
         </h3>
         {task.verifier && (
@@ -124,9 +123,9 @@ function Handoff({
             Verdict <Badge tone={verdict === "pass" ? "ok" : "danger"}>{verdict ?? "none"}</Badge>
           </p>
         )}
-        {!summary && <p className="text-muted">{printed ? "It printed nothing." : "It gave no summary."}</p>}
-        {summary && (printed ? <ProgramOutput text={summary} /> : <Markdown text={summary} />)}
-        {result && result !== summary && <Markdown text={result} />}
+        {!summary && <p className="text-muted">It gave no summary.</p>}
+        {summary && <Text text={summary} />}
+        {result && result !== summary && <Text text={result} />}
         {metadata && Object.keys(metadata).length > 0 && (
           <details>
             <summary className="w-fit text-muted text-xs">Metadata</summary>

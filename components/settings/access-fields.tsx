@@ -59,5 +59,5 @@ export function boardsOf(values: FormValues): string[] | null {
 }
 
 export function accessOf(values: FormValues): Pick<PersonView, "roles" | "boards"> {
-  return { roles: values.all<Role>("roles"), boards: boardsOf(values) };
+  return { roles: inOrderOf(values.seen.roles, values.all<Role>("roles")), boards: boardsOf(values) };
 }

@@ -4,6 +4,7 @@ import { useOperation, usePerform } from "@/components/data/operations";
 import { LiveRows } from "@/components/shared/live-rows";
 import { RemoveButton } from "@/components/shared/remove-button";
 import { Row } from "@/components/shared/settings-row";
+import { inOrderOf } from "@/components/shared/ticks";
 import { ActionButton } from "@/components/ui/button";
 import { FormButton } from "@/components/ui/dialog";
 import { Checkbox, FieldGroup, FieldRow, Options, SelectField, TextField } from "@/components/ui/fields";
@@ -181,6 +182,6 @@ function settingsOf(values: FormValues): Omit<Input<"models.add">, "name"> {
     input_price: values.number("input_price") ?? null,
     output_price: values.number("output_price") ?? null,
     max_output_tokens: values.number("max_output_tokens") ?? null,
-    roles: values.all<ModelRole>("roles"),
+    roles: inOrderOf(values.seen.roles, values.all<ModelRole>("roles")),
   };
 }

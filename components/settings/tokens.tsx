@@ -8,9 +8,11 @@ import { FormButton } from "@/components/ui/dialog";
 import { FieldRow, Options, SelectField, TextField } from "@/components/ui/fields";
 import type { Submit } from "@/components/ui/form";
 import { Section } from "@/components/ui/layout";
+import { Message } from "@/components/ui/message";
 import { Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/pending";
 import { Secret } from "@/components/ui/secret";
+import { formatUtc } from "@/lib/model/local-times";
 import type { TokenView } from "@/lib/model/views/people";
 
 const LIFETIMES = { "": "Never", "1d": "In a day", "30d": "In 30 days", "365d": "In a year" };
@@ -79,7 +81,7 @@ function TokenRow({ token }: { token: TokenView }): ReactNode {
       Made <Age of={token.created_at} />
       {token.board && ` · for ${token.board} only`}
       {token.tenant && ` · tenant ${token.tenant}`}
-      {token.expires_at && ` · valid until ${new Date(token.expires_at * 1000).toISOString().slice(0, 10)}`}
+      {token.expires_at && <Message>{` · valid until ${formatUtc(new Date(token.expires_at * 1000))}`}</Message>}
     </>
   );
   return (

@@ -4,6 +4,8 @@ import { editsOf, pick, type Seen } from "@/lib/model/seen";
 interface Shown {
   /** When the dialog opened, or the typing began. */
   first: Seen;
+  /** When an earlier draft was put back. The fields that it left alone show this version, and not the first. */
+  resumed?: Seen;
   now: Seen;
   /** What a refusal has since told its person, who may send the form again knowing that. */
   told: Seen;
@@ -27,7 +29,8 @@ export class FormValues {
 
   /** Only the fields that were edited, with what was seen of each. `wanted` has the keys of the form's `seen`. */
   edits<Wanted extends Seen>(wanted: Wanted): Partial<Wanted> & { seen: Seen } {
-    const edited = editsOf(wanted, this.seen, { ...this.shown.now, ...this.shown.told });
+    const { first, resumed = first, now, told } = this.shown;
+    const edited = editsOf(wanted, { ...resumed, ...told }, { ...now, ...told });
     return { ...edited, seen: pick(this.seen, Object.keys(edited)) };
   }
 

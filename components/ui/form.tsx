@@ -95,7 +95,8 @@ function OneForm({
     setState({ busy: true });
     const key = draft.noteSent();
     try {
-      await submit(new FormValues(form, { first: draft.seen(), now: seen, told }), key);
+      const shown = { first: draft.seen(), resumed: draft.resumed(), now: seen, told };
+      await submit(new FormValues(form, shown), key);
       if (after === "keep") draft.noteRefused();
       else draft.noteAccepted(after === "reset");
       if (after === "leave") return;

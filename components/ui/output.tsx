@@ -10,12 +10,12 @@ const MOST_UNFOLDED_LINES = 16;
 /** A longer line is a paragraph or a blob, and no row of a table. */
 const WIDEST_ROW = 240;
 
-/** What a program printed, character for character. Wide rows scroll sideways, so that columns stay aligned. */
+/** What a program printed, character for character. Wide rows scroll sideways, so that columns stay aligned. A lone line wraps. */
 export function ProgramOutput({ text, label }: { text: string; label?: string }): ReactNode {
   const [open, setOpen] = useState(false);
   const lines = text.trimEnd().split("\n");
   const folds = lines.length > MOST_UNFOLDED_LINES;
-  const wraps = lines.some((line) => line.length > WIDEST_ROW);
+  const wraps = lines.length === 1 || lines.some((line) => line.length > WIDEST_ROW);
   return (
     <div className="flex min-w-0 flex-col rounded-md bg-sunken">
       <Scroller

@@ -25,6 +25,8 @@ export interface FormDraft {
   restored: boolean;
   /** What the typed text is about: what was on screen when the typing began, or else is now. */
   seen(): Seen;
+  /** What was on screen when the draft was put back. */
+  resumed(): Seen | undefined;
   noteInput(target: unknown): void;
   /** Returns the request's idempotency key. */
   noteSent(): string;
@@ -45,6 +47,7 @@ export function useFormDraft(ref: RefObject<HTMLFormElement | null>, name: strin
   const draft = useRef<Stored>({ entries: {} });
   const sent = useRef<Entries>({});
   const awaited = useRef(new Set<string>());
+  const resumed = useRef<Seen>(undefined);
   const [restored, setRestored] = useState(false);
 
   function keep(next: Stored): void {
@@ -72,6 +75,7 @@ export function useFormDraft(ref: RefObject<HTMLFormElement | null>, name: strin
 
   function forget(): void {
     awaited.current.clear();
+    resumed.current = undefined;
     keep({ entries: {} });
     setRestored(false);
   }
@@ -86,6 +90,7 @@ export function useFormDraft(ref: RefObject<HTMLFormElement | null>, name: strin
     // What was typed before the page's scripts ran is newer than any draft.
     for (const field of early) note(form, field);
     if (awaited.current.size === 0) return;
+    resumed.current = onScreen;
     setRestored(true);
     // A field may appear only once another is set, and a list's options once they have loaded.
     function restore(): void {
@@ -104,6 +109,7 @@ export function useFormDraft(ref: RefObject<HTMLFormElement | null>, name: strin
   return {
     restored,
     seen: () => draft.current.seen ?? onScreen,
+    resumed: () => resumed.current,
     noteInput(target) {
       // React passes a dialog's events up to the form that opened it.
       if (isKept(target) && target.form && target.form === ref.current) note(target.form, target.name);

@@ -32,7 +32,10 @@ export interface GoalEvidence extends Pick<Pending, "checks" | "processes"> {
   reply: string;
 }
 
-/** Whether a hand-off's summary is what a command printed, and so is shown verbatim. An amendment is someone's words. */
-export function isOutput({ kind, checks }: { kind?: string; checks: CheckView[] }): boolean {
-  return kind !== "amendment" && checks.some((check) => check.kind === "exit");
+/**
+ * Whether a hand-off's texts come from a command, and so are shown verbatim: it printed them, or its lane handed them in.
+ * An amendment is someone's words.
+ */
+export function isOutput({ kind, checks }: { kind?: string; checks: CheckView[] }, byCommandLane: boolean): boolean {
+  return kind !== "amendment" && (byCommandLane || checks.some((check) => check.kind === "exit"));
 }

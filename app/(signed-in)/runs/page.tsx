@@ -5,6 +5,7 @@ import { RUN_PARAMS, type RunFilter, runsInput } from "@/components/card/run/run
 import { RunHistory } from "@/components/card/run/run-history";
 import { Seeded } from "@/components/data/seeded";
 import { BadFilter } from "@/components/shell/bad-filter";
+import { isTimeZone } from "@/lib/model/insights";
 import { parseDay } from "@/lib/model/time";
 
 export const metadata: Metadata = { title: "Runs" };
@@ -22,8 +23,10 @@ export default async function RunsPage({ searchParams }: { searchParams: SearchP
   );
 }
 
-/** The address has days where the operation takes seconds, so these two are checked here. */
+/** The address has days where the operation takes seconds, so they and their zone are checked here. */
 function badDay(filter: RunFilter): string | undefined {
+  const { zone } = filter;
+  if (zone && !isTimeZone(zone)) return `${describeFilter("zone", zone)} zone must be a name such as Europe/Paris.`;
   for (const name of ["from", "to"] as const) {
     const day = filter[name];
     if (day && parseDay(day) === null) return `${describeFilter(name, day)} ${name} must be a date such as 2030-01-31.`;

@@ -57,9 +57,13 @@ export function RunHistory({ filter }: { filter: RunFilter }): ReactNode {
 }
 
 const DAYS = [
-  ["from", "From (UTC)"],
-  ["to", "To (UTC)"],
+  ["from", "From"],
+  ["to", "To"],
 ] as const;
+
+function hasDays({ from, to }: RunFilter): boolean {
+  return Boolean(from || to);
+}
 
 /** A date field follows the address, except while a date is typed into it. */
 function follow(field: HTMLInputElement | null, day = ""): void {
@@ -115,13 +119,17 @@ function Filters({ filter }: { filter: RunFilter }): ReactNode {
           key={name}
           ref={(field) => follow(field, shown[name])}
           name={name}
-          label={label}
+          label={hasDays(shown) ? `${label} (${shown.zone || "UTC"})` : label}
           type="date"
           disabled={!interactive}
           defaultValue={filter[name]}
           onChange={({ target: { value } }) => {
             // A year passes through 0002 and 0020 as it is typed.
-            if (!value.startsWith("0")) choose({ ...shown, before: undefined, [name]: value });
+            if (value.startsWith("0")) return;
+            // The address names the zone, so that a link finds the same runs for everyone.
+            const zone = hasDays(shown) ? shown.zone : Intl.DateTimeFormat().resolvedOptions().timeZone;
+            const next = { ...shown, before: undefined, [name]: value };
+            choose({ ...next, zone: hasDays(next) ? zone : undefined });
           }}
         />
       ))}

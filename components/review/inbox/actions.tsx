@@ -4,6 +4,7 @@ import { Proposals } from "@/components/automation/planning/proposals";
 import { Asks } from "@/components/card/asks";
 import { useOperation } from "@/components/data/operations";
 import type { CardDetails } from "@/components/data/queries";
+import { useIsCommand } from "@/components/data/session";
 import { InboxNotice } from "@/components/integrations/notifications/inbox-notice";
 import { LoadedPatch } from "@/components/learning/patches/loaded-patch";
 import { patchIdIn } from "@/components/learning/patches/queries";
@@ -119,6 +120,7 @@ function Onward({ to, children }: { to: string; children: string }): ReactNode {
 
 function Summary({ card }: { card: CardDetails }): ReactNode {
   const handoff = card.handoffs.findLast(({ accepted }) => accepted);
-  if (handoff?.summary && isOutput(handoff)) return <ProgramOutput text={handoff.summary} />;
+  const byCommand = useIsCommand(handoff?.submitted_by);
+  if (handoff?.summary && isOutput(handoff, byCommand)) return <ProgramOutput text={handoff.summary} />;
   return <Said text={card.latest_summary ?? card.task.result} />;
 }

@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { Input } from "@/lib/api/operations";
 import { createCli } from "@/lib/testing/cli";
+import { scriptedRunner } from "@/lib/testing/scripted-runner";
 import { createWorld } from "@/lib/testing/world";
 
 const BUG: Input<"forms.add"> = {
@@ -113,6 +114,22 @@ test("a request is routed, asks its question and ends, all in plain words", asyn
   const [done] = await mine();
   expect(done).toMatchObject({ state: "done", result: "Sales rose" });
   expect(done?.history.map(({ words }) => words)).toContain("min let it go on: 2030");
+});
+
+test("what a command lane hands in is marked as output, and what a person makes of it is not", async () => {
+  const world = createWorld();
+  const min = await world.person("min", "member");
+  await world.owner.call("lanes.add", { name: "lister", command: "true" });
+  const { id } = await min.call("cards.create", { board: "default", title: "List", assignee: "lister" });
+  const runner = await scriptedRunner(world);
+  const run = await runner.next();
+  await (await run.turn()).call("cards.complete", { id, summary: "__init__.py" });
+  await runner.client.call("runner.beginChecks", run.ref);
+  await run.settle();
+  const mine = async () => (await min.call("requests.list", {})).items;
+  expect(await mine()).toMatchObject([{ result: "__init__.py", result_is_output: true }]);
+  await world.owner.call("cards.edit", { id, summary: "**One** file" });
+  expect(await mine()).toMatchObject([{ result: "**One** file", result_is_output: false }]);
 });
 
 test("the CLI defines a form, fills it in, and routes a request", async () => {

@@ -87,9 +87,12 @@ async function outcomeOf(
   const handoff = card.handoffId === null ? null : await ctx.db.handoff.findUnique({ where: { id: card.handoffId } });
   const texts = [...new Set([handoff?.summary, card.result])].filter(Boolean);
   const artifacts = await withoutRemoved(ctx, handoff ? handoffJson.artifacts.read(handoff) : []);
+  const byCommand =
+    handoff !== null && (await ctx.db.direct.has("Lane", { name: handoff.submittedBy, kind: "command" }));
   return {
     result: texts.length > 0 ? clip(texts.join("\n\n"), TEXT_CHARACTERS, { head: 0.5, mark: leftOut }) : null,
-    result_is_output: handoff !== null && isOutput({ kind: handoff.kind, checks: handoffJson.checks.read(handoff) }),
+    result_is_output:
+      handoff !== null && isOutput({ kind: handoff.kind, checks: handoffJson.checks.read(handoff) }, byCommand),
     files: artifacts.map(({ attachment_id: id, filename }) => ({ id, filename })),
   };
 }

@@ -73,7 +73,7 @@ async function measureCard({ card, step }: Bench): Promise<Finished> {
   return {
     summary:
       `Counted ${plural(words, "word")} on this card, and did nothing else: a sample lane knows only the sample's ` +
-      "own jobs. For real work, add a lane with `muster lanes add`.",
+      "own jobs. For real work, add a lane with muster lanes add.",
     metadata: { words },
   };
 }

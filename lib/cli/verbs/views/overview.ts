@@ -2,7 +2,6 @@ import type { Command } from "@commander-js/extra-typings";
 import type { Output } from "@/lib/api/operations/types";
 import { isAlarming } from "@/lib/model/backup-alarm";
 import { firstLine, formatAge } from "@/lib/model/format";
-import { makerLabel } from "@/lib/model/insights";
 import { COLUMNS } from "@/lib/model/statuses";
 import type { FleetView } from "@/lib/model/views/fleet";
 import type { AttentionView } from "@/lib/model/views/people";
@@ -71,7 +70,7 @@ function formatInbox(items: AttentionView[]): string[] {
 }
 
 function formatStats(stats: Output<"boards.stats">): string[] {
-  const { by_status, by_assignee, unassigned, done_by, oldest_ready_age_seconds: age } = stats;
+  const { by_status, by_assignee, unassigned, oldest_ready_age_seconds: age } = stats;
   const rows = Object.entries({
     ...by_assignee,
     ...(Object.keys(unassigned).length > 0 && { "(unassigned)": unassigned }),
@@ -82,10 +81,6 @@ function formatStats(stats: Output<"boards.stats">): string[] {
     ...section(
       "By assignee",
       rows.map(([name, counts]) => `${name}: ${formatCounts(counts)}`),
-    ),
-    ...section(
-      "Done by",
-      Object.entries(done_by).map(([name, count]) => `${makerLabel(name)}: ${count}`),
     ),
     ...(age === null ? [] : ["", `The oldest ready card is ${formatAge(age)} old.`]),
   ];
