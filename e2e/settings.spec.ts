@@ -28,17 +28,23 @@ test("settings keep drafts without secrets, send only edits, and show what a rem
   await dialog.getByLabel("Model").fill("mine");
   await dialog.getByText("More options").click();
   await dialog.getByLabel("Secrets").fill("HOOK=hush");
-  await muster.call("lanes.update", { name: "coder", model: "theirs", confine: "strict" });
+  await muster.call("lanes.update", { name: "coder", model: "theirs", provider: "theirs", confine: "strict" });
   await page.reload();
   await press(page, "Edit");
   await expect(dialog.getByLabel("Model")).toHaveValue("mine");
   expect(await stored()).not.toContain("hush");
+  await dialog.getByLabel("Provider", { exact: true }).clear();
   await press(dialog, "Save");
   await expect(dialog.getByRole("alert")).toContainText('its model was empty, and is now "theirs"');
   await press(dialog, "Save");
   await expect(dialog).toHaveCount(0);
   const [lane] = await muster.call("lanes.list", {});
-  expect({ ...lane, ...lane.settings }).toMatchObject({ ...settings, model: "mine", confine: "strict" });
+  expect({ ...lane, ...lane.settings }).toMatchObject({
+    ...settings,
+    model: "mine",
+    provider: null,
+    confine: "strict",
+  });
 
   await page.goto("/settings/notifications");
   await press(page, "Edit");
