@@ -142,7 +142,7 @@ test("a card's moves follow a pause and its lane's slots, and go through their o
   const button = (name: string) => column(page, "Status").getByRole("button", { name, exact: true });
   async function move(label: string, action: string, reason?: string) {
     await button(label).click();
-    if (reason) await page.getByLabel("What stands in the way").fill(reason);
+    if (reason) await page.getByRole("dialog").getByRole("textbox").fill(reason);
     const sent = page.waitForRequest((request) => "next-action" in request.headers());
     await page.getByRole("dialog").getByRole("button", { name: label, exact: true }).click();
     expect((await sent).headers()["next-action"]).toBe(actionId(action));
@@ -160,7 +160,7 @@ test("a card's moves follow a pause and its lane's slots, and go through their o
 
   await move("Claim", "claimCard");
   await move("Block", "blockCard", "No paper");
-  await move("Unblock", "unblockCard");
+  await move("Unblock", "unblockCard", "There is some now");
   await move("Claim", "claimCard");
   await move("Request review", "requestReview");
   expect(await muster.status(id)).toBe("review");
@@ -346,7 +346,8 @@ test("a drop lands under the pointer while columns fold, lanes grow and a banner
   for (let count = 0; count < 3; count++) await muster.addCard({ assignee: "desk" });
   await muster.call("cards.promote", { id: draft.id });
   await expect(page.getByText("This board is paused")).toBeAttached();
-  await expect(face(cell("desk", "Triage"), draft.id)).toContainText("Now in Ready");
+  // If Ready's count has come before its cards, the page does not load them until it shows that column.
+  await expect(face(cell("desk", "Triage"), draft.id)).toContainText(/Now in Ready|No longer here/);
   expect(await target.boundingBox()).toEqual(place);
   await page.mouse.up();
   await page.getByRole("dialog").getByRole("button", { name: "Schedule" }).click();
