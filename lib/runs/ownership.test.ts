@@ -127,7 +127,8 @@ test("a run's token ends no other run, not even one with the same claimer", asyn
 
   const ada = await world.person("ada", "admin");
   await refused(ada.call("cards.heartbeat", { id }), "forbidden", "only its worker");
-  await refused(ada.call("cards.complete", { id }), "conflict", "--force");
+  const refusal = await refused(ada.call("cards.complete", { id }), "conflict", "That run must be stopped");
+  expect(refusal.details.flag).toBe("--force");
 });
 
 test("a run that lacks the right to report cannot end or heartbeat itself", async () => {
