@@ -51,12 +51,13 @@ test("nothing is applied to what its sender did not see, while the stream is cut
 }) => {
   for (const [name, command] of Object.entries({ asker: ASKER, maker: MAKER, slow: "exec sleep 600" }))
     await muster.call("lanes.add", { name, command });
-  const asking = (await muster.addCard({ title: "Migrate", assignee: "asker" })).id;
-  const reviewed = (await muster.addCard({ title: "Report", assignee: "maker", review: true })).id;
-  const running = (await muster.addCard({ title: "Crawl", assignee: "slow" })).id;
   const task = async (id: string) => (await muster.show(id)).task;
   const reaches = (id: string, state: object) => expect.poll(() => task(id)).toMatchObject(state);
+  // The inbox opens its oldest entry, so the question must come first.
+  const asking = (await muster.addCard({ title: "Migrate", assignee: "asker" })).id;
   await reaches(asking, { hold: { reason: "May I use staging?" } });
+  const reviewed = (await muster.addCard({ title: "Report", assignee: "maker", review: true })).id;
+  const running = (await muster.addCard({ title: "Crawl", assignee: "slow" })).id;
   await reaches(reviewed, { status: "review" });
   await reaches(running, { status: "running" });
   const firstRun = (await task(running)).current_run_id;
